@@ -1,0 +1,138 @@
+package daemon
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"os/user"
+	"path/filepath"
+	"strconv"
+	"syscall"
+
+	"github.com/lib/pq"
+)
+
+// PostgresOptions tunes a server; the zero value suits tests.
+type PostgresOptions struct {
+	// Fsync makes commits reach the disk. Without it they survive Kill, but
+	// would not survive a power cut.
+	Fsync bool
+	// Settings are further NAME=VALUE pairs, as in postgresql.conf.
+	Settings []string
+}
+
+// Postgres is a PostgreSQL server that takes 500 connections.
+type Postgres struct {
+	*Process
+	// URL names the database "postgres", as its superuser.
+	URL string
+
+	port int
+}
+
+// StartPostgres creates a cluster in a temporary folder and starts it.
+func StartPostgres(options PostgresOptions) (*Postgres, error) {
+	program, err := PostgresProgram("postgres")
+	if err != nil {
+		return nil, err
+	}
+	port, err := FreePort()
+	if err != nil {
+		return nil, err
+	}
+	process, err := newProcess(program)
+	if err != nil {
+		return nil, err
+	}
+	p := &Postgres{Process: process, port: port}
+	p.URL = p.databaseURL("postgres")
+	p.stopSignal = syscall.SIGINT // SIGTERM would wait for every client to leave
+	p.ready = func(ctx context.Context) error { return p.exec(ctx, "SELECT 1") }
+	p.args = []string{"-D", "data", "-h", "127.0.0.1", "-p", strconv.Itoa(port)}
+	for _, setting := range append([]string{
+		"unix_socket_directories=",
+		"max_connections=500",
+		"dynamic_shared_memory_type=mmap", // in the folder, so a crash leaves none behind
+		"fsync=" + strconv.FormatBool(options.Fsync),
+	}, options.Settings...) {
+		p.args = append(p.args, "-c", setting)
+	}
+	if err := p.initialize(); err != nil {
+		return nil, errors.Join(err, p.Close())
+	}
+	return p, p.launch()
+}
+
+func (p *Postgres) initialize() error {
+	if os.Geteuid() == 0 { // PostgreSQL refuses to run as root
+		nobody, err := lookUpOwner("nobody")
+		if err != nil {
+			return err
+		}
+		if err := os.Chown(p.Dir, nobody.uid, nobody.gid); err != nil {
+			return err
+		}
+		p.owner = nobody
+	}
+	initdb := p.command(filepath.Join(filepath.Dir(p.program), "initdb"),
+		"--pgdata=data", "--username=postgres", "--auth=trust", "--encoding=UTF8", "--locale=C.UTF-8", "--no-sync")
+	if output, err := initdb.CombinedOutput(); err != nil {
+		return fmt.Errorf("initdb: %w\n%s", err, output)
+	}
+	return nil
+}
+
+// CreateDatabase adds an empty database and returns its URL.
+func (p *Postgres) CreateDatabase(name string) (string, error) {
+	return p.databaseURL(name), p.exec(context.Background(), "CREATE DATABASE "+pq.QuoteIdentifier(name))
+}
+
+// Close shuts the server down at once and removes its folder. Unlike a kill,
+// that also frees its shared memory.
+func (p *Postgres) Close() error {
+	if p.Running() {
+		_ = p.Thaw()
+		p.stopSignal = syscall.SIGQUIT
+		_ = p.Stop() // if this fails, it is killed
+	}
+	return p.Process.Close()
+}
+
+func (p *Postgres) databaseURL(name string) string {
+	return "postgres://postgres@" + loopback(p.port) + "/" + name + "?sslmode=disable"
+}
+
+func (p *Postgres) exec(ctx context.Context, statement string) error {
+	db, err := sql.Open("postgres", p.URL)
+	if err != nil {
+		return err
+	}
+	_, err = db.ExecContext(ctx, statement)
+	return errors.Join(err, db.Close())
+}
+
+// PostgresProgram finds one of PostgreSQL's programs, such as pg_dump, on PATH
+// or where Debian keeps them.
+func PostgresProgram(name string) (string, error) {
+	if path, err := exec.LookPath(name); err == nil {
+		return path, nil
+	}
+	paths, _ := filepath.Glob("/usr/lib/postgresql/*/bin/" + name)
+	if len(paths) == 0 {
+		return "", fmt.Errorf("%s is not on PATH: install PostgreSQL", name)
+	}
+	return paths[len(paths)-1], nil
+}
+
+func lookUpOwner(name string) (*owner, error) {
+	account, err := user.Lookup(name)
+	if err != nil {
+		return nil, err
+	}
+	uid, uidErr := strconv.Atoi(account.Uid)
+	gid, gidErr := strconv.Atoi(account.Gid)
+	return &owner{uid, gid}, errors.Join(uidErr, gidErr)
+}

@@ -1,0 +1,120 @@
+package daemon
+
+import (
+	"errors"
+	"strconv"
+)
+
+// Cluster is a Redis Cluster of three masters.
+type Cluster struct {
+	Nodes []*Redis
+	URL   string
+}
+
+// StartCluster returns once every node serves its third of the slots.
+func StartCluster() (*Cluster, error) {
+	c := &Cluster{}
+	if err := c.form(); err != nil {
+		return nil, errors.Join(err, c.Close())
+	}
+	c.URL = "redis+cluster://" + c.Nodes[0].Addr + "?addr=" + c.Nodes[1].Addr + "&addr=" + c.Nodes[2].Addr
+	return c, nil
+}
+
+func (c *Cluster) form() error {
+	const nodes, slots = 3, 16384
+	for i := range nodes {
+		busPort, err := FreePort()
+		if err != nil {
+			return err
+		}
+		node, err := StartRedis("cluster-enabled yes", "cluster-port "+strconv.Itoa(busPort))
+		if err != nil {
+			return err
+		}
+		c.Nodes = append(c.Nodes, node)
+		if _, err := node.Do("CLUSTER", "ADDSLOTSRANGE", i*slots/nodes, (i+1)*slots/nodes-1); err != nil {
+			return err
+		}
+		for _, earlier := range c.Nodes[:i] {
+			if _, err := earlier.Do("CLUSTER", "MEET", "127.0.0.1", node.port, busPort); err != nil {
+				return err
+			}
+		}
+	}
+	for _, node := range c.Nodes {
+		if err := waitFor(nil, node.replies("cluster_state:ok", "CLUSTER", "INFO")); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// Flush deletes every key on every node.
+func (c *Cluster) Flush() error { return eachRedis(c.Nodes, (*Redis).Flush) }
+
+// Close ends every node.
+func (c *Cluster) Close() error { return eachRedis(c.Nodes, (*Redis).Close) }
+
+const sentinelMasterName = "tandian"
+
+// Sentinel is a master, its replica and a Sentinel that watches them.
+type Sentinel struct {
+	Master, Replica, Watcher *Redis
+	URL                      string
+}
+
+// StartSentinel returns once the replica could take over.
+func StartSentinel() (*Sentinel, error) {
+	s := &Sentinel{}
+	if err := s.form(); err != nil {
+		return nil, errors.Join(err, s.Close())
+	}
+	s.URL = "redis+sentinel://" + s.Watcher.Addr + "?master_name=" + sentinelMasterName
+	return s, nil
+}
+
+func (s *Sentinel) form() (err error) {
+	if s.Master, err = StartRedis(); err != nil {
+		return err
+	}
+	if s.Replica, err = StartRedis("replicaof 127.0.0.1 " + s.Master.port); err != nil {
+		return err
+	}
+	if err := waitFor(nil, s.Replica.replies("master_link_status:up", "INFO", "replication")); err != nil {
+		return err
+	}
+	s.Watcher, err = startRedisServer([]string{
+		"sentinel monitor " + sentinelMasterName + " 127.0.0.1 " + s.Master.port + " 1",
+		"sentinel down-after-milliseconds " + sentinelMasterName + " 1000",
+		"sentinel failover-timeout " + sentinelMasterName + " 5000",
+	}, "--sentinel")
+	if err != nil {
+		return err
+	}
+	return waitFor(nil, s.Watcher.replies("master-link-status ok", "SENTINEL", "REPLICAS", sentinelMasterName))
+}
+
+// Failover crashes the master and waits until the replica has taken over. The
+// two then swap fields, so Replica is the dead server.
+func (s *Sentinel) Failover() error {
+	if err := s.Master.Kill(); err != nil {
+		return err
+	}
+	s.Master, s.Replica = s.Replica, s.Master
+	return waitFor(nil, s.Watcher.replies(s.Master.port, "SENTINEL", "GET-MASTER-ADDR-BY-NAME", sentinelMasterName))
+}
+
+// Close ends all three servers.
+func (s *Sentinel) Close() error {
+	return eachRedis([]*Redis{s.Watcher, s.Replica, s.Master}, (*Redis).Close)
+}
+
+func eachRedis(servers []*Redis, do func(*Redis) error) (err error) {
+	for _, server := range servers {
+		if server != nil {
+			err = errors.Join(err, do(server))
+		}
+	}
+	return err
+}
