@@ -1,0 +1,25 @@
+package schema
+
+import (
+	"entgo.io/ent"
+	"entgo.io/ent/dialect/entsql"
+	"entgo.io/ent/schema/field"
+	"entgo.io/ent/schema/index"
+)
+
+// FeedEvent is a recent change to a blog. Its ID is the score that it took.
+type FeedEvent struct{ ent.Schema }
+
+func (FeedEvent) Fields() []ent.Field {
+	return []ent.Field{
+		field.Enum("kind").Values("PUBLISHED", "EDITED", "DELETED"),
+		field.Int64("blog_id"),
+		field.Int64("author_id"),
+		field.Bool("large_author").Comment("Readers merge this publication in; it is never pushed."),
+		field.Bool("pushed").Comment("No inbox lacks anything on account of this event."),
+	}
+}
+
+func (FeedEvent) Indexes() []ent.Index {
+	return []ent.Index{index.Fields("id").Annotations(entsql.IndexWhere("NOT pushed"))}
+}

@@ -1,0 +1,39 @@
+package schema
+
+import (
+	"entgo.io/ent"
+	"entgo.io/ent/schema"
+	"entgo.io/ent/schema/edge"
+	"entgo.io/ent/schema/field"
+	"entgo.io/ent/schema/index"
+)
+
+// Follow says that one user follows another.
+type Follow struct{ ent.Schema }
+
+func (Follow) Fields() []ent.Field {
+	return []ent.Field{
+		field.Int64("user_id").StorageKey("follower_id"),
+		field.Int64("followee_id"),
+		field.Int64("followed_at").Comment("Microseconds."),
+	}
+}
+
+func (Follow) Edges() []ent.Edge {
+	return []ent.Edge{
+		edge.To("user", User.Type).Field("user_id").Unique().Required(),
+		edge.To("followee", User.Type).Field("followee_id").Unique().Required(),
+	}
+}
+
+func (Follow) Indexes() []ent.Index {
+	return []ent.Index{
+		index.Fields("user_id", "followed_at", "followee_id"),
+		index.Fields("followee_id", "followed_at", "user_id"),
+	}
+}
+
+func (Follow) Annotations() []schema.Annotation {
+	return append(checks(map[string]string{"follows_not_self": "follower_id <> followee_id"}),
+		field.ID("user_id", "followee_id"))
+}

@@ -1,0 +1,45 @@
+package schema
+
+import (
+	"entgo.io/ent"
+	"entgo.io/ent/dialect/entsql"
+	"entgo.io/ent/schema/edge"
+	"entgo.io/ent/schema/field"
+	"entgo.io/ent/schema/index"
+)
+
+// Order is a purchase of a voucher. Its ID is random, and minted before the row.
+type Order struct{ ent.Schema }
+
+func (Order) Fields() []ent.Field {
+	return []ent.Field{
+		field.Int64("buyer_id"),
+		field.Int64("voucher_id"),
+		field.Bool("flash").Comment("It is of a flash sale, and so holds stock while live."),
+		field.String("status"),
+		field.String("history").Comment("Every status so far, separated by spaces."),
+		field.Int("price"),
+		field.Int64("created_at").Comment("Microseconds."),
+		field.Int64("pay_by").Comment("Microseconds."),
+		field.Time("paid_at").Optional().Nillable(),
+		field.Time("redeemed_at").Optional().Nillable(),
+		optionalText("payment_reference"),
+	}
+}
+
+func (Order) Edges() []ent.Edge {
+	return []ent.Edge{
+		edge.To("buyer", User.Type).Field("buyer_id").Unique().Required(),
+		edge.To("voucher", Voucher.Type).Field("voucher_id").Unique().Required(),
+	}
+}
+
+func (Order) Indexes() []ent.Index {
+	return []ent.Index{
+		index.Fields("voucher_id", "buyer_id").Unique().StorageKey("order_one_live_per_buyer").
+			Annotations(entsql.IndexWhere("flash AND status IN ('UNPAID', 'PAID', 'REDEEMED')")),
+		index.Fields("payment_reference").Unique().Annotations(entsql.IndexWhere("payment_reference IS NOT NULL")),
+		index.Fields("buyer_id", "created_at", "id"),
+		index.Fields("pay_by").Annotations(entsql.IndexWhere("status = 'UNPAID'")),
+	}
+}

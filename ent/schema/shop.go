@@ -1,0 +1,60 @@
+package schema
+
+import (
+	"entgo.io/ent"
+	"entgo.io/ent/dialect"
+	"entgo.io/ent/dialect/entsql"
+	"entgo.io/ent/schema"
+	"entgo.io/ent/schema/edge"
+	"entgo.io/ent/schema/field"
+	"entgo.io/ent/schema/index"
+)
+
+// Shop is a place that people review.
+type Shop struct{ ent.Schema }
+
+func (Shop) Fields() []ent.Field {
+	return []ent.Field{
+		field.String("name"),
+		field.String("folded_name").StructTag(uncached).Comment("The name as text search compares it."),
+		field.Strings("name_grams").StructTag(uncached).Comment("Its characters and their pairs, for the text index."),
+		field.Int64("type_id"),
+		field.Strings("image_urls").Optional(),
+		optionalText("area"),
+		optionalText("address"),
+		field.Float("latitude"),
+		field.Float("longitude"),
+		field.Int("average_price").Optional().Nillable(),
+		optionalText("open_hours"),
+		field.Int("rating_count").Default(0),
+		field.Int("rating_tenths").Default(0).Comment("The sum of the ratings, in tenths of a star."),
+		field.Int("rating_rank").Default(0).StructTag(uncached).Comment("Their mean in millionths of a star, or 0."),
+		field.Int("sold_count").Default(0),
+		field.Int("base_rating_count").Default(0).StructTag(uncached).Comment("The base columns hold imported totals that have no rows."),
+		field.Int("base_rating_tenths").Default(0).StructTag(uncached),
+		field.Int("base_sold_count").Default(0).StructTag(uncached),
+		sourceKey(),
+	}
+}
+
+func (Shop) Edges() []ent.Edge {
+	return []ent.Edge{edge.To("type", ShopType.Type).Field("type_id").Unique().Required()}
+}
+
+func (Shop) Indexes() []ent.Index {
+	return []ent.Index{
+		index.Fields("rating_rank", "id"),
+		index.Fields("rating_count", "id"),
+		index.Fields("type_id", "rating_rank", "id"),
+		index.Fields("type_id", "rating_count", "id"),
+		index.Fields("latitude", "longitude"),
+		index.Fields("name_grams").Annotations(
+			entsql.IndexTypes(map[string]string{dialect.Postgres: "GIN"}),
+			entsql.OpClass("jsonb_path_ops"),
+		),
+	}
+}
+
+func (Shop) Annotations() []schema.Annotation {
+	return checks(map[string]string{"shops_counts": "rating_count >= 0 AND sold_count >= 0"})
+}

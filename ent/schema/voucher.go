@@ -1,0 +1,45 @@
+package schema
+
+import (
+	"entgo.io/ent"
+	"entgo.io/ent/schema"
+	"entgo.io/ent/schema/edge"
+	"entgo.io/ent/schema/field"
+	"entgo.io/ent/schema/index"
+)
+
+// Voucher is an offer of a shop. With a window it is a flash sale.
+type Voucher struct{ ent.Schema }
+
+func (Voucher) Fields() []ent.Field {
+	return []ent.Field{
+		field.Int64("shop_id"),
+		field.String("title"),
+		optionalText("subtitle"),
+		optionalText("rules"),
+		field.Int("price"),
+		field.Int("face_value"),
+		field.Time("begins_at").Optional().Nillable(),
+		field.Time("ends_at").Optional().Nillable(),
+		field.Int("issued").Default(0).Comment("Always the stock plus the live orders."),
+		field.Int("stock").Default(0),
+		field.Int("returned").Default(0).Comment("How often stock came back; shows whether Redis missed a return."),
+		field.Bool("withdrawn").Default(false).Comment("Imported as no longer on offer."),
+		sourceKey(),
+	}
+}
+
+func (Voucher) Edges() []ent.Edge {
+	return []ent.Edge{edge.To("shop", Shop.Type).Field("shop_id").Unique().Required()}
+}
+
+func (Voucher) Indexes() []ent.Index {
+	return []ent.Index{index.Fields("shop_id", "id")}
+}
+
+func (Voucher) Annotations() []schema.Annotation {
+	return checks(map[string]string{
+		"vouchers_stock": "stock >= 0",
+		"vouchers_money": "price >= 0 AND face_value >= 0",
+	})
+}
