@@ -13,7 +13,7 @@ type Follow struct{ ent.Schema }
 
 func (Follow) Fields() []ent.Field {
 	return []ent.Field{
-		field.Int64("user_id").StorageKey("follower_id"),
+		field.Int64("follower_id"),
 		field.Int64("followee_id"),
 		field.Int64("followed_at").Comment("Microseconds."),
 	}
@@ -21,19 +21,19 @@ func (Follow) Fields() []ent.Field {
 
 func (Follow) Edges() []ent.Edge {
 	return []ent.Edge{
-		edge.To("user", User.Type).Field("user_id").Unique().Required(),
+		edge.To("follower", User.Type).Field("follower_id").Unique().Required(),
 		edge.To("followee", User.Type).Field("followee_id").Unique().Required(),
 	}
 }
 
 func (Follow) Indexes() []ent.Index {
 	return []ent.Index{
-		index.Fields("user_id", "followed_at", "followee_id"),
-		index.Fields("followee_id", "followed_at", "user_id"),
+		index.Fields("follower_id", "followee_id").Unique(),
+		index.Fields("follower_id", "followed_at", "followee_id"),
+		index.Fields("followee_id", "followed_at", "follower_id"),
 	}
 }
 
 func (Follow) Annotations() []schema.Annotation {
-	return append(checks(map[string]string{"follows_not_self": "follower_id <> followee_id"}),
-		field.ID("user_id", "followee_id"))
+	return checks(map[string]string{"follows_not_self": "follower_id <> followee_id"})
 }

@@ -28,7 +28,6 @@ func (User) Fields() []ent.Field {
 func (User) Edges() []ent.Edge {
 	return []ent.Edge{
 		edge.To("liked_blogs", Blog.Type).Through("likes", Like.Type),
-		edge.To("followees", User.Type).Through("follows", Follow.Type).From("followers"),
 	}
 }
 
