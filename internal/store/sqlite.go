@@ -1,0 +1,30 @@
+package store
+
+import (
+	"context"
+	"database/sql"
+	"fmt"
+	"net/url"
+	"path/filepath"
+)
+
+// sqliteSettings make writers queue instead of failing, and times sort as text.
+const sqliteSettings = "_pragma=busy_timeout(5000)&_pragma=journal_mode(wal)&_txlock=immediate" +
+	"&_time_format=sqlite&_timezone=UTC&_texttotime=1"
+
+// OpenSQLite opens or creates the database file at path, and migrates it.
+func OpenSQLite(ctx context.Context, path string, observe Observer) (*DB, error) {
+	if err := migrateSQLite(ctx, path, migrations("sqlite")); err != nil {
+		return nil, fmt.Errorf("SQLite at %s: %w", path, err)
+	}
+	pool, err := openSQLiteFile(path, true)
+	if err != nil {
+		return nil, err
+	}
+	return newDB(pool, false, observe), nil
+}
+
+func openSQLiteFile(path string, foreignKeys bool) (*sql.DB, error) {
+	escaped := (&url.URL{Path: filepath.ToSlash(path)}).EscapedPath()
+	return sql.Open("sqlite", fmt.Sprintf("file:%s?%s&_pragma=foreign_keys(%t)", escaped, sqliteSettings, foreignKeys))
+}
