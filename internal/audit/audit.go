@@ -15,6 +15,15 @@ import (
 // only if it lasts longer, so that a check can run beside a busy server.
 const Settling = 2 * time.Second
 
+// Lasts reports whether a difference shows now and again after Settling.
+func Lasts(differs func() (bool, error)) (bool, error) {
+	if found, err := differs(); err != nil || !found {
+		return false, err
+	}
+	time.Sleep(Settling)
+	return differs()
+}
+
 // Report prints and counts differences.
 type Report struct {
 	Out    io.Writer
@@ -42,8 +51,8 @@ type Counter struct {
 	Table, Column string
 	// Truth is an SQL expression for the right value; it calls the row t.
 	Truth string
-	// Keys are the Redis keys that copy the row.
-	Keys func(id int64) []string
+	// Key names the row's copy in Redis.
+	Key func(id int64) string
 }
 
 // Counters compares each counter with its rows, in one snapshot.
@@ -72,7 +81,7 @@ func (c Counter) recount(ctx context.Context, writer *outbox.Writer, id int64) e
 		if _, err := store.Select[int64](ctx, tx, `SELECT id FROM `+c.Table+` WHERE id = $1 FOR NO KEY UPDATE`, id); err != nil {
 			return err
 		}
-		tx.Drop(c.Keys(id)...)
+		tx.Drop(c.Key(id))
 		_, err := tx.Exec(ctx, fmt.Sprintf(`UPDATE %s AS t SET %s = %s WHERE id = $1`, c.Table, c.Column, c.Truth), id)
 		return err
 	})

@@ -44,6 +44,17 @@ type Spec[V any] struct {
 	Load func(ctx context.Context, ids []int64) (map[int64]*V, error)
 }
 
+// Only is the ID of the value in a cache that has just one.
+const Only = 1
+
+// Single is the Load of such a cache.
+func Single[V any](load func(context.Context) (V, error)) func(context.Context, []int64) (map[int64]*V, error) {
+	return func(ctx context.Context, _ []int64) (map[int64]*V, error) {
+		value, err := load(ctx)
+		return map[int64]*V{Only: &value}, err
+	}
+}
+
 // Cache returns values that its callers must not change.
 type Cache[V any] struct {
 	spec         Spec[V]

@@ -17,6 +17,14 @@ type Change[T any] struct {
 // To is a Change to value.
 func To[T any](value T) Change[T] { return Change[T]{Set: true, Value: &value} }
 
+// OrZero returns the new value, or the zero value if there is none.
+func (c Change[T]) OrZero() (value T) {
+	if c.Value != nil {
+		value = *c.Value
+	}
+	return value
+}
+
 // Apply writes an optional field through an ent mutation's two methods.
 func (c Change[T]) Apply(set func(T), clear func()) {
 	if c.Value != nil {

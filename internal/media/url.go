@@ -38,17 +38,20 @@ func Describe(imageURL string) Image {
 	return Image{URL: imageURL, Width: &size[0], Height: &size[1]}
 }
 
-// CheckURL refuses, blaming the argument at path, a URL that is neither an
-// upload's nor http(s). Clients put these URLs into pages, where javascript:
+// CheckOptionalURL refuses, blaming the argument at path, a URL that is neither
+// an upload's nor http(s). Clients put these URLs into pages, where javascript:
 // and data: would run.
-func CheckURL(path, imageURL string) error {
-	if problem := urlProblem(imageURL); problem != "" {
+func CheckOptionalURL(path string, imageURL *string) error {
+	if imageURL == nil {
+		return nil
+	}
+	if problem := urlProblem(*imageURL); problem != "" {
 		return fault.Refuse(fault.Invalid, path, "the image URL %s", problem)
 	}
 	return nil
 }
 
-// CheckURLs is CheckURL for a list of at most MaxImages.
+// CheckURLs is CheckOptionalURL for a list of at most MaxImages.
 func CheckURLs(path string, imageURLs []string) error {
 	if len(imageURLs) > MaxImages {
 		return fault.Refuse(fault.Invalid, path, "at most %d images are allowed, not %d", MaxImages, len(imageURLs))

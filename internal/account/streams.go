@@ -1,0 +1,79 @@
+package account
+
+import (
+	"context"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/tandian/tandian/internal/actor"
+	"github.com/tandian/tandian/internal/batch"
+	"github.com/tandian/tandian/internal/fault"
+	"github.com/tandian/tandian/internal/store"
+)
+
+const maxStreamsPerUser = 100
+
+var errSessionEnded = fault.New(fault.Unauthenticated, "the session has ended; sign in again")
+
+// streams are this instance's open subscriptions.
+type streams struct {
+	mu     sync.Mutex
+	byUser map[int64][]*stream
+}
+
+type stream struct {
+	session int64
+	end     context.CancelCauseFunc
+}
+
+// OpenStream returns a context that ends when the actor's session does. The
+// caller must call end.
+func (s *Service) OpenStream(ctx context.Context, by actor.Actor) (_ context.Context, end func(), err error) {
+	if err := by.RequireUser(); err != nil {
+		return nil, nil, err
+	}
+	open := &s.streams
+	open.mu.Lock()
+	defer open.mu.Unlock()
+	if len(open.byUser[by.UserID]) >= maxStreamsPerUser {
+		return nil, nil, fault.New(fault.QueryTooComplex, "a user may have at most %d open subscriptions", maxStreamsPerUser)
+	}
+	ctx, cancel := context.WithCancelCause(ctx)
+	mine := &stream{session: by.SessionID, end: cancel}
+	open.byUser[by.UserID] = append(open.byUser[by.UserID], mine)
+	return ctx, func() {
+		cancel(nil)
+		open.mu.Lock()
+		defer open.mu.Unlock()
+		open.byUser[by.UserID] = slices.DeleteFunc(open.byUser[by.UserID], func(other *stream) bool { return other == mine })
+		if len(open.byUser[by.UserID]) == 0 {
+			delete(open.byUser, by.UserID)
+		}
+	}, nil
+}
+
+// EndDeadStreams ends, with one query, the streams whose sessions were logged
+// out or have expired. Call it between reading events and sending them.
+func (s *Service) EndDeadStreams(ctx context.Context) error {
+	var open []*stream
+	s.streams.mu.Lock()
+	for _, ofUser := range s.streams.byUser {
+		open = append(open, ofUser...)
+	}
+	s.streams.mu.Unlock()
+	if len(open) == 0 {
+		return nil
+	}
+	alive, err := store.Select[int64](ctx, s.db, `SELECT id FROM sessions WHERE id = ANY($1) AND expires_at > $2 ORDER BY id`,
+		batch.Map(open, func(st *stream) int64 { return st.session }), time.Now())
+	if err != nil {
+		return err
+	}
+	for _, st := range open {
+		if _, found := slices.BinarySearch(alive, st.session); !found {
+			st.end(errSessionEnded)
+		}
+	}
+	return nil
+}

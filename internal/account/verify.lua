@@ -1,0 +1,14 @@
+-- Spends one try of the login code in KEYS[1]. ARGV: the guess, the most tries.
+local code = redis.call('HGET', KEYS[1], 'code')
+if not code then
+  return 'none'
+end
+if code == ARGV[1] then
+  redis.call('DEL', KEYS[1])
+  return 'right'
+end
+if redis.call('HINCRBY', KEYS[1], 'tries', 1) >= tonumber(ARGV[2]) then
+  redis.call('DEL', KEYS[1])
+  return 'spent'
+end
+return 'wrong'

@@ -1,0 +1,58 @@
+package account
+
+import (
+	"bytes"
+	"context"
+	"crypto/hmac"
+	"crypto/sha256"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"net/http"
+	"net/url"
+	"strconv"
+	"time"
+
+	"github.com/tandian/tandian/internal/fault"
+)
+
+// A redirect would hand the code to an address that the operator did not name.
+var webhookClient = &http.Client{
+	Timeout:       3 * time.Second,
+	CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
+}
+
+// Webhook is the operator's service that texts login codes.
+type Webhook struct{ URL, Secret string }
+
+func (w *Webhook) deliver(ctx context.Context, phone, code string) error {
+	body, err := json.Marshal(struct {
+		Phone     string `json:"phone"`
+		Code      string `json:"code"`
+		ExpiresIn int    `json:"expiresInSeconds"`
+	}{phone, code, int(codeTTL.Seconds())})
+	if err != nil {
+		return err
+	}
+	request, err := http.NewRequestWithContext(ctx, http.MethodPost, w.URL, bytes.NewReader(body))
+	if err != nil {
+		return err
+	}
+	timestamp := strconv.FormatInt(time.Now().Unix(), 10)
+	mac := hmac.New(sha256.New, []byte(w.Secret))
+	mac.Write(append([]byte(timestamp+"."), body...))
+	request.Header.Set("Content-Type", "application/json")
+	request.Header.Set("Tandian-Timestamp", timestamp)
+	request.Header.Set("Tandian-Signature", fmt.Sprintf("sha256=%x", mac.Sum(nil)))
+
+	response, err := webhookClient.Do(request)
+	if failure, ok := errors.AsType[*url.Error](err); ok {
+		// The full error quotes the URL, which may hold a key.
+		return fault.Outage(fmt.Errorf("the SMS webhook: %w", failure.Err))
+	}
+	defer response.Body.Close()
+	if response.StatusCode/100 != 2 {
+		return fault.Outage(fmt.Errorf("the SMS webhook answered %d", response.StatusCode))
+	}
+	return nil
+}

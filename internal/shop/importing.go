@@ -1,0 +1,103 @@
+package shop
+
+import (
+	"context"
+
+	"github.com/tandian/tandian/ent"
+	entshop "github.com/tandian/tandian/ent/shop"
+	"github.com/tandian/tandian/internal/batch"
+	"github.com/tandian/tandian/internal/input"
+	"github.com/tandian/tandian/internal/outbox"
+	"github.com/tandian/tandian/internal/store"
+)
+
+// Record is a checked shop from a file.
+type Record struct {
+	// SourceKey finds the shop again in a later import.
+	SourceKey string
+	TypeName  string
+	Change
+}
+
+// Tally counts what an import did.
+type Tally struct{ Added, Updated, Unchanged int }
+
+// Import adds or updates shops with distinct keys, all or none. A dry run only counts.
+func (s *Service) Import(ctx context.Context, records []Record, dryRun bool) (tally Tally, err error) {
+	err = s.writer.Tx(ctx, func(ctx context.Context, tx *outbox.Tx) error {
+		tally = Tally{}
+		keys := batch.Map(records, func(r Record) string { return r.SourceKey })
+		// Planned afresh, since the table may have been empty when this import began.
+		rows, err := tx.Ent().Shop.Query().Where(store.In(entshop.FieldSourceKey, keys), store.Locked).All(store.Unprepared(ctx))
+		if err != nil {
+			return err
+		}
+		typeIDs, err := s.typesOf(ctx, tx, records, dryRun)
+		if err != nil {
+			return err
+		}
+		existing := batch.Index(rows, func(row *ent.Shop) string { return *row.SourceKey })
+		var added []*ent.ShopCreate
+		for _, record := range records {
+			record.TypeID = input.To(typeIDs[record.TypeName])
+			switch before := existing[record.SourceKey]; {
+			case before == nil:
+				tally.Added++
+				create := tx.Ent().Shop.Create().SetSourceKey(record.SourceKey)
+				record.WriteTo(create.Mutation())
+				added = append(added, create)
+			case !record.alters(before):
+				tally.Unchanged++
+			case dryRun:
+				tally.Updated++
+			default:
+				tally.Updated++
+				if _, err := s.update(ctx, tx, before, record.Change); err != nil {
+					return err
+				}
+			}
+		}
+		if dryRun || len(added) == 0 {
+			return nil
+		}
+		for _, typeID := range typeIDs {
+			s.DropMaps(tx, typeID)
+		}
+		return tx.Ent().Shop.CreateBulk(added...).Exec(store.Unprepared(ctx))
+	})
+	return tally, err
+}
+
+// typesOf returns the IDs of the records' types by name: 0 for one that a dry
+// run would create.
+func (s *Service) typesOf(ctx context.Context, tx *outbox.Tx, records []Record, dryRun bool) (map[string]int64, error) {
+	types, err := tx.Ent().ShopType.Query().All(ctx)
+	if err != nil {
+		return nil, err
+	}
+	known := batch.Index(types, func(row *ent.ShopType) string { return row.FoldedName })
+	ids := map[string]int64{}
+	for _, name := range batch.Distinct(batch.Map(records, func(r Record) string { return r.TypeName })) {
+		if row := known[Fold(name)]; row != nil {
+			ids[name] = row.ID
+		} else if !dryRun {
+			if ids[name], err = s.EnsureType(ctx, tx, NewType{Name: name}); err != nil {
+				return nil, err
+			}
+		}
+	}
+	return ids, nil
+}
+
+func (r Record) alters(row *ent.Shop) bool {
+	return alters(r.Name, &row.Name) || alters(r.TypeID, &row.TypeID) || alters(r.Location, new(LocationOf(row))) ||
+		alters(r.Area, row.Area) || alters(r.Address, row.Address) ||
+		alters(r.OpenHours, row.OpenHours) || alters(r.AveragePrice, row.AveragePrice)
+}
+
+func alters[T comparable](change input.Change[T], current *T) bool {
+	if change.Value == nil || current == nil {
+		return change.Set && change.Value != current
+	}
+	return *change.Value != *current
+}

@@ -1,0 +1,205 @@
+package shop
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/tandian/tandian/internal/fault"
+	"github.com/tandian/tandian/internal/input"
+	"github.com/tandian/tandian/internal/page"
+	"github.com/tandian/tandian/internal/store"
+)
+
+const (
+	defaultRadius = 5_000
+	maxRadius     = 50_000
+)
+
+// Order is the API's ShopOrder.
+type Order string
+
+// Ratings list from the highest, distances from the nearest.
+const (
+	ByDistance    Order = "DISTANCE"
+	ByRating      Order = "RATING"
+	ByRatingCount Order = "RATING_COUNT"
+)
+
+// Filter narrows a search. A nil field does not.
+type Filter struct {
+	Text            *string
+	TypeID          *int64
+	Near            *Location
+	RadiusMeters    *int
+	MaxAveragePrice *int
+	MinRating       *float64
+}
+
+func (f Filter) check() error {
+	switch {
+	case f.RadiusMeters != nil && f.Near == nil:
+		return input.Refuse("filter.radiusMeters", "needs filter.near")
+	case f.radius() < 1 || f.radius() > maxRadius:
+		return input.Refuse("filter.radiusMeters", "must be from 1 to %d", maxRadius)
+	case f.MinRating != nil && !(*f.MinRating >= 0 && *f.MinRating <= 5):
+		return input.Refuse("filter.minRating", "must be from 0 to 5")
+	}
+	return cmp.Or(input.OptionalText("filter.text", f.Text, MaxName), f.Near.check("filter.near"),
+		input.NotNegative("filter.maxAveragePrice", f.MaxAveragePrice))
+}
+
+func (f Filter) radius() float64 { return float64(*cmp.Or(f.RadiusMeters, new(defaultRadius))) }
+
+// Search returns a page of shops. An empty order means by distance if there is
+// one, and else by rating.
+func (s *Service) Search(ctx context.Context, filter Filter, order Order, request page.Request) (page.Page, error) {
+	kind, column := page.ShopsByRating, "rating_rank"
+	switch {
+	case order == ByRatingCount:
+		kind, column = page.ShopsByRatingCount, "rating_count"
+	case order != ByRating && filter.Near != nil:
+		kind = page.ShopsByDistance
+	case order == ByDistance:
+		return page.Page{}, fault.New(fault.BadUserInput, "orderBy DISTANCE needs filter.near")
+	}
+	window, err := request.Window(kind)
+	if err := cmp.Or(err, filter.check()); err != nil {
+		return page.Page{}, err
+	}
+	// The best index depends on how common the text is and how wide the box.
+	ctx = store.Unprepared(ctx)
+	var places []page.Place
+	if kind == page.ShopsByDistance {
+		places, err = s.nearest(ctx, filter, window)
+	} else {
+		places, err = s.highest(ctx, filter, column, window)
+	}
+	return window.Cut(places), err
+}
+
+// candidate is a shop that a search has yet to measure.
+type candidate struct {
+	ID, Rank            int64
+	Latitude, Longitude float64
+}
+
+func (c candidate) location() Location { return Location{c.Latitude, c.Longitude} }
+
+// highest lists by a column, falling. SQL knows only the box around the circle,
+// so it is asked for spare rows, and again if the corners took too many.
+func (s *Service) highest(ctx context.Context, filter Filter, column string, window page.Window) ([]page.Place, error) {
+	after, limit := page.Place{Key: math.MaxInt64}, window.Size+1
+	if window.Resumed {
+		after = window.After
+	}
+	if filter.Near != nil {
+		limit *= 3
+	}
+	var places []page.Place
+	for ; ; limit *= 4 {
+		where := s.where(filter, filter.radius())
+		where.add("("+column+", id) < (?, ?)", after.Key, after.ID)
+		rows, err := store.Select[candidate](ctx, s.db, fmt.Sprintf(
+			`SELECT id, %[1]s AS rank, latitude, longitude FROM shops WHERE %[2]s ORDER BY %[1]s DESC, id DESC LIMIT %[3]d`,
+			column, where, limit), where.args...)
+		for _, row := range rows {
+			after = page.Place{Key: row.Rank, ID: row.ID}
+			if filter.Near == nil || filter.Near.MetersTo(row.location()) <= filter.radius() {
+				places = append(places, after)
+			}
+		}
+		if len(places) > window.Size || len(rows) < limit {
+			return places, err
+		}
+	}
+}
+
+// nearest widens a circle until it holds the largest page, so that a dense city
+// costs no more than a village and a long page no more than a short one. A
+// place's key is its distance in millimetres.
+func (s *Service) nearest(ctx context.Context, filter Filter, window page.Window) ([]page.Place, error) {
+	const firstStep, growth = 200, 3
+	passed := max(float64(window.After.Key)/1000, 0)
+	for step := float64(firstStep); ; step *= growth {
+		reach := min(passed+step, filter.radius())
+		found, err := s.within(ctx, filter, reach)
+		if err != nil {
+			return nil, err
+		}
+		var places []page.Place
+		for _, c := range found {
+			meters := filter.Near.MetersTo(c.location())
+			place := page.Place{Key: int64(meters * 1000), ID: c.ID}
+			if meters <= reach && (!window.Resumed || page.Compare(place, window.After) > 0) {
+				places = append(places, place)
+			}
+		}
+		if len(places) > page.MaxSize || reach == filter.radius() {
+			slices.SortFunc(places, page.Compare)
+			return places, nil
+		}
+	}
+}
+
+// within returns at least the matching shops inside a circle.
+func (s *Service) within(ctx context.Context, filter Filter, meters float64) ([]candidate, error) {
+	if filter.Text == nil && filter.MaxAveragePrice == nil && filter.MinRating == nil {
+		if found, ok := s.searchMap(ctx, filter.TypeID, *filter.Near, meters); ok {
+			return found, nil
+		}
+	}
+	where := s.where(filter, meters)
+	return store.Select[candidate](ctx, s.db, `SELECT id, latitude, longitude FROM shops WHERE `+where.String(), where.args...)
+}
+
+func (s *Service) where(filter Filter, meters float64) *conditions {
+	where := &conditions{terms: []string{"true"}}
+	if text := Fold(*cmp.Or(filter.Text, new(""))); text != "" {
+		where.add("strpos(folded_name, ?) > 0", text)
+		if s.db.IsPostgres() {
+			wanted, _ := json.Marshal(grams(text, min(len([]rune(text)), 2))) // strings always marshal
+			where.add("name_grams @> ?::jsonb", string(wanted))
+		}
+	}
+	if filter.TypeID != nil {
+		where.add("type_id = ?", *filter.TypeID)
+	}
+	if filter.MaxAveragePrice != nil {
+		where.add("average_price <= ?", *filter.MaxAveragePrice)
+	}
+	if filter.MinRating != nil {
+		const roundingError = 1e-3
+		where.add("rating_rank >= ?", int64(*filter.MinRating*1e6+roundingError))
+	}
+	if filter.Near != nil {
+		southWest, northEast := filter.Near.box(meters)
+		joint := "AND"
+		if southWest.Longitude > northEast.Longitude {
+			joint = "OR"
+		}
+		where.add("latitude BETWEEN ? AND ? AND (longitude >= ? "+joint+" longitude <= ?)",
+			southWest.Latitude, northEast.Latitude, southWest.Longitude, northEast.Longitude)
+	}
+	return where
+}
+
+// conditions is a WHERE clause and its parameters.
+type conditions struct {
+	terms []string
+	args  []any
+}
+
+func (c *conditions) add(term string, args ...any) {
+	for _, arg := range args {
+		c.args = append(c.args, arg)
+		term = strings.Replace(term, "?", fmt.Sprint("$", len(c.args)), 1)
+	}
+	c.terms = append(c.terms, term)
+}
+
+func (c *conditions) String() string { return strings.Join(c.terms, " AND ") }

@@ -1,0 +1,32 @@
+package shop
+
+import (
+	"strings"
+	"unicode"
+
+	"golang.org/x/text/cases"
+	"golang.org/x/text/runes"
+	"golang.org/x/text/transform"
+	"golang.org/x/text/unicode/norm"
+
+	"github.com/tandian/tandian/internal/batch"
+)
+
+// Fold removes the differences that search ignores: case, accents, character
+// width and runs of spaces.
+func Fold(text string) string {
+	folding := transform.Chain(norm.NFKD, runes.Remove(runes.In(unicode.Mn)), cases.Fold(), norm.NFC)
+	folded, _, _ := transform.String(folding, text) // none of these fails
+	return strings.Join(strings.Fields(folded), " ")
+}
+
+// grams returns the distinct runs of n characters. Names are indexed by their
+// runs of one and two, because Chinese words are too short for trigrams.
+func grams(folded string, n int) []string {
+	characters := []rune(folded)
+	var found []string
+	for i := 0; i+n <= len(characters); i++ {
+		found = append(found, string(characters[i:i+n]))
+	}
+	return batch.Distinct(found)
+}
