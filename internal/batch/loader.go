@@ -71,3 +71,12 @@ func Index[K comparable, V any](rows []V, key func(V) K) map[K]V {
 	}
 	return index
 }
+
+// Set returns the keys as a set.
+func Set[K comparable](keys []K) map[K]bool {
+	set := make(map[K]bool, len(keys))
+	for _, key := range keys {
+		set[key] = true
+	}
+	return set
+}

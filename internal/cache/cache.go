@@ -94,6 +94,11 @@ func (c *Cache[V]) Get(ctx context.Context, id int64) (*V, error) {
 	return values[0], nil
 }
 
+// Fresh is GetMany straight from SQL.
+func (c *Cache[V]) Fresh(ctx context.Context, ids []int64) ([]*V, error) {
+	return c.loader.Load(ctx, ids)
+}
+
 // GetMany returns a value or nil for each ID, in a number of round trips that
 // does not depend on how many there are. Without Redis it reads SQL.
 func (c *Cache[V]) GetMany(ctx context.Context, ids []int64) ([]*V, error) {

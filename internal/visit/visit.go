@@ -44,7 +44,9 @@ func New(db *store.DB, redis *kv.Client, site site.Site) *Service {
 }
 
 // Job copies the counts to SQL.
-func (s *Service) Job() job.Job { return job.Job{Name: "save visitors", Every: 10 * time.Second, Pass: s.Save} }
+func (s *Service) Job() job.Job {
+	return job.Job{Name: "save visitors", Every: 10 * time.Second, Pass: s.Save}
+}
 
 // Record counts the actor or, for a guest, visitorID.
 func (s *Service) Record(ctx context.Context, by actor.Actor, visitorID *string) error {

@@ -1,0 +1,119 @@
+package feed
+
+import (
+	"cmp"
+	"context"
+	"crypto/rand"
+	_ "embed"
+	"math"
+	mathrand "math/rand/v2"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/tandian/tandian/internal/follow"
+	"github.com/tandian/tandian/internal/kv"
+)
+
+// An inbox is a sorted set of a feed's newest entries. Its member of score 0 is
+// a label: a lease while it is being built, and then "STAMP HEAD", the follows
+// and the latest score that it was built from. Its life is never extended, so a
+// push that Redis lost is missed for kv.MaxTTL at most.
+const (
+	inboxSize    = 800
+	leasePrefix  = "lease "
+	leaseSeconds = 5
+)
+
+var (
+	//go:embed read.lua
+	readSource string
+	readScript = kv.NewScript(readSource)
+	//go:embed begin.lua
+	beginSource string
+	beginScript = kv.NewScript(beginSource)
+	//go:embed finish.lua
+	finishSource string
+	finishScript = kv.NewScript(finishSource)
+)
+
+func (s *Service) inboxKey(userID int64) []string {
+	return []string{s.redis.Key("inbox:" + strconv.FormatInt(userID, 10))}
+}
+
+// readInbox returns the start of a feed below a score. An empty stretch that is
+// not the last leaves the answer to SQL.
+func (s *Service) readInbox(ctx context.Context, userID int64, following *follow.Set, recent *unpushed, before int64, limit int) (stretch, error) {
+	if len(following.IDs) == 0 || !s.redis.IsCurrent() {
+		return stretch{last: len(following.IDs) == 0}, nil
+	}
+	label, found, ok := s.fetchInbox(ctx, userID, before, limit)
+	if !ok || strings.HasPrefix(label, leasePrefix) {
+		return stretch{}, nil
+	}
+	stamp := strconv.FormatUint(following.Stamp, 36) + " "
+	builtAt, sameFollows := strings.CutPrefix(label, stamp)
+	if !sameFollows || number(builtAt) < recent.Floor {
+		rebuilt, err := s.rebuild(ctx, userID, stamp+strconv.FormatInt(recent.Head, 36))
+		rebuilt.entries = slices.DeleteFunc(rebuilt.entries, func(e entry) bool { return e.Score >= before })
+		return rebuilt, err
+	}
+	oldest := before
+	if found.last {
+		oldest = 0
+	} else if len(found.entries) > 0 {
+		oldest = found.entries[len(found.entries)-1].Score
+	}
+	for _, e := range recent.Entries {
+		if e.Score > oldest && e.Score < before {
+			found.entries = append(found.entries, e)
+		}
+	}
+	// This also removes a push that landed after an unfollow.
+	found.entries = slices.DeleteFunc(found.entries, func(e entry) bool { return !following.Has(e.Author) })
+	slices.SortFunc(found.entries, func(a, b entry) int { return cmp.Compare(b.Score, a.Score) })
+	found.entries = slices.Compact(found.entries)
+	return found, nil
+}
+
+func (s *Service) fetchInbox(ctx context.Context, userID, before int64, limit int) (label string, found stretch, ok bool) {
+	reply, err := readScript.Run(ctx, s.redis, s.inboxKey(userID), before, limit)
+	if err != nil {
+		return "", found, false
+	}
+	parts := reply.Val().([]any)
+	found.entries = make([]entry, 0, limit)
+	for member := range strings.FieldsSeq(parts[2].(string)) {
+		score, rest, _ := strings.Cut(member, ":")
+		blog, author, _ := strings.Cut(rest, ":")
+		found.entries = append(found.entries, entry{number(score), number(blog), number(author)})
+	}
+	// Entries leave only to make room, so an inbox that is not full is the whole feed.
+	found.last = len(found.entries) < limit && parts[1].(int64) < inboxSize
+	return parts[0].(string), found, true
+}
+
+// rebuild returns the newest part of a feed, and keeps it if Redis allows.
+func (s *Service) rebuild(ctx context.Context, userID int64, label string) (stretch, error) {
+	key, lease := s.inboxKey(userID), leasePrefix+rand.Text()
+	_, _ = beginScript.Run(ctx, s.redis, key, lease, leaseSeconds) // without the lease nothing is kept
+	entries, err := s.between(ctx, userID, 0, math.MaxInt64, inboxSize)
+	if err != nil {
+		return stretch{}, err
+	}
+	life := kv.MaxTTL - mathrand.N(kv.MaxTTL/5)
+	_, _ = finishScript.Run(ctx, s.redis, key, withMembers([]any{lease, label, int(life.Seconds()), inboxSize}, entries)...)
+	return stretch{entries, len(entries) < inboxSize}, nil
+}
+
+func withMembers(args []any, entries []entry) []any {
+	for _, e := range entries {
+		args = append(args, e.Score, strconv.FormatInt(e.Score, 36)+":"+strconv.FormatInt(e.Blog, 36)+":"+strconv.FormatInt(e.Author, 36))
+	}
+	return args
+}
+
+func number(base36 string) int64 {
+	n, _ := strconv.ParseInt(base36, 36, 64) // this package wrote it
+	return n
+}
