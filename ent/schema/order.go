@@ -39,6 +39,7 @@ func (Order) Indexes() []ent.Index {
 		index.Fields("voucher_id", "buyer_id").Unique().StorageKey("order_one_live_per_buyer").
 			Annotations(entsql.IndexWhere("flash AND status IN ('UNPAID', 'PAID', 'REDEEMED')")),
 		index.Fields("payment_reference").Unique().Annotations(entsql.IndexWhere("payment_reference IS NOT NULL")),
+		index.Fields("voucher_id").StorageKey("order_sold").Annotations(entsql.IndexWhere("status IN ('PAID', 'REDEEMED')")),
 		index.Fields("buyer_id", "created_at", "id"),
 		index.Fields("pay_by").Annotations(entsql.IndexWhere("status = 'UNPAID'")),
 	}

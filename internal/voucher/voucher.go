@@ -1,0 +1,174 @@
+// Package voucher is vouchers, flash sales and orders. Redis admits buyers to a
+// sale quickly; SQL decides who has an order.
+package voucher
+
+import (
+	"cmp"
+	"context"
+	"time"
+
+	"github.com/go-redsync/redsync/v4"
+	"github.com/go-redsync/redsync/v4/redis/goredis/v9"
+	"golang.org/x/sync/singleflight"
+
+	"github.com/tandian/tandian/ent"
+	entvoucher "github.com/tandian/tandian/ent/voucher"
+	"github.com/tandian/tandian/internal/actor"
+	"github.com/tandian/tandian/internal/batch"
+	"github.com/tandian/tandian/internal/cache"
+	"github.com/tandian/tandian/internal/fault"
+	"github.com/tandian/tandian/internal/input"
+	"github.com/tandian/tandian/internal/job"
+	"github.com/tandian/tandian/internal/kv"
+	"github.com/tandian/tandian/internal/live"
+	"github.com/tandian/tandian/internal/outbox"
+	"github.com/tandian/tandian/internal/page"
+	"github.com/tandian/tandian/internal/shop"
+	"github.com/tandian/tandian/internal/store"
+)
+
+const (
+	maxTitle = 100
+	maxRules = 2000
+	// maxIssued keeps the stock within a GraphQL Int.
+	maxIssued = 1_000_000_000
+)
+
+// Service is the feature.
+type Service struct {
+	// Vouchers reads vouchers by ID.
+	Vouchers *cache.Cache[ent.Voucher]
+	// OnSale lists a shop's vouchers that are on sale now or later, newest first.
+	OnSale *page.List
+
+	db       *store.DB
+	writer   *outbox.Writer
+	redis    *kv.Client
+	shops    *shop.Service
+	orderTTL time.Duration
+
+	orders     *batch.Loader[int64, *ent.Order]
+	orderLists map[Status]*page.List
+	settler    *batch.Batcher[queued, *ent.Order]
+	locks      *redsync.Redsync
+	rebuilds   singleflight.Group
+	upkeep     upkeep
+	changes    *live.Topic
+	watchers   watchers
+}
+
+// New returns the feature. It calls endDeadStreams before it sends events.
+func New(db *store.DB, writer *outbox.Writer, redis *kv.Client, caches *cache.Group, bus *live.Bus, shops *shop.Service,
+	orderTTL time.Duration, endDeadStreams func(context.Context) error,
+) *Service {
+	s := &Service{db: db, writer: writer, redis: redis, shops: shops, orderTTL: orderTTL, changes: bus.Topic("orders")}
+	s.Vouchers = cache.New(caches, cache.Spec[ent.Voucher]{Name: "voucher", Load: s.load})
+	s.OnSale = page.NewList(db, page.Spec{
+		Kind: page.Vouchers, Table: "vouchers", Owner: "shop_id", Key: "id", ID: "id",
+		Where: "NOT withdrawn AND (ends_at IS NULL OR ends_at > now())",
+	})
+	s.orders, s.orderLists = batch.NewLoader(s.loadOrders), orderLists(db)
+	s.settler = batch.New(batch.Limits{Workers: 1, Size: settleBatch}, s.settle)
+	s.locks = redsync.New(goredis.NewPool(redis.Direct()))
+	s.watchers.open, s.watchers.endDeadStreams = map[*watcher]bool{}, endDeadStreams
+	return s
+}
+
+// Jobs expire unpaid orders, finish what dead instances left, and send order events.
+func (s *Service) Jobs() []job.Job {
+	return []job.Job{
+		{Name: "expire orders", Every: 500 * time.Millisecond, Pass: s.expire},
+		{Name: "tend sales", Every: time.Second, Pass: s.tend},
+		{Name: "send order events", Every: live.Poll, Wake: s.changes.Heard, Pass: s.broadcast},
+	}
+}
+
+func (s *Service) load(ctx context.Context, ids []int64) (map[int64]*ent.Voucher, error) {
+	rows, err := s.db.Ent().Voucher.Query().Where(store.In(entvoucher.FieldID, ids)).All(ctx)
+	return batch.Index(rows, voucherID), err
+}
+
+func voucherID(row *ent.Voucher) int64 { return row.ID }
+
+// lockVouchers comes before any change to a voucher's orders, so those changes
+// happen one after another.
+func lockVouchers(ctx context.Context, tx *outbox.Tx, ids ...int64) (map[int64]*ent.Voucher, error) {
+	rows, err := tx.Ent().Voucher.Query().Where(store.In(entvoucher.FieldID, batch.Distinct(ids)), store.Locked).All(ctx)
+	return batch.Index(rows, voucherID), err
+}
+
+// IsFlash reports whether a voucher is a flash sale.
+func IsFlash(row *ent.Voucher) bool { return row.BeginsAt != nil }
+
+// NewVoucher is a voucher to create.
+type NewVoucher struct {
+	ShopID           int64
+	Title            string
+	Subtitle, Rules  *string
+	Price, FaceValue int
+	Sale             *NewSale
+}
+
+// NewSale makes a new voucher a flash sale.
+type NewSale struct {
+	Stock            int
+	BeginsAt, EndsAt time.Time
+}
+
+func (sale *NewSale) check() error {
+	switch {
+	case sale == nil:
+		return nil
+	case sale.Stock < 0 || sale.Stock > maxIssued:
+		return input.Refuse("input.seckill.stock", "must be from 0 to %d", maxIssued)
+	case !sale.EndsAt.After(sale.BeginsAt):
+		return input.Refuse("input.seckill.endsAt", "must be later than beginsAt")
+	}
+	return nil
+}
+
+// Create adds a voucher.
+func (s *Service) Create(ctx context.Context, by actor.Actor, in NewVoucher) (row *ent.Voucher, err error) {
+	err = cmp.Or(by.RequireAdmin(), input.Text("input.title", in.Title, maxTitle),
+		input.OptionalText("input.subtitle", in.Subtitle, maxTitle), input.OptionalText("input.rules", in.Rules, maxRules),
+		input.NotNegative("input.price", &in.Price), input.NotNegative("input.faceValue", &in.FaceValue), in.Sale.check())
+	if err != nil {
+		return nil, err
+	}
+	if found, err := s.shops.Shops.Get(ctx, in.ShopID); found == nil {
+		return nil, cmp.Or[error](err, fault.Missing("input.shopId", "shop"))
+	}
+	err = s.db.Tx(ctx, func(ctx context.Context, tx *store.Tx) error {
+		create := tx.Ent().Voucher.Create().SetShopID(in.ShopID).SetTitle(in.Title).SetNillableSubtitle(in.Subtitle).
+			SetNillableRules(in.Rules).SetPrice(in.Price).SetFaceValue(in.FaceValue)
+		if sale := in.Sale; sale != nil {
+			create.SetIssued(sale.Stock).SetStock(sale.Stock).
+				SetBeginsAt(sale.BeginsAt.Truncate(time.Microsecond)).SetEndsAt(sale.EndsAt.Truncate(time.Microsecond))
+		}
+		row, err = create.Save(ctx)
+		return err
+	})
+	return row, err
+}
+
+// Restock adds stock to a flash sale.
+func (s *Service) Restock(ctx context.Context, by actor.Actor, id int64, amount int) (row *ent.Voucher, err error) {
+	if err := by.RequireAdmin(); err != nil {
+		return nil, err
+	}
+	err = s.writer.Tx(ctx, func(ctx context.Context, tx *outbox.Tx) error {
+		locked, err := lockVouchers(ctx, tx, id)
+		switch before := locked[id]; {
+		case before == nil:
+			return cmp.Or[error](err, fault.Missing("id", "voucher"))
+		case !IsFlash(before):
+			return input.Refuse("id", "is an ordinary voucher, which has no stock")
+		case amount < 1 || amount > maxIssued-before.Issued:
+			return input.Refuse("amount", "must be from 1 to %d", maxIssued-before.Issued)
+		}
+		tx.Drop(s.Vouchers.Key(id), s.saleKey(id))
+		row, err = tx.Ent().Voucher.UpdateOneID(id).AddIssued(amount).AddStock(amount).Save(ctx)
+		return err
+	})
+	return row, err
+}
