@@ -310,6 +310,14 @@ var (
 				},
 			},
 			{
+				Name:    "order_sold",
+				Unique:  false,
+				Columns: []*schema.Column{OrdersColumns[11]},
+				Annotation: &entsql.IndexAnnotation{
+					Where: "status IN ('PAID', 'REDEEMED')",
+				},
+			},
+			{
 				Name:    "order_buyer_id_created_at_id",
 				Unique:  false,
 				Columns: []*schema.Column{OrdersColumns[10], OrdersColumns[5], OrdersColumns[0]},

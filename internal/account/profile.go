@@ -6,7 +6,6 @@ import (
 	"crypto/rand"
 	"strings"
 
-	"github.com/tandian/tandian/ent"
 	"github.com/tandian/tandian/internal/actor"
 	"github.com/tandian/tandian/internal/input"
 	"github.com/tandian/tandian/internal/media"
@@ -61,11 +60,12 @@ func (s *Service) CheckIn(ctx context.Context, by actor.Actor) error {
 	})
 }
 
-// Streak returns the days in a row on which a user checked in, up to today or
+// Streak returns the days in a row on which the actor checked in, up to today or
 // yesterday, and whether today is one of them.
-func (s *Service) Streak(user *ent.User) (days int, today bool) {
-	if user.CheckedInOn == nil || *user.CheckedInOn < s.settings.Site.Day(-1) {
-		return 0, false
+func (s *Service) Streak(ctx context.Context, by actor.Actor) (days int, today bool, err error) {
+	user, err := s.Users.Get(ctx, by.UserID)
+	if user == nil || user.CheckedInOn == nil || *user.CheckedInOn < s.settings.Site.Day(-1) {
+		return 0, false, err
 	}
-	return user.CheckInStreak, *user.CheckedInOn >= s.settings.Site.Day(0)
+	return user.CheckInStreak, *user.CheckedInOn >= s.settings.Site.Day(0), nil
 }

@@ -45,13 +45,13 @@ func (a Actor) RequireAdmin() error {
 
 type contextKey struct{}
 
-// With carries a from the transport to the resolvers.
+// With carries a from the transport to the resolvers of one root field.
 func With(ctx context.Context, a Actor) context.Context {
-	return context.WithValue(ctx, contextKey{}, a)
+	return context.WithValue(ctx, contextKey{}, &a)
 }
 
-// From returns the request's actor: a guest if none was set.
-func From(ctx context.Context) Actor {
-	a, _ := ctx.Value(contextKey{}).(Actor)
-	return a
-}
+// From returns the actor that With was given.
+func From(ctx context.Context) Actor { return *ctx.Value(contextKey{}).(*Actor) }
+
+// Become has the rest of a login's payload resolved for the user who signed in.
+func Become(ctx context.Context, a Actor) { *ctx.Value(contextKey{}).(*Actor) = a }

@@ -88,6 +88,27 @@ func (s *Service) Exist(ctx context.Context, pairs []Pair) ([]bool, error) {
 	return s.pairs.Load(ctx, pairs)
 }
 
+// FollowBack reports which of the users follow the actor.
+func (s *Service) FollowBack(ctx context.Context, by actor.Actor, userIDs []int64) ([]bool, error) {
+	if by.IsGuest() {
+		return make([]bool, len(userIDs)), nil
+	}
+	return s.Exist(ctx, batch.Map(userIDs, func(id int64) Pair { return Pair{id, by.UserID} }))
+}
+
+// AreMutual reports which of the users follow the actor and are followed back.
+func (s *Service) AreMutual(ctx context.Context, by actor.Actor, userIDs []int64) ([]bool, error) {
+	following, err := s.SetOf(ctx, by)
+	if err != nil {
+		return nil, err
+	}
+	mutual, err := s.FollowBack(ctx, by, userIDs)
+	for i := range mutual {
+		mutual[i] = mutual[i] && following.Has(userIDs[i])
+	}
+	return mutual, err
+}
+
 func (s *Service) loadPairs(ctx context.Context, pairs []Pair) (map[Pair]bool, error) {
 	rows, err := store.Select[Pair](ctx, s.db, `
 		SELECT follower_id, followee_id FROM unnest($1::bigint[], $2::bigint[]) AS asked(a, b)

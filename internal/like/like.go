@@ -3,6 +3,7 @@
 package like
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
@@ -18,8 +19,9 @@ import (
 )
 
 const (
-	maxEarliest = 20
-	maxRecent   = 500
+	defaultEarliest = 5
+	maxEarliest     = 20
+	maxRecent       = 500
 )
 
 // Service is the feature.
@@ -98,7 +100,8 @@ func (s *Service) AreLiked(ctx context.Context, by actor.Actor, blogIDs []int64)
 }
 
 // Earliest returns the first likers of each blog, earliest first.
-func (s *Service) Earliest(ctx context.Context, blogIDs []int64, first int) ([][]int64, error) {
+func (s *Service) Earliest(ctx context.Context, blogIDs []int64, wanted *int) ([][]int64, error) {
+	first := *cmp.Or(wanted, new(defaultEarliest))
 	if first < 0 || first > page.MaxSize {
 		return nil, fault.New(fault.BadUserInput, "first must be from 0 to %d, not %d", page.MaxSize, first)
 	}

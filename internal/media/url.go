@@ -117,8 +117,6 @@ func contentTypeOf(extension string) string {
 		return "image/jpeg"
 	case "png":
 		return "image/png"
-	case "webp":
-		return "image/webp"
 	}
 	return ""
 }

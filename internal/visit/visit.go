@@ -92,7 +92,7 @@ func (s *Service) Save(ctx context.Context) error {
 }
 
 // Days returns every day of a range, both ends included.
-func (s *Service) Days(ctx context.Context, by actor.Actor, from, to time.Time) ([]Day, error) {
+func (s *Service) Days(ctx context.Context, by actor.Actor, from, to time.Time) ([]*Day, error) {
 	if err := by.RequireAdmin(); err != nil {
 		return nil, err
 	}
@@ -112,9 +112,9 @@ func (s *Service) Days(ctx context.Context, by actor.Actor, from, to time.Time) 
 	for _, row := range rows {
 		counts[row.Day] = row.Visitors
 	}
-	var days []Day
+	var days []*Day
 	for date := from; !date.After(to); date = date.AddDate(0, 0, 1) {
-		days = append(days, Day{date, counts[date.Format(time.DateOnly)]})
+		days = append(days, &Day{date, counts[date.Format(time.DateOnly)]})
 	}
 	return days, nil
 }

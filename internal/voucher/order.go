@@ -11,6 +11,7 @@ import (
 	"github.com/tandian/tandian/internal/batch"
 	"github.com/tandian/tandian/internal/fault"
 	"github.com/tandian/tandian/internal/idempotency"
+	"github.com/tandian/tandian/internal/ident"
 	"github.com/tandian/tandian/internal/input"
 	"github.com/tandian/tandian/internal/page"
 	"github.com/tandian/tandian/internal/store"
@@ -36,6 +37,19 @@ func mint(buyer, voucher int64) Ticket {
 // TicketOf names an order.
 func TicketOf(row *ent.Order) Ticket {
 	return Ticket{row.ID, row.BuyerID, row.VoucherID, row.CreatedAt}
+}
+
+// ID is the order's ID in the API.
+func (t Ticket) ID(ids *ident.Codec) string {
+	return ids.Sign(ident.Order, t.Key, t.Buyer, t.Voucher, t.At)
+}
+
+// ParseTicket returns the zero Ticket, which nobody can see, for a false ID.
+func ParseTicket(ids *ident.Codec, id string) Ticket {
+	if n := ids.Verify(ident.Order, id); len(n) == 4 {
+		return Ticket{n[0], n[1], n[2], n[3]}
+	}
+	return Ticket{}
 }
 
 func (t Ticket) age() time.Duration { return time.Since(time.UnixMicro(t.At)) }

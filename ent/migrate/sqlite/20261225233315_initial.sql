@@ -51,6 +51,8 @@ CREATE TABLE `orders` (`id` integer NOT NULL PRIMARY KEY AUTOINCREMENT, `flash` 
 CREATE UNIQUE INDEX `order_one_live_per_buyer` ON `orders` (`voucher_id`, `buyer_id`) WHERE flash AND status IN ('UNPAID', 'PAID', 'REDEEMED');
 -- create index "order_payment_reference" to table: "orders"
 CREATE UNIQUE INDEX `order_payment_reference` ON `orders` (`payment_reference`) WHERE payment_reference IS NOT NULL;
+-- create index "order_sold" to table: "orders"
+CREATE INDEX `order_sold` ON `orders` (`voucher_id`) WHERE status IN ('PAID', 'REDEEMED');
 -- create index "order_buyer_id_created_at_id" to table: "orders"
 CREATE INDEX `order_buyer_id_created_at_id` ON `orders` (`buyer_id`, `created_at`, `id`);
 -- create index "order_pay_by" to table: "orders"
@@ -149,6 +151,8 @@ DROP TABLE `outbox_entries`;
 DROP INDEX `order_pay_by`;
 -- reverse: create index "order_buyer_id_created_at_id" to table: "orders"
 DROP INDEX `order_buyer_id_created_at_id`;
+-- reverse: create index "order_sold" to table: "orders"
+DROP INDEX `order_sold`;
 -- reverse: create index "order_payment_reference" to table: "orders"
 DROP INDEX `order_payment_reference`;
 -- reverse: create index "order_one_live_per_buyer" to table: "orders"

@@ -1,0 +1,52 @@
+# Generate with `go generate ./graph`.
+schema:
+  - graph/schema/*.graphqls
+exec:
+  filename: graph/generated/generated.go
+  package: generated
+model:
+  filename: graph/model/models_gen.go
+  package: model
+resolver:
+  layout: follow-schema
+  dir: graph
+  package: graph
+  filename_template: "{name}.resolvers.go"
+  omit_template_comment: true
+
+skip_mod_tidy: true
+skip_validation: true
+omit_complexity: true
+omit_getters: true
+omit_root_models: true
+omit_gqlgen_version_in_file_notice: true
+# Updates tell an omitted field from a null one.
+nullable_input_omittable: true
+
+autobind:
+  - github.com/tandian/tandian/graph/model
+
+models:
+  ID: { model: github.com/99designs/gqlgen/graphql.ID }
+  Int: { model: github.com/tandian/tandian/graph/model.Int }
+  Time: { model: github.com/tandian/tandian/graph/model.Time }
+  Date: { model: github.com/tandian/tandian/graph/model.Date }
+  UserError: { model: github.com/tandian/tandian/internal/fault.Refusal }
+  UserErrorCode: { model: github.com/tandian/tandian/internal/fault.Reason }
+  Image: { model: github.com/tandian/tandian/internal/media.Image }
+  Location: { model: github.com/tandian/tandian/internal/shop.Location }
+  LocationInput: { model: github.com/tandian/tandian/internal/shop.Location }
+  SeckillInput: { model: github.com/tandian/tandian/internal/voucher.NewSale }
+  DailyVisitors: { model: github.com/tandian/tandian/internal/visit.Day }
+  FeedEventKind: { model: github.com/tandian/tandian/internal/feed.Kind }
+
+  # A row's number is encrypted on its way out.
+  ShopType:
+    model: github.com/tandian/tandian/ent.ShopType
+    fields: { id: { resolver: true } }
+  User: { fields: { id: { resolver: true } } }
+  Shop: { fields: { id: { resolver: true } } }
+  Blog: { fields: { id: { resolver: true } } }
+  Comment: { fields: { id: { resolver: true } } }
+  Voucher: { fields: { id: { resolver: true } } }
+  Order: { fields: { id: { resolver: true } } }

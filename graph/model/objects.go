@@ -1,0 +1,128 @@
+package model
+
+import (
+	"time"
+
+	"github.com/tandian/tandian/ent"
+	"github.com/tandian/tandian/internal/actor"
+	"github.com/tandian/tandian/internal/batch"
+	"github.com/tandian/tandian/internal/follow"
+	"github.com/tandian/tandian/internal/media"
+	"github.com/tandian/tandian/internal/page"
+	"github.com/tandian/tandian/internal/shop"
+	"github.com/tandian/tandian/internal/voucher"
+)
+
+// Node is any of the objects with an ID.
+type Node any
+
+// Viewer is the signed-in user.
+type Viewer struct{ Actor actor.Actor }
+
+func (v Viewer) Phone() string { return v.Actor.Phone }
+func (v Viewer) IsAdmin() bool { return v.Actor.Admin }
+
+// User is a public profile.
+type User struct {
+	*ent.User
+	Sibling[User]
+}
+
+// Users makes a family.
+func Users(rows ...*ent.User) []*User {
+	return wrap(rows, func(row *ent.User) User { return User{User: row} })
+}
+
+// Shop is a place that people review.
+type Shop struct {
+	*ent.Shop
+	Sibling[Shop]
+}
+
+// Shops makes a family.
+func Shops(rows ...*ent.Shop) []*Shop {
+	return wrap(rows, func(row *ent.Shop) Shop { return Shop{Shop: row} })
+}
+
+func (s *Shop) Images() []media.Image   { return batch.Map(s.ImageUrls, media.Describe) }
+func (s *Shop) Location() shop.Location { return shop.LocationOf(s.Shop) }
+func (s *Shop) AverageRating() *float64 { return shop.AverageRating(s.Shop) }
+
+// Blog is a post.
+type Blog struct {
+	*ent.Blog
+	Sibling[Blog]
+	// Clicked is the viewer's like as this mutation left it, if it is one.
+	Clicked *bool
+}
+
+// Blogs makes a family.
+func Blogs(rows ...*ent.Blog) []*Blog {
+	return wrap(rows, func(row *ent.Blog) Blog { return Blog{Blog: row} })
+}
+
+func (b *Blog) Images() []media.Image  { return batch.Map(b.ImageUrls, media.Describe) }
+func (b *Blog) PublishedAt() time.Time { return time.UnixMicro(b.Score) }
+
+// Comment is a comment or a reply.
+type Comment struct {
+	*ent.Comment
+	Sibling[Comment]
+}
+
+// Comments makes a family.
+func Comments(rows ...*ent.Comment) []*Comment {
+	return wrap(rows, func(row *ent.Comment) Comment { return Comment{Comment: row} })
+}
+
+func (c *Comment) CreatedAt() time.Time { return time.UnixMicro(c.Comment.CreatedAt) }
+
+// Voucher is an offer of a shop.
+type Voucher struct {
+	*ent.Voucher
+	Sibling[Voucher]
+}
+
+// Vouchers makes a family.
+func Vouchers(rows ...*ent.Voucher) []*Voucher {
+	return wrap(rows, func(row *ent.Voucher) Voucher { return Voucher{Voucher: row} })
+}
+
+// Order is a purchase.
+type Order struct {
+	*ent.Order
+	Sibling[Order]
+}
+
+// Orders makes a family.
+func Orders(rows ...*ent.Order) []*Order {
+	return wrap(rows, func(row *ent.Order) Order { return Order{Order: row} })
+}
+
+func (o *Order) Status() OrderStatus  { return OrderStatus(o.Order.Status) }
+func (o *Order) CreatedAt() time.Time { return time.UnixMicro(o.Order.CreatedAt) }
+
+func (o *Order) PayBy() *time.Time {
+	if voucher.Status(o.Order.Status) != voucher.Unpaid {
+		return nil
+	}
+	return new(time.UnixMicro(o.Order.PayBy))
+}
+
+// BlogConnection remembers its list, to count it only if asked.
+type BlogConnection struct {
+	Sibling[BlogConnection]
+	Edges    []*BlogEdge
+	PageInfo *PageInfo
+	List     *page.List
+	Owner    int64
+}
+
+// FollowEdge remembers the opposite follow, to look for it only if asked.
+type FollowEdge struct {
+	Sibling[FollowEdge]
+	Cursor     string
+	Node       *User
+	FollowedAt time.Time
+	Opposite   follow.Pair
+}

@@ -1,0 +1,40 @@
+// Package graph resolves the schema: each resolver decodes its arguments, calls
+// a feature, and shapes the result.
+package graph
+
+//go:generate go run ../internal/tools/gqlgen
+
+import (
+	"github.com/tandian/tandian/internal/account"
+	"github.com/tandian/tandian/internal/blog"
+	"github.com/tandian/tandian/internal/feed"
+	"github.com/tandian/tandian/internal/follow"
+	"github.com/tandian/tandian/internal/ident"
+	"github.com/tandian/tandian/internal/like"
+	"github.com/tandian/tandian/internal/media"
+	"github.com/tandian/tandian/internal/shop"
+	"github.com/tandian/tandian/internal/site"
+	"github.com/tandian/tandian/internal/visit"
+	"github.com/tandian/tandian/internal/voucher"
+)
+
+// Features is all that resolvers may call.
+type Features struct {
+	Site     site.Site
+	IDs      *ident.Codec
+	Accounts *account.Service
+	Shops    *shop.Service
+	Blogs    *blog.Service
+	Likes    *like.Service
+	Follows  *follow.Service
+	Feed     *feed.Service
+	Vouchers *voucher.Service
+	Visits   *visit.Service
+	Media    *media.Service
+}
+
+// Resolver is the root of the resolvers.
+type Resolver struct{ app Features }
+
+// NewResolver returns the root.
+func NewResolver(features Features) *Resolver { return &Resolver{features} }
