@@ -1,0 +1,106 @@
+// Package api is the HTTP face of the server: GraphQL over HTTP, WebSocket and
+// server-sent events, with the playground, images and health checks beside it.
+package api
+
+import (
+	"context"
+	"log/slog"
+	"net"
+	"net/http"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/99designs/gqlgen/graphql"
+	"github.com/prometheus/client_golang/prometheus"
+	"github.com/rs/cors"
+	"github.com/vektah/gqlparser/v2/ast"
+
+	"github.com/tandian/tandian/graph"
+	"github.com/tandian/tandian/graph/generated"
+	"github.com/tandian/tandian/internal/account"
+	"github.com/tandian/tandian/internal/api/playground"
+	"github.com/tandian/tandian/internal/api/query"
+	"github.com/tandian/tandian/internal/kv"
+	"github.com/tandian/tandian/internal/media"
+	"github.com/tandian/tandian/internal/ratelimit"
+)
+
+// Options are what the API needs from the rest of the server.
+type Options struct {
+	Features graph.Features
+	Redis    *kv.Client
+	Limiter  *ratelimit.Limiter
+	PingSQL  func(context.Context) error
+	Log      *slog.Logger
+	Metrics  prometheus.Registerer
+
+	CORSOrigins    []string
+	TrustedProxies []net.IPNet
+	// KeepAlive is the time between pings, and how long a client may stall.
+	KeepAlive time.Duration
+}
+
+// Server is an http.Handler.
+type Server struct {
+	http.Handler
+
+	options  Options
+	accounts *account.Service
+	schema   graphql.ExecutableSchema
+	planner  *query.Planner
+	metrics  metrics
+	cors     *cors.Cors
+	running  atomic.Int32
+
+	// open ends when the server drains.
+	open    context.Context
+	drain   context.CancelFunc
+	sockets sync.WaitGroup
+}
+
+// New returns the handler of every public route.
+func New(options Options) *Server {
+	s := &Server{options: options, accounts: options.Features.Accounts, metrics: newMetrics(options.Metrics)}
+	s.schema = generated.NewExecutableSchema(generated.Config{Resolvers: graph.NewResolver(options.Features), Schema: Schema()})
+	s.planner = query.NewPlanner(Schema())
+	s.open, s.drain = context.WithCancel(context.Background())
+
+	routes := http.NewServeMux()
+	routes.HandleFunc("/graphql", s.serveGraphQL)
+	routes.HandleFunc("GET /healthz", serveHealth)
+	routes.HandleFunc("GET /readyz", s.serveReadiness)
+	routes.Handle("GET "+media.PathPrefix, options.Features.Media)
+	routes.Handle("/", playground.Handler())
+	s.Handler = routes
+	if len(options.CORSOrigins) > 0 { // to the library, none means all
+		s.cors = cors.New(cors.Options{AllowedOrigins: options.CORSOrigins, AllowedHeaders: []string{"*"}, MaxAge: 7200})
+		s.Handler = s.cors.Handler(routes)
+	}
+	return s
+}
+
+// Schema is the schema as it is served: without gqlgen's @defer, which would do nothing.
+var Schema = sync.OnceValue(func() *ast.Schema {
+	schema := generated.NewExecutableSchema(generated.Config{}).Schema()
+	delete(schema.Directives, "defer")
+	return schema
+})
+
+// Drain fails /readyz and ends subscriptions in a way that makes clients resume.
+func (s *Server) Drain() { s.drain() }
+
+// Wait returns once every WebSocket has closed; http.Server does not track them.
+func (s *Server) Wait() { s.sockets.Wait() }
+
+func (s *Server) serveGraphQL(w http.ResponseWriter, r *http.Request) {
+	switch {
+	case strings.EqualFold(r.Header.Get("Upgrade"), "websocket"):
+		s.serveWebSocket(w, r)
+	case strings.Contains(r.Header.Get("Accept"), eventStream):
+		s.serveEvents(w, r)
+	default:
+		s.serveJSON(w, r)
+	}
+}

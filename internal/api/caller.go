@@ -1,0 +1,72 @@
+package api
+
+import (
+	"context"
+	"net"
+	"net/http"
+	"net/netip"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/realclientip/realclientip-go"
+
+	"github.com/tandian/tandian/internal/actor"
+	"github.com/tandian/tandian/internal/ratelimit"
+)
+
+var (
+	requests = ratelimit.Rule{Name: "requests", What: "requests", Count: 1200, Per: time.Minute}
+	writes   = ratelimit.Rule{Name: "writes", What: "mutations", Count: 300, Per: time.Minute}
+)
+
+// caller is what a client says of itself.
+type caller struct{ token, address string }
+
+func (s *Server) callerOf(r *http.Request) caller {
+	return caller{token: bearer(r.Header.Get("Authorization")), address: s.addressOf(r)}
+}
+
+func bearer(authorization string) string {
+	if scheme, token, _ := strings.Cut(strings.TrimSpace(authorization), " "); strings.EqualFold(scheme, "Bearer") {
+		return strings.TrimSpace(token)
+	}
+	return ""
+}
+
+// addressOf believes X-Forwarded-For only as far as trusted proxies wrote it.
+// An IPv6 client counts by its /64, since it can use any address in it.
+func (s *Server) addressOf(r *http.Request) string {
+	peer, _ := netip.ParseAddrPort(r.RemoteAddr)
+	address := peer.Addr().Unmap()
+	proxies := s.options.TrustedProxies
+	if slices.ContainsFunc(proxies, func(proxy net.IPNet) bool { return proxy.Contains(address.AsSlice()) }) {
+		strategy := realclientip.Must(realclientip.NewRightmostTrustedRangeStrategy("X-Forwarded-For", proxies))
+		if forwarded, err := netip.ParseAddr(strategy.ClientIP(r.Header, r.RemoteAddr)); err == nil {
+			address = forwarded.Unmap()
+		}
+	}
+	if address.Is6() {
+		return netip.PrefixFrom(address, 64).Masked().String()
+	}
+	return address.String()
+}
+
+// admit finds who is calling and counts the request.
+func (s *Server) admit(ctx context.Context, from caller) (actor.Actor, error) {
+	by, err := s.accounts.Authenticate(ctx, from.token)
+	if err != nil {
+		return by, err
+	}
+	by.Address = from.address
+	return by, s.count(ctx, requests, by, 1)
+}
+
+func (s *Server) count(ctx context.Context, rule ratelimit.Rule, by actor.Actor, n int) error {
+	subject := by.Address
+	if !by.IsGuest() {
+		subject = strconv.FormatInt(by.UserID, 10)
+	}
+	return s.options.Limiter.Take(ctx, rule, subject, n)
+}

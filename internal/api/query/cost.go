@@ -1,0 +1,62 @@
+package query
+
+import (
+	"cmp"
+
+	"github.com/99designs/gqlgen/graphql"
+	"github.com/vektah/gqlparser/v2/ast"
+)
+
+const (
+	// maxCost bounds the fields that an answer can hold.
+	maxCost  = 50_000
+	maxFirst = 100
+	// blogContentCost stands for the size of the text.
+	blogContentCost = 25
+)
+
+// lengths are those of the lists that have no `first`. Introspection's are averages.
+var lengths = map[string]int{
+	"images": 9, "users": 100, "shopTypes": 100, "uniqueVisitors": 366,
+	"types": 100, "fields": 4, "directives": 5,
+}
+
+// costOf counts the fields that a validated selection can return, up to just
+// past maxCost. A `first` that the variables do not settle counts as the largest.
+func costOf(selections ast.SelectionSet, variables map[string]any) (cost int) {
+	for _, selection := range selections {
+		switch selection := selection.(type) {
+		case *ast.Field:
+			cost += 1 + lengthOf(selection, variables)*costOf(selection.SelectionSet, variables)
+			if selection.Name == "content" && selection.ObjectDefinition.Name == "Blog" {
+				cost += blogContentCost - 1
+			}
+		case *ast.InlineFragment:
+			cost += costOf(selection.SelectionSet, variables)
+		case *ast.FragmentSpread:
+			cost += costOf(selection.Definition.SelectionSet, variables)
+		}
+	}
+	return min(cost, maxCost+1)
+}
+
+func lengthOf(field *ast.Field, variables map[string]any) int {
+	declared := field.Definition.Arguments.ForName("first")
+	if declared == nil {
+		return cmp.Or(lengths[field.Name], 1)
+	}
+	value, _ := declared.DefaultValue.Value(nil)
+	if argument := field.Arguments.ForName("first"); argument != nil {
+		if argument.Value.Kind == ast.Variable && variables == nil {
+			return maxFirst
+		}
+		if given, _ := argument.Value.Value(variables); given != nil {
+			value = given
+		}
+	}
+	first, err := graphql.UnmarshalInt(value)
+	if err != nil {
+		return maxFirst
+	}
+	return min(max(first, 1), maxFirst)
+}

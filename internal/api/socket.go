@@ -1,0 +1,152 @@
+package api
+
+import (
+	"context"
+	"encoding/json"
+	"net/http"
+	"net/url"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/coder/websocket"
+)
+
+// dialect is where the two GraphQL over WebSocket protocols differ.
+type dialect struct{ subscribe, stop, next, keepAlive string }
+
+const (
+	currentProtocol = "graphql-transport-ws"
+	legacyProtocol  = "graphql-ws"
+)
+
+var dialects = map[string]dialect{
+	currentProtocol: {subscribe: "subscribe", stop: "complete", next: "next"},
+	legacyProtocol:  {subscribe: "start", stop: "stop", next: "data", keepAlive: "ka"},
+}
+
+// socket is one WebSocket connection; protocol.go has what is said on it.
+type socket struct {
+	server *Server
+	conn   *websocket.Conn
+	dialect
+	from caller
+	// ctx ends with the connection.
+	ctx context.Context
+
+	mu          sync.Mutex
+	initialised bool
+	operations  map[string]*socketOperation
+}
+
+func (s *Server) serveWebSocket(w http.ResponseWriter, r *http.Request) {
+	if !s.allowsOrigin(r) {
+		writeJSON(w, r, s.reject(refuse(http.StatusForbidden, "this origin is not in the server's --cors-origins")))
+		return
+	}
+	from := s.callerOf(r)
+	if _, err := s.admit(r.Context(), from); err != nil {
+		refusal := s.reject(err)
+		refusal.status = statusOf(refusal)
+		writeJSON(w, r, refusal)
+		return
+	}
+	s.sockets.Add(1)
+	conn, err := websocket.Accept(w, r, &websocket.AcceptOptions{
+		Subprotocols: []string{currentProtocol, legacyProtocol}, InsecureSkipVerify: true, // the origin was checked above
+	})
+	if err != nil {
+		s.sockets.Done()
+		return
+	}
+	// Returning frees the request and this goroutine's grown stack.
+	go func() {
+		defer s.sockets.Done()
+		(&socket{server: s, conn: conn, from: from, operations: map[string]*socketOperation{}}).run()
+	}()
+}
+
+func (s *Server) allowsOrigin(r *http.Request) bool {
+	header := r.Header.Get("Origin")
+	origin, err := url.Parse(header)
+	return header == "" || err == nil && strings.EqualFold(origin.Host, r.Host) || s.cors != nil && s.cors.OriginAllowed(r)
+}
+
+func (c *socket) run() {
+	defer func() { _ = c.conn.CloseNow() }()
+	var cancel context.CancelFunc
+	c.ctx, cancel = context.WithCancel(context.Background())
+	defer cancel()
+	defer context.AfterFunc(c.server.open, func() { c.close(websocket.StatusGoingAway, "the server is stopping") })()
+
+	var known bool
+	if c.dialect, known = dialects[c.conn.Subprotocol()]; !known {
+		c.close(closeBadProtocol, "use the subprotocol "+currentProtocol+" or "+legacyProtocol)
+		return
+	}
+	c.conn.SetReadLimit(maxBody)
+	time.AfterFunc(c.server.options.KeepAlive, c.watch)
+	for {
+		_, text, err := c.conn.Read(context.Background())
+		if err != nil {
+			return
+		}
+		if code, reason := c.handle(text); code != 0 {
+			c.close(code, reason)
+			return
+		}
+	}
+}
+
+// watch drops a client that has not initialised, or does not answer a ping.
+// The ping is WebSocket's own, which clients of both protocols answer.
+func (c *socket) watch() {
+	if c.ctx.Err() != nil {
+		return
+	}
+	if !c.isInitialised() {
+		c.close(closeInitTimeout, "Connection initialisation timeout")
+		return
+	}
+	ctx, cancel := context.WithTimeout(c.ctx, c.server.options.KeepAlive)
+	defer cancel()
+	if c.conn.Ping(ctx) != nil {
+		_ = c.conn.CloseNow()
+		return
+	}
+	c.sendKeepAlive()
+	time.AfterFunc(c.server.options.KeepAlive, c.watch)
+}
+
+func (c *socket) isInitialised() bool {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return c.initialised
+}
+
+func (c *socket) sendKeepAlive() {
+	if c.keepAlive != "" {
+		_ = c.send(c.keepAlive, "", nil)
+	}
+}
+
+// send closes the connection if the client does not take the message in time.
+func (c *socket) send(kind, id string, payload []byte) error {
+	text := append(make([]byte, 0, len(payload)+len(id)+48), `{"type":"`+kind+`"`...)
+	if id != "" {
+		quoted, _ := json.Marshal(id) // a string always encodes
+		text = append(append(text, `,"id":`...), quoted...)
+	}
+	if payload != nil {
+		text = append(append(text, `,"payload":`...), payload...)
+	}
+	ctx, cancel := context.WithTimeout(context.Background(), c.server.options.KeepAlive)
+	defer cancel()
+	err := c.conn.Write(ctx, websocket.MessageText, append(text, '}'))
+	if err != nil {
+		_ = c.conn.CloseNow()
+	}
+	return err
+}
+
+func (c *socket) close(code websocket.StatusCode, reason string) { _ = c.conn.Close(code, reason) }

@@ -1,0 +1,166 @@
+// Package app is the program: its settings, its commands, and the wiring of
+// the features to the stores.
+package app
+
+import (
+	"cmp"
+	"context"
+	"crypto/hmac"
+	"crypto/sha256"
+	"encoding/hex"
+	"errors"
+	"log/slog"
+	"path/filepath"
+	"slices"
+
+	"github.com/prometheus/client_golang/prometheus"
+
+	"github.com/tandian/tandian/graph"
+	"github.com/tandian/tandian/internal/account"
+	"github.com/tandian/tandian/internal/audit"
+	"github.com/tandian/tandian/internal/blog"
+	"github.com/tandian/tandian/internal/cache"
+	"github.com/tandian/tandian/internal/feed"
+	"github.com/tandian/tandian/internal/follow"
+	"github.com/tandian/tandian/internal/ident"
+	"github.com/tandian/tandian/internal/kv"
+	"github.com/tandian/tandian/internal/like"
+	"github.com/tandian/tandian/internal/live"
+	"github.com/tandian/tandian/internal/media"
+	"github.com/tandian/tandian/internal/outbox"
+	"github.com/tandian/tandian/internal/ratelimit"
+	"github.com/tandian/tandian/internal/shop"
+	"github.com/tandian/tandian/internal/site"
+	"github.com/tandian/tandian/internal/store"
+	"github.com/tandian/tandian/internal/visit"
+	"github.com/tandian/tandian/internal/voucher"
+)
+
+// App is the features on open stores.
+type App struct {
+	graph.Features
+
+	DB     *store.DB
+	Redis  *kv.Client
+	Writer *outbox.Writer
+
+	log     *slog.Logger
+	metrics *prometheus.Registry
+	caches  *cache.Group
+	bus     *live.Bus
+	limiter *ratelimit.Limiter
+	closers []func() error
+}
+
+// Observers watch the program. Only Log is required.
+type Observers struct {
+	Log *slog.Logger
+	// SQL and Redis are called after each statement and each round trip.
+	SQL   store.Observer
+	Redis func(context.Context)
+}
+
+// Open is for a command, which may run beside a server and runs no jobs.
+func Open(ctx context.Context, settings Settings, observers Observers) (*App, error) {
+	return open(ctx, settings, nil, observers)
+}
+
+func open(ctx context.Context, settings Settings, serving *ServeSettings, observers Observers) (*App, error) {
+	if err := settings.normalise(); err != nil {
+		return nil, err
+	}
+	a := &App{log: observers.Log, metrics: prometheus.NewRegistry()}
+	err := a.connect(ctx, settings, serving != nil, observers)
+	if err == nil {
+		err = a.wire(ctx, settings, cmp.Or(serving, &ServeSettings{}))
+	}
+	if err != nil {
+		return nil, errors.Join(err, a.Close())
+	}
+	return a, nil
+}
+
+func (a *App) connect(ctx context.Context, settings Settings, serving bool, observers Observers) (err error) {
+	if a.DB, err = openSQL(ctx, settings, observers.SQL); err != nil {
+		return err
+	}
+	a.onClose(a.DB.Close)
+	if a.Site, err = site.Load(ctx, a.DB, settings.Currency, settings.zone); err != nil {
+		return err
+	}
+	options := kv.Options{URL: settings.RedisURL, Prefix: a.Site.RedisPrefix(), Log: a.log, Observe: observers.Redis}
+	if options.Observe == nil {
+		options.Observe = func(context.Context) {}
+	}
+	if options.URL == "" && serving {
+		options.URL, err = a.serveEmbeddedRedis(ctx, settings.DataDir)
+	} else if options.URL == "" {
+		options.URL, err = a.joinEmbeddedRedis(settings.DataDir)
+	}
+	if err != nil {
+		return err
+	}
+	if a.Redis, err = kv.Open(ctx, options); err != nil {
+		return err
+	}
+	a.onClose(a.Redis.Close)
+	return nil
+}
+
+func (a *App) wire(ctx context.Context, settings Settings, serving *ServeSettings) (err error) {
+	a.IDs = ident.New(a.Site.Secret)
+	a.Writer, a.caches, a.bus = outbox.New(a.DB, a.Redis), cache.NewGroup(a.Redis, a.metrics), live.NewBus(a.Redis)
+	a.limiter = ratelimit.New(a.Redis, serving.RateLimits)
+
+	accounts := account.Settings{
+		Site: a.Site, Region: settings.PhoneRegion, AdminPhones: settings.AdminPhones, SessionTTL: settings.SessionTTL, Dev: serving.Dev,
+	}
+	if serving.SMSWebhookURL != "" {
+		accounts.Webhook = &account.Webhook{URL: serving.SMSWebhookURL, Secret: cmp.Or(serving.SMSWebhookSecret, a.webhookSecret())}
+	}
+	a.Accounts = account.New(a.DB, a.Writer, a.Redis, a.caches, a.bus, a.limiter, accounts)
+	a.Shops = shop.New(a.DB, a.Writer, a.Redis, a.caches)
+	blogs := blog.NewCache(a.DB, a.caches)
+	a.Follows = follow.New(a.DB, a.Writer, a.caches, a.Accounts.Users)
+	a.Likes = like.New(a.DB, a.Writer, a.caches, blogs)
+	a.Feed = feed.New(a.DB, a.Redis, a.caches, a.bus, a.Follows, blogs, a.Accounts.EndDeadStreams)
+	a.Blogs = blog.New(a.DB, a.Writer, a.caches, blogs, a.Shops, a.Likes, a.Feed)
+	a.Vouchers = voucher.New(a.DB, a.Writer, a.Redis, a.caches, a.bus, a.Shops, settings.OrderTTL, a.Accounts.EndDeadStreams)
+	a.Visits = visit.New(a.DB, a.Redis, a.Site)
+
+	var images media.Storage = media.Folder(filepath.Join(settings.DataDir, "images"))
+	if serving.S3URL != "" {
+		images, err = media.OpenBucket(ctx, serving.S3URL)
+	}
+	a.Media = media.New(images, a.limiter)
+	return err
+}
+
+func (a *App) webhookSecret() string {
+	mac := hmac.New(sha256.New, a.Site.Secret)
+	mac.Write([]byte("sms webhook"))
+	return hex.EncodeToString(mac.Sum(nil))
+}
+
+// Audit compares every counter, and every copy in Redis, with the rows.
+func (a *App) Audit(ctx context.Context, report *audit.Report) error {
+	for _, check := range []func(context.Context, *audit.Report) error{
+		a.Follows.Audit, a.Likes.Audit, a.Blogs.Audit, a.Vouchers.Audit, a.Shops.Audit, a.caches.Audit,
+	} {
+		if err := check(ctx, report); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (a *App) onClose(closer func() error) { a.closers = append(a.closers, closer) }
+
+// Close closes what was opened, last first.
+func (a *App) Close() (err error) {
+	for _, closer := range slices.Backward(a.closers) {
+		err = errors.Join(err, closer())
+	}
+	a.closers = nil
+	return err
+}

@@ -1,0 +1,123 @@
+package app
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"runtime"
+	"time"
+
+	"github.com/vektah/gqlparser/v2/formatter"
+
+	"github.com/tandian/tandian/internal/account"
+	"github.com/tandian/tandian/internal/api"
+	"github.com/tandian/tandian/internal/audit"
+)
+
+// With opens the stores for the length of a command.
+func With(ctx context.Context, settings Settings, console Console, command func(*App) error) error {
+	a, err := Open(ctx, settings, console.Observers())
+	if err != nil {
+		return err
+	}
+	return errors.Join(command(a), a.Close())
+}
+
+type serveCommand struct{ ServeSettings }
+
+// heapFloor is never touched, so it takes no memory. It keeps the collector
+// from running all the time while the heap is small, without the higher GOGC
+// that would multiply a large one.
+const heapFloor = 32 << 20
+
+func (c *serveCommand) Run(ctx context.Context, settings *Settings, console Console) error {
+	defer runtime.KeepAlive(make([]byte, heapFloor))
+	server, err := Start(ctx, *settings, c.ServeSettings, console.Observers())
+	if err != nil {
+		return err
+	}
+	select {
+	case <-ctx.Done():
+		server.log.Info("stopping")
+	case err = <-server.failed:
+	}
+	return errors.Join(err, server.Close())
+}
+
+type tokenCommand struct {
+	Phone string `arg:"" help:"The account's phone number."`
+}
+
+func (c *tokenCommand) Run(ctx context.Context, settings *Settings, console Console) error {
+	if err := settings.normalise(); err != nil {
+		return err
+	}
+	phone, err := account.ParsePhone(c.Phone, settings.PhoneRegion)
+	if err != nil {
+		return err
+	}
+	return With(ctx, *settings, console, func(a *App) error {
+		token, _, err := a.Accounts.StartSession(ctx, phone)
+		if err == nil {
+			_, err = fmt.Fprintln(console.Out, token)
+		}
+		return err
+	})
+}
+
+type checkCommand struct {
+	Repair bool `help:"Set counters and Redis from the rows, and exit 0 if that worked."`
+}
+
+// checkTimeout replaces the deadline of a request, since a check reads whole tables.
+const checkTimeout = 6 * time.Hour
+
+func (c *checkCommand) Run(ctx context.Context, settings *Settings, console Console) error {
+	return With(ctx, *settings, console, func(a *App) error {
+		ctx, cancel := context.WithTimeout(ctx, checkTimeout)
+		defer cancel()
+		report := &audit.Report{Out: console.Out, Repair: c.Repair}
+		err := a.Audit(ctx, report)
+		switch {
+		case err != nil:
+		case report.Differences == 0:
+			_, err = fmt.Fprintln(console.Out, "no differences")
+		case c.Repair:
+			_, err = fmt.Fprintln(console.Out, "differences repaired:", report.Differences)
+		default:
+			err = fmt.Errorf("differences found: %d; tandian check --repair mends them", report.Differences)
+		}
+		return err
+	})
+}
+
+type migrateCommand struct{}
+
+// Run leaves the site uncreated, so that the first start still chooses the currency.
+func (migrateCommand) Run(ctx context.Context, settings *Settings, console Console) error {
+	if err := settings.normalise(); err != nil {
+		return err
+	}
+	db, err := openSQL(ctx, *settings, nil)
+	if err != nil {
+		return err
+	}
+	_, err = fmt.Fprintln(console.Out, "the database is up to date")
+	return errors.Join(err, db.Close())
+}
+
+type schemaCommand struct{}
+
+func (schemaCommand) Run(console Console) error {
+	formatter.NewFormatter(console.Out, formatter.WithIndent("  ")).FormatSchema(api.Schema())
+	return nil
+}
+
+type webhookSecretCommand struct{}
+
+func (webhookSecretCommand) Run(ctx context.Context, settings *Settings, console Console) error {
+	return With(ctx, *settings, console, func(a *App) error {
+		_, err := fmt.Fprintln(console.Out, a.webhookSecret())
+		return err
+	})
+}

@@ -1,0 +1,83 @@
+package app
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"strings"
+	"time"
+
+	"github.com/schollz/progressbar/v3"
+	"golang.org/x/term"
+	"golang.org/x/text/currency"
+
+	"github.com/tandian/tandian/internal/importer"
+	"github.com/tandian/tandian/internal/importer/shopfile"
+)
+
+type importShopsCommand struct {
+	File     string   `arg:"" help:"A CSV or GeoJSON file."`
+	Column   []string `help:"Header of a field, where it is not a usual one. Repeatable. Fields: id, name, type, address, area, latitude, longitude, price, hours." placeholder:"FIELD=HEADER" sep:"none"`
+	Type     string   `help:"Type of the rows that have none." placeholder:"NAME"`
+	Encoding string   `help:"Encoding of a file that is not UTF-8, such as gbk." placeholder:"NAME"`
+	DryRun   bool     `help:"Count, but store nothing."`
+}
+
+func (c *importShopsCommand) Run(ctx context.Context, settings *Settings, console Console) error {
+	options := shopfile.Options{Columns: map[string]string{}, Encoding: c.Encoding, Type: c.Type}
+	for _, column := range c.Column {
+		field, header, ok := strings.Cut(column, "=")
+		if !ok {
+			return fmt.Errorf("--column %q must look like FIELD=HEADER", column)
+		}
+		options.Columns[field] = header
+	}
+	file, err := os.Open(c.File)
+	if err != nil {
+		return err
+	}
+	defer file.Close()
+	progress := progressOf(file, console.Err)
+	options.Note = func(note string) {
+		_ = progress.Clear()
+		_, _ = fmt.Fprintln(console.Err, note)
+	}
+	return With(ctx, *settings, console, func(a *App) error {
+		options.Currency = currency.MustParseISO(a.Site.Currency)
+		tally, err := importer.Shops(ctx, a.Shops, io.TeeReader(file, progress), options, c.DryRun)
+		_ = progress.Clear()
+		if tally != (importer.Tally{}) {
+			_, _ = fmt.Fprintln(console.Out, summary(tally, c.DryRun))
+		}
+		if err == nil && tally.Added+tally.Updated+tally.Unchanged == 0 {
+			err = errors.New("no usable row")
+		}
+		if err != nil {
+			return fmt.Errorf("%s: %w", c.File, err)
+		}
+		return nil
+	})
+}
+
+func summary(tally importer.Tally, dryRun bool) string {
+	line := fmt.Sprintf("%d added, %d updated, %d unchanged, %d skipped", tally.Added, tally.Updated, tally.Unchanged, tally.Skipped)
+	if dryRun {
+		return line + " (dry run: nothing was stored)"
+	}
+	return line
+}
+
+// progressOf shows nothing unless out is a terminal.
+func progressOf(file *os.File, out io.Writer) *progressbar.ProgressBar {
+	size := int64(-1) // unknown
+	if info, err := file.Stat(); err == nil && info.Size() > 0 {
+		size = info.Size()
+	}
+	if screen, ok := out.(*os.File); !ok || !term.IsTerminal(int(screen.Fd())) {
+		return progressbar.DefaultBytesSilent(-1)
+	}
+	return progressbar.NewOptions64(size, progressbar.OptionSetWriter(out), progressbar.OptionShowBytes(true),
+		progressbar.OptionThrottle(100*time.Millisecond), progressbar.OptionClearOnFinish())
+}

@@ -1,0 +1,56 @@
+package app
+
+import (
+	"context"
+	"math"
+	"net/http"
+	"net/http/pprof"
+	"time"
+
+	"github.com/prometheus/client_golang/prometheus"
+	"github.com/prometheus/client_golang/prometheus/collectors"
+	"github.com/prometheus/client_golang/prometheus/promhttp"
+
+	"github.com/tandian/tandian/internal/job"
+)
+
+// metricsHandler adds what is read at each scrape to the counters of the API and the cache.
+func (a *App) metricsHandler() http.Handler {
+	gauge := func(name, help string, read func() float64) prometheus.Collector {
+		return prometheus.NewGaugeFunc(prometheus.GaugeOpts{Name: name, Help: help}, read)
+	}
+	a.metrics.MustRegister(
+		collectors.NewGoCollector(),
+		collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}),
+		collectors.NewDBStatsCollector(a.DB.Pool(), "tandian"),
+		gauge("tandian_outbox_lag_seconds", "Age of the oldest outbox entry; NaN while SQL is down.", a.outboxLag),
+		gauge("tandian_sale_backlog", "Admitted buyers in the Streams who have no order yet.", func() float64 {
+			return float64(a.Vouchers.Backlog())
+		}),
+		gauge("tandian_redis_connections_in_use", "Connections taken from the Redis pool.", func() float64 {
+			pool := a.Redis.Direct().PoolStats()
+			return float64(pool.TotalConns) - float64(pool.IdleConns)
+		}),
+		gauge("tandian_redis_up", "1 while reads use Redis.", func() float64 {
+			if a.Redis.IsCurrent() {
+				return 1
+			}
+			return 0
+		}),
+	)
+	routes := http.NewServeMux()
+	routes.Handle("GET /metrics", promhttp.HandlerFor(a.metrics, promhttp.HandlerOpts{}))
+	routes.HandleFunc("GET /debug/pprof/", pprof.Index)
+	routes.HandleFunc("GET /debug/pprof/profile", pprof.Profile)
+	return routes
+}
+
+func (a *App) outboxLag() float64 {
+	ctx, cancel := context.WithTimeout(job.Background(context.Background()), time.Second)
+	defer cancel()
+	lag, err := a.Writer.Lag(ctx)
+	if err != nil {
+		return math.NaN()
+	}
+	return lag.Seconds()
+}

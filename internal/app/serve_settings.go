@@ -1,0 +1,60 @@
+package app
+
+import (
+	"errors"
+	"fmt"
+	"net"
+	"net/url"
+	"strings"
+	"time"
+
+	"github.com/realclientip/realclientip-go"
+)
+
+// ServeSettings are the flags of the server alone.
+type ServeSettings struct {
+	Listen        string `default:"127.0.0.1:8080" help:"Address of the API and the playground."`
+	MetricsListen string `help:"Address of /metrics and /debug/pprof/. Keep it private. Off unless given." placeholder:"HOST:PORT"`
+
+	Dev            bool `help:"Return each login code to whoever asks, so anyone can be anyone."`
+	Demo           bool `help:"--dev, plus a sample town when the database is empty. 13800000000 is its admin."`
+	AllowPublicDev bool `help:"Allow --dev or --demo on an address that others can reach."`
+
+	SMSWebhookURL    string `help:"Receives login codes to deliver." name:"sms-webhook-url" placeholder:"URL"`
+	SMSWebhookSecret string `help:"Signs the webhook's requests. Unless given, the one that 'tandian webhook-secret' prints." name:"sms-webhook-secret" placeholder:"TEXT"`
+	S3URL            string `env:"TANDIAN_S3_URL" help:"Keep images in https://KEY:SECRET@HOST/BUCKET?region=NAME, not in the data folder." name:"s3-url" placeholder:"URL"`
+
+	RateLimits     bool          `default:"true" help:"Apply rate limits. --rate-limits=false is for tests and benchmarks."`
+	CORSOrigins    []string      `help:"Origins of other web pages that may call the API, comma-separated, or *." name:"cors-origins" placeholder:"ORIGIN"`
+	TrustedProxies []string      `help:"Addresses or ranges of proxies whose X-Forwarded-For is believed, comma-separated." placeholder:"CIDR"`
+	KeepAlive      time.Duration `default:"15s" help:"Time between pings to a subscriber, and how long one may stall."`
+
+	proxies []net.IPNet
+}
+
+func (s *ServeSettings) normalise() (err error) {
+	s.Dev = s.Dev || s.Demo
+	if s.KeepAlive <= 0 {
+		return errors.New("--keep-alive must be longer than zero")
+	}
+	if _, ok := webURL(s.SMSWebhookURL); s.SMSWebhookURL != "" && !ok {
+		return errors.New("--sms-webhook-url must be an http or https URL")
+	}
+	s.CORSOrigins = entries(s.CORSOrigins)
+	for i, typed := range s.CORSOrigins {
+		if origin, ok := webURL(typed); ok && strings.Trim(origin.Path, "/") == "" {
+			s.CORSOrigins[i] = origin.Scheme + "://" + origin.Host
+		} else if typed != "*" {
+			return fmt.Errorf("--cors-origins: %q is not an origin such as https://app.example.com", typed)
+		}
+	}
+	if s.proxies, err = realclientip.AddressesAndRangesToIPNets(entries(s.TrustedProxies)...); err != nil {
+		return fmt.Errorf("--trusted-proxies must be addresses or ranges such as 10.0.0.0/8: %w", err)
+	}
+	return nil
+}
+
+func webURL(text string) (*url.URL, bool) {
+	parsed, err := url.Parse(text)
+	return parsed, err == nil && parsed.Host != "" && (parsed.Scheme == "http" || parsed.Scheme == "https")
+}

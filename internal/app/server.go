@@ -1,0 +1,143 @@
+package app
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"net"
+	"net/http"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/tandian/tandian/internal/api"
+	"github.com/tandian/tandian/internal/demo"
+	"github.com/tandian/tandian/internal/job"
+)
+
+const drainTimeout = 10 * time.Second
+
+// Server is a running instance.
+type Server struct {
+	*App
+
+	// URL and MetricsURL have no trailing slash.
+	URL, MetricsURL string
+
+	failed chan error
+}
+
+// Start returns once the server answers. Close drains and stops it.
+func Start(ctx context.Context, settings Settings, serving ServeSettings, observers Observers) (*Server, error) {
+	if err := serving.normalise(); err != nil {
+		return nil, err
+	}
+	listener, err := listen(ctx, "--listen", serving.Listen)
+	if err != nil {
+		return nil, err
+	}
+	if serving.Dev && !serving.AllowPublicDev && !listener.Addr().(*net.TCPAddr).IP.IsLoopback() {
+		return nil, errors.Join(fmt.Errorf("--dev and --demo let anyone be anyone, and others can reach %s; "+
+			"listen on 127.0.0.1, or add --allow-public-dev", serving.Listen), listener.Close())
+	}
+	if serving.Demo {
+		settings.AdminPhones = append(slices.Clone(settings.AdminPhones), demo.AdminPhone)
+	}
+	a, err := open(ctx, settings, &serving, observers)
+	if err != nil {
+		return nil, errors.Join(err, listener.Close())
+	}
+	s := &Server{App: a, URL: "http://" + listener.Addr().String(), failed: make(chan error, 2)}
+	if err := s.prepare(ctx, serving); err != nil {
+		return nil, errors.Join(err, listener.Close(), s.Close())
+	}
+	handler := api.New(api.Options{
+		Features: a.Features, Redis: a.Redis, Limiter: a.limiter, PingSQL: a.DB.Ping, Log: a.log, Metrics: a.metrics,
+		CORSOrigins: serving.CORSOrigins, TrustedProxies: serving.proxies, KeepAlive: serving.KeepAlive,
+	})
+	s.onClose(func() error { handler.Wait(); return nil })
+	s.serve(listener, handler)
+	s.onClose(func() error { handler.Drain(); return nil })
+	s.announce(serving)
+	return s, nil
+}
+
+func listen(ctx context.Context, flag, address string) (net.Listener, error) {
+	listener, err := new(net.ListenConfig).Listen(ctx, "tcp", address)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", flag, err)
+	}
+	return listener, nil
+}
+
+func (s *Server) prepare(ctx context.Context, serving ServeSettings) error {
+	// Redis may hold copies that a crashed instance had no time to drop.
+	if err := s.Writer.Drain(ctx); err != nil {
+		return err
+	}
+	if err := s.Feed.Start(ctx); err != nil {
+		return err
+	}
+	if serving.Demo {
+		if err := demo.Fill(ctx, s.DB, s.Features); err != nil {
+			return fmt.Errorf("--demo: %w", err)
+		}
+	}
+	if err := s.Shops.Warm(ctx); err != nil {
+		return err
+	}
+	s.runJobs(context.WithoutCancel(ctx))
+	if serving.MetricsListen == "" {
+		return nil
+	}
+	listener, err := listen(ctx, "--metrics-listen", serving.MetricsListen)
+	if err != nil {
+		return err
+	}
+	s.MetricsURL = "http://" + listener.Addr().String()
+	s.serve(listener, s.metricsHandler())
+	return nil
+}
+
+// runJobs keeps the jobs going until the last request has been answered.
+func (s *Server) runJobs(ctx context.Context) {
+	jobs := slices.Concat(s.Accounts.Jobs(), s.Feed.Jobs(), s.Vouchers.Jobs(), []job.Job{s.Writer.Job(), s.Visits.Job()})
+	running, stop := context.WithCancel(ctx)
+	var done sync.WaitGroup
+	done.Go(func() { job.Run(running, s.log, jobs) })
+	done.Go(func() { s.bus.Run(running) })
+	s.onClose(func() error {
+		stop()
+		done.Wait()
+		if err := s.Visits.Save(ctx); err != nil {
+			s.log.Warn("the latest visitor counts were not saved", "cause", err.Error())
+		}
+		return nil
+	})
+}
+
+func (s *Server) serve(listener net.Listener, handler http.Handler) {
+	server := &http.Server{
+		Handler: handler, ErrorLog: slog.NewLogLogger(s.log.Handler(), slog.LevelWarn), MaxHeaderBytes: 64 << 10,
+		ReadHeaderTimeout: 10 * time.Second, ReadTimeout: time.Minute, WriteTimeout: 2 * time.Minute, IdleTimeout: 2 * time.Minute,
+	}
+	go func() { s.failed <- server.Serve(listener) }()
+	s.onClose(func() error {
+		ctx, cancel := context.WithTimeout(context.Background(), drainTimeout)
+		defer cancel()
+		if server.Shutdown(ctx) != nil {
+			s.log.Warn("some requests were cut off", "after", drainTimeout.String())
+		}
+		return server.Close()
+	})
+}
+
+func (s *Server) announce(serving ServeSettings) {
+	if serving.Dev {
+		s.log.Warn("--dev is on: login codes are returned to whoever asks, so anyone can be anyone")
+	} else if serving.SMSWebhookURL == "" {
+		s.log.Warn("nobody can sign in by code: start with --sms-webhook-url, or with --dev to try things out")
+	}
+	s.log.Info("serving", "playground", s.URL+"/", "api", s.URL+"/graphql", "metrics", s.MetricsURL, "version", version())
+}

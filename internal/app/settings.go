@@ -1,0 +1,68 @@
+package app
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+	"time"
+	_ "time/tzdata" // for --time-zone on a machine that has no zone files
+
+	"golang.org/x/text/currency"
+
+	"github.com/tandian/tandian/internal/account"
+)
+
+// Settings are the flags that every command takes.
+type Settings struct {
+	DataDir     string `default:"./data" help:"Folder for the embedded database and uploaded images."                                        placeholder:"DIR"`
+	DatabaseURL string `env:"DATABASE_URL" help:"PostgreSQL, as postgres://USER:PASSWORD@HOST/NAME. Give both URLs, or neither for the embedded stores." placeholder:"URL"`
+	RedisURL    string `env:"REDIS_URL" help:"Redis, as redis://, rediss://, redis+cluster:// or redis+sentinel://." placeholder:"URL"`
+
+	AdminPhones []string      `help:"Phones of the admins, comma-separated." placeholder:"PHONE"`
+	SessionTTL  time.Duration `default:"168h" help:"Idle time after which a session ends."`
+	OrderTTL    time.Duration `default:"15m" help:"Time to pay for an order."`
+	PhoneRegion string        `default:"CN" help:"Region of phone numbers typed without a country code."`
+	Currency    string        `help:"ISO 4217 code of all prices, fixed at the first start. CNY unless given." placeholder:"CODE"`
+	TimeZone    string        `default:"Asia/Shanghai" help:"Zone in which days begin, for check-ins and visitor counts."`
+
+	zone *time.Location
+}
+
+// normalise checks the settings and gives them their canonical spelling.
+func (s *Settings) normalise() (err error) {
+	s.PhoneRegion, s.Currency = strings.ToUpper(strings.TrimSpace(s.PhoneRegion)), strings.ToUpper(strings.TrimSpace(s.Currency))
+	switch {
+	case (s.DatabaseURL == "") != (s.RedisURL == ""):
+		return errors.New("give both --database-url (DATABASE_URL) and --redis-url (REDIS_URL), or neither")
+	case s.SessionTTL <= 0:
+		return errors.New("--session-ttl must be longer than zero")
+	case s.OrderTTL <= 0:
+		return errors.New("--order-ttl must be longer than zero")
+	case !account.IsRegion(s.PhoneRegion):
+		return fmt.Errorf("--phone-region %q is not a two-letter region such as CN or AU", s.PhoneRegion)
+	}
+	if _, err := currency.ParseISO(s.Currency); s.Currency != "" && err != nil {
+		return fmt.Errorf("--currency %q is not an ISO 4217 code such as CNY or AUD", s.Currency)
+	}
+	if s.zone, err = time.LoadLocation(s.TimeZone); err != nil || s.zone == time.Local {
+		return fmt.Errorf("--time-zone %q is not a zone name such as Asia/Shanghai", s.TimeZone)
+	}
+	s.AdminPhones = entries(s.AdminPhones)
+	for i, typed := range s.AdminPhones {
+		if s.AdminPhones[i], err = account.ParsePhone(typed, s.PhoneRegion); err != nil {
+			return fmt.Errorf("--admin-phones, number %d: %w", i+1, err)
+		}
+	}
+	return nil
+}
+
+// entries trims the items of a list flag and drops the empty ones.
+func entries(list []string) []string {
+	var kept []string
+	for _, item := range strings.Split(strings.ReplaceAll(strings.Join(list, ","), "，", ","), ",") {
+		if item = strings.TrimSpace(item); item != "" {
+			kept = append(kept, item)
+		}
+	}
+	return kept
+}
