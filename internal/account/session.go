@@ -18,7 +18,7 @@ import (
 
 // session is what a request needs to know of its token, "ID.SECRET".
 type session struct {
-	ID        int64     `json:"-"`
+	ID        int64     `json:"-" sql:"id"`
 	UserID    int64     `json:"u" sql:"user_id"`
 	Phone     string    `json:"p" sql:"phone"`
 	TokenHash []byte    `json:"h" sql:"token_hash"`
