@@ -2,6 +2,7 @@ package shop
 
 import (
 	"context"
+	"strconv"
 
 	"github.com/tandian/tandian/ent"
 	"github.com/tandian/tandian/internal/audit"
@@ -10,7 +11,7 @@ import (
 )
 
 // rankScale turns tenths of a star into the millionths that shops sort by.
-const rankScale = "100000"
+const rankScale = 100_000
 
 // AverageRating is nil for an unrated shop.
 func AverageRating(row *ent.Shop) *float64 {
@@ -18,6 +19,15 @@ func AverageRating(row *ent.Shop) *float64 {
 		return nil
 	}
 	return new(float64(row.RatingTenths) / float64(10*row.RatingCount))
+}
+
+// WriteBaseRating gives a new shop votes that have no blogs behind them.
+func WriteBaseRating(row *ent.ShopMutation, votes, averageTenths int) {
+	row.SetBaseRatingCount(votes)
+	row.SetBaseRatingTenths(votes * averageTenths)
+	row.SetRatingCount(votes)
+	row.SetRatingTenths(votes * averageTenths)
+	row.SetRatingRank(averageTenths * rankScale)
 }
 
 // Revote runs write, which changes a user's blogs about a shop, and moves the
@@ -44,8 +54,8 @@ func (s *Service) Revote(ctx context.Context, tx *outbox.Tx, shopID, userID int6
 	tx.Drop(s.Shops.Key(shopID))
 	_, err = tx.Exec(ctx, `
 		UPDATE shops SET rating_count = rating_count + $2, rating_tenths = rating_tenths + $3,
-			rating_rank = (rating_tenths + $3) * `+rankScale+` / GREATEST(rating_count + $2, 1)
-		WHERE id = $1`, shopID, min(after, 1)-min(before, 1), 10*(after-before))
+			rating_rank = (rating_tenths + $3) * $4 / GREATEST(rating_count + $2, 1)
+		WHERE id = $1`, shopID, min(after, 1)-min(before, 1), 10*(after-before), rankScale)
 	return err
 }
 
@@ -67,7 +77,7 @@ func (s *Service) Audit(ctx context.Context, report *audit.Report) error {
 	err := report.Counters(ctx, s.db, s.writer,
 		counter("rating_count", `base_rating_count + (SELECT count(*)`+votes),
 		counter("rating_tenths", `base_rating_tenths + (SELECT 10 * COALESCE(sum(rating), 0)::bigint`+votes),
-		counter("rating_rank", `rating_tenths * `+rankScale+` / GREATEST(rating_count, 1)`),
+		counter("rating_rank", `rating_tenths * `+strconv.Itoa(rankScale)+` / GREATEST(rating_count, 1)`),
 		counter("sold_count", `base_sold_count + (SELECT count(*) FROM vouchers v JOIN orders o ON o.voucher_id = v.id
 			WHERE v.shop_id = t.id AND o.status IN ('PAID', 'REDEEMED'))`))
 	if err != nil {

@@ -1,0 +1,131 @@
+// Package hmdp loads the tables of an hmdp installation. Its rows have their own
+// times and totals, which no feature accepts from a caller, so it writes the
+// features' tables itself; `tandian check` holds it to their rules.
+package hmdp
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/tandian/tandian/internal/feed"
+	"github.com/tandian/tandian/internal/importer/mysqldump"
+	"github.com/tandian/tandian/internal/kv"
+	"github.com/tandian/tandian/internal/media"
+	"github.com/tandian/tandian/internal/outbox"
+	"github.com/tandian/tandian/internal/shop"
+	"github.com/tandian/tandian/internal/site"
+	"github.com/tandian/tandian/internal/store"
+)
+
+// wanted is all that is read from a dump. Passwords are not.
+var wanted = map[string][]string{
+	"tb_user":            {"id", "phone", "nick_name", "icon", "create_time"},
+	"tb_user_info":       {"user_id", "city", "introduce"},
+	"tb_follow":          {"id", "user_id", "follow_user_id", "create_time"},
+	"tb_shop_type":       {"id", "name", "icon", "sort"},
+	"tb_shop":            {"id", "name", "type_id", "images", "area", "address", "x", "y", "avg_price", "sold", "comments", "score", "open_hours"},
+	"tb_blog":            {"id", "shop_id", "user_id", "title", "images", "content", "liked", "create_time"},
+	"tb_blog_comments":   {"id", "user_id", "blog_id", "parent_id", "answer_id", "content", "status", "create_time"},
+	"tb_voucher":         {"id", "shop_id", "title", "sub_title", "rules", "pay_value", "actual_value", "type", "status"},
+	"tb_seckill_voucher": {"voucher_id", "stock", "begin_time", "end_time"},
+	"tb_voucher_order":   {"id", "user_id", "voucher_id", "status", "create_time", "pay_time", "use_time"},
+}
+
+// Target is the site to import into.
+type Target struct {
+	DB     *store.DB
+	Writer *outbox.Writer
+	Redis  *kv.Client
+	Site   site.Site
+	Shops  *shop.Service
+	Feed   *feed.Service
+}
+
+// Options say what a dump cannot.
+type Options struct {
+	PhoneRegion, ImageBase, LikesFrom string
+	OrderTTL                          time.Duration
+	// Counts gets a line for each table, and Notes all that was left or changed.
+	Counts, Notes io.Writer
+}
+
+// ids maps hmdp's IDs to ours.
+type ids map[int64]int64
+
+type run struct {
+	Target
+	Options
+	tables                                         map[string][]mysqldump.Row
+	users, types, shops, blogs, comments, vouchers ids
+	keptPaths                                      int
+}
+
+// Import adds what the site does not have yet, in batches that each stand alone.
+func Import(ctx context.Context, target Target, dump string, options Options) error {
+	if options.ImageBase != "" && media.CheckOptionalURL("", &options.ImageBase) != nil {
+		return errors.New("--image-base must be a full http:// or https:// address")
+	}
+	if target.Site.Currency != "CNY" {
+		return fmt.Errorf("hmdp's prices are in CNY, but this site's are in %s", target.Site.Currency)
+	}
+	r := &run{Target: target, Options: options}
+	if err := r.read(dump); err != nil {
+		return err
+	}
+	var err error
+	for _, step := range []func(context.Context) error{
+		r.importUsers, r.importFollows, r.importTypes, r.importShops, r.importBlogs, r.importComments,
+		r.importVouchers, r.importOrders, r.importLikes,
+	} {
+		if err = step(ctx); err != nil {
+			break
+		}
+	}
+	if r.keptPaths > 0 {
+		r.note("%d images are paths on the old site; serve them beside your app, or import with --image-base URL", r.keptPaths)
+	}
+	return errors.Join(err, r.dropCopies(context.WithoutCancel(ctx)))
+}
+
+func (r *run) read(dump string) error {
+	tables, err := mysqldump.Read(dump, wanted, r.Site.Zone)
+	if err != nil {
+		return err
+	}
+	r.tables = map[string][]mysqldump.Row{}
+	for _, table := range tables {
+		if wanted[table.Name] == nil {
+			r.note("left the table %.80q: %d rows", table.Name, table.RowCount)
+		} else if len(table.OtherColumns) > 0 {
+			r.note("left these columns of %s: %s", table.Name, strings.Join(table.OtherColumns, ", "))
+		}
+		if len(table.Rows) > 0 {
+			r.tables[table.Name] = table.Rows
+		}
+	}
+	if len(r.tables) == 0 {
+		return errors.New("the file has no rows of hmdp's tables, such as tb_user or tb_shop; is it a MySQL dump with data?")
+	}
+	return nil
+}
+
+func (r *run) note(format string, args ...any) { _, _ = fmt.Fprintf(r.Notes, format+"\n", args...) }
+
+// dropCopies lets a running server see the new rows.
+func (r *run) dropCopies(ctx context.Context) error {
+	keys, err := r.Redis.Scan(ctx, "*")
+	copies := slices.DeleteFunc(keys, func(key string) bool {
+		kind, _, _ := strings.Cut(strings.TrimPrefix(key, r.Redis.Key("")), ":")
+		return !slices.Contains([]string{"user", "following", "blog", "hot", "likers", "liked", "inbox", "shop", "map", "voucher"}, kind)
+	})
+	for chunk := range slices.Chunk(copies, 1000) {
+		err = cmp.Or(err, r.Redis.Delete(ctx, chunk...))
+	}
+	return err
+}

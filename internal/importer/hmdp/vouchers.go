@@ -1,0 +1,136 @@
+package hmdp
+
+import (
+	"cmp"
+	"context"
+	"strings"
+
+	"github.com/tandian/tandian/ent"
+	"github.com/tandian/tandian/internal/batch"
+	"github.com/tandian/tandian/internal/outbox"
+	"github.com/tandian/tandian/internal/voucher"
+)
+
+const (
+	flashSaleType = 1
+	// onSale is a voucher's first status; the others are taken down and expired.
+	onSale = 1
+)
+
+var orderStatuses = map[int64]voucher.Status{
+	1: voucher.Unpaid, 2: voucher.Paid, 3: voucher.Redeemed, 4: voucher.Cancelled, 5: voucher.RefundDue, 6: voucher.Refunded,
+}
+
+func (r *run) importVouchers(ctx context.Context) error {
+	sales := r.byKey("tb_seckill_voucher", "voucher_id", "tb_voucher")
+	return table[*ent.VoucherCreate]{
+		from: "tb_voucher", as: "vouchers",
+		convert: func(tx *outbox.Tx, rec *record) *ent.VoucherCreate {
+			row := tx.Ent().Voucher.Create().SetSourceKey(rec.sourceKey()).SetShopID(rec.reference("shop_id", r.shops)).
+				SetTitle(rec.require("title")).SetNillableSubtitle(optional(rec.text("sub_title"))).
+				SetNillableRules(optional(strings.ReplaceAll(rec.text("rules"), `\n`, "\n"))).
+				SetPrice(rec.amount("pay_value")).SetFaceValue(rec.amount("actual_value")).SetWithdrawn(rec.number("status") > onSale)
+			if terms, isSale := sales[rec.id]; isSale {
+				sale := &record{Row: terms, run: r, table: "tb_seckill_voucher", id: rec.id}
+				stock, begins, ends := sale.amount("stock"), sale.instant("begin_time"), sale.instant("end_time")
+				if rec.fail(sale.problem); begins == nil || ends == nil {
+					rec.refuse("its sale has no begin_time or no end_time")
+				}
+				row.SetIssued(stock).SetStock(stock).SetNillableBeginsAt(begins).SetNillableEndsAt(ends)
+			} else if rec.number("type") == flashSaleType {
+				rec.remark("it is a flash sale with no row in tb_seckill_voucher, so it is kept but not on sale")
+				row.SetWithdrawn(true)
+			}
+			return row
+		},
+		save: func(ctx context.Context, tx *outbox.Tx, rows []*ent.VoucherCreate) (int, error) {
+			return len(rows), tx.Ent().Voucher.CreateBulk(rows...).Exec(ctx)
+		},
+	}.loadKeyed(ctx, r, &r.vouchers)
+}
+
+// importOrders keeps hmdp's order IDs as keys. Its stock is what was left, so
+// each live order adds to what was issued.
+func (r *run) importOrders(ctx context.Context) error {
+	vouchers, err := r.DB.Ent().Voucher.Query().All(ctx)
+	if err != nil {
+		return err
+	}
+	orders, err := r.DB.Ent().Order.Query().All(ctx)
+	if err != nil {
+		return err
+	}
+	terms := batch.Index(vouchers, func(row *ent.Voucher) int64 { return row.ID })
+	present, holders := map[int64]bool{}, map[[2]int64]bool{}
+	holdsStock := func(o *ent.Order) bool { return o.Flash && voucher.Status(o.Status).IsLive() }
+	remember := func(o *ent.Order) {
+		if present[o.ID] = true; holdsStock(o) {
+			holders[[2]int64{o.VoucherID, o.BuyerID}] = true
+		}
+	}
+	for _, order := range orders {
+		remember(order)
+	}
+	return table[*ent.Order]{
+		from: "tb_voucher_order", as: "orders",
+		convert: func(_ *outbox.Tx, rec *record) *ent.Order {
+			if present[rec.id] {
+				rec.fail(errPresent)
+			}
+			order := r.convertOrder(rec, terms)
+			if holdsStock(order) && holders[[2]int64{order.VoucherID, order.BuyerID}] {
+				rec.refuse("its buyer already has a live order in this sale")
+			}
+			if rec.problem == nil {
+				remember(order)
+			}
+			return order
+		},
+		save: func(ctx context.Context, tx *outbox.Tx, rows []*ent.Order) (int, error) {
+			return len(rows), r.saveOrders(ctx, tx, rows, terms)
+		},
+	}.load(ctx, r)
+}
+
+func (r *run) convertOrder(rec *record, terms map[int64]*ent.Voucher) *ent.Order {
+	rec.require("id")
+	status, created := orderStatuses[cmp.Or(rec.number("status"), 1)], rec.created()
+	if status == "" {
+		rec.refuse("status %s is not one of 1 to 6", rec.Text("status"))
+	}
+	order := &ent.Order{
+		ID: rec.id, BuyerID: rec.reference("user_id", r.users), VoucherID: rec.reference("voucher_id", r.vouchers), Status: string(status),
+		CreatedAt: created.UnixMicro(), PayBy: created.Add(r.OrderTTL).UnixMicro(), PaidAt: rec.instant("pay_time"), RedeemedAt: rec.instant("use_time"),
+	}
+	if bought := terms[order.VoucherID]; bought != nil {
+		order.Price, order.Flash = bought.Price, voucher.IsFlash(bought)
+	}
+	return order
+}
+
+func (r *run) saveOrders(ctx context.Context, tx *outbox.Tx, rows []*ent.Order, terms map[int64]*ent.Voucher) error {
+	err := voucher.InsertOrders(ctx, tx.Tx, rows)
+	held, sold := map[int64]int{}, map[int64]int{}
+	for _, o := range rows {
+		if status := voucher.Status(o.Status); status.IsSold() {
+			sold[terms[o.VoucherID].ShopID]++
+		}
+		if o.Flash && voucher.Status(o.Status).IsLive() {
+			held[o.VoucherID]++
+		}
+		if err == nil && (o.PaidAt != nil || o.RedeemedAt != nil) {
+			_, err = tx.Exec(ctx, `UPDATE orders SET paid_at = $2, redeemed_at = $3 WHERE id = $1`, o.ID, o.PaidAt, o.RedeemedAt)
+		}
+	}
+	for id, count := range held {
+		if err == nil {
+			err = tx.Ent().Voucher.UpdateOneID(id).AddIssued(count).Exec(ctx)
+		}
+	}
+	for id, count := range sold {
+		if err == nil {
+			err = r.Shops.AddSold(ctx, tx, id, count)
+		}
+	}
+	return err
+}
