@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/tandian/tandian/graph/model"
+	"github.com/tandian/tandian/internal/actor"
 	"github.com/tandian/tandian/internal/batch"
 )
 
@@ -17,7 +18,7 @@ func (r *Resolver) users(ctx context.Context, ids []int64) ([]*model.User, error
 }
 
 func (r *Resolver) shops(ctx context.Context, ids []int64) ([]*model.Shop, error) {
-	rows, err := r.app.Shops.Shops.GetMany(ctx, ids)
+	rows, err := r.app.Shops.Read(ctx, actor.From(ctx), ids)
 	return model.Shops(rows...), err
 }
 

@@ -14,7 +14,7 @@ import (
 
 // Settings are the flags that every command takes.
 type Settings struct {
-	DataDir     string `default:"./data" help:"Folder for the embedded database and uploaded images."                                        placeholder:"DIR"`
+	DataDir     string `default:"./data" help:"Folder for the embedded database and uploaded images."`
 	DatabaseURL string `env:"DATABASE_URL" help:"PostgreSQL, as postgres://USER:PASSWORD@HOST/NAME. Give both URLs, or neither for the embedded stores." placeholder:"URL"`
 	RedisURL    string `env:"REDIS_URL" help:"Redis, as redis://, rediss://, redis+cluster:// or redis+sentinel://." placeholder:"URL"`
 

@@ -8,6 +8,7 @@ import (
 
 	"github.com/tandian/tandian/ent"
 	entshop "github.com/tandian/tandian/ent/shop"
+	"github.com/tandian/tandian/internal/actor"
 	"github.com/tandian/tandian/internal/batch"
 	"github.com/tandian/tandian/internal/cache"
 	"github.com/tandian/tandian/internal/kv"
@@ -48,6 +49,15 @@ var shownColumns = []string{
 	entshop.FieldName, entshop.FieldTypeID, entshop.FieldImageUrls, entshop.FieldArea, entshop.FieldAddress,
 	entshop.FieldLatitude, entshop.FieldLongitude, entshop.FieldAveragePrice, entshop.FieldOpenHours,
 	entshop.FieldRatingCount, entshop.FieldRatingTenths, entshop.FieldSoldCount,
+}
+
+// Read returns a shop or nil for each ID. Admins, who change shops, get them
+// from SQL, so that they see a change even before its invalidation has landed.
+func (s *Service) Read(ctx context.Context, by actor.Actor, ids []int64) ([]*ent.Shop, error) {
+	if by.Admin {
+		return s.Shops.Fresh(ctx, ids)
+	}
+	return s.Shops.GetMany(ctx, ids)
 }
 
 // Warm caches the most rated shops, so that a start does not send their first

@@ -119,6 +119,14 @@ func (c *postgresConn) bound(ctx context.Context) context.Context {
 	return context.WithoutCancel(ctx)
 }
 
+// Close replaces the last call's deadline, which may have passed. The goodbye
+// can still fail, on a server that is gone, but the socket closes all the same.
+func (c *postgresConn) Close() error {
+	_ = c.socket.SetDeadline(time.Now().Add(time.Second))
+	_ = c.pqConn.Close()
+	return nil
+}
+
 func (c *postgresConn) Ping(ctx context.Context) error { return c.pqConn.Ping(c.bound(ctx)) }
 
 func (c *postgresConn) BeginTx(ctx context.Context, options driver.TxOptions) (driver.Tx, error) {

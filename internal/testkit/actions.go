@@ -1,7 +1,11 @@
 package testkit
 
 import (
+	"bytes"
 	"context"
+	"errors"
+	"mime/multipart"
+	"net/http"
 	"strings"
 	"time"
 
@@ -44,6 +48,25 @@ func (c *Client) Unfollow(people ...*Client) {
 func (c *Client) Like(blog string) {
 	c.t.Helper()
 	c.Must("likeBlog(id:?)", "", blog)
+}
+
+// OnePixelWebP is the smallest image to upload.
+func OnePixelWebP() []byte {
+	return []byte("RIFF\x1a\x00\x00\x00WEBPVP8L\x0d\x00\x00\x00\x2f\x00\x00\x00\x10\x07\x10\x11\x11\x88\x88\xfe\x07\x00")
+}
+
+// Upload sends a file to uploadImage, under a name and a type that say nothing of it.
+func (c *Client) Upload(content []byte) Answer {
+	var body bytes.Buffer
+	form := multipart.NewWriter(&body)
+	require.NoError(c.t, form.WriteField("operations",
+		`{"query":"mutation($file:Upload!){uploadImage(file:$file){image{url width height} userErrors{code message field}}}","variables":{"file":null}}`))
+	require.NoError(c.t, form.WriteField("map", `{"0":["variables.file"]}`))
+	file, err := form.CreateFormFile("0", "photo.txt")
+	require.NoError(c.t, err)
+	_, err = file.Write(content)
+	require.NoError(c.t, errors.Join(err, form.Close()))
+	return c.Send(http.MethodPost, "/graphql", form.FormDataContentType(), body.Bytes())
 }
 
 // Feed pages through the whole feed.
@@ -95,6 +118,19 @@ func (s *Site) Command(args ...string) (status int, out, complaints string) {
 	var stdout, stderr strings.Builder
 	status = app.Main(s.t.Context(), append(args, s.StoreFlags()...), app.Console{Out: &stdout, Err: &stderr})
 	return status, stdout.String(), stderr.String()
+}
+
+// MelbourneColumns are the flags that import the Melbourne file.
+var MelbourneColumns = []string{
+	"--column", "name=Trading name", "--column", "address=Business address", "--column", "type=Industry (ANZSIC4) description",
+}
+
+// ImportShops returns the summary of an import that must succeed.
+func (s *Site) ImportShops(file string, flags ...string) string {
+	s.t.Helper()
+	status, out, complaints := s.Command(append([]string{"import", "shops", file}, flags...)...)
+	require.Zero(s.t, status, complaints)
+	return out
 }
 
 // StoreFlags name the site's stores to a command.

@@ -4,10 +4,12 @@ import (
 	"bytes"
 	"cmp"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
 	"maps"
 	"net/http"
+	"net/http/httptrace"
 	"strings"
 	"testing"
 
@@ -21,7 +23,7 @@ import (
 // NoAnswer is the Code of a request that failed on the network.
 const NoAnswer = "NO_ANSWER"
 
-var httpClient = &http.Client{Timeout: patience, Transport: &http.Transport{MaxIdleConnsPerHost: 512}}
+var httpClient = &http.Client{Timeout: patience, Transport: &http.Transport{MaxIdleConnsPerHost: 512, ExpectContinueTimeout: patience}}
 
 // Client is one person, or a guest.
 type Client struct {
@@ -92,11 +94,18 @@ func (a Answer) Code() string {
 func (a Answer) Payload() gjson.Result { return a.Get("data.*") }
 
 // Refusal is "CODE field" of the first user error.
-func (a Answer) Refusal() string { return a.Code() + " " + a.Payload().Get("userErrors.0.field").Str }
+func (a Answer) Refusal() string {
+	return a.Code() + " " + strings.Join(Strings(a.Payload().Get("userErrors.0.field")), ".")
+}
 
 // Send makes any request to a path on the server.
 func (c *Client) Send(method, path, contentType string, body []byte) Answer {
-	response, err := httpClient.Do(c.request(method, path, contentType, body))
+	return exchange(c.request(method, path, contentType, body))
+}
+
+func exchange(request *http.Request) Answer {
+	var body []byte
+	response, err := httpClient.Do(request)
 	if err == nil {
 		defer response.Body.Close()
 		body, err = io.ReadAll(response.Body)
@@ -137,6 +146,28 @@ type Object = map[string]any
 // Post sends a GraphQL request.
 func (c *Client) Post(request Object) Answer {
 	return c.Send(http.MethodPost, "/graphql", "application/json", c.encode(request))
+}
+
+// Begin returns once the server is waiting for a request's body, which finish sends.
+func (c *Client) Begin(document string) (finish func() Answer) {
+	body := c.encode(Object{"query": document})
+	request := c.request(http.MethodPost, "/graphql", "application/json", body)
+	withheld, rest := io.Pipe()
+	request.Body = withheld
+	request.Header.Set("Expect", "100-continue")
+	waiting, answer := make(chan struct{}), make(chan Answer, 1)
+	traced := httptrace.WithClientTrace(request.Context(), &httptrace.ClientTrace{Got100Continue: func() { close(waiting) }})
+	go func() { answer <- exchange(request.WithContext(traced)) }()
+	select {
+	case <-waiting:
+	case early := <-answer:
+		require.FailNow(c.t, "answered before the body", early.Body)
+	}
+	return func() Answer {
+		_, err := rest.Write(body)
+		require.NoError(c.t, errors.Join(err, rest.Close()))
+		return <-answer
+	}
 }
 
 func (c *Client) encode(value any) []byte {

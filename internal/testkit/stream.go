@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"context"
 	"net/http"
+	"strconv"
 	"strings"
 	"testing"
 	"time"
@@ -57,6 +58,11 @@ func (c *Client) Open(protocol Transport) *Socket {
 // Say sends a message.
 func (s *Socket) Say(message string) {
 	require.NoError(s.t, s.Write(s.t.Context(), websocket.MessageText, []byte(message)))
+}
+
+// Subscribe starts a subscription in the current protocol, and waits for nothing.
+func (s *Socket) Subscribe(id, field string) {
+	s.Say(`{"id":"` + id + `","type":"subscribe","payload":{"query":` + strconv.Quote("subscription{"+field+"}") + `}}`)
 }
 
 // Hear returns the next message that is not a keep-alive.

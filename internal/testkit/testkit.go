@@ -135,6 +135,13 @@ func (s *Site) Number(query string, args ...any) int {
 	return number
 }
 
+// Plan returns how PostgreSQL would run a statement.
+func (s *Site) Plan(statement Statement) string {
+	lines, err := store.Select[string](store.Unprepared(s.t.Context()), s.DB, "EXPLAIN "+statement.Text, statement.Args...)
+	require.NoError(s.t, err, statement.Text)
+	return strings.Join(lines, "\n")
+}
+
 // Differences is what `tandian check` would list.
 func (s *Site) Differences(repair bool) string {
 	var listed strings.Builder
@@ -147,6 +154,11 @@ func (s *Site) AwaitReady() {
 	for _, server := range s.Instances {
 		Eventually(s.t, "ready", func() bool { return Connect(s.t, server.URL).Fetch("/readyz").Get("status").Str == "ready" })
 	}
+}
+
+// AwaitOutbox waits until no invalidation is left to repeat.
+func (s *Site) AwaitOutbox() {
+	Eventually(s.t, "an empty outbox", func() bool { return s.Number(`SELECT count(*) FROM outbox_entries`) == 0 })
 }
 
 // Metric reads one series of the first instance, which needs a MetricsListen.

@@ -167,13 +167,14 @@ func TestLeakedStockComesBackByItself(t *testing.T) {
 func TestASlowCommitIsPendingAndThenUnpaid(t *testing.T) {
 	site := testkit.Start(t)
 	sale, ann := site.Sale(5), site.User(1)
+	stranger := site.User(2)
 	answered := make(chan testkit.Answer, 1)
 	commit := site.Hold("INSERT INTO orders", func() { answered <- seckill(ann, sale) })
 	pending := (<-answered).Payload().Get("order")
 	require.Equal(t, "PENDING", pending.Get("status").Str)
 	order := pending.Get("id").Str
 	assert.Equal(t, "PENDING", statusOf(ann, order))
-	assert.Empty(t, statusOf(site.Guest(), order))
+	assert.Empty(t, statusOf(stranger, order))
 	updates := ann.Subscribe(testkit.WebSocket, "orderUpdated(id:?){status}", order)
 	assert.Equal(t, "PENDING", updates.Next().Get("status").Str)
 	commit.Release()

@@ -1,0 +1,145 @@
+package api_test
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/tandian/tandian/internal/api"
+	"github.com/tandian/tandian/internal/testkit"
+)
+
+// What a guest, a stranger, the owner and an admin each get. ok is a value with
+// no error, and null is what a thing that does not exist would give.
+const (
+	anyone       = "ok ok ok ok"
+	signedIn     = "UNAUTHENTICATED ok ok ok"
+	admins       = "UNAUTHENTICATED FORBIDDEN FORBIDDEN ok"
+	ownerOrAdmin = "UNAUTHENTICATED FORBIDDEN ok ok"
+)
+
+// permissions has a row for each root field. A $name is a thing that is made
+// afresh for each call, and belongs to the owner.
+var permissions = map[string]struct{ rest, outcomes string }{
+	"site":           {`{id}`, anyone},
+	"node":           {`(id:$order){id}`, "null null ok ok"},
+	"viewer":         {`{id}`, "null ok ok ok"},
+	"user":           {`(id:$owner){id}`, anyone},
+	"blog":           {`(id:$blog){id}`, anyone},
+	"hotBlogs":       {`{edges{cursor}}`, anyone},
+	"feed":           {`{edges{cursor}}`, signedIn},
+	"order":          {`(id:$order){id}`, "UNAUTHENTICATED null ok ok"},
+	"shops":          {`{edges{cursor}}`, anyone},
+	"shop":           {`(id:$shop){id}`, anyone},
+	"shopTypes":      {`{id}`, anyone},
+	"uniqueVisitors": {`(from:"2026-01-01", to:"2026-01-02"){count}`, admins},
+	"voucher":        {`(id:$sale){id}`, anyone},
+
+	"sendLoginCode":       {`(phone:"13900000000")`, anyone},
+	"login":               {`(phone:"13900000000", code:$code)`, anyone},
+	"logout":              {``, signedIn},
+	"updateProfile":       {`(input:{bio:"Hungry"})`, signedIn},
+	"checkIn":             {``, signedIn},
+	"publishBlog":         {`(input:{title:"A", content:"B"})`, signedIn},
+	"updateBlog":          {`(id:$blog, input:{title:"C"})`, "UNAUTHENTICATED FORBIDDEN ok FORBIDDEN"},
+	"deleteBlog":          {`(id:$blog)`, ownerOrAdmin},
+	"addComment":          {`(input:{blogId:$blog, content:"D"})`, signedIn},
+	"deleteComment":       {`(id:$comment)`, ownerOrAdmin},
+	"followUsers":         {`(ids:[$bystander])`, signedIn},
+	"unfollowUsers":       {`(ids:[$bystander])`, signedIn},
+	"likeBlog":            {`(id:$blog)`, signedIn},
+	"unlikeBlog":          {`(id:$blog)`, signedIn},
+	"toggleBlogLike":      {`(id:$blog)`, signedIn},
+	"uploadImage":         {``, "UNAUTHENTICATED INVALID INVALID INVALID"},
+	"buyVoucher":          {`(id:$voucher)`, signedIn},
+	"seckillVoucher":      {`(id:$sale)`, signedIn},
+	"cancelOrder":         {`(id:$order)`, "UNAUTHENTICATED NOT_FOUND ok FORBIDDEN"},
+	"confirmOrderPayment": {`(id:$order, reference:"bank 1")`, admins},
+	"redeemOrder":         {`(id:$paid)`, admins},
+	"refundOrder":         {`(id:$paid)`, admins},
+	"createShopType":      {`(input:{name:"Bars"})`, admins},
+	"createShop":          {`(input:{name:"E", typeId:$type, location:{latitude:1, longitude:2}})`, admins},
+	"updateShop":          {`(id:$shop, input:{name:"F"})`, admins},
+	"recordVisit":         {`(visitorId:"G")`, anyone},
+	"createVoucher":       {`(input:{shopId:$shop, title:"H", price:1, faceValue:2})`, admins},
+	"restockVoucher":      {`(id:$sale, amount:1)`, admins},
+
+	"feedUpdated":  {`{kind}`, signedIn},
+	"orderUpdated": {`(id:$order){status}`, "UNAUTHENTICATED BAD_USER_INPUT ok ok"},
+}
+
+func TestWhoMayDoWhat(t *testing.T) {
+	site := testkit.Start(t)
+	fill, schema := thingsOf(site), api.Schema()
+	for _, field := range slices.Concat(schema.Query.Fields, schema.Mutation.Fields, schema.Subscription.Fields) {
+		if strings.HasPrefix(field.Name, "__") {
+			continue
+		}
+		row, listed := permissions[field.Name]
+		require.True(t, listed, "%s has no row", field.Name)
+
+		var outcomes []string
+		for _, person := range []*testkit.Client{site.Guest(), site.User(2), site.User(1), site.Admin()} {
+			var answer testkit.Answer
+			switch call := field.Name + fill(row.rest); {
+			case field.Name == "uploadImage":
+				answer = person.Upload(nil)
+			case schema.Mutation.Fields.ForName(field.Name) != nil:
+				answer = person.Try(call, "")
+			case schema.Subscription.Fields.ForName(field.Name) != nil:
+				outcomes = append(outcomes, cmp.Or(refusalOf(person, call), "ok"))
+				continue
+			default:
+				answer = person.Do("{" + call + "}")
+			}
+			outcomes = append(outcomes, cmp.Or(answer.Code(), map[string]string{"null": "null"}[answer.Payload().Raw], "ok"))
+		}
+		assert.Equal(t, row.outcomes, strings.Join(outcomes, " "), field.Name)
+	}
+}
+
+// refusalOf relies on order: a refusal comes before the answer to a later ping.
+func refusalOf(person *testkit.Client, subscription string) string {
+	socket := person.Open(testkit.WebSocket)
+	socket.Subscribe("s", subscription)
+	socket.Say(`{"type":"ping"}`)
+	return socket.Hear().Get("payload.0.extensions.code").Str
+}
+
+func thingsOf(site *testkit.Site) (fill func(string) string) {
+	owner, admin, bystander, shop := site.User(1), site.Admin(), site.User(3), site.Shop()
+	voucher := admin.Must(`createVoucher(input:{shopId:?, title:"V", price:1, faceValue:2})`, "voucher{id}", shop).Get("voucher.id").Str
+	order := func() string { return owner.Must("buyVoucher(id:?)", "order{id}", voucher).Get("order.id").Str }
+	makers := map[string]func() string{
+		"$owner":     func() string { return owner.ID },
+		"$bystander": func() string { return bystander.ID },
+		"$shop":      func() string { return shop },
+		"$voucher":   func() string { return voucher },
+		"$order":     order,
+		"$type":      func() string { return admin.Get("shopTypes{id}").Get("0.id").Str },
+		"$sale":      func() string { return admin.NewSale(shop, 5, -time.Minute, time.Hour) },
+		"$blog":      func() string { return owner.Publish("Mine") },
+		"$code":      func() string { return owner.Must(`sendLoginCode(phone:"13900000000")`, "devCode").Get("devCode").Str },
+		"$comment": func() string {
+			return owner.Must(`addComment(input:{blogId:?, content:"Mine"})`, "commentEdge{node{id}}", bystander.Publish("Theirs")).Get("commentEdge.node.id").Str
+		},
+		"$paid": func() string {
+			id := order()
+			admin.Must("confirmOrderPayment(id:?, reference:?)", "", id, id)
+			return id
+		},
+	}
+	return func(call string) string {
+		for name, create := range makers {
+			if strings.Contains(call, name) {
+				call = strings.Replace(call, name, `"`+create()+`"`, 1)
+			}
+		}
+		return call
+	}
+}

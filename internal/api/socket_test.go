@@ -1,0 +1,59 @@
+package api_test
+
+import (
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+
+	"github.com/tandian/tandian/internal/testkit"
+)
+
+func TestABreachOfTheProtocolClosesWithItsCode(t *testing.T) {
+	person := testkit.Start(t).User(1)
+	const subscribe = `{"id":"1","type":"subscribe","payload":{"query":"subscription{feedUpdated{kind}}"}}`
+	for code, messages := range map[int][]string{
+		4400: {"not JSON"},
+		4409: {subscribe, subscribe},
+		4429: {`{"type":"connection_init"}`},
+		1009: {strings.Repeat(" ", 257<<10)},
+	} {
+		socket := person.Open(testkit.WebSocket)
+		for _, message := range messages {
+			socket.Say(message)
+		}
+		assert.Equal(t, code, socket.CloseCode())
+	}
+
+	early, _ := person.Dial(testkit.WebSocket)
+	early.Say(subscribe)
+	assert.Equal(t, 4401, early.CloseCode())
+	foreign, _ := person.Dial("chat")
+	assert.Equal(t, 4406, foreign.CloseCode())
+}
+
+func TestASilentClientIsDropped(t *testing.T) {
+	site := testkit.Start(t, testkit.OneInstance, func(s *testkit.Settings) {
+		s.KeepAlive, s.MetricsListen = 300*time.Millisecond, "127.0.0.1:0"
+	})
+	mute, _ := site.Guest().Dial(testkit.WebSocket)
+	assert.Equal(t, 4408, mute.CloseCode())
+
+	for protocol, start := range map[testkit.Transport]string{testkit.WebSocket: "subscribe", testkit.Legacy: "start"} {
+		// Nobody reads this socket, so no ping is answered.
+		site.User(1).Open(protocol).Say(`{"id":"1","type":"` + start + `","payload":{"query":"subscription{feedUpdated{kind}}"}}`)
+		testkit.Eventually(t, "a subscription", func() bool { return site.Metric("tandian_subscriptions") == 1 })
+		testkit.Eventually(t, "its end", func() bool { return site.Metric("tandian_subscriptions") == 0 })
+	}
+}
+
+func TestSSEClientsLeaveWhileKeepAlivesAreDue(t *testing.T) {
+	site := testkit.Start(t, testkit.OneInstance, func(s *testkit.Settings) {
+		s.KeepAlive, s.MetricsListen = 20*time.Millisecond, "127.0.0.1:0"
+	})
+	people := site.Users(50)
+	testkit.InParallel(1000, 50, func(i int) { people[i%50].Subscribe(testkit.SSE, "feedUpdated{kind}").Close() })
+	testkit.Eventually(t, "no subscription", func() bool { return site.Metric("tandian_subscriptions") == 0 })
+	assert.NotContains(t, site.Log.String(), "panic")
+}

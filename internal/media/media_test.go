@@ -1,0 +1,119 @@
+package media_test
+
+import (
+	"bytes"
+	"encoding/binary"
+	"hash/crc32"
+	"image"
+	"image/color"
+	"image/draw"
+	"image/gif"
+	"image/jpeg"
+	"image/png"
+	"net/http"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/tandian/tandian/internal/media"
+	"github.com/tandian/tandian/internal/testkit"
+	"github.com/tandian/tandian/internal/testkit/daemon"
+)
+
+// picture is 32 by 16, white on the left and black on the right.
+func picture() image.Image {
+	canvas := image.NewGray(image.Rect(0, 0, 32, 16))
+	draw.Draw(canvas, image.Rect(0, 0, 16, 16), image.White, image.Point{}, draw.Src)
+	return canvas
+}
+
+func asPNG(t *testing.T) []byte {
+	var file bytes.Buffer
+	require.NoError(t, png.Encode(&file, picture()))
+	return file.Bytes()
+}
+
+const whereTaken = "GPS 30.25N 120.16E"
+
+// sidewaysPhoto has the EXIF orientation "turn clockwise", and whereTaken beside it.
+func sidewaysPhoto(t *testing.T) []byte {
+	var file bytes.Buffer
+	require.NoError(t, jpeg.Encode(&file, picture(), nil))
+	exif := []byte("Exif\x00\x00MM\x00\x2a\x00\x00\x00\x08\x00\x01\x01\x12\x00\x03\x00\x00\x00\x01\x00\x06\x00\x00\x00\x00\x00\x00" + whereTaken)
+	return slices.Concat(file.Bytes()[:2], binary.BigEndian.AppendUint16([]byte{0xff, 0xe1}, uint16(len(exif)+2)), exif, file.Bytes()[2:])
+}
+
+func TestAPhotoIsTurnedUprightAndLosesItsEXIF(t *testing.T) {
+	site := testkit.Start(t)
+	uploaded := site.User(1).Upload(sidewaysPhoto(t)).Payload().Get("image")
+	assert.Equal(t, `[16,32]`, uploaded.Get("[width,height]").Raw)
+
+	served := site.Guest().Fetch(uploaded.Get("url").Str)
+	assert.Equal(t, "image/jpeg", served.Header.Get("Content-Type"))
+	assert.NotContains(t, served.Body, whereTaken)
+	assert.NotContains(t, served.Body, "Exif")
+	upright, err := jpeg.Decode(strings.NewReader(served.Body))
+	require.NoError(t, err)
+	assert.InDelta(t, 255, color.GrayModel.Convert(upright.At(8, 4)).(color.Gray).Y, 10)
+	assert.InDelta(t, 0, color.GrayModel.Convert(upright.At(8, 28)).(color.Gray).Y, 10)
+}
+
+func TestAnUploadGoesIntoABlogWithItsSize(t *testing.T) {
+	author := testkit.Start(t).User(1)
+	urls := []string{"https://photos.example/a.jpg"}
+	for _, file := range [][]byte{asPNG(t), testkit.OnePixelWebP()} {
+		urls = append(urls, author.Upload(file).Payload().Get("image.url").Str)
+	}
+	blog := author.Must(`publishBlog(input:{title:"Look", content:"Here.", imageUrls:?})`, "blog{images{width}}", urls)
+	assert.Equal(t, `[null,32,1]`, blog.Get("blog.images.#.width").Raw)
+
+	for _, url := range []string{"javascript:alert(1)", "data:image/png;base64,AAAA", "/images/../tandian.db", "//photos.example/a.jpg"} {
+		assert.Equal(t, "INVALID", author.Try(`publishBlog(input:{title:"Look", content:"Here.", imageUrls:[?]})`, "", url).Code(), url)
+		assert.Equal(t, "INVALID input.avatarUrl", author.Try("updateProfile(input:{avatarUrl:?})", "", url).Refusal(), url)
+	}
+}
+
+func TestFilesAreJudgedByContentAndSize(t *testing.T) {
+	person := testkit.Start(t).User(1)
+	var animation bytes.Buffer
+	require.NoError(t, gif.Encode(&animation, picture(), nil))
+	vast := asPNG(t)
+	binary.BigEndian.PutUint64(vast[16:], 10_000<<32|10_000)
+	binary.BigEndian.PutUint32(vast[29:], crc32.ChecksumIEEE(vast[12:29]))
+
+	for _, bad := range []struct {
+		file  []byte
+		cause string
+	}{
+		{nil, "not a JPEG"}, {[]byte("<svg onload=alert(1)/>"), "not a JPEG"}, {animation.Bytes(), "not a JPEG"},
+		{asPNG(t)[:50], "damaged"}, {vast, "megapixels"}, {make([]byte, media.MaxBytes+1), "larger than 10 MB"},
+	} {
+		answer := person.Upload(bad.file)
+		assert.Equal(t, "INVALID file", answer.Refusal())
+		assert.Contains(t, answer.Body, bad.cause)
+	}
+	assert.Equal(t, http.StatusNotFound, person.Fetch("/images/..%2ftandian.db").Status)
+}
+
+func TestImagesGoToS3(t *testing.T) {
+	testkit.NeedTime(t)
+	s3, err := daemon.StartS3()
+	require.NoError(t, err)
+	t.Cleanup(func() { assert.NoError(t, s3.Close()) })
+	site := testkit.Start(t, func(s *testkit.Settings) { s.S3URL = s3.URL })
+	person := site.User(1)
+
+	url := person.Upload(asPNG(t)).Payload().Get("image.url").Str
+	served, err := png.DecodeConfig(strings.NewReader(site.Guest().Fetch(url).Body))
+	require.NoError(t, err)
+	assert.Equal(t, 32, served.Width)
+	assert.NoDirExists(t, site.Settings.DataDir+"/images")
+	assert.Equal(t, http.StatusNotFound, person.Fetch(strings.Replace(url, "32x16", "1x1", 1)).Status)
+
+	require.NoError(t, s3.Kill())
+	assert.Equal(t, "UNAVAILABLE", person.Upload(sidewaysPhoto(t)).Code())
+	assert.Equal(t, http.StatusServiceUnavailable, person.Fetch(url).Status)
+}
