@@ -30,7 +30,7 @@ type loadedField struct {
 	err    error
 }
 
-func (s *Sibling[T]) sibling() *Sibling[T] { return s }
+func (s *Sibling[T]) sibling() *Sibling[T] { return s } //nolint:unused // called through Member
 
 // Member is a pointer to a type that embeds Sibling.
 type Member[T any] interface {

@@ -136,8 +136,8 @@ func thingsOf(site *testkit.Site) (fill func(string) string) {
 	}
 	return func(call string) string {
 		for name, create := range makers {
-			if strings.Contains(call, name) {
-				call = strings.Replace(call, name, `"`+create()+`"`, 1)
+			if before, after, named := strings.Cut(call, name); named {
+				call = before + `"` + create() + `"` + after
 			}
 		}
 		return call

@@ -155,9 +155,9 @@ func (c *Client) Scan(ctx context.Context, pattern string) ([]string, error) {
 	)
 	scanNode := func(ctx context.Context, node *redis.Client) error {
 		found := node.Scan(ctx, 0, c.Key(pattern), 1000).Iterator()
-		for found.Next(ctx) {
+		for key := range found.Vals(ctx) {
 			mu.Lock()
-			keys = append(keys, found.Val())
+			keys = append(keys, key)
 			mu.Unlock()
 		}
 		return found.Err()

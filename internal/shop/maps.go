@@ -56,7 +56,10 @@ func (s *Service) searchMap(ctx context.Context, ofType *int64, at Location, met
 	if ofType != nil {
 		typeID = *ofType
 	}
-	if ofType != nil && typeID == allTypes || math.Abs(at.Latitude) > mapLatitude || !s.redis.IsCurrent() {
+	// GEO can miss what lies across the date line.
+	southWest, northEast := at.box(meters + mapError)
+	offMap := math.Abs(at.Latitude) > mapLatitude || southWest.Longitude > northEast.Longitude
+	if ofType != nil && typeID == allTypes || offMap || !s.redis.IsCurrent() {
 		return nil, false
 	}
 	reply, err := near.Run(ctx, s.redis, []string{s.mapKey(typeID)}, at.Longitude, at.Latitude, meters+mapError)

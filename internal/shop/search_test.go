@@ -9,9 +9,10 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/tidwall/gjson"
+
 	"github.com/tandian/tandian/internal/batch"
 	"github.com/tandian/tandian/internal/testkit"
-	"github.com/tidwall/gjson"
 )
 
 func names(c *testkit.Client, arguments string, values ...any) []string {
@@ -121,10 +122,8 @@ func TestTheEdgesOfTheMap(t *testing.T) {
 	admin.NewShop("west of the line", food, -16.8, 179.999)
 	admin.NewShop("east of the line", food, -16.8, -179.998)
 	admin.NewShop("polar", food, -85.05, 10)
-	across := func() {
-		assert.Equal(t, []string{"west of the line", "east of the line"}, names(admin, "filter:{near:{latitude:-16.8, longitude:180}}"))
-	}
-	awaitMap(t, site, across)
+	awaitMap(t, site, func() { names(admin, "filter:{near:{latitude:0, longitude:0}}") })
+	assert.Equal(t, []string{"west of the line", "east of the line"}, names(admin, "filter:{near:{latitude:-16.8, longitude:180}}"))
 	assert.Equal(t, []string{"polar"}, names(admin, "filter:{near:{latitude:-85.04, longitude:10.1}}"))
 }
 

@@ -14,11 +14,13 @@ const phone = "13800000001";
 export const tour = [
   tab(
     `
-# Welcome to Tandian. Run the tabs from left to right,
-# each with the pink button or Ctrl-Enter.
+# Welcome to Tandian. Run the tabs from left to
+# right, each with the pink button or
+# Ctrl-Enter.
 #
-# First ask for a login code. A server started with --demo
-# puts it in the answer; any other sends it to the phone.
+# First ask for a login code. A server started
+# with --demo puts it in the answer; any other
+# sends it to the phone.
 
 mutation SendCode($phone: String!) {
   sendLoginCode(phone: $phone) {
@@ -31,12 +33,14 @@ mutation SendCode($phone: String!) {
   ),
   tab(
     `
-# Trade the code for a token. From here on this page sends
+# Trade the code for a token. From here on this
+# page sends
 #   Authorization: Bearer TOKEN
 # unless you set that header yourself.
 #
-# A {{name}} under Variables is filled in by this page from
-# an earlier answer. You can type a value over it.
+# A {{name}} under Variables is filled in by
+# this page from an earlier answer. You can type
+# a value over it.
 
 mutation SignIn($phone: String!, $code: String!) {
   login(phone: $phone, code: $code) {
@@ -48,9 +52,10 @@ mutation SignIn($phone: String!, $code: String!) {
     { phone, code: "{{devCode}}" },
   ),
   tab(`
-# The most liked blogs, each with its first likers.
-# For the next page, add  after: "<endCursor>".
-# Ctrl-Space lists the other fields.
+# The most liked blogs, each with its first
+# likers. For the next page, add  after:
+# "<endCursor>". Ctrl-Space lists the other
+# fields.
 
 query HotBlogs {
   hotBlogs(first: 3) {
@@ -70,8 +75,9 @@ query HotBlogs {
 }`),
   tab(
     `
-# Like a blog from the hot list. Run it again and the count
-# stays; change likeBlog to unlikeBlog to take it back.
+# Like a blog from the hot list. Run it again
+# and the count stays; change likeBlog to
+# unlikeBlog to take it back.
 
 mutation Like($id: ID!) {
   likeBlog(id: $id) {
@@ -82,8 +88,9 @@ mutation Like($id: ID!) {
     { id: "{{blogId}}" },
   ),
   tab(`
-# Blogs by the people you follow, newest first. headCursor
-# marks this moment, and the next tab continues from it.
+# Blogs by the people you follow, newest first.
+# headCursor marks this moment, and the next tab
+# continues from it.
 
 query Feed {
   feed(first: 3) {
@@ -96,11 +103,13 @@ query Feed {
 }`),
   tab(
     `
-# New blogs, live over a WebSocket. Run this, then press
-# "Publish as a friend", which appears under the answer.
+# New blogs, live over a WebSocket. Run this,
+# then press "Publish as a friend", which
+# appears under the answer.
 #
-# Blogs published after $since are replayed first, so a
-# client that reconnects misses none.
+# Blogs published after $since are replayed
+# first, so a client that reconnects misses
+# none.
 
 subscription WatchFeed($since: String) {
   feedUpdated(since: $since) {
@@ -118,8 +127,9 @@ subscription WatchFeed($since: String) {
     { since: "{{headCursor}}" },
   ),
   tab(`
-# The best-rated shop and its vouchers. One with a seckill
-# is a flash sale. Prices are in fen or cents.
+# The best-rated shop and its vouchers. One with
+# a seckill is a flash sale. Prices are in fen
+# or cents.
 
 query FindSale {
   site { currency }
@@ -145,11 +155,12 @@ query FindSale {
 }`),
   tab(
     `
-# Win the flash sale. Run it again for ALREADY_ORDERED and
-# the same order: each user gets one.
+# Win the flash sale. Run it again for
+# ALREADY_ORDERED and the same order: each user
+# gets one.
 #
-# That ends the tour. The book at the top left opens the
-# reference for every field.
+# That ends the tour. The book at the top left
+# opens the reference for every field.
 
 mutation WinSale($id: ID!) {
   seckillVoucher(id: $id) {
