@@ -1,0 +1,97 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"log"
+	"time"
+
+	"github.com/coder/websocket"
+
+	"github.com/tandian/tandian/internal/ident"
+)
+
+// measureSubscribers times publications by one author, each from its request
+// to the last follower's event.
+func measureSubscribers(ctx context.Context, o options, t *tandian) error {
+	count, author := int(5000*min(o.scale, 1)), t.admin()
+	log.Printf("connecting %d subscribers", count)
+	follow := pass{count: count, step: func(user int, send sender) error {
+		return expect(send(graphQL(user, "mutation($id:ID!){followUsers(ids:[$id]){userErrors{code}}}", t.idVariable(ident.User, author))), `"userErrors":[]`)
+	}}
+	_, err := drive(ctx, t.server(), follow, time.Hour)
+	// After a restart, the growth of the peak is the subscribers' alone.
+	if err := errors.Join(err, t.process.Restart()); err != nil {
+		return err
+	}
+	before, err := t.peakMemory()
+	if err != nil {
+		return err
+	}
+
+	ctx, cancel := context.WithTimeout(ctx, 10*time.Minute)
+	defer cancel()
+	sockets := make([]*websocket.Conn, count)
+	for user := range sockets {
+		if sockets[user], err = subscribe(ctx, t.process.URL, user); err != nil {
+			return err
+		}
+		defer func() { _ = sockets[user].CloseNow() }()
+	}
+	const publications = 100
+	arrivals := make(chan error, 2*count)
+	for _, socket := range sockets {
+		go func() {
+			for i, err := 0, error(nil); i < publications && err == nil; i++ {
+				err = hear(ctx, socket, `"`+title(i)+`"`)
+				arrivals <- err
+			}
+		}()
+	}
+
+	defer t.profile(ctx, o, "subscribers")()
+	var delays []time.Duration
+	for i := range publications {
+		began := time.Now()
+		_, err := call(ctx, t.server(), graphQL(author, "mutation($input:PublishBlogInput!){publishBlog(input:$input){blog{id}}}",
+			fmt.Sprintf(`"input":{"title":%q,"content":%q}`, title(i), blogText)), `"id"`)
+		if err != nil {
+			return err
+		}
+		for range count {
+			if err := <-arrivals; err != nil {
+				return err
+			}
+		}
+		delays = append(delays, time.Since(began))
+	}
+	after, err := t.peakMemory()
+	fmt.Printf("\nPublication to the last of %d subscribers: p50 %.0f ms, p99 %.0f ms, %d KB each; peak memory %d MB\n",
+		count, percentile(delays, 50), percentile(delays, 99), (after-before)/uint64(count)>>10, after>>20)
+	return err
+}
+
+// subscribe returns once the server listens: it answers a ping only after the messages before it.
+func subscribe(ctx context.Context, url string, user int) (*websocket.Conn, error) {
+	socket, _, err := websocket.Dial(ctx, url+"/graphql", &websocket.DialOptions{Subprotocols: []string{"graphql-transport-ws"}}) //nolint:bodyclose // the library does
+	if err != nil {
+		return nil, err
+	}
+	for _, message := range []string{
+		`{"type":"connection_init","payload":{"Authorization":"` + bearer(user) + `"}}`,
+		`{"type":"subscribe","id":"1","payload":{"query":"subscription{feedUpdated{cursor blog{` + blogFields + `}}}"}}`,
+		`{"type":"ping"}`,
+	} {
+		err = errors.Join(err, socket.Write(ctx, websocket.MessageText, []byte(message)))
+	}
+	return socket, errors.Join(err, hear(ctx, socket, "connection_ack"), hear(ctx, socket, "pong"))
+}
+
+func hear(ctx context.Context, socket *websocket.Conn, want string) error {
+	_, message, err := socket.Read(ctx)
+	if err != nil {
+		return err
+	}
+	return expect(message, want)
+}

@@ -1,0 +1,166 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"log"
+	"log/slog"
+	"net/http"
+	"os"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/tandian/tandian/internal/app"
+	"github.com/tandian/tandian/internal/ident"
+	"github.com/tandian/tandian/internal/store"
+	"github.com/tandian/tandian/internal/testkit/daemon"
+)
+
+const ourName = "Tandian"
+
+// tandian is the real binary. stores opens its database in this process, to load and to count.
+type tandian struct {
+	data     *dataset
+	postgres *daemon.Postgres
+	redis    *daemon.Redis
+	process  *daemon.Tandian
+	stores   *app.App
+	metrics  string
+	closers  []func() error
+}
+
+func (t *tandian) start(ctx context.Context) (err error) {
+	if t.postgres, err = daemon.StartPostgres(daemon.PostgresOptions{Fsync: true, Settings: []string{"shared_buffers=1GB"}}); err != nil {
+		return err
+	}
+	t.closers = append(t.closers, t.postgres.Close)
+	if t.redis, err = daemon.StartRedis(); err != nil {
+		return err
+	}
+	t.closers = append(t.closers, t.redis.Close)
+	t.stores, err = app.Open(ctx, app.Settings{
+		DatabaseURL: t.postgres.URL, RedisURL: t.redis.URL, SessionTTL: time.Hour, OrderTTL: time.Hour, PhoneRegion: "CN", TimeZone: "UTC",
+	}, app.Observers{Log: slog.Default()})
+	if err != nil {
+		return err
+	}
+	t.closers = append(t.closers, t.stores.Close)
+	port, err := daemon.FreePort()
+	if err := errors.Join(err, t.load(ctx)); err != nil {
+		return err
+	}
+	t.metrics = fmt.Sprint("127.0.0.1:", port)
+	t.process, err = daemon.StartTandian("--database-url", t.postgres.URL, "--redis-url", t.redis.URL,
+		"--rate-limits=false", "--order-ttl=24h", "--admin-phones", phone(t.admin()), "--metrics-listen", t.metrics)
+	if err == nil {
+		t.closers = append(t.closers, t.process.Close)
+	}
+	return err
+}
+
+func (t *tandian) close() (err error) {
+	for i := len(t.closers) - 1; i >= 0; i-- {
+		err = errors.Join(err, t.closers[i]())
+	}
+	return err
+}
+
+func (t *tandian) admin() int                  { return t.data.users - 1 }
+func (t *tandian) peakMemory() (uint64, error) { return daemon.PeakMemory(t.process.PIDs()[0]) }
+
+func (t *tandian) server() server {
+	return server{ourName, strings.TrimPrefix(t.process.URL, "http://"), connections, func() [3]time.Duration {
+		return [3]time.Duration{daemon.CPUTime(t.process.PIDs()...), daemon.CPUTime(t.redis.PIDs()...), daemon.CPUTime(t.postgres.PIDs()...)}
+	}}
+}
+
+func (t *tandian) dialect() dialect {
+	return dialect{accepted: []byte(`"userErrors":[]`), liked: []byte(`"isLiked":true`), soldOut: []byte("SOLD_OUT")}
+}
+
+const guest = -1
+
+func bearer(user int) string {
+	if user == guest {
+		return ""
+	}
+	return "Bearer " + strconv.FormatInt(int64(user+1), 36) + "." + sessionSecret
+}
+
+// graphQL takes a query with no quotation marks or line breaks.
+func graphQL(user int, query, variables string) []byte {
+	return request(http.MethodPost, "/graphql", bearer(user), `{"query":"`+query+`","variables":{`+variables+`}}`)
+}
+
+func (t *tandian) idVariable(kind ident.Kind, row int) string {
+	return `"id":"` + t.stores.IDs.Encode(kind, int64(row+1)) + `"`
+}
+
+// These are the fields that hmdp returns.
+const (
+	shopFields = "id name type{id} images{url} area address location{latitude longitude} averagePrice soldCount ratingCount averageRating openHours"
+	blogFields = "id shop{id} title images{url} content likeCount commentCount publishedAt editedAt author{id nickname avatarUrl} isLiked"
+)
+
+func (t *tandian) shop(shop int) []byte {
+	return graphQL(guest, "query($id:ID!){shop(id:$id){"+shopFields+"}}", t.idVariable(ident.Shop, shop))
+}
+
+func (t *tandian) viewer(user int) []byte { return graphQL(user, "{viewer{user{nickname}}}", "") }
+
+func (t *tandian) hot(user int) []byte {
+	return graphQL(user, "{hotBlogs(first:10){edges{node{"+blogFields+"}}}}", "")
+}
+
+func (t *tandian) feed(user int) []byte {
+	return graphQL(user, "{feed(first:10){edges{node{"+blogFields+"}} pageInfo{endCursor}}}", "")
+}
+
+func (t *tandian) toggleLike(user, blog int) []byte {
+	return graphQL(user, "mutation($id:ID!){toggleBlogLike(id:$id){userErrors{code}}}", t.idVariable(ident.Blog, blog))
+}
+
+func (t *tandian) storedLikes(ctx context.Context, blog int) (int, error) {
+	return store.SelectOne[int](ctx, t.stores.DB, `SELECT like_count FROM blogs WHERE id = $1`, blog+1)
+}
+
+func (t *tandian) openSale(ctx context.Context, stock int) (func(int) []byte, func() (int, error), error) {
+	answer, err := call(ctx, t.server(), graphQL(t.admin(), "mutation($input:CreateVoucherInput!){createVoucher(input:$input){voucher{id}}}",
+		fmt.Sprintf(`"input":{"shopId":%q,"title":"Half off","price":5000,"faceValue":10000,"seckill":{"stock":%d,"beginsAt":%q,"endsAt":%q}}`,
+			t.stores.IDs.Encode(ident.Shop, 1), stock, hoursFromNow(-1), hoursFromNow(1))), `"id"`)
+	id := gjson.GetBytes(answer, "data.createVoucher.voucher.id").Str
+	buy := func(user int) []byte {
+		return graphQL(user, "mutation($id:ID!){seckillVoucher(id:$id){order{id} userErrors{code}}}", `"id":"`+id+`"`)
+	}
+	return buy, func() (int, error) {
+		return store.SelectOne[int](ctx, t.stores.DB,
+			`SELECT count(*) FROM orders WHERE voucher_id = $1 AND status = 'UNPAID'`, t.stores.IDs.Decode(ident.Voucher, id))
+	}, err
+}
+
+func hoursFromNow(hours time.Duration) string {
+	return time.Now().Add(hours * time.Hour).Format(time.RFC3339)
+}
+
+// profile records the server for the length of a run, and returns how to wait for that.
+func (t *tandian) profile(ctx context.Context, o options, work string) (wait func()) {
+	if o.profiles == "" {
+		return func() {}
+	}
+	done := make(chan struct{})
+	go func() {
+		defer close(done)
+		path := fmt.Sprint("/debug/pprof/profile?seconds=", max(int(o.duration.Seconds()), 1))
+		profile, err := call(ctx, server{address: t.metrics}, request(http.MethodGet, path, "", ""), "")
+		file := filepath.Join(o.profiles, strings.ToLower(strings.Fields(work)[0])+".prof")
+		if err := errors.Join(err, os.MkdirAll(o.profiles, 0o755), os.WriteFile(file, profile, 0o644)); err != nil {
+			log.Print("-profiles: ", err)
+		}
+	}()
+	return func() { <-done }
+}
