@@ -28,6 +28,7 @@ autobind:
 
 models:
   ID: { model: github.com/99designs/gqlgen/graphql.ID }
+  String: { model: github.com/tandian/tandian/graph/model.String }
   Int: { model: github.com/tandian/tandian/graph/model.Int }
   Time: { model: github.com/tandian/tandian/graph/model.Time }
   Date: { model: github.com/tandian/tandian/graph/model.Date }

@@ -49,6 +49,8 @@ func (t *timing) add(other timing) {
 
 // drive keeps one request in flight on each connection.
 func drive(ctx context.Context, to server, p pass, limit time.Duration) (timing, error) {
+	ctx, cancel := context.WithTimeout(ctx, 15*time.Minute)
+	defer cancel()
 	lines := make([]*line, to.connections)
 	for i := range lines {
 		conn, err := new(net.Dialer).DialContext(ctx, "tcp", to.address)
@@ -56,6 +58,7 @@ func drive(ctx context.Context, to server, p pass, limit time.Duration) (timing,
 			return timing{}, err
 		}
 		defer conn.Close()
+		defer context.AfterFunc(ctx, func() { _ = conn.Close() })()
 		lines[i] = &line{conn: conn, reader: bufio.NewReaderSize(conn, 32<<10)}
 	}
 
@@ -103,7 +106,7 @@ type line struct {
 func (l *line) send(request []byte) []byte {
 	began := time.Now()
 	l.body.Reset()
-	l.err = cmp.Or(l.conn.SetDeadline(began.Add(time.Minute)), l.exchange(request))
+	l.err = l.exchange(request)
 	l.latencies = append(l.latencies, time.Since(began))
 	return l.body.Bytes()
 }

@@ -67,8 +67,8 @@ func measureSubscribers(ctx context.Context, o options, t *tandian) error {
 		delays = append(delays, time.Since(began))
 	}
 	after, err := t.peakMemory()
-	fmt.Printf("\nPublication to the last of %d subscribers: p50 %.0f ms, p99 %.0f ms, %d KB each; peak memory %d MB\n",
-		count, percentile(delays, 50), percentile(delays, 99), (after-before)/uint64(count)>>10, after>>20)
+	fmt.Printf("\nPublication to the last of %d subscribers: p50 %.0f ms, p99 %.0f ms, longest %.0f ms; %d KB each; peak memory %d MB\n",
+		count, percentile(delays, 50), percentile(delays, 99), percentile(delays, 100), (after-before)/uint64(count)>>10, after>>20)
 	return err
 }
 

@@ -49,10 +49,10 @@ func (t *table) measure(ctx context.Context, work string, on server, duration ti
 	return nil
 }
 
-// percentile is in milliseconds.
+// percentile is by nearest rank, in milliseconds.
 func percentile(times []time.Duration, percent int) float64 {
 	slices.Sort(times)
-	return times[len(times)*percent/100].Seconds() * 1000
+	return times[(len(times)*percent+99)/100-1].Seconds() * 1000
 }
 
 func (r *row) median(column int) float64 {

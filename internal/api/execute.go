@@ -53,7 +53,7 @@ func (s *Server) start(from caller, in *request) (answer response, subscription 
 		return s.reject(err), nil
 	}
 	e.operation = graphql.OperationContext{
-		Doc: planned.Document, Operation: planned.Definition, Variables: planned.Variables,
+		Doc: planned.Document, Operation: planned.Definition, Variables: planned.Variables, Extensions: planned.Extensions,
 		RecoverFunc:        recovered,
 		ResolverMiddleware: func(ctx context.Context, next graphql.Resolver) (any, error) { return next(ctx) },
 		RootResolverMiddleware: func(ctx context.Context, next graphql.RootResolver) graphql.Marshaler {

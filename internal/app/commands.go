@@ -4,7 +4,9 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
 	"runtime"
+	"runtime/debug"
 	"time"
 
 	"github.com/vektah/gqlparser/v2/formatter"
@@ -25,13 +27,19 @@ func With(ctx context.Context, settings Settings, console Console, command func(
 
 type serveCommand struct{ ServeSettings }
 
-// heapFloor is never touched, so it takes no memory. It keeps the collector
-// from running all the time while the heap is small, without the higher GOGC
-// that would multiply a large one.
-const heapFloor = 32 << 20
+// Together these let the heap grow by about 50 MB, plus 40% of its size, between
+// collections: seldom while it is small, and without doubling a large one. The
+// ballast is never touched, so it takes no memory.
+const (
+	ballast   = 128 << 20
+	gcPercent = 40
+)
 
 func (c *serveCommand) Run(ctx context.Context, settings *Settings, console Console) error {
-	defer runtime.KeepAlive(make([]byte, heapFloor))
+	if os.Getenv("GOGC") == "" && os.Getenv("GOMEMLIMIT") == "" {
+		defer runtime.KeepAlive(make([]byte, ballast))
+		defer debug.SetGCPercent(debug.SetGCPercent(gcPercent))
+	}
 	server, err := Start(ctx, *settings, c.ServeSettings, console.Observers())
 	if err != nil {
 		return err

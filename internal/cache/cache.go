@@ -61,6 +61,7 @@ type Cache[V any] struct {
 	redis        *kv.Client
 	prefix       string
 	loader       *batch.Loader[int64, *V]
+	memo         memo[V]
 	hits, misses prometheus.Counter
 }
 
@@ -119,7 +120,7 @@ func (c *Cache[V]) GetMany(ctx context.Context, ids []int64) ([]*V, error) {
 	for i, text := range stored {
 		e := entry(text)
 		var ok bool
-		if values[i], ok = decode[V](e); !ok {
+		if values[i], ok = c.memo.decode(ids[i], e); !ok {
 			cold = append(cold, ids[i])
 		} else if e.isAgeing(now) {
 			ageing = append(ageing, slot{ids[i], e})

@@ -123,9 +123,8 @@ func (s *Service) highest(ctx context.Context, filter Filter, column string, win
 // costs no more than a village and a long page no more than a short one. A
 // place's key is its distance in millimetres.
 func (s *Service) nearest(ctx context.Context, filter Filter, window page.Window) ([]page.Place, error) {
-	const firstStep, growth = 200, 3
 	passed := max(float64(window.After.Key)/1000, 0)
-	for step := float64(firstStep); ; step *= growth {
+	for step := 300.0; ; {
 		reach := min(passed+step, filter.radius())
 		found, err := s.within(ctx, filter, reach)
 		if err != nil {
@@ -143,6 +142,8 @@ func (s *Service) nearest(ctx context.Context, filter Filter, window page.Window
 			slices.SortFunc(places, page.Compare)
 			return places, nil
 		}
+		// At the density seen so far, the next circle holds a page and a half.
+		step *= max(math.Sqrt(1.5*page.MaxSize/(float64(len(places))+0.5)), 1.5)
 	}
 }
 

@@ -15,6 +15,9 @@ import (
 
 const (
 	preparedPerConn = 256
+	// A busy statement is prepared again, since PostgreSQL would keep the plan
+	// that suited a table when it was nearly empty, such as orders before a sale.
+	planLife, planUses = time.Second, 16
 	// sessionSettings: compiling a plan costs more than any of our queries, and a
 	// frozen instance must not hold its row locks.
 	sessionSettings = "SET jit = off; SET TIME ZONE 'UTC'; SET idle_in_transaction_session_timeout = '30s'"
@@ -63,7 +66,7 @@ func (c connector) Connect(ctx context.Context) (driver.Conn, error) {
 		return nil, err
 	}
 	conn := &postgresConn{pqConn: opened.(pqConn), socket: dialer.socket}
-	conn.prepared, err = lru.NewWithEvict(preparedPerConn, func(_ string, stmt pqStmt) { _ = stmt.Close() })
+	conn.prepared, err = lru.NewWithEvict(preparedPerConn, func(_ string, stmt *statement) { _ = stmt.Close() })
 	if err == nil {
 		_, err = conn.pqConn.ExecContext(conn.bound(ctx), sessionSettings, nil)
 	}
@@ -106,10 +109,16 @@ type pqStmt interface {
 	driver.StmtQueryContext
 }
 
+type statement struct {
+	pqStmt
+	born time.Time
+	uses int
+}
+
 type postgresConn struct {
 	pqConn
 	socket   net.Conn
-	prepared *lru.Cache[string, pqStmt]
+	prepared *lru.Cache[string, *statement]
 }
 
 // bound moves ctx's deadline to the socket. lib/pq's own way, a cancel request,
@@ -156,13 +165,16 @@ func (c *postgresConn) QueryContext(ctx context.Context, query string, args []dr
 
 func (c *postgresConn) prepare(query string) (pqStmt, error) {
 	if stmt, ok := c.prepared.Get(query); ok {
-		return stmt, nil
+		if stmt.uses++; stmt.uses < planUses || time.Since(stmt.born) < planLife {
+			return stmt, nil
+		}
+		c.prepared.Remove(query)
 	}
 	fresh, err := c.Prepare(query)
 	if err != nil {
 		return nil, err
 	}
-	stmt := fresh.(pqStmt)
+	stmt := &statement{pqStmt: fresh.(pqStmt), born: time.Now()}
 	c.prepared.Add(query, stmt)
 	return stmt, nil
 }

@@ -15,6 +15,7 @@ import (
 	"github.com/vektah/gqlparser/v2/parser"
 	"github.com/vektah/gqlparser/v2/validator"
 
+	"github.com/tandian/tandian/graph/inline"
 	"github.com/tandian/tandian/internal/fault"
 )
 
@@ -26,6 +27,8 @@ type Operation struct {
 	Document   *ast.QueryDocument
 	Definition *ast.OperationDefinition
 	Variables  map[string]any
+	// Extensions go into the OperationContext.
+	Extensions map[string]any
 	// Writes counts the root fields of a mutation.
 	Writes int
 }
@@ -39,7 +42,8 @@ type Planner struct {
 type document struct {
 	tree *ast.QueryDocument
 	// cheap means within the cost limit whatever the variables are.
-	cheap bool
+	cheap      bool
+	extensions map[string]any
 	shape
 }
 
@@ -74,7 +78,7 @@ func (p *Planner) Plan(text, name string, variables map[string]any) (Operation, 
 			return Operation{}, tooComplex("the query could return over %d fields; ask for fewer fields or a smaller `first`", maxCost)
 		}
 	}
-	return Operation{Document: doc.tree, Definition: definition, Variables: variables, Writes: doc.writes[definition]}, nil
+	return Operation{Document: doc.tree, Definition: definition, Variables: variables, Extensions: doc.extensions, Writes: doc.writes[definition]}, nil
 }
 
 func (p *Planner) read(text string) (*document, error) {
@@ -97,7 +101,11 @@ func (p *Planner) read(text string) (*document, error) {
 		return nil, invalid(problems...)
 	}
 	costly := func(operation *ast.OperationDefinition) bool { return costOf(operation.SelectionSet, nil) > maxCost }
-	return &document{tree: tree, shape: measured, cheap: !slices.ContainsFunc(tree.Operations, costly)}, nil
+	doc := &document{tree: tree, shape: measured, cheap: !slices.ContainsFunc(tree.Operations, costly)}
+	if len(doc.switches) == 0 {
+		doc.extensions = inline.SharedCollector(tree)
+	}
+	return doc, nil
 }
 
 func (p *Planner) coerce(definition *ast.OperationDefinition, given map[string]any, switches []string) (variables map[string]any, err error) {

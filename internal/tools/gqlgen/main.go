@@ -4,8 +4,6 @@
 package main
 
 import (
-	"bytes"
-	"fmt"
 	"go/format"
 	"io"
 	"log"
@@ -15,12 +13,6 @@ import (
 	"github.com/99designs/gqlgen/codegen"
 	"github.com/99designs/gqlgen/codegen/config"
 )
-
-// swaps send the generated code to package inline, where gqlgen has no setting.
-var swaps = [][2]string{
-	{"import (\n", "import (\n\t\"github.com/tandian/tandian/graph/inline\"\n\n"},
-	{"graphql.MarshalSliceConcurrently(", "inline.List("},
-}
 
 func main() {
 	log.SetOutput(io.Discard) // gqlgen notes each field that needs a resolver
@@ -42,11 +34,8 @@ func generate() error {
 	if err != nil {
 		return err
 	}
-	for _, swap := range swaps {
-		if !bytes.Contains(source, []byte(swap[0])) {
-			return fmt.Errorf("this gqlgen no longer generates %q", swap[0])
-		}
-		source = bytes.ReplaceAll(source, []byte(swap[0]), []byte(swap[1]))
+	if source, err = swap(source); err != nil {
+		return err
 	}
 	if source, err = format.Source(source); err != nil {
 		return err
