@@ -7040,6 +7040,8 @@ type ShopMutation struct {
 	addlatitude           *float64
 	longitude             *float64
 	addlongitude          *float64
+	strip                 *int64
+	addstrip              *int64
 	average_price         *int
 	addaverage_price      *int
 	open_hours            *string
@@ -7596,6 +7598,62 @@ func (m *ShopMutation) AddedLongitude() (r float64, exists bool) {
 func (m *ShopMutation) ResetLongitude() {
 	m.longitude = nil
 	m.addlongitude = nil
+}
+
+// SetStrip sets the "strip" field.
+func (m *ShopMutation) SetStrip(i int64) {
+	m.strip = &i
+	m.addstrip = nil
+}
+
+// Strip returns the value of the "strip" field in the mutation.
+func (m *ShopMutation) Strip() (r int64, exists bool) {
+	v := m.strip
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldStrip returns the old "strip" field's value of the Shop entity.
+// If the Shop object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *ShopMutation) OldStrip(ctx context.Context) (v int64, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldStrip is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldStrip requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldStrip: %w", err)
+	}
+	return oldValue.Strip, nil
+}
+
+// AddStrip adds i to the "strip" field.
+func (m *ShopMutation) AddStrip(i int64) {
+	if m.addstrip != nil {
+		*m.addstrip += i
+	} else {
+		m.addstrip = &i
+	}
+}
+
+// AddedStrip returns the value that was added to the "strip" field in this mutation.
+func (m *ShopMutation) AddedStrip() (r int64, exists bool) {
+	v := m.addstrip
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// ResetStrip resets all changes to the "strip" field.
+func (m *ShopMutation) ResetStrip() {
+	m.strip = nil
+	m.addstrip = nil
 }
 
 // SetAveragePrice sets the "average_price" field.
@@ -8219,7 +8277,7 @@ func (m *ShopMutation) Type() string {
 // order to get all numeric fields that were incremented/decremented, call
 // AddedFields().
 func (m *ShopMutation) Fields() []string {
-	fields := make([]string, 0, 19)
+	fields := make([]string, 0, 20)
 	if m.name != nil {
 		fields = append(fields, shop.FieldName)
 	}
@@ -8246,6 +8304,9 @@ func (m *ShopMutation) Fields() []string {
 	}
 	if m.longitude != nil {
 		fields = append(fields, shop.FieldLongitude)
+	}
+	if m.strip != nil {
+		fields = append(fields, shop.FieldStrip)
 	}
 	if m.average_price != nil {
 		fields = append(fields, shop.FieldAveragePrice)
@@ -8303,6 +8364,8 @@ func (m *ShopMutation) Field(name string) (ent.Value, bool) {
 		return m.Latitude()
 	case shop.FieldLongitude:
 		return m.Longitude()
+	case shop.FieldStrip:
+		return m.Strip()
 	case shop.FieldAveragePrice:
 		return m.AveragePrice()
 	case shop.FieldOpenHours:
@@ -8350,6 +8413,8 @@ func (m *ShopMutation) OldField(ctx context.Context, name string) (ent.Value, er
 		return m.OldLatitude(ctx)
 	case shop.FieldLongitude:
 		return m.OldLongitude(ctx)
+	case shop.FieldStrip:
+		return m.OldStrip(ctx)
 	case shop.FieldAveragePrice:
 		return m.OldAveragePrice(ctx)
 	case shop.FieldOpenHours:
@@ -8442,6 +8507,13 @@ func (m *ShopMutation) SetField(name string, value ent.Value) error {
 		}
 		m.SetLongitude(v)
 		return nil
+	case shop.FieldStrip:
+		v, ok := value.(int64)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetStrip(v)
+		return nil
 	case shop.FieldAveragePrice:
 		v, ok := value.(int)
 		if !ok {
@@ -8526,6 +8598,9 @@ func (m *ShopMutation) AddedFields() []string {
 	if m.addlongitude != nil {
 		fields = append(fields, shop.FieldLongitude)
 	}
+	if m.addstrip != nil {
+		fields = append(fields, shop.FieldStrip)
+	}
 	if m.addaverage_price != nil {
 		fields = append(fields, shop.FieldAveragePrice)
 	}
@@ -8562,6 +8637,8 @@ func (m *ShopMutation) AddedField(name string) (ent.Value, bool) {
 		return m.AddedLatitude()
 	case shop.FieldLongitude:
 		return m.AddedLongitude()
+	case shop.FieldStrip:
+		return m.AddedStrip()
 	case shop.FieldAveragePrice:
 		return m.AddedAveragePrice()
 	case shop.FieldRatingCount:
@@ -8600,6 +8677,13 @@ func (m *ShopMutation) AddField(name string, value ent.Value) error {
 			return fmt.Errorf("unexpected type %T for field %s", value, name)
 		}
 		m.AddLongitude(v)
+		return nil
+	case shop.FieldStrip:
+		v, ok := value.(int64)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.AddStrip(v)
 		return nil
 	case shop.FieldAveragePrice:
 		v, ok := value.(int)
@@ -8749,6 +8833,9 @@ func (m *ShopMutation) ResetField(name string) error {
 		return nil
 	case shop.FieldLongitude:
 		m.ResetLongitude()
+		return nil
+	case shop.FieldStrip:
+		m.ResetStrip()
 		return nil
 	case shop.FieldAveragePrice:
 		m.ResetAveragePrice()

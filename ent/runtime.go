@@ -36,31 +36,31 @@ func init() {
 	shopFields := schema.Shop{}.Fields()
 	_ = shopFields
 	// shopDescRatingCount is the schema descriptor for rating_count field.
-	shopDescRatingCount := shopFields[11].Descriptor()
+	shopDescRatingCount := shopFields[12].Descriptor()
 	// shop.DefaultRatingCount holds the default value on creation for the rating_count field.
 	shop.DefaultRatingCount = shopDescRatingCount.Default.(int)
 	// shopDescRatingTenths is the schema descriptor for rating_tenths field.
-	shopDescRatingTenths := shopFields[12].Descriptor()
+	shopDescRatingTenths := shopFields[13].Descriptor()
 	// shop.DefaultRatingTenths holds the default value on creation for the rating_tenths field.
 	shop.DefaultRatingTenths = shopDescRatingTenths.Default.(int)
 	// shopDescRatingRank is the schema descriptor for rating_rank field.
-	shopDescRatingRank := shopFields[13].Descriptor()
+	shopDescRatingRank := shopFields[14].Descriptor()
 	// shop.DefaultRatingRank holds the default value on creation for the rating_rank field.
 	shop.DefaultRatingRank = shopDescRatingRank.Default.(int)
 	// shopDescSoldCount is the schema descriptor for sold_count field.
-	shopDescSoldCount := shopFields[14].Descriptor()
+	shopDescSoldCount := shopFields[15].Descriptor()
 	// shop.DefaultSoldCount holds the default value on creation for the sold_count field.
 	shop.DefaultSoldCount = shopDescSoldCount.Default.(int)
 	// shopDescBaseRatingCount is the schema descriptor for base_rating_count field.
-	shopDescBaseRatingCount := shopFields[15].Descriptor()
+	shopDescBaseRatingCount := shopFields[16].Descriptor()
 	// shop.DefaultBaseRatingCount holds the default value on creation for the base_rating_count field.
 	shop.DefaultBaseRatingCount = shopDescBaseRatingCount.Default.(int)
 	// shopDescBaseRatingTenths is the schema descriptor for base_rating_tenths field.
-	shopDescBaseRatingTenths := shopFields[16].Descriptor()
+	shopDescBaseRatingTenths := shopFields[17].Descriptor()
 	// shop.DefaultBaseRatingTenths holds the default value on creation for the base_rating_tenths field.
 	shop.DefaultBaseRatingTenths = shopDescBaseRatingTenths.Default.(int)
 	// shopDescBaseSoldCount is the schema descriptor for base_sold_count field.
-	shopDescBaseSoldCount := shopFields[17].Descriptor()
+	shopDescBaseSoldCount := shopFields[18].Descriptor()
 	// shop.DefaultBaseSoldCount holds the default value on creation for the base_sold_count field.
 	shop.DefaultBaseSoldCount = shopDescBaseSoldCount.Default.(int)
 	shoptypeFields := schema.ShopType{}.Fields()

@@ -36,6 +36,8 @@ type Shop struct {
 	Latitude float64 `json:"latitude,omitempty"`
 	// Longitude holds the value of the "longitude" field.
 	Longitude float64 `json:"longitude,omitempty"`
+	// Latitude in hundredths of a degree: a box is one range of longitude in each strip.
+	Strip int64 `json:"-"`
 	// AveragePrice holds the value of the "average_price" field.
 	AveragePrice *int `json:"average_price,omitempty"`
 	// OpenHours holds the value of the "open_hours" field.
@@ -91,7 +93,7 @@ func (*Shop) scanValues(columns []string) ([]any, error) {
 			values[i] = new([]byte)
 		case shop.FieldLatitude, shop.FieldLongitude:
 			values[i] = new(sql.NullFloat64)
-		case shop.FieldID, shop.FieldTypeID, shop.FieldAveragePrice, shop.FieldRatingCount, shop.FieldRatingTenths, shop.FieldRatingRank, shop.FieldSoldCount, shop.FieldBaseRatingCount, shop.FieldBaseRatingTenths, shop.FieldBaseSoldCount:
+		case shop.FieldID, shop.FieldTypeID, shop.FieldStrip, shop.FieldAveragePrice, shop.FieldRatingCount, shop.FieldRatingTenths, shop.FieldRatingRank, shop.FieldSoldCount, shop.FieldBaseRatingCount, shop.FieldBaseRatingTenths, shop.FieldBaseSoldCount:
 			values[i] = new(sql.NullInt64)
 		case shop.FieldName, shop.FieldFoldedName, shop.FieldArea, shop.FieldAddress, shop.FieldOpenHours, shop.FieldSourceKey:
 			values[i] = new(sql.NullString)
@@ -175,6 +177,12 @@ func (_m *Shop) assignValues(columns []string, values []any) error {
 				return fmt.Errorf("unexpected type %T for field longitude", values[i])
 			} else if value.Valid {
 				_m.Longitude = value.Float64
+			}
+		case shop.FieldStrip:
+			if value, ok := values[i].(*sql.NullInt64); !ok {
+				return fmt.Errorf("unexpected type %T for field strip", values[i])
+			} else if value.Valid {
+				_m.Strip = value.Int64
 			}
 		case shop.FieldAveragePrice:
 			if value, ok := values[i].(*sql.NullInt64); !ok {
@@ -310,6 +318,9 @@ func (_m *Shop) String() string {
 	builder.WriteString(", ")
 	builder.WriteString("longitude=")
 	builder.WriteString(fmt.Sprintf("%v", _m.Longitude))
+	builder.WriteString(", ")
+	builder.WriteString("strip=")
+	builder.WriteString(fmt.Sprintf("%v", _m.Strip))
 	builder.WriteString(", ")
 	if v := _m.AveragePrice; v != nil {
 		builder.WriteString("average_price=")

@@ -92,6 +92,12 @@ func (_c *ShopCreate) SetLongitude(v float64) *ShopCreate {
 	return _c
 }
 
+// SetStrip sets the "strip" field.
+func (_c *ShopCreate) SetStrip(v int64) *ShopCreate {
+	_c.mutation.SetStrip(v)
+	return _c
+}
+
 // SetAveragePrice sets the "average_price" field.
 func (_c *ShopCreate) SetAveragePrice(v int) *ShopCreate {
 	_c.mutation.SetAveragePrice(v)
@@ -322,6 +328,9 @@ func (_c *ShopCreate) check() error {
 	if _, ok := _c.mutation.Longitude(); !ok {
 		return &ValidationError{Name: "longitude", err: errors.New(`ent: missing required field "Shop.longitude"`)}
 	}
+	if _, ok := _c.mutation.Strip(); !ok {
+		return &ValidationError{Name: "strip", err: errors.New(`ent: missing required field "Shop.strip"`)}
+	}
 	if _, ok := _c.mutation.RatingCount(); !ok {
 		return &ValidationError{Name: "rating_count", err: errors.New(`ent: missing required field "Shop.rating_count"`)}
 	}
@@ -404,6 +413,10 @@ func (_c *ShopCreate) createSpec() (*Shop, *sqlgraph.CreateSpec) {
 	if value, ok := _c.mutation.Longitude(); ok {
 		_spec.SetField(shop.FieldLongitude, field.TypeFloat64, value)
 		_node.Longitude = value
+	}
+	if value, ok := _c.mutation.Strip(); ok {
+		_spec.SetField(shop.FieldStrip, field.TypeInt64, value)
+		_node.Strip = value
 	}
 	if value, ok := _c.mutation.AveragePrice(); ok {
 		_spec.SetField(shop.FieldAveragePrice, field.TypeInt, value)
@@ -649,6 +662,24 @@ func (u *ShopUpsert) UpdateLongitude() *ShopUpsert {
 // AddLongitude adds v to the "longitude" field.
 func (u *ShopUpsert) AddLongitude(v float64) *ShopUpsert {
 	u.Add(shop.FieldLongitude, v)
+	return u
+}
+
+// SetStrip sets the "strip" field.
+func (u *ShopUpsert) SetStrip(v int64) *ShopUpsert {
+	u.Set(shop.FieldStrip, v)
+	return u
+}
+
+// UpdateStrip sets the "strip" field to the value that was provided on create.
+func (u *ShopUpsert) UpdateStrip() *ShopUpsert {
+	u.SetExcluded(shop.FieldStrip)
+	return u
+}
+
+// AddStrip adds v to the "strip" field.
+func (u *ShopUpsert) AddStrip(v int64) *ShopUpsert {
+	u.Add(shop.FieldStrip, v)
 	return u
 }
 
@@ -1036,6 +1067,27 @@ func (u *ShopUpsertOne) AddLongitude(v float64) *ShopUpsertOne {
 func (u *ShopUpsertOne) UpdateLongitude() *ShopUpsertOne {
 	return u.Update(func(s *ShopUpsert) {
 		s.UpdateLongitude()
+	})
+}
+
+// SetStrip sets the "strip" field.
+func (u *ShopUpsertOne) SetStrip(v int64) *ShopUpsertOne {
+	return u.Update(func(s *ShopUpsert) {
+		s.SetStrip(v)
+	})
+}
+
+// AddStrip adds v to the "strip" field.
+func (u *ShopUpsertOne) AddStrip(v int64) *ShopUpsertOne {
+	return u.Update(func(s *ShopUpsert) {
+		s.AddStrip(v)
+	})
+}
+
+// UpdateStrip sets the "strip" field to the value that was provided on create.
+func (u *ShopUpsertOne) UpdateStrip() *ShopUpsertOne {
+	return u.Update(func(s *ShopUpsert) {
+		s.UpdateStrip()
 	})
 }
 
@@ -1618,6 +1670,27 @@ func (u *ShopUpsertBulk) AddLongitude(v float64) *ShopUpsertBulk {
 func (u *ShopUpsertBulk) UpdateLongitude() *ShopUpsertBulk {
 	return u.Update(func(s *ShopUpsert) {
 		s.UpdateLongitude()
+	})
+}
+
+// SetStrip sets the "strip" field.
+func (u *ShopUpsertBulk) SetStrip(v int64) *ShopUpsertBulk {
+	return u.Update(func(s *ShopUpsert) {
+		s.SetStrip(v)
+	})
+}
+
+// AddStrip adds v to the "strip" field.
+func (u *ShopUpsertBulk) AddStrip(v int64) *ShopUpsertBulk {
+	return u.Update(func(s *ShopUpsert) {
+		s.AddStrip(v)
+	})
+}
+
+// UpdateStrip sets the "strip" field to the value that was provided on create.
+func (u *ShopUpsertBulk) UpdateStrip() *ShopUpsertBulk {
+	return u.Update(func(s *ShopUpsert) {
+		s.UpdateStrip()
 	})
 }
 

@@ -183,6 +183,27 @@ func (_u *ShopUpdate) AddLongitude(v float64) *ShopUpdate {
 	return _u
 }
 
+// SetStrip sets the "strip" field.
+func (_u *ShopUpdate) SetStrip(v int64) *ShopUpdate {
+	_u.mutation.ResetStrip()
+	_u.mutation.SetStrip(v)
+	return _u
+}
+
+// SetNillableStrip sets the "strip" field if the given value is not nil.
+func (_u *ShopUpdate) SetNillableStrip(v *int64) *ShopUpdate {
+	if v != nil {
+		_u.SetStrip(*v)
+	}
+	return _u
+}
+
+// AddStrip adds value to the "strip" field.
+func (_u *ShopUpdate) AddStrip(v int64) *ShopUpdate {
+	_u.mutation.AddStrip(v)
+	return _u
+}
+
 // SetAveragePrice sets the "average_price" field.
 func (_u *ShopUpdate) SetAveragePrice(v int) *ShopUpdate {
 	_u.mutation.ResetAveragePrice()
@@ -509,6 +530,12 @@ func (_u *ShopUpdate) sqlSave(ctx context.Context) (_node int, err error) {
 	if value, ok := _u.mutation.AddedLongitude(); ok {
 		_spec.AddField(shop.FieldLongitude, field.TypeFloat64, value)
 	}
+	if value, ok := _u.mutation.Strip(); ok {
+		_spec.SetField(shop.FieldStrip, field.TypeInt64, value)
+	}
+	if value, ok := _u.mutation.AddedStrip(); ok {
+		_spec.AddField(shop.FieldStrip, field.TypeInt64, value)
+	}
 	if value, ok := _u.mutation.AveragePrice(); ok {
 		_spec.SetField(shop.FieldAveragePrice, field.TypeInt, value)
 	}
@@ -772,6 +799,27 @@ func (_u *ShopUpdateOne) SetNillableLongitude(v *float64) *ShopUpdateOne {
 // AddLongitude adds value to the "longitude" field.
 func (_u *ShopUpdateOne) AddLongitude(v float64) *ShopUpdateOne {
 	_u.mutation.AddLongitude(v)
+	return _u
+}
+
+// SetStrip sets the "strip" field.
+func (_u *ShopUpdateOne) SetStrip(v int64) *ShopUpdateOne {
+	_u.mutation.ResetStrip()
+	_u.mutation.SetStrip(v)
+	return _u
+}
+
+// SetNillableStrip sets the "strip" field if the given value is not nil.
+func (_u *ShopUpdateOne) SetNillableStrip(v *int64) *ShopUpdateOne {
+	if v != nil {
+		_u.SetStrip(*v)
+	}
+	return _u
+}
+
+// AddStrip adds value to the "strip" field.
+func (_u *ShopUpdateOne) AddStrip(v int64) *ShopUpdateOne {
+	_u.mutation.AddStrip(v)
 	return _u
 }
 
@@ -1130,6 +1178,12 @@ func (_u *ShopUpdateOne) sqlSave(ctx context.Context) (_node *Shop, err error) {
 	}
 	if value, ok := _u.mutation.AddedLongitude(); ok {
 		_spec.AddField(shop.FieldLongitude, field.TypeFloat64, value)
+	}
+	if value, ok := _u.mutation.Strip(); ok {
+		_spec.SetField(shop.FieldStrip, field.TypeInt64, value)
+	}
+	if value, ok := _u.mutation.AddedStrip(); ok {
+		_spec.AddField(shop.FieldStrip, field.TypeInt64, value)
 	}
 	if value, ok := _u.mutation.AveragePrice(); ok {
 		_spec.SetField(shop.FieldAveragePrice, field.TypeInt, value)

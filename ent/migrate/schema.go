@@ -388,6 +388,7 @@ var (
 		{Name: "address", Type: field.TypeString, Nullable: true},
 		{Name: "latitude", Type: field.TypeFloat64},
 		{Name: "longitude", Type: field.TypeFloat64},
+		{Name: "strip", Type: field.TypeInt64},
 		{Name: "average_price", Type: field.TypeInt, Nullable: true},
 		{Name: "open_hours", Type: field.TypeString, Nullable: true},
 		{Name: "rating_count", Type: field.TypeInt, Default: 0},
@@ -408,7 +409,7 @@ var (
 		ForeignKeys: []*schema.ForeignKey{
 			{
 				Symbol:     "shops_shop_types_type",
-				Columns:    []*schema.Column{ShopsColumns[19]},
+				Columns:    []*schema.Column{ShopsColumns[20]},
 				RefColumns: []*schema.Column{ShopTypesColumns[0]},
 				OnDelete:   schema.NoAction,
 			},
@@ -417,27 +418,27 @@ var (
 			{
 				Name:    "shop_rating_rank_id",
 				Unique:  false,
-				Columns: []*schema.Column{ShopsColumns[13], ShopsColumns[0]},
+				Columns: []*schema.Column{ShopsColumns[14], ShopsColumns[0]},
 			},
 			{
 				Name:    "shop_rating_count_id",
 				Unique:  false,
-				Columns: []*schema.Column{ShopsColumns[11], ShopsColumns[0]},
+				Columns: []*schema.Column{ShopsColumns[12], ShopsColumns[0]},
 			},
 			{
 				Name:    "shop_type_id_rating_rank_id",
 				Unique:  false,
-				Columns: []*schema.Column{ShopsColumns[19], ShopsColumns[13], ShopsColumns[0]},
+				Columns: []*schema.Column{ShopsColumns[20], ShopsColumns[14], ShopsColumns[0]},
 			},
 			{
 				Name:    "shop_type_id_rating_count_id",
 				Unique:  false,
-				Columns: []*schema.Column{ShopsColumns[19], ShopsColumns[11], ShopsColumns[0]},
+				Columns: []*schema.Column{ShopsColumns[20], ShopsColumns[12], ShopsColumns[0]},
 			},
 			{
-				Name:    "shop_latitude_longitude",
+				Name:    "shop_strip_longitude_latitude_folded_name_id",
 				Unique:  false,
-				Columns: []*schema.Column{ShopsColumns[7], ShopsColumns[8]},
+				Columns: []*schema.Column{ShopsColumns[9], ShopsColumns[8], ShopsColumns[7], ShopsColumns[2], ShopsColumns[0]},
 			},
 			{
 				Name:    "shop_name_grams",

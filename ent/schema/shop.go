@@ -24,6 +24,7 @@ func (Shop) Fields() []ent.Field {
 		optionalText("address"),
 		field.Float("latitude"),
 		field.Float("longitude"),
+		field.Int64("strip").StructTag(uncached).Comment("Latitude in hundredths of a degree: a box is one range of longitude in each strip."),
 		field.Int("average_price").Optional().Nillable(),
 		optionalText("open_hours"),
 		field.Int("rating_count").Default(0),
@@ -47,7 +48,8 @@ func (Shop) Indexes() []ent.Index {
 		index.Fields("rating_count", "id"),
 		index.Fields("type_id", "rating_rank", "id"),
 		index.Fields("type_id", "rating_count", "id"),
-		index.Fields("latitude", "longitude"),
+		// The last three let a search nearby read the index alone.
+		index.Fields("strip", "longitude", "latitude", "folded_name", "id"),
 		index.Fields("name_grams").Annotations(
 			entsql.IndexTypes(map[string]string{dialect.Postgres: "GIN"}),
 			entsql.OpClass("jsonb_path_ops"),

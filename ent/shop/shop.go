@@ -30,6 +30,8 @@ const (
 	FieldLatitude = "latitude"
 	// FieldLongitude holds the string denoting the longitude field in the database.
 	FieldLongitude = "longitude"
+	// FieldStrip holds the string denoting the strip field in the database.
+	FieldStrip = "strip"
 	// FieldAveragePrice holds the string denoting the average_price field in the database.
 	FieldAveragePrice = "average_price"
 	// FieldOpenHours holds the string denoting the open_hours field in the database.
@@ -75,6 +77,7 @@ var Columns = []string{
 	FieldAddress,
 	FieldLatitude,
 	FieldLongitude,
+	FieldStrip,
 	FieldAveragePrice,
 	FieldOpenHours,
 	FieldRatingCount,
@@ -155,6 +158,11 @@ func ByLatitude(opts ...sql.OrderTermOption) OrderOption {
 // ByLongitude orders the results by the longitude field.
 func ByLongitude(opts ...sql.OrderTermOption) OrderOption {
 	return sql.OrderByField(FieldLongitude, opts...).ToFunc()
+}
+
+// ByStrip orders the results by the strip field.
+func ByStrip(opts ...sql.OrderTermOption) OrderOption {
+	return sql.OrderByField(FieldStrip, opts...).ToFunc()
 }
 
 // ByAveragePrice orders the results by the average_price field.

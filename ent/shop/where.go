@@ -88,6 +88,11 @@ func Longitude(v float64) predicate.Shop {
 	return predicate.Shop(sql.FieldEQ(FieldLongitude, v))
 }
 
+// Strip applies equality check predicate on the "strip" field. It's identical to StripEQ.
+func Strip(v int64) predicate.Shop {
+	return predicate.Shop(sql.FieldEQ(FieldStrip, v))
+}
+
 // AveragePrice applies equality check predicate on the "average_price" field. It's identical to AveragePriceEQ.
 func AveragePrice(v int) predicate.Shop {
 	return predicate.Shop(sql.FieldEQ(FieldAveragePrice, v))
@@ -526,6 +531,46 @@ func LongitudeLT(v float64) predicate.Shop {
 // LongitudeLTE applies the LTE predicate on the "longitude" field.
 func LongitudeLTE(v float64) predicate.Shop {
 	return predicate.Shop(sql.FieldLTE(FieldLongitude, v))
+}
+
+// StripEQ applies the EQ predicate on the "strip" field.
+func StripEQ(v int64) predicate.Shop {
+	return predicate.Shop(sql.FieldEQ(FieldStrip, v))
+}
+
+// StripNEQ applies the NEQ predicate on the "strip" field.
+func StripNEQ(v int64) predicate.Shop {
+	return predicate.Shop(sql.FieldNEQ(FieldStrip, v))
+}
+
+// StripIn applies the In predicate on the "strip" field.
+func StripIn(vs ...int64) predicate.Shop {
+	return predicate.Shop(sql.FieldIn(FieldStrip, vs...))
+}
+
+// StripNotIn applies the NotIn predicate on the "strip" field.
+func StripNotIn(vs ...int64) predicate.Shop {
+	return predicate.Shop(sql.FieldNotIn(FieldStrip, vs...))
+}
+
+// StripGT applies the GT predicate on the "strip" field.
+func StripGT(v int64) predicate.Shop {
+	return predicate.Shop(sql.FieldGT(FieldStrip, v))
+}
+
+// StripGTE applies the GTE predicate on the "strip" field.
+func StripGTE(v int64) predicate.Shop {
+	return predicate.Shop(sql.FieldGTE(FieldStrip, v))
+}
+
+// StripLT applies the LT predicate on the "strip" field.
+func StripLT(v int64) predicate.Shop {
+	return predicate.Shop(sql.FieldLT(FieldStrip, v))
+}
+
+// StripLTE applies the LTE predicate on the "strip" field.
+func StripLTE(v int64) predicate.Shop {
+	return predicate.Shop(sql.FieldLTE(FieldStrip, v))
 }
 
 // AveragePriceEQ applies the EQ predicate on the "average_price" field.

@@ -54,6 +54,7 @@ func (c Change) WriteTo(row *ent.ShopMutation) {
 	if at := c.Location.Value; at != nil {
 		row.SetLatitude(at.Latitude)
 		row.SetLongitude(at.Longitude)
+		row.SetStrip(at.strip())
 	}
 	if c.TypeID.Value != nil {
 		row.SetTypeID(*c.TypeID.Value)

@@ -43,3 +43,6 @@ func (l Location) box(meters float64) (southWest, northEast Location) {
 	return Location{l.Latitude - height, math.Remainder(l.Longitude-width, 360)},
 		Location{l.Latitude + height, math.Remainder(l.Longitude+width, 360)}
 }
+
+// strip is stored with each shop, so its width cannot change.
+func (l Location) strip() int64 { return int64(math.Floor(l.Latitude * 100)) }

@@ -18,6 +18,8 @@ import (
 const (
 	defaultRadius = 5_000
 	maxRadius     = 50_000
+	// Within smallBox, reading every name is quicker than the text index.
+	smallBox = 3_000
 )
 
 // Order is the API's ShopOrder.
@@ -162,7 +164,7 @@ func (s *Service) where(filter Filter, meters float64) *conditions {
 	where := &conditions{terms: []string{"true"}}
 	if text := Fold(*cmp.Or(filter.Text, new(""))); text != "" {
 		where.add("strpos(folded_name, ?) > 0", text)
-		if s.db.IsPostgres() {
+		if inSmallBox := filter.Near != nil && meters <= smallBox; s.db.IsPostgres() && !inSmallBox {
 			wanted, _ := json.Marshal(grams(text, min(len([]rune(text)), 2))) // strings always marshal
 			where.add("name_grams @> ?::jsonb", string(wanted))
 		}
@@ -183,6 +185,11 @@ func (s *Service) where(filter Filter, meters float64) *conditions {
 		if southWest.Longitude > northEast.Longitude {
 			joint = "OR"
 		}
+		var strips []int64
+		for strip := southWest.strip(); strip <= northEast.strip(); strip++ {
+			strips = append(strips, strip)
+		}
+		where.add("strip = ANY(?)", strips)
 		where.add("latitude BETWEEN ? AND ? AND (longitude >= ? "+joint+" longitude <= ?)",
 			southWest.Latitude, northEast.Latitude, southWest.Longitude, northEast.Longitude)
 	}

@@ -5,12 +5,14 @@
 package main
 
 import (
+	"bytes"
 	"context"
 	"database/sql"
 	"errors"
 	"log"
 	"os"
 
+	atlas "ariga.io/atlas/sql/migrate"
 	"ariga.io/atlas/sql/sqltool"
 	"entgo.io/ent/dialect"
 	entsql "entgo.io/ent/dialect/sql"
@@ -55,10 +57,22 @@ func diff(name, sqlDialect, driver, emptyDatabase string) error {
 		return err
 	}
 	differ, err := schema.NewMigrate(entsql.OpenDB(sqlDialect, db),
-		schema.WithDir(dir), schema.WithFormatter(sqltool.GooseFormatter), schema.WithMigrationMode(schema.ModeReplay),
+		schema.WithDir(dir), schema.WithFormatter(forwardOnly{}), schema.WithMigrationMode(schema.ModeReplay),
 		schema.WithDialect(sqlDialect), schema.WithDropColumn(true), schema.WithDropIndex(true))
 	if err != nil {
 		return err
 	}
 	return differ.NamedDiff(context.Background(), name, migrate.Tables...)
+}
+
+// forwardOnly is goose's format with no way down.
+type forwardOnly struct{}
+
+func (forwardOnly) Format(plan *atlas.Plan) ([]atlas.File, error) {
+	files, err := sqltool.GooseFormatter.Format(plan)
+	for i, file := range files {
+		up, _, _ := bytes.Cut(file.Bytes(), []byte("\n-- +goose Down"))
+		files[i] = atlas.NewLocalFile(file.Name(), up)
+	}
+	return files, err
 }

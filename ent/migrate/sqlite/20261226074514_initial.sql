@@ -66,7 +66,7 @@ CREATE INDEX `session_user_id` ON `sessions` (`user_id`);
 -- create index "session_expires_at" to table: "sessions"
 CREATE INDEX `session_expires_at` ON `sessions` (`expires_at`);
 -- create "shops" table
-CREATE TABLE `shops` (`id` integer NOT NULL PRIMARY KEY AUTOINCREMENT, `name` text NOT NULL, `folded_name` text NOT NULL, `name_grams` json NOT NULL, `image_urls` json NULL, `area` text NULL, `address` text NULL, `latitude` real NOT NULL, `longitude` real NOT NULL, `average_price` integer NULL, `open_hours` text NULL, `rating_count` integer NOT NULL DEFAULT (0), `rating_tenths` integer NOT NULL DEFAULT (0), `rating_rank` integer NOT NULL DEFAULT (0), `sold_count` integer NOT NULL DEFAULT (0), `base_rating_count` integer NOT NULL DEFAULT (0), `base_rating_tenths` integer NOT NULL DEFAULT (0), `base_sold_count` integer NOT NULL DEFAULT (0), `source_key` text NULL, `type_id` integer NOT NULL, CONSTRAINT `shops_shop_types_type` FOREIGN KEY (`type_id`) REFERENCES `shop_types` (`id`) ON DELETE NO ACTION, CONSTRAINT `shops_counts` CHECK (rating_count >= 0 AND sold_count >= 0));
+CREATE TABLE `shops` (`id` integer NOT NULL PRIMARY KEY AUTOINCREMENT, `name` text NOT NULL, `folded_name` text NOT NULL, `name_grams` json NOT NULL, `image_urls` json NULL, `area` text NULL, `address` text NULL, `latitude` real NOT NULL, `longitude` real NOT NULL, `strip` integer NOT NULL, `average_price` integer NULL, `open_hours` text NULL, `rating_count` integer NOT NULL DEFAULT (0), `rating_tenths` integer NOT NULL DEFAULT (0), `rating_rank` integer NOT NULL DEFAULT (0), `sold_count` integer NOT NULL DEFAULT (0), `base_rating_count` integer NOT NULL DEFAULT (0), `base_rating_tenths` integer NOT NULL DEFAULT (0), `base_sold_count` integer NOT NULL DEFAULT (0), `source_key` text NULL, `type_id` integer NOT NULL, CONSTRAINT `shops_shop_types_type` FOREIGN KEY (`type_id`) REFERENCES `shop_types` (`id`) ON DELETE NO ACTION, CONSTRAINT `shops_counts` CHECK (rating_count >= 0 AND sold_count >= 0));
 -- create index "shops_source_key_key" to table: "shops"
 CREATE UNIQUE INDEX `shops_source_key_key` ON `shops` (`source_key`);
 -- create index "shop_rating_rank_id" to table: "shops"
@@ -77,8 +77,8 @@ CREATE INDEX `shop_rating_count_id` ON `shops` (`rating_count`, `id`);
 CREATE INDEX `shop_type_id_rating_rank_id` ON `shops` (`type_id`, `rating_rank`, `id`);
 -- create index "shop_type_id_rating_count_id" to table: "shops"
 CREATE INDEX `shop_type_id_rating_count_id` ON `shops` (`type_id`, `rating_count`, `id`);
--- create index "shop_latitude_longitude" to table: "shops"
-CREATE INDEX `shop_latitude_longitude` ON `shops` (`latitude`, `longitude`);
+-- create index "shop_strip_longitude_latitude_folded_name_id" to table: "shops"
+CREATE INDEX `shop_strip_longitude_latitude_folded_name_id` ON `shops` (`strip`, `longitude`, `latitude`, `folded_name`, `id`);
 -- create index "shop_name_grams" to table: "shops"
 CREATE INDEX `shop_name_grams` ON `shops` (`name_grams`);
 -- create "shop_types" table
@@ -101,107 +101,3 @@ CREATE TABLE `vouchers` (`id` integer NOT NULL PRIMARY KEY AUTOINCREMENT, `title
 CREATE UNIQUE INDEX `vouchers_source_key_key` ON `vouchers` (`source_key`);
 -- create index "voucher_shop_id_id" to table: "vouchers"
 CREATE INDEX `voucher_shop_id_id` ON `vouchers` (`shop_id`, `id`);
-
--- +goose Down
--- reverse: create index "voucher_shop_id_id" to table: "vouchers"
-DROP INDEX `voucher_shop_id_id`;
--- reverse: create index "vouchers_source_key_key" to table: "vouchers"
-DROP INDEX `vouchers_source_key_key`;
--- reverse: create "vouchers" table
-DROP TABLE `vouchers`;
--- reverse: create index "visit_days_day_key" to table: "visit_days"
-DROP INDEX `visit_days_day_key`;
--- reverse: create "visit_days" table
-DROP TABLE `visit_days`;
--- reverse: create index "users_phone_key" to table: "users"
-DROP INDEX `users_phone_key`;
--- reverse: create "users" table
-DROP TABLE `users`;
--- reverse: create "sites" table
-DROP TABLE `sites`;
--- reverse: create index "shop_types_folded_name_key" to table: "shop_types"
-DROP INDEX `shop_types_folded_name_key`;
--- reverse: create "shop_types" table
-DROP TABLE `shop_types`;
--- reverse: create index "shop_name_grams" to table: "shops"
-DROP INDEX `shop_name_grams`;
--- reverse: create index "shop_latitude_longitude" to table: "shops"
-DROP INDEX `shop_latitude_longitude`;
--- reverse: create index "shop_type_id_rating_count_id" to table: "shops"
-DROP INDEX `shop_type_id_rating_count_id`;
--- reverse: create index "shop_type_id_rating_rank_id" to table: "shops"
-DROP INDEX `shop_type_id_rating_rank_id`;
--- reverse: create index "shop_rating_count_id" to table: "shops"
-DROP INDEX `shop_rating_count_id`;
--- reverse: create index "shop_rating_rank_id" to table: "shops"
-DROP INDEX `shop_rating_rank_id`;
--- reverse: create index "shops_source_key_key" to table: "shops"
-DROP INDEX `shops_source_key_key`;
--- reverse: create "shops" table
-DROP TABLE `shops`;
--- reverse: create index "session_expires_at" to table: "sessions"
-DROP INDEX `session_expires_at`;
--- reverse: create index "session_user_id" to table: "sessions"
-DROP INDEX `session_user_id`;
--- reverse: create "sessions" table
-DROP TABLE `sessions`;
--- reverse: create "outbox_entries" table
-DROP TABLE `outbox_entries`;
--- reverse: create index "order_pay_by" to table: "orders"
-DROP INDEX `order_pay_by`;
--- reverse: create index "order_buyer_id_created_at_id" to table: "orders"
-DROP INDEX `order_buyer_id_created_at_id`;
--- reverse: create index "order_sold" to table: "orders"
-DROP INDEX `order_sold`;
--- reverse: create index "order_payment_reference" to table: "orders"
-DROP INDEX `order_payment_reference`;
--- reverse: create index "order_one_live_per_buyer" to table: "orders"
-DROP INDEX `order_one_live_per_buyer`;
--- reverse: create "orders" table
-DROP TABLE `orders`;
--- reverse: create index "like_user_id_liked_at_blog_id" to table: "likes"
-DROP INDEX `like_user_id_liked_at_blog_id`;
--- reverse: create index "like_blog_id_liked_at_user_id" to table: "likes"
-DROP INDEX `like_blog_id_liked_at_user_id`;
--- reverse: create "likes" table
-DROP TABLE `likes`;
--- reverse: create index "idempotencykey_user_id_operation_client_key" to table: "idempotency_keys"
-DROP INDEX `idempotencykey_user_id_operation_client_key`;
--- reverse: create "idempotency_keys" table
-DROP TABLE `idempotency_keys`;
--- reverse: create index "follow_followee_id_followed_at_follower_id" to table: "follows"
-DROP INDEX `follow_followee_id_followed_at_follower_id`;
--- reverse: create index "follow_follower_id_followed_at_followee_id" to table: "follows"
-DROP INDEX `follow_follower_id_followed_at_followee_id`;
--- reverse: create index "follow_follower_id_followee_id" to table: "follows"
-DROP INDEX `follow_follower_id_followee_id`;
--- reverse: create "follows" table
-DROP TABLE `follows`;
--- reverse: create index "feedevent_id" to table: "feed_events"
-DROP INDEX `feedevent_id`;
--- reverse: create "feed_events" table
-DROP TABLE `feed_events`;
--- reverse: create "feed_clocks" table
-DROP TABLE `feed_clocks`;
--- reverse: create index "comment_reply_to_id" to table: "comments"
-DROP INDEX `comment_reply_to_id`;
--- reverse: create index "comment_blog_id_created_at_id" to table: "comments"
-DROP INDEX `comment_blog_id_created_at_id`;
--- reverse: create index "comments_source_key_key" to table: "comments"
-DROP INDEX `comments_source_key_key`;
--- reverse: create "comments" table
-DROP TABLE `comments`;
--- reverse: create index "blog_shop_id_author_id_score" to table: "blogs"
-DROP INDEX `blog_shop_id_author_id_score`;
--- reverse: create index "blog_like_count_id" to table: "blogs"
-DROP INDEX `blog_like_count_id`;
--- reverse: create index "blog_shop_id_score_id" to table: "blogs"
-DROP INDEX `blog_shop_id_score_id`;
--- reverse: create index "blog_author_id_score_id" to table: "blogs"
-DROP INDEX `blog_author_id_score_id`;
--- reverse: create index "blogs_source_key_key" to table: "blogs"
-DROP INDEX `blogs_source_key_key`;
--- reverse: create index "blogs_score_key" to table: "blogs"
-DROP INDEX `blogs_score_key`;
--- reverse: create "blogs" table
-DROP TABLE `blogs`;
