@@ -63,7 +63,11 @@ func (s *Server) admit(ctx context.Context, from caller) (actor.Actor, error) {
 	return by, s.count(ctx, requests, by, 1)
 }
 
+// count spares admins, since one admin's token confirms all of a sale's payments.
 func (s *Server) count(ctx context.Context, rule ratelimit.Rule, by actor.Actor, n int) error {
+	if by.Admin {
+		return nil
+	}
 	subject := by.Address
 	if !by.IsGuest() {
 		subject = strconv.FormatInt(by.UserID, 10)

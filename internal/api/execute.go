@@ -40,7 +40,7 @@ func (s *Server) start(from caller, in *request) (answer response, subscription 
 		return s.reject(errOverloaded), nil
 	}
 	timeout := requestTimeout
-	if in.hasFiles {
+	if in.files > 0 {
 		timeout = uploadTimeout
 	}
 	ctx, cancel := context.WithTimeout(context.Background(), timeout)

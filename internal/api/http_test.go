@@ -40,6 +40,10 @@ func TestAMalformedRequestIsRefusedAndNotEchoed(t *testing.T) {
 	answer := guest.Send(http.MethodPost, "/graphql", "multipart/form-data; boundary=b", []byte(noVariables))
 	assert.Equal(t, http.StatusBadRequest, answer.Status)
 	assert.Contains(t, answer.Body, "not a null variable")
+
+	manyFiles := part("operations", `{"query":"{site{id}}","variables":{`+numbered(11, `"f#":null,`)+`"g":null}}`) +
+		part("map", `{"0":[`+numbered(11, `"variables.f#",`)+`"variables.g"]}`) + part(`0; filename=a`, "x") + "--b--"
+	assert.Contains(t, guest.Send(http.MethodPost, "/graphql", "multipart/form-data; boundary=b", []byte(manyFiles)).Body, "more than 10 files")
 }
 
 func TestAnInternalCauseIsLoggedAndNotSent(t *testing.T) {

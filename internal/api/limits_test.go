@@ -23,17 +23,18 @@ func numbered(count int, format string) string {
 
 // tooMuch holds a query past each limit, by a word of its refusal.
 var tooMuch = map[string]string{
-	"tokens":      "{" + strings.Repeat("site{id} ", 4000) + "}",
-	"brackets":    "{user(id:" + strings.Repeat("[", 50_000) + ")}",
-	"name longer": "{" + strings.Repeat("a", 200_000) + "}",
-	"fields deep": "{blog(id:1){" + strings.Repeat("author{blogs(first:1){edges{node{", 5) + "id" + strings.Repeat("}", 22),
-	"aliases":     "{" + numbered(31, "a#:site{id} ") + "}",
-	"repeats":     "{site{" + strings.Repeat("id ", 4000) + "}}",
-	"expanded":    "{...f0}" + numbered(25, "fragment f# on Query{...f+ ...f+}") + "fragment f25 on Query{...g} fragment g on Query{" + numbered(70, "x# ") + "}",
-	"directives":  "{site" + strings.Repeat(" @skip(if:false)", 1000) + "{id}}",
-	"mutations":   "mutation{" + numbered(11, "a#:checkIn{__typename} ") + "}",
-	"smaller":     "{hotBlogs(first:100){edges{node{likers(first:100){edges{node{followers(first:100){edges{node{id}}}}}}}}}}",
-	"fewer":       "{" + numbered(20, "a#:__schema{types{fields{type{fields{type{name kind description}}}}}} ") + "}",
+	"tokens":       "{" + strings.Repeat("site{id} ", 4000) + "}",
+	"brackets":     "{user(id:" + strings.Repeat("[", 50_000) + ")}",
+	"name longer":  "{" + strings.Repeat("a", 200_000) + "}",
+	"fields deep":  "{blog(id:1){" + strings.Repeat("author{blogs(first:1){edges{node{", 5) + "id" + strings.Repeat("}", 22),
+	"aliases":      "{" + numbered(31, "a#:site{id} ") + "}",
+	"repeats":      "{site{" + strings.Repeat("id ", 4000) + "}}",
+	"expanded":     "{...f0}" + numbered(25, "fragment f# on Query{...f+ ...f+}") + "fragment f25 on Query{...g} fragment g on Query{" + numbered(70, "x# ") + "}",
+	"directives":   "{site" + strings.Repeat(" @skip(if:false)", 1000) + "{id}}",
+	"mutations":    "mutation{" + numbered(11, "a#:checkIn{__typename} ") + "}",
+	"smaller":      "{hotBlogs(first:100){edges{node{likers(first:100){edges{node{followers(first:100){edges{node{id}}}}}}}}}}",
+	"could return": "{hotBlogs(first:100){edges{node{author{blogs(first:100){totalCount}}}}}}",
+	"fewer":        "{" + numbered(20, "a#:__schema{types{fields{type{fields{type{name kind description}}}}}} ") + "}",
 }
 
 // costly holds the worst queries that get as far as validation.

@@ -60,6 +60,8 @@ func TestWritesAndRequestsAreLimitedPerUserAcrossInstances(t *testing.T) {
 	// The allowance refills while the test runs, so the counts have slack above.
 	assert.InDelta(t, 39, passes(t, 60, func(int) testkit.Answer { return busy.Do(tenWrites) }), 9)
 	assert.Empty(t, site.User(2).Do(tenWrites).Code())
+	admin := site.Admin()
+	assert.Equal(t, 60, passes(t, 60, func(int) testkit.Answer { return admin.Do(tenWrites) }))
 
 	assert.InDelta(t, 1650, passes(t, 2400, func(int) testkit.Answer { return busy.Do("{site{id}}") }), 500)
 	busy.Header = http.Header{"Accept": {"application/graphql-response+json"}}

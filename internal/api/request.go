@@ -24,8 +24,9 @@ type request struct {
 		PersistedQuery *persistedQuery `json:"persistedQuery"`
 	} `json:"extensions"`
 
-	// readOnly is set for a GET, and hasFiles for an upload.
-	readOnly, hasFiles bool
+	// readOnly is set for a GET.
+	readOnly bool
+	files    int
 }
 
 // malformed is a request that HTTP itself refuses, whatever the client accepts.

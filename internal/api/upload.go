@@ -10,7 +10,10 @@ import (
 	"github.com/tandian/tandian/internal/media"
 )
 
-const maxUploadBody = media.MaxBytes + 1<<20
+const (
+	maxUploadBody = media.MaxBytes + 1<<20
+	maxFiles      = 10
+)
 
 // readUpload follows the GraphQL multipart convention. Large files wait in
 // temporary files, which go when the request ends.
@@ -25,7 +28,7 @@ func readUpload(w http.ResponseWriter, r *http.Request) (*request, error) {
 	if len(operations)+len(paths) > maxBody {
 		return nil, refuse(http.StatusRequestEntityTooLarge, "the parts operations and map are larger than %d KB", maxBody>>10)
 	}
-	in := &request{hasFiles: true}
+	in := &request{}
 	if err := decode("the part operations", []byte(operations), in); err != nil {
 		return nil, err
 	}
@@ -39,6 +42,9 @@ func readUpload(w http.ResponseWriter, r *http.Request) (*request, error) {
 			name, isVariable := strings.CutPrefix(path, "variables.")
 			if placeholder, declared := in.Variables[name]; !isVariable || !declared || placeholder != nil {
 				return nil, refuse(http.StatusBadRequest, "the map names %.100q, which is not a null variable in operations", path)
+			}
+			if in.files++; in.files > maxFiles {
+				return nil, refuse(http.StatusRequestEntityTooLarge, "the map names more than %d files", maxFiles)
 			}
 			file, header, err := r.FormFile(part)
 			if err != nil {

@@ -1,6 +1,9 @@
 package cache
 
-import "sync/atomic"
+import (
+	"math/rand/v2"
+	"sync/atomic"
+)
 
 const (
 	memoSlots = 1 << 14
@@ -23,7 +26,8 @@ func (m *memo[V]) decode(id int64, e entry) (*V, bool) {
 		return known.value, true
 	}
 	value, ok := decode[V](e)
-	if value != nil && len(e) <= maxMemoised {
+	// By keeping only one in several, popular entries get in and the rest seldom push them out.
+	if value != nil && len(e) <= maxMemoised && rand.N(8) == 0 {
 		slot.Store(&decoded[V]{[headerSize]byte([]byte(e.header())), value})
 	}
 	return value, ok

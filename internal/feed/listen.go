@@ -71,14 +71,28 @@ func (s *Service) Listen(ctx context.Context, by actor.Actor, since *string) (_ 
 	if err != nil {
 		return nil, err
 	}
-	var missed []*Event
+	var missed []entry
 	if resumeAt.Key > *head {
 		resumeAt = page.Place{Key: *head}
-	} else if missed, err = s.replay(ctx, by.UserID, resumeAt.Key, *head); err != nil {
-		return nil, err
+	} else if resumeAt.Key < *head {
+		if missed, err = s.between(ctx, by.UserID, resumeAt.Key, *head+1, maxMissed+1); err != nil {
+			return nil, err
+		}
 	}
+
 	return func(yield func(Event) bool) {
-		for events := missed; ; {
+		for {
+			var events []*Event
+			if len(missed) > 0 {
+				events, missed = s.replay(ctx, missed, *head)
+			} else {
+				select {
+				case <-ctx.Done():
+					return
+				case <-l.ready:
+					events = slices.DeleteFunc(l.take(), func(e *Event) bool { return e.Place.Key <= *head })
+				}
+			}
 			for _, shared := range events {
 				event := *shared
 				if event.Kind == Published || event.Kind == Reset {
@@ -87,13 +101,6 @@ func (s *Service) Listen(ctx context.Context, by actor.Actor, since *string) (_ 
 				if event.Place = resumeAt; !yield(event) {
 					return
 				}
-			}
-			missed = nil
-			select {
-			case <-ctx.Done():
-				return
-			case <-l.ready:
-				events = slices.DeleteFunc(l.take(), func(e *Event) bool { return e.Place.Key <= *head })
 			}
 		}
 	}, nil
@@ -112,17 +119,16 @@ func (h *hub) join(ctx context.Context, userID int64) *listener {
 	return l
 }
 
-func (s *Service) replay(ctx context.Context, userID, after, head int64) ([]*Event, error) {
-	if after == head {
-		return nil, nil
-	}
-	entries, err := s.between(ctx, userID, after, head+1, maxMissed+1)
-	if err != nil {
-		return nil, err
-	}
-	if len(entries) > maxMissed {
+// replay describes the oldest few of the missed entries, which are newest first,
+// so that a slow client does not hold all their blogs in memory.
+func (s *Service) replay(ctx context.Context, missed []entry, head int64) (events []*Event, left []entry) {
+	const atOnce = 20
+	left = missed[:max(len(missed)-atOnce, 0)]
+	oldest := batch.Map(missed[len(left):], func(e entry) change { return change{e.Score, e.Blog, e.Author, string(Published)} })
+	slices.Reverse(oldest)
+	events, err := s.describe(ctx, oldest)
+	if err != nil || len(missed) > maxMissed {
 		return []*Event{{Kind: Reset, Place: page.Place{Key: head}}}, nil
 	}
-	slices.Reverse(entries)
-	return s.describe(ctx, batch.Map(entries, func(e entry) change { return change{e.Score, e.Blog, e.Author, string(Published)} }))
+	return events, left
 }

@@ -92,7 +92,7 @@ func TestResumingReplaysWhatWasMissedInOrder(t *testing.T) {
 		author.Publish("Seen")
 		cursor := events.Next().Get("cursor").Str
 		events.Close()
-		missed := publish(author, 3)
+		missed := publish(author, 45) // more than are loaded at once
 		site.FlushRedis()
 
 		events = reader.Subscribe(transport, "feedUpdated(since:?){blogId}", cursor)

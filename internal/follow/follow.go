@@ -128,6 +128,9 @@ func (s *Service) Common(ctx context.Context, by actor.Actor, userIDs []int64, r
 	if err != nil {
 		return nil, err
 	}
+	if len(mine.IDs) == 0 {
+		return slices.Repeat([]page.Page{window.Cut(nil)}, len(userIDs)), nil
+	}
 	theirs, err := s.sets.GetMany(ctx, userIDs)
 	if err != nil {
 		return nil, err

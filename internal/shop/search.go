@@ -3,11 +3,9 @@ package shop
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"fmt"
 	"math"
 	"slices"
-	"strings"
 
 	"github.com/tandian/tandian/internal/fault"
 	"github.com/tandian/tandian/internal/input"
@@ -18,8 +16,6 @@ import (
 const (
 	defaultRadius = 5_000
 	maxRadius     = 50_000
-	// Within smallBox, reading every name is quicker than the text index.
-	smallBox = 3_000
 )
 
 // Order is the API's ShopOrder.
@@ -128,7 +124,7 @@ func (s *Service) nearest(ctx context.Context, filter Filter, window page.Window
 	passed := max(float64(window.After.Key)/1000, 0)
 	for step := 300.0; ; {
 		reach := min(passed+step, filter.radius())
-		found, err := s.within(ctx, filter, reach)
+		found, err := s.within(ctx, filter, passed, reach)
 		if err != nil {
 			return nil, err
 		}
@@ -149,65 +145,18 @@ func (s *Service) nearest(ctx context.Context, filter Filter, window page.Window
 	}
 }
 
-// within returns at least the matching shops inside a circle.
-func (s *Service) within(ctx context.Context, filter Filter, meters float64) ([]candidate, error) {
-	if filter.Text == nil && filter.MaxAveragePrice == nil && filter.MinRating == nil {
-		if found, ok := s.searchMap(ctx, filter.TypeID, *filter.Near, meters); ok {
+// within returns at least the matching shops between two distances.
+func (s *Service) within(ctx context.Context, filter Filter, from, to float64) ([]candidate, error) {
+	// Redis would return the whole circle, and serve nobody else meanwhile.
+	const deepPage = 1000
+	if filter.Text == nil && filter.MaxAveragePrice == nil && filter.MinRating == nil && from < deepPage {
+		if found, ok := s.searchMap(ctx, filter.TypeID, *filter.Near, to); ok {
 			return found, nil
 		}
 	}
-	where := s.where(filter, meters)
+	where := s.where(filter, to)
+	if from >= deepPage {
+		where.addRing(*filter.Near, from, to)
+	}
 	return store.Select[candidate](ctx, s.db, `SELECT id, latitude, longitude FROM shops WHERE `+where.String(), where.args...)
 }
-
-func (s *Service) where(filter Filter, meters float64) *conditions {
-	where := &conditions{terms: []string{"true"}}
-	if text := Fold(*cmp.Or(filter.Text, new(""))); text != "" {
-		where.add("strpos(folded_name, ?) > 0", text)
-		if inSmallBox := filter.Near != nil && meters <= smallBox; s.db.IsPostgres() && !inSmallBox {
-			wanted, _ := json.Marshal(grams(text, min(len([]rune(text)), 2))) // strings always marshal
-			where.add("name_grams @> ?::jsonb", string(wanted))
-		}
-	}
-	if filter.TypeID != nil {
-		where.add("type_id = ?", *filter.TypeID)
-	}
-	if filter.MaxAveragePrice != nil {
-		where.add("average_price <= ?", *filter.MaxAveragePrice)
-	}
-	if filter.MinRating != nil {
-		const roundingError = 1e-3
-		where.add("rating_rank >= ?", int64(*filter.MinRating*1e6+roundingError))
-	}
-	if filter.Near != nil {
-		southWest, northEast := filter.Near.box(meters)
-		joint := "AND"
-		if southWest.Longitude > northEast.Longitude {
-			joint = "OR"
-		}
-		var strips []int64
-		for strip := southWest.strip(); strip <= northEast.strip(); strip++ {
-			strips = append(strips, strip)
-		}
-		where.add("strip = ANY(?)", strips)
-		where.add("latitude BETWEEN ? AND ? AND (longitude >= ? "+joint+" longitude <= ?)",
-			southWest.Latitude, northEast.Latitude, southWest.Longitude, northEast.Longitude)
-	}
-	return where
-}
-
-// conditions is a WHERE clause and its parameters.
-type conditions struct {
-	terms []string
-	args  []any
-}
-
-func (c *conditions) add(term string, args ...any) {
-	for _, arg := range args {
-		c.args = append(c.args, arg)
-		term = strings.Replace(term, "?", fmt.Sprint("$", len(c.args)), 1)
-	}
-	c.terms = append(c.terms, term)
-}
-
-func (c *conditions) String() string { return strings.Join(c.terms, " AND ") }

@@ -147,8 +147,11 @@ func TestNearbySearchesOnRealCitiesMatchBruteForce(t *testing.T) {
 				places[i] = [2]float64{shop.Get("node.location.latitude").Float(), shop.Get("node.location.longitude").Float()}
 			}
 
-			for range 100 {
+			for i := range 100 {
 				at, radius := places[random.IntN(len(places))], 50+random.IntN(500)
+				if i%20 == 0 {
+					radius = 50_000
+				}
 				at = [2]float64{at[0] + random.NormFloat64()/1000, at[1] + random.NormFloat64()/1000}
 				unseen := map[string]float64{}
 				for i, place := range places {

@@ -117,8 +117,8 @@ func classify(err error) error {
 	}
 	_, outage := errors.AsType[net.Error](err)
 	if refusal, ok := errors.AsType[*pq.Error](err); ok {
-		// Connection lost, read-only after a failover, out of resources, shutting down.
-		outage = slices.Contains([]string{"08", "25", "53", "57"}, string(refusal.Code)[:2])
+		// Connection lost, read-only after a failover, out of resources, locked, shutting down.
+		outage = slices.Contains([]string{"08", "25", "53", "55", "57"}, string(refusal.Code)[:2])
 	}
 	if refusal, ok := errors.AsType[*sqlite.Error](err); ok {
 		outage = slices.Contains([]int{sqlite3.SQLITE_BUSY, sqlite3.SQLITE_INTERRUPT}, refusal.Code()&0xff)

@@ -18,9 +18,10 @@ const (
 	// A busy statement is prepared again, since PostgreSQL would keep the plan
 	// that suited a table when it was nearly empty, such as orders before a sale.
 	planLife, planUses = time.Second, 16
-	// sessionSettings: compiling a plan costs more than any of our queries, and a
-	// frozen instance must not hold its row locks.
-	sessionSettings = "SET jit = off; SET TIME ZONE 'UTC'; SET idle_in_transaction_session_timeout = '30s'"
+	// sessionSettings: compiling a plan costs more than any of our queries; a
+	// frozen instance must not hold its row locks; and a backend that waits for a
+	// lock does not notice that its client has given up.
+	sessionSettings = "SET jit = off; SET TIME ZONE 'UTC'; SET idle_in_transaction_session_timeout = '30s'; SET lock_timeout = '5s'"
 )
 
 // OpenPostgres connects to the database at url and migrates it.

@@ -11,8 +11,10 @@ const (
 	// maxCost bounds the fields that an answer can hold.
 	maxCost  = 50_000
 	maxFirst = 100
-	// blogContentCost stands for the size of the text.
-	blogContentCost = 25
+	// blogTextCost stands for the size of a blog's text: once to load, and once each time it is sent.
+	blogTextCost = 25
+	// followSetCost stands for all whom a user follows.
+	followSetCost = 100
 )
 
 // lengths are those of the lists that have no `first`. Introspection's are averages.
@@ -27,10 +29,8 @@ func costOf(selections ast.SelectionSet, variables map[string]any) (cost int) {
 	for _, selection := range selections {
 		switch selection := selection.(type) {
 		case *ast.Field:
-			cost += 1 + lengthOf(selection, variables)*costOf(selection.SelectionSet, variables)
-			if selection.Name == "content" && selection.ObjectDefinition.Name == "Blog" {
-				cost += blogContentCost - 1
-			}
+			own, eachItem := weightsOf(selection)
+			cost += own + lengthOf(selection, variables)*(eachItem+costOf(selection.SelectionSet, variables))
 		case *ast.InlineFragment:
 			cost += costOf(selection.SelectionSet, variables)
 		case *ast.FragmentSpread:
@@ -38,6 +38,20 @@ func costOf(selections ast.SelectionSet, variables map[string]any) (cost int) {
 		}
 	}
 	return min(cost, maxCost+1)
+}
+
+func weightsOf(field *ast.Field) (own, eachItem int) {
+	switch field.Name {
+	case "blogs", "likedBlogs", "hotBlogs", "feed":
+		return 1, blogTextCost
+	case "commonFollows":
+		return followSetCost, 0
+	case "content":
+		if field.ObjectDefinition.Name == "Blog" {
+			return blogTextCost, 0
+		}
+	}
+	return 1, 0
 }
 
 func lengthOf(field *ast.Field, variables map[string]any) int {

@@ -33,7 +33,12 @@ func (t table[T]) load(ctx context.Context, r *run) error {
 	var added, skipped int
 	seen := map[int64]bool{}
 	for rows := range slices.Chunk(r.tables[t.from], batchSize) {
+		tried := false
 		err := r.Writer.Tx(ctx, func(ctx context.Context, tx *outbox.Tx) error {
+			if tried { // converting remembers what it has seen, so a batch cannot be repeated
+				return errors.New("it collided with a running server; run the import again")
+			}
+			tried = true
 			var values []T
 			for _, row := range rows {
 				rec := &record{Row: row, run: r, table: t.from}
