@@ -64,8 +64,8 @@ func listenerOf(address string) (pid int, err error) {
 		return 0, err
 	}
 	const listening = 0x0a
-	v4, _ := system.NetTCP()
-	v6, _ := system.NetTCP6()
+	v4, _ := system.NetTCP()  //nolint:staticcheck // slow only with many sockets
+	v6, _ := system.NetTCP6() //nolint:staticcheck // the same
 	processes, err := system.AllProcs()
 	for _, socket := range append(v4, v6...) {
 		if socket.St != listening || socket.LocalPort != uint64(parsed.Port()) {
