@@ -262,7 +262,7 @@ var (
 	OrdersColumns = []*schema.Column{
 		{Name: "id", Type: field.TypeInt64, Increment: true},
 		{Name: "flash", Type: field.TypeBool},
-		{Name: "status", Type: field.TypeString},
+		{Name: "status", Type: field.TypeString, Size: 2147483647},
 		{Name: "history", Type: field.TypeString},
 		{Name: "price", Type: field.TypeInt},
 		{Name: "created_at", Type: field.TypeInt64},

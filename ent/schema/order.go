@@ -16,7 +16,7 @@ func (Order) Fields() []ent.Field {
 		field.Int64("buyer_id"),
 		field.Int64("voucher_id"),
 		field.Bool("flash").Comment("It is of a flash sale, and so holds stock while live."),
-		field.String("status"),
+		field.Text("status"), // as varchar, the indexes' conditions would differ in every new migration
 		field.String("history").Comment("Every status so far, separated by spaces."),
 		field.Int("price"),
 		field.Int64("created_at").Comment("Microseconds."),
