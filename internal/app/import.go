@@ -76,8 +76,9 @@ func progressOf(file *os.File, out io.Writer) *progressbar.ProgressBar {
 		size = info.Size()
 	}
 	if screen, ok := out.(*os.File); !ok || !term.IsTerminal(int(screen.Fd())) {
-		return progressbar.DefaultBytesSilent(-1)
+		out = io.Discard
 	}
 	return progressbar.NewOptions64(size, progressbar.OptionSetWriter(out), progressbar.OptionShowBytes(true),
-		progressbar.OptionThrottle(100*time.Millisecond), progressbar.OptionClearOnFinish())
+		progressbar.OptionThrottle(100*time.Millisecond), progressbar.OptionClearOnFinish(),
+		progressbar.OptionSetSpinnerChangeInterval(0)) // a spinner's own goroutine would race with Clear
 }
