@@ -59,6 +59,7 @@ func loadGraph(t *testing.T, site *testkit.Site, random *rand.Rand) []int {
 }
 
 func TestFeedsOnARealSocialGraph(t *testing.T) {
+	t.Parallel()
 	testkit.NeedTime(t)
 	testkit.NeedRealStores(t)
 	site, random := testkit.Start(t), rand.New(rand.NewPCG(1, 2))

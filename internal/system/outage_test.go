@@ -58,6 +58,7 @@ func TestLifeGoesOnWithoutRedisAndHealsWithIt(t *testing.T) {
 }
 
 func TestRequestsFailWhilePostgresIsFrozenAndWorkAfter(t *testing.T) {
+	t.Parallel()
 	testkit.NeedTime(t)
 	postgres, onOwnPostgres := testkit.OwnPostgres(t)
 	site := testkit.Start(t, onOwnPostgres)

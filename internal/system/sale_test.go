@@ -39,6 +39,7 @@ type stormySale struct {
 type answered struct{ id, status string }
 
 func TestASaleStaysExactThroughCrashes(t *testing.T) {
+	t.Parallel()
 	testkit.NeedTime(t)
 	for seed := range *seeds {
 		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) { sellThroughCrashes(t, rand.New(rand.NewPCG(uint64(seed), 0))) })
