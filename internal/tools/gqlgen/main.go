@@ -1,6 +1,6 @@
 // Command gqlgen runs gqlgen so that a request is resolved on one goroutine.
 // Fields are batched by page (see model.Family), so goroutines would only add
-// cost: docs/architecture.md has the reason, docs/performance.md the figures.
+// cost: see docs/architecture.md.
 package main
 
 import (
