@@ -25,14 +25,13 @@ func measureSearch(ctx context.Context, o options, t *tandian) error {
 		return err
 	}
 
-	on, results, asked := t.server(), &table{}, 0
+	on, results, first := t.server(), &table{}, 0
 	on.connections = 8
 	for range o.rounds {
 		for _, kind := range []searchKind{{"Nearby", true, false}, {"Text", false, true}, {"Text, nearby", true, true}} {
 			profiled := t.profile(ctx, o, strings.ReplaceAll(kind.name, ", ", "-"))
 			err := results.measure(ctx, kind.name, on, o.duration, func() (pass, error) {
-				asked += shops
-				first := asked + asked/shops*1009
+				first += 1009 // each pass begins at another shop
 				return pass{count: shops, step: func(i int, send sender) error { return kind.lookFor(scattered(first+i, shops), send) }}, nil
 			})
 			if profiled(); err != nil {

@@ -123,12 +123,16 @@ func (h *hub) join(ctx context.Context, userID int64) *listener {
 // so that a slow client does not hold all their blogs in memory.
 func (s *Service) replay(ctx context.Context, missed []entry, head int64) (events []*Event, left []entry) {
 	const atOnce = 20
+	reset := []*Event{{Kind: Reset, Place: page.Place{Key: head}}}
+	if len(missed) > maxMissed {
+		return reset, nil
+	}
 	left = missed[:max(len(missed)-atOnce, 0)]
 	oldest := batch.Map(missed[len(left):], func(e entry) change { return change{e.Score, e.Blog, e.Author, string(Published)} })
 	slices.Reverse(oldest)
 	events, err := s.describe(ctx, oldest)
-	if err != nil || len(missed) > maxMissed {
-		return []*Event{{Kind: Reset, Place: page.Place{Key: head}}}, nil
+	if err != nil {
+		return reset, nil
 	}
 	return events, left
 }

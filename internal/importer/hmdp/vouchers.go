@@ -62,7 +62,6 @@ func (r *run) importOrders(ctx context.Context) error {
 	}
 	terms := batch.Index(vouchers, func(row *ent.Voucher) int64 { return row.ID })
 	present, holders := map[int64]bool{}, map[[2]int64]bool{}
-	holdsStock := func(o *ent.Order) bool { return o.Flash && voucher.Status(o.Status).IsLive() }
 	remember := func(o *ent.Order) {
 		if present[o.ID] = true; holdsStock(o) {
 			holders[[2]int64{o.VoucherID, o.BuyerID}] = true
@@ -92,6 +91,8 @@ func (r *run) importOrders(ctx context.Context) error {
 	}.load(ctx, r)
 }
 
+func holdsStock(o *ent.Order) bool { return o.Flash && voucher.Status(o.Status).IsLive() }
+
 func (r *run) convertOrder(rec *record, terms map[int64]*ent.Voucher) *ent.Order {
 	rec.require("id")
 	status, created := orderStatuses[cmp.Or(rec.number("status"), 1)], rec.created()
@@ -115,7 +116,7 @@ func (r *run) saveOrders(ctx context.Context, tx *outbox.Tx, rows []*ent.Order, 
 		if status := voucher.Status(o.Status); status.IsSold() {
 			sold[terms[o.VoucherID].ShopID]++
 		}
-		if o.Flash && voucher.Status(o.Status).IsLive() {
+		if holdsStock(o) {
 			held[o.VoucherID]++
 		}
 		if err == nil && (o.PaidAt != nil || o.RedeemedAt != nil) {
