@@ -14,49 +14,38 @@ linters:
     - unconvert
     - usetesting
   settings:
-    # Imports run one way: app, api, graph, features, shared packages, ent.
+    # Imports run one way: app, api, graph, features, platform, ent. The rules go by
+    # folder, so a new folder under internal/ counts as a feature without being named.
     depguard:
       rules:
         api:
           files: ["**/internal/api/**", "!$test"]
           deny:
             - &app { pkg: github.com/tandian/tandian/internal/app, desc: imports run one way }
-            - &store { pkg: github.com/tandian/tandian/internal/store, desc: only features query SQL }
+            - &store { pkg: github.com/tandian/tandian/internal/platform/store, desc: only features query SQL }
         graph:
-          files: ["**/graph/**"]
+          files: ["**/graph/**", "!$test"]
           deny:
             - *app
             - *store
             - &api { pkg: github.com/tandian/tandian/internal/api, desc: imports run one way }
-            - { pkg: github.com/tandian/tandian/internal/kv, desc: only features use Redis }
+            - { pkg: github.com/tandian/tandian/internal/platform/cache, desc: only features use caches }
+            - { pkg: github.com/tandian/tandian/internal/platform/kv, desc: only features use Redis }
             - { pkg: github.com/redis/go-redis, desc: only features use Redis }
             - { pkg: database/sql, desc: only features query SQL }
         features:
-          files: ["**/internal/{account,blog,feed,follow,importer,like,media,shop,visit,voucher}/**", "!$test"]
+          files: ["**/internal/**", "!**/internal/{app,api,demo,system,testkit,tools}/**", "!$test"]
           deny:
             - *app
             - *api
-            - &graph { pkg: github.com/tandian/tandian/graph, desc: imports run one way }
-            - &gqlgen { pkg: github.com/99designs/gqlgen, desc: GraphQL stays in api and graph }
-        shared:
-          files:
-            - "**/internal/{actor,audit,batch,cache,fault,idempotency,ident,input,job,kv,live,outbox,page,ratelimit,site,store}/**"
-            - "!$test"
+            - { pkg: github.com/tandian/tandian/graph, desc: imports run one way }
+            - { pkg: github.com/99designs/gqlgen, desc: GraphQL stays in api and graph }
+        platform:
+          files: ["**/internal/platform/**", "!$test"]
+          list-mode: lax
+          allow: [github.com/tandian/tandian/internal/platform]
           deny:
-            - *app
-            - *api
-            - *graph
-            - *gqlgen
-            - { pkg: github.com/tandian/tandian/internal/account, desc: &feature a shared package knows no feature }
-            - { pkg: github.com/tandian/tandian/internal/blog, desc: *feature }
-            - { pkg: github.com/tandian/tandian/internal/feed, desc: *feature }
-            - { pkg: github.com/tandian/tandian/internal/follow, desc: *feature }
-            - { pkg: github.com/tandian/tandian/internal/importer, desc: *feature }
-            - { pkg: github.com/tandian/tandian/internal/like, desc: *feature }
-            - { pkg: github.com/tandian/tandian/internal/media, desc: *feature }
-            - { pkg: github.com/tandian/tandian/internal/shop, desc: *feature }
-            - { pkg: github.com/tandian/tandian/internal/visit, desc: *feature }
-            - { pkg: github.com/tandian/tandian/internal/voucher, desc: *feature }
+            - { pkg: github.com/tandian/tandian/internal, desc: the platform knows no feature }
         mysql:
           files: ["$all", "!**/internal/importer/mysqldump/**"]
           deny:

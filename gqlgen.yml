@@ -32,8 +32,8 @@ models:
   Int: { model: github.com/tandian/tandian/graph/model.Int }
   Time: { model: github.com/tandian/tandian/graph/model.Time }
   Date: { model: github.com/tandian/tandian/graph/model.Date }
-  UserError: { model: github.com/tandian/tandian/internal/fault.Refusal }
-  UserErrorCode: { model: github.com/tandian/tandian/internal/fault.Reason }
+  UserError: { model: github.com/tandian/tandian/internal/platform/fault.Refusal }
+  UserErrorCode: { model: github.com/tandian/tandian/internal/platform/fault.Reason }
   Image: { model: github.com/tandian/tandian/internal/media.Image }
   Location: { model: github.com/tandian/tandian/internal/shop.Location }
   LocationInput: { model: github.com/tandian/tandian/internal/shop.Location }

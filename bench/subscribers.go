@@ -9,7 +9,7 @@ import (
 
 	"github.com/coder/websocket"
 
-	"github.com/tandian/tandian/internal/ident"
+	"github.com/tandian/tandian/internal/platform/ident"
 )
 
 // measureSubscribers times publications by one author, each from its request

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/tandian/tandian/internal/batch"
+	"github.com/tandian/tandian/internal/platform/slice"
 )
 
 // figures are one run's: requests a second; p50 and p99 in ms; and the CPU of
@@ -56,7 +56,7 @@ func percentile(times []time.Duration, percent int) float64 {
 }
 
 func (r *row) median(column int) float64 {
-	values := batch.Map(r.runs, func(f figures) float64 { return f[column] })
+	values := slice.Map(r.runs, func(f figures) float64 { return f[column] })
 	slices.Sort(values)
 	return (values[(len(values)-1)/2] + values[len(values)/2]) / 2
 }

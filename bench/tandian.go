@@ -16,8 +16,8 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/tandian/tandian/internal/app"
-	"github.com/tandian/tandian/internal/ident"
-	"github.com/tandian/tandian/internal/store"
+	"github.com/tandian/tandian/internal/platform/ident"
+	"github.com/tandian/tandian/internal/platform/store"
 	"github.com/tandian/tandian/internal/testkit/daemon"
 )
 

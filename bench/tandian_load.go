@@ -5,11 +5,11 @@ import (
 	"encoding/json"
 	"time"
 
-	"github.com/tandian/tandian/internal/batch"
-	"github.com/tandian/tandian/internal/input"
-	"github.com/tandian/tandian/internal/outbox"
+	"github.com/tandian/tandian/internal/platform/input"
+	"github.com/tandian/tandian/internal/platform/outbox"
+	"github.com/tandian/tandian/internal/platform/slice"
+	"github.com/tandian/tandian/internal/platform/store"
 	"github.com/tandian/tandian/internal/shop"
-	"github.com/tandian/tandian/internal/store"
 )
 
 const sessionSecret = "bench"
@@ -34,7 +34,7 @@ func (t *tandian) load(ctx context.Context) error {
 		}
 		exec(`INSERT INTO users (phone, nickname, avatar_url, created_at, follower_count, following_count)
 			SELECT '+86' || p, n, a, now(), ers, ing FROM unnest($1::text[], $2::text[], $3::text[], $4::bigint[], $5::bigint[]) AS u(p, n, a, ers, ing)`,
-			batch.Map(users, phone), batch.Map(users, nickname), batch.Map(users, func(user int) string { return photo("avatar", user) }),
+			slice.Map(users, phone), slice.Map(users, nickname), slice.Map(users, func(user int) string { return photo("avatar", user) }),
 			occurrences(followees, d.users), occurrences(followers, d.users))
 		exec(`INSERT INTO sessions (id, user_id, token_hash, expires_at) SELECT id, id, sha256($1), now() + interval '184 hours' FROM users`, sessionSecret)
 		exec(`INSERT INTO follows (follower_id, followee_id, followed_at) SELECT a, b, $3 FROM unnest($1::bigint[], $2::bigint[]) AS u(a, b)`,
@@ -42,7 +42,7 @@ func (t *tandian) load(ctx context.Context) error {
 		exec(`INSERT INTO blogs (author_id, title, image_urls, like_count, content, shop_id, score)
 			SELECT a, t, i::jsonb, l, $5, (n - 1) % $6 + 1, $7 + n
 			FROM unnest($1::bigint[], $2::text[], $3::text[], $4::bigint[]) WITH ORDINALITY AS u(a, t, i, l, n)`,
-			batch.Map(d.authors, rowOf), batch.Map(blogs, title), batch.Map(blogs, photosAsJSON), occurrences(liked, len(blogs)),
+			slice.Map(d.authors, rowOf), slice.Map(blogs, title), slice.Map(blogs, photosAsJSON), occurrences(liked, len(blogs)),
 			blogText, d.shops, yesterday)
 		exec(`INSERT INTO likes (user_id, blog_id, liked_at) SELECT a, b, $3 + a FROM unnest($1::bigint[], $2::bigint[]) AS u(a, b)`, likers, liked, yesterday)
 		if err == nil {
@@ -68,7 +68,7 @@ func (t *tandian) tidy(ctx context.Context) error {
 
 func (t *tandian) addShops(ctx context.Context, from, to int) error {
 	for ; from < to; from += 500 {
-		records := batch.Map(upTo(min(500, to-from)), func(i int) shop.Record {
+		records := slice.Map(upTo(min(500, to-from)), func(i int) shop.Record {
 			i += from
 			latitude, longitude := place(i)
 			return shop.Record{SourceKey: address(i), TypeName: dish(i), Change: shop.Change{

@@ -11,10 +11,10 @@ import (
 	"github.com/tandian/tandian/graph/generated"
 	"github.com/tandian/tandian/graph/model"
 	"github.com/tandian/tandian/internal/account"
-	"github.com/tandian/tandian/internal/actor"
-	"github.com/tandian/tandian/internal/batch"
-	"github.com/tandian/tandian/internal/ident"
-	"github.com/tandian/tandian/internal/page"
+	"github.com/tandian/tandian/internal/platform/actor"
+	"github.com/tandian/tandian/internal/platform/ident"
+	"github.com/tandian/tandian/internal/platform/page"
+	"github.com/tandian/tandian/internal/platform/slice"
 	"github.com/tandian/tandian/internal/voucher"
 )
 
@@ -68,49 +68,49 @@ func (r *userResolver) IsFollowing(ctx context.Context, obj *model.User) (bool, 
 		if err != nil {
 			return nil, err
 		}
-		return batch.Map(batch.Map(users, userID), following.Has), nil
+		return slice.Map(slice.Map(users, userID), following.Has), nil
 	})
 }
 
 func (r *userResolver) IsFollowedBy(ctx context.Context, obj *model.User) (bool, error) {
 	return model.Together(ctx, obj, func(users []*model.User) ([]bool, error) {
-		return r.app.Follows.FollowBack(ctx, actor.From(ctx), batch.Map(users, userID))
+		return r.app.Follows.FollowBack(ctx, actor.From(ctx), slice.Map(users, userID))
 	})
 }
 
 func (r *userResolver) IsMutual(ctx context.Context, obj *model.User) (bool, error) {
 	return model.Together(ctx, obj, func(users []*model.User) ([]bool, error) {
-		return r.app.Follows.AreMutual(ctx, actor.From(ctx), batch.Map(users, userID))
+		return r.app.Follows.AreMutual(ctx, actor.From(ctx), slice.Map(users, userID))
 	})
 }
 
 func (r *userResolver) Blogs(ctx context.Context, obj *model.User, first *int, after *string) (*model.BlogConnection, error) {
 	return model.Together(ctx, obj, func(users []*model.User) ([]*model.BlogConnection, error) {
-		return r.blogLists(ctx, r.app.Blogs.ByAuthor, batch.Map(users, userID), page.Request{First: first, After: after})
+		return r.blogLists(ctx, r.app.Blogs.ByAuthor, slice.Map(users, userID), page.Request{First: first, After: after})
 	})
 }
 
 func (r *userResolver) LikedBlogs(ctx context.Context, obj *model.User, first *int, after *string) (*model.BlogConnection, error) {
 	return model.Together(ctx, obj, func(users []*model.User) ([]*model.BlogConnection, error) {
-		return r.blogLists(ctx, r.app.Likes.Liked, batch.Map(users, userID), page.Request{First: first, After: after})
+		return r.blogLists(ctx, r.app.Likes.Liked, slice.Map(users, userID), page.Request{First: first, After: after})
 	})
 }
 
 func (r *userResolver) Followers(ctx context.Context, obj *model.User, first *int, after *string) (*model.FollowConnection, error) {
 	return model.Together(ctx, obj, func(users []*model.User) ([]*model.FollowConnection, error) {
-		return r.followLists(ctx, r.app.Follows.Followers, batch.Map(users, userID), page.Request{First: first, After: after})
+		return r.followLists(ctx, r.app.Follows.Followers, slice.Map(users, userID), page.Request{First: first, After: after})
 	})
 }
 
 func (r *userResolver) Following(ctx context.Context, obj *model.User, first *int, after *string) (*model.FollowConnection, error) {
 	return model.Together(ctx, obj, func(users []*model.User) ([]*model.FollowConnection, error) {
-		return r.followLists(ctx, r.app.Follows.Following, batch.Map(users, userID), page.Request{First: first, After: after})
+		return r.followLists(ctx, r.app.Follows.Following, slice.Map(users, userID), page.Request{First: first, After: after})
 	})
 }
 
 func (r *userResolver) CommonFollows(ctx context.Context, obj *model.User, first *int, after *string) (*model.UserConnection, error) {
 	return model.Together(ctx, obj, func(users []*model.User) ([]*model.UserConnection, error) {
-		pages, err := r.app.Follows.Common(ctx, actor.From(ctx), batch.Map(users, userID), page.Request{First: first, After: after})
+		pages, err := r.app.Follows.Common(ctx, actor.From(ctx), slice.Map(users, userID), page.Request{First: first, After: after})
 		if err != nil {
 			return nil, err
 		}

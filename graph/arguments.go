@@ -3,8 +3,8 @@ package graph
 import (
 	"github.com/99designs/gqlgen/graphql"
 
-	"github.com/tandian/tandian/internal/ident"
-	"github.com/tandian/tandian/internal/input"
+	"github.com/tandian/tandian/internal/platform/ident"
+	"github.com/tandian/tandian/internal/platform/input"
 	"github.com/tandian/tandian/internal/voucher"
 )
 

@@ -10,11 +10,11 @@ import (
 
 	"github.com/tandian/tandian/graph/generated"
 	"github.com/tandian/tandian/graph/model"
-	"github.com/tandian/tandian/internal/actor"
-	"github.com/tandian/tandian/internal/batch"
 	"github.com/tandian/tandian/internal/blog"
-	"github.com/tandian/tandian/internal/ident"
-	"github.com/tandian/tandian/internal/page"
+	"github.com/tandian/tandian/internal/platform/actor"
+	"github.com/tandian/tandian/internal/platform/ident"
+	"github.com/tandian/tandian/internal/platform/page"
+	"github.com/tandian/tandian/internal/platform/slice"
 )
 
 func (r *blogResolver) ID(ctx context.Context, obj *model.Blog) (string, error) {
@@ -34,13 +34,13 @@ func (r *blogResolver) IsLiked(ctx context.Context, obj *model.Blog) (bool, erro
 		return *obj.Clicked, nil
 	}
 	return model.Together(ctx, obj, func(blogs []*model.Blog) ([]bool, error) {
-		return r.app.Likes.AreLiked(ctx, actor.From(ctx), batch.Map(blogs, blogID))
+		return r.app.Likes.AreLiked(ctx, actor.From(ctx), slice.Map(blogs, blogID))
 	})
 }
 
 func (r *blogResolver) TopLikers(ctx context.Context, obj *model.Blog, first *int) ([]*model.User, error) {
 	return model.Together(ctx, obj, func(blogs []*model.Blog) ([][]*model.User, error) {
-		likers, err := r.app.Likes.Earliest(ctx, batch.Map(blogs, blogID), first)
+		likers, err := r.app.Likes.Earliest(ctx, slice.Map(blogs, blogID), first)
 		if err != nil {
 			return nil, err
 		}
@@ -50,7 +50,7 @@ func (r *blogResolver) TopLikers(ctx context.Context, obj *model.Blog, first *in
 
 func (r *blogResolver) Likers(ctx context.Context, obj *model.Blog, first *int, after *string) (*model.LikerConnection, error) {
 	return model.Together(ctx, obj, func(blogs []*model.Blog) ([]*model.LikerConnection, error) {
-		pages, err := r.app.Likes.Likers.Pages(ctx, batch.Map(blogs, blogID), page.Request{First: first, After: after})
+		pages, err := r.app.Likes.Likers.Pages(ctx, slice.Map(blogs, blogID), page.Request{First: first, After: after})
 		if err != nil {
 			return nil, err
 		}
@@ -62,7 +62,7 @@ func (r *blogResolver) Likers(ctx context.Context, obj *model.Blog, first *int, 
 
 func (r *blogResolver) Comments(ctx context.Context, obj *model.Blog, first *int, after *string) (*model.CommentConnection, error) {
 	return model.Together(ctx, obj, func(blogs []*model.Blog) ([]*model.CommentConnection, error) {
-		pages, err := r.app.Blogs.Threads.Pages(ctx, batch.Map(blogs, blogID), page.Request{First: first, After: after})
+		pages, err := r.app.Blogs.Threads.Pages(ctx, slice.Map(blogs, blogID), page.Request{First: first, After: after})
 		if err != nil {
 			return nil, err
 		}
@@ -74,7 +74,7 @@ func (r *blogResolver) Comments(ctx context.Context, obj *model.Blog, first *int
 
 func (r *blogConnectionResolver) TotalCount(ctx context.Context, obj *model.BlogConnection) (int, error) {
 	return model.Together(ctx, obj, func(lists []*model.BlogConnection) ([]int, error) {
-		return obj.List.Counts(ctx, batch.Map(lists, func(list *model.BlogConnection) int64 { return list.Owner }))
+		return obj.List.Counts(ctx, slice.Map(lists, func(list *model.BlogConnection) int64 { return list.Owner }))
 	})
 }
 

@@ -10,10 +10,10 @@ import (
 
 	"github.com/tandian/tandian/graph/generated"
 	"github.com/tandian/tandian/graph/model"
-	"github.com/tandian/tandian/internal/actor"
 	"github.com/tandian/tandian/internal/blog"
-	"github.com/tandian/tandian/internal/ident"
-	"github.com/tandian/tandian/internal/page"
+	"github.com/tandian/tandian/internal/platform/actor"
+	"github.com/tandian/tandian/internal/platform/ident"
+	"github.com/tandian/tandian/internal/platform/page"
 )
 
 func (r *commentResolver) ID(ctx context.Context, obj *model.Comment) (string, error) {

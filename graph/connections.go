@@ -5,9 +5,9 @@ import (
 	"time"
 
 	"github.com/tandian/tandian/graph/model"
-	"github.com/tandian/tandian/internal/batch"
 	"github.com/tandian/tandian/internal/follow"
-	"github.com/tandian/tandian/internal/page"
+	"github.com/tandian/tandian/internal/platform/page"
+	"github.com/tandian/tandian/internal/platform/slice"
 )
 
 type edgeMaker[N, E any] func(cursor string, place page.Place, node *N) *E
@@ -35,7 +35,7 @@ func pageInfo(p page.Page) *model.PageInfo {
 func connections[N, E, C any](ctx context.Context, pages []page.Page, load loader[N], edge edgeMaker[N, E],
 	connection func([]*E, *model.PageInfo) *C,
 ) ([]*C, error) {
-	nodes, err := loadLists(ctx, batch.Map(pages, page.Page.IDs), load)
+	nodes, err := loadLists(ctx, slice.Map(pages, page.Page.IDs), load)
 	if err != nil {
 		return nil, err
 	}

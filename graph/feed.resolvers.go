@@ -9,10 +9,10 @@ import (
 	"context"
 
 	"github.com/tandian/tandian/graph/model"
-	"github.com/tandian/tandian/internal/actor"
 	"github.com/tandian/tandian/internal/feed"
-	"github.com/tandian/tandian/internal/ident"
-	"github.com/tandian/tandian/internal/page"
+	"github.com/tandian/tandian/internal/platform/actor"
+	"github.com/tandian/tandian/internal/platform/ident"
+	"github.com/tandian/tandian/internal/platform/page"
 )
 
 func (r *queryResolver) Feed(ctx context.Context, first *int, after *string) (*model.FeedConnection, error) {

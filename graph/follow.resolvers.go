@@ -10,13 +10,13 @@ import (
 
 	"github.com/tandian/tandian/graph/generated"
 	"github.com/tandian/tandian/graph/model"
-	"github.com/tandian/tandian/internal/batch"
 	"github.com/tandian/tandian/internal/follow"
+	"github.com/tandian/tandian/internal/platform/slice"
 )
 
 func (r *followEdgeResolver) FollowsBack(ctx context.Context, obj *model.FollowEdge) (bool, error) {
 	return model.Together(ctx, obj, func(edges []*model.FollowEdge) ([]bool, error) {
-		return r.app.Follows.Exist(ctx, batch.Map(edges, func(edge *model.FollowEdge) follow.Pair { return edge.Opposite }))
+		return r.app.Follows.Exist(ctx, slice.Map(edges, func(edge *model.FollowEdge) follow.Pair { return edge.Opposite }))
 	})
 }
 

@@ -5,8 +5,8 @@ import (
 	"slices"
 
 	"github.com/tandian/tandian/graph/model"
-	"github.com/tandian/tandian/internal/actor"
-	"github.com/tandian/tandian/internal/batch"
+	"github.com/tandian/tandian/internal/platform/actor"
+	"github.com/tandian/tandian/internal/platform/slice"
 )
 
 // loader returns one family: an object, or nil, for each row number.
@@ -58,7 +58,7 @@ func related[T any, M model.Member[T], R any](ctx context.Context, object M, loa
 	if key(object) == 0 {
 		return nil, nil
 	}
-	return model.Together(ctx, object, func(family []*T) ([]*R, error) { return load(ctx, batch.Map(family, key)) })
+	return model.Together(ctx, object, func(family []*T) ([]*R, error) { return load(ctx, slice.Map(family, key)) })
 }
 
 // loadLists loads several lists as one family.
@@ -67,7 +67,7 @@ func loadLists[T any](ctx context.Context, lists [][]int64, load loader[T]) ([][
 	if err != nil {
 		return nil, err
 	}
-	return batch.Map(lists, func(ids []int64) (list []*T) {
+	return slice.Map(lists, func(ids []int64) (list []*T) {
 		list, objects = objects[:len(ids)], objects[len(ids):]
 		return list
 	}), nil

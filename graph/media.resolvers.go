@@ -10,7 +10,7 @@ import (
 
 	"github.com/99designs/gqlgen/graphql"
 	"github.com/tandian/tandian/graph/model"
-	"github.com/tandian/tandian/internal/actor"
+	"github.com/tandian/tandian/internal/platform/actor"
 )
 
 func (r *mutationResolver) UploadImage(ctx context.Context, file graphql.Upload) (*model.UploadImagePayload, error) {

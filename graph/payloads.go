@@ -5,13 +5,15 @@ import (
 	"errors"
 	"iter"
 
+	"github.com/samber/lo"
+
 	"github.com/tandian/tandian/ent"
 	"github.com/tandian/tandian/graph/model"
-	"github.com/tandian/tandian/internal/actor"
-	"github.com/tandian/tandian/internal/batch"
-	"github.com/tandian/tandian/internal/fault"
-	"github.com/tandian/tandian/internal/ident"
 	"github.com/tandian/tandian/internal/like"
+	"github.com/tandian/tandian/internal/platform/actor"
+	"github.com/tandian/tandian/internal/platform/fault"
+	"github.com/tandian/tandian/internal/platform/ident"
+	"github.com/tandian/tandian/internal/platform/slice"
 )
 
 // refused moves a refusal from the error to the payload's userErrors.
@@ -53,11 +55,11 @@ func (r *Resolver) click(ctx context.Context, id string, action like.Action) (*m
 
 func (r *Resolver) changeFollows(ctx context.Context, ids []string, apply func(context.Context, actor.Actor, []int64) error,
 ) (*model.FollowUsersPayload, error) {
-	userIDs := batch.Map(ids, func(id string) int64 { return r.app.IDs.Decode(ident.User, id) })
+	userIDs := slice.Map(ids, func(id string) int64 { return r.app.IDs.Decode(ident.User, id) })
 	if refusals, err := refused(apply(ctx, actor.From(ctx), userIDs)); refusals != nil || err != nil {
 		return &model.FollowUsersPayload{UserErrors: refusals}, err
 	}
-	users, err := r.users(ctx, batch.Distinct(userIDs))
+	users, err := r.users(ctx, lo.Uniq(userIDs))
 	return &model.FollowUsersPayload{Users: users, Viewer: viewer(ctx)}, err
 }
 

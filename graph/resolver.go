@@ -9,11 +9,11 @@ import (
 	"github.com/tandian/tandian/internal/blog"
 	"github.com/tandian/tandian/internal/feed"
 	"github.com/tandian/tandian/internal/follow"
-	"github.com/tandian/tandian/internal/ident"
 	"github.com/tandian/tandian/internal/like"
 	"github.com/tandian/tandian/internal/media"
+	"github.com/tandian/tandian/internal/platform/ident"
+	"github.com/tandian/tandian/internal/platform/site"
 	"github.com/tandian/tandian/internal/shop"
-	"github.com/tandian/tandian/internal/site"
 	"github.com/tandian/tandian/internal/visit"
 	"github.com/tandian/tandian/internal/voucher"
 )

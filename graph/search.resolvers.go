@@ -10,8 +10,8 @@ import (
 	"math"
 
 	"github.com/tandian/tandian/graph/model"
-	"github.com/tandian/tandian/internal/ident"
-	"github.com/tandian/tandian/internal/page"
+	"github.com/tandian/tandian/internal/platform/ident"
+	"github.com/tandian/tandian/internal/platform/page"
 	"github.com/tandian/tandian/internal/shop"
 )
 

@@ -11,10 +11,10 @@ import (
 	"github.com/tandian/tandian/ent"
 	"github.com/tandian/tandian/graph/generated"
 	"github.com/tandian/tandian/graph/model"
-	"github.com/tandian/tandian/internal/actor"
-	"github.com/tandian/tandian/internal/batch"
-	"github.com/tandian/tandian/internal/ident"
-	"github.com/tandian/tandian/internal/page"
+	"github.com/tandian/tandian/internal/platform/actor"
+	"github.com/tandian/tandian/internal/platform/ident"
+	"github.com/tandian/tandian/internal/platform/page"
+	"github.com/tandian/tandian/internal/platform/slice"
 	"github.com/tandian/tandian/internal/shop"
 )
 
@@ -62,13 +62,13 @@ func (r *shopResolver) Type(ctx context.Context, obj *model.Shop) (*ent.ShopType
 
 func (r *shopResolver) Blogs(ctx context.Context, obj *model.Shop, first *int, after *string) (*model.BlogConnection, error) {
 	return model.Together(ctx, obj, func(shops []*model.Shop) ([]*model.BlogConnection, error) {
-		return r.blogLists(ctx, r.app.Blogs.ByShop, batch.Map(shops, shopID), page.Request{First: first, After: after})
+		return r.blogLists(ctx, r.app.Blogs.ByShop, slice.Map(shops, shopID), page.Request{First: first, After: after})
 	})
 }
 
 func (r *shopResolver) Vouchers(ctx context.Context, obj *model.Shop, first *int, after *string) (*model.VoucherConnection, error) {
 	return model.Together(ctx, obj, func(shops []*model.Shop) ([]*model.VoucherConnection, error) {
-		pages, err := r.app.Vouchers.OnSale.Pages(ctx, batch.Map(shops, shopID), page.Request{First: first, After: after})
+		pages, err := r.app.Vouchers.OnSale.Pages(ctx, slice.Map(shops, shopID), page.Request{First: first, After: after})
 		if err != nil {
 			return nil, err
 		}

@@ -10,7 +10,7 @@ import (
 	"time"
 
 	"github.com/tandian/tandian/graph/model"
-	"github.com/tandian/tandian/internal/actor"
+	"github.com/tandian/tandian/internal/platform/actor"
 	"github.com/tandian/tandian/internal/visit"
 )
 

@@ -10,8 +10,8 @@ import (
 
 	"github.com/tandian/tandian/graph/generated"
 	"github.com/tandian/tandian/graph/model"
-	"github.com/tandian/tandian/internal/actor"
-	"github.com/tandian/tandian/internal/ident"
+	"github.com/tandian/tandian/internal/platform/actor"
+	"github.com/tandian/tandian/internal/platform/ident"
 	"github.com/tandian/tandian/internal/voucher"
 )
 

@@ -13,8 +13,8 @@ import (
 	"golang.org/x/text/encoding/simplifiedchinese"
 
 	"github.com/tandian/tandian/internal/app"
-	"github.com/tandian/tandian/internal/ident"
-	"github.com/tandian/tandian/internal/kv"
+	"github.com/tandian/tandian/internal/platform/ident"
+	"github.com/tandian/tandian/internal/platform/kv"
 	"github.com/tandian/tandian/internal/testkit"
 )
 
@@ -46,6 +46,7 @@ func write(t *testing.T, text string) string {
 }
 
 func TestTheCourseDumps(t *testing.T) {
+	t.Parallel()
 	for _, name := range []string{"hmdp.sql", "hmdp-mysqldump-utc.sql"} {
 		path, site := testkit.SharedFile(t, "data/"+name), testkit.Start(t)
 		counts, notes := load(t, site, path)
@@ -72,6 +73,7 @@ func TestTheCourseDumps(t *testing.T) {
 }
 
 func TestTheDumpWithOrders(t *testing.T) {
+	t.Parallel()
 	path, site := testkit.SharedFile(t, "data/hmdp-crlf-with-orders.sql"), testkit.Start(t)
 	counts, _ := load(t, site, path)
 	assert.Regexp(t, `(?s)users: 106 added.*follows: 4 added.*orders: 20 added`, counts)
@@ -100,6 +102,7 @@ INSERT INTO tb_coupon (id) VALUES (1), (2);
 `
 
 func TestEveryTableAndWhatIsLeft(t *testing.T) {
+	t.Parallel()
 	site := testkit.Start(t)
 	reader := site.User(8)
 	require.Empty(t, reader.Feed(5))
@@ -130,6 +133,7 @@ func TestEveryTableAndWhatIsLeft(t *testing.T) {
 }
 
 func TestLikesComeFromTheOldRedis(t *testing.T) {
+	t.Parallel()
 	server, err := kv.StartEmbedded()
 	require.NoError(t, err)
 	defer server.Close()
@@ -152,6 +156,7 @@ func TestLikesComeFromTheOldRedis(t *testing.T) {
 }
 
 func TestAFileThatCannotBeReadSaysWhyAndStoresNothing(t *testing.T) {
+	t.Parallel()
 	site := testkit.Start(t)
 	gbk, err := simplifiedchinese.GBK.NewEncoder().String(smallDump)
 	require.NoError(t, err)

@@ -17,7 +17,7 @@ import (
 	"github.com/99designs/gqlgen/graphql/introspection"
 	"github.com/tandian/tandian/ent"
 	"github.com/tandian/tandian/graph/model"
-	"github.com/tandian/tandian/internal/fault"
+	"github.com/tandian/tandian/internal/platform/fault"
 	"github.com/tandian/tandian/internal/feed"
 	"github.com/tandian/tandian/internal/media"
 	"github.com/tandian/tandian/internal/shop"

@@ -11,9 +11,9 @@ import (
 
 	"github.com/99designs/gqlgen/graphql"
 	"github.com/tandian/tandian/ent"
-	"github.com/tandian/tandian/internal/fault"
 	"github.com/tandian/tandian/internal/feed"
 	"github.com/tandian/tandian/internal/media"
+	"github.com/tandian/tandian/internal/platform/fault"
 	"github.com/tandian/tandian/internal/shop"
 	"github.com/tandian/tandian/internal/voucher"
 )

@@ -4,11 +4,11 @@ import (
 	"time"
 
 	"github.com/tandian/tandian/ent"
-	"github.com/tandian/tandian/internal/actor"
-	"github.com/tandian/tandian/internal/batch"
 	"github.com/tandian/tandian/internal/follow"
 	"github.com/tandian/tandian/internal/media"
-	"github.com/tandian/tandian/internal/page"
+	"github.com/tandian/tandian/internal/platform/actor"
+	"github.com/tandian/tandian/internal/platform/page"
+	"github.com/tandian/tandian/internal/platform/slice"
 	"github.com/tandian/tandian/internal/shop"
 	"github.com/tandian/tandian/internal/voucher"
 )
@@ -44,7 +44,7 @@ func Shops(rows ...*ent.Shop) []*Shop {
 	return wrap(rows, func(row *ent.Shop) Shop { return Shop{Shop: row} })
 }
 
-func (s *Shop) Images() []media.Image   { return batch.Map(s.ImageUrls, media.Describe) }
+func (s *Shop) Images() []media.Image   { return slice.Map(s.ImageUrls, media.Describe) }
 func (s *Shop) Location() shop.Location { return shop.LocationOf(s.Shop) }
 func (s *Shop) AverageRating() *float64 { return shop.AverageRating(s.Shop) }
 
@@ -61,7 +61,7 @@ func Blogs(rows ...*ent.Blog) []*Blog {
 	return wrap(rows, func(row *ent.Blog) Blog { return Blog{Blog: row} })
 }
 
-func (b *Blog) Images() []media.Image  { return batch.Map(b.ImageUrls, media.Describe) }
+func (b *Blog) Images() []media.Image  { return slice.Map(b.ImageUrls, media.Describe) }
 func (b *Blog) PublishedAt() time.Time { return time.UnixMicro(b.Score) }
 
 // Comment is a comment or a reply.

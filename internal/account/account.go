@@ -6,17 +6,19 @@ import (
 	"slices"
 	"time"
 
+	"github.com/samber/lo"
+
 	"github.com/tandian/tandian/ent"
 	entuser "github.com/tandian/tandian/ent/user"
-	"github.com/tandian/tandian/internal/batch"
-	"github.com/tandian/tandian/internal/cache"
-	"github.com/tandian/tandian/internal/job"
-	"github.com/tandian/tandian/internal/kv"
-	"github.com/tandian/tandian/internal/live"
-	"github.com/tandian/tandian/internal/outbox"
-	"github.com/tandian/tandian/internal/ratelimit"
-	"github.com/tandian/tandian/internal/site"
-	"github.com/tandian/tandian/internal/store"
+	"github.com/tandian/tandian/internal/platform/batch"
+	"github.com/tandian/tandian/internal/platform/cache"
+	"github.com/tandian/tandian/internal/platform/job"
+	"github.com/tandian/tandian/internal/platform/kv"
+	"github.com/tandian/tandian/internal/platform/live"
+	"github.com/tandian/tandian/internal/platform/outbox"
+	"github.com/tandian/tandian/internal/platform/ratelimit"
+	"github.com/tandian/tandian/internal/platform/site"
+	"github.com/tandian/tandian/internal/platform/store"
 )
 
 // Settings are the operator's choices.
@@ -71,7 +73,7 @@ func (s *Service) Jobs() []job.Job {
 
 func (s *Service) loadUsers(ctx context.Context, ids []int64) (map[int64]*ent.User, error) {
 	rows, err := s.db.Ent().User.Query().Where(store.In(entuser.FieldID, ids)).All(ctx)
-	return batch.Index(rows, func(u *ent.User) int64 { return u.ID }), err
+	return lo.KeyBy(rows, func(u *ent.User) int64 { return u.ID }), err
 }
 
 func (s *Service) isAdmin(phone string) bool { return slices.Contains(s.settings.AdminPhones, phone) }

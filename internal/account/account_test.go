@@ -32,6 +32,7 @@ func login(guest *testkit.Client, code string) testkit.Answer {
 func isSignedIn(c *testkit.Client) bool { return c.Get("viewer{id}").IsObject() }
 
 func TestEverySpellingOfAPhoneIsOneAccount(t *testing.T) {
+	t.Parallel()
 	guest := testkit.Start(t).Guest()
 	first := guest.SignIn(phone)
 	for _, typed := range []string{"138 0000 0001", "+86 13800000001", "１３８００００００01", " 138-0000-0001 ", "0086 138 0000 0001"} {
@@ -44,6 +45,7 @@ func TestEverySpellingOfAPhoneIsOneAccount(t *testing.T) {
 }
 
 func TestACodeWorksOnceEvenInARace(t *testing.T) {
+	t.Parallel()
 	guest := testkit.Start(t).Guest()
 	code := sendCode(guest)
 	var wins atomic.Int32
@@ -58,6 +60,7 @@ func TestACodeWorksOnceEvenInARace(t *testing.T) {
 }
 
 func TestACodeDiesAfterFiveWrongTries(t *testing.T) {
+	t.Parallel()
 	guest := testkit.Start(t).Guest()
 	for wrongTries, want := range map[int]string{4: "", 5: "WRONG_CODE"} {
 		code := sendCode(guest)
@@ -69,6 +72,7 @@ func TestACodeDiesAfterFiveWrongTries(t *testing.T) {
 }
 
 func TestCodesAreRandomAndLiveFiveMinutes(t *testing.T) {
+	t.Parallel()
 	site := testkit.Start(t)
 	codes := map[string]bool{}
 	for range 20 {
@@ -79,6 +83,7 @@ func TestCodesAreRandomAndLiveFiveMinutes(t *testing.T) {
 }
 
 func TestTokensAreStoredHashed(t *testing.T) {
+	t.Parallel()
 	site := testkit.Start(t)
 	ann := site.User(1)
 	require.True(t, isSignedIn(ann))
@@ -92,6 +97,7 @@ func TestTokensAreStoredHashed(t *testing.T) {
 }
 
 func TestASessionSlidesWithUseAndEndsWhenIdle(t *testing.T) {
+	t.Parallel()
 	site := testkit.Start(t)
 	ann := site.User(1)
 	expireIn := func(left time.Duration) {
@@ -108,6 +114,7 @@ func TestASessionSlidesWithUseAndEndsWhenIdle(t *testing.T) {
 }
 
 func TestLogoutEndsOneSessionOrAll(t *testing.T) {
+	t.Parallel()
 	site := testkit.Start(t)
 	laptop, mobile, tablet, other := site.User(1), site.User(1), site.User(1), site.User(2)
 	signedIn := func() []bool {
@@ -121,6 +128,7 @@ func TestLogoutEndsOneSessionOrAll(t *testing.T) {
 }
 
 func TestAProfileChangesOnlyWhereAsked(t *testing.T) {
+	t.Parallel()
 	site := testkit.Start(t)
 	ann := site.User(1)
 	profile := func() string { return site.Guest().Get("user(id:?){nickname bio city}", ann.ID).Raw }
@@ -139,6 +147,7 @@ func TestAProfileChangesOnlyWhereAsked(t *testing.T) {
 }
 
 func TestCheckInsCountDaysInTheSitesZone(t *testing.T) {
+	t.Parallel()
 	// These zones are 25 hours apart, so they never share a date.
 	for _, name := range []string{"Pacific/Kiritimati", "Pacific/Pago_Pago"} {
 		site := testkit.Start(t, func(s *testkit.Settings) { s.TimeZone = name })
@@ -169,6 +178,7 @@ func withWebhook(t *testing.T, handler http.HandlerFunc) testkit.Option {
 }
 
 func TestCodesGoToTheWebhookSignedAndNeverToTheLog(t *testing.T) {
+	t.Parallel()
 	delivered := make(chan gjson.Result, 1)
 	site := testkit.Start(t, withWebhook(t, func(_ http.ResponseWriter, r *http.Request) {
 		body, _ := io.ReadAll(r.Body)
@@ -188,6 +198,7 @@ func TestCodesGoToTheWebhookSignedAndNeverToTheLog(t *testing.T) {
 }
 
 func TestAFailingOrSilentWebhookIsUnavailable(t *testing.T) {
+	t.Parallel()
 	for name, handler := range map[string]http.HandlerFunc{
 		"failing": func(w http.ResponseWriter, r *http.Request) { w.WriteHeader(500); _, _ = io.Copy(w, r.Body) },
 		"silent":  func(_ http.ResponseWriter, r *http.Request) { _, _ = io.ReadAll(r.Body); <-r.Context().Done() },
@@ -201,6 +212,7 @@ func TestAFailingOrSilentWebhookIsUnavailable(t *testing.T) {
 }
 
 func TestWithNowhereToSendCodesTheLogNamesBothFlags(t *testing.T) {
+	t.Parallel()
 	site := testkit.Start(t, func(s *testkit.Settings) { s.Dev = false })
 	assert.Equal(t, "UNAVAILABLE", site.Guest().Try("sendLoginCode(phone:?)", "", phone).Code())
 	assert.Regexp(t, "nowhere to go.*--sms-webhook-url.*--dev", site.Log.String())

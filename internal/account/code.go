@@ -12,10 +12,10 @@ import (
 
 	"golang.org/x/text/width"
 
-	"github.com/tandian/tandian/internal/actor"
-	"github.com/tandian/tandian/internal/fault"
-	"github.com/tandian/tandian/internal/kv"
-	"github.com/tandian/tandian/internal/ratelimit"
+	"github.com/tandian/tandian/internal/platform/actor"
+	"github.com/tandian/tandian/internal/platform/fault"
+	"github.com/tandian/tandian/internal/platform/kv"
+	"github.com/tandian/tandian/internal/platform/ratelimit"
 )
 
 const (

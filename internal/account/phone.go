@@ -3,7 +3,7 @@ package account
 import (
 	"github.com/nyaruka/phonenumbers"
 
-	"github.com/tandian/tandian/internal/input"
+	"github.com/tandian/tandian/internal/platform/input"
 )
 
 const maxPhoneLength = 40

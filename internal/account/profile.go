@@ -6,10 +6,10 @@ import (
 	"crypto/rand"
 	"strings"
 
-	"github.com/tandian/tandian/internal/actor"
-	"github.com/tandian/tandian/internal/input"
 	"github.com/tandian/tandian/internal/media"
-	"github.com/tandian/tandian/internal/outbox"
+	"github.com/tandian/tandian/internal/platform/actor"
+	"github.com/tandian/tandian/internal/platform/input"
+	"github.com/tandian/tandian/internal/platform/outbox"
 )
 
 // Limits on a profile, in characters.

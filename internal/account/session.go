@@ -9,11 +9,12 @@ import (
 	"strings"
 	"time"
 
+	"github.com/samber/lo"
+
 	entsession "github.com/tandian/tandian/ent/session"
-	"github.com/tandian/tandian/internal/actor"
-	"github.com/tandian/tandian/internal/batch"
-	"github.com/tandian/tandian/internal/outbox"
-	"github.com/tandian/tandian/internal/store"
+	"github.com/tandian/tandian/internal/platform/actor"
+	"github.com/tandian/tandian/internal/platform/outbox"
+	"github.com/tandian/tandian/internal/platform/store"
 )
 
 // session is what a request needs to know of its token, "ID.SECRET".
@@ -28,7 +29,7 @@ type session struct {
 func (s *Service) loadSessions(ctx context.Context, ids []int64) (map[int64]*session, error) {
 	rows, err := store.Select[*session](ctx, s.db, `
 		SELECT s.id, user_id, phone, token_hash, expires_at FROM sessions s JOIN users u ON u.id = user_id WHERE s.id = ANY($1)`, ids)
-	return batch.Index(rows, func(row *session) int64 { return row.ID }), err
+	return lo.KeyBy(rows, func(row *session) int64 { return row.ID }), err
 }
 
 // StartSession returns a new token for an E.164 phone, whose account it creates

@@ -6,10 +6,10 @@ import (
 	"sync"
 	"time"
 
-	"github.com/tandian/tandian/internal/actor"
-	"github.com/tandian/tandian/internal/batch"
-	"github.com/tandian/tandian/internal/fault"
-	"github.com/tandian/tandian/internal/store"
+	"github.com/tandian/tandian/internal/platform/actor"
+	"github.com/tandian/tandian/internal/platform/fault"
+	"github.com/tandian/tandian/internal/platform/slice"
+	"github.com/tandian/tandian/internal/platform/store"
 )
 
 const maxStreamsPerUser = 100
@@ -66,7 +66,7 @@ func (s *Service) EndDeadStreams(ctx context.Context) error {
 		return nil
 	}
 	alive, err := store.Select[int64](ctx, s.db, `SELECT id FROM sessions WHERE id = ANY($1) AND expires_at > $2 ORDER BY id`,
-		batch.Map(open, func(st *stream) int64 { return st.session }), time.Now())
+		slice.Map(open, func(st *stream) int64 { return st.session }), time.Now())
 	if err != nil {
 		return err
 	}

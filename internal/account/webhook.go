@@ -13,7 +13,7 @@ import (
 	"strconv"
 	"time"
 
-	"github.com/tandian/tandian/internal/fault"
+	"github.com/tandian/tandian/internal/platform/fault"
 )
 
 // A redirect would hand the code to an address that the operator did not name.

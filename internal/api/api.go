@@ -22,9 +22,9 @@ import (
 	"github.com/tandian/tandian/internal/account"
 	"github.com/tandian/tandian/internal/api/playground"
 	"github.com/tandian/tandian/internal/api/query"
-	"github.com/tandian/tandian/internal/kv"
 	"github.com/tandian/tandian/internal/media"
-	"github.com/tandian/tandian/internal/ratelimit"
+	"github.com/tandian/tandian/internal/platform/kv"
+	"github.com/tandian/tandian/internal/platform/ratelimit"
 )
 
 // Options are what the API needs from the rest of the server.

@@ -12,8 +12,8 @@ import (
 
 	"github.com/realclientip/realclientip-go"
 
-	"github.com/tandian/tandian/internal/actor"
-	"github.com/tandian/tandian/internal/ratelimit"
+	"github.com/tandian/tandian/internal/platform/actor"
+	"github.com/tandian/tandian/internal/platform/ratelimit"
 )
 
 var (

@@ -9,9 +9,9 @@ import (
 	"github.com/99designs/gqlgen/graphql"
 	"github.com/vektah/gqlparser/v2/ast"
 
-	"github.com/tandian/tandian/internal/actor"
 	"github.com/tandian/tandian/internal/api/query"
-	"github.com/tandian/tandian/internal/fault"
+	"github.com/tandian/tandian/internal/platform/actor"
+	"github.com/tandian/tandian/internal/platform/fault"
 )
 
 const (

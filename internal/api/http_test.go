@@ -15,6 +15,7 @@ import (
 )
 
 func TestGETNeverMutates(t *testing.T) {
+	t.Parallel()
 	person := testkit.Start(t).User(1)
 	mutation := "/graphql?query=" + url.QueryEscape("mutation{checkIn{__typename}}")
 	assert.Equal(t, http.StatusMethodNotAllowed, person.Fetch(mutation).Status)
@@ -25,6 +26,7 @@ func TestGETNeverMutates(t *testing.T) {
 }
 
 func TestAMalformedRequestIsRefusedAndNotEchoed(t *testing.T) {
+	t.Parallel()
 	guest := testkit.Start(t).Guest()
 	for _, body := range []string{`{"query": "echo me`, `["echo me"]`, `{"query":["echo me"]}`, `{"query":"{site{id}}"} echo me`, ``} {
 		answer := guest.Send(http.MethodPost, "/graphql", "application/json", []byte(body))
@@ -47,6 +49,7 @@ func TestAMalformedRequestIsRefusedAndNotEchoed(t *testing.T) {
 }
 
 func TestAnInternalCauseIsLoggedAndNotSent(t *testing.T) {
+	t.Parallel()
 	site := testkit.Start(t)
 	site.Exec(`ALTER TABLE visit_days RENAME TO misplaced`)
 	answer := site.Admin().Do(`{uniqueVisitors(from:"2026-01-01", to:"2026-01-01"){count}}`)
@@ -58,6 +61,7 @@ func TestAnInternalCauseIsLoggedAndNotSent(t *testing.T) {
 }
 
 func TestAPersistedQueryWorksOnEveryInstance(t *testing.T) {
+	t.Parallel()
 	guest := testkit.Start(t).Guest()
 	const query = "{site{currency}}"
 	hashed := testkit.Object{"persistedQuery": testkit.Object{"version": 1, "sha256Hash": fmt.Sprintf("%x", sha256.Sum256([]byte(query)))}}
@@ -70,6 +74,7 @@ func TestAPersistedQueryWorksOnEveryInstance(t *testing.T) {
 }
 
 func TestOneListOfOriginsGovernsHTTPAndWebSocket(t *testing.T) {
+	t.Parallel()
 	const friend, stranger = "https://app.example", "https://other.example"
 	for _, listed := range [][]string{nil, {friend + "/"}} {
 		site := testkit.Start(t, testkit.OneInstance, func(s *testkit.Settings) { s.CORSOrigins = listed })
@@ -90,6 +95,7 @@ func TestOneListOfOriginsGovernsHTTPAndWebSocket(t *testing.T) {
 }
 
 func TestMetricsCountByRootFieldAndAClientCannotAddSeries(t *testing.T) {
+	t.Parallel()
 	site := testkit.Start(t, testkit.OneInstance, func(s *testkit.Settings) { s.MetricsListen = "127.0.0.1:0" })
 	guest := site.Guest()
 	guest.Do("query chosen{chosen:site{id} feed{headCursor}}")

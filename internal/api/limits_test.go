@@ -50,6 +50,7 @@ var costly = map[string]string{
 }
 
 func TestAQueryPastALimitIsRefusedBeforeItRuns(t *testing.T) {
+	t.Parallel()
 	site := testkit.Start(t)
 	for cause, query := range tooMuch {
 		answer := site.Guest().Post(testkit.Object{"query": query})
@@ -60,6 +61,7 @@ func TestAQueryPastALimitIsRefusedBeforeItRuns(t *testing.T) {
 }
 
 func TestErrorsAreFewAndShort(t *testing.T) {
+	t.Parallel()
 	guest := testkit.Start(t).Guest()
 	for name, query := range costly {
 		answer := guest.Post(testkit.Object{"query": query})
@@ -83,6 +85,7 @@ func BenchmarkRefusals(b *testing.B) {
 }
 
 func TestRealScreensAreWithinTheLimits(t *testing.T) {
+	t.Parallel()
 	guest := testkit.Start(t).Guest()
 	assert.Empty(t, guest.Post(testkit.Object{"query": introspection.Query}).Code())
 	assert.Empty(t, guest.Do(`{hotBlogs(first:100){edges{node{id title content images{url} isLiked author{id nickname avatarUrl}
@@ -94,12 +97,14 @@ func TestRealScreensAreWithinTheLimits(t *testing.T) {
 }
 
 func TestALargeBodyIsRefused(t *testing.T) {
+	t.Parallel()
 	answer := testkit.Start(t).Guest().Do("{site{id}}" + strings.Repeat(" ", 256<<10))
 	assert.Equal(t, http.StatusRequestEntityTooLarge, answer.Status)
 	assert.Equal(t, "QUERY_TOO_COMPLEX", answer.Code())
 }
 
 func TestSubscriptionsAreCappedPerConnectionAndPerUser(t *testing.T) {
+	t.Parallel()
 	person := testkit.Start(t, testkit.OneInstance).User(1)
 	for range 2 {
 		socket := person.Open(testkit.WebSocket)

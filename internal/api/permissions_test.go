@@ -74,6 +74,7 @@ var permissions = map[string]struct{ rest, outcomes string }{
 }
 
 func TestWhoMayDoWhat(t *testing.T) {
+	t.Parallel()
 	site := testkit.Start(t)
 	fill, schema := thingsOf(site), api.Schema()
 	for _, field := range slices.Concat(schema.Query.Fields, schema.Mutation.Fields, schema.Subscription.Fields) {

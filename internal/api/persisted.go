@@ -11,9 +11,9 @@ import (
 	"github.com/redis/go-redis/v9"
 	"github.com/vektah/gqlparser/v2/gqlerror"
 
-	"github.com/tandian/tandian/internal/fault"
-	"github.com/tandian/tandian/internal/kv"
-	"github.com/tandian/tandian/internal/ratelimit"
+	"github.com/tandian/tandian/internal/platform/fault"
+	"github.com/tandian/tandian/internal/platform/kv"
+	"github.com/tandian/tandian/internal/platform/ratelimit"
 )
 
 const (

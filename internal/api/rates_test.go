@@ -35,6 +35,7 @@ func askForCode(c *testkit.Client, n int) testkit.Answer {
 }
 
 func TestLoginCodesAreLimitedPerPhoneAndPerAddress(t *testing.T) {
+	t.Parallel()
 	site := testkit.Start(t, limited)
 	assert.Equal(t, 1, passes(t, 5, func(int) testkit.Answer { return askForCode(site.Guest(), 1) }))
 	assert.InDelta(t, 29, passes(t, 50, func(i int) testkit.Answer {
@@ -43,6 +44,7 @@ func TestLoginCodesAreLimitedPerPhoneAndPerAddress(t *testing.T) {
 }
 
 func TestOnlyWhatATrustedProxyWroteCounts(t *testing.T) {
+	t.Parallel()
 	site := testkit.Start(t, limited, func(s *testkit.Settings) { s.TrustedProxies = []string{"127.0.0.1", "10.0.0.0/8"} })
 	assert.Equal(t, 30, passes(t, 50, func(i int) testkit.Answer {
 		return askForCode(from(site.Guest(), fmt.Sprintf("198.51.100.%d, 203.0.113.7, 10.1.1.1", i)), 100+i)
@@ -54,6 +56,7 @@ func TestOnlyWhatATrustedProxyWroteCounts(t *testing.T) {
 }
 
 func TestWritesAndRequestsAreLimitedPerUserAcrossInstances(t *testing.T) {
+	t.Parallel()
 	site := testkit.Start(t, limited)
 	busy := site.User(1)
 	tenWrites := "mutation{" + numbered(10, "v#:recordVisit{__typename} ") + "}"

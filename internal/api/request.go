@@ -9,7 +9,7 @@ import (
 	"net/http"
 	"net/url"
 
-	"github.com/tandian/tandian/internal/fault"
+	"github.com/tandian/tandian/internal/platform/fault"
 )
 
 // maxBody bounds a JSON body, a URL and a WebSocket message.

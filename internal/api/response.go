@@ -13,7 +13,7 @@ import (
 	"github.com/vektah/gqlparser/v2/gqlerror"
 
 	"github.com/tandian/tandian/internal/api/query"
-	"github.com/tandian/tandian/internal/fault"
+	"github.com/tandian/tandian/internal/platform/fault"
 )
 
 // response is a GraphQL response. It has no data if the request never ran.

@@ -11,6 +11,7 @@ import (
 )
 
 func TestAPageCostsTheSameRoundTripsAtAnyLength(t *testing.T) {
+	t.Parallel()
 	site := testkit.Start(t, testkit.OneInstance)
 	admin, reader, authors := site.Admin(), site.User(1), site.Users(50)
 	food := admin.NewType("Food")

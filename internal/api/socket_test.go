@@ -11,6 +11,7 @@ import (
 )
 
 func TestABreachOfTheProtocolClosesWithItsCode(t *testing.T) {
+	t.Parallel()
 	person := testkit.Start(t).User(1)
 	const subscribe = `{"id":"1","type":"subscribe","payload":{"query":"subscription{feedUpdated{kind}}"}}`
 	for code, messages := range map[int][]string{
@@ -34,6 +35,7 @@ func TestABreachOfTheProtocolClosesWithItsCode(t *testing.T) {
 }
 
 func TestASilentClientIsDropped(t *testing.T) {
+	t.Parallel()
 	site := testkit.Start(t, testkit.OneInstance, func(s *testkit.Settings) {
 		s.KeepAlive, s.MetricsListen = 300*time.Millisecond, "127.0.0.1:0"
 	})
@@ -49,6 +51,7 @@ func TestASilentClientIsDropped(t *testing.T) {
 }
 
 func TestSSEClientsLeaveWhileKeepAlivesAreDue(t *testing.T) {
+	t.Parallel()
 	site := testkit.Start(t, testkit.OneInstance, func(s *testkit.Settings) {
 		s.KeepAlive, s.MetricsListen = 20*time.Millisecond, "127.0.0.1:0"
 	})

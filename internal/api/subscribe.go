@@ -7,8 +7,8 @@ import (
 
 	"github.com/99designs/gqlgen/graphql"
 
-	"github.com/tandian/tandian/internal/actor"
-	"github.com/tandian/tandian/internal/fault"
+	"github.com/tandian/tandian/internal/platform/actor"
+	"github.com/tandian/tandian/internal/platform/fault"
 )
 
 // subscription is a stream that will miss no event from now on.

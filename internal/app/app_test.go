@@ -17,6 +17,7 @@ import (
 )
 
 func TestTheWholePathInMelbourne(t *testing.T) {
+	t.Parallel()
 	site := testkit.Start(t)
 	cafes := testkit.SharedFile(t, "data/melbourne-cafes.csv")
 	require.Contains(t, site.ImportShops(cafes, testkit.MelbourneColumns...), "2166 added")
@@ -51,6 +52,7 @@ func TestTheWholePathInMelbourne(t *testing.T) {
 }
 
 func TestTheDemoFillsAnEmptyDatabaseOnce(t *testing.T) {
+	t.Parallel()
 	site := testkit.Start(t, func(s *testkit.Settings) { s.Demo = true })
 	blogs := site.Number(`SELECT count(*) FROM blogs`)
 	site.Restart()
@@ -61,6 +63,7 @@ func TestTheDemoFillsAnEmptyDatabaseOnce(t *testing.T) {
 }
 
 func TestCheckFindsAndRepairsEveryCounter(t *testing.T) {
+	t.Parallel()
 	site := testkit.Start(t)
 	sale, ann, bo := site.Sale(5), site.User(1), site.User(2)
 	blog := ann.Publish("Counted")
@@ -91,6 +94,7 @@ func TestCheckFindsAndRepairsEveryCounter(t *testing.T) {
 }
 
 func TestTokenWorksBesideARunningServer(t *testing.T) {
+	t.Parallel()
 	site := testkit.Start(t)
 	_, token, _ := site.Command("token", "138 0000 0000")
 	admin := site.Guest()
@@ -99,6 +103,7 @@ func TestTokenWorksBesideARunningServer(t *testing.T) {
 }
 
 func TestAnOlderBinaryRefusesANewerDatabase(t *testing.T) {
+	t.Parallel()
 	site := testkit.Start(t)
 	_, out, _ := site.Command("migrate")
 	assert.Equal(t, "the database is up to date\n", out)
@@ -145,6 +150,7 @@ func TestABadSettingStopsTheStartWithOneLineAndNoPassword(t *testing.T) {
 }
 
 func TestTheCurrencyIsFixedAtTheFirstStart(t *testing.T) {
+	t.Parallel()
 	site := testkit.Start(t, func(s *testkit.Settings) { s.Currency = "aud" })
 	assert.Equal(t, "AUD", site.Guest().Get("site{currency}").Get("currency").Str)
 	status, _, complaint := site.Command("check", "--currency=EUR")
@@ -153,6 +159,7 @@ func TestTheCurrencyIsFixedAtTheFirstStart(t *testing.T) {
 }
 
 func TestHelpAndVersion(t *testing.T) {
+	t.Parallel()
 	for args, want := range map[string]string{"--help": "import shops", "serve --help": "TANDIAN_LISTEN", "--version": "tandian "} {
 		var out strings.Builder
 		assert.Zero(t, app.Main(t.Context(), strings.Fields(args), app.Console{Out: &out, Err: &out}))

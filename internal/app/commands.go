@@ -13,7 +13,7 @@ import (
 
 	"github.com/tandian/tandian/internal/account"
 	"github.com/tandian/tandian/internal/api"
-	"github.com/tandian/tandian/internal/audit"
+	"github.com/tandian/tandian/internal/platform/audit"
 )
 
 // With opens the stores for the length of a command.

@@ -11,7 +11,7 @@ import (
 	"github.com/prometheus/client_golang/prometheus/collectors"
 	"github.com/prometheus/client_golang/prometheus/promhttp"
 
-	"github.com/tandian/tandian/internal/job"
+	"github.com/tandian/tandian/internal/platform/job"
 )
 
 // metricsHandler adds what is read at each scrape to the counters of the API and the cache.

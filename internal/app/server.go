@@ -13,7 +13,7 @@ import (
 
 	"github.com/tandian/tandian/internal/api"
 	"github.com/tandian/tandian/internal/demo"
-	"github.com/tandian/tandian/internal/job"
+	"github.com/tandian/tandian/internal/platform/job"
 )
 
 const drainTimeout = 10 * time.Second

@@ -10,8 +10,8 @@ import (
 
 	"github.com/gofrs/flock"
 
-	"github.com/tandian/tandian/internal/kv"
-	"github.com/tandian/tandian/internal/store"
+	"github.com/tandian/tandian/internal/platform/kv"
+	"github.com/tandian/tandian/internal/platform/store"
 )
 
 // The files of an embedded server, in the data folder.

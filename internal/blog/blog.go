@@ -5,17 +5,19 @@ import (
 	"context"
 	"time"
 
+	"github.com/samber/lo"
+
 	"github.com/tandian/tandian/ent"
 	entblog "github.com/tandian/tandian/ent/blog"
-	"github.com/tandian/tandian/internal/audit"
-	"github.com/tandian/tandian/internal/batch"
-	"github.com/tandian/tandian/internal/cache"
 	"github.com/tandian/tandian/internal/feed"
 	"github.com/tandian/tandian/internal/like"
-	"github.com/tandian/tandian/internal/outbox"
-	"github.com/tandian/tandian/internal/page"
+	"github.com/tandian/tandian/internal/platform/audit"
+	"github.com/tandian/tandian/internal/platform/batch"
+	"github.com/tandian/tandian/internal/platform/cache"
+	"github.com/tandian/tandian/internal/platform/outbox"
+	"github.com/tandian/tandian/internal/platform/page"
+	"github.com/tandian/tandian/internal/platform/store"
 	"github.com/tandian/tandian/internal/shop"
-	"github.com/tandian/tandian/internal/store"
 )
 
 // Service is the feature.
@@ -38,7 +40,7 @@ type Service struct {
 func NewCache(db *store.DB, caches *cache.Group) *cache.Cache[ent.Blog] {
 	return cache.New(caches, cache.Spec[ent.Blog]{Name: "blog", Load: func(ctx context.Context, ids []int64) (map[int64]*ent.Blog, error) {
 		rows, err := db.Ent().Blog.Query().Where(store.In(entblog.FieldID, ids)).All(ctx)
-		return batch.Index(rows, func(row *ent.Blog) int64 { return row.ID }), err
+		return lo.KeyBy(rows, func(row *ent.Blog) int64 { return row.ID }), err
 	}})
 }
 

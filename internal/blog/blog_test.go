@@ -11,6 +11,7 @@ import (
 )
 
 func TestTextComesBackAsTyped(t *testing.T) {
+	t.Parallel()
 	ann := testkit.Start(t).User(1)
 	title, content := strings.Repeat("🍜", 100), "<script>alert('辣')</script>\r\n\t👨‍👩‍👧 \"50%\" \\ '; DROP TABLE blogs; -- &amp; \u2028 e\u0301"
 	id := ann.Must("publishBlog(input:{title:?, content:?})", "blog{id}", title, content).Get("blog.id").Str
@@ -22,6 +23,7 @@ func TestTextComesBackAsTyped(t *testing.T) {
 }
 
 func TestBadInputNamesItsField(t *testing.T) {
+	t.Parallel()
 	site := testkit.Start(t)
 	ann, shop := site.User(1), site.Shop()
 	for input, field := range map[string]string{
@@ -41,6 +43,7 @@ func TestBadInputNamesItsField(t *testing.T) {
 }
 
 func TestAnIdempotencyKeyPublishesOncePerUser(t *testing.T) {
+	t.Parallel()
 	site := testkit.Start(t)
 	publish := func(by *testkit.Client) string {
 		return by.Must(`publishBlog(input:{title:"t", content:"c"}, idempotencyKey:"draft-1")`, "blog{id}").Get("blog.id").Str
@@ -55,6 +58,7 @@ func TestAnIdempotencyKeyPublishesOncePerUser(t *testing.T) {
 }
 
 func TestEditAndDelete(t *testing.T) {
+	t.Parallel()
 	site := testkit.Start(t)
 	ann, shop := site.User(1), site.Shop()
 	id := ann.Must(`publishBlog(input:{title:"Old", content:"Kept", shopId:?})`, "blog{id}", shop).Get("blog.id").Str
@@ -75,6 +79,7 @@ func TestEditAndDelete(t *testing.T) {
 }
 
 func TestHotBlogsGoByLikes(t *testing.T) {
+	t.Parallel()
 	site := testkit.Start(t)
 	fans := site.Users(4)
 	var want []string
@@ -93,6 +98,7 @@ func comment(by *testkit.Client, blog string, replyTo any) string {
 }
 
 func TestCommentsAndReplies(t *testing.T) {
+	t.Parallel()
 	site := testkit.Start(t)
 	ann, bob := site.User(1), site.User(2)
 	blog, other := ann.Publish("Dumplings"), ann.Publish("Tea")

@@ -5,15 +5,16 @@ import (
 	"context"
 	"time"
 
+	"github.com/samber/lo"
+
 	"github.com/tandian/tandian/ent"
 	entcomment "github.com/tandian/tandian/ent/comment"
-	"github.com/tandian/tandian/internal/actor"
-	"github.com/tandian/tandian/internal/batch"
-	"github.com/tandian/tandian/internal/fault"
-	"github.com/tandian/tandian/internal/idempotency"
-	"github.com/tandian/tandian/internal/input"
-	"github.com/tandian/tandian/internal/outbox"
-	"github.com/tandian/tandian/internal/store"
+	"github.com/tandian/tandian/internal/platform/actor"
+	"github.com/tandian/tandian/internal/platform/fault"
+	"github.com/tandian/tandian/internal/platform/idempotency"
+	"github.com/tandian/tandian/internal/platform/input"
+	"github.com/tandian/tandian/internal/platform/outbox"
+	"github.com/tandian/tandian/internal/platform/store"
 )
 
 // MaxComment is the longest comment, in characters.
@@ -28,7 +29,7 @@ type NewComment struct {
 
 func (s *Service) loadComments(ctx context.Context, ids []int64) (map[int64]*ent.Comment, error) {
 	rows, err := s.db.Ent().Comment.Query().Where(store.In(entcomment.FieldID, ids)).All(ctx)
-	return batch.Index(rows, func(row *ent.Comment) int64 { return row.ID }), err
+	return lo.KeyBy(rows, func(row *ent.Comment) int64 { return row.ID }), err
 }
 
 // AddComment adds a comment or a reply.

@@ -4,10 +4,10 @@ import (
 	"context"
 	"math"
 
-	"github.com/tandian/tandian/internal/batch"
-	"github.com/tandian/tandian/internal/cache"
-	"github.com/tandian/tandian/internal/page"
-	"github.com/tandian/tandian/internal/store"
+	"github.com/tandian/tandian/internal/platform/cache"
+	"github.com/tandian/tandian/internal/platform/page"
+	"github.com/tandian/tandian/internal/platform/slice"
+	"github.com/tandian/tandian/internal/platform/store"
 )
 
 // hotSize is how much of the ranking is cached, as pairs of like count and ID.
@@ -17,7 +17,7 @@ var top = page.Place{Key: math.MaxInt64}
 
 func (s *Service) loadHot(ctx context.Context) ([][2]int64, error) {
 	places, err := s.hotAfter(ctx, top, hotSize)
-	return batch.Map(places, func(p page.Place) [2]int64 { return [2]int64{p.Key, p.ID} }), err
+	return slice.Map(places, func(p page.Place) [2]int64 { return [2]int64{p.Key, p.ID} }), err
 }
 
 func (s *Service) hotAfter(ctx context.Context, after page.Place, limit int) ([]page.Place, error) {

@@ -7,15 +7,15 @@ import (
 
 	"github.com/tandian/tandian/ent"
 	entblog "github.com/tandian/tandian/ent/blog"
-	"github.com/tandian/tandian/internal/actor"
-	"github.com/tandian/tandian/internal/cache"
-	"github.com/tandian/tandian/internal/fault"
 	"github.com/tandian/tandian/internal/feed"
-	"github.com/tandian/tandian/internal/idempotency"
-	"github.com/tandian/tandian/internal/input"
 	"github.com/tandian/tandian/internal/media"
-	"github.com/tandian/tandian/internal/outbox"
-	"github.com/tandian/tandian/internal/store"
+	"github.com/tandian/tandian/internal/platform/actor"
+	"github.com/tandian/tandian/internal/platform/cache"
+	"github.com/tandian/tandian/internal/platform/fault"
+	"github.com/tandian/tandian/internal/platform/idempotency"
+	"github.com/tandian/tandian/internal/platform/input"
+	"github.com/tandian/tandian/internal/platform/outbox"
+	"github.com/tandian/tandian/internal/platform/store"
 )
 
 // Limits on a blog's text, in characters.

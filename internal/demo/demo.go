@@ -9,13 +9,13 @@ import (
 
 	"github.com/tandian/tandian/graph"
 	"github.com/tandian/tandian/internal/account"
-	"github.com/tandian/tandian/internal/actor"
-	"github.com/tandian/tandian/internal/batch"
 	"github.com/tandian/tandian/internal/blog"
-	"github.com/tandian/tandian/internal/input"
 	"github.com/tandian/tandian/internal/like"
+	"github.com/tandian/tandian/internal/platform/actor"
+	"github.com/tandian/tandian/internal/platform/input"
+	"github.com/tandian/tandian/internal/platform/slice"
+	"github.com/tandian/tandian/internal/platform/store"
 	"github.com/tandian/tandian/internal/shop"
-	"github.com/tandian/tandian/internal/store"
 	"github.com/tandian/tandian/internal/voucher"
 )
 
@@ -99,7 +99,7 @@ func (b *builder) signUp(ctx context.Context) error {
 
 func (b *builder) follow(ctx context.Context) error {
 	for follower, followees := range follows {
-		ids := batch.Map(followees, func(n int) int64 { return b.people[n].UserID })
+		ids := slice.Map(followees, func(n int) int64 { return b.people[n].UserID })
 		if err := b.Follows.Follow(ctx, b.people[follower], ids); err != nil {
 			return err
 		}

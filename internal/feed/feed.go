@@ -8,15 +8,16 @@ import (
 	"time"
 
 	"github.com/tandian/tandian/ent"
-	"github.com/tandian/tandian/internal/actor"
-	"github.com/tandian/tandian/internal/batch"
-	"github.com/tandian/tandian/internal/cache"
 	"github.com/tandian/tandian/internal/follow"
-	"github.com/tandian/tandian/internal/job"
-	"github.com/tandian/tandian/internal/kv"
-	"github.com/tandian/tandian/internal/live"
-	"github.com/tandian/tandian/internal/page"
-	"github.com/tandian/tandian/internal/store"
+	"github.com/tandian/tandian/internal/platform/actor"
+	"github.com/tandian/tandian/internal/platform/batch"
+	"github.com/tandian/tandian/internal/platform/cache"
+	"github.com/tandian/tandian/internal/platform/job"
+	"github.com/tandian/tandian/internal/platform/kv"
+	"github.com/tandian/tandian/internal/platform/live"
+	"github.com/tandian/tandian/internal/platform/page"
+	"github.com/tandian/tandian/internal/platform/slice"
+	"github.com/tandian/tandian/internal/platform/store"
 )
 
 // Service is the feature.
@@ -61,7 +62,7 @@ type entry struct {
 }
 
 func blogIDs(entries []entry) []int64 {
-	return batch.Map(entries, func(e entry) int64 { return e.Blog })
+	return slice.Map(entries, func(e entry) int64 { return e.Blog })
 }
 
 // The definition of a feed. PostgreSQL needs to be told to read only the top of
@@ -121,7 +122,7 @@ func (s *Service) Read(ctx context.Context, by actor.Actor, request page.Request
 		return Page{}, err
 	}
 	blogs, err := s.collect(ctx, by.UserID, ahead, before, wanted)
-	cut := window.Cut(batch.Map(blogs, func(b *ent.Blog) page.Place { return page.Place{Key: b.Score, ID: b.ID} }))
+	cut := window.Cut(slice.Map(blogs, func(b *ent.Blog) page.Place { return page.Place{Key: b.Score, ID: b.ID} }))
 	return Page{Page: cut, Blogs: blogs[:len(cut.Places)], Head: page.Place{Key: recent.Head}}, err
 }
 

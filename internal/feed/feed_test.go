@@ -35,6 +35,7 @@ func awaitPushes(t *testing.T, site *testkit.Site) {
 }
 
 func TestFollowingBringsHistoryAndUnfollowingTakesIt(t *testing.T) {
+	t.Parallel()
 	site, reader, author := start(t)
 	other := site.User(3)
 	theirs, mine := publish(other, 2), publish(author, 1)
@@ -46,6 +47,7 @@ func TestFollowingBringsHistoryAndUnfollowingTakesIt(t *testing.T) {
 }
 
 func TestPagingSeesEachBlogOnceWhileMoreArrive(t *testing.T) {
+	t.Parallel()
 	_, reader, author := start(t)
 	require.Empty(t, reader.Feed(7))
 	published := make([]string, 60)
@@ -63,6 +65,7 @@ func TestPagingSeesEachBlogOnceWhileMoreArrive(t *testing.T) {
 }
 
 func TestARestartKeepsPagesAndCursors(t *testing.T) {
+	t.Parallel()
 	site, reader, author := start(t)
 	publish(author, 12)
 	pages := func() (raw []string) {
@@ -78,6 +81,7 @@ func TestARestartKeepsPagesAndCursors(t *testing.T) {
 }
 
 func TestDeletionsLeavePagesFull(t *testing.T) {
+	t.Parallel()
 	_, reader, author := start(t)
 	all := publish(author, 40)
 	for _, id := range slices.Backward(all) {
@@ -99,6 +103,7 @@ func TestDeletionsLeavePagesFull(t *testing.T) {
 }
 
 func TestPagingGoesPastTheInbox(t *testing.T) {
+	t.Parallel()
 	site, reader, author := start(t)
 	want := site.LoadBlogs(slices.Repeat([]int64{author.Row}, 1000))
 	slices.Reverse(want)
@@ -110,6 +115,7 @@ func TestPagingGoesPastTheInbox(t *testing.T) {
 }
 
 func TestOnlyReadersHaveAnInboxAndAWarmOneNeedsNoSQL(t *testing.T) {
+	t.Parallel()
 	site, reader, author := start(t)
 	publish(author, 3)
 	awaitPushes(t, site)
@@ -120,6 +126,7 @@ func TestOnlyReadersHaveAnInboxAndAWarmOneNeedsNoSQL(t *testing.T) {
 }
 
 func TestABlogCannotCommitBehindACursor(t *testing.T) {
+	t.Parallel()
 	site, reader, author := start(t)
 	other := site.User(3)
 	reader.Follow(other)
@@ -142,6 +149,7 @@ func TestABlogCannotCommitBehindACursor(t *testing.T) {
 }
 
 func TestABlogThatCommitsDuringARebuildIsKept(t *testing.T) {
+	t.Parallel()
 	site, reader, author := start(t)
 	want := publish(author, 2)
 	awaitPushes(t, site)
@@ -153,6 +161,7 @@ func TestABlogThatCommitsDuringARebuildIsKept(t *testing.T) {
 }
 
 func TestAPushThatLandsAfterAnUnfollowIsNotShown(t *testing.T) {
+	t.Parallel()
 	site, reader, author := start(t)
 	other := site.User(3)
 	reader.Follow(other)
@@ -168,6 +177,7 @@ func TestAPushThatLandsAfterAnUnfollowIsNotShown(t *testing.T) {
 }
 
 func TestALargeAuthorIsMergedInAndStaysAfterShrinking(t *testing.T) {
+	t.Parallel()
 	site, reader, author := start(t)
 	small := site.User(3)
 	reader.Follow(small)
@@ -191,6 +201,7 @@ func TestALargeAuthorIsMergedInAndStaysAfterShrinking(t *testing.T) {
 }
 
 func TestPublishingCostsTheSameWithAnyNumberOfFollowers(t *testing.T) {
+	t.Parallel()
 	site, _, author := start(t)
 	cost := func() [2]int {
 		site.FlushRedis()
@@ -204,6 +215,7 @@ func TestPublishingCostsTheSameWithAnyNumberOfFollowers(t *testing.T) {
 }
 
 func TestBlogsPublishedWhileRedisIsDownAreInTheFeedAndTheStream(t *testing.T) {
+	t.Parallel()
 	redis, ownRedis := testkit.OwnRedis(t)
 	site, reader, author := start(t, ownRedis)
 	events := reader.Subscribe(testkit.WebSocket, "feedUpdated{blogId}")

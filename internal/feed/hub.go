@@ -6,10 +6,12 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/tandian/tandian/internal/batch"
+	"github.com/samber/lo"
+
 	"github.com/tandian/tandian/internal/follow"
-	"github.com/tandian/tandian/internal/page"
-	"github.com/tandian/tandian/internal/store"
+	"github.com/tandian/tandian/internal/platform/page"
+	"github.com/tandian/tandian/internal/platform/slice"
+	"github.com/tandian/tandian/internal/platform/store"
 )
 
 const broadcastBatch = 200
@@ -66,7 +68,7 @@ func (s *Service) broadcast(ctx context.Context) error {
 func (s *Service) deliver(ctx context.Context, changes []change, byUser map[int64][]*listener) error {
 	follows, err := store.Select[follow.Pair](store.Unprepared(ctx), s.db,
 		`SELECT follower_id, followee_id FROM follows WHERE followee_id = ANY($1) AND follower_id = ANY($2)`,
-		batch.Distinct(batch.Map(changes, func(c change) int64 { return c.Author })), slices.Collect(maps.Keys(byUser)))
+		lo.Uniq(slice.Map(changes, func(c change) int64 { return c.Author })), slices.Collect(maps.Keys(byUser)))
 	if err != nil || len(follows) == 0 {
 		return err
 	}
@@ -92,7 +94,7 @@ func (s *Service) deliver(ctx context.Context, changes []change, byUser map[int6
 // describe reads the blogs from SQL, since the writer may not have dropped their
 // copies yet. It leaves out the changes to a blog that has since been deleted.
 func (s *Service) describe(ctx context.Context, changes []change) ([]*Event, error) {
-	blogs, err := s.blogs.Fresh(ctx, batch.Map(changes, func(c change) int64 { return c.Blog }))
+	blogs, err := s.blogs.Fresh(ctx, slice.Map(changes, func(c change) int64 { return c.Blog }))
 	if err != nil {
 		return nil, err
 	}

@@ -12,7 +12,7 @@ import (
 	"strings"
 
 	"github.com/tandian/tandian/internal/follow"
-	"github.com/tandian/tandian/internal/kv"
+	"github.com/tandian/tandian/internal/platform/kv"
 )
 
 // An inbox is a sorted set of a feed's newest entries. Its member of score 0 is

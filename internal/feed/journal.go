@@ -4,10 +4,10 @@ import (
 	"context"
 	"time"
 
-	"github.com/tandian/tandian/internal/cache"
-	"github.com/tandian/tandian/internal/kv"
-	"github.com/tandian/tandian/internal/outbox"
-	"github.com/tandian/tandian/internal/store"
+	"github.com/tandian/tandian/internal/platform/cache"
+	"github.com/tandian/tandian/internal/platform/kv"
+	"github.com/tandian/tandian/internal/platform/outbox"
+	"github.com/tandian/tandian/internal/platform/store"
 )
 
 // Kind is the API's FeedEventKind.

@@ -8,11 +8,11 @@ import (
 	"sync"
 
 	"github.com/tandian/tandian/ent"
-	"github.com/tandian/tandian/internal/actor"
-	"github.com/tandian/tandian/internal/batch"
-	"github.com/tandian/tandian/internal/cache"
-	"github.com/tandian/tandian/internal/job"
-	"github.com/tandian/tandian/internal/page"
+	"github.com/tandian/tandian/internal/platform/actor"
+	"github.com/tandian/tandian/internal/platform/cache"
+	"github.com/tandian/tandian/internal/platform/job"
+	"github.com/tandian/tandian/internal/platform/page"
+	"github.com/tandian/tandian/internal/platform/slice"
 )
 
 // maxMissed is how far behind a listener may be before it is told to start over.
@@ -128,7 +128,7 @@ func (s *Service) replay(ctx context.Context, missed []entry, head int64) (event
 		return reset, nil
 	}
 	left = missed[:max(len(missed)-atOnce, 0)]
-	oldest := batch.Map(missed[len(left):], func(e entry) change { return change{e.Score, e.Blog, e.Author, string(Published)} })
+	oldest := slice.Map(missed[len(left):], func(e entry) change { return change{e.Score, e.Blog, e.Author, string(Published)} })
 	slices.Reverse(oldest)
 	events, err := s.describe(ctx, oldest)
 	if err != nil {

@@ -18,6 +18,7 @@ func onEachTransport(t *testing.T, test func(*testing.T, testkit.Transport)) {
 }
 
 func TestPublicationsEditsAndDeletionsArrive(t *testing.T) {
+	t.Parallel()
 	onEachTransport(t, func(t *testing.T, transport testkit.Transport) {
 		site, reader, author := start(t)
 		events := reader.Subscribe(transport, "feedUpdated{kind blogId blog{title}}")
@@ -32,6 +33,7 @@ func TestPublicationsEditsAndDeletionsArrive(t *testing.T) {
 }
 
 func TestLogoutEndsTheStream(t *testing.T) {
+	t.Parallel()
 	onEachTransport(t, func(t *testing.T, transport testkit.Transport) {
 		_, reader, author := start(t)
 		events := reader.Subscribe(transport, "feedUpdated{kind}")
@@ -42,6 +44,7 @@ func TestLogoutEndsTheStream(t *testing.T) {
 }
 
 func TestExpiryEndsTheStream(t *testing.T) {
+	t.Parallel()
 	site, reader, _ := start(t)
 	events := reader.Subscribe(testkit.SSE, "feedUpdated{kind}")
 	site.Exec(`UPDATE sessions SET expires_at = $1`, time.Now().Add(-time.Second))
@@ -49,6 +52,7 @@ func TestExpiryEndsTheStream(t *testing.T) {
 }
 
 func TestEachEventIsResolvedAfreshForItsViewer(t *testing.T) {
+	t.Parallel()
 	site, reader, author := start(t)
 	friend := site.User(3)
 	friend.Follow(author)
@@ -64,6 +68,7 @@ func TestEachEventIsResolvedAfreshForItsViewer(t *testing.T) {
 }
 
 func TestFollowsTakeEffectOnAnOpenStream(t *testing.T) {
+	t.Parallel()
 	site, reader, author := start(t)
 	other := site.User(3)
 	events := reader.Subscribe(testkit.WebSocket, "feedUpdated{blogId}")
@@ -74,6 +79,7 @@ func TestFollowsTakeEffectOnAnOpenStream(t *testing.T) {
 }
 
 func TestTwoTabsGetEveryEventWhileOneReloads(t *testing.T) {
+	t.Parallel()
 	_, reader, author := start(t)
 	steady := reader.Subscribe(testkit.WebSocket, "feedUpdated{blogId}")
 	for _, transport := range testkit.Transports {
@@ -86,6 +92,7 @@ func TestTwoTabsGetEveryEventWhileOneReloads(t *testing.T) {
 }
 
 func TestResumingReplaysWhatWasMissedInOrder(t *testing.T) {
+	t.Parallel()
 	onEachTransport(t, func(t *testing.T, transport testkit.Transport) {
 		site, reader, author := start(t)
 		events := reader.Subscribe(transport, "feedUpdated{cursor}")
@@ -104,6 +111,7 @@ func TestResumingReplaysWhatWasMissedInOrder(t *testing.T) {
 }
 
 func TestTooLongAnAbsenceIsAReset(t *testing.T) {
+	t.Parallel()
 	site, reader, author := start(t)
 	cursor := reader.Get("feed{headCursor}").Get("headCursor").Str
 	site.LoadBlogs(slices.Repeat([]int64{author.Row}, 801))
@@ -113,6 +121,7 @@ func TestTooLongAnAbsenceIsAReset(t *testing.T) {
 }
 
 func TestAClientThatStopsReadingIsDroppedAndDelaysNobody(t *testing.T) {
+	t.Parallel()
 	site, reader, author := start(t, testkit.OneInstance, func(s *testkit.Settings) {
 		s.KeepAlive, s.MetricsListen = time.Second, "127.0.0.1:0"
 	})
@@ -129,6 +138,7 @@ func TestAClientThatStopsReadingIsDroppedAndDelaysNobody(t *testing.T) {
 }
 
 func TestOnePublicationToManyListenersCostsFewQueries(t *testing.T) {
+	t.Parallel()
 	site, _, author := start(t)
 	fans := site.Users(300)
 	streams := make([]*testkit.Stream, len(fans))

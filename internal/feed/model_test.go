@@ -41,6 +41,7 @@ func without[T comparable](list []T, item T) []T {
 }
 
 func TestRandomHistoriesAgreeWithAModel(t *testing.T) {
+	t.Parallel()
 	site, firstPerson := testkit.Start(t), 0
 	rapid.Check(t, func(rt *rapid.T) {
 		m := &model{following: map[*testkit.Client][]*testkit.Client{}, liked: map[*testkit.Client][]string{}}

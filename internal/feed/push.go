@@ -8,11 +8,11 @@ import (
 
 	"github.com/redis/go-redis/v9"
 
-	"github.com/tandian/tandian/internal/batch"
-	"github.com/tandian/tandian/internal/cache"
 	"github.com/tandian/tandian/internal/follow"
-	"github.com/tandian/tandian/internal/kv"
-	"github.com/tandian/tandian/internal/store"
+	"github.com/tandian/tandian/internal/platform/cache"
+	"github.com/tandian/tandian/internal/platform/kv"
+	"github.com/tandian/tandian/internal/platform/slice"
+	"github.com/tandian/tandian/internal/platform/store"
 )
 
 const (
@@ -55,7 +55,7 @@ func (s *Service) push(ctx context.Context) error {
 		}
 	}
 	err = s.db.Tx(ctx, func(ctx context.Context, tx *store.Tx) error {
-		_, err := tx.Exec(ctx, `UPDATE feed_events SET pushed = true WHERE id = ANY($1)`, batch.Map(entries, func(e entry) int64 { return e.Score }))
+		_, err := tx.Exec(ctx, `UPDATE feed_events SET pushed = true WHERE id = ANY($1)`, slice.Map(entries, func(e entry) int64 { return e.Score }))
 		return err
 	})
 	if err != nil {

@@ -5,12 +5,13 @@ import (
 	"slices"
 	"time"
 
-	"github.com/tandian/tandian/internal/actor"
-	"github.com/tandian/tandian/internal/batch"
-	"github.com/tandian/tandian/internal/fault"
-	"github.com/tandian/tandian/internal/input"
-	"github.com/tandian/tandian/internal/outbox"
-	"github.com/tandian/tandian/internal/store"
+	"github.com/samber/lo"
+
+	"github.com/tandian/tandian/internal/platform/actor"
+	"github.com/tandian/tandian/internal/platform/fault"
+	"github.com/tandian/tandian/internal/platform/input"
+	"github.com/tandian/tandian/internal/platform/outbox"
+	"github.com/tandian/tandian/internal/platform/store"
 )
 
 const (
@@ -58,7 +59,7 @@ func (s *Service) change(ctx context.Context, by actor.Actor, userIDs []int64, s
 	}
 	return s.writer.Tx(ctx, func(ctx context.Context, tx *outbox.Tx) error {
 		found, err := store.Select[int64](ctx, tx, `SELECT id FROM users WHERE id = ANY($1) ORDER BY id FOR NO KEY UPDATE`,
-			batch.Distinct(userIDs, []int64{by.UserID}))
+			lo.Union(userIDs, []int64{by.UserID}))
 		if err != nil {
 			return err
 		}

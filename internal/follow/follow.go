@@ -5,14 +5,17 @@ import (
 	"context"
 	"slices"
 
+	"github.com/samber/lo"
+
 	"github.com/tandian/tandian/ent"
-	"github.com/tandian/tandian/internal/actor"
-	"github.com/tandian/tandian/internal/audit"
-	"github.com/tandian/tandian/internal/batch"
-	"github.com/tandian/tandian/internal/cache"
-	"github.com/tandian/tandian/internal/outbox"
-	"github.com/tandian/tandian/internal/page"
-	"github.com/tandian/tandian/internal/store"
+	"github.com/tandian/tandian/internal/platform/actor"
+	"github.com/tandian/tandian/internal/platform/audit"
+	"github.com/tandian/tandian/internal/platform/batch"
+	"github.com/tandian/tandian/internal/platform/cache"
+	"github.com/tandian/tandian/internal/platform/outbox"
+	"github.com/tandian/tandian/internal/platform/page"
+	"github.com/tandian/tandian/internal/platform/slice"
+	"github.com/tandian/tandian/internal/platform/store"
 )
 
 // Service is the feature.
@@ -93,7 +96,7 @@ func (s *Service) FollowBack(ctx context.Context, by actor.Actor, userIDs []int6
 	if by.IsGuest() {
 		return make([]bool, len(userIDs)), nil
 	}
-	return s.Exist(ctx, batch.Map(userIDs, func(id int64) Pair { return Pair{id, by.UserID} }))
+	return s.Exist(ctx, slice.Map(userIDs, func(id int64) Pair { return Pair{id, by.UserID} }))
 }
 
 // AreMutual reports which of the users follow the actor and are followed back.
@@ -113,8 +116,8 @@ func (s *Service) loadPairs(ctx context.Context, pairs []Pair) (map[Pair]bool, e
 	rows, err := store.Select[Pair](ctx, s.db, `
 		SELECT follower_id, followee_id FROM unnest($1::bigint[], $2::bigint[]) AS asked(a, b)
 		CROSS JOIN follows WHERE follower_id = a AND followee_id = b`,
-		batch.Map(pairs, func(p Pair) int64 { return p.Follower }), batch.Map(pairs, func(p Pair) int64 { return p.Followee }))
-	return batch.Set(rows), err
+		slice.Map(pairs, func(p Pair) int64 { return p.Follower }), slice.Map(pairs, func(p Pair) int64 { return p.Followee }))
+	return lo.Associate(rows, func(p Pair) (Pair, bool) { return p, true }), err
 }
 
 // Common returns, for each user, a page of the people whom the actor follows
@@ -135,7 +138,7 @@ func (s *Service) Common(ctx context.Context, by actor.Actor, userIDs []int64, r
 	if err != nil {
 		return nil, err
 	}
-	return batch.Map(theirs, func(set *Set) page.Page {
+	return slice.Map(theirs, func(set *Set) page.Page {
 		var places []page.Place
 		for _, id := range slices.Backward(set.IDs) {
 			if len(places) <= window.Size && (!window.Resumed || id < window.After.ID) && mine.Has(id) {

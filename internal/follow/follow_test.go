@@ -7,11 +7,12 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/tandian/tandian/internal/ident"
+	"github.com/tandian/tandian/internal/platform/ident"
 	"github.com/tandian/tandian/internal/testkit"
 )
 
 func TestIdenticalFollowsAtOnceMakeOneFollower(t *testing.T) {
+	t.Parallel()
 	site := testkit.Start(t)
 	ann, bob := site.User(1), site.User(2)
 	const state = "user(id:?){followerCount isFollowing followers{edges{followsBack}}}"
@@ -22,6 +23,7 @@ func TestIdenticalFollowsAtOnceMakeOneFollower(t *testing.T) {
 }
 
 func TestEveryoneFollowsEveryoneAtOnce(t *testing.T) {
+	t.Parallel()
 	site := testkit.Start(t)
 	people := site.Users(12)
 	testkit.AtOnce(144, func(i int) {
@@ -37,6 +39,7 @@ func TestEveryoneFollowsEveryoneAtOnce(t *testing.T) {
 }
 
 func TestListsAreNewestFirstAndMarkMutualFollows(t *testing.T) {
+	t.Parallel()
 	site := testkit.Start(t)
 	ann, bob, others := site.User(1), site.User(2), site.Users(5)
 	for _, other := range others {
@@ -60,6 +63,7 @@ func TestListsAreNewestFirstAndMarkMutualFollows(t *testing.T) {
 }
 
 func TestABadBatchChangesNothing(t *testing.T) {
+	t.Parallel()
 	site := testkit.Start(t)
 	ann, bob := site.User(1), site.User(2)
 	assert.Equal(t, "INVALID", ann.Try("followUsers(ids:?)", "", []string{bob.ID, ann.ID}).Code())
@@ -69,6 +73,7 @@ func TestABadBatchChangesNothing(t *testing.T) {
 }
 
 func TestTheCapHoldsInARace(t *testing.T) {
+	t.Parallel()
 	site := testkit.Start(t)
 	ann, last := site.User(1), site.Users(8)
 	site.LoadFollows(slices.Repeat([]int64{ann.Row}, 9_999), site.LoadUsers(10_000, 9_999))

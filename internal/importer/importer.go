@@ -10,7 +10,7 @@ import (
 	"io"
 
 	"github.com/tandian/tandian/internal/importer/shopfile"
-	"github.com/tandian/tandian/internal/input"
+	"github.com/tandian/tandian/internal/platform/input"
 	"github.com/tandian/tandian/internal/shop"
 )
 

@@ -30,6 +30,7 @@ func shops(site *testkit.Site) string {
 }
 
 func TestFilesAsPeopleSaveThemGiveTheSameShops(t *testing.T) {
+	t.Parallel()
 	site := testkit.Start(t)
 	require.Equal(t, "2 added, 0 updated, 0 unchanged, 0 skipped\n", site.ImportShops(save(t, clean)))
 	require.Contains(t, shops(site), `"averagePrice":1999`)
@@ -60,6 +61,7 @@ func TestFilesAsPeopleSaveThemGiveTheSameShops(t *testing.T) {
 }
 
 func TestGeoJSONGivesPointsAndCentresWithOpenStreetMapTags(t *testing.T) {
+	t.Parallel()
 	site := testkit.Start(t)
 	_, out, complaints := site.Command("import", "shops", save(t, `{"type":"FeatureCollection","features":[
 {"type":"Feature","geometry":{"type":"Point","coordinates":[120.16,30.25]},
@@ -76,6 +78,7 @@ func TestGeoJSONGivesPointsAndCentresWithOpenStreetMapTags(t *testing.T) {
 }
 
 func TestBadRowsAreNamedAndCostNoGoodOnes(t *testing.T) {
+	t.Parallel()
 	site := testkit.Start(t)
 	status, out, complaints := site.Command("import", "shops", save(t, clean+`Swapped,Tea,,120.16,30.25,
 ,Tea,,30,120,
@@ -92,6 +95,7 @@ Last,Tea,,30,120,5
 }
 
 func TestAFileWithNoUsableRowFails(t *testing.T) {
+	t.Parallel()
 	site := testkit.Start(t)
 	for content, cause := range map[string]string{
 		"":                                "empty",
@@ -108,6 +112,7 @@ func TestAFileWithNoUsableRowFails(t *testing.T) {
 }
 
 func TestAnIDUpdatesItsShopAndADryRunStoresNothing(t *testing.T) {
+	t.Parallel()
 	site := testkit.Start(t)
 	site.ImportShops(save(t, "id,name,type,lat,lng,area,hours\n7,Old,Tea,30,120,West,9-5\n"))
 	before, changed := shops(site), save(t, "id,name,type,lat,lng,area\n7,New,Tea,31,120,\n8,Other,Bar,30,120,\n")

@@ -6,13 +6,15 @@ import (
 	"slices"
 	"time"
 
+	"github.com/samber/lo"
+
 	"github.com/tandian/tandian/ent"
 	entblog "github.com/tandian/tandian/ent/blog"
-	"github.com/tandian/tandian/internal/actor"
-	"github.com/tandian/tandian/internal/batch"
-	"github.com/tandian/tandian/internal/fault"
-	"github.com/tandian/tandian/internal/outbox"
-	"github.com/tandian/tandian/internal/store"
+	"github.com/tandian/tandian/internal/platform/actor"
+	"github.com/tandian/tandian/internal/platform/fault"
+	"github.com/tandian/tandian/internal/platform/outbox"
+	"github.com/tandian/tandian/internal/platform/slice"
+	"github.com/tandian/tandian/internal/platform/store"
 )
 
 // Action gives the new state of a like from the old one.
@@ -52,10 +54,10 @@ func (s *Service) Click(ctx context.Context, by actor.Actor, blogID int64, actio
 }
 
 func (s *Service) apply(ctx context.Context, clicks []click) (outcomes []Outcome, err error) {
-	pairs := batch.Distinct(batch.Map(clicks, func(c click) pair { return c.pair }))
+	pairs := lo.Uniq(slice.Map(clicks, func(c click) pair { return c.pair }))
 	_, blogIDs := columns(pairs)
 	err = s.writer.Tx(ctx, func(ctx context.Context, tx *outbox.Tx) error {
-		rows, err := tx.Ent().Blog.Query().Where(store.In(entblog.FieldID, batch.Distinct(blogIDs)), store.Locked).All(ctx)
+		rows, err := tx.Ent().Blog.Query().Where(store.In(entblog.FieldID, lo.Uniq(blogIDs)), store.Locked).All(ctx)
 		if err != nil {
 			return err
 		}
@@ -64,10 +66,10 @@ func (s *Service) apply(ctx context.Context, clicks []click) (outcomes []Outcome
 			return err
 		}
 		book := ledger{
-			blogs: batch.Index(rows, func(row *ent.Blog) int64 { return row.ID }), stored: stored,
+			blogs: lo.KeyBy(rows, func(row *ent.Blog) int64 { return row.ID }), stored: stored,
 			added: map[pair]int64{}, removed: map[pair]bool{}, changed: map[int64]*ent.Blog{},
 		}
-		outcomes = batch.Map(clicks, func(c click) Outcome { return s.enter(tx, book, c) })
+		outcomes = slice.Map(clicks, func(c click) Outcome { return s.enter(tx, book, c) })
 		return book.save(ctx, tx)
 	})
 	return outcomes, err
@@ -119,7 +121,7 @@ func (book ledger) save(ctx context.Context, tx *outbox.Tx) error {
 		users, blogs := columns(added)
 		_, err := tx.Exec(ctx, `
 			INSERT INTO likes (user_id, blog_id, liked_at) SELECT u, b, t FROM unnest($1::bigint[], $2::bigint[], $3::bigint[]) AS added(u, b, t)`,
-			users, blogs, batch.Map(added, func(p pair) int64 { return book.added[p] }))
+			users, blogs, slice.Map(added, func(p pair) int64 { return book.added[p] }))
 		if err != nil {
 			return err
 		}
@@ -131,8 +133,8 @@ func (book ledger) save(ctx context.Context, tx *outbox.Tx) error {
 	_, err := tx.Exec(ctx, `
 		UPDATE blogs SET like_count = likes, last_liked_at = latest
 		FROM unnest($1::bigint[], $2::bigint[], $3::bigint[]) AS changed(blog, likes, latest) WHERE id = blog`,
-		batch.Map(blogs, func(b *ent.Blog) int64 { return b.ID }),
-		batch.Map(blogs, func(b *ent.Blog) int64 { return int64(b.LikeCount) }),
-		batch.Map(blogs, func(b *ent.Blog) int64 { return b.LastLikedAt }))
+		slice.Map(blogs, func(b *ent.Blog) int64 { return b.ID }),
+		slice.Map(blogs, func(b *ent.Blog) int64 { return int64(b.LikeCount) }),
+		slice.Map(blogs, func(b *ent.Blog) int64 { return b.LastLikedAt }))
 	return err
 }

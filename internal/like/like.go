@@ -7,15 +7,18 @@ import (
 	"context"
 	"slices"
 
+	"github.com/samber/lo"
+
 	"github.com/tandian/tandian/ent"
-	"github.com/tandian/tandian/internal/actor"
-	"github.com/tandian/tandian/internal/audit"
-	"github.com/tandian/tandian/internal/batch"
-	"github.com/tandian/tandian/internal/cache"
-	"github.com/tandian/tandian/internal/fault"
-	"github.com/tandian/tandian/internal/outbox"
-	"github.com/tandian/tandian/internal/page"
-	"github.com/tandian/tandian/internal/store"
+	"github.com/tandian/tandian/internal/platform/actor"
+	"github.com/tandian/tandian/internal/platform/audit"
+	"github.com/tandian/tandian/internal/platform/batch"
+	"github.com/tandian/tandian/internal/platform/cache"
+	"github.com/tandian/tandian/internal/platform/fault"
+	"github.com/tandian/tandian/internal/platform/outbox"
+	"github.com/tandian/tandian/internal/platform/page"
+	"github.com/tandian/tandian/internal/platform/slice"
+	"github.com/tandian/tandian/internal/platform/store"
 )
 
 const (
@@ -77,11 +80,11 @@ func existing(ctx context.Context, from store.Querier, pairs []pair) (map[pair]b
 	rows, err := store.Select[pair](ctx, from, `
 		SELECT user_id, blog_id FROM unnest($1::bigint[], $2::bigint[]) AS asked(u, b) CROSS JOIN likes WHERE user_id = u AND blog_id = b`,
 		users, blogs)
-	return batch.Set(rows), err
+	return lo.Associate(rows, func(p pair) (pair, bool) { return p, true }), err
 }
 
 func columns(pairs []pair) (users, blogs []int64) {
-	return batch.Map(pairs, func(p pair) int64 { return p.User }), batch.Map(pairs, func(p pair) int64 { return p.Blog })
+	return slice.Map(pairs, func(p pair) int64 { return p.User }), slice.Map(pairs, func(p pair) int64 { return p.Blog })
 }
 
 // AreLiked reports which of the blogs the actor likes.
@@ -94,9 +97,9 @@ func (s *Service) AreLiked(ctx context.Context, by actor.Actor, blogIDs []int64)
 		return nil, err
 	}
 	if len(*recent) > maxRecent && slices.Min(blogIDs) < (*recent)[maxRecent] {
-		return s.pairs.Load(ctx, batch.Map(blogIDs, func(id int64) pair { return pair{by.UserID, id} }))
+		return s.pairs.Load(ctx, slice.Map(blogIDs, func(id int64) pair { return pair{by.UserID, id} }))
 	}
-	return batch.Map(blogIDs, func(id int64) bool { return slices.Contains(*recent, id) }), nil
+	return slice.Map(blogIDs, func(id int64) bool { return slices.Contains(*recent, id) }), nil
 }
 
 // Earliest returns the first likers of each blog, earliest first.
@@ -109,7 +112,7 @@ func (s *Service) Earliest(ctx context.Context, blogIDs []int64, wanted *int) ([
 	if err != nil {
 		return nil, err
 	}
-	return batch.Map(lists, func(list *[]int64) []int64 { return (*list)[:min(first, len(*list))] }), nil
+	return slice.Map(lists, func(list *[]int64) []int64 { return (*list)[:min(first, len(*list))] }), nil
 }
 
 // Forget deletes the likes of a locked blog that tx goes on to delete.

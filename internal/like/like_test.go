@@ -8,7 +8,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/tandian/tandian/internal/ident"
+	"github.com/tandian/tandian/internal/platform/ident"
 	"github.com/tandian/tandian/internal/testkit"
 )
 
@@ -24,6 +24,7 @@ func assertLikes(t *testing.T, viewer *testkit.Client, blog string, isLiked bool
 }
 
 func TestOneUsersClicksAtOnce(t *testing.T) {
+	t.Parallel()
 	ann := testkit.Start(t).User(1)
 
 	liked := ann.Publish("50 likes")
@@ -39,6 +40,7 @@ func TestOneUsersClicksAtOnce(t *testing.T) {
 }
 
 func TestTheAnswerToAClickHasTheNewState(t *testing.T) {
+	t.Parallel()
 	ann := testkit.Start(t).User(1)
 	blog := ann.Publish("Dumplings")
 	const state = "blog{likeCount isLiked topLikers{id}}"
@@ -47,6 +49,7 @@ func TestTheAnswerToAClickHasTheNewState(t *testing.T) {
 }
 
 func TestLikersKeepTheirOrderWithinOneInstant(t *testing.T) {
+	t.Parallel()
 	site := testkit.Start(t)
 	users := make([]*testkit.Client, 13)
 	for i := range users {
@@ -65,6 +68,7 @@ func TestLikersKeepTheirOrderWithinOneInstant(t *testing.T) {
 }
 
 func TestALikeOutlivesRedis(t *testing.T) {
+	t.Parallel()
 	site := testkit.Start(t)
 	ann := site.User(1)
 	blog := ann.Publish("Dumplings")
@@ -76,6 +80,7 @@ func TestALikeOutlivesRedis(t *testing.T) {
 }
 
 func TestConcurrentLikesShareTransactionsAndABadOneFailsAlone(t *testing.T) {
+	t.Parallel()
 	site := testkit.Start(t)
 	fans := site.Users(200)
 	blog, gone := fans[0].Publish("Viral"), fans[0].Publish("Deleted")
@@ -96,6 +101,7 @@ func TestConcurrentLikesShareTransactionsAndABadOneFailsAlone(t *testing.T) {
 }
 
 func TestLikesOfManyBlogsInOpposedOrdersDoNotDeadlock(t *testing.T) {
+	t.Parallel()
 	site := testkit.Start(t)
 	fans := site.Users(20)
 	blogs := site.LoadBlogs(slices.Repeat([]int64{fans[0].Row}, 10))
@@ -104,6 +110,7 @@ func TestLikesOfManyBlogsInOpposedOrdersDoNotDeadlock(t *testing.T) {
 }
 
 func TestIsLikedHoldsBeyondWhatRedisKeeps(t *testing.T) {
+	t.Parallel()
 	site := testkit.Start(t)
 	ann, bob := site.User(1), site.User(2)
 	blogs := site.LoadBlogs(slices.Repeat([]int64{bob.Row}, 700))
@@ -123,6 +130,7 @@ func TestIsLikedHoldsBeyondWhatRedisKeeps(t *testing.T) {
 }
 
 func TestAColdReadCostsTheSameAtAnyNumberOfLikes(t *testing.T) {
+	t.Parallel()
 	site := testkit.Start(t)
 	ann := site.User(1)
 	site.LoadUsers(1000, 3000)

@@ -14,7 +14,7 @@ import (
 	"github.com/minio/minio-go/v7"
 	"github.com/minio/minio-go/v7/pkg/credentials"
 
-	"github.com/tandian/tandian/internal/fault"
+	"github.com/tandian/tandian/internal/platform/fault"
 )
 
 const bucketTimeout = 5 * time.Second

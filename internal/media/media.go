@@ -13,9 +13,9 @@ import (
 
 	"golang.org/x/sync/semaphore"
 
-	"github.com/tandian/tandian/internal/actor"
-	"github.com/tandian/tandian/internal/input"
-	"github.com/tandian/tandian/internal/ratelimit"
+	"github.com/tandian/tandian/internal/platform/actor"
+	"github.com/tandian/tandian/internal/platform/input"
+	"github.com/tandian/tandian/internal/platform/ratelimit"
 )
 
 // MaxBytes is the largest upload.

@@ -47,6 +47,7 @@ func sidewaysPhoto(t *testing.T) []byte {
 }
 
 func TestAPhotoIsTurnedUprightAndLosesItsEXIF(t *testing.T) {
+	t.Parallel()
 	site := testkit.Start(t)
 	uploaded := site.User(1).Upload(sidewaysPhoto(t)).Payload().Get("image")
 	assert.Equal(t, `[16,32]`, uploaded.Get("[width,height]").Raw)
@@ -62,6 +63,7 @@ func TestAPhotoIsTurnedUprightAndLosesItsEXIF(t *testing.T) {
 }
 
 func TestAnUploadGoesIntoABlogWithItsSize(t *testing.T) {
+	t.Parallel()
 	author := testkit.Start(t).User(1)
 	urls := []string{"https://photos.example/a.jpg"}
 	for _, file := range [][]byte{asPNG(t), testkit.OnePixelWebP()} {
@@ -77,6 +79,7 @@ func TestAnUploadGoesIntoABlogWithItsSize(t *testing.T) {
 }
 
 func TestFilesAreJudgedByContentAndSize(t *testing.T) {
+	t.Parallel()
 	person := testkit.Start(t).User(1)
 	var animation bytes.Buffer
 	require.NoError(t, gif.Encode(&animation, picture(), nil))
@@ -99,6 +102,7 @@ func TestFilesAreJudgedByContentAndSize(t *testing.T) {
 }
 
 func TestImagesGoToS3(t *testing.T) {
+	t.Parallel()
 	testkit.NeedTime(t)
 	s3, err := daemon.StartS3()
 	require.NoError(t, err)

@@ -12,7 +12,7 @@ import (
 	"github.com/disintegration/imaging"
 	_ "golang.org/x/image/webp" // registers the decoder
 
-	"github.com/tandian/tandian/internal/input"
+	"github.com/tandian/tandian/internal/platform/input"
 )
 
 const (

@@ -3,12 +3,14 @@ package shop
 import (
 	"context"
 
+	"github.com/samber/lo"
+
 	"github.com/tandian/tandian/ent"
 	entshop "github.com/tandian/tandian/ent/shop"
-	"github.com/tandian/tandian/internal/batch"
-	"github.com/tandian/tandian/internal/input"
-	"github.com/tandian/tandian/internal/outbox"
-	"github.com/tandian/tandian/internal/store"
+	"github.com/tandian/tandian/internal/platform/input"
+	"github.com/tandian/tandian/internal/platform/outbox"
+	"github.com/tandian/tandian/internal/platform/slice"
+	"github.com/tandian/tandian/internal/platform/store"
 )
 
 // Record is a checked shop from a file.
@@ -26,7 +28,7 @@ type Tally struct{ Added, Updated, Unchanged int }
 func (s *Service) Import(ctx context.Context, records []Record, dryRun bool) (tally Tally, err error) {
 	err = s.writer.Tx(ctx, func(ctx context.Context, tx *outbox.Tx) error {
 		tally = Tally{}
-		keys := batch.Map(records, func(r Record) string { return r.SourceKey })
+		keys := slice.Map(records, func(r Record) string { return r.SourceKey })
 		// Planned afresh, since the table may have been empty when this import began.
 		rows, err := tx.Ent().Shop.Query().Where(store.In(entshop.FieldSourceKey, keys), store.Locked).All(store.Unprepared(ctx))
 		if err != nil {
@@ -36,7 +38,7 @@ func (s *Service) Import(ctx context.Context, records []Record, dryRun bool) (ta
 		if err != nil {
 			return err
 		}
-		existing := batch.Index(rows, func(row *ent.Shop) string { return *row.SourceKey })
+		existing := lo.KeyBy(rows, func(row *ent.Shop) string { return *row.SourceKey })
 		var added []*ent.ShopCreate
 		for _, record := range records {
 			record.TypeID = input.To(typeIDs[record.TypeName])
@@ -75,9 +77,9 @@ func (s *Service) typesOf(ctx context.Context, tx *outbox.Tx, records []Record, 
 	if err != nil {
 		return nil, err
 	}
-	known := batch.Index(types, func(row *ent.ShopType) string { return row.FoldedName })
+	known := lo.KeyBy(types, func(row *ent.ShopType) string { return row.FoldedName })
 	ids := map[string]int64{}
-	for _, name := range batch.Distinct(batch.Map(records, func(r Record) string { return r.TypeName })) {
+	for _, name := range lo.Uniq(slice.Map(records, func(r Record) string { return r.TypeName })) {
 		if row := known[Fold(name)]; row != nil {
 			ids[name] = row.ID
 		} else if !dryRun {

@@ -3,7 +3,7 @@ package shop
 import (
 	"math"
 
-	"github.com/tandian/tandian/internal/input"
+	"github.com/tandian/tandian/internal/platform/input"
 )
 
 const (

@@ -13,12 +13,12 @@ import (
 
 	"github.com/redis/go-redis/v9"
 
-	"github.com/tandian/tandian/internal/audit"
-	"github.com/tandian/tandian/internal/batch"
-	"github.com/tandian/tandian/internal/job"
-	"github.com/tandian/tandian/internal/kv"
-	"github.com/tandian/tandian/internal/outbox"
-	"github.com/tandian/tandian/internal/store"
+	"github.com/tandian/tandian/internal/platform/audit"
+	"github.com/tandian/tandian/internal/platform/job"
+	"github.com/tandian/tandian/internal/platform/kv"
+	"github.com/tandian/tandian/internal/platform/outbox"
+	"github.com/tandian/tandian/internal/platform/slice"
+	"github.com/tandian/tandian/internal/platform/store"
 )
 
 // A map is a Redis GEO set of one type's shops, or of all. A member is
@@ -75,7 +75,7 @@ func (s *Service) searchMap(ctx context.Context, ofType *int64, at Location, met
 			_ = s.buildMap(ctx, typeID) // a later search tries again
 		}()
 	}
-	return batch.Map(members, parseMember), err == nil
+	return slice.Map(members, parseMember), err == nil
 }
 
 func (s *Service) buildMap(ctx context.Context, typeID int64) error {
@@ -90,7 +90,7 @@ func (s *Service) buildMap(ctx context.Context, typeID int64) error {
 		return err
 	}
 	for chunk := range slices.Chunk(shops, 1000) {
-		points := batch.Map(chunk, func(c candidate) *redis.GeoLocation {
+		points := slice.Map(chunk, func(c candidate) *redis.GeoLocation {
 			return &redis.GeoLocation{Name: c.member(), Latitude: c.Latitude, Longitude: c.Longitude}
 		})
 		err := s.redis.Run(ctx, func(pipe redis.Pipeliner) {
@@ -147,7 +147,7 @@ func (s *Service) mapDiffers(ctx context.Context, typeID int64) (bool, error) {
 		return false, err
 	}
 	shops, err := s.shopsToMap(ctx, typeID)
-	members := batch.Map(shops, candidate.member)
+	members := slice.Map(shops, candidate.member)
 	slices.Sort(members)
 	slices.Sort(mapped.Val())
 	return !slices.Equal(members, mapped.Val()), err

@@ -7,10 +7,10 @@ import (
 	"math"
 	"slices"
 
-	"github.com/tandian/tandian/internal/fault"
-	"github.com/tandian/tandian/internal/input"
-	"github.com/tandian/tandian/internal/page"
-	"github.com/tandian/tandian/internal/store"
+	"github.com/tandian/tandian/internal/platform/fault"
+	"github.com/tandian/tandian/internal/platform/input"
+	"github.com/tandian/tandian/internal/platform/page"
+	"github.com/tandian/tandian/internal/platform/store"
 )
 
 const (

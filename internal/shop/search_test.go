@@ -11,13 +11,13 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"github.com/tandian/tandian/internal/batch"
+	"github.com/tandian/tandian/internal/platform/slice"
 	"github.com/tandian/tandian/internal/testkit"
 )
 
 func names(c *testkit.Client, arguments string, values ...any) []string {
 	edges := c.Edges("shops("+arguments+", PAGE) EDGES", "", "node{name}", 2, values...)
-	return batch.Map(edges, func(edge gjson.Result) string { return edge.Get("node.name").Str })
+	return slice.Map(edges, func(edge gjson.Result) string { return edge.Get("node.name").Str })
 }
 
 // awaitMap searches until Redis, and not SQL, answers.
@@ -26,6 +26,7 @@ func awaitMap(t *testing.T, site *testkit.Site, search func()) {
 }
 
 func TestTextIsFoundAsPeopleTypeIt(t *testing.T) {
+	t.Parallel()
 	site := testkit.Start(t)
 	admin := site.Admin()
 	food := admin.NewType("Food")
@@ -42,6 +43,7 @@ func TestTextIsFoundAsPeopleTypeIt(t *testing.T) {
 }
 
 func TestFiltersAndOrdersCombine(t *testing.T) {
+	t.Parallel()
 	site := testkit.Start(t)
 	admin, guest := site.Admin(), site.Guest()
 	food, bars := admin.NewType("Food"), admin.NewType("Bars")
@@ -80,6 +82,7 @@ func TestFiltersAndOrdersCombine(t *testing.T) {
 }
 
 func TestFortyShopsOnOneCoordinateAreEachListedOnce(t *testing.T) {
+	t.Parallel()
 	site := testkit.Start(t)
 	admin := site.Admin()
 	food := admin.NewType("Food")
@@ -93,6 +96,7 @@ func TestFortyShopsOnOneCoordinateAreEachListedOnce(t *testing.T) {
 }
 
 func TestANewMovedOrRetypedShopIsFoundAtOnce(t *testing.T) {
+	t.Parallel()
 	site := testkit.Start(t)
 	admin := site.Admin()
 	food, bars := admin.NewType("Food"), admin.NewType("Bars")
@@ -116,6 +120,7 @@ func TestANewMovedOrRetypedShopIsFoundAtOnce(t *testing.T) {
 }
 
 func TestTheEdgesOfTheMap(t *testing.T) {
+	t.Parallel()
 	site := testkit.Start(t)
 	admin := site.Admin()
 	food := admin.NewType("Food")
@@ -128,6 +133,7 @@ func TestTheEdgesOfTheMap(t *testing.T) {
 }
 
 func TestNearbySearchesOnRealCitiesMatchBruteForce(t *testing.T) {
+	t.Parallel()
 	for file, city := range map[string]struct {
 		shops int
 		flags []string

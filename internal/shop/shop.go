@@ -6,14 +6,15 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"github.com/samber/lo"
+
 	"github.com/tandian/tandian/ent"
 	entshop "github.com/tandian/tandian/ent/shop"
-	"github.com/tandian/tandian/internal/actor"
-	"github.com/tandian/tandian/internal/batch"
-	"github.com/tandian/tandian/internal/cache"
-	"github.com/tandian/tandian/internal/kv"
-	"github.com/tandian/tandian/internal/outbox"
-	"github.com/tandian/tandian/internal/store"
+	"github.com/tandian/tandian/internal/platform/actor"
+	"github.com/tandian/tandian/internal/platform/cache"
+	"github.com/tandian/tandian/internal/platform/kv"
+	"github.com/tandian/tandian/internal/platform/outbox"
+	"github.com/tandian/tandian/internal/platform/store"
 )
 
 const warmShops = 500
@@ -42,7 +43,7 @@ func New(db *store.DB, writer *outbox.Writer, redis *kv.Client, caches *cache.Gr
 
 func (s *Service) load(ctx context.Context, ids []int64) (map[int64]*ent.Shop, error) {
 	rows, err := s.db.Ent().Shop.Query().Where(store.In(entshop.FieldID, ids)).Select(shownColumns...).All(ctx)
-	return batch.Index(rows, func(row *ent.Shop) int64 { return row.ID }), err
+	return lo.KeyBy(rows, func(row *ent.Shop) int64 { return row.ID }), err
 }
 
 var shownColumns = []string{

@@ -15,6 +15,7 @@ func rate(person *testkit.Client, shop string, stars int) (blog string) {
 }
 
 func TestAnUpdateChangesOnlyWhatItNames(t *testing.T) {
+	t.Parallel()
 	site := testkit.Start(t)
 	admin, shop := site.Admin(), site.Shop()
 	admin.Must(`updateShop(id:?, input:{area:"West Lake", address:"1 Lake Road", averagePrice:4500})`, "", shop)
@@ -25,6 +26,7 @@ func TestAnUpdateChangesOnlyWhatItNames(t *testing.T) {
 }
 
 func TestBadInputNamesItsField(t *testing.T) {
+	t.Parallel()
 	site := testkit.Start(t)
 	admin, shop := site.Admin(), site.Shop()
 	for change, refusal := range map[string]string{
@@ -43,6 +45,7 @@ func TestBadInputNamesItsField(t *testing.T) {
 }
 
 func TestEachPersonHasOneVoteThroughEditsAndDeletions(t *testing.T) {
+	t.Parallel()
 	site := testkit.Start(t)
 	shop, ann, bo := site.Shop(), site.User(1), site.User(2)
 	rating := func() string {

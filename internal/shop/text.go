@@ -4,12 +4,11 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/samber/lo"
 	"golang.org/x/text/cases"
 	"golang.org/x/text/runes"
 	"golang.org/x/text/transform"
 	"golang.org/x/text/unicode/norm"
-
-	"github.com/tandian/tandian/internal/batch"
 )
 
 // Fold removes the differences that search ignores: case, accents, character
@@ -28,5 +27,5 @@ func grams(folded string, n int) []string {
 	for i := 0; i+n <= len(characters); i++ {
 		found = append(found, string(characters[i:i+n]))
 	}
-	return batch.Distinct(found)
+	return lo.Uniq(found)
 }

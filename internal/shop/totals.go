@@ -5,9 +5,9 @@ import (
 	"strconv"
 
 	"github.com/tandian/tandian/ent"
-	"github.com/tandian/tandian/internal/audit"
-	"github.com/tandian/tandian/internal/outbox"
-	"github.com/tandian/tandian/internal/store"
+	"github.com/tandian/tandian/internal/platform/audit"
+	"github.com/tandian/tandian/internal/platform/outbox"
+	"github.com/tandian/tandian/internal/platform/store"
 )
 
 // rankScale turns tenths of a star into the millionths that shops sort by.

@@ -7,11 +7,11 @@ import (
 
 	"github.com/tandian/tandian/ent"
 	enttype "github.com/tandian/tandian/ent/shoptype"
-	"github.com/tandian/tandian/internal/actor"
-	"github.com/tandian/tandian/internal/cache"
-	"github.com/tandian/tandian/internal/input"
 	"github.com/tandian/tandian/internal/media"
-	"github.com/tandian/tandian/internal/outbox"
+	"github.com/tandian/tandian/internal/platform/actor"
+	"github.com/tandian/tandian/internal/platform/cache"
+	"github.com/tandian/tandian/internal/platform/input"
+	"github.com/tandian/tandian/internal/platform/outbox"
 )
 
 // NewType is a type to create.

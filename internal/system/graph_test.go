@@ -13,9 +13,9 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/tandian/tandian/internal/batch"
-	"github.com/tandian/tandian/internal/ident"
-	"github.com/tandian/tandian/internal/store"
+	"github.com/tandian/tandian/internal/platform/ident"
+	"github.com/tandian/tandian/internal/platform/slice"
+	"github.com/tandian/tandian/internal/platform/store"
 	"github.com/tandian/tandian/internal/testkit"
 )
 
@@ -75,7 +75,7 @@ func TestFeedsOnARealSocialGraph(t *testing.T) {
 				rows, err := store.Select[int64](t.Context(), site.DB,
 					`SELECT b.id FROM blogs b JOIN follows f ON f.followee_id = b.author_id WHERE f.follower_id = $1 ORDER BY b.score DESC`, reader.Row)
 				require.NoError(t, err)
-				require.Equal(t, batch.Map(rows, func(row int64) string { return site.IDs.Encode(ident.Blog, row) }), reader.In(t).Feed(100))
+				require.Equal(t, slice.Map(rows, func(row int64) string { return site.IDs.Encode(ident.Blog, row) }), reader.In(t).Feed(100))
 				star.Publish("From a large author")
 				reader.Publish("From an ordinary one")
 			}

@@ -12,10 +12,10 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/tandian/tandian/internal/app"
-	"github.com/tandian/tandian/internal/batch"
-	"github.com/tandian/tandian/internal/ident"
-	"github.com/tandian/tandian/internal/outbox"
-	"github.com/tandian/tandian/internal/store"
+	"github.com/tandian/tandian/internal/platform/ident"
+	"github.com/tandian/tandian/internal/platform/outbox"
+	"github.com/tandian/tandian/internal/platform/slice"
+	"github.com/tandian/tandian/internal/platform/store"
 )
 
 // SignIn goes through the login code, and returns the person.
@@ -165,7 +165,7 @@ func (s *Site) LoadBlogs(authors []int64) []string {
 	}))
 	rows, err := store.Select[int64](s.t.Context(), s.DB, `SELECT id FROM blogs WHERE score BETWEEN $1 AND $2 ORDER BY score`, start, scores[len(scores)-1])
 	require.NoError(s.t, err)
-	return batch.Map(rows, func(row int64) string { return s.IDs.Encode(ident.Blog, row) })
+	return slice.Map(rows, func(row int64) string { return s.IDs.Encode(ident.Blog, row) })
 }
 
 // LoadFollows inserts follows, and counts them on the users.

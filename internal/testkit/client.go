@@ -16,8 +16,8 @@ import (
 	"github.com/stretchr/testify/require"
 	"github.com/tidwall/gjson"
 
-	"github.com/tandian/tandian/internal/batch"
-	"github.com/tandian/tandian/internal/ident"
+	"github.com/tandian/tandian/internal/platform/ident"
+	"github.com/tandian/tandian/internal/platform/slice"
 )
 
 // NoAnswer is the Code of a request that failed on the network.
@@ -239,13 +239,13 @@ func (c *Client) Edges(field, path, edge string, size int, values ...any) (edges
 // IDs is Edges for the IDs of the nodes.
 func (c *Client) IDs(field, path string, size int, values ...any) []string {
 	c.t.Helper()
-	return batch.Map(c.Edges(field, path, "node{id}", size, values...), func(edge gjson.Result) string { return edge.Get("node.id").Str })
+	return slice.Map(c.Edges(field, path, "node{id}", size, values...), func(edge gjson.Result) string { return edge.Get("node.id").Str })
 }
 
 // Strings returns a JSON array's items as text.
-func Strings(array gjson.Result) []string { return batch.Map(array.Array(), gjson.Result.String) }
+func Strings(array gjson.Result) []string { return slice.Map(array.Array(), gjson.Result.String) }
 
 // IDsOf returns the people's IDs.
 func IDsOf(people ...*Client) []string {
-	return batch.Map(people, func(c *Client) string { return c.ID })
+	return slice.Map(people, func(c *Client) string { return c.ID })
 }

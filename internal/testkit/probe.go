@@ -10,7 +10,7 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"github.com/tandian/tandian/internal/job"
+	"github.com/tandian/tandian/internal/platform/job"
 )
 
 // patience bounds every wait. It is long because test machines are busy.

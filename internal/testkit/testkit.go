@@ -18,8 +18,8 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/tandian/tandian/internal/app"
-	"github.com/tandian/tandian/internal/audit"
-	"github.com/tandian/tandian/internal/store"
+	"github.com/tandian/tandian/internal/platform/audit"
+	"github.com/tandian/tandian/internal/platform/store"
 )
 
 // Settings are what an Option may change.

@@ -10,13 +10,13 @@ import (
 	"github.com/redis/go-redis/v9"
 
 	entvisit "github.com/tandian/tandian/ent/visitday"
-	"github.com/tandian/tandian/internal/actor"
-	"github.com/tandian/tandian/internal/fault"
-	"github.com/tandian/tandian/internal/input"
-	"github.com/tandian/tandian/internal/job"
-	"github.com/tandian/tandian/internal/kv"
-	"github.com/tandian/tandian/internal/site"
-	"github.com/tandian/tandian/internal/store"
+	"github.com/tandian/tandian/internal/platform/actor"
+	"github.com/tandian/tandian/internal/platform/fault"
+	"github.com/tandian/tandian/internal/platform/input"
+	"github.com/tandian/tandian/internal/platform/job"
+	"github.com/tandian/tandian/internal/platform/kv"
+	"github.com/tandian/tandian/internal/platform/site"
+	"github.com/tandian/tandian/internal/platform/store"
 )
 
 const (

@@ -17,6 +17,7 @@ func today(site *testkit.Site) int64 {
 }
 
 func TestAVisitorCountsOnceAndTheCountOutlivesRedis(t *testing.T) {
+	t.Parallel()
 	site := testkit.Start(t)
 	for _, id := range []string{"a", "b", "a"} {
 		site.Guest().Must("recordVisit(visitorId:?)", "", id)
@@ -29,6 +30,7 @@ func TestAVisitorCountsOnceAndTheCountOutlivesRedis(t *testing.T) {
 }
 
 func TestDaysFollowTheTimeZone(t *testing.T) {
+	t.Parallel()
 	// Their dates always differ.
 	for _, name := range []string{"Pacific/Kiritimati", "Pacific/Pago_Pago"} {
 		site := testkit.Start(t, func(s *testkit.Settings) { s.TimeZone = name })
@@ -43,6 +45,7 @@ func TestDaysFollowTheTimeZone(t *testing.T) {
 }
 
 func TestAHundredThousandVisitorsAreCountedWithinTwoPercent(t *testing.T) {
+	t.Parallel()
 	testkit.NeedRealStores(t)
 	testkit.NeedTime(t)
 	site := testkit.Start(t)

@@ -7,12 +7,12 @@ import (
 
 	"github.com/tandian/tandian/ent"
 	entorder "github.com/tandian/tandian/ent/order"
-	"github.com/tandian/tandian/internal/actor"
-	"github.com/tandian/tandian/internal/batch"
-	"github.com/tandian/tandian/internal/fault"
-	"github.com/tandian/tandian/internal/input"
-	"github.com/tandian/tandian/internal/outbox"
-	"github.com/tandian/tandian/internal/store"
+	"github.com/tandian/tandian/internal/platform/actor"
+	"github.com/tandian/tandian/internal/platform/fault"
+	"github.com/tandian/tandian/internal/platform/input"
+	"github.com/tandian/tandian/internal/platform/outbox"
+	"github.com/tandian/tandian/internal/platform/slice"
+	"github.com/tandian/tandian/internal/platform/store"
 )
 
 const (
@@ -111,12 +111,12 @@ type alteration struct {
 func (s *Service) alter(ctx context.Context, tickets []Ticket, each func(context.Context, *alteration, *ent.Order) error) error {
 	var change *alteration
 	err := s.writer.Tx(ctx, func(ctx context.Context, tx *outbox.Tx) error {
-		vouchers, err := lockVouchers(ctx, tx, batch.Map(tickets, func(t Ticket) int64 { return t.Voucher })...)
+		vouchers, err := lockVouchers(ctx, tx, slice.Map(tickets, func(t Ticket) int64 { return t.Voucher })...)
 		if err != nil {
 			return err
 		}
 		change = &alteration{Service: s, tx: tx, vouchers: vouchers}
-		keys := batch.Map(tickets, func(t Ticket) int64 { return t.Key })
+		keys := slice.Map(tickets, func(t Ticket) int64 { return t.Key })
 		rows, err := tx.Ent().Order.Query().Where(store.In(entorder.FieldID, keys)).All(ctx)
 		for _, row := range rows {
 			if row.PayBy <= time.Now().UnixMicro() {

@@ -5,16 +5,18 @@ import (
 	"math/rand/v2"
 	"time"
 
+	"github.com/samber/lo"
+
 	"github.com/tandian/tandian/ent"
 	entorder "github.com/tandian/tandian/ent/order"
-	"github.com/tandian/tandian/internal/actor"
-	"github.com/tandian/tandian/internal/batch"
-	"github.com/tandian/tandian/internal/fault"
-	"github.com/tandian/tandian/internal/idempotency"
-	"github.com/tandian/tandian/internal/ident"
-	"github.com/tandian/tandian/internal/input"
-	"github.com/tandian/tandian/internal/page"
-	"github.com/tandian/tandian/internal/store"
+	"github.com/tandian/tandian/internal/platform/actor"
+	"github.com/tandian/tandian/internal/platform/fault"
+	"github.com/tandian/tandian/internal/platform/idempotency"
+	"github.com/tandian/tandian/internal/platform/ident"
+	"github.com/tandian/tandian/internal/platform/input"
+	"github.com/tandian/tandian/internal/platform/page"
+	"github.com/tandian/tandian/internal/platform/slice"
+	"github.com/tandian/tandian/internal/platform/store"
 )
 
 // pendingLife is how long a ticket may still become an order. It leaves room
@@ -73,7 +75,7 @@ func (s *Service) loadOrders(ctx context.Context, ids []int64) (map[int64]*ent.O
 
 func findOrders(ctx context.Context, from store.Querier, ids []int64) (map[int64]*ent.Order, error) {
 	rows, err := from.Ent().Order.Query().Where(store.In(entorder.FieldID, ids)).All(ctx)
-	return batch.Index(rows, orderID), err
+	return lo.KeyBy(rows, orderID), err
 }
 
 // Order returns nil unless the actor is its buyer or an admin.
@@ -157,7 +159,7 @@ func (s *Service) payBy() int64 { return time.Now().Add(s.orderTTL).UnixMicro() 
 
 // InsertOrders stores new orders in one statement. It moves no stock.
 func InsertOrders(ctx context.Context, tx *store.Tx, rows []*ent.Order) error {
-	column := func(pick func(*ent.Order) int64) []int64 { return batch.Map(rows, pick) }
+	column := func(pick func(*ent.Order) int64) []int64 { return slice.Map(rows, pick) }
 	_, err := tx.Exec(ctx, `
 		INSERT INTO orders (id, buyer_id, voucher_id, flash, price, created_at, pay_by, status, history)
 		SELECT k, buyer, voucher, f = 1, price, created, due, status, status
@@ -169,7 +171,7 @@ func InsertOrders(ctx context.Context, tx *store.Tx, rows []*ent.Order) error {
 		column(func(o *ent.Order) int64 { return int64(o.Price) }),
 		column(func(o *ent.Order) int64 { return o.CreatedAt }),
 		column(func(o *ent.Order) int64 { return o.PayBy }),
-		batch.Map(rows, func(o *ent.Order) string { return o.Status }))
+		slice.Map(rows, func(o *ent.Order) string { return o.Status }))
 	return err
 }
 

@@ -9,7 +9,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/tandian/tandian/internal/store"
+	"github.com/tandian/tandian/internal/platform/store"
 	"github.com/tandian/tandian/internal/testkit"
 )
 
@@ -18,6 +18,7 @@ func pay(admin *testkit.Client, order string) testkit.Answer {
 }
 
 func TestTheLifeOfAnOrder(t *testing.T) {
+	t.Parallel()
 	site := testkit.Start(t)
 	sale, ann, admin := site.Sale(2), site.User(1), site.Admin()
 	sold := func() int64 { return admin.Get("voucher(id:?){shop{soldCount}}", sale).Get("shop.soldCount").Int() }
@@ -56,6 +57,7 @@ func TestTheLifeOfAnOrder(t *testing.T) {
 }
 
 func TestAnUnpaidOrderExpiresAndALatePaymentIsRefundDue(t *testing.T) {
+	t.Parallel()
 	site := testkit.Start(t, func(s *testkit.Settings) { s.OrderTTL = 200 * time.Millisecond })
 	sale, ann, admin := site.Sale(1), site.User(1), site.Admin()
 	order := seckill(ann, sale).Payload().Get("order.id").Str
@@ -68,6 +70,7 @@ func TestAnUnpaidOrderExpiresAndALatePaymentIsRefundDue(t *testing.T) {
 }
 
 func TestPayCancelAndExpiryHaveOneWinner(t *testing.T) {
+	t.Parallel()
 	site := testkit.Start(t)
 	sale, admin, buyers := site.Sale(40), site.Admin(), site.Users(40)
 	orders := make([]string, len(buyers))
@@ -96,6 +99,7 @@ func TestPayCancelAndExpiryHaveOneWinner(t *testing.T) {
 }
 
 func TestOrdinaryVouchersAndIdempotencyKeys(t *testing.T) {
+	t.Parallel()
 	site := testkit.Start(t)
 	shop, admin, ann := site.Shop(), site.Admin(), site.User(1)
 	ordinary := admin.Must(`createVoucher(input:{shopId:?, title:"Lunch", price:800, faceValue:1000})`, "voucher{id}", shop).Get("voucher.id").Str
@@ -116,6 +120,7 @@ func TestOrdinaryVouchersAndIdempotencyKeys(t *testing.T) {
 }
 
 func TestAnOrderIsInvisibleToOthersByEveryPath(t *testing.T) {
+	t.Parallel()
 	site := testkit.Start(t)
 	ann, bob := site.User(1), site.User(2)
 	order := win(t, ann, site.Sale(1))

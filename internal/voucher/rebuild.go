@@ -13,11 +13,11 @@ import (
 	"github.com/redis/go-redis/v9"
 
 	"github.com/tandian/tandian/ent"
-	"github.com/tandian/tandian/internal/fault"
-	"github.com/tandian/tandian/internal/input"
-	"github.com/tandian/tandian/internal/kv"
-	"github.com/tandian/tandian/internal/outbox"
-	"github.com/tandian/tandian/internal/store"
+	"github.com/tandian/tandian/internal/platform/fault"
+	"github.com/tandian/tandian/internal/platform/input"
+	"github.com/tandian/tandian/internal/platform/kv"
+	"github.com/tandian/tandian/internal/platform/outbox"
+	"github.com/tandian/tandian/internal/platform/store"
 )
 
 const (

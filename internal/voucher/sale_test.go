@@ -11,7 +11,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/tandian/tandian/internal/ident"
+	"github.com/tandian/tandian/internal/platform/ident"
 	"github.com/tandian/tandian/internal/testkit"
 	"github.com/tandian/tandian/internal/voucher"
 )
@@ -77,6 +77,7 @@ func awaitEmptyQueue(t *testing.T, site *testkit.Site, sale string) {
 }
 
 func TestOneVoucherForFiftyBuyers(t *testing.T) {
+	t.Parallel()
 	site := testkit.Start(t)
 	sale := site.Sale(1)
 	assert.Equal(t, map[string]int{"": 1, "SOLD_OUT": 49}, rush(site.Users(50), sale))
@@ -86,6 +87,7 @@ func TestOneVoucherForFiftyBuyers(t *testing.T) {
 }
 
 func TestOneBuyerTriesAHundredTimes(t *testing.T) {
+	t.Parallel()
 	site := testkit.Start(t)
 	sale, ann := site.Sale(100), site.User(1)
 	answers := make([]testkit.Answer, 100)
@@ -100,6 +102,7 @@ func TestOneBuyerTriesAHundredTimes(t *testing.T) {
 }
 
 func TestRefusalsHaveTheirCodesAndCostNoSQL(t *testing.T) {
+	t.Parallel()
 	site := testkit.Start(t)
 	shop, admin, ann := site.Shop(), site.Admin(), site.User(1)
 	soldOut := admin.NewSale(shop, 1, -time.Hour, time.Hour)
@@ -117,6 +120,7 @@ func TestRefusalsHaveTheirCodesAndCostNoSQL(t *testing.T) {
 }
 
 func TestRedisIsEmptiedAgainAndAgainDuringASale(t *testing.T) {
+	t.Parallel()
 	site := testkit.Start(t)
 	sale, buyers := site.Sale(60), site.Users(150)
 	confirmed := make([]string, len(buyers))
@@ -140,6 +144,7 @@ func TestRedisIsEmptiedAgainAndAgainDuringASale(t *testing.T) {
 }
 
 func TestSQLHasTheLastWordWhateverRedisSays(t *testing.T) {
+	t.Parallel()
 	site := testkit.Start(t)
 	sale, ann := site.Sale(2), site.User(1)
 	order := win(t, ann, sale)
@@ -157,6 +162,7 @@ func TestSQLHasTheLastWordWhateverRedisSays(t *testing.T) {
 }
 
 func TestLeakedStockComesBackByItself(t *testing.T) {
+	t.Parallel()
 	site := testkit.Start(t)
 	sale, bob := site.Sale(2), site.User(2)
 	win(t, site.User(1), sale)
@@ -165,6 +171,7 @@ func TestLeakedStockComesBackByItself(t *testing.T) {
 }
 
 func TestASlowCommitIsPendingAndThenUnpaid(t *testing.T) {
+	t.Parallel()
 	site := testkit.Start(t)
 	sale, ann := site.Sale(5), site.User(1)
 	stranger := site.User(2)
@@ -182,6 +189,7 @@ func TestASlowCommitIsPendingAndThenUnpaid(t *testing.T) {
 }
 
 func TestWhatADeadInstanceLeftIsSettledPastBadEntries(t *testing.T) {
+	t.Parallel()
 	site := testkit.Start(t)
 	sale, ann := site.Sale(5), site.User(1)
 	win(t, site.User(2), sale)
@@ -195,6 +203,7 @@ func TestWhatADeadInstanceLeftIsSettledPastBadEntries(t *testing.T) {
 }
 
 func TestAnEntryReplayedAfterACancelChangesNothing(t *testing.T) {
+	t.Parallel()
 	site := testkit.Start(t)
 	sale, ann := site.Sale(5), site.User(1)
 	order := win(t, ann, sale)
@@ -207,6 +216,7 @@ func TestAnEntryReplayedAfterACancelChangesNothing(t *testing.T) {
 }
 
 func TestALostPendingOrderFailsAndIsNeverSettledLate(t *testing.T) {
+	t.Parallel()
 	site := testkit.Start(t)
 	sale, ann := site.Sale(5), site.User(1)
 	win(t, site.User(2), sale)
@@ -224,6 +234,7 @@ func TestALostPendingOrderFailsAndIsNeverSettledLate(t *testing.T) {
 }
 
 func TestACancelAroundARebuildReturnsStockOnce(t *testing.T) {
+	t.Parallel()
 	site := testkit.Start(t)
 	sale, ann, buyers := site.Sale(2), site.User(1), site.Users(10)
 	order := win(t, ann, sale)
@@ -241,6 +252,7 @@ func TestACancelAroundARebuildReturnsStockOnce(t *testing.T) {
 }
 
 func TestRestockReopensASale(t *testing.T) {
+	t.Parallel()
 	site := testkit.Start(t)
 	sale, buyers := site.Sale(1), site.Users(10)
 	win(t, site.User(1), sale)
@@ -252,6 +264,7 @@ func TestRestockReopensASale(t *testing.T) {
 }
 
 func TestBadTermsNameTheirField(t *testing.T) {
+	t.Parallel()
 	site := testkit.Start(t)
 	shop := site.Shop()
 	for terms, field := range map[string]string{

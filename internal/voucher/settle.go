@@ -6,12 +6,13 @@ import (
 	"fmt"
 
 	"github.com/redis/go-redis/v9"
+	"github.com/samber/lo"
 
 	"github.com/tandian/tandian/ent"
-	"github.com/tandian/tandian/internal/batch"
-	"github.com/tandian/tandian/internal/kv"
-	"github.com/tandian/tandian/internal/outbox"
-	"github.com/tandian/tandian/internal/store"
+	"github.com/tandian/tandian/internal/platform/kv"
+	"github.com/tandian/tandian/internal/platform/outbox"
+	"github.com/tandian/tandian/internal/platform/slice"
+	"github.com/tandian/tandian/internal/platform/store"
 )
 
 const settleBatch = 1000
@@ -42,24 +43,24 @@ func (s *Service) settle(ctx context.Context, tickets []queued) ([]*ent.Order, e
 		rows    map[int64]*ent.Order
 		decided []*ent.Order
 	)
-	voucherIDs := batch.Map(tickets, func(t queued) int64 { return t.Voucher })
+	voucherIDs := slice.Map(tickets, func(t queued) int64 { return t.Voucher })
 	err := s.writer.Tx(ctx, func(ctx context.Context, tx *outbox.Tx) error {
 		vouchers, err := lockVouchers(ctx, tx, voucherIDs...)
 		if err != nil {
 			return err
 		}
-		if rows, err = findOrders(ctx, tx, batch.Map(tickets, func(t queued) int64 { return t.Key })); err != nil {
+		if rows, err = findOrders(ctx, tx, slice.Map(tickets, func(t queued) int64 { return t.Key })); err != nil {
 			return err
 		}
 		holders, err := store.Select[holding](ctx, tx, `
 			SELECT voucher_id, buyer_id FROM unnest($1::bigint[], $2::bigint[]) AS asked(v, b)
 			CROSS JOIN orders WHERE voucher_id = v AND buyer_id = b AND `+holdsStock,
-			voucherIDs, batch.Map(tickets, func(t queued) int64 { return t.Buyer }))
+			voucherIDs, slice.Map(tickets, func(t queued) int64 { return t.Buyer }))
 		if err != nil {
 			return err
 		}
 		var sold map[int64]int
-		if decided, sold = s.decide(tickets, vouchers, rows, batch.Set(holders)); len(decided) == 0 {
+		if decided, sold = s.decide(tickets, vouchers, rows, lo.Keyify(holders)); len(decided) == 0 {
 			return nil
 		}
 		if err := InsertOrders(ctx, tx.Tx, decided); err != nil {
@@ -72,11 +73,11 @@ func (s *Service) settle(ctx context.Context, tickets []queued) ([]*ent.Order, e
 	}
 	s.dequeue(ctx, tickets, decided)
 	s.changes.Announce()
-	return batch.Map(tickets, func(t queued) *ent.Order { return rows[t.Key] }), nil
+	return slice.Map(tickets, func(t queued) *ent.Order { return rows[t.Key] }), nil
 }
 
 // decide adds to rows an order for each ticket that has none.
-func (s *Service) decide(tickets []queued, vouchers map[int64]*ent.Voucher, rows map[int64]*ent.Order, holders map[holding]bool,
+func (s *Service) decide(tickets []queued, vouchers map[int64]*ent.Voucher, rows map[int64]*ent.Order, holders map[holding]struct{},
 ) (decided []*ent.Order, sold map[int64]int) {
 	sold = map[int64]int{}
 	for _, t := range tickets {
@@ -85,8 +86,8 @@ func (s *Service) decide(tickets []queued, vouchers map[int64]*ent.Voucher, rows
 			continue
 		}
 		status := Failed
-		if sold[t.Voucher] < voucher.Stock && !holders[place] && t.age() <= pendingLife {
-			status, holders[place] = Unpaid, true
+		if sold[t.Voucher] < voucher.Stock && !lo.HasKey(holders, place) && t.age() <= pendingLife {
+			status, holders[place] = Unpaid, struct{}{}
 			sold[t.Voucher]++
 		}
 		rows[t.Key] = t.order(status, voucher.Price)

@@ -11,10 +11,10 @@ import (
 
 	"github.com/redis/go-redis/v9"
 
-	"github.com/tandian/tandian/internal/audit"
-	"github.com/tandian/tandian/internal/batch"
-	"github.com/tandian/tandian/internal/kv"
-	"github.com/tandian/tandian/internal/store"
+	"github.com/tandian/tandian/internal/platform/audit"
+	"github.com/tandian/tandian/internal/platform/kv"
+	"github.com/tandian/tandian/internal/platform/slice"
+	"github.com/tandian/tandian/internal/platform/store"
 )
 
 const (
@@ -71,7 +71,7 @@ func (s *Service) compareSales(ctx context.Context) ([]comparison, error) {
 	if err != nil || len(listed.Val()) == 0 {
 		return nil, err
 	}
-	ids := batch.Map(listed.Val(), func(member string) int64 { id, _ := strconv.ParseInt(member, 10, 64); return id })
+	ids := slice.Map(listed.Val(), func(member string) int64 { id, _ := strconv.ParseInt(member, 10, 64); return id })
 	lengths, states := make([]*redis.IntCmd, len(ids)), make([]*redis.SliceCmd, len(ids))
 	err = s.redis.Run(ctx, func(pipe redis.Pipeliner) {
 		for i, id := range ids {
@@ -108,9 +108,9 @@ func (s *Service) rescue(ctx context.Context, id int64, upTo time.Time) error {
 		if err != nil || len(read.Val()) == 0 {
 			return err
 		}
-		tickets := batch.Map(read.Val(), func(message redis.XMessage) queued { return parseEntry(message, id) })
+		tickets := slice.Map(read.Val(), func(message redis.XMessage) queued { return parseEntry(message, id) })
 		users, err := store.Select[int64](ctx, s.db, `SELECT id FROM users WHERE id = ANY($1)`,
-			batch.Map(tickets, func(t queued) int64 { return t.Buyer }))
+			slice.Map(tickets, func(t queued) int64 { return t.Buyer }))
 		if err != nil {
 			return err
 		}

@@ -9,22 +9,23 @@ import (
 
 	"github.com/go-redsync/redsync/v4"
 	"github.com/go-redsync/redsync/v4/redis/goredis/v9"
+	"github.com/samber/lo"
 	"golang.org/x/sync/singleflight"
 
 	"github.com/tandian/tandian/ent"
 	entvoucher "github.com/tandian/tandian/ent/voucher"
-	"github.com/tandian/tandian/internal/actor"
-	"github.com/tandian/tandian/internal/batch"
-	"github.com/tandian/tandian/internal/cache"
-	"github.com/tandian/tandian/internal/fault"
-	"github.com/tandian/tandian/internal/input"
-	"github.com/tandian/tandian/internal/job"
-	"github.com/tandian/tandian/internal/kv"
-	"github.com/tandian/tandian/internal/live"
-	"github.com/tandian/tandian/internal/outbox"
-	"github.com/tandian/tandian/internal/page"
+	"github.com/tandian/tandian/internal/platform/actor"
+	"github.com/tandian/tandian/internal/platform/batch"
+	"github.com/tandian/tandian/internal/platform/cache"
+	"github.com/tandian/tandian/internal/platform/fault"
+	"github.com/tandian/tandian/internal/platform/input"
+	"github.com/tandian/tandian/internal/platform/job"
+	"github.com/tandian/tandian/internal/platform/kv"
+	"github.com/tandian/tandian/internal/platform/live"
+	"github.com/tandian/tandian/internal/platform/outbox"
+	"github.com/tandian/tandian/internal/platform/page"
+	"github.com/tandian/tandian/internal/platform/store"
 	"github.com/tandian/tandian/internal/shop"
-	"github.com/tandian/tandian/internal/store"
 )
 
 const (
@@ -85,7 +86,7 @@ func (s *Service) Jobs() []job.Job {
 
 func (s *Service) load(ctx context.Context, ids []int64) (map[int64]*ent.Voucher, error) {
 	rows, err := s.db.Ent().Voucher.Query().Where(store.In(entvoucher.FieldID, ids)).All(ctx)
-	return batch.Index(rows, voucherID), err
+	return lo.KeyBy(rows, voucherID), err
 }
 
 func voucherID(row *ent.Voucher) int64 { return row.ID }
@@ -93,8 +94,8 @@ func voucherID(row *ent.Voucher) int64 { return row.ID }
 // lockVouchers comes before any change to a voucher's orders, so those changes
 // happen one after another.
 func lockVouchers(ctx context.Context, tx *outbox.Tx, ids ...int64) (map[int64]*ent.Voucher, error) {
-	rows, err := tx.Ent().Voucher.Query().Where(store.In(entvoucher.FieldID, batch.Distinct(ids)), store.Locked).All(ctx)
-	return batch.Index(rows, voucherID), err
+	rows, err := tx.Ent().Voucher.Query().Where(store.In(entvoucher.FieldID, lo.Uniq(ids)), store.Locked).All(ctx)
+	return lo.KeyBy(rows, voucherID), err
 }
 
 // IsFlash reports whether a voucher is a flash sale.

@@ -11,10 +11,10 @@ import (
 	"sync/atomic"
 
 	"github.com/tandian/tandian/ent"
-	"github.com/tandian/tandian/internal/actor"
-	"github.com/tandian/tandian/internal/batch"
-	"github.com/tandian/tandian/internal/fault"
-	"github.com/tandian/tandian/internal/job"
+	"github.com/tandian/tandian/internal/platform/actor"
+	"github.com/tandian/tandian/internal/platform/fault"
+	"github.com/tandian/tandian/internal/platform/job"
+	"github.com/tandian/tandian/internal/platform/slice"
 )
 
 // watchers are this instance's subscriptions to orders.
@@ -85,7 +85,7 @@ func (s *Service) broadcast(ctx context.Context) error {
 	s.watchers.mu.Lock()
 	open := slices.Collect(maps.Keys(s.watchers.open))
 	s.watchers.mu.Unlock()
-	rows, err := s.orders.Load(ctx, batch.Map(open, func(w *watcher) int64 { return w.ticket.Key }))
+	rows, err := s.orders.Load(ctx, slice.Map(open, func(w *watcher) int64 { return w.ticket.Key }))
 	if err != nil {
 		return err
 	}

@@ -23,6 +23,7 @@ func get(target, acceptEncoding string) *httptest.ResponseRecorder {
 }
 
 func TestEveryFileThePageNamesIsEmbedded(t *testing.T) {
+	t.Parallel()
 	page := get("/", "")
 	require.Equal(t, http.StatusOK, page.Code)
 	assert.Contains(t, page.Header().Get("Content-Security-Policy"), "default-src 'self'")
@@ -37,6 +38,7 @@ func TestEveryFileThePageNamesIsEmbedded(t *testing.T) {
 }
 
 func TestLibrariesAreGzippedOnlyForClientsThatAsk(t *testing.T) {
+	t.Parallel()
 	const react = "/playground/thirdparty/react-18.2.0.js"
 	plain, packed := get(react, "identity"), get(react, "gzip, br")
 	assert.Empty(t, plain.Header().Get("Content-Encoding"))
@@ -51,6 +53,7 @@ func TestLibrariesAreGzippedOnlyForClientsThatAsk(t *testing.T) {
 }
 
 func TestOtherPathsAreNotFound(t *testing.T) {
+	t.Parallel()
 	for _, target := range []string{"/nothing", "/playground/", "/playground/nothing.js", "/playground/thirdparty/nothing.js"} {
 		assert.Equal(t, http.StatusNotFound, get(target, "gzip").Code, target)
 	}

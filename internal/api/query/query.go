@@ -16,7 +16,7 @@ import (
 	"github.com/vektah/gqlparser/v2/validator"
 
 	"github.com/tandian/tandian/graph/inline"
-	"github.com/tandian/tandian/internal/fault"
+	"github.com/tandian/tandian/internal/platform/fault"
 )
 
 // cachedBytes bounds the text of all cached documents; their trees are larger.

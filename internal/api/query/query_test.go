@@ -10,7 +10,7 @@ import (
 
 	"github.com/tandian/tandian/internal/api"
 	"github.com/tandian/tandian/internal/api/query"
-	"github.com/tandian/tandian/internal/fault"
+	"github.com/tandian/tandian/internal/platform/fault"
 )
 
 // FuzzPlan: any request is planned, or refused with a code.

@@ -5,10 +5,12 @@ import (
 	"context"
 	"regexp"
 
+	"github.com/samber/lo"
+
 	"github.com/tandian/tandian/ent"
-	"github.com/tandian/tandian/internal/batch"
-	"github.com/tandian/tandian/internal/outbox"
-	"github.com/tandian/tandian/internal/store"
+	"github.com/tandian/tandian/internal/platform/outbox"
+	"github.com/tandian/tandian/internal/platform/slice"
+	"github.com/tandian/tandian/internal/platform/store"
 )
 
 // lineBreak is how hmdp ends a line. Some rows have a real newline beside it.
@@ -19,13 +21,13 @@ func (r *run) importBlogs(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	taken, next := batch.Set(scores), map[int64]int64{}
+	taken, next := lo.Keyify(scores), map[int64]int64{}
 	// Blogs of the same second get its microseconds, in the dump's order.
 	scoreFor := func(second int64) int64 {
-		for taken[second+next[second]] {
+		for lo.HasKey(taken, second+next[second]) {
 			next[second]++
 		}
-		taken[second+next[second]] = true
+		taken[second+next[second]] = struct{}{}
 		return second + next[second]
 	}
 	return table[*ent.BlogCreate]{
@@ -70,7 +72,7 @@ func (r *run) importComments(ctx context.Context) error {
 				SetBlogID(rec.reference("blog_id", r.blogs)).SetAuthorID(rec.reference("user_id", r.users)).SetCreatedAt(rec.created().UnixMicro())
 		},
 		save: func(ctx context.Context, tx *outbox.Tx, rows []*ent.CommentCreate) (int, error) {
-			blogs := batch.Map(rows, func(row *ent.CommentCreate) int64 { id, _ := row.Mutation().BlogID(); return id })
+			blogs := slice.Map(rows, func(row *ent.CommentCreate) int64 { id, _ := row.Mutation().BlogID(); return id })
 			if err := lock(ctx, tx, "blogs", blogs); err != nil {
 				return 0, err
 			}

@@ -15,12 +15,12 @@ import (
 
 	"github.com/tandian/tandian/internal/feed"
 	"github.com/tandian/tandian/internal/importer/mysqldump"
-	"github.com/tandian/tandian/internal/kv"
 	"github.com/tandian/tandian/internal/media"
-	"github.com/tandian/tandian/internal/outbox"
+	"github.com/tandian/tandian/internal/platform/kv"
+	"github.com/tandian/tandian/internal/platform/outbox"
+	"github.com/tandian/tandian/internal/platform/site"
+	"github.com/tandian/tandian/internal/platform/store"
 	"github.com/tandian/tandian/internal/shop"
-	"github.com/tandian/tandian/internal/site"
-	"github.com/tandian/tandian/internal/store"
 )
 
 // wanted is all that is read from a dump. Passwords are not.

@@ -5,12 +5,14 @@ import (
 	"context"
 	"slices"
 
+	"github.com/samber/lo"
+
 	"github.com/tandian/tandian/ent"
 	entuser "github.com/tandian/tandian/ent/user"
 	"github.com/tandian/tandian/internal/account"
-	"github.com/tandian/tandian/internal/batch"
-	"github.com/tandian/tandian/internal/outbox"
-	"github.com/tandian/tandian/internal/store"
+	"github.com/tandian/tandian/internal/platform/outbox"
+	"github.com/tandian/tandian/internal/platform/slice"
+	"github.com/tandian/tandian/internal/platform/store"
 )
 
 // importUsers knows a person by phone, and leaves an existing account as it is.
@@ -37,13 +39,13 @@ func (r *run) importUsers(ctx context.Context) error {
 			return person{rec.id, phone, row}
 		},
 		save: func(ctx context.Context, tx *outbox.Tx, people []person) (added int, err error) {
-			phones := batch.Map(people, func(p person) string { return p.phone })
+			phones := slice.Map(people, func(p person) string { return p.phone })
 			accounts := tx.Ent().User.Query().Where(store.In(entuser.FieldPhone, phones))
 			before, err := accounts.Clone().Count(ctx)
 			if err != nil {
 				return 0, err
 			}
-			rows := batch.Map(people, func(p person) *ent.UserCreate { return p.row })
+			rows := slice.Map(people, func(p person) *ent.UserCreate { return p.row })
 			if err := tx.Ent().User.CreateBulk(rows...).OnConflictColumns(entuser.FieldPhone).DoNothing().Exec(ctx); err != nil {
 				return 0, err
 			}
@@ -51,7 +53,7 @@ func (r *run) importUsers(ctx context.Context) error {
 			if err != nil {
 				return 0, err
 			}
-			byPhone := batch.Index(stored, func(row *ent.User) string { return row.Phone })
+			byPhone := lo.KeyBy(stored, func(row *ent.User) string { return row.Phone })
 			for _, p := range people {
 				r.users[p.old] = byPhone[p.phone].ID
 			}
@@ -72,7 +74,7 @@ func (r *run) importFollows(ctx context.Context) error {
 			return f
 		},
 		save: func(ctx context.Context, tx *outbox.Tx, follows []follow) (int, error) {
-			from, to := batch.Map(follows, func(f follow) int64 { return f.from }), batch.Map(follows, func(f follow) int64 { return f.to })
+			from, to := slice.Map(follows, func(f follow) int64 { return f.from }), slice.Map(follows, func(f follow) int64 { return f.to })
 			people := slices.Concat(from, to)
 			if err := lock(ctx, tx, "users", people); err != nil {
 				return 0, err
@@ -80,7 +82,7 @@ func (r *run) importFollows(ctx context.Context) error {
 			added, err := tx.Exec(ctx, `
 				INSERT INTO follows (follower_id, followee_id, followed_at)
 				SELECT a, b, c FROM unnest($1::bigint[], $2::bigint[], $3::bigint[]) AS f(a, b, c) WHERE true ON CONFLICT DO NOTHING`,
-				from, to, batch.Map(follows, func(f follow) int64 { return f.at }))
+				from, to, slice.Map(follows, func(f follow) int64 { return f.at }))
 			if err != nil {
 				return 0, err
 			}

@@ -4,8 +4,8 @@ import (
 	"context"
 
 	"github.com/tandian/tandian/ent"
-	"github.com/tandian/tandian/internal/input"
-	"github.com/tandian/tandian/internal/outbox"
+	"github.com/tandian/tandian/internal/platform/input"
+	"github.com/tandian/tandian/internal/platform/outbox"
 	"github.com/tandian/tandian/internal/shop"
 )
 

@@ -5,9 +5,10 @@ import (
 	"context"
 	"strings"
 
+	"github.com/samber/lo"
+
 	"github.com/tandian/tandian/ent"
-	"github.com/tandian/tandian/internal/batch"
-	"github.com/tandian/tandian/internal/outbox"
+	"github.com/tandian/tandian/internal/platform/outbox"
 	"github.com/tandian/tandian/internal/voucher"
 )
 
@@ -60,7 +61,7 @@ func (r *run) importOrders(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	terms := batch.Index(vouchers, func(row *ent.Voucher) int64 { return row.ID })
+	terms := lo.KeyBy(vouchers, func(row *ent.Voucher) int64 { return row.ID })
 	present, holders := map[int64]bool{}, map[[2]int64]bool{}
 	remember := func(o *ent.Order) {
 		if present[o.ID] = true; holdsStock(o) {

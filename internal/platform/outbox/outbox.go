@@ -1,0 +1,135 @@
+// Package outbox keeps Redis from outliving a write. A transaction records the
+// keys that it makes stale; the request deletes them before it answers, and a
+// job deletes them if the request could not.
+package outbox
+
+import (
+	"context"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/samber/lo"
+
+	"github.com/tandian/tandian/internal/platform/job"
+	"github.com/tandian/tandian/internal/platform/kv"
+	"github.com/tandian/tandian/internal/platform/slice"
+	"github.com/tandian/tandian/internal/platform/store"
+)
+
+const (
+	// grace is how long an entry is left to the request that wrote it.
+	grace       = 500 * time.Millisecond
+	replayBatch = 200
+)
+
+// Writer runs the transactions that change what Redis copies.
+type Writer struct {
+	db    *store.DB
+	redis *kv.Client
+
+	mu   sync.Mutex
+	done []int64
+}
+
+// Tx is a transaction that can name stale keys.
+type Tx struct {
+	*store.Tx
+	stale []string
+}
+
+// Drop has the keys deleted once the transaction commits.
+func (tx *Tx) Drop(keys ...string) { tx.stale = append(tx.stale, keys...) }
+
+// New returns a Writer. Its entries are cleared only while its Job runs.
+func New(db *store.DB, redis *kv.Client) *Writer { return &Writer{db: db, redis: redis} }
+
+// Tx runs write in a transaction, which may be more than once.
+func (w *Writer) Tx(ctx context.Context, write func(context.Context, *Tx) error) error {
+	var (
+		entry int64
+		stale []string
+	)
+	err := w.db.Tx(ctx, func(ctx context.Context, inner *store.Tx) (err error) {
+		tx := &Tx{Tx: inner}
+		if err := write(ctx, tx); err != nil {
+			return err
+		}
+		if stale = lo.Uniq(tx.stale); len(stale) > 0 {
+			entry, err = store.SelectOne[int64](ctx, tx,
+				`INSERT INTO outbox_entries (stale_keys, created_at) VALUES ($1, $2) RETURNING id`,
+				strings.Join(stale, " "), time.Now().UnixMicro())
+		}
+		return err
+	})
+	if err == nil && len(stale) > 0 && w.redis.Delete(context.WithoutCancel(ctx), stale...) == nil {
+		w.mu.Lock()
+		w.done = append(w.done, entry)
+		w.mu.Unlock()
+	}
+	return err
+}
+
+// Job clears finished entries, replays abandoned ones, and brings Redis back
+// into use after an outage.
+func (w *Writer) Job() job.Job {
+	return job.Job{Name: "outbox", Every: 250 * time.Millisecond, Pass: func(ctx context.Context) error {
+		w.mu.Lock()
+		done := w.done
+		w.done = nil
+		w.mu.Unlock()
+		if err := w.clear(ctx, done); err != nil {
+			return err
+		}
+		if !w.redis.IsCurrent() {
+			return w.redis.Recover(ctx, w.Drain)
+		}
+		return w.replay(ctx, time.Now().Add(-grace))
+	}}
+}
+
+// Drain replays every entry, also those of instances whose clocks run ahead.
+func (w *Writer) Drain(ctx context.Context) error { return w.replay(ctx, time.Now().Add(time.Hour)) }
+
+func (w *Writer) replay(ctx context.Context, before time.Time) error {
+	type entry struct {
+		ID   int64
+		Keys string `sql:"stale_keys"`
+	}
+	for {
+		entries, err := store.Select[entry](ctx, w.db,
+			`SELECT id, stale_keys FROM outbox_entries WHERE created_at < $1 ORDER BY id LIMIT $2`, before.UnixMicro(), replayBatch)
+		if err != nil || len(entries) == 0 {
+			return err
+		}
+		stale := lo.Union(slice.Map(entries, func(e entry) []string { return strings.Fields(e.Keys) })...)
+		for keys := range slices.Chunk(stale, 5000) {
+			if err := w.redis.Delete(ctx, keys...); err != nil {
+				return err
+			}
+		}
+		if err := w.clear(ctx, slice.Map(entries, func(e entry) int64 { return e.ID })); err != nil || len(entries) < replayBatch {
+			return err
+		}
+	}
+}
+
+func (w *Writer) clear(ctx context.Context, entries []int64) error {
+	if len(entries) == 0 {
+		return nil
+	}
+	return w.db.Tx(ctx, func(ctx context.Context, tx *store.Tx) error {
+		_, err := tx.Exec(ctx, `DELETE FROM outbox_entries WHERE id = ANY($1)`, entries)
+		return err
+	})
+}
+
+// Lag is the age of the oldest entry.
+func (w *Writer) Lag(ctx context.Context) (time.Duration, error) {
+	oldest, err := store.SelectOne[int64](ctx, w.db, `SELECT created_at FROM outbox_entries ORDER BY id LIMIT 1`)
+	if oldest == 0 {
+		return 0, err
+	}
+	return time.Since(time.UnixMicro(oldest)), nil
+}

@@ -1,0 +1,36 @@
+// Package scope lets one answer remember what it has loaded, so that a row is
+// loaded once however often the query names it.
+package scope
+
+import "context"
+
+// Scope belongs to the one goroutine that resolves an answer. It must not span
+// a write, or it would hide that write: a mutation's payload gets a new one.
+type Scope struct{ entries []entry }
+
+// An answer touches only a few owners, so a slice is quicker than a map.
+type entry struct{ owner, value any }
+
+type contextKey struct{}
+
+// New returns a context with an empty Scope.
+func New(ctx context.Context) context.Context {
+	return context.WithValue(ctx, contextKey{}, &Scope{})
+}
+
+// Of returns the value that owner keeps in the context's Scope, which is zero
+// at first. Outside a Scope it returns a new zero value each time.
+func Of[T any](ctx context.Context, owner any) *T {
+	s, ok := ctx.Value(contextKey{}).(*Scope)
+	if !ok {
+		return new(T)
+	}
+	for _, e := range s.entries {
+		if e.owner == owner {
+			return e.value.(*T)
+		}
+	}
+	value := new(T)
+	s.entries = append(s.entries, entry{owner, value})
+	return value
+}

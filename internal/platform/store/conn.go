@@ -1,0 +1,131 @@
+package store
+
+import (
+	"context"
+	"database/sql"
+	"database/sql/driver"
+	"errors"
+	"io"
+	"net"
+	"slices"
+
+	"entgo.io/ent/dialect"
+	entsql "entgo.io/ent/dialect/sql"
+	"github.com/lib/pq"
+	"modernc.org/sqlite"
+	sqlite3 "modernc.org/sqlite/lib"
+
+	"github.com/tandian/tandian/ent"
+	"github.com/tandian/tandian/internal/platform/fault"
+)
+
+// Querier is a DB or a Tx.
+type Querier interface {
+	Ent() *ent.Client
+	conn() *Conn
+}
+
+// Conn runs statements: through ent or, for the set-based ones that ent cannot
+// build, as SQL written for PostgreSQL and translated for SQLite.
+type Conn struct {
+	link     link
+	postgres bool
+	client   *ent.Client
+}
+
+func (c *Conn) conn() *Conn { return c }
+
+// IsPostgres is for the few statements that have no common form.
+func (c *Conn) IsPostgres() bool { return c.postgres }
+
+// Ent returns the ent client on this connection.
+func (c *Conn) Ent() *ent.Client {
+	if c.client == nil {
+		name := dialect.SQLite
+		if c.postgres {
+			name = dialect.Postgres
+		}
+		c.client = ent.NewClient(ent.Driver(entDriver{entsql.NewDriver(name, entsql.Conn{ExecQuerier: c.link})}))
+	}
+	return c.client
+}
+
+// Exec runs a statement and returns how many rows it changed.
+func (c *Conn) Exec(ctx context.Context, query string, args ...any) (int64, error) {
+	result, err := c.link.ExecContext(ctx, c.translate(query), c.encode(args)...)
+	if err != nil {
+		return 0, err
+	}
+	return result.RowsAffected()
+}
+
+// Select returns a query's rows as values, or as structs whose fields match
+// the columns by `sql` tag or by name.
+func Select[T any](ctx context.Context, from Querier, query string, args ...any) ([]T, error) {
+	c := from.conn()
+	rows, err := c.link.QueryContext(ctx, c.translate(query), c.encode(args)...)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var all []T
+	if err := entsql.ScanSlice(rows, &all); err != nil {
+		return nil, classify(err)
+	}
+	return all, classify(rows.Err())
+}
+
+// SelectOne returns a query's first row, or the zero value.
+func SelectOne[T any](ctx context.Context, from Querier, query string, args ...any) (first T, err error) {
+	rows, err := Select[T](ctx, from, query, args...)
+	if len(rows) > 0 {
+		first = rows[0]
+	}
+	return first, err
+}
+
+// entDriver keeps ent on its connection: transactions are begun by DB.Tx alone.
+type entDriver struct{ *entsql.Driver }
+
+func (d entDriver) Tx(context.Context) (dialect.Tx, error) { return dialect.NopTx(d), nil }
+
+// link is the one place that every statement passes.
+type link struct {
+	to      entsql.ExecQuerier
+	observe Observer
+}
+
+func (l link) ExecContext(ctx context.Context, query string, args ...any) (sql.Result, error) {
+	result, err := l.to.ExecContext(ctx, query, args...)
+	l.observe(ctx, query, args)
+	return result, classify(err)
+}
+
+func (l link) QueryContext(ctx context.Context, query string, args ...any) (*sql.Rows, error) {
+	rows, err := l.to.QueryContext(ctx, query, args...)
+	l.observe(ctx, query, args)
+	return rows, classify(err)
+}
+
+// classify marks as an outage each error that a later retry may not meet.
+func classify(err error) error {
+	if err == nil {
+		return nil
+	}
+	if _, coded := errors.AsType[*fault.Error](err); coded {
+		return err
+	}
+	_, outage := errors.AsType[net.Error](err)
+	if refusal, ok := errors.AsType[*pq.Error](err); ok {
+		// Connection lost, read-only after a failover, out of resources, locked, shutting down.
+		outage = slices.Contains([]string{"08", "25", "53", "55", "57"}, string(refusal.Code)[:2])
+	}
+	if refusal, ok := errors.AsType[*sqlite.Error](err); ok {
+		outage = slices.Contains([]int{sqlite3.SQLITE_BUSY, sqlite3.SQLITE_INTERRUPT}, refusal.Code()&0xff)
+	}
+	lost := []error{driver.ErrBadConn, sql.ErrTxDone, io.EOF, io.ErrUnexpectedEOF}
+	if outage || slices.ContainsFunc(lost, func(target error) bool { return errors.Is(err, target) }) {
+		return fault.Outage(err)
+	}
+	return err
+}

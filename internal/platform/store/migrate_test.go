@@ -1,0 +1,46 @@
+package store
+
+import (
+	"os"
+	"path/filepath"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+)
+
+// upgrade applies one more migration to a database with a user and a session.
+func upgrade(t *testing.T, statements string) (sessions int, err error) {
+	path, folder := filepath.Join(t.TempDir(), "tandian.db"), t.TempDir()
+	require.NoError(t, migrateSQLite(t.Context(), path, migrations("sqlite")))
+	pool, err := openSQLiteFile(path, true)
+	require.NoError(t, err)
+	defer pool.Close()
+	_, err = pool.ExecContext(t.Context(), `
+		INSERT INTO users (id, phone, nickname, created_at) VALUES (1, '+8613800000001', 'A', '2026-01-01');
+		INSERT INTO sessions (user_id, token_hash, expires_at) VALUES (1, 'hash', '2026-01-01')`)
+	require.NoError(t, err)
+
+	require.NoError(t, os.CopyFS(folder, migrations("sqlite")))
+	require.NoError(t, os.WriteFile(folder+"/99990101000000_next.sql", []byte("-- +goose Up\n"+statements), 0o600))
+	err = migrateSQLite(t.Context(), path, os.DirFS(folder))
+	require.NoError(t, pool.QueryRowContext(t.Context(), `SELECT count(*) FROM sessions`).Scan(&sessions))
+	return sessions, err
+}
+
+func TestRebuildingATableKeepsItsChildren(t *testing.T) {
+	t.Parallel()
+	sessions, err := upgrade(t, `
+CREATE TABLE new_users (id integer PRIMARY KEY, phone text);
+INSERT INTO new_users SELECT id, phone FROM users;
+DROP TABLE users;
+ALTER TABLE new_users RENAME TO users;`)
+	require.NoError(t, err)
+	assert.Equal(t, 1, sessions)
+}
+
+func TestAMigrationThatOrphansRowsIsReported(t *testing.T) {
+	t.Parallel()
+	_, err := upgrade(t, `DELETE FROM users;`)
+	assert.ErrorContains(t, err, "refer to rows that do not exist")
+}
