@@ -40,6 +40,8 @@ type Options struct {
 	TrustedProxies []net.IPNet
 	// KeepAlive is the time between pings, and how long a client may stall.
 	KeepAlive time.Duration
+	// Playground is what the playground says of this server.
+	Playground playground.Server
 }
 
 // Server is an http.Handler.
@@ -72,7 +74,7 @@ func New(options Options) *Server {
 	routes.HandleFunc("GET /healthz", serveHealth)
 	routes.HandleFunc("GET /readyz", s.serveReadiness)
 	routes.Handle("GET "+media.PathPrefix, options.Features.Media)
-	routes.Handle("/", playground.Handler())
+	routes.Handle("/", playground.Handler(options.Playground))
 	s.Handler = routes
 	if len(options.CORSOrigins) > 0 { // to the library, none means all
 		s.cors = cors.New(cors.Options{AllowedOrigins: options.CORSOrigins, AllowedHeaders: []string{"*"}, MaxAge: 7200})

@@ -44,6 +44,7 @@ func (c *serveCommand) Run(ctx context.Context, settings *Settings, console Cons
 	if err != nil {
 		return err
 	}
+	_, _ = fmt.Fprint(console.Out, server.greeting()) // The server can run with nobody reading this.
 	select {
 	case <-ctx.Done():
 		server.log.Info("stopping")

@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/tandian/tandian/internal/api"
+	"github.com/tandian/tandian/internal/api/playground"
 	"github.com/tandian/tandian/internal/demo"
 	"github.com/tandian/tandian/internal/platform/job"
 )
@@ -25,6 +26,7 @@ type Server struct {
 	// URL and MetricsURL have no trailing slash.
 	URL, MetricsURL string
 
+	about  playground.Server
 	failed chan error
 }
 
@@ -52,9 +54,13 @@ func Start(ctx context.Context, settings Settings, serving ServeSettings, observ
 	if err := s.prepare(ctx, serving); err != nil {
 		return nil, errors.Join(err, listener.Close(), s.Close())
 	}
+	if s.about, err = s.describe(ctx, settings, serving); err != nil {
+		return nil, errors.Join(err, listener.Close(), s.Close())
+	}
 	handler := api.New(api.Options{
 		Features: a.Features, Redis: a.Redis, Limiter: a.limiter, PingSQL: a.DB.Ping, Log: a.log, Metrics: a.metrics,
 		CORSOrigins: serving.CORSOrigins, TrustedProxies: serving.proxies, KeepAlive: serving.KeepAlive,
+		Playground: s.about,
 	})
 	s.onClose(func() error { handler.Wait(); return nil })
 	s.serve(listener, handler)
@@ -131,13 +137,4 @@ func (s *Server) serve(listener net.Listener, handler http.Handler) {
 		}
 		return server.Close()
 	})
-}
-
-func (s *Server) announce(serving ServeSettings) {
-	if serving.Dev {
-		s.log.Warn("--dev is on: login codes are returned to whoever asks, so anyone can be anyone")
-	} else if serving.SMSWebhookURL == "" {
-		s.log.Warn("nobody can sign in by code: start with --sms-webhook-url, or with --dev to try things out")
-	}
-	s.log.Info("serving", "playground", s.URL+"/", "api", s.URL+"/graphql", "metrics", s.MetricsURL, "version", version())
 }

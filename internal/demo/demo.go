@@ -4,7 +4,6 @@ package demo
 
 import (
 	"context"
-	"fmt"
 	"time"
 
 	"github.com/tandian/tandian/graph"
@@ -18,9 +17,6 @@ import (
 	"github.com/tandian/tandian/internal/shop"
 	"github.com/tandian/tandian/internal/voucher"
 )
-
-// AdminPhone is an admin while the server runs with --demo.
-const AdminPhone = "+8613800000000"
 
 type builder struct {
 	graph.Features
@@ -84,13 +80,14 @@ func (b *builder) offerVouchers(ctx context.Context) error {
 }
 
 func (b *builder) signUp(ctx context.Context) error {
-	for n, r := range regulars {
-		_, person, err := b.Accounts.StartSession(ctx, fmt.Sprintf("+86138%08d", n))
+	for _, person := range people {
+		_, user, err := b.Accounts.StartSession(ctx, person.Phone)
 		if err != nil {
 			return err
 		}
-		b.people = append(b.people, person)
-		if err := b.Accounts.UpdateProfile(ctx, person, account.ProfileChange{Nickname: input.To(r.handle), Bio: input.To(r.bio)}); err != nil {
+		b.people = append(b.people, user)
+		profile := account.ProfileChange{Nickname: input.To(person.Nickname), Bio: input.To(person.bio)}
+		if err := b.Accounts.UpdateProfile(ctx, user, profile); err != nil {
 			return err
 		}
 	}

@@ -1,6 +1,6 @@
 package demo
 
-// The town is invented: a few streets by a canal, with its regulars known by their handles.
+// The town is invented: a few streets by a canal.
 
 type place struct {
 	name, kind, area, address, hours string
@@ -19,19 +19,7 @@ var places = []place{
 	{"纸船书店 Paper Boat Books", "休闲 Leisure", "South Wharf", "9 Wharf Road", "10:00-21:00", 30.3135, 120.1430, 45},
 }
 
-type regular struct{ handle, bio string }
-
-// The nth regular's phone ends in n, so the first is the admin.
-var regulars = []regular{
-	{"town_office", "Keeps the shop list and runs the sales."},
-	{"just_arrived", "New in town and hungry."},
-	{"noodle_scout", "One bowl a day, in the name of research."},
-	{"夜宵巡逻", "Open after midnight? I have been there."},
-	{"slow_pour", "Tea before noon, coffee after."},
-	{"crumb_trail", "Follows the smell of butter."},
-}
-
-// follows lists whom each regular follows.
+// follows lists whom each person follows.
 var follows = map[int][]int{1: {2, 3, 4}, 2: {1, 3, 5}, 3: {2}, 4: {2, 5}, 5: {2, 4}}
 
 type post struct {

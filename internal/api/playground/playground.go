@@ -5,6 +5,7 @@ package playground
 import (
 	"compress/gzip"
 	"embed"
+	"encoding/json"
 	"io"
 	"mime"
 	"net/http"
@@ -22,8 +23,13 @@ const contentSecurityPolicy = "default-src 'self'; style-src 'self' 'unsafe-inli
 
 // Handler serves the page at / and its files under /playground/, and answers
 // 404 elsewhere. The page expects the API beside it, at graphql.
-func Handler() http.Handler {
+func Handler(server Server) http.Handler {
 	mux := http.NewServeMux()
+	mux.HandleFunc("GET /playground/server.json", func(w http.ResponseWriter, _ *http.Request) {
+		w.Header().Set("Content-Type", "application/json")
+		w.Header().Set("Cache-Control", "no-store")
+		_ = json.NewEncoder(w).Encode(server) // It fails only when the client has left.
+	})
 	mux.HandleFunc("GET /{$}", func(w http.ResponseWriter, r *http.Request) {
 		serveFile(w, r, "page/index.html")
 	})

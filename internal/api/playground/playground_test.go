@@ -18,7 +18,7 @@ func get(target, acceptEncoding string) *httptest.ResponseRecorder {
 	request := httptest.NewRequest(http.MethodGet, target, nil)
 	request.Header.Set("Accept-Encoding", acceptEncoding)
 	response := httptest.NewRecorder()
-	playground.Handler().ServeHTTP(response, request)
+	playground.Handler(playground.Server{}).ServeHTTP(response, request)
 	return response
 }
 
