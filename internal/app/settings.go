@@ -18,6 +18,9 @@ type Settings struct {
 	DatabaseURL string `env:"DATABASE_URL" help:"PostgreSQL, as postgres://USER:PASSWORD@HOST/NAME. Give both URLs, or neither for the embedded stores." placeholder:"URL"`
 	RedisURL    string `env:"REDIS_URL" help:"Redis, as redis://, rediss://, redis+cluster:// or redis+sentinel://." placeholder:"URL"`
 
+	DatabaseConnections int `help:"Most connections that this instance opens to the database. 16 unless given." placeholder:"N"`
+	SearchConnections   int `help:"How many of those connections searches may hold. One in 16 unless given." placeholder:"N"`
+
 	AdminPhones []string      `help:"Phones of the admins, comma-separated." placeholder:"PHONE"`
 	SessionTTL  time.Duration `default:"168h" help:"Idle time after which a session ends."`
 	OrderTTL    time.Duration `default:"15m" help:"Time to pay for an order."`
@@ -34,6 +37,10 @@ func (s *Settings) normalise() (err error) {
 	switch {
 	case (s.DatabaseURL == "") != (s.RedisURL == ""):
 		return errors.New("give both --database-url (DATABASE_URL) and --redis-url (REDIS_URL), or neither")
+	case s.DatabaseConnections < 0 || s.DatabaseConnections == 1:
+		return errors.New("--database-connections must be at least 2")
+	case s.SearchConnections < 0:
+		return errors.New("--search-connections must be at least 1")
 	case s.SessionTTL <= 0:
 		return errors.New("--session-ttl must be longer than zero")
 	case s.OrderTTL <= 0:

@@ -22,16 +22,16 @@ const (
 )
 
 func openSQL(ctx context.Context, settings Settings, observe store.Observer) (*store.DB, error) {
-	if observe == nil {
-		observe = func(context.Context, string, []any) {}
+	options := store.Options{
+		Connections: settings.DatabaseConnections, SearchConnections: settings.SearchConnections, Observe: observe,
 	}
 	if settings.DatabaseURL != "" {
-		return store.OpenPostgres(ctx, settings.DatabaseURL, observe)
+		return store.OpenPostgres(ctx, settings.DatabaseURL, options)
 	}
 	if err := os.MkdirAll(settings.DataDir, 0o700); err != nil {
 		return nil, fmt.Errorf("--data-dir: %w", err)
 	}
-	return store.OpenSQLite(ctx, filepath.Join(settings.DataDir, databaseFile), observe)
+	return store.OpenSQLite(ctx, filepath.Join(settings.DataDir, databaseFile), options)
 }
 
 // serveEmbeddedRedis starts the folder's one Redis, and leaves its URL for commands.

@@ -31,6 +31,8 @@ type Conn struct {
 	link     link
 	postgres bool
 	client   *ent.Client
+	// searches is nil in a transaction.
+	searches turns
 }
 
 func (c *Conn) conn() *Conn { return c }
@@ -45,7 +47,8 @@ func (c *Conn) Ent() *ent.Client {
 		if c.postgres {
 			name = dialect.Postgres
 		}
-		c.client = ent.NewClient(ent.Driver(entDriver{entsql.NewDriver(name, entsql.Conn{ExecQuerier: c.link})}))
+		plain := entsql.NewDriver(name, entsql.Conn{ExecQuerier: c.link})
+		c.client = ent.NewClient(ent.Driver(entDriver{Driver: plain, searches: c.searches}))
 	}
 	return c.client
 }
@@ -63,6 +66,11 @@ func (c *Conn) Exec(ctx context.Context, query string, args ...any) (int64, erro
 // the columns by `sql` tag or by name.
 func Select[T any](ctx context.Context, from Querier, query string, args ...any) ([]T, error) {
 	c := from.conn()
+	release, err := c.searches.take(ctx)
+	if err != nil {
+		return nil, err
+	}
+	defer release()
 	rows, err := c.link.QueryContext(ctx, c.translate(query), c.encode(args)...)
 	if err != nil {
 		return nil, err
@@ -85,9 +93,37 @@ func SelectOne[T any](ctx context.Context, from Querier, query string, args ...a
 }
 
 // entDriver keeps ent on its connection: transactions are begun by DB.Tx alone.
-type entDriver struct{ *entsql.Driver }
+type entDriver struct {
+	*entsql.Driver
+	searches turns
+}
 
 func (d entDriver) Tx(context.Context) (dialect.Tx, error) { return dialect.NopTx(d), nil }
+
+// Query holds a search's turn until ent has closed the rows.
+func (d entDriver) Query(ctx context.Context, query string, args, result any) error {
+	release, err := d.searches.take(ctx)
+	if err != nil {
+		return err
+	}
+	if err := d.Driver.Query(ctx, query, args, result); err != nil {
+		release()
+		return err
+	}
+	rows := result.(*entsql.Rows)
+	rows.ColumnScanner = releasingRows{ColumnScanner: rows.ColumnScanner, release: release}
+	return nil
+}
+
+type releasingRows struct {
+	entsql.ColumnScanner
+	release func()
+}
+
+func (r releasingRows) Close() error {
+	defer r.release()
+	return r.ColumnScanner.Close()
+}
 
 // link is the one place that every statement passes.
 type link struct {

@@ -19,7 +19,8 @@ var (
 	unnest = regexp.MustCompile(`unnest\(([^)]*)\) AS (\w+)\(([^)]*)\)`)
 	cast   = regexp.MustCompile(`::\w+(\[\])?`)
 	// SQLite's writers run one at a time, and need no row locks.
-	words = strings.NewReplacer(" FOR NO KEY UPDATE", "", "GREATEST(", "MAX(", "strpos(", "instr(",
+	words = strings.NewReplacer(" FOR NO KEY UPDATE", "", " FOR UPDATE", "", " FOR SHARE", "", " SKIP LOCKED", "",
+		"GREATEST(", "MAX(", "strpos(", "instr(",
 		"now()", "strftime('%Y-%m-%d %H:%M:%f', 'now')")
 
 	translations sync.Map

@@ -25,13 +25,13 @@ const (
 )
 
 // OpenPostgres connects to the database at url and migrates it.
-func OpenPostgres(ctx context.Context, url string, observe Observer) (*DB, error) {
+func OpenPostgres(ctx context.Context, url string, options Options) (*DB, error) {
 	config, err := pq.NewConfig(url)
 	if err != nil {
 		// The driver's message quotes the URL, password included.
 		return nil, errors.New("--database-url must look like postgres://USER:PASSWORD@HOST:5432/NAME?sslmode=disable")
 	}
-	db := newDB(sql.OpenDB(connector{config}), true, observe)
+	db := newDB(sql.OpenDB(connector{config}), true, options)
 	if err = db.Ping(ctx); err == nil {
 		err = migratePostgres(ctx, config)
 	}
@@ -39,14 +39,6 @@ func OpenPostgres(ctx context.Context, url string, observe Observer) (*DB, error
 		return nil, errors.Join(fmt.Errorf("PostgreSQL at %s:%d: %w", config.Host, config.Port, err), db.Close())
 	}
 	return db, nil
-}
-
-type unpreparedKey struct{}
-
-// Unprepared has PostgreSQL plan each statement for its own values, for
-// queries whose best plan depends on them.
-func Unprepared(ctx context.Context) context.Context {
-	return context.WithValue(ctx, unpreparedKey{}, true)
 }
 
 // connector makes connections that do two things lib/pq does not: they keep a

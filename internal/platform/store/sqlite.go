@@ -13,7 +13,7 @@ const sqliteSettings = "_pragma=busy_timeout(5000)&_pragma=journal_mode(wal)&_tx
 	"&_time_format=sqlite&_timezone=UTC&_texttotime=1"
 
 // OpenSQLite opens or creates the database file at path, and migrates it.
-func OpenSQLite(ctx context.Context, path string, observe Observer) (*DB, error) {
+func OpenSQLite(ctx context.Context, path string, options Options) (*DB, error) {
 	if err := migrateSQLite(ctx, path, migrations("sqlite")); err != nil {
 		return nil, fmt.Errorf("SQLite at %s: %w", path, err)
 	}
@@ -21,7 +21,7 @@ func OpenSQLite(ctx context.Context, path string, observe Observer) (*DB, error)
 	if err != nil {
 		return nil, err
 	}
-	return newDB(pool, false, observe), nil
+	return newDB(pool, false, options), nil
 }
 
 func openSQLiteFile(path string, foreignKeys bool) (*sql.DB, error) {

@@ -3,22 +3,36 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"database/sql"
 	"errors"
+	"sync/atomic"
 	"time"
 
 	"github.com/lib/pq"
 
 	"github.com/tandian/tandian/ent"
+	"github.com/tandian/tandian/internal/platform/fault"
 )
 
 const (
 	// timeout bounds a statement or transaction whose caller set no deadline.
 	timeout = 5 * time.Second
-	// poolSize also bounds the load on SQL while Redis is down.
-	poolSize = 16
+	// defaultConnections also bounds the load on SQL while Redis is down.
+	defaultConnections = 16
+	// deadlockTries bounds how often one transaction runs.
+	deadlockTries = 3
 )
+
+// Options tune a database. The zero value gives the defaults.
+type Options struct {
+	// Connections is the size of the pool.
+	Connections int
+	// SearchConnections is how many of them searches may hold: one in sixteen, and at least one, unless given.
+	SearchConnections int
+	Observe           Observer
+}
 
 // Observer is told of each statement once it has run.
 type Observer func(ctx context.Context, query string, args []any)
@@ -28,17 +42,23 @@ type DB struct {
 	Conn
 	pool *sql.DB
 	// writer queues SQLite's transactions, which would otherwise poll for its one lock.
-	writer chan struct{}
+	writer    chan struct{}
+	deadlocks atomic.Int64
 }
 
 // Tx is a transaction. To avoid deadlocks, lock rows of one table in ID order,
 // and tables in the order users, blogs, vouchers, orders, shops, feed clock.
 type Tx struct{ Conn }
 
-func newDB(pool *sql.DB, postgres bool, observe Observer) *DB {
-	pool.SetMaxOpenConns(poolSize)
-	pool.SetMaxIdleConns(poolSize)
-	db := &DB{Conn: Conn{link: link{to: pool, observe: observe}, postgres: postgres}, pool: pool}
+func newDB(pool *sql.DB, postgres bool, options Options) *DB {
+	size := cmp.Or(options.Connections, defaultConnections)
+	pool.SetMaxOpenConns(size)
+	pool.SetMaxIdleConns(size)
+	if options.Observe == nil {
+		options.Observe = func(context.Context, string, []any) {}
+	}
+	searches := make(turns, cmp.Or(options.SearchConnections, max(1, size/defaultConnections)))
+	db := &DB{Conn: Conn{link: link{to: pool, observe: options.Observe}, postgres: postgres, searches: searches}, pool: pool}
 	db.client = db.Ent()
 	if !postgres {
 		db.writer = make(chan struct{}, 1)
@@ -46,8 +66,8 @@ func newDB(pool *sql.DB, postgres bool, observe Observer) *DB {
 	return db
 }
 
-// Tx runs write in a transaction, again if it lost a deadlock. The context
-// keeps the caller's deadline but not its cancellation: a write that is cut
+// Tx runs write in a transaction, up to three times if it loses deadlocks. The
+// context keeps the caller's deadline but not its cancellation: a write that is cut
 // off may be stored all the same.
 func (db *DB) Tx(ctx context.Context, write func(context.Context, *Tx) error) error {
 	ctx, cancel := context.WithDeadline(context.WithoutCancel(ctx), deadlineOf(ctx))
@@ -60,12 +80,21 @@ func (db *DB) Tx(ctx context.Context, write func(context.Context, *Tx) error) er
 			return ctx.Err()
 		}
 	}
-	for {
-		if err := db.tryTx(ctx, write); !isDeadlock(err) {
+	for try := 1; ; try++ {
+		err := db.tryTx(ctx, write)
+		if !isDeadlock(err) {
 			return err
+		}
+		db.deadlocks.Add(1)
+		if try == deadlockTries {
+			return fault.Outage(err)
 		}
 	}
 }
+
+// Deadlocks counts the times that a transaction lost a deadlock. Any at all means that two transactions take
+// their locks in different orders.
+func (db *DB) Deadlocks() int64 { return db.deadlocks.Load() }
 
 func (db *DB) tryTx(ctx context.Context, write func(context.Context, *Tx) error) error {
 	tx, err := db.pool.BeginTx(ctx, nil)
