@@ -55,6 +55,7 @@ type Server struct {
 	metrics  metrics
 	cors     *cors.Cors
 	running  atomic.Int32
+	backlog  backlog
 
 	// open ends when the server drains.
 	open    context.Context
@@ -67,6 +68,7 @@ func New(options Options) *Server {
 	s := &Server{options: options, accounts: options.Features.Accounts, metrics: newMetrics(options.Metrics)}
 	s.schema = generated.NewExecutableSchema(generated.Config{Resolvers: graph.NewResolver(options.Features), Schema: Schema()})
 	s.planner = query.NewPlanner(Schema())
+	s.backlog.byAddress = map[string]*addressBacklog{}
 	s.open, s.drain = context.WithCancel(context.Background())
 
 	routes := http.NewServeMux()
@@ -77,7 +79,9 @@ func New(options Options) *Server {
 	routes.Handle("/", playground.Handler(options.Playground))
 	s.Handler = routes
 	if len(options.CORSOrigins) > 0 { // to the library, none means all
-		s.cors = cors.New(cors.Options{AllowedOrigins: options.CORSOrigins, AllowedHeaders: []string{"*"}, MaxAge: 7200})
+		s.cors = cors.New(cors.Options{
+			AllowedOrigins: options.CORSOrigins, AllowedHeaders: []string{"*"}, ExposedHeaders: []string{"Retry-After"}, MaxAge: 7200,
+		})
 		s.Handler = s.cors.Handler(routes)
 	}
 	return s
@@ -97,12 +101,9 @@ func (s *Server) Drain() { s.drain() }
 func (s *Server) Wait() { s.sockets.Wait() }
 
 func (s *Server) serveGraphQL(w http.ResponseWriter, r *http.Request) {
-	switch {
-	case strings.EqualFold(r.Header.Get("Upgrade"), "websocket"):
+	if strings.EqualFold(r.Header.Get("Upgrade"), "websocket") {
 		s.serveWebSocket(w, r)
-	case strings.Contains(r.Header.Get("Accept"), eventStream):
-		s.serveEvents(w, r)
-	default:
-		s.serveJSON(w, r)
+	} else {
+		s.serveRequest(w, r)
 	}
 }

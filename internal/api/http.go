@@ -4,35 +4,36 @@ import (
 	"fmt"
 	"net/http"
 	"strconv"
-	"strings"
 
 	"github.com/tandian/tandian/internal/platform/fault"
 )
 
-const (
-	plainJSON   = "application/json"
-	graphQLJSON = "application/graphql-response+json"
-)
-
 var errNeedsStream = fault.New(fault.BadUserInput, "a subscription needs a WebSocket, or the header Accept: text/event-stream")
 
-// serveJSON follows the GraphQL over HTTP specification.
-func (s *Server) serveJSON(w http.ResponseWriter, r *http.Request) {
+// serveRequest follows the GraphQL over HTTP specification, and answers with JSON or an event stream.
+func (s *Server) serveRequest(w http.ResponseWriter, r *http.Request) {
+	from := s.callerOf(r)
 	in, err := readRequest(w, r)
 	if err != nil {
-		writeJSON(w, r, s.reject(err))
+		s.writeJSON(w, r, s.reject(err))
 		return
 	}
-	answer, subscription := s.start(s.callerOf(r), in)
-	if subscription != nil {
-		answer = s.reject(errNeedsStream)
+	answer, subscription := s.start(from, in)
+	switch accepted := acceptOf(r); {
+	case subscription != nil && accepted.allowsStream():
+		s.streamSubscription(w, r, subscription)
+	case subscription != nil:
+		s.writeJSON(w, r, s.reject(errNeedsStream))
+	case answer.status == 0 && accepted.prefersStream():
+		s.openEvents(w, r, func() {}).complete(answer)
+	default:
+		s.writeJSON(w, r, answer)
 	}
-	writeJSON(w, r, answer)
 }
 
-func writeJSON(w http.ResponseWriter, r *http.Request, answer response) {
+func (s *Server) writeJSON(w http.ResponseWriter, r *http.Request, answer response) {
 	header, contentType, status := w.Header(), plainJSON+"; charset=utf-8", http.StatusOK
-	if strings.Contains(r.Header.Get("Accept"), graphQLJSON) {
+	if acceptOf(r).prefersGraphQLJSON() {
 		contentType, status = graphQLJSON+"; charset=utf-8", statusOf(answer)
 	}
 	if answer.status != 0 {
@@ -47,10 +48,16 @@ func writeJSON(w http.ResponseWriter, r *http.Request, answer response) {
 	if r.Method == http.MethodGet { // answers differ by viewer
 		header.Set("Cache-Control", "no-store")
 	}
-	body := answer.appendTo(make([]byte, 0, len(answer.data)+len(`{"data":}`)))
-	header["Content-Type"], header["Content-Length"] = []string{contentType}, []string{strconv.Itoa(len(body))}
+	header["Content-Type"] = []string{contentType}
+	body := compress(r, header, answer.appendTo(make([]byte, 0, len(answer.data)+len(`{"data":}`))))
+	header["Content-Length"] = []string{strconv.Itoa(len(body))}
 	w.WriteHeader(status)
-	_, _ = w.Write(body) // it fails only when the client has left
+	// A write fails only when the client has left or stalled, and then nobody is there to tell.
+	if len(body) <= smallMessage {
+		_, _ = w.Write(body)
+	} else {
+		_ = s.deliver(w, s.addressOf(r), body)
+	}
 }
 
 // statusOf is for clients that accept graphQLJSON; the others expect 200.

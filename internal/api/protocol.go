@@ -32,7 +32,11 @@ type message struct {
 }
 
 // socketOperation is compared by address, since a client may reuse an ID.
-type socketOperation struct{ cancel context.CancelFunc }
+type socketOperation struct {
+	cancel context.CancelFunc
+	// ended is closed once the operation will send nothing more.
+	ended chan struct{}
+}
 
 // handle acts on one message, or returns why the connection must close.
 // Messages are handled in order, so a pong means that earlier subscriptions are open.
@@ -47,11 +51,8 @@ func (c *socket) handle(text []byte) (code websocket.StatusCode, reason string) 
 	case c.subscribe:
 		return c.begin(in)
 	case c.stop:
-		c.mu.Lock()
-		defer c.mu.Unlock()
-		if running := c.operations[in.ID]; running != nil {
-			running.cancel()
-			delete(c.operations, in.ID)
+		if c.cancel(in.ID) && c.legacy {
+			_ = c.send("complete", in.ID, nil)
 		}
 	case "ping":
 		_ = c.send("pong", "", nil)
@@ -84,7 +85,24 @@ func (c *socket) initialise(payload json.RawMessage) (websocket.StatusCode, stri
 	return 0, ""
 }
 
+// cancel reports whether an operation was running, and waits for its end, so that none of its events can follow.
+func (c *socket) cancel(id string) bool {
+	c.mu.Lock()
+	running := c.operations[id]
+	delete(c.operations, id)
+	c.mu.Unlock()
+	if running == nil {
+		return false
+	}
+	running.cancel()
+	<-running.ended
+	return true
+}
+
 func (c *socket) begin(in message) (websocket.StatusCode, string) {
+	if c.legacy {
+		c.cancel(in.ID)
+	}
 	c.mu.Lock()
 	initialised, taken, full := c.initialised, c.operations[in.ID] != nil, len(c.operations) >= maxSubscriptionsPerSocket
 	c.mu.Unlock()
@@ -118,11 +136,12 @@ func (c *socket) open(id string, started *execution) {
 		c.finish(id, refusal)
 		return
 	}
-	mine := &socketOperation{cancel}
+	mine := &socketOperation{cancel: cancel, ended: make(chan struct{})}
 	c.mu.Lock()
 	c.operations[id] = mine
 	c.mu.Unlock()
 	go func() {
+		defer close(mine.ended)
 		defer cancel()
 		last := opened.stream(func(event response) error { return c.send(c.next, id, event.appendTo(nil)) })
 		c.mu.Lock()

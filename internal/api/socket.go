@@ -13,7 +13,12 @@ import (
 )
 
 // dialect is where the two GraphQL over WebSocket protocols differ.
-type dialect struct{ subscribe, stop, next, keepAlive string }
+type dialect struct {
+	// These are types of message.
+	subscribe, stop, next, keepAlive string
+	// legacy clients expect "complete" after they stop an operation, and may reuse the ID of one that runs.
+	legacy bool
+}
 
 const (
 	currentProtocol = "graphql-transport-ws"
@@ -22,7 +27,7 @@ const (
 
 var dialects = map[string]dialect{
 	currentProtocol: {subscribe: "subscribe", stop: "complete", next: "next"},
-	legacyProtocol:  {subscribe: "start", stop: "stop", next: "data", keepAlive: "ka"},
+	legacyProtocol:  {subscribe: "start", stop: "stop", next: "data", keepAlive: "ka", legacy: true},
 }
 
 // socket is one WebSocket connection; protocol.go has what is said on it.
@@ -41,14 +46,14 @@ type socket struct {
 
 func (s *Server) serveWebSocket(w http.ResponseWriter, r *http.Request) {
 	if !s.allowsOrigin(r) {
-		writeJSON(w, r, s.reject(refuse(http.StatusForbidden, "this origin is not in the server's --cors-origins")))
+		s.writeJSON(w, r, s.reject(refuse(http.StatusForbidden, "this origin is not in the server's --cors-origins")))
 		return
 	}
 	from := s.callerOf(r)
 	if _, err := s.admit(r.Context(), from); err != nil {
 		refusal := s.reject(err)
 		refusal.status = statusOf(refusal)
-		writeJSON(w, r, refusal)
+		s.writeJSON(w, r, refusal)
 		return
 	}
 	s.sockets.Add(1)
@@ -142,7 +147,9 @@ func (c *socket) send(kind, id string, payload []byte) error {
 	}
 	ctx, cancel := context.WithTimeout(context.Background(), c.server.options.KeepAlive)
 	defer cancel()
+	sent := c.server.backlog.add(c.from.address, cap(text), cancel)
 	err := c.conn.Write(ctx, websocket.MessageText, append(text, '}'))
+	sent()
 	if err != nil {
 		_ = c.conn.CloseNow()
 	}

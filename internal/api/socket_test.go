@@ -60,3 +60,22 @@ func TestSSEClientsLeaveWhileKeepAlivesAreDue(t *testing.T) {
 	testkit.Eventually(t, "no subscription", func() bool { return site.Metric("tandian_subscriptions") == 0 })
 	assert.NotContains(t, site.Log.String(), "panic")
 }
+
+func TestALegacyClientMayReplaceASubscriptionAndIsToldOfItsStop(t *testing.T) {
+	t.Parallel()
+	site := testkit.Start(t, testkit.OneInstance, func(s *testkit.Settings) { s.MetricsListen = "127.0.0.1:0" })
+	reader, author := site.User(1), site.User(2)
+	reader.Follow(author)
+	socket := reader.Open(testkit.Legacy)
+	socket.Say(`{"id":"1","type":"start","payload":{"query":"subscription{feedUpdated{old:kind}}"}}`)
+	socket.Say(`{"id":"1","type":"start","payload":{"query":"subscription{feedUpdated{blogId}}"}}`)
+	socket.Say(`{"type":"ping"}`)
+	assert.Equal(t, "pong", socket.Hear().Get("type").Str)
+	assert.EqualValues(t, 1, site.Metric("tandian_subscriptions"))
+
+	blog := author.Publish("News")
+	assert.Equal(t, blog, socket.Hear().Get("payload.data.feedUpdated.blogId").Str)
+	socket.Say(`{"id":"1","type":"stop"}`)
+	assert.JSONEq(t, `{"type":"complete","id":"1"}`, socket.Hear().Raw)
+	assert.Zero(t, site.Metric("tandian_subscriptions"))
+}

@@ -7,32 +7,14 @@ import (
 	"time"
 )
 
-const eventStream = "text/event-stream"
-
-// serveEvents speaks the "distinct connections" mode of GraphQL over SSE.
-func (s *Server) serveEvents(w http.ResponseWriter, r *http.Request) {
-	in, err := readRequest(w, r)
-	if err != nil {
-		writeJSON(w, r, s.reject(err))
-		return
-	}
+// streamSubscription speaks the "distinct connections" mode of GraphQL over SSE.
+func (s *Server) streamSubscription(w http.ResponseWriter, r *http.Request, started *execution) {
 	ctx, cancel := context.WithCancel(r.Context())
 	defer cancel()
 	defer context.AfterFunc(s.open, cancel)()
 
-	last, started := s.start(s.callerOf(r), in)
-	var opened *subscription
-	if started != nil {
-		opened, last = s.subscribe(ctx, started)
-	}
-	if last.status != 0 {
-		writeJSON(w, r, last)
-		return
-	}
-	w.Header().Set("Content-Type", eventStream+"; charset=utf-8")
-	w.Header().Set("Cache-Control", "no-store")
-	w.Header().Set("X-Accel-Buffering", "no")
-	out := &eventWriter{to: w, patience: s.options.KeepAlive, drop: cancel}
+	opened, last := s.subscribe(ctx, started)
+	out := s.openEvents(w, r, cancel)
 	defer out.close()
 	if opened != nil {
 		out.keepAlive() // the headers tell the client that it is subscribed
@@ -42,21 +24,35 @@ func (s *Server) serveEvents(w http.ResponseWriter, r *http.Request) {
 			return
 		}
 	}
-	if last.data != nil || last.errors != nil {
-		_ = out.next(last)
-	}
-	_ = out.write([]byte("event: complete\ndata:\n\n"))
+	out.complete(last)
+}
+
+// openEvents begins an event stream, which calls onFailure if a write fails.
+func (s *Server) openEvents(w http.ResponseWriter, r *http.Request, onFailure func()) *eventWriter {
+	w.Header().Set("Content-Type", eventStream+"; charset=utf-8")
+	w.Header().Set("Cache-Control", "no-store")
+	w.Header().Set("X-Accel-Buffering", "no")
+	return &eventWriter{server: s, address: s.addressOf(r), onFailure: onFailure, to: w}
 }
 
 // eventWriter keeps the keep-alive timer from writing once the handler has
 // returned, which would crash the process.
 type eventWriter struct {
-	patience time.Duration
-	drop     context.CancelFunc
+	server    *Server
+	address   string
+	onFailure func()
 
 	mu    sync.Mutex
 	to    http.ResponseWriter
 	timer *time.Timer
+}
+
+// complete ends the stream with its last response, which may be empty.
+func (e *eventWriter) complete(last response) {
+	if last.data != nil || last.errors != nil {
+		_ = e.next(last)
+	}
+	_ = e.write([]byte("event: complete\ndata:\n\n"))
 }
 
 func (e *eventWriter) next(event response) error {
@@ -68,7 +64,7 @@ func (e *eventWriter) keepAlive() {
 	e.mu.Lock()
 	defer e.mu.Unlock()
 	if e.to != nil {
-		e.timer = time.AfterFunc(e.patience, e.keepAlive)
+		e.timer = time.AfterFunc(e.server.options.KeepAlive, e.keepAlive)
 	}
 }
 
@@ -78,14 +74,9 @@ func (e *eventWriter) write(text []byte) error {
 	if e.to == nil {
 		return http.ErrAbortHandler
 	}
-	control := http.NewResponseController(e.to)
-	_ = control.SetWriteDeadline(time.Now().Add(e.patience))
-	_, err := e.to.Write(text)
-	if err == nil {
-		err = control.Flush()
-	}
+	err := e.server.deliver(e.to, e.address, text)
 	if err != nil {
-		e.drop()
+		e.onFailure()
 	}
 	return err
 }

@@ -93,5 +93,6 @@ func (s *Service) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	w.Header().Set("Content-Type", wanted.contentType)
 	w.Header().Set("X-Content-Type-Options", "nosniff")
 	w.Header().Set("Cache-Control", "public, max-age=31536000, immutable")
+	w.Header().Set("ETag", `"`+wanted.name[:hashLength]+`"`)
 	http.ServeContent(w, r, "", time.Time{}, file)
 }

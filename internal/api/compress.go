@@ -1,0 +1,34 @@
+package api
+
+import (
+	"bytes"
+	"net/http"
+
+	"github.com/klauspost/compress/gzhttp"
+	"github.com/klauspost/compress/gzip"
+	"github.com/samber/lo"
+)
+
+var compressing = lo.Must(gzhttp.NewWrapper(gzhttp.CompressionLevel(gzip.BestSpeed)))
+
+// compress returns body in an encoding that the request accepts, and names it in header. It works in memory, so that
+// a client that reads slowly holds only the compressed bytes and no compressor.
+func compress(r *http.Request, header http.Header, body []byte) []byte {
+	if len(body) < gzhttp.DefaultMinSize || r.Header.Get("Accept-Encoding") == "" {
+		return body
+	}
+	out := &bufferedResponse{header: header}
+	compressing(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+		_, _ = w.Write(body) // a buffer takes everything
+	}))(out, r)
+	return out.Bytes()
+}
+
+// bufferedResponse is an http.ResponseWriter that sends nothing.
+type bufferedResponse struct {
+	bytes.Buffer
+	header http.Header
+}
+
+func (b *bufferedResponse) Header() http.Header { return b.header }
+func (b *bufferedResponse) WriteHeader(int)     {}
