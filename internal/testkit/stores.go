@@ -4,6 +4,7 @@ import (
 	"context"
 	"crypto/rand"
 	"database/sql"
+	"errors"
 	"net/url"
 	"os"
 	"path/filepath"
@@ -21,7 +22,11 @@ var (
 )
 
 // HasRealStores reports whether the tests run on PostgreSQL and Redis.
-func HasRealStores() bool { return databaseURL != "" || redisURL != "" }
+func HasRealStores() bool {
+	// go test notices only the variables that a running test reads. Otherwise it would
+	// answer a run on real stores with the cached result of one on the embedded stores.
+	return os.Getenv("TANDIAN_TEST_DATABASE_URL") != "" || os.Getenv("TANDIAN_TEST_REDIS_URL") != ""
+}
 
 // NeedRealStores skips the test on the embedded stores.
 func NeedRealStores(t testing.TB) {
@@ -50,22 +55,30 @@ func SharedFile(t testing.TB, name string) string {
 }
 
 // NewDatabase returns the URL of an empty PostgreSQL database that goes with the test.
-func NewDatabase(t testing.TB) string {
+func NewDatabase(t testing.TB) string { return copyDatabase(t, "template1") }
+
+func copyDatabase(t testing.TB, template string) string {
+	name := "tandian_test_" + strings.ToLower(rand.Text())
+	administer(t, "CREATE DATABASE "+name+" TEMPLATE "+template)
+	t.Cleanup(func() { administer(t, "DROP DATABASE "+name+" WITH (FORCE)") })
+	return urlOfDatabase(t, name)
+}
+
+func urlOfDatabase(t testing.TB, name string) string {
 	address, err := url.Parse(databaseURL)
 	require.NoError(t, err)
-	name := "tandian_test_" + strings.ToLower(rand.Text())
-	administer(t, "CREATE DATABASE "+name)
-	t.Cleanup(func() { administer(t, "DROP DATABASE "+name+" WITH (FORCE)") })
 	address.Path = "/" + name
 	return address.String()
 }
 
-func administer(t testing.TB, statement string) {
-	db, err := sql.Open("postgres", databaseURL)
+func administer(t testing.TB, statement string) { execute(t, "postgres", databaseURL, statement) }
+
+// execute runs SQL on a connection of its own.
+func execute(t testing.TB, driver, source, statements string) {
+	db, err := sql.Open(driver, source)
 	require.NoError(t, err)
-	defer db.Close()
-	_, err = db.ExecContext(context.Background(), statement)
-	require.NoError(t, err)
+	_, err = db.ExecContext(context.Background(), statements)
+	require.NoError(t, errors.Join(err, db.Close()))
 }
 
 // OwnRedis starts a Redis that the test may stop or freeze, and an Option that uses it.

@@ -15,6 +15,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/alecthomas/kong"
 	"github.com/stretchr/testify/require"
 
 	"github.com/tandian/tandian/internal/app"
@@ -50,17 +51,41 @@ type Site struct {
 // Start returns an empty site, which stops with the test.
 func Start(t testing.TB, options ...Option) *Site {
 	t.Helper()
-	settings := Settings{
-		Settings: app.Settings{
-			DataDir: t.TempDir(), AdminPhones: []string{Phone(0)}, SessionTTL: time.Hour, OrderTTL: time.Hour,
-			PhoneRegion: "CN", TimeZone: "Asia/Shanghai",
-		},
-		ServeSettings: app.ServeSettings{Listen: "127.0.0.1:0", Dev: true, KeepAlive: 15 * time.Second},
-		Instances:     1,
-	}
+	settings := defaultSettings(t)
 	if HasRealStores() {
-		settings.DatabaseURL, settings.RedisURL, settings.Instances = NewDatabase(t), redisURL, 2
+		settings.DatabaseURL, settings.RedisURL = NewMigratedDatabase(t), redisURL
+	} else {
+		copyMigratedSQLite(t, settings.DataDir)
 	}
+	return startWith(t, settings, options)
+}
+
+// defaultSettings are those of an empty command line, with login codes returned
+// to the caller, one admin, and no rate limits.
+func defaultSettings(t testing.TB) Settings {
+	var flags struct {
+		app.Settings
+		app.ServeSettings
+	}
+	parser, err := kong.New(&flags)
+	require.NoError(t, err)
+	for _, flag := range parser.Model.Flags {
+		flag.Envs, flag.Tag.Envs = nil, nil // A test must not reach the stores that a developer's shell names.
+	}
+	_, err = parser.Parse(nil)
+	require.NoError(t, err)
+
+	settings := Settings{Settings: flags.Settings, ServeSettings: flags.ServeSettings, Instances: 1}
+	settings.DataDir, settings.Listen = t.TempDir(), "127.0.0.1:0"
+	settings.Dev, settings.AdminPhones, settings.RateLimits = true, []string{Phone(0)}, false
+	if HasRealStores() {
+		settings.Instances = 2
+	}
+	return settings
+}
+
+func startWith(t testing.TB, settings Settings, options []Option) *Site {
+	t.Helper()
 	for _, option := range options {
 		option(&settings)
 	}
