@@ -1,3 +1,3 @@
-// Package system tests the real binary, and the stores under it, through
-// crashes, outages and large data. Its tests need TANDIAN_TEST_HEAVY=1.
+// Package system tests the whole program: on the data of release 1 and, with
+// TANDIAN_TEST_HEAVY=1, as real processes through crashes, outages and large data.
 package system

@@ -1,0 +1,103 @@
+package system
+
+import (
+	"net/http"
+	"os"
+	"path"
+	"regexp"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/tandian/tandian/internal/testkit"
+)
+
+// belowAMillimetre matches the digits of a distance that differ between processors.
+var belowAMillimetre = regexp.MustCompile(`("distanceMeters":\d+\.\d{3})\d+`)
+
+func TestRelease1DataGivesTheSameAnswers(t *testing.T) {
+	t.Parallel()
+	site := testkit.StartRelease1(t)
+	rounded := func(answer string) string { return belowAMillimetre.ReplaceAllString(answer, "$1") }
+	recordings := site.Recordings()
+	require.Greater(t, len(recordings), 100)
+
+	for _, caches := range []string{"cold", "warm"} {
+		for _, recording := range recordings {
+			asker := site.Guest()
+			if name := recording.Get("as").Str; name != "" {
+				asker = site.Person(name)
+			}
+			answer := asker.Post(testkit.Object{"query": recording.Get("query").Str, "variables": recording.Get("variables").Value()})
+			assert.JSONEq(t, rounded(recording.Get("answer").Raw), rounded(answer.Body), "%s (%s)", recording.Get("name"), caches)
+		}
+	}
+
+	for _, name := range []string{"blog", "shop", "icon", "avatar", "unused"} {
+		url := site.Value("image." + name)
+		stored, err := os.ReadFile(site.File("images/" + path.Base(url)))
+		require.NoError(t, err)
+		served := site.Guest().Fetch(url)
+		assert.Equal(t, http.StatusOK, served.Status, name)
+		assert.Equal(t, string(stored), served.Body, name)
+	}
+
+	missed := site.Person("bo").Subscribe(testkit.WebSocket, "feedUpdated(since:?){blogId}", site.Value("cursor.feedHead"))
+	for _, name := range []string{"noodles", "edited", "thai", "plain"} {
+		assert.Equal(t, site.Value("blog."+name), missed.Next().Get("blogId").Str)
+	}
+	requireACleanCheck(t, site.Site)
+}
+
+func TestRelease1DataTakesNewWrites(t *testing.T) {
+	t.Parallel()
+	site := testkit.StartRelease1(t)
+	admin, ann, bo, cy := site.Person("admin"), site.Person("ann"), site.Person("bo"), site.Person("cy")
+	assert.Equal(t, ann.ID, site.Guest().SignIn(testkit.Phone(1)).ID)
+	assert.NotEmpty(t, site.Guest().SignIn(testkit.Phone(100)).ID)
+
+	old := site.Value("blog.noodles")
+	assert.EqualValues(t, 4, ann.Must("likeBlog(id:?)", "blog{likeCount}", old).Get("blog.likeCount").Int())
+	assert.EqualValues(t, 3, bo.Must("unlikeBlog(id:?)", "blog{likeCount}", old).Get("blog.likeCount").Int())
+	cy.Must(`addComment(input:{blogId:?, content:"Still good.", replyToId:?})`, "", old, site.Value("comment.first"))
+	ann.Must("updateBlog(id:?, input:{imageUrls:?})", "", old, []string{site.Value("image.blog"), site.Value("image.avatar")})
+	ann.Must("deleteBlog(id:?)", "", site.Value("blog.edited"))
+	fresh := ann.Publish("After the upgrade")
+	assert.NotEqual(t, site.Value("blog.deleted"), fresh)
+	assert.Equal(t, []string{fresh, site.Value("blog.plain"), site.Value("blog.thai"), old}, bo.Feed(2))
+
+	status := func(by *testkit.Client, call, name string) string {
+		return by.Must(call, "order{status}", site.Value(name)).Get("order.status").Str
+	}
+	assert.Equal(t, "UNPAID", status(bo, "buyVoucher(id:?)", "voucher.ordinary"))
+	assert.Equal(t, "UNPAID", status(ann, "seckillVoucher(id:?)", "voucher.flash"))
+	assert.Equal(t, "PAID", status(admin, `confirmOrderPayment(id:?, reference:"new")`, "order.flash.UNPAID"))
+	assert.Equal(t, "REDEEMED", status(admin, "redeemOrder(id:?)", "order.ordinary.PAID"))
+	assert.Equal(t, "REFUNDED", status(admin, "refundOrder(id:?)", "order.flash.REFUND_DUE"))
+	assert.Equal(t, "CANCELLED", status(cy, "cancelOrder(id:?)", "order.last"))
+	assert.Equal(t, "UNPAID", status(bo, "seckillVoucher(id:?)", "voucher.soldOut"))
+	reused := admin.Try(`confirmOrderPayment(id:?, reference:"pay-flash.PAID")`, "", site.Value("order.keyed"))
+	assert.Equal(t, "INVALID reference", reused.Refusal())
+
+	for _, file := range []string{"shops.csv", "shops-without-ids.csv"} {
+		assert.Regexp(t, `^0 added`, site.ImportShops(site.File(file)), file)
+	}
+	assert.Len(t, admin.Get("shopTypes{id}").Array(), 6)
+	requireACleanCheck(t, site.Site)
+}
+
+func TestRelease1StreaksGoOn(t *testing.T) {
+	t.Parallel()
+	site := testkit.StartRelease1(t)
+	// The stored day recedes as time passes, so it is made yesterday.
+	site.Exec(`UPDATE users SET checked_in_on = $1 WHERE checked_in_on = $2`, site.Site.Site.Day(-1), site.Value("day"))
+	site.FlushRedis()
+	assert.EqualValues(t, 2, site.Person("ann").Must("checkIn", "viewer{checkInStreak}").Get("viewer.checkInStreak").Int())
+}
+
+func requireACleanCheck(t *testing.T, site *testkit.Site) {
+	t.Helper()
+	status, out, complaints := site.Command("check")
+	require.Zero(t, status, out+complaints)
+}
