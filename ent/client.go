@@ -20,12 +20,15 @@ import (
 	"github.com/tandian/tandian/ent/feedclock"
 	"github.com/tandian/tandian/ent/feedevent"
 	"github.com/tandian/tandian/ent/follow"
+	"github.com/tandian/tandian/ent/formertypename"
 	"github.com/tandian/tandian/ent/idempotencykey"
 	"github.com/tandian/tandian/ent/like"
 	"github.com/tandian/tandian/ent/order"
 	"github.com/tandian/tandian/ent/outboxentry"
+	"github.com/tandian/tandian/ent/savedshop"
 	"github.com/tandian/tandian/ent/session"
 	"github.com/tandian/tandian/ent/shop"
+	"github.com/tandian/tandian/ent/shopclock"
 	"github.com/tandian/tandian/ent/shoptype"
 	"github.com/tandian/tandian/ent/site"
 	"github.com/tandian/tandian/ent/user"
@@ -48,6 +51,8 @@ type Client struct {
 	FeedEvent *FeedEventClient
 	// Follow is the client for interacting with the Follow builders.
 	Follow *FollowClient
+	// FormerTypeName is the client for interacting with the FormerTypeName builders.
+	FormerTypeName *FormerTypeNameClient
 	// IdempotencyKey is the client for interacting with the IdempotencyKey builders.
 	IdempotencyKey *IdempotencyKeyClient
 	// Like is the client for interacting with the Like builders.
@@ -56,10 +61,14 @@ type Client struct {
 	Order *OrderClient
 	// OutboxEntry is the client for interacting with the OutboxEntry builders.
 	OutboxEntry *OutboxEntryClient
+	// SavedShop is the client for interacting with the SavedShop builders.
+	SavedShop *SavedShopClient
 	// Session is the client for interacting with the Session builders.
 	Session *SessionClient
 	// Shop is the client for interacting with the Shop builders.
 	Shop *ShopClient
+	// ShopClock is the client for interacting with the ShopClock builders.
+	ShopClock *ShopClockClient
 	// ShopType is the client for interacting with the ShopType builders.
 	ShopType *ShopTypeClient
 	// Site is the client for interacting with the Site builders.
@@ -86,12 +95,15 @@ func (c *Client) init() {
 	c.FeedClock = NewFeedClockClient(c.config)
 	c.FeedEvent = NewFeedEventClient(c.config)
 	c.Follow = NewFollowClient(c.config)
+	c.FormerTypeName = NewFormerTypeNameClient(c.config)
 	c.IdempotencyKey = NewIdempotencyKeyClient(c.config)
 	c.Like = NewLikeClient(c.config)
 	c.Order = NewOrderClient(c.config)
 	c.OutboxEntry = NewOutboxEntryClient(c.config)
+	c.SavedShop = NewSavedShopClient(c.config)
 	c.Session = NewSessionClient(c.config)
 	c.Shop = NewShopClient(c.config)
+	c.ShopClock = NewShopClockClient(c.config)
 	c.ShopType = NewShopTypeClient(c.config)
 	c.Site = NewSiteClient(c.config)
 	c.User = NewUserClient(c.config)
@@ -194,12 +206,15 @@ func (c *Client) Tx(ctx context.Context) (*Tx, error) {
 		FeedClock:      NewFeedClockClient(cfg),
 		FeedEvent:      NewFeedEventClient(cfg),
 		Follow:         NewFollowClient(cfg),
+		FormerTypeName: NewFormerTypeNameClient(cfg),
 		IdempotencyKey: NewIdempotencyKeyClient(cfg),
 		Like:           NewLikeClient(cfg),
 		Order:          NewOrderClient(cfg),
 		OutboxEntry:    NewOutboxEntryClient(cfg),
+		SavedShop:      NewSavedShopClient(cfg),
 		Session:        NewSessionClient(cfg),
 		Shop:           NewShopClient(cfg),
+		ShopClock:      NewShopClockClient(cfg),
 		ShopType:       NewShopTypeClient(cfg),
 		Site:           NewSiteClient(cfg),
 		User:           NewUserClient(cfg),
@@ -229,12 +244,15 @@ func (c *Client) BeginTx(ctx context.Context, opts *sql.TxOptions) (*Tx, error) 
 		FeedClock:      NewFeedClockClient(cfg),
 		FeedEvent:      NewFeedEventClient(cfg),
 		Follow:         NewFollowClient(cfg),
+		FormerTypeName: NewFormerTypeNameClient(cfg),
 		IdempotencyKey: NewIdempotencyKeyClient(cfg),
 		Like:           NewLikeClient(cfg),
 		Order:          NewOrderClient(cfg),
 		OutboxEntry:    NewOutboxEntryClient(cfg),
+		SavedShop:      NewSavedShopClient(cfg),
 		Session:        NewSessionClient(cfg),
 		Shop:           NewShopClient(cfg),
+		ShopClock:      NewShopClockClient(cfg),
 		ShopType:       NewShopTypeClient(cfg),
 		Site:           NewSiteClient(cfg),
 		User:           NewUserClient(cfg),
@@ -269,9 +287,9 @@ func (c *Client) Close() error {
 // In order to add hooks to a specific client, call: `client.Node.Use(...)`.
 func (c *Client) Use(hooks ...Hook) {
 	for _, n := range []interface{ Use(...Hook) }{
-		c.Blog, c.Comment, c.FeedClock, c.FeedEvent, c.Follow, c.IdempotencyKey, c.Like,
-		c.Order, c.OutboxEntry, c.Session, c.Shop, c.ShopType, c.Site, c.User,
-		c.VisitDay, c.Voucher,
+		c.Blog, c.Comment, c.FeedClock, c.FeedEvent, c.Follow, c.FormerTypeName,
+		c.IdempotencyKey, c.Like, c.Order, c.OutboxEntry, c.SavedShop, c.Session,
+		c.Shop, c.ShopClock, c.ShopType, c.Site, c.User, c.VisitDay, c.Voucher,
 	} {
 		n.Use(hooks...)
 	}
@@ -281,9 +299,9 @@ func (c *Client) Use(hooks ...Hook) {
 // In order to add interceptors to a specific client, call: `client.Node.Intercept(...)`.
 func (c *Client) Intercept(interceptors ...Interceptor) {
 	for _, n := range []interface{ Intercept(...Interceptor) }{
-		c.Blog, c.Comment, c.FeedClock, c.FeedEvent, c.Follow, c.IdempotencyKey, c.Like,
-		c.Order, c.OutboxEntry, c.Session, c.Shop, c.ShopType, c.Site, c.User,
-		c.VisitDay, c.Voucher,
+		c.Blog, c.Comment, c.FeedClock, c.FeedEvent, c.Follow, c.FormerTypeName,
+		c.IdempotencyKey, c.Like, c.Order, c.OutboxEntry, c.SavedShop, c.Session,
+		c.Shop, c.ShopClock, c.ShopType, c.Site, c.User, c.VisitDay, c.Voucher,
 	} {
 		n.Intercept(interceptors...)
 	}
@@ -302,6 +320,8 @@ func (c *Client) Mutate(ctx context.Context, m Mutation) (Value, error) {
 		return c.FeedEvent.mutate(ctx, m)
 	case *FollowMutation:
 		return c.Follow.mutate(ctx, m)
+	case *FormerTypeNameMutation:
+		return c.FormerTypeName.mutate(ctx, m)
 	case *IdempotencyKeyMutation:
 		return c.IdempotencyKey.mutate(ctx, m)
 	case *LikeMutation:
@@ -310,10 +330,14 @@ func (c *Client) Mutate(ctx context.Context, m Mutation) (Value, error) {
 		return c.Order.mutate(ctx, m)
 	case *OutboxEntryMutation:
 		return c.OutboxEntry.mutate(ctx, m)
+	case *SavedShopMutation:
+		return c.SavedShop.mutate(ctx, m)
 	case *SessionMutation:
 		return c.Session.mutate(ctx, m)
 	case *ShopMutation:
 		return c.Shop.mutate(ctx, m)
+	case *ShopClockMutation:
+		return c.ShopClock.mutate(ctx, m)
 	case *ShopTypeMutation:
 		return c.ShopType.mutate(ctx, m)
 	case *SiteMutation:
@@ -1154,6 +1178,155 @@ func (c *FollowClient) mutate(ctx context.Context, m *FollowMutation) (Value, er
 	}
 }
 
+// FormerTypeNameClient is a client for the FormerTypeName schema.
+type FormerTypeNameClient struct {
+	config
+}
+
+// NewFormerTypeNameClient returns a client for the FormerTypeName from the given config.
+func NewFormerTypeNameClient(c config) *FormerTypeNameClient {
+	return &FormerTypeNameClient{config: c}
+}
+
+// Use adds a list of mutation hooks to the hooks stack.
+// A call to `Use(f, g, h)` equals to `formertypename.Hooks(f(g(h())))`.
+func (c *FormerTypeNameClient) Use(hooks ...Hook) {
+	c.hooks.FormerTypeName = append(c.hooks.FormerTypeName, hooks...)
+}
+
+// Intercept adds a list of query interceptors to the interceptors stack.
+// A call to `Intercept(f, g, h)` equals to `formertypename.Intercept(f(g(h())))`.
+func (c *FormerTypeNameClient) Intercept(interceptors ...Interceptor) {
+	c.inters.FormerTypeName = append(c.inters.FormerTypeName, interceptors...)
+}
+
+// Create returns a builder for creating a FormerTypeName entity.
+func (c *FormerTypeNameClient) Create() *FormerTypeNameCreate {
+	mutation := newFormerTypeNameMutation(c.config, OpCreate)
+	return &FormerTypeNameCreate{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// CreateBulk returns a builder for creating a bulk of FormerTypeName entities.
+func (c *FormerTypeNameClient) CreateBulk(builders ...*FormerTypeNameCreate) *FormerTypeNameCreateBulk {
+	return &FormerTypeNameCreateBulk{config: c.config, builders: builders}
+}
+
+// MapCreateBulk creates a bulk creation builder from the given slice. For each item in the slice, the function creates
+// a builder and applies setFunc on it.
+func (c *FormerTypeNameClient) MapCreateBulk(slice any, setFunc func(*FormerTypeNameCreate, int)) *FormerTypeNameCreateBulk {
+	rv := reflect.ValueOf(slice)
+	if rv.Kind() != reflect.Slice {
+		return &FormerTypeNameCreateBulk{err: fmt.Errorf("calling to FormerTypeNameClient.MapCreateBulk with wrong type %T, need slice", slice)}
+	}
+	builders := make([]*FormerTypeNameCreate, rv.Len())
+	for i := 0; i < rv.Len(); i++ {
+		builders[i] = c.Create()
+		setFunc(builders[i], i)
+	}
+	return &FormerTypeNameCreateBulk{config: c.config, builders: builders}
+}
+
+// Update returns an update builder for FormerTypeName.
+func (c *FormerTypeNameClient) Update() *FormerTypeNameUpdate {
+	mutation := newFormerTypeNameMutation(c.config, OpUpdate)
+	return &FormerTypeNameUpdate{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// UpdateOne returns an update builder for the given entity.
+func (c *FormerTypeNameClient) UpdateOne(_m *FormerTypeName) *FormerTypeNameUpdateOne {
+	mutation := newFormerTypeNameMutation(c.config, OpUpdateOne, withFormerTypeName(_m))
+	return &FormerTypeNameUpdateOne{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// UpdateOneID returns an update builder for the given id.
+func (c *FormerTypeNameClient) UpdateOneID(id int64) *FormerTypeNameUpdateOne {
+	mutation := newFormerTypeNameMutation(c.config, OpUpdateOne, withFormerTypeNameID(id))
+	return &FormerTypeNameUpdateOne{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// Delete returns a delete builder for FormerTypeName.
+func (c *FormerTypeNameClient) Delete() *FormerTypeNameDelete {
+	mutation := newFormerTypeNameMutation(c.config, OpDelete)
+	return &FormerTypeNameDelete{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// DeleteOne returns a builder for deleting the given entity.
+func (c *FormerTypeNameClient) DeleteOne(_m *FormerTypeName) *FormerTypeNameDeleteOne {
+	return c.DeleteOneID(_m.ID)
+}
+
+// DeleteOneID returns a builder for deleting the given entity by its id.
+func (c *FormerTypeNameClient) DeleteOneID(id int64) *FormerTypeNameDeleteOne {
+	builder := c.Delete().Where(formertypename.ID(id))
+	builder.mutation.id = &id
+	builder.mutation.op = OpDeleteOne
+	return &FormerTypeNameDeleteOne{builder}
+}
+
+// Query returns a query builder for FormerTypeName.
+func (c *FormerTypeNameClient) Query() *FormerTypeNameQuery {
+	return &FormerTypeNameQuery{
+		config: c.config,
+		ctx:    &QueryContext{Type: TypeFormerTypeName},
+		inters: c.Interceptors(),
+	}
+}
+
+// Get returns a FormerTypeName entity by its id.
+func (c *FormerTypeNameClient) Get(ctx context.Context, id int64) (*FormerTypeName, error) {
+	return c.Query().Where(formertypename.ID(id)).Only(ctx)
+}
+
+// GetX is like Get, but panics if an error occurs.
+func (c *FormerTypeNameClient) GetX(ctx context.Context, id int64) *FormerTypeName {
+	obj, err := c.Get(ctx, id)
+	if err != nil {
+		panic(err)
+	}
+	return obj
+}
+
+// QueryType queries the type edge of a FormerTypeName.
+func (c *FormerTypeNameClient) QueryType(_m *FormerTypeName) *ShopTypeQuery {
+	query := (&ShopTypeClient{config: c.config}).Query()
+	query.path = func(context.Context) (fromV *sql.Selector, _ error) {
+		id := _m.ID
+		step := sqlgraph.NewStep(
+			sqlgraph.From(formertypename.Table, formertypename.FieldID, id),
+			sqlgraph.To(shoptype.Table, shoptype.FieldID),
+			sqlgraph.Edge(sqlgraph.M2O, false, formertypename.TypeTable, formertypename.TypeColumn),
+		)
+		fromV = sqlgraph.Neighbors(_m.driver.Dialect(), step)
+		return fromV, nil
+	}
+	return query
+}
+
+// Hooks returns the client hooks.
+func (c *FormerTypeNameClient) Hooks() []Hook {
+	return c.hooks.FormerTypeName
+}
+
+// Interceptors returns the client interceptors.
+func (c *FormerTypeNameClient) Interceptors() []Interceptor {
+	return c.inters.FormerTypeName
+}
+
+func (c *FormerTypeNameClient) mutate(ctx context.Context, m *FormerTypeNameMutation) (Value, error) {
+	switch m.Op() {
+	case OpCreate:
+		return (&FormerTypeNameCreate{config: c.config, hooks: c.Hooks(), mutation: m}).Save(ctx)
+	case OpUpdate:
+		return (&FormerTypeNameUpdate{config: c.config, hooks: c.Hooks(), mutation: m}).Save(ctx)
+	case OpUpdateOne:
+		return (&FormerTypeNameUpdateOne{config: c.config, hooks: c.Hooks(), mutation: m}).Save(ctx)
+	case OpDelete, OpDeleteOne:
+		return (&FormerTypeNameDelete{config: c.config, hooks: c.Hooks(), mutation: m}).Exec(ctx)
+	default:
+		return nil, fmt.Errorf("ent: unknown FormerTypeName mutation op: %q", m.Op())
+	}
+}
+
 // IdempotencyKeyClient is a client for the IdempotencyKey schema.
 type IdempotencyKeyClient struct {
 	config
@@ -1701,6 +1874,171 @@ func (c *OutboxEntryClient) mutate(ctx context.Context, m *OutboxEntryMutation) 
 	}
 }
 
+// SavedShopClient is a client for the SavedShop schema.
+type SavedShopClient struct {
+	config
+}
+
+// NewSavedShopClient returns a client for the SavedShop from the given config.
+func NewSavedShopClient(c config) *SavedShopClient {
+	return &SavedShopClient{config: c}
+}
+
+// Use adds a list of mutation hooks to the hooks stack.
+// A call to `Use(f, g, h)` equals to `savedshop.Hooks(f(g(h())))`.
+func (c *SavedShopClient) Use(hooks ...Hook) {
+	c.hooks.SavedShop = append(c.hooks.SavedShop, hooks...)
+}
+
+// Intercept adds a list of query interceptors to the interceptors stack.
+// A call to `Intercept(f, g, h)` equals to `savedshop.Intercept(f(g(h())))`.
+func (c *SavedShopClient) Intercept(interceptors ...Interceptor) {
+	c.inters.SavedShop = append(c.inters.SavedShop, interceptors...)
+}
+
+// Create returns a builder for creating a SavedShop entity.
+func (c *SavedShopClient) Create() *SavedShopCreate {
+	mutation := newSavedShopMutation(c.config, OpCreate)
+	return &SavedShopCreate{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// CreateBulk returns a builder for creating a bulk of SavedShop entities.
+func (c *SavedShopClient) CreateBulk(builders ...*SavedShopCreate) *SavedShopCreateBulk {
+	return &SavedShopCreateBulk{config: c.config, builders: builders}
+}
+
+// MapCreateBulk creates a bulk creation builder from the given slice. For each item in the slice, the function creates
+// a builder and applies setFunc on it.
+func (c *SavedShopClient) MapCreateBulk(slice any, setFunc func(*SavedShopCreate, int)) *SavedShopCreateBulk {
+	rv := reflect.ValueOf(slice)
+	if rv.Kind() != reflect.Slice {
+		return &SavedShopCreateBulk{err: fmt.Errorf("calling to SavedShopClient.MapCreateBulk with wrong type %T, need slice", slice)}
+	}
+	builders := make([]*SavedShopCreate, rv.Len())
+	for i := 0; i < rv.Len(); i++ {
+		builders[i] = c.Create()
+		setFunc(builders[i], i)
+	}
+	return &SavedShopCreateBulk{config: c.config, builders: builders}
+}
+
+// Update returns an update builder for SavedShop.
+func (c *SavedShopClient) Update() *SavedShopUpdate {
+	mutation := newSavedShopMutation(c.config, OpUpdate)
+	return &SavedShopUpdate{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// UpdateOne returns an update builder for the given entity.
+func (c *SavedShopClient) UpdateOne(_m *SavedShop) *SavedShopUpdateOne {
+	mutation := newSavedShopMutation(c.config, OpUpdateOne, withSavedShop(_m))
+	return &SavedShopUpdateOne{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// UpdateOneID returns an update builder for the given id.
+func (c *SavedShopClient) UpdateOneID(id int64) *SavedShopUpdateOne {
+	mutation := newSavedShopMutation(c.config, OpUpdateOne, withSavedShopID(id))
+	return &SavedShopUpdateOne{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// Delete returns a delete builder for SavedShop.
+func (c *SavedShopClient) Delete() *SavedShopDelete {
+	mutation := newSavedShopMutation(c.config, OpDelete)
+	return &SavedShopDelete{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// DeleteOne returns a builder for deleting the given entity.
+func (c *SavedShopClient) DeleteOne(_m *SavedShop) *SavedShopDeleteOne {
+	return c.DeleteOneID(_m.ID)
+}
+
+// DeleteOneID returns a builder for deleting the given entity by its id.
+func (c *SavedShopClient) DeleteOneID(id int64) *SavedShopDeleteOne {
+	builder := c.Delete().Where(savedshop.ID(id))
+	builder.mutation.id = &id
+	builder.mutation.op = OpDeleteOne
+	return &SavedShopDeleteOne{builder}
+}
+
+// Query returns a query builder for SavedShop.
+func (c *SavedShopClient) Query() *SavedShopQuery {
+	return &SavedShopQuery{
+		config: c.config,
+		ctx:    &QueryContext{Type: TypeSavedShop},
+		inters: c.Interceptors(),
+	}
+}
+
+// Get returns a SavedShop entity by its id.
+func (c *SavedShopClient) Get(ctx context.Context, id int64) (*SavedShop, error) {
+	return c.Query().Where(savedshop.ID(id)).Only(ctx)
+}
+
+// GetX is like Get, but panics if an error occurs.
+func (c *SavedShopClient) GetX(ctx context.Context, id int64) *SavedShop {
+	obj, err := c.Get(ctx, id)
+	if err != nil {
+		panic(err)
+	}
+	return obj
+}
+
+// QueryUser queries the user edge of a SavedShop.
+func (c *SavedShopClient) QueryUser(_m *SavedShop) *UserQuery {
+	query := (&UserClient{config: c.config}).Query()
+	query.path = func(context.Context) (fromV *sql.Selector, _ error) {
+		id := _m.ID
+		step := sqlgraph.NewStep(
+			sqlgraph.From(savedshop.Table, savedshop.FieldID, id),
+			sqlgraph.To(user.Table, user.FieldID),
+			sqlgraph.Edge(sqlgraph.M2O, false, savedshop.UserTable, savedshop.UserColumn),
+		)
+		fromV = sqlgraph.Neighbors(_m.driver.Dialect(), step)
+		return fromV, nil
+	}
+	return query
+}
+
+// QueryShop queries the shop edge of a SavedShop.
+func (c *SavedShopClient) QueryShop(_m *SavedShop) *ShopQuery {
+	query := (&ShopClient{config: c.config}).Query()
+	query.path = func(context.Context) (fromV *sql.Selector, _ error) {
+		id := _m.ID
+		step := sqlgraph.NewStep(
+			sqlgraph.From(savedshop.Table, savedshop.FieldID, id),
+			sqlgraph.To(shop.Table, shop.FieldID),
+			sqlgraph.Edge(sqlgraph.M2O, false, savedshop.ShopTable, savedshop.ShopColumn),
+		)
+		fromV = sqlgraph.Neighbors(_m.driver.Dialect(), step)
+		return fromV, nil
+	}
+	return query
+}
+
+// Hooks returns the client hooks.
+func (c *SavedShopClient) Hooks() []Hook {
+	return c.hooks.SavedShop
+}
+
+// Interceptors returns the client interceptors.
+func (c *SavedShopClient) Interceptors() []Interceptor {
+	return c.inters.SavedShop
+}
+
+func (c *SavedShopClient) mutate(ctx context.Context, m *SavedShopMutation) (Value, error) {
+	switch m.Op() {
+	case OpCreate:
+		return (&SavedShopCreate{config: c.config, hooks: c.Hooks(), mutation: m}).Save(ctx)
+	case OpUpdate:
+		return (&SavedShopUpdate{config: c.config, hooks: c.Hooks(), mutation: m}).Save(ctx)
+	case OpUpdateOne:
+		return (&SavedShopUpdateOne{config: c.config, hooks: c.Hooks(), mutation: m}).Save(ctx)
+	case OpDelete, OpDeleteOne:
+		return (&SavedShopDelete{config: c.config, hooks: c.Hooks(), mutation: m}).Exec(ctx)
+	default:
+		return nil, fmt.Errorf("ent: unknown SavedShop mutation op: %q", m.Op())
+	}
+}
+
 // SessionClient is a client for the Session schema.
 type SessionClient struct {
 	config
@@ -1996,6 +2334,139 @@ func (c *ShopClient) mutate(ctx context.Context, m *ShopMutation) (Value, error)
 		return (&ShopDelete{config: c.config, hooks: c.Hooks(), mutation: m}).Exec(ctx)
 	default:
 		return nil, fmt.Errorf("ent: unknown Shop mutation op: %q", m.Op())
+	}
+}
+
+// ShopClockClient is a client for the ShopClock schema.
+type ShopClockClient struct {
+	config
+}
+
+// NewShopClockClient returns a client for the ShopClock from the given config.
+func NewShopClockClient(c config) *ShopClockClient {
+	return &ShopClockClient{config: c}
+}
+
+// Use adds a list of mutation hooks to the hooks stack.
+// A call to `Use(f, g, h)` equals to `shopclock.Hooks(f(g(h())))`.
+func (c *ShopClockClient) Use(hooks ...Hook) {
+	c.hooks.ShopClock = append(c.hooks.ShopClock, hooks...)
+}
+
+// Intercept adds a list of query interceptors to the interceptors stack.
+// A call to `Intercept(f, g, h)` equals to `shopclock.Intercept(f(g(h())))`.
+func (c *ShopClockClient) Intercept(interceptors ...Interceptor) {
+	c.inters.ShopClock = append(c.inters.ShopClock, interceptors...)
+}
+
+// Create returns a builder for creating a ShopClock entity.
+func (c *ShopClockClient) Create() *ShopClockCreate {
+	mutation := newShopClockMutation(c.config, OpCreate)
+	return &ShopClockCreate{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// CreateBulk returns a builder for creating a bulk of ShopClock entities.
+func (c *ShopClockClient) CreateBulk(builders ...*ShopClockCreate) *ShopClockCreateBulk {
+	return &ShopClockCreateBulk{config: c.config, builders: builders}
+}
+
+// MapCreateBulk creates a bulk creation builder from the given slice. For each item in the slice, the function creates
+// a builder and applies setFunc on it.
+func (c *ShopClockClient) MapCreateBulk(slice any, setFunc func(*ShopClockCreate, int)) *ShopClockCreateBulk {
+	rv := reflect.ValueOf(slice)
+	if rv.Kind() != reflect.Slice {
+		return &ShopClockCreateBulk{err: fmt.Errorf("calling to ShopClockClient.MapCreateBulk with wrong type %T, need slice", slice)}
+	}
+	builders := make([]*ShopClockCreate, rv.Len())
+	for i := 0; i < rv.Len(); i++ {
+		builders[i] = c.Create()
+		setFunc(builders[i], i)
+	}
+	return &ShopClockCreateBulk{config: c.config, builders: builders}
+}
+
+// Update returns an update builder for ShopClock.
+func (c *ShopClockClient) Update() *ShopClockUpdate {
+	mutation := newShopClockMutation(c.config, OpUpdate)
+	return &ShopClockUpdate{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// UpdateOne returns an update builder for the given entity.
+func (c *ShopClockClient) UpdateOne(_m *ShopClock) *ShopClockUpdateOne {
+	mutation := newShopClockMutation(c.config, OpUpdateOne, withShopClock(_m))
+	return &ShopClockUpdateOne{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// UpdateOneID returns an update builder for the given id.
+func (c *ShopClockClient) UpdateOneID(id int64) *ShopClockUpdateOne {
+	mutation := newShopClockMutation(c.config, OpUpdateOne, withShopClockID(id))
+	return &ShopClockUpdateOne{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// Delete returns a delete builder for ShopClock.
+func (c *ShopClockClient) Delete() *ShopClockDelete {
+	mutation := newShopClockMutation(c.config, OpDelete)
+	return &ShopClockDelete{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// DeleteOne returns a builder for deleting the given entity.
+func (c *ShopClockClient) DeleteOne(_m *ShopClock) *ShopClockDeleteOne {
+	return c.DeleteOneID(_m.ID)
+}
+
+// DeleteOneID returns a builder for deleting the given entity by its id.
+func (c *ShopClockClient) DeleteOneID(id int64) *ShopClockDeleteOne {
+	builder := c.Delete().Where(shopclock.ID(id))
+	builder.mutation.id = &id
+	builder.mutation.op = OpDeleteOne
+	return &ShopClockDeleteOne{builder}
+}
+
+// Query returns a query builder for ShopClock.
+func (c *ShopClockClient) Query() *ShopClockQuery {
+	return &ShopClockQuery{
+		config: c.config,
+		ctx:    &QueryContext{Type: TypeShopClock},
+		inters: c.Interceptors(),
+	}
+}
+
+// Get returns a ShopClock entity by its id.
+func (c *ShopClockClient) Get(ctx context.Context, id int64) (*ShopClock, error) {
+	return c.Query().Where(shopclock.ID(id)).Only(ctx)
+}
+
+// GetX is like Get, but panics if an error occurs.
+func (c *ShopClockClient) GetX(ctx context.Context, id int64) *ShopClock {
+	obj, err := c.Get(ctx, id)
+	if err != nil {
+		panic(err)
+	}
+	return obj
+}
+
+// Hooks returns the client hooks.
+func (c *ShopClockClient) Hooks() []Hook {
+	return c.hooks.ShopClock
+}
+
+// Interceptors returns the client interceptors.
+func (c *ShopClockClient) Interceptors() []Interceptor {
+	return c.inters.ShopClock
+}
+
+func (c *ShopClockClient) mutate(ctx context.Context, m *ShopClockMutation) (Value, error) {
+	switch m.Op() {
+	case OpCreate:
+		return (&ShopClockCreate{config: c.config, hooks: c.Hooks(), mutation: m}).Save(ctx)
+	case OpUpdate:
+		return (&ShopClockUpdate{config: c.config, hooks: c.Hooks(), mutation: m}).Save(ctx)
+	case OpUpdateOne:
+		return (&ShopClockUpdateOne{config: c.config, hooks: c.Hooks(), mutation: m}).Save(ctx)
+	case OpDelete, OpDeleteOne:
+		return (&ShopClockDelete{config: c.config, hooks: c.Hooks(), mutation: m}).Exec(ctx)
+	default:
+		return nil, fmt.Errorf("ent: unknown ShopClock mutation op: %q", m.Op())
 	}
 }
 
@@ -2715,12 +3186,13 @@ func (c *VoucherClient) mutate(ctx context.Context, m *VoucherMutation) (Value, 
 // hooks and interceptors per client, for fast access.
 type (
 	hooks struct {
-		Blog, Comment, FeedClock, FeedEvent, Follow, IdempotencyKey, Like, Order,
-		OutboxEntry, Session, Shop, ShopType, Site, User, VisitDay, Voucher []ent.Hook
+		Blog, Comment, FeedClock, FeedEvent, Follow, FormerTypeName, IdempotencyKey,
+		Like, Order, OutboxEntry, SavedShop, Session, Shop, ShopClock, ShopType, Site,
+		User, VisitDay, Voucher []ent.Hook
 	}
 	inters struct {
-		Blog, Comment, FeedClock, FeedEvent, Follow, IdempotencyKey, Like, Order,
-		OutboxEntry, Session, Shop, ShopType, Site, User, VisitDay,
-		Voucher []ent.Interceptor
+		Blog, Comment, FeedClock, FeedEvent, Follow, FormerTypeName, IdempotencyKey,
+		Like, Order, OutboxEntry, SavedShop, Session, Shop, ShopClock, ShopType, Site,
+		User, VisitDay, Voucher []ent.Interceptor
 	}
 )

@@ -17,12 +17,15 @@ import (
 	"github.com/tandian/tandian/ent/feedclock"
 	"github.com/tandian/tandian/ent/feedevent"
 	"github.com/tandian/tandian/ent/follow"
+	"github.com/tandian/tandian/ent/formertypename"
 	"github.com/tandian/tandian/ent/idempotencykey"
 	"github.com/tandian/tandian/ent/like"
 	"github.com/tandian/tandian/ent/order"
 	"github.com/tandian/tandian/ent/outboxentry"
+	"github.com/tandian/tandian/ent/savedshop"
 	"github.com/tandian/tandian/ent/session"
 	"github.com/tandian/tandian/ent/shop"
+	"github.com/tandian/tandian/ent/shopclock"
 	"github.com/tandian/tandian/ent/shoptype"
 	"github.com/tandian/tandian/ent/site"
 	"github.com/tandian/tandian/ent/user"
@@ -93,12 +96,15 @@ func checkColumn(t, c string) error {
 			feedclock.Table:      feedclock.ValidColumn,
 			feedevent.Table:      feedevent.ValidColumn,
 			follow.Table:         follow.ValidColumn,
+			formertypename.Table: formertypename.ValidColumn,
 			idempotencykey.Table: idempotencykey.ValidColumn,
 			like.Table:           like.ValidColumn,
 			order.Table:          order.ValidColumn,
 			outboxentry.Table:    outboxentry.ValidColumn,
+			savedshop.Table:      savedshop.ValidColumn,
 			session.Table:        session.ValidColumn,
 			shop.Table:           shop.ValidColumn,
+			shopclock.Table:      shopclock.ValidColumn,
 			shoptype.Table:       shoptype.ValidColumn,
 			site.Table:           site.ValidColumn,
 			user.Table:           user.ValidColumn,

@@ -16,13 +16,16 @@ import (
 	"github.com/tandian/tandian/ent/feedclock"
 	"github.com/tandian/tandian/ent/feedevent"
 	"github.com/tandian/tandian/ent/follow"
+	"github.com/tandian/tandian/ent/formertypename"
 	"github.com/tandian/tandian/ent/idempotencykey"
 	"github.com/tandian/tandian/ent/like"
 	"github.com/tandian/tandian/ent/order"
 	"github.com/tandian/tandian/ent/outboxentry"
 	"github.com/tandian/tandian/ent/predicate"
+	"github.com/tandian/tandian/ent/savedshop"
 	"github.com/tandian/tandian/ent/session"
 	"github.com/tandian/tandian/ent/shop"
+	"github.com/tandian/tandian/ent/shopclock"
 	"github.com/tandian/tandian/ent/shoptype"
 	"github.com/tandian/tandian/ent/site"
 	"github.com/tandian/tandian/ent/user"
@@ -44,12 +47,15 @@ const (
 	TypeFeedClock      = "FeedClock"
 	TypeFeedEvent      = "FeedEvent"
 	TypeFollow         = "Follow"
+	TypeFormerTypeName = "FormerTypeName"
 	TypeIdempotencyKey = "IdempotencyKey"
 	TypeLike           = "Like"
 	TypeOrder          = "Order"
 	TypeOutboxEntry    = "OutboxEntry"
+	TypeSavedShop      = "SavedShop"
 	TypeSession        = "Session"
 	TypeShop           = "Shop"
+	TypeShopClock      = "ShopClock"
 	TypeShopType       = "ShopType"
 	TypeSite           = "Site"
 	TypeUser           = "User"
@@ -3980,6 +3986,443 @@ func (m *FollowMutation) ResetEdge(name string) error {
 	return fmt.Errorf("unknown Follow edge %s", name)
 }
 
+// FormerTypeNameMutation represents an operation that mutates the FormerTypeName nodes in the graph.
+type FormerTypeNameMutation struct {
+	config
+	op            Op
+	typ           string
+	id            *int64
+	folded_name   *string
+	clearedFields map[string]struct{}
+	_type         *int64
+	cleared_type  bool
+	done          bool
+	oldValue      func(context.Context) (*FormerTypeName, error)
+	predicates    []predicate.FormerTypeName
+}
+
+var _ ent.Mutation = (*FormerTypeNameMutation)(nil)
+
+// formertypenameOption allows management of the mutation configuration using functional options.
+type formertypenameOption func(*FormerTypeNameMutation)
+
+// newFormerTypeNameMutation creates new mutation for the FormerTypeName entity.
+func newFormerTypeNameMutation(c config, op Op, opts ...formertypenameOption) *FormerTypeNameMutation {
+	m := &FormerTypeNameMutation{
+		config:        c,
+		op:            op,
+		typ:           TypeFormerTypeName,
+		clearedFields: make(map[string]struct{}),
+	}
+	for _, opt := range opts {
+		opt(m)
+	}
+	return m
+}
+
+// withFormerTypeNameID sets the ID field of the mutation.
+func withFormerTypeNameID(id int64) formertypenameOption {
+	return func(m *FormerTypeNameMutation) {
+		var (
+			err   error
+			once  sync.Once
+			value *FormerTypeName
+		)
+		m.oldValue = func(ctx context.Context) (*FormerTypeName, error) {
+			once.Do(func() {
+				if m.done {
+					err = errors.New("querying old values post mutation is not allowed")
+				} else {
+					value, err = m.Client().FormerTypeName.Get(ctx, id)
+				}
+			})
+			return value, err
+		}
+		m.id = &id
+	}
+}
+
+// withFormerTypeName sets the old FormerTypeName of the mutation.
+func withFormerTypeName(node *FormerTypeName) formertypenameOption {
+	return func(m *FormerTypeNameMutation) {
+		m.oldValue = func(context.Context) (*FormerTypeName, error) {
+			return node, nil
+		}
+		m.id = &node.ID
+	}
+}
+
+// Client returns a new `ent.Client` from the mutation. If the mutation was
+// executed in a transaction (ent.Tx), a transactional client is returned.
+func (m FormerTypeNameMutation) Client() *Client {
+	client := &Client{config: m.config}
+	client.init()
+	return client
+}
+
+// Tx returns an `ent.Tx` for mutations that were executed in transactions;
+// it returns an error otherwise.
+func (m FormerTypeNameMutation) Tx() (*Tx, error) {
+	if _, ok := m.driver.(*txDriver); !ok {
+		return nil, errors.New("ent: mutation is not running in a transaction")
+	}
+	tx := &Tx{config: m.config}
+	tx.init()
+	return tx, nil
+}
+
+// ID returns the ID value in the mutation. Note that the ID is only available
+// if it was provided to the builder or after it was returned from the database.
+func (m *FormerTypeNameMutation) ID() (id int64, exists bool) {
+	if m.id == nil {
+		return
+	}
+	return *m.id, true
+}
+
+// IDs queries the database and returns the entity ids that match the mutation's predicate.
+// That means, if the mutation is applied within a transaction with an isolation level such
+// as sql.LevelSerializable, the returned ids match the ids of the rows that will be updated
+// or updated by the mutation.
+func (m *FormerTypeNameMutation) IDs(ctx context.Context) ([]int64, error) {
+	switch {
+	case m.op.Is(OpUpdateOne | OpDeleteOne):
+		id, exists := m.ID()
+		if exists {
+			return []int64{id}, nil
+		}
+		fallthrough
+	case m.op.Is(OpUpdate | OpDelete):
+		return m.Client().FormerTypeName.Query().Where(m.predicates...).IDs(ctx)
+	default:
+		return nil, fmt.Errorf("IDs is not allowed on %s operations", m.op)
+	}
+}
+
+// SetFoldedName sets the "folded_name" field.
+func (m *FormerTypeNameMutation) SetFoldedName(s string) {
+	m.folded_name = &s
+}
+
+// FoldedName returns the value of the "folded_name" field in the mutation.
+func (m *FormerTypeNameMutation) FoldedName() (r string, exists bool) {
+	v := m.folded_name
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldFoldedName returns the old "folded_name" field's value of the FormerTypeName entity.
+// If the FormerTypeName object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *FormerTypeNameMutation) OldFoldedName(ctx context.Context) (v string, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldFoldedName is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldFoldedName requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldFoldedName: %w", err)
+	}
+	return oldValue.FoldedName, nil
+}
+
+// ResetFoldedName resets all changes to the "folded_name" field.
+func (m *FormerTypeNameMutation) ResetFoldedName() {
+	m.folded_name = nil
+}
+
+// SetTypeID sets the "type_id" field.
+func (m *FormerTypeNameMutation) SetTypeID(i int64) {
+	m._type = &i
+}
+
+// TypeID returns the value of the "type_id" field in the mutation.
+func (m *FormerTypeNameMutation) TypeID() (r int64, exists bool) {
+	v := m._type
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldTypeID returns the old "type_id" field's value of the FormerTypeName entity.
+// If the FormerTypeName object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *FormerTypeNameMutation) OldTypeID(ctx context.Context) (v int64, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldTypeID is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldTypeID requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldTypeID: %w", err)
+	}
+	return oldValue.TypeID, nil
+}
+
+// ResetTypeID resets all changes to the "type_id" field.
+func (m *FormerTypeNameMutation) ResetTypeID() {
+	m._type = nil
+}
+
+// ClearType clears the "type" edge to the ShopType entity.
+func (m *FormerTypeNameMutation) ClearType() {
+	m.cleared_type = true
+	m.clearedFields[formertypename.FieldTypeID] = struct{}{}
+}
+
+// TypeCleared reports if the "type" edge to the ShopType entity was cleared.
+func (m *FormerTypeNameMutation) TypeCleared() bool {
+	return m.cleared_type
+}
+
+// TypeIDs returns the "type" edge IDs in the mutation.
+// Note that IDs always returns len(IDs) <= 1 for unique edges, and you should use
+// TypeID instead. It exists only for internal usage by the builders.
+func (m *FormerTypeNameMutation) TypeIDs() (ids []int64) {
+	if id := m._type; id != nil {
+		ids = append(ids, *id)
+	}
+	return
+}
+
+// ResetType resets all changes to the "type" edge.
+func (m *FormerTypeNameMutation) ResetType() {
+	m._type = nil
+	m.cleared_type = false
+}
+
+// Where appends a list predicates to the FormerTypeNameMutation builder.
+func (m *FormerTypeNameMutation) Where(ps ...predicate.FormerTypeName) {
+	m.predicates = append(m.predicates, ps...)
+}
+
+// WhereP appends storage-level predicates to the FormerTypeNameMutation builder. Using this method,
+// users can use type-assertion to append predicates that do not depend on any generated package.
+func (m *FormerTypeNameMutation) WhereP(ps ...func(*sql.Selector)) {
+	p := make([]predicate.FormerTypeName, len(ps))
+	for i := range ps {
+		p[i] = ps[i]
+	}
+	m.Where(p...)
+}
+
+// Op returns the operation name.
+func (m *FormerTypeNameMutation) Op() Op {
+	return m.op
+}
+
+// SetOp allows setting the mutation operation.
+func (m *FormerTypeNameMutation) SetOp(op Op) {
+	m.op = op
+}
+
+// Type returns the node type of this mutation (FormerTypeName).
+func (m *FormerTypeNameMutation) Type() string {
+	return m.typ
+}
+
+// Fields returns all fields that were changed during this mutation. Note that in
+// order to get all numeric fields that were incremented/decremented, call
+// AddedFields().
+func (m *FormerTypeNameMutation) Fields() []string {
+	fields := make([]string, 0, 2)
+	if m.folded_name != nil {
+		fields = append(fields, formertypename.FieldFoldedName)
+	}
+	if m._type != nil {
+		fields = append(fields, formertypename.FieldTypeID)
+	}
+	return fields
+}
+
+// Field returns the value of a field with the given name. The second boolean
+// return value indicates that this field was not set, or was not defined in the
+// schema.
+func (m *FormerTypeNameMutation) Field(name string) (ent.Value, bool) {
+	switch name {
+	case formertypename.FieldFoldedName:
+		return m.FoldedName()
+	case formertypename.FieldTypeID:
+		return m.TypeID()
+	}
+	return nil, false
+}
+
+// OldField returns the old value of the field from the database. An error is
+// returned if the mutation operation is not UpdateOne, or the query to the
+// database failed.
+func (m *FormerTypeNameMutation) OldField(ctx context.Context, name string) (ent.Value, error) {
+	switch name {
+	case formertypename.FieldFoldedName:
+		return m.OldFoldedName(ctx)
+	case formertypename.FieldTypeID:
+		return m.OldTypeID(ctx)
+	}
+	return nil, fmt.Errorf("unknown FormerTypeName field %s", name)
+}
+
+// SetField sets the value of a field with the given name. It returns an error if
+// the field is not defined in the schema, or if the type mismatched the field
+// type.
+func (m *FormerTypeNameMutation) SetField(name string, value ent.Value) error {
+	switch name {
+	case formertypename.FieldFoldedName:
+		v, ok := value.(string)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetFoldedName(v)
+		return nil
+	case formertypename.FieldTypeID:
+		v, ok := value.(int64)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetTypeID(v)
+		return nil
+	}
+	return fmt.Errorf("unknown FormerTypeName field %s", name)
+}
+
+// AddedFields returns all numeric fields that were incremented/decremented during
+// this mutation.
+func (m *FormerTypeNameMutation) AddedFields() []string {
+	var fields []string
+	return fields
+}
+
+// AddedField returns the numeric value that was incremented/decremented on a field
+// with the given name. The second boolean return value indicates that this field
+// was not set, or was not defined in the schema.
+func (m *FormerTypeNameMutation) AddedField(name string) (ent.Value, bool) {
+	switch name {
+	}
+	return nil, false
+}
+
+// AddField adds the value to the field with the given name. It returns an error if
+// the field is not defined in the schema, or if the type mismatched the field
+// type.
+func (m *FormerTypeNameMutation) AddField(name string, value ent.Value) error {
+	switch name {
+	}
+	return fmt.Errorf("unknown FormerTypeName numeric field %s", name)
+}
+
+// ClearedFields returns all nullable fields that were cleared during this
+// mutation.
+func (m *FormerTypeNameMutation) ClearedFields() []string {
+	return nil
+}
+
+// FieldCleared returns a boolean indicating if a field with the given name was
+// cleared in this mutation.
+func (m *FormerTypeNameMutation) FieldCleared(name string) bool {
+	_, ok := m.clearedFields[name]
+	return ok
+}
+
+// ClearField clears the value of the field with the given name. It returns an
+// error if the field is not defined in the schema.
+func (m *FormerTypeNameMutation) ClearField(name string) error {
+	return fmt.Errorf("unknown FormerTypeName nullable field %s", name)
+}
+
+// ResetField resets all changes in the mutation for the field with the given name.
+// It returns an error if the field is not defined in the schema.
+func (m *FormerTypeNameMutation) ResetField(name string) error {
+	switch name {
+	case formertypename.FieldFoldedName:
+		m.ResetFoldedName()
+		return nil
+	case formertypename.FieldTypeID:
+		m.ResetTypeID()
+		return nil
+	}
+	return fmt.Errorf("unknown FormerTypeName field %s", name)
+}
+
+// AddedEdges returns all edge names that were set/added in this mutation.
+func (m *FormerTypeNameMutation) AddedEdges() []string {
+	edges := make([]string, 0, 1)
+	if m._type != nil {
+		edges = append(edges, formertypename.EdgeType)
+	}
+	return edges
+}
+
+// AddedIDs returns all IDs (to other nodes) that were added for the given edge
+// name in this mutation.
+func (m *FormerTypeNameMutation) AddedIDs(name string) []ent.Value {
+	switch name {
+	case formertypename.EdgeType:
+		if id := m._type; id != nil {
+			return []ent.Value{*id}
+		}
+	}
+	return nil
+}
+
+// RemovedEdges returns all edge names that were removed in this mutation.
+func (m *FormerTypeNameMutation) RemovedEdges() []string {
+	edges := make([]string, 0, 1)
+	return edges
+}
+
+// RemovedIDs returns all IDs (to other nodes) that were removed for the edge with
+// the given name in this mutation.
+func (m *FormerTypeNameMutation) RemovedIDs(name string) []ent.Value {
+	return nil
+}
+
+// ClearedEdges returns all edge names that were cleared in this mutation.
+func (m *FormerTypeNameMutation) ClearedEdges() []string {
+	edges := make([]string, 0, 1)
+	if m.cleared_type {
+		edges = append(edges, formertypename.EdgeType)
+	}
+	return edges
+}
+
+// EdgeCleared returns a boolean which indicates if the edge with the given name
+// was cleared in this mutation.
+func (m *FormerTypeNameMutation) EdgeCleared(name string) bool {
+	switch name {
+	case formertypename.EdgeType:
+		return m.cleared_type
+	}
+	return false
+}
+
+// ClearEdge clears the value of the edge with the given name. It returns an error
+// if that edge is not defined in the schema.
+func (m *FormerTypeNameMutation) ClearEdge(name string) error {
+	switch name {
+	case formertypename.EdgeType:
+		m.ClearType()
+		return nil
+	}
+	return fmt.Errorf("unknown FormerTypeName unique edge %s", name)
+}
+
+// ResetEdge resets all changes to the edge with the given name in this mutation.
+// It returns an error if the edge is not defined in the schema.
+func (m *FormerTypeNameMutation) ResetEdge(name string) error {
+	switch name {
+	case formertypename.EdgeType:
+		m.ResetType()
+		return nil
+	}
+	return fmt.Errorf("unknown FormerTypeName edge %s", name)
+}
+
 // IdempotencyKeyMutation represents an operation that mutates the IdempotencyKey nodes in the graph.
 type IdempotencyKeyMutation struct {
 	config
@@ -6531,6 +6974,576 @@ func (m *OutboxEntryMutation) ResetEdge(name string) error {
 	return fmt.Errorf("unknown OutboxEntry edge %s", name)
 }
 
+// SavedShopMutation represents an operation that mutates the SavedShop nodes in the graph.
+type SavedShopMutation struct {
+	config
+	op            Op
+	typ           string
+	id            *int64
+	saved_at      *int64
+	addsaved_at   *int64
+	clearedFields map[string]struct{}
+	user          *int64
+	cleareduser   bool
+	shop          *int64
+	clearedshop   bool
+	done          bool
+	oldValue      func(context.Context) (*SavedShop, error)
+	predicates    []predicate.SavedShop
+}
+
+var _ ent.Mutation = (*SavedShopMutation)(nil)
+
+// savedshopOption allows management of the mutation configuration using functional options.
+type savedshopOption func(*SavedShopMutation)
+
+// newSavedShopMutation creates new mutation for the SavedShop entity.
+func newSavedShopMutation(c config, op Op, opts ...savedshopOption) *SavedShopMutation {
+	m := &SavedShopMutation{
+		config:        c,
+		op:            op,
+		typ:           TypeSavedShop,
+		clearedFields: make(map[string]struct{}),
+	}
+	for _, opt := range opts {
+		opt(m)
+	}
+	return m
+}
+
+// withSavedShopID sets the ID field of the mutation.
+func withSavedShopID(id int64) savedshopOption {
+	return func(m *SavedShopMutation) {
+		var (
+			err   error
+			once  sync.Once
+			value *SavedShop
+		)
+		m.oldValue = func(ctx context.Context) (*SavedShop, error) {
+			once.Do(func() {
+				if m.done {
+					err = errors.New("querying old values post mutation is not allowed")
+				} else {
+					value, err = m.Client().SavedShop.Get(ctx, id)
+				}
+			})
+			return value, err
+		}
+		m.id = &id
+	}
+}
+
+// withSavedShop sets the old SavedShop of the mutation.
+func withSavedShop(node *SavedShop) savedshopOption {
+	return func(m *SavedShopMutation) {
+		m.oldValue = func(context.Context) (*SavedShop, error) {
+			return node, nil
+		}
+		m.id = &node.ID
+	}
+}
+
+// Client returns a new `ent.Client` from the mutation. If the mutation was
+// executed in a transaction (ent.Tx), a transactional client is returned.
+func (m SavedShopMutation) Client() *Client {
+	client := &Client{config: m.config}
+	client.init()
+	return client
+}
+
+// Tx returns an `ent.Tx` for mutations that were executed in transactions;
+// it returns an error otherwise.
+func (m SavedShopMutation) Tx() (*Tx, error) {
+	if _, ok := m.driver.(*txDriver); !ok {
+		return nil, errors.New("ent: mutation is not running in a transaction")
+	}
+	tx := &Tx{config: m.config}
+	tx.init()
+	return tx, nil
+}
+
+// ID returns the ID value in the mutation. Note that the ID is only available
+// if it was provided to the builder or after it was returned from the database.
+func (m *SavedShopMutation) ID() (id int64, exists bool) {
+	if m.id == nil {
+		return
+	}
+	return *m.id, true
+}
+
+// IDs queries the database and returns the entity ids that match the mutation's predicate.
+// That means, if the mutation is applied within a transaction with an isolation level such
+// as sql.LevelSerializable, the returned ids match the ids of the rows that will be updated
+// or updated by the mutation.
+func (m *SavedShopMutation) IDs(ctx context.Context) ([]int64, error) {
+	switch {
+	case m.op.Is(OpUpdateOne | OpDeleteOne):
+		id, exists := m.ID()
+		if exists {
+			return []int64{id}, nil
+		}
+		fallthrough
+	case m.op.Is(OpUpdate | OpDelete):
+		return m.Client().SavedShop.Query().Where(m.predicates...).IDs(ctx)
+	default:
+		return nil, fmt.Errorf("IDs is not allowed on %s operations", m.op)
+	}
+}
+
+// SetUserID sets the "user_id" field.
+func (m *SavedShopMutation) SetUserID(i int64) {
+	m.user = &i
+}
+
+// UserID returns the value of the "user_id" field in the mutation.
+func (m *SavedShopMutation) UserID() (r int64, exists bool) {
+	v := m.user
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldUserID returns the old "user_id" field's value of the SavedShop entity.
+// If the SavedShop object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *SavedShopMutation) OldUserID(ctx context.Context) (v int64, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldUserID is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldUserID requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldUserID: %w", err)
+	}
+	return oldValue.UserID, nil
+}
+
+// ResetUserID resets all changes to the "user_id" field.
+func (m *SavedShopMutation) ResetUserID() {
+	m.user = nil
+}
+
+// SetShopID sets the "shop_id" field.
+func (m *SavedShopMutation) SetShopID(i int64) {
+	m.shop = &i
+}
+
+// ShopID returns the value of the "shop_id" field in the mutation.
+func (m *SavedShopMutation) ShopID() (r int64, exists bool) {
+	v := m.shop
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldShopID returns the old "shop_id" field's value of the SavedShop entity.
+// If the SavedShop object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *SavedShopMutation) OldShopID(ctx context.Context) (v int64, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldShopID is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldShopID requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldShopID: %w", err)
+	}
+	return oldValue.ShopID, nil
+}
+
+// ResetShopID resets all changes to the "shop_id" field.
+func (m *SavedShopMutation) ResetShopID() {
+	m.shop = nil
+}
+
+// SetSavedAt sets the "saved_at" field.
+func (m *SavedShopMutation) SetSavedAt(i int64) {
+	m.saved_at = &i
+	m.addsaved_at = nil
+}
+
+// SavedAt returns the value of the "saved_at" field in the mutation.
+func (m *SavedShopMutation) SavedAt() (r int64, exists bool) {
+	v := m.saved_at
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldSavedAt returns the old "saved_at" field's value of the SavedShop entity.
+// If the SavedShop object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *SavedShopMutation) OldSavedAt(ctx context.Context) (v int64, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldSavedAt is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldSavedAt requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldSavedAt: %w", err)
+	}
+	return oldValue.SavedAt, nil
+}
+
+// AddSavedAt adds i to the "saved_at" field.
+func (m *SavedShopMutation) AddSavedAt(i int64) {
+	if m.addsaved_at != nil {
+		*m.addsaved_at += i
+	} else {
+		m.addsaved_at = &i
+	}
+}
+
+// AddedSavedAt returns the value that was added to the "saved_at" field in this mutation.
+func (m *SavedShopMutation) AddedSavedAt() (r int64, exists bool) {
+	v := m.addsaved_at
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// ResetSavedAt resets all changes to the "saved_at" field.
+func (m *SavedShopMutation) ResetSavedAt() {
+	m.saved_at = nil
+	m.addsaved_at = nil
+}
+
+// ClearUser clears the "user" edge to the User entity.
+func (m *SavedShopMutation) ClearUser() {
+	m.cleareduser = true
+	m.clearedFields[savedshop.FieldUserID] = struct{}{}
+}
+
+// UserCleared reports if the "user" edge to the User entity was cleared.
+func (m *SavedShopMutation) UserCleared() bool {
+	return m.cleareduser
+}
+
+// UserIDs returns the "user" edge IDs in the mutation.
+// Note that IDs always returns len(IDs) <= 1 for unique edges, and you should use
+// UserID instead. It exists only for internal usage by the builders.
+func (m *SavedShopMutation) UserIDs() (ids []int64) {
+	if id := m.user; id != nil {
+		ids = append(ids, *id)
+	}
+	return
+}
+
+// ResetUser resets all changes to the "user" edge.
+func (m *SavedShopMutation) ResetUser() {
+	m.user = nil
+	m.cleareduser = false
+}
+
+// ClearShop clears the "shop" edge to the Shop entity.
+func (m *SavedShopMutation) ClearShop() {
+	m.clearedshop = true
+	m.clearedFields[savedshop.FieldShopID] = struct{}{}
+}
+
+// ShopCleared reports if the "shop" edge to the Shop entity was cleared.
+func (m *SavedShopMutation) ShopCleared() bool {
+	return m.clearedshop
+}
+
+// ShopIDs returns the "shop" edge IDs in the mutation.
+// Note that IDs always returns len(IDs) <= 1 for unique edges, and you should use
+// ShopID instead. It exists only for internal usage by the builders.
+func (m *SavedShopMutation) ShopIDs() (ids []int64) {
+	if id := m.shop; id != nil {
+		ids = append(ids, *id)
+	}
+	return
+}
+
+// ResetShop resets all changes to the "shop" edge.
+func (m *SavedShopMutation) ResetShop() {
+	m.shop = nil
+	m.clearedshop = false
+}
+
+// Where appends a list predicates to the SavedShopMutation builder.
+func (m *SavedShopMutation) Where(ps ...predicate.SavedShop) {
+	m.predicates = append(m.predicates, ps...)
+}
+
+// WhereP appends storage-level predicates to the SavedShopMutation builder. Using this method,
+// users can use type-assertion to append predicates that do not depend on any generated package.
+func (m *SavedShopMutation) WhereP(ps ...func(*sql.Selector)) {
+	p := make([]predicate.SavedShop, len(ps))
+	for i := range ps {
+		p[i] = ps[i]
+	}
+	m.Where(p...)
+}
+
+// Op returns the operation name.
+func (m *SavedShopMutation) Op() Op {
+	return m.op
+}
+
+// SetOp allows setting the mutation operation.
+func (m *SavedShopMutation) SetOp(op Op) {
+	m.op = op
+}
+
+// Type returns the node type of this mutation (SavedShop).
+func (m *SavedShopMutation) Type() string {
+	return m.typ
+}
+
+// Fields returns all fields that were changed during this mutation. Note that in
+// order to get all numeric fields that were incremented/decremented, call
+// AddedFields().
+func (m *SavedShopMutation) Fields() []string {
+	fields := make([]string, 0, 3)
+	if m.user != nil {
+		fields = append(fields, savedshop.FieldUserID)
+	}
+	if m.shop != nil {
+		fields = append(fields, savedshop.FieldShopID)
+	}
+	if m.saved_at != nil {
+		fields = append(fields, savedshop.FieldSavedAt)
+	}
+	return fields
+}
+
+// Field returns the value of a field with the given name. The second boolean
+// return value indicates that this field was not set, or was not defined in the
+// schema.
+func (m *SavedShopMutation) Field(name string) (ent.Value, bool) {
+	switch name {
+	case savedshop.FieldUserID:
+		return m.UserID()
+	case savedshop.FieldShopID:
+		return m.ShopID()
+	case savedshop.FieldSavedAt:
+		return m.SavedAt()
+	}
+	return nil, false
+}
+
+// OldField returns the old value of the field from the database. An error is
+// returned if the mutation operation is not UpdateOne, or the query to the
+// database failed.
+func (m *SavedShopMutation) OldField(ctx context.Context, name string) (ent.Value, error) {
+	switch name {
+	case savedshop.FieldUserID:
+		return m.OldUserID(ctx)
+	case savedshop.FieldShopID:
+		return m.OldShopID(ctx)
+	case savedshop.FieldSavedAt:
+		return m.OldSavedAt(ctx)
+	}
+	return nil, fmt.Errorf("unknown SavedShop field %s", name)
+}
+
+// SetField sets the value of a field with the given name. It returns an error if
+// the field is not defined in the schema, or if the type mismatched the field
+// type.
+func (m *SavedShopMutation) SetField(name string, value ent.Value) error {
+	switch name {
+	case savedshop.FieldUserID:
+		v, ok := value.(int64)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetUserID(v)
+		return nil
+	case savedshop.FieldShopID:
+		v, ok := value.(int64)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetShopID(v)
+		return nil
+	case savedshop.FieldSavedAt:
+		v, ok := value.(int64)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetSavedAt(v)
+		return nil
+	}
+	return fmt.Errorf("unknown SavedShop field %s", name)
+}
+
+// AddedFields returns all numeric fields that were incremented/decremented during
+// this mutation.
+func (m *SavedShopMutation) AddedFields() []string {
+	var fields []string
+	if m.addsaved_at != nil {
+		fields = append(fields, savedshop.FieldSavedAt)
+	}
+	return fields
+}
+
+// AddedField returns the numeric value that was incremented/decremented on a field
+// with the given name. The second boolean return value indicates that this field
+// was not set, or was not defined in the schema.
+func (m *SavedShopMutation) AddedField(name string) (ent.Value, bool) {
+	switch name {
+	case savedshop.FieldSavedAt:
+		return m.AddedSavedAt()
+	}
+	return nil, false
+}
+
+// AddField adds the value to the field with the given name. It returns an error if
+// the field is not defined in the schema, or if the type mismatched the field
+// type.
+func (m *SavedShopMutation) AddField(name string, value ent.Value) error {
+	switch name {
+	case savedshop.FieldSavedAt:
+		v, ok := value.(int64)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.AddSavedAt(v)
+		return nil
+	}
+	return fmt.Errorf("unknown SavedShop numeric field %s", name)
+}
+
+// ClearedFields returns all nullable fields that were cleared during this
+// mutation.
+func (m *SavedShopMutation) ClearedFields() []string {
+	return nil
+}
+
+// FieldCleared returns a boolean indicating if a field with the given name was
+// cleared in this mutation.
+func (m *SavedShopMutation) FieldCleared(name string) bool {
+	_, ok := m.clearedFields[name]
+	return ok
+}
+
+// ClearField clears the value of the field with the given name. It returns an
+// error if the field is not defined in the schema.
+func (m *SavedShopMutation) ClearField(name string) error {
+	return fmt.Errorf("unknown SavedShop nullable field %s", name)
+}
+
+// ResetField resets all changes in the mutation for the field with the given name.
+// It returns an error if the field is not defined in the schema.
+func (m *SavedShopMutation) ResetField(name string) error {
+	switch name {
+	case savedshop.FieldUserID:
+		m.ResetUserID()
+		return nil
+	case savedshop.FieldShopID:
+		m.ResetShopID()
+		return nil
+	case savedshop.FieldSavedAt:
+		m.ResetSavedAt()
+		return nil
+	}
+	return fmt.Errorf("unknown SavedShop field %s", name)
+}
+
+// AddedEdges returns all edge names that were set/added in this mutation.
+func (m *SavedShopMutation) AddedEdges() []string {
+	edges := make([]string, 0, 2)
+	if m.user != nil {
+		edges = append(edges, savedshop.EdgeUser)
+	}
+	if m.shop != nil {
+		edges = append(edges, savedshop.EdgeShop)
+	}
+	return edges
+}
+
+// AddedIDs returns all IDs (to other nodes) that were added for the given edge
+// name in this mutation.
+func (m *SavedShopMutation) AddedIDs(name string) []ent.Value {
+	switch name {
+	case savedshop.EdgeUser:
+		if id := m.user; id != nil {
+			return []ent.Value{*id}
+		}
+	case savedshop.EdgeShop:
+		if id := m.shop; id != nil {
+			return []ent.Value{*id}
+		}
+	}
+	return nil
+}
+
+// RemovedEdges returns all edge names that were removed in this mutation.
+func (m *SavedShopMutation) RemovedEdges() []string {
+	edges := make([]string, 0, 2)
+	return edges
+}
+
+// RemovedIDs returns all IDs (to other nodes) that were removed for the edge with
+// the given name in this mutation.
+func (m *SavedShopMutation) RemovedIDs(name string) []ent.Value {
+	return nil
+}
+
+// ClearedEdges returns all edge names that were cleared in this mutation.
+func (m *SavedShopMutation) ClearedEdges() []string {
+	edges := make([]string, 0, 2)
+	if m.cleareduser {
+		edges = append(edges, savedshop.EdgeUser)
+	}
+	if m.clearedshop {
+		edges = append(edges, savedshop.EdgeShop)
+	}
+	return edges
+}
+
+// EdgeCleared returns a boolean which indicates if the edge with the given name
+// was cleared in this mutation.
+func (m *SavedShopMutation) EdgeCleared(name string) bool {
+	switch name {
+	case savedshop.EdgeUser:
+		return m.cleareduser
+	case savedshop.EdgeShop:
+		return m.clearedshop
+	}
+	return false
+}
+
+// ClearEdge clears the value of the edge with the given name. It returns an error
+// if that edge is not defined in the schema.
+func (m *SavedShopMutation) ClearEdge(name string) error {
+	switch name {
+	case savedshop.EdgeUser:
+		m.ClearUser()
+		return nil
+	case savedshop.EdgeShop:
+		m.ClearShop()
+		return nil
+	}
+	return fmt.Errorf("unknown SavedShop unique edge %s", name)
+}
+
+// ResetEdge resets all changes to the edge with the given name in this mutation.
+// It returns an error if the edge is not defined in the schema.
+func (m *SavedShopMutation) ResetEdge(name string) error {
+	switch name {
+	case savedshop.EdgeUser:
+		m.ResetUser()
+		return nil
+	case savedshop.EdgeShop:
+		m.ResetShop()
+		return nil
+	}
+	return fmt.Errorf("unknown SavedShop edge %s", name)
+}
+
 // SessionMutation represents an operation that mutates the Session nodes in the graph.
 type SessionMutation struct {
 	config
@@ -7045,6 +8058,13 @@ type ShopMutation struct {
 	average_price         *int
 	addaverage_price      *int
 	open_hours            *string
+	phone                 *string
+	website               *string
+	tags                  *[]string
+	appendtags            []string
+	closed                *bool
+	revision              *int64
+	addrevision           *int64
 	rating_count          *int
 	addrating_count       *int
 	rating_tenths         *int
@@ -7775,6 +8795,261 @@ func (m *ShopMutation) ResetOpenHours() {
 	delete(m.clearedFields, shop.FieldOpenHours)
 }
 
+// SetPhone sets the "phone" field.
+func (m *ShopMutation) SetPhone(s string) {
+	m.phone = &s
+}
+
+// Phone returns the value of the "phone" field in the mutation.
+func (m *ShopMutation) Phone() (r string, exists bool) {
+	v := m.phone
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldPhone returns the old "phone" field's value of the Shop entity.
+// If the Shop object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *ShopMutation) OldPhone(ctx context.Context) (v *string, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldPhone is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldPhone requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldPhone: %w", err)
+	}
+	return oldValue.Phone, nil
+}
+
+// ClearPhone clears the value of the "phone" field.
+func (m *ShopMutation) ClearPhone() {
+	m.phone = nil
+	m.clearedFields[shop.FieldPhone] = struct{}{}
+}
+
+// PhoneCleared returns if the "phone" field was cleared in this mutation.
+func (m *ShopMutation) PhoneCleared() bool {
+	_, ok := m.clearedFields[shop.FieldPhone]
+	return ok
+}
+
+// ResetPhone resets all changes to the "phone" field.
+func (m *ShopMutation) ResetPhone() {
+	m.phone = nil
+	delete(m.clearedFields, shop.FieldPhone)
+}
+
+// SetWebsite sets the "website" field.
+func (m *ShopMutation) SetWebsite(s string) {
+	m.website = &s
+}
+
+// Website returns the value of the "website" field in the mutation.
+func (m *ShopMutation) Website() (r string, exists bool) {
+	v := m.website
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldWebsite returns the old "website" field's value of the Shop entity.
+// If the Shop object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *ShopMutation) OldWebsite(ctx context.Context) (v *string, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldWebsite is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldWebsite requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldWebsite: %w", err)
+	}
+	return oldValue.Website, nil
+}
+
+// ClearWebsite clears the value of the "website" field.
+func (m *ShopMutation) ClearWebsite() {
+	m.website = nil
+	m.clearedFields[shop.FieldWebsite] = struct{}{}
+}
+
+// WebsiteCleared returns if the "website" field was cleared in this mutation.
+func (m *ShopMutation) WebsiteCleared() bool {
+	_, ok := m.clearedFields[shop.FieldWebsite]
+	return ok
+}
+
+// ResetWebsite resets all changes to the "website" field.
+func (m *ShopMutation) ResetWebsite() {
+	m.website = nil
+	delete(m.clearedFields, shop.FieldWebsite)
+}
+
+// SetTags sets the "tags" field.
+func (m *ShopMutation) SetTags(s []string) {
+	m.tags = &s
+	m.appendtags = nil
+}
+
+// Tags returns the value of the "tags" field in the mutation.
+func (m *ShopMutation) Tags() (r []string, exists bool) {
+	v := m.tags
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldTags returns the old "tags" field's value of the Shop entity.
+// If the Shop object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *ShopMutation) OldTags(ctx context.Context) (v []string, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldTags is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldTags requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldTags: %w", err)
+	}
+	return oldValue.Tags, nil
+}
+
+// AppendTags adds s to the "tags" field.
+func (m *ShopMutation) AppendTags(s []string) {
+	m.appendtags = append(m.appendtags, s...)
+}
+
+// AppendedTags returns the list of values that were appended to the "tags" field in this mutation.
+func (m *ShopMutation) AppendedTags() ([]string, bool) {
+	if len(m.appendtags) == 0 {
+		return nil, false
+	}
+	return m.appendtags, true
+}
+
+// ClearTags clears the value of the "tags" field.
+func (m *ShopMutation) ClearTags() {
+	m.tags = nil
+	m.appendtags = nil
+	m.clearedFields[shop.FieldTags] = struct{}{}
+}
+
+// TagsCleared returns if the "tags" field was cleared in this mutation.
+func (m *ShopMutation) TagsCleared() bool {
+	_, ok := m.clearedFields[shop.FieldTags]
+	return ok
+}
+
+// ResetTags resets all changes to the "tags" field.
+func (m *ShopMutation) ResetTags() {
+	m.tags = nil
+	m.appendtags = nil
+	delete(m.clearedFields, shop.FieldTags)
+}
+
+// SetClosed sets the "closed" field.
+func (m *ShopMutation) SetClosed(b bool) {
+	m.closed = &b
+}
+
+// Closed returns the value of the "closed" field in the mutation.
+func (m *ShopMutation) Closed() (r bool, exists bool) {
+	v := m.closed
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldClosed returns the old "closed" field's value of the Shop entity.
+// If the Shop object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *ShopMutation) OldClosed(ctx context.Context) (v bool, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldClosed is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldClosed requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldClosed: %w", err)
+	}
+	return oldValue.Closed, nil
+}
+
+// ResetClosed resets all changes to the "closed" field.
+func (m *ShopMutation) ResetClosed() {
+	m.closed = nil
+}
+
+// SetRevision sets the "revision" field.
+func (m *ShopMutation) SetRevision(i int64) {
+	m.revision = &i
+	m.addrevision = nil
+}
+
+// Revision returns the value of the "revision" field in the mutation.
+func (m *ShopMutation) Revision() (r int64, exists bool) {
+	v := m.revision
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldRevision returns the old "revision" field's value of the Shop entity.
+// If the Shop object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *ShopMutation) OldRevision(ctx context.Context) (v int64, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldRevision is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldRevision requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldRevision: %w", err)
+	}
+	return oldValue.Revision, nil
+}
+
+// AddRevision adds i to the "revision" field.
+func (m *ShopMutation) AddRevision(i int64) {
+	if m.addrevision != nil {
+		*m.addrevision += i
+	} else {
+		m.addrevision = &i
+	}
+}
+
+// AddedRevision returns the value that was added to the "revision" field in this mutation.
+func (m *ShopMutation) AddedRevision() (r int64, exists bool) {
+	v := m.addrevision
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// ResetRevision resets all changes to the "revision" field.
+func (m *ShopMutation) ResetRevision() {
+	m.revision = nil
+	m.addrevision = nil
+}
+
 // SetRatingCount sets the "rating_count" field.
 func (m *ShopMutation) SetRatingCount(i int) {
 	m.rating_count = &i
@@ -8277,7 +9552,7 @@ func (m *ShopMutation) Type() string {
 // order to get all numeric fields that were incremented/decremented, call
 // AddedFields().
 func (m *ShopMutation) Fields() []string {
-	fields := make([]string, 0, 20)
+	fields := make([]string, 0, 25)
 	if m.name != nil {
 		fields = append(fields, shop.FieldName)
 	}
@@ -8313,6 +9588,21 @@ func (m *ShopMutation) Fields() []string {
 	}
 	if m.open_hours != nil {
 		fields = append(fields, shop.FieldOpenHours)
+	}
+	if m.phone != nil {
+		fields = append(fields, shop.FieldPhone)
+	}
+	if m.website != nil {
+		fields = append(fields, shop.FieldWebsite)
+	}
+	if m.tags != nil {
+		fields = append(fields, shop.FieldTags)
+	}
+	if m.closed != nil {
+		fields = append(fields, shop.FieldClosed)
+	}
+	if m.revision != nil {
+		fields = append(fields, shop.FieldRevision)
 	}
 	if m.rating_count != nil {
 		fields = append(fields, shop.FieldRatingCount)
@@ -8370,6 +9660,16 @@ func (m *ShopMutation) Field(name string) (ent.Value, bool) {
 		return m.AveragePrice()
 	case shop.FieldOpenHours:
 		return m.OpenHours()
+	case shop.FieldPhone:
+		return m.Phone()
+	case shop.FieldWebsite:
+		return m.Website()
+	case shop.FieldTags:
+		return m.Tags()
+	case shop.FieldClosed:
+		return m.Closed()
+	case shop.FieldRevision:
+		return m.Revision()
 	case shop.FieldRatingCount:
 		return m.RatingCount()
 	case shop.FieldRatingTenths:
@@ -8419,6 +9719,16 @@ func (m *ShopMutation) OldField(ctx context.Context, name string) (ent.Value, er
 		return m.OldAveragePrice(ctx)
 	case shop.FieldOpenHours:
 		return m.OldOpenHours(ctx)
+	case shop.FieldPhone:
+		return m.OldPhone(ctx)
+	case shop.FieldWebsite:
+		return m.OldWebsite(ctx)
+	case shop.FieldTags:
+		return m.OldTags(ctx)
+	case shop.FieldClosed:
+		return m.OldClosed(ctx)
+	case shop.FieldRevision:
+		return m.OldRevision(ctx)
 	case shop.FieldRatingCount:
 		return m.OldRatingCount(ctx)
 	case shop.FieldRatingTenths:
@@ -8528,6 +9838,41 @@ func (m *ShopMutation) SetField(name string, value ent.Value) error {
 		}
 		m.SetOpenHours(v)
 		return nil
+	case shop.FieldPhone:
+		v, ok := value.(string)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetPhone(v)
+		return nil
+	case shop.FieldWebsite:
+		v, ok := value.(string)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetWebsite(v)
+		return nil
+	case shop.FieldTags:
+		v, ok := value.([]string)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetTags(v)
+		return nil
+	case shop.FieldClosed:
+		v, ok := value.(bool)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetClosed(v)
+		return nil
+	case shop.FieldRevision:
+		v, ok := value.(int64)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetRevision(v)
+		return nil
 	case shop.FieldRatingCount:
 		v, ok := value.(int)
 		if !ok {
@@ -8604,6 +9949,9 @@ func (m *ShopMutation) AddedFields() []string {
 	if m.addaverage_price != nil {
 		fields = append(fields, shop.FieldAveragePrice)
 	}
+	if m.addrevision != nil {
+		fields = append(fields, shop.FieldRevision)
+	}
 	if m.addrating_count != nil {
 		fields = append(fields, shop.FieldRatingCount)
 	}
@@ -8641,6 +9989,8 @@ func (m *ShopMutation) AddedField(name string) (ent.Value, bool) {
 		return m.AddedStrip()
 	case shop.FieldAveragePrice:
 		return m.AddedAveragePrice()
+	case shop.FieldRevision:
+		return m.AddedRevision()
 	case shop.FieldRatingCount:
 		return m.AddedRatingCount()
 	case shop.FieldRatingTenths:
@@ -8691,6 +10041,13 @@ func (m *ShopMutation) AddField(name string, value ent.Value) error {
 			return fmt.Errorf("unexpected type %T for field %s", value, name)
 		}
 		m.AddAveragePrice(v)
+		return nil
+	case shop.FieldRevision:
+		v, ok := value.(int64)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.AddRevision(v)
 		return nil
 	case shop.FieldRatingCount:
 		v, ok := value.(int)
@@ -8764,6 +10121,15 @@ func (m *ShopMutation) ClearedFields() []string {
 	if m.FieldCleared(shop.FieldOpenHours) {
 		fields = append(fields, shop.FieldOpenHours)
 	}
+	if m.FieldCleared(shop.FieldPhone) {
+		fields = append(fields, shop.FieldPhone)
+	}
+	if m.FieldCleared(shop.FieldWebsite) {
+		fields = append(fields, shop.FieldWebsite)
+	}
+	if m.FieldCleared(shop.FieldTags) {
+		fields = append(fields, shop.FieldTags)
+	}
 	if m.FieldCleared(shop.FieldSourceKey) {
 		fields = append(fields, shop.FieldSourceKey)
 	}
@@ -8795,6 +10161,15 @@ func (m *ShopMutation) ClearField(name string) error {
 		return nil
 	case shop.FieldOpenHours:
 		m.ClearOpenHours()
+		return nil
+	case shop.FieldPhone:
+		m.ClearPhone()
+		return nil
+	case shop.FieldWebsite:
+		m.ClearWebsite()
+		return nil
+	case shop.FieldTags:
+		m.ClearTags()
 		return nil
 	case shop.FieldSourceKey:
 		m.ClearSourceKey()
@@ -8842,6 +10217,21 @@ func (m *ShopMutation) ResetField(name string) error {
 		return nil
 	case shop.FieldOpenHours:
 		m.ResetOpenHours()
+		return nil
+	case shop.FieldPhone:
+		m.ResetPhone()
+		return nil
+	case shop.FieldWebsite:
+		m.ResetWebsite()
+		return nil
+	case shop.FieldTags:
+		m.ResetTags()
+		return nil
+	case shop.FieldClosed:
+		m.ResetClosed()
+		return nil
+	case shop.FieldRevision:
+		m.ResetRevision()
 		return nil
 	case shop.FieldRatingCount:
 		m.ResetRatingCount()
@@ -8943,6 +10333,368 @@ func (m *ShopMutation) ResetEdge(name string) error {
 		return nil
 	}
 	return fmt.Errorf("unknown Shop edge %s", name)
+}
+
+// ShopClockMutation represents an operation that mutates the ShopClock nodes in the graph.
+type ShopClockMutation struct {
+	config
+	op            Op
+	typ           string
+	id            *int64
+	revision      *int64
+	addrevision   *int64
+	clearedFields map[string]struct{}
+	done          bool
+	oldValue      func(context.Context) (*ShopClock, error)
+	predicates    []predicate.ShopClock
+}
+
+var _ ent.Mutation = (*ShopClockMutation)(nil)
+
+// shopclockOption allows management of the mutation configuration using functional options.
+type shopclockOption func(*ShopClockMutation)
+
+// newShopClockMutation creates new mutation for the ShopClock entity.
+func newShopClockMutation(c config, op Op, opts ...shopclockOption) *ShopClockMutation {
+	m := &ShopClockMutation{
+		config:        c,
+		op:            op,
+		typ:           TypeShopClock,
+		clearedFields: make(map[string]struct{}),
+	}
+	for _, opt := range opts {
+		opt(m)
+	}
+	return m
+}
+
+// withShopClockID sets the ID field of the mutation.
+func withShopClockID(id int64) shopclockOption {
+	return func(m *ShopClockMutation) {
+		var (
+			err   error
+			once  sync.Once
+			value *ShopClock
+		)
+		m.oldValue = func(ctx context.Context) (*ShopClock, error) {
+			once.Do(func() {
+				if m.done {
+					err = errors.New("querying old values post mutation is not allowed")
+				} else {
+					value, err = m.Client().ShopClock.Get(ctx, id)
+				}
+			})
+			return value, err
+		}
+		m.id = &id
+	}
+}
+
+// withShopClock sets the old ShopClock of the mutation.
+func withShopClock(node *ShopClock) shopclockOption {
+	return func(m *ShopClockMutation) {
+		m.oldValue = func(context.Context) (*ShopClock, error) {
+			return node, nil
+		}
+		m.id = &node.ID
+	}
+}
+
+// Client returns a new `ent.Client` from the mutation. If the mutation was
+// executed in a transaction (ent.Tx), a transactional client is returned.
+func (m ShopClockMutation) Client() *Client {
+	client := &Client{config: m.config}
+	client.init()
+	return client
+}
+
+// Tx returns an `ent.Tx` for mutations that were executed in transactions;
+// it returns an error otherwise.
+func (m ShopClockMutation) Tx() (*Tx, error) {
+	if _, ok := m.driver.(*txDriver); !ok {
+		return nil, errors.New("ent: mutation is not running in a transaction")
+	}
+	tx := &Tx{config: m.config}
+	tx.init()
+	return tx, nil
+}
+
+// ID returns the ID value in the mutation. Note that the ID is only available
+// if it was provided to the builder or after it was returned from the database.
+func (m *ShopClockMutation) ID() (id int64, exists bool) {
+	if m.id == nil {
+		return
+	}
+	return *m.id, true
+}
+
+// IDs queries the database and returns the entity ids that match the mutation's predicate.
+// That means, if the mutation is applied within a transaction with an isolation level such
+// as sql.LevelSerializable, the returned ids match the ids of the rows that will be updated
+// or updated by the mutation.
+func (m *ShopClockMutation) IDs(ctx context.Context) ([]int64, error) {
+	switch {
+	case m.op.Is(OpUpdateOne | OpDeleteOne):
+		id, exists := m.ID()
+		if exists {
+			return []int64{id}, nil
+		}
+		fallthrough
+	case m.op.Is(OpUpdate | OpDelete):
+		return m.Client().ShopClock.Query().Where(m.predicates...).IDs(ctx)
+	default:
+		return nil, fmt.Errorf("IDs is not allowed on %s operations", m.op)
+	}
+}
+
+// SetRevision sets the "revision" field.
+func (m *ShopClockMutation) SetRevision(i int64) {
+	m.revision = &i
+	m.addrevision = nil
+}
+
+// Revision returns the value of the "revision" field in the mutation.
+func (m *ShopClockMutation) Revision() (r int64, exists bool) {
+	v := m.revision
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldRevision returns the old "revision" field's value of the ShopClock entity.
+// If the ShopClock object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *ShopClockMutation) OldRevision(ctx context.Context) (v int64, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldRevision is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldRevision requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldRevision: %w", err)
+	}
+	return oldValue.Revision, nil
+}
+
+// AddRevision adds i to the "revision" field.
+func (m *ShopClockMutation) AddRevision(i int64) {
+	if m.addrevision != nil {
+		*m.addrevision += i
+	} else {
+		m.addrevision = &i
+	}
+}
+
+// AddedRevision returns the value that was added to the "revision" field in this mutation.
+func (m *ShopClockMutation) AddedRevision() (r int64, exists bool) {
+	v := m.addrevision
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// ResetRevision resets all changes to the "revision" field.
+func (m *ShopClockMutation) ResetRevision() {
+	m.revision = nil
+	m.addrevision = nil
+}
+
+// Where appends a list predicates to the ShopClockMutation builder.
+func (m *ShopClockMutation) Where(ps ...predicate.ShopClock) {
+	m.predicates = append(m.predicates, ps...)
+}
+
+// WhereP appends storage-level predicates to the ShopClockMutation builder. Using this method,
+// users can use type-assertion to append predicates that do not depend on any generated package.
+func (m *ShopClockMutation) WhereP(ps ...func(*sql.Selector)) {
+	p := make([]predicate.ShopClock, len(ps))
+	for i := range ps {
+		p[i] = ps[i]
+	}
+	m.Where(p...)
+}
+
+// Op returns the operation name.
+func (m *ShopClockMutation) Op() Op {
+	return m.op
+}
+
+// SetOp allows setting the mutation operation.
+func (m *ShopClockMutation) SetOp(op Op) {
+	m.op = op
+}
+
+// Type returns the node type of this mutation (ShopClock).
+func (m *ShopClockMutation) Type() string {
+	return m.typ
+}
+
+// Fields returns all fields that were changed during this mutation. Note that in
+// order to get all numeric fields that were incremented/decremented, call
+// AddedFields().
+func (m *ShopClockMutation) Fields() []string {
+	fields := make([]string, 0, 1)
+	if m.revision != nil {
+		fields = append(fields, shopclock.FieldRevision)
+	}
+	return fields
+}
+
+// Field returns the value of a field with the given name. The second boolean
+// return value indicates that this field was not set, or was not defined in the
+// schema.
+func (m *ShopClockMutation) Field(name string) (ent.Value, bool) {
+	switch name {
+	case shopclock.FieldRevision:
+		return m.Revision()
+	}
+	return nil, false
+}
+
+// OldField returns the old value of the field from the database. An error is
+// returned if the mutation operation is not UpdateOne, or the query to the
+// database failed.
+func (m *ShopClockMutation) OldField(ctx context.Context, name string) (ent.Value, error) {
+	switch name {
+	case shopclock.FieldRevision:
+		return m.OldRevision(ctx)
+	}
+	return nil, fmt.Errorf("unknown ShopClock field %s", name)
+}
+
+// SetField sets the value of a field with the given name. It returns an error if
+// the field is not defined in the schema, or if the type mismatched the field
+// type.
+func (m *ShopClockMutation) SetField(name string, value ent.Value) error {
+	switch name {
+	case shopclock.FieldRevision:
+		v, ok := value.(int64)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetRevision(v)
+		return nil
+	}
+	return fmt.Errorf("unknown ShopClock field %s", name)
+}
+
+// AddedFields returns all numeric fields that were incremented/decremented during
+// this mutation.
+func (m *ShopClockMutation) AddedFields() []string {
+	var fields []string
+	if m.addrevision != nil {
+		fields = append(fields, shopclock.FieldRevision)
+	}
+	return fields
+}
+
+// AddedField returns the numeric value that was incremented/decremented on a field
+// with the given name. The second boolean return value indicates that this field
+// was not set, or was not defined in the schema.
+func (m *ShopClockMutation) AddedField(name string) (ent.Value, bool) {
+	switch name {
+	case shopclock.FieldRevision:
+		return m.AddedRevision()
+	}
+	return nil, false
+}
+
+// AddField adds the value to the field with the given name. It returns an error if
+// the field is not defined in the schema, or if the type mismatched the field
+// type.
+func (m *ShopClockMutation) AddField(name string, value ent.Value) error {
+	switch name {
+	case shopclock.FieldRevision:
+		v, ok := value.(int64)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.AddRevision(v)
+		return nil
+	}
+	return fmt.Errorf("unknown ShopClock numeric field %s", name)
+}
+
+// ClearedFields returns all nullable fields that were cleared during this
+// mutation.
+func (m *ShopClockMutation) ClearedFields() []string {
+	return nil
+}
+
+// FieldCleared returns a boolean indicating if a field with the given name was
+// cleared in this mutation.
+func (m *ShopClockMutation) FieldCleared(name string) bool {
+	_, ok := m.clearedFields[name]
+	return ok
+}
+
+// ClearField clears the value of the field with the given name. It returns an
+// error if the field is not defined in the schema.
+func (m *ShopClockMutation) ClearField(name string) error {
+	return fmt.Errorf("unknown ShopClock nullable field %s", name)
+}
+
+// ResetField resets all changes in the mutation for the field with the given name.
+// It returns an error if the field is not defined in the schema.
+func (m *ShopClockMutation) ResetField(name string) error {
+	switch name {
+	case shopclock.FieldRevision:
+		m.ResetRevision()
+		return nil
+	}
+	return fmt.Errorf("unknown ShopClock field %s", name)
+}
+
+// AddedEdges returns all edge names that were set/added in this mutation.
+func (m *ShopClockMutation) AddedEdges() []string {
+	edges := make([]string, 0, 0)
+	return edges
+}
+
+// AddedIDs returns all IDs (to other nodes) that were added for the given edge
+// name in this mutation.
+func (m *ShopClockMutation) AddedIDs(name string) []ent.Value {
+	return nil
+}
+
+// RemovedEdges returns all edge names that were removed in this mutation.
+func (m *ShopClockMutation) RemovedEdges() []string {
+	edges := make([]string, 0, 0)
+	return edges
+}
+
+// RemovedIDs returns all IDs (to other nodes) that were removed for the edge with
+// the given name in this mutation.
+func (m *ShopClockMutation) RemovedIDs(name string) []ent.Value {
+	return nil
+}
+
+// ClearedEdges returns all edge names that were cleared in this mutation.
+func (m *ShopClockMutation) ClearedEdges() []string {
+	edges := make([]string, 0, 0)
+	return edges
+}
+
+// EdgeCleared returns a boolean which indicates if the edge with the given name
+// was cleared in this mutation.
+func (m *ShopClockMutation) EdgeCleared(name string) bool {
+	return false
+}
+
+// ClearEdge clears the value of the edge with the given name. It returns an error
+// if that edge is not defined in the schema.
+func (m *ShopClockMutation) ClearEdge(name string) error {
+	return fmt.Errorf("unknown ShopClock unique edge %s", name)
+}
+
+// ResetEdge resets all changes to the edge with the given name in this mutation.
+// It returns an error if the edge is not defined in the schema.
+func (m *ShopClockMutation) ResetEdge(name string) error {
+	return fmt.Errorf("unknown ShopClock edge %s", name)
 }
 
 // ShopTypeMutation represents an operation that mutates the ShopType nodes in the graph.

@@ -35,32 +35,40 @@ func init() {
 	blog.DefaultCommentCount = blogDescCommentCount.Default.(int)
 	shopFields := schema.Shop{}.Fields()
 	_ = shopFields
+	// shopDescClosed is the schema descriptor for closed field.
+	shopDescClosed := shopFields[15].Descriptor()
+	// shop.DefaultClosed holds the default value on creation for the closed field.
+	shop.DefaultClosed = shopDescClosed.Default.(bool)
+	// shopDescRevision is the schema descriptor for revision field.
+	shopDescRevision := shopFields[16].Descriptor()
+	// shop.DefaultRevision holds the default value on creation for the revision field.
+	shop.DefaultRevision = shopDescRevision.Default.(int64)
 	// shopDescRatingCount is the schema descriptor for rating_count field.
-	shopDescRatingCount := shopFields[12].Descriptor()
+	shopDescRatingCount := shopFields[17].Descriptor()
 	// shop.DefaultRatingCount holds the default value on creation for the rating_count field.
 	shop.DefaultRatingCount = shopDescRatingCount.Default.(int)
 	// shopDescRatingTenths is the schema descriptor for rating_tenths field.
-	shopDescRatingTenths := shopFields[13].Descriptor()
+	shopDescRatingTenths := shopFields[18].Descriptor()
 	// shop.DefaultRatingTenths holds the default value on creation for the rating_tenths field.
 	shop.DefaultRatingTenths = shopDescRatingTenths.Default.(int)
 	// shopDescRatingRank is the schema descriptor for rating_rank field.
-	shopDescRatingRank := shopFields[14].Descriptor()
+	shopDescRatingRank := shopFields[19].Descriptor()
 	// shop.DefaultRatingRank holds the default value on creation for the rating_rank field.
 	shop.DefaultRatingRank = shopDescRatingRank.Default.(int)
 	// shopDescSoldCount is the schema descriptor for sold_count field.
-	shopDescSoldCount := shopFields[15].Descriptor()
+	shopDescSoldCount := shopFields[20].Descriptor()
 	// shop.DefaultSoldCount holds the default value on creation for the sold_count field.
 	shop.DefaultSoldCount = shopDescSoldCount.Default.(int)
 	// shopDescBaseRatingCount is the schema descriptor for base_rating_count field.
-	shopDescBaseRatingCount := shopFields[16].Descriptor()
+	shopDescBaseRatingCount := shopFields[21].Descriptor()
 	// shop.DefaultBaseRatingCount holds the default value on creation for the base_rating_count field.
 	shop.DefaultBaseRatingCount = shopDescBaseRatingCount.Default.(int)
 	// shopDescBaseRatingTenths is the schema descriptor for base_rating_tenths field.
-	shopDescBaseRatingTenths := shopFields[17].Descriptor()
+	shopDescBaseRatingTenths := shopFields[22].Descriptor()
 	// shop.DefaultBaseRatingTenths holds the default value on creation for the base_rating_tenths field.
 	shop.DefaultBaseRatingTenths = shopDescBaseRatingTenths.Default.(int)
 	// shopDescBaseSoldCount is the schema descriptor for base_sold_count field.
-	shopDescBaseSoldCount := shopFields[18].Descriptor()
+	shopDescBaseSoldCount := shopFields[23].Descriptor()
 	// shop.DefaultBaseSoldCount holds the default value on creation for the base_sold_count field.
 	shop.DefaultBaseSoldCount = shopDescBaseSoldCount.Default.(int)
 	shoptypeFields := schema.ShopType{}.Fields()

@@ -20,9 +20,9 @@ type Shop struct {
 	ID int64 `json:"id,omitempty"`
 	// Name holds the value of the "name" field.
 	Name string `json:"name,omitempty"`
-	// The name as text search compares it.
+	// Release 1 searches by this during a rolling upgrade.
 	FoldedName string `json:"-"`
-	// Its characters and their pairs, for the text index.
+	// Likewise: the name's characters and their pairs.
 	NameGrams []string `json:"-"`
 	// TypeID holds the value of the "type_id" field.
 	TypeID int64 `json:"type_id,omitempty"`
@@ -42,6 +42,16 @@ type Shop struct {
 	AveragePrice *int `json:"average_price,omitempty"`
 	// OpenHours holds the value of the "open_hours" field.
 	OpenHours *string `json:"open_hours,omitempty"`
+	// Phone holds the value of the "phone" field.
+	Phone *string `json:"phone,omitempty"`
+	// Website holds the value of the "website" field.
+	Website *string `json:"website,omitempty"`
+	// Tags holds the value of the "tags" field.
+	Tags []string `json:"tags,omitempty"`
+	// Closed for good.
+	Closed bool `json:"closed,omitempty"`
+	// The shop clock at the last change that search must see.
+	Revision int64 `json:"-"`
 	// RatingCount holds the value of the "rating_count" field.
 	RatingCount int `json:"rating_count,omitempty"`
 	// The sum of the ratings, in tenths of a star.
@@ -89,13 +99,15 @@ func (*Shop) scanValues(columns []string) ([]any, error) {
 	values := make([]any, len(columns))
 	for i := range columns {
 		switch columns[i] {
-		case shop.FieldNameGrams, shop.FieldImageUrls:
+		case shop.FieldNameGrams, shop.FieldImageUrls, shop.FieldTags:
 			values[i] = new([]byte)
+		case shop.FieldClosed:
+			values[i] = new(sql.NullBool)
 		case shop.FieldLatitude, shop.FieldLongitude:
 			values[i] = new(sql.NullFloat64)
-		case shop.FieldID, shop.FieldTypeID, shop.FieldStrip, shop.FieldAveragePrice, shop.FieldRatingCount, shop.FieldRatingTenths, shop.FieldRatingRank, shop.FieldSoldCount, shop.FieldBaseRatingCount, shop.FieldBaseRatingTenths, shop.FieldBaseSoldCount:
+		case shop.FieldID, shop.FieldTypeID, shop.FieldStrip, shop.FieldAveragePrice, shop.FieldRevision, shop.FieldRatingCount, shop.FieldRatingTenths, shop.FieldRatingRank, shop.FieldSoldCount, shop.FieldBaseRatingCount, shop.FieldBaseRatingTenths, shop.FieldBaseSoldCount:
 			values[i] = new(sql.NullInt64)
-		case shop.FieldName, shop.FieldFoldedName, shop.FieldArea, shop.FieldAddress, shop.FieldOpenHours, shop.FieldSourceKey:
+		case shop.FieldName, shop.FieldFoldedName, shop.FieldArea, shop.FieldAddress, shop.FieldOpenHours, shop.FieldPhone, shop.FieldWebsite, shop.FieldSourceKey:
 			values[i] = new(sql.NullString)
 		default:
 			values[i] = new(sql.UnknownType)
@@ -197,6 +209,40 @@ func (_m *Shop) assignValues(columns []string, values []any) error {
 			} else if value.Valid {
 				_m.OpenHours = new(string)
 				*_m.OpenHours = value.String
+			}
+		case shop.FieldPhone:
+			if value, ok := values[i].(*sql.NullString); !ok {
+				return fmt.Errorf("unexpected type %T for field phone", values[i])
+			} else if value.Valid {
+				_m.Phone = new(string)
+				*_m.Phone = value.String
+			}
+		case shop.FieldWebsite:
+			if value, ok := values[i].(*sql.NullString); !ok {
+				return fmt.Errorf("unexpected type %T for field website", values[i])
+			} else if value.Valid {
+				_m.Website = new(string)
+				*_m.Website = value.String
+			}
+		case shop.FieldTags:
+			if value, ok := values[i].(*[]byte); !ok {
+				return fmt.Errorf("unexpected type %T for field tags", values[i])
+			} else if value != nil && len(*value) > 0 {
+				if err := json.Unmarshal(*value, &_m.Tags); err != nil {
+					return fmt.Errorf("unmarshal field tags: %w", err)
+				}
+			}
+		case shop.FieldClosed:
+			if value, ok := values[i].(*sql.NullBool); !ok {
+				return fmt.Errorf("unexpected type %T for field closed", values[i])
+			} else if value.Valid {
+				_m.Closed = value.Bool
+			}
+		case shop.FieldRevision:
+			if value, ok := values[i].(*sql.NullInt64); !ok {
+				return fmt.Errorf("unexpected type %T for field revision", values[i])
+			} else if value.Valid {
+				_m.Revision = value.Int64
 			}
 		case shop.FieldRatingCount:
 			if value, ok := values[i].(*sql.NullInt64); !ok {
@@ -331,6 +377,25 @@ func (_m *Shop) String() string {
 		builder.WriteString("open_hours=")
 		builder.WriteString(*v)
 	}
+	builder.WriteString(", ")
+	if v := _m.Phone; v != nil {
+		builder.WriteString("phone=")
+		builder.WriteString(*v)
+	}
+	builder.WriteString(", ")
+	if v := _m.Website; v != nil {
+		builder.WriteString("website=")
+		builder.WriteString(*v)
+	}
+	builder.WriteString(", ")
+	builder.WriteString("tags=")
+	builder.WriteString(fmt.Sprintf("%v", _m.Tags))
+	builder.WriteString(", ")
+	builder.WriteString("closed=")
+	builder.WriteString(fmt.Sprintf("%v", _m.Closed))
+	builder.WriteString(", ")
+	builder.WriteString("revision=")
+	builder.WriteString(fmt.Sprintf("%v", _m.Revision))
 	builder.WriteString(", ")
 	builder.WriteString("rating_count=")
 	builder.WriteString(fmt.Sprintf("%v", _m.RatingCount))

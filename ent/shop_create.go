@@ -126,6 +126,68 @@ func (_c *ShopCreate) SetNillableOpenHours(v *string) *ShopCreate {
 	return _c
 }
 
+// SetPhone sets the "phone" field.
+func (_c *ShopCreate) SetPhone(v string) *ShopCreate {
+	_c.mutation.SetPhone(v)
+	return _c
+}
+
+// SetNillablePhone sets the "phone" field if the given value is not nil.
+func (_c *ShopCreate) SetNillablePhone(v *string) *ShopCreate {
+	if v != nil {
+		_c.SetPhone(*v)
+	}
+	return _c
+}
+
+// SetWebsite sets the "website" field.
+func (_c *ShopCreate) SetWebsite(v string) *ShopCreate {
+	_c.mutation.SetWebsite(v)
+	return _c
+}
+
+// SetNillableWebsite sets the "website" field if the given value is not nil.
+func (_c *ShopCreate) SetNillableWebsite(v *string) *ShopCreate {
+	if v != nil {
+		_c.SetWebsite(*v)
+	}
+	return _c
+}
+
+// SetTags sets the "tags" field.
+func (_c *ShopCreate) SetTags(v []string) *ShopCreate {
+	_c.mutation.SetTags(v)
+	return _c
+}
+
+// SetClosed sets the "closed" field.
+func (_c *ShopCreate) SetClosed(v bool) *ShopCreate {
+	_c.mutation.SetClosed(v)
+	return _c
+}
+
+// SetNillableClosed sets the "closed" field if the given value is not nil.
+func (_c *ShopCreate) SetNillableClosed(v *bool) *ShopCreate {
+	if v != nil {
+		_c.SetClosed(*v)
+	}
+	return _c
+}
+
+// SetRevision sets the "revision" field.
+func (_c *ShopCreate) SetRevision(v int64) *ShopCreate {
+	_c.mutation.SetRevision(v)
+	return _c
+}
+
+// SetNillableRevision sets the "revision" field if the given value is not nil.
+func (_c *ShopCreate) SetNillableRevision(v *int64) *ShopCreate {
+	if v != nil {
+		_c.SetRevision(*v)
+	}
+	return _c
+}
+
 // SetRatingCount sets the "rating_count" field.
 func (_c *ShopCreate) SetRatingCount(v int) *ShopCreate {
 	_c.mutation.SetRatingCount(v)
@@ -278,6 +340,14 @@ func (_c *ShopCreate) ExecX(ctx context.Context) {
 
 // defaults sets the default values of the builder before save.
 func (_c *ShopCreate) defaults() {
+	if _, ok := _c.mutation.Closed(); !ok {
+		v := shop.DefaultClosed
+		_c.mutation.SetClosed(v)
+	}
+	if _, ok := _c.mutation.Revision(); !ok {
+		v := shop.DefaultRevision
+		_c.mutation.SetRevision(v)
+	}
 	if _, ok := _c.mutation.RatingCount(); !ok {
 		v := shop.DefaultRatingCount
 		_c.mutation.SetRatingCount(v)
@@ -330,6 +400,12 @@ func (_c *ShopCreate) check() error {
 	}
 	if _, ok := _c.mutation.Strip(); !ok {
 		return &ValidationError{Name: "strip", err: errors.New(`ent: missing required field "Shop.strip"`)}
+	}
+	if _, ok := _c.mutation.Closed(); !ok {
+		return &ValidationError{Name: "closed", err: errors.New(`ent: missing required field "Shop.closed"`)}
+	}
+	if _, ok := _c.mutation.Revision(); !ok {
+		return &ValidationError{Name: "revision", err: errors.New(`ent: missing required field "Shop.revision"`)}
 	}
 	if _, ok := _c.mutation.RatingCount(); !ok {
 		return &ValidationError{Name: "rating_count", err: errors.New(`ent: missing required field "Shop.rating_count"`)}
@@ -425,6 +501,26 @@ func (_c *ShopCreate) createSpec() (*Shop, *sqlgraph.CreateSpec) {
 	if value, ok := _c.mutation.OpenHours(); ok {
 		_spec.SetField(shop.FieldOpenHours, field.TypeString, value)
 		_node.OpenHours = &value
+	}
+	if value, ok := _c.mutation.Phone(); ok {
+		_spec.SetField(shop.FieldPhone, field.TypeString, value)
+		_node.Phone = &value
+	}
+	if value, ok := _c.mutation.Website(); ok {
+		_spec.SetField(shop.FieldWebsite, field.TypeString, value)
+		_node.Website = &value
+	}
+	if value, ok := _c.mutation.Tags(); ok {
+		_spec.SetField(shop.FieldTags, field.TypeJSON, value)
+		_node.Tags = value
+	}
+	if value, ok := _c.mutation.Closed(); ok {
+		_spec.SetField(shop.FieldClosed, field.TypeBool, value)
+		_node.Closed = value
+	}
+	if value, ok := _c.mutation.Revision(); ok {
+		_spec.SetField(shop.FieldRevision, field.TypeInt64, value)
+		_node.Revision = value
 	}
 	if value, ok := _c.mutation.RatingCount(); ok {
 		_spec.SetField(shop.FieldRatingCount, field.TypeInt, value)
@@ -722,6 +818,90 @@ func (u *ShopUpsert) UpdateOpenHours() *ShopUpsert {
 // ClearOpenHours clears the value of the "open_hours" field.
 func (u *ShopUpsert) ClearOpenHours() *ShopUpsert {
 	u.SetNull(shop.FieldOpenHours)
+	return u
+}
+
+// SetPhone sets the "phone" field.
+func (u *ShopUpsert) SetPhone(v string) *ShopUpsert {
+	u.Set(shop.FieldPhone, v)
+	return u
+}
+
+// UpdatePhone sets the "phone" field to the value that was provided on create.
+func (u *ShopUpsert) UpdatePhone() *ShopUpsert {
+	u.SetExcluded(shop.FieldPhone)
+	return u
+}
+
+// ClearPhone clears the value of the "phone" field.
+func (u *ShopUpsert) ClearPhone() *ShopUpsert {
+	u.SetNull(shop.FieldPhone)
+	return u
+}
+
+// SetWebsite sets the "website" field.
+func (u *ShopUpsert) SetWebsite(v string) *ShopUpsert {
+	u.Set(shop.FieldWebsite, v)
+	return u
+}
+
+// UpdateWebsite sets the "website" field to the value that was provided on create.
+func (u *ShopUpsert) UpdateWebsite() *ShopUpsert {
+	u.SetExcluded(shop.FieldWebsite)
+	return u
+}
+
+// ClearWebsite clears the value of the "website" field.
+func (u *ShopUpsert) ClearWebsite() *ShopUpsert {
+	u.SetNull(shop.FieldWebsite)
+	return u
+}
+
+// SetTags sets the "tags" field.
+func (u *ShopUpsert) SetTags(v []string) *ShopUpsert {
+	u.Set(shop.FieldTags, v)
+	return u
+}
+
+// UpdateTags sets the "tags" field to the value that was provided on create.
+func (u *ShopUpsert) UpdateTags() *ShopUpsert {
+	u.SetExcluded(shop.FieldTags)
+	return u
+}
+
+// ClearTags clears the value of the "tags" field.
+func (u *ShopUpsert) ClearTags() *ShopUpsert {
+	u.SetNull(shop.FieldTags)
+	return u
+}
+
+// SetClosed sets the "closed" field.
+func (u *ShopUpsert) SetClosed(v bool) *ShopUpsert {
+	u.Set(shop.FieldClosed, v)
+	return u
+}
+
+// UpdateClosed sets the "closed" field to the value that was provided on create.
+func (u *ShopUpsert) UpdateClosed() *ShopUpsert {
+	u.SetExcluded(shop.FieldClosed)
+	return u
+}
+
+// SetRevision sets the "revision" field.
+func (u *ShopUpsert) SetRevision(v int64) *ShopUpsert {
+	u.Set(shop.FieldRevision, v)
+	return u
+}
+
+// UpdateRevision sets the "revision" field to the value that was provided on create.
+func (u *ShopUpsert) UpdateRevision() *ShopUpsert {
+	u.SetExcluded(shop.FieldRevision)
+	return u
+}
+
+// AddRevision adds v to the "revision" field.
+func (u *ShopUpsert) AddRevision(v int64) *ShopUpsert {
+	u.Add(shop.FieldRevision, v)
 	return u
 }
 
@@ -1137,6 +1317,104 @@ func (u *ShopUpsertOne) UpdateOpenHours() *ShopUpsertOne {
 func (u *ShopUpsertOne) ClearOpenHours() *ShopUpsertOne {
 	return u.Update(func(s *ShopUpsert) {
 		s.ClearOpenHours()
+	})
+}
+
+// SetPhone sets the "phone" field.
+func (u *ShopUpsertOne) SetPhone(v string) *ShopUpsertOne {
+	return u.Update(func(s *ShopUpsert) {
+		s.SetPhone(v)
+	})
+}
+
+// UpdatePhone sets the "phone" field to the value that was provided on create.
+func (u *ShopUpsertOne) UpdatePhone() *ShopUpsertOne {
+	return u.Update(func(s *ShopUpsert) {
+		s.UpdatePhone()
+	})
+}
+
+// ClearPhone clears the value of the "phone" field.
+func (u *ShopUpsertOne) ClearPhone() *ShopUpsertOne {
+	return u.Update(func(s *ShopUpsert) {
+		s.ClearPhone()
+	})
+}
+
+// SetWebsite sets the "website" field.
+func (u *ShopUpsertOne) SetWebsite(v string) *ShopUpsertOne {
+	return u.Update(func(s *ShopUpsert) {
+		s.SetWebsite(v)
+	})
+}
+
+// UpdateWebsite sets the "website" field to the value that was provided on create.
+func (u *ShopUpsertOne) UpdateWebsite() *ShopUpsertOne {
+	return u.Update(func(s *ShopUpsert) {
+		s.UpdateWebsite()
+	})
+}
+
+// ClearWebsite clears the value of the "website" field.
+func (u *ShopUpsertOne) ClearWebsite() *ShopUpsertOne {
+	return u.Update(func(s *ShopUpsert) {
+		s.ClearWebsite()
+	})
+}
+
+// SetTags sets the "tags" field.
+func (u *ShopUpsertOne) SetTags(v []string) *ShopUpsertOne {
+	return u.Update(func(s *ShopUpsert) {
+		s.SetTags(v)
+	})
+}
+
+// UpdateTags sets the "tags" field to the value that was provided on create.
+func (u *ShopUpsertOne) UpdateTags() *ShopUpsertOne {
+	return u.Update(func(s *ShopUpsert) {
+		s.UpdateTags()
+	})
+}
+
+// ClearTags clears the value of the "tags" field.
+func (u *ShopUpsertOne) ClearTags() *ShopUpsertOne {
+	return u.Update(func(s *ShopUpsert) {
+		s.ClearTags()
+	})
+}
+
+// SetClosed sets the "closed" field.
+func (u *ShopUpsertOne) SetClosed(v bool) *ShopUpsertOne {
+	return u.Update(func(s *ShopUpsert) {
+		s.SetClosed(v)
+	})
+}
+
+// UpdateClosed sets the "closed" field to the value that was provided on create.
+func (u *ShopUpsertOne) UpdateClosed() *ShopUpsertOne {
+	return u.Update(func(s *ShopUpsert) {
+		s.UpdateClosed()
+	})
+}
+
+// SetRevision sets the "revision" field.
+func (u *ShopUpsertOne) SetRevision(v int64) *ShopUpsertOne {
+	return u.Update(func(s *ShopUpsert) {
+		s.SetRevision(v)
+	})
+}
+
+// AddRevision adds v to the "revision" field.
+func (u *ShopUpsertOne) AddRevision(v int64) *ShopUpsertOne {
+	return u.Update(func(s *ShopUpsert) {
+		s.AddRevision(v)
+	})
+}
+
+// UpdateRevision sets the "revision" field to the value that was provided on create.
+func (u *ShopUpsertOne) UpdateRevision() *ShopUpsertOne {
+	return u.Update(func(s *ShopUpsert) {
+		s.UpdateRevision()
 	})
 }
 
@@ -1740,6 +2018,104 @@ func (u *ShopUpsertBulk) UpdateOpenHours() *ShopUpsertBulk {
 func (u *ShopUpsertBulk) ClearOpenHours() *ShopUpsertBulk {
 	return u.Update(func(s *ShopUpsert) {
 		s.ClearOpenHours()
+	})
+}
+
+// SetPhone sets the "phone" field.
+func (u *ShopUpsertBulk) SetPhone(v string) *ShopUpsertBulk {
+	return u.Update(func(s *ShopUpsert) {
+		s.SetPhone(v)
+	})
+}
+
+// UpdatePhone sets the "phone" field to the value that was provided on create.
+func (u *ShopUpsertBulk) UpdatePhone() *ShopUpsertBulk {
+	return u.Update(func(s *ShopUpsert) {
+		s.UpdatePhone()
+	})
+}
+
+// ClearPhone clears the value of the "phone" field.
+func (u *ShopUpsertBulk) ClearPhone() *ShopUpsertBulk {
+	return u.Update(func(s *ShopUpsert) {
+		s.ClearPhone()
+	})
+}
+
+// SetWebsite sets the "website" field.
+func (u *ShopUpsertBulk) SetWebsite(v string) *ShopUpsertBulk {
+	return u.Update(func(s *ShopUpsert) {
+		s.SetWebsite(v)
+	})
+}
+
+// UpdateWebsite sets the "website" field to the value that was provided on create.
+func (u *ShopUpsertBulk) UpdateWebsite() *ShopUpsertBulk {
+	return u.Update(func(s *ShopUpsert) {
+		s.UpdateWebsite()
+	})
+}
+
+// ClearWebsite clears the value of the "website" field.
+func (u *ShopUpsertBulk) ClearWebsite() *ShopUpsertBulk {
+	return u.Update(func(s *ShopUpsert) {
+		s.ClearWebsite()
+	})
+}
+
+// SetTags sets the "tags" field.
+func (u *ShopUpsertBulk) SetTags(v []string) *ShopUpsertBulk {
+	return u.Update(func(s *ShopUpsert) {
+		s.SetTags(v)
+	})
+}
+
+// UpdateTags sets the "tags" field to the value that was provided on create.
+func (u *ShopUpsertBulk) UpdateTags() *ShopUpsertBulk {
+	return u.Update(func(s *ShopUpsert) {
+		s.UpdateTags()
+	})
+}
+
+// ClearTags clears the value of the "tags" field.
+func (u *ShopUpsertBulk) ClearTags() *ShopUpsertBulk {
+	return u.Update(func(s *ShopUpsert) {
+		s.ClearTags()
+	})
+}
+
+// SetClosed sets the "closed" field.
+func (u *ShopUpsertBulk) SetClosed(v bool) *ShopUpsertBulk {
+	return u.Update(func(s *ShopUpsert) {
+		s.SetClosed(v)
+	})
+}
+
+// UpdateClosed sets the "closed" field to the value that was provided on create.
+func (u *ShopUpsertBulk) UpdateClosed() *ShopUpsertBulk {
+	return u.Update(func(s *ShopUpsert) {
+		s.UpdateClosed()
+	})
+}
+
+// SetRevision sets the "revision" field.
+func (u *ShopUpsertBulk) SetRevision(v int64) *ShopUpsertBulk {
+	return u.Update(func(s *ShopUpsert) {
+		s.SetRevision(v)
+	})
+}
+
+// AddRevision adds v to the "revision" field.
+func (u *ShopUpsertBulk) AddRevision(v int64) *ShopUpsertBulk {
+	return u.Update(func(s *ShopUpsert) {
+		s.AddRevision(v)
+	})
+}
+
+// UpdateRevision sets the "revision" field to the value that was provided on create.
+func (u *ShopUpsertBulk) UpdateRevision() *ShopUpsertBulk {
+	return u.Update(func(s *ShopUpsert) {
+		s.UpdateRevision()
 	})
 }
 

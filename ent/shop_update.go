@@ -251,6 +251,99 @@ func (_u *ShopUpdate) ClearOpenHours() *ShopUpdate {
 	return _u
 }
 
+// SetPhone sets the "phone" field.
+func (_u *ShopUpdate) SetPhone(v string) *ShopUpdate {
+	_u.mutation.SetPhone(v)
+	return _u
+}
+
+// SetNillablePhone sets the "phone" field if the given value is not nil.
+func (_u *ShopUpdate) SetNillablePhone(v *string) *ShopUpdate {
+	if v != nil {
+		_u.SetPhone(*v)
+	}
+	return _u
+}
+
+// ClearPhone clears the value of the "phone" field.
+func (_u *ShopUpdate) ClearPhone() *ShopUpdate {
+	_u.mutation.ClearPhone()
+	return _u
+}
+
+// SetWebsite sets the "website" field.
+func (_u *ShopUpdate) SetWebsite(v string) *ShopUpdate {
+	_u.mutation.SetWebsite(v)
+	return _u
+}
+
+// SetNillableWebsite sets the "website" field if the given value is not nil.
+func (_u *ShopUpdate) SetNillableWebsite(v *string) *ShopUpdate {
+	if v != nil {
+		_u.SetWebsite(*v)
+	}
+	return _u
+}
+
+// ClearWebsite clears the value of the "website" field.
+func (_u *ShopUpdate) ClearWebsite() *ShopUpdate {
+	_u.mutation.ClearWebsite()
+	return _u
+}
+
+// SetTags sets the "tags" field.
+func (_u *ShopUpdate) SetTags(v []string) *ShopUpdate {
+	_u.mutation.SetTags(v)
+	return _u
+}
+
+// AppendTags appends value to the "tags" field.
+func (_u *ShopUpdate) AppendTags(v []string) *ShopUpdate {
+	_u.mutation.AppendTags(v)
+	return _u
+}
+
+// ClearTags clears the value of the "tags" field.
+func (_u *ShopUpdate) ClearTags() *ShopUpdate {
+	_u.mutation.ClearTags()
+	return _u
+}
+
+// SetClosed sets the "closed" field.
+func (_u *ShopUpdate) SetClosed(v bool) *ShopUpdate {
+	_u.mutation.SetClosed(v)
+	return _u
+}
+
+// SetNillableClosed sets the "closed" field if the given value is not nil.
+func (_u *ShopUpdate) SetNillableClosed(v *bool) *ShopUpdate {
+	if v != nil {
+		_u.SetClosed(*v)
+	}
+	return _u
+}
+
+// SetRevision sets the "revision" field.
+func (_u *ShopUpdate) SetRevision(v int64) *ShopUpdate {
+	_u.mutation.ResetRevision()
+	_u.mutation.SetRevision(v)
+	return _u
+}
+
+// SetNillableRevision sets the "revision" field if the given value is not nil.
+func (_u *ShopUpdate) SetNillableRevision(v *int64) *ShopUpdate {
+	if v != nil {
+		_u.SetRevision(*v)
+	}
+	return _u
+}
+
+// AddRevision adds value to the "revision" field.
+func (_u *ShopUpdate) AddRevision(v int64) *ShopUpdate {
+	_u.mutation.AddRevision(v)
+	return _u
+}
+
 // SetRatingCount sets the "rating_count" field.
 func (_u *ShopUpdate) SetRatingCount(v int) *ShopUpdate {
 	_u.mutation.ResetRatingCount()
@@ -550,6 +643,38 @@ func (_u *ShopUpdate) sqlSave(ctx context.Context) (_node int, err error) {
 	}
 	if _u.mutation.OpenHoursCleared() {
 		_spec.ClearField(shop.FieldOpenHours, field.TypeString)
+	}
+	if value, ok := _u.mutation.Phone(); ok {
+		_spec.SetField(shop.FieldPhone, field.TypeString, value)
+	}
+	if _u.mutation.PhoneCleared() {
+		_spec.ClearField(shop.FieldPhone, field.TypeString)
+	}
+	if value, ok := _u.mutation.Website(); ok {
+		_spec.SetField(shop.FieldWebsite, field.TypeString, value)
+	}
+	if _u.mutation.WebsiteCleared() {
+		_spec.ClearField(shop.FieldWebsite, field.TypeString)
+	}
+	if value, ok := _u.mutation.Tags(); ok {
+		_spec.SetField(shop.FieldTags, field.TypeJSON, value)
+	}
+	if value, ok := _u.mutation.AppendedTags(); ok {
+		_spec.AddModifier(func(u *sql.UpdateBuilder) {
+			sqljson.Append(u, shop.FieldTags, value)
+		})
+	}
+	if _u.mutation.TagsCleared() {
+		_spec.ClearField(shop.FieldTags, field.TypeJSON)
+	}
+	if value, ok := _u.mutation.Closed(); ok {
+		_spec.SetField(shop.FieldClosed, field.TypeBool, value)
+	}
+	if value, ok := _u.mutation.Revision(); ok {
+		_spec.SetField(shop.FieldRevision, field.TypeInt64, value)
+	}
+	if value, ok := _u.mutation.AddedRevision(); ok {
+		_spec.AddField(shop.FieldRevision, field.TypeInt64, value)
 	}
 	if value, ok := _u.mutation.RatingCount(); ok {
 		_spec.SetField(shop.FieldRatingCount, field.TypeInt, value)
@@ -867,6 +992,99 @@ func (_u *ShopUpdateOne) SetNillableOpenHours(v *string) *ShopUpdateOne {
 // ClearOpenHours clears the value of the "open_hours" field.
 func (_u *ShopUpdateOne) ClearOpenHours() *ShopUpdateOne {
 	_u.mutation.ClearOpenHours()
+	return _u
+}
+
+// SetPhone sets the "phone" field.
+func (_u *ShopUpdateOne) SetPhone(v string) *ShopUpdateOne {
+	_u.mutation.SetPhone(v)
+	return _u
+}
+
+// SetNillablePhone sets the "phone" field if the given value is not nil.
+func (_u *ShopUpdateOne) SetNillablePhone(v *string) *ShopUpdateOne {
+	if v != nil {
+		_u.SetPhone(*v)
+	}
+	return _u
+}
+
+// ClearPhone clears the value of the "phone" field.
+func (_u *ShopUpdateOne) ClearPhone() *ShopUpdateOne {
+	_u.mutation.ClearPhone()
+	return _u
+}
+
+// SetWebsite sets the "website" field.
+func (_u *ShopUpdateOne) SetWebsite(v string) *ShopUpdateOne {
+	_u.mutation.SetWebsite(v)
+	return _u
+}
+
+// SetNillableWebsite sets the "website" field if the given value is not nil.
+func (_u *ShopUpdateOne) SetNillableWebsite(v *string) *ShopUpdateOne {
+	if v != nil {
+		_u.SetWebsite(*v)
+	}
+	return _u
+}
+
+// ClearWebsite clears the value of the "website" field.
+func (_u *ShopUpdateOne) ClearWebsite() *ShopUpdateOne {
+	_u.mutation.ClearWebsite()
+	return _u
+}
+
+// SetTags sets the "tags" field.
+func (_u *ShopUpdateOne) SetTags(v []string) *ShopUpdateOne {
+	_u.mutation.SetTags(v)
+	return _u
+}
+
+// AppendTags appends value to the "tags" field.
+func (_u *ShopUpdateOne) AppendTags(v []string) *ShopUpdateOne {
+	_u.mutation.AppendTags(v)
+	return _u
+}
+
+// ClearTags clears the value of the "tags" field.
+func (_u *ShopUpdateOne) ClearTags() *ShopUpdateOne {
+	_u.mutation.ClearTags()
+	return _u
+}
+
+// SetClosed sets the "closed" field.
+func (_u *ShopUpdateOne) SetClosed(v bool) *ShopUpdateOne {
+	_u.mutation.SetClosed(v)
+	return _u
+}
+
+// SetNillableClosed sets the "closed" field if the given value is not nil.
+func (_u *ShopUpdateOne) SetNillableClosed(v *bool) *ShopUpdateOne {
+	if v != nil {
+		_u.SetClosed(*v)
+	}
+	return _u
+}
+
+// SetRevision sets the "revision" field.
+func (_u *ShopUpdateOne) SetRevision(v int64) *ShopUpdateOne {
+	_u.mutation.ResetRevision()
+	_u.mutation.SetRevision(v)
+	return _u
+}
+
+// SetNillableRevision sets the "revision" field if the given value is not nil.
+func (_u *ShopUpdateOne) SetNillableRevision(v *int64) *ShopUpdateOne {
+	if v != nil {
+		_u.SetRevision(*v)
+	}
+	return _u
+}
+
+// AddRevision adds value to the "revision" field.
+func (_u *ShopUpdateOne) AddRevision(v int64) *ShopUpdateOne {
+	_u.mutation.AddRevision(v)
 	return _u
 }
 
@@ -1199,6 +1417,38 @@ func (_u *ShopUpdateOne) sqlSave(ctx context.Context) (_node *Shop, err error) {
 	}
 	if _u.mutation.OpenHoursCleared() {
 		_spec.ClearField(shop.FieldOpenHours, field.TypeString)
+	}
+	if value, ok := _u.mutation.Phone(); ok {
+		_spec.SetField(shop.FieldPhone, field.TypeString, value)
+	}
+	if _u.mutation.PhoneCleared() {
+		_spec.ClearField(shop.FieldPhone, field.TypeString)
+	}
+	if value, ok := _u.mutation.Website(); ok {
+		_spec.SetField(shop.FieldWebsite, field.TypeString, value)
+	}
+	if _u.mutation.WebsiteCleared() {
+		_spec.ClearField(shop.FieldWebsite, field.TypeString)
+	}
+	if value, ok := _u.mutation.Tags(); ok {
+		_spec.SetField(shop.FieldTags, field.TypeJSON, value)
+	}
+	if value, ok := _u.mutation.AppendedTags(); ok {
+		_spec.AddModifier(func(u *sql.UpdateBuilder) {
+			sqljson.Append(u, shop.FieldTags, value)
+		})
+	}
+	if _u.mutation.TagsCleared() {
+		_spec.ClearField(shop.FieldTags, field.TypeJSON)
+	}
+	if value, ok := _u.mutation.Closed(); ok {
+		_spec.SetField(shop.FieldClosed, field.TypeBool, value)
+	}
+	if value, ok := _u.mutation.Revision(); ok {
+		_spec.SetField(shop.FieldRevision, field.TypeInt64, value)
+	}
+	if value, ok := _u.mutation.AddedRevision(); ok {
+		_spec.AddField(shop.FieldRevision, field.TypeInt64, value)
 	}
 	if value, ok := _u.mutation.RatingCount(); ok {
 		_spec.SetField(shop.FieldRatingCount, field.TypeInt, value)

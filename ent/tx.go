@@ -22,6 +22,8 @@ type Tx struct {
 	FeedEvent *FeedEventClient
 	// Follow is the client for interacting with the Follow builders.
 	Follow *FollowClient
+	// FormerTypeName is the client for interacting with the FormerTypeName builders.
+	FormerTypeName *FormerTypeNameClient
 	// IdempotencyKey is the client for interacting with the IdempotencyKey builders.
 	IdempotencyKey *IdempotencyKeyClient
 	// Like is the client for interacting with the Like builders.
@@ -30,10 +32,14 @@ type Tx struct {
 	Order *OrderClient
 	// OutboxEntry is the client for interacting with the OutboxEntry builders.
 	OutboxEntry *OutboxEntryClient
+	// SavedShop is the client for interacting with the SavedShop builders.
+	SavedShop *SavedShopClient
 	// Session is the client for interacting with the Session builders.
 	Session *SessionClient
 	// Shop is the client for interacting with the Shop builders.
 	Shop *ShopClient
+	// ShopClock is the client for interacting with the ShopClock builders.
+	ShopClock *ShopClockClient
 	// ShopType is the client for interacting with the ShopType builders.
 	ShopType *ShopTypeClient
 	// Site is the client for interacting with the Site builders.
@@ -180,12 +186,15 @@ func (tx *Tx) init() {
 	tx.FeedClock = NewFeedClockClient(tx.config)
 	tx.FeedEvent = NewFeedEventClient(tx.config)
 	tx.Follow = NewFollowClient(tx.config)
+	tx.FormerTypeName = NewFormerTypeNameClient(tx.config)
 	tx.IdempotencyKey = NewIdempotencyKeyClient(tx.config)
 	tx.Like = NewLikeClient(tx.config)
 	tx.Order = NewOrderClient(tx.config)
 	tx.OutboxEntry = NewOutboxEntryClient(tx.config)
+	tx.SavedShop = NewSavedShopClient(tx.config)
 	tx.Session = NewSessionClient(tx.config)
 	tx.Shop = NewShopClient(tx.config)
+	tx.ShopClock = NewShopClockClient(tx.config)
 	tx.ShopType = NewShopTypeClient(tx.config)
 	tx.Site = NewSiteClient(tx.config)
 	tx.User = NewUserClient(tx.config)

@@ -69,6 +69,18 @@ func (f FollowFunc) Mutate(ctx context.Context, m ent.Mutation) (ent.Value, erro
 	return nil, fmt.Errorf("unexpected mutation type %T. expect *ent.FollowMutation", m)
 }
 
+// The FormerTypeNameFunc type is an adapter to allow the use of ordinary
+// function as FormerTypeName mutator.
+type FormerTypeNameFunc func(context.Context, *ent.FormerTypeNameMutation) (ent.Value, error)
+
+// Mutate calls f(ctx, m).
+func (f FormerTypeNameFunc) Mutate(ctx context.Context, m ent.Mutation) (ent.Value, error) {
+	if mv, ok := m.(*ent.FormerTypeNameMutation); ok {
+		return f(ctx, mv)
+	}
+	return nil, fmt.Errorf("unexpected mutation type %T. expect *ent.FormerTypeNameMutation", m)
+}
+
 // The IdempotencyKeyFunc type is an adapter to allow the use of ordinary
 // function as IdempotencyKey mutator.
 type IdempotencyKeyFunc func(context.Context, *ent.IdempotencyKeyMutation) (ent.Value, error)
@@ -117,6 +129,18 @@ func (f OutboxEntryFunc) Mutate(ctx context.Context, m ent.Mutation) (ent.Value,
 	return nil, fmt.Errorf("unexpected mutation type %T. expect *ent.OutboxEntryMutation", m)
 }
 
+// The SavedShopFunc type is an adapter to allow the use of ordinary
+// function as SavedShop mutator.
+type SavedShopFunc func(context.Context, *ent.SavedShopMutation) (ent.Value, error)
+
+// Mutate calls f(ctx, m).
+func (f SavedShopFunc) Mutate(ctx context.Context, m ent.Mutation) (ent.Value, error) {
+	if mv, ok := m.(*ent.SavedShopMutation); ok {
+		return f(ctx, mv)
+	}
+	return nil, fmt.Errorf("unexpected mutation type %T. expect *ent.SavedShopMutation", m)
+}
+
 // The SessionFunc type is an adapter to allow the use of ordinary
 // function as Session mutator.
 type SessionFunc func(context.Context, *ent.SessionMutation) (ent.Value, error)
@@ -139,6 +163,18 @@ func (f ShopFunc) Mutate(ctx context.Context, m ent.Mutation) (ent.Value, error)
 		return f(ctx, mv)
 	}
 	return nil, fmt.Errorf("unexpected mutation type %T. expect *ent.ShopMutation", m)
+}
+
+// The ShopClockFunc type is an adapter to allow the use of ordinary
+// function as ShopClock mutator.
+type ShopClockFunc func(context.Context, *ent.ShopClockMutation) (ent.Value, error)
+
+// Mutate calls f(ctx, m).
+func (f ShopClockFunc) Mutate(ctx context.Context, m ent.Mutation) (ent.Value, error) {
+	if mv, ok := m.(*ent.ShopClockMutation); ok {
+		return f(ctx, mv)
+	}
+	return nil, fmt.Errorf("unexpected mutation type %T. expect *ent.ShopClockMutation", m)
 }
 
 // The ShopTypeFunc type is an adapter to allow the use of ordinary

@@ -199,6 +199,26 @@ var (
 			},
 		},
 	}
+	// FormerTypeNamesColumns holds the columns for the "former_type_names" table.
+	FormerTypeNamesColumns = []*schema.Column{
+		{Name: "id", Type: field.TypeInt64, Increment: true},
+		{Name: "folded_name", Type: field.TypeString, Unique: true},
+		{Name: "type_id", Type: field.TypeInt64},
+	}
+	// FormerTypeNamesTable holds the schema information for the "former_type_names" table.
+	FormerTypeNamesTable = &schema.Table{
+		Name:       "former_type_names",
+		Columns:    FormerTypeNamesColumns,
+		PrimaryKey: []*schema.Column{FormerTypeNamesColumns[0]},
+		ForeignKeys: []*schema.ForeignKey{
+			{
+				Symbol:     "former_type_names_shop_types_type",
+				Columns:    []*schema.Column{FormerTypeNamesColumns[2]},
+				RefColumns: []*schema.Column{ShopTypesColumns[0]},
+				OnDelete:   schema.NoAction,
+			},
+		},
+	}
 	// IdempotencyKeysColumns holds the columns for the "idempotency_keys" table.
 	IdempotencyKeysColumns = []*schema.Column{
 		{Name: "id", Type: field.TypeInt64, Increment: true},
@@ -344,6 +364,45 @@ var (
 		Columns:    OutboxEntriesColumns,
 		PrimaryKey: []*schema.Column{OutboxEntriesColumns[0]},
 	}
+	// SavedShopsColumns holds the columns for the "saved_shops" table.
+	SavedShopsColumns = []*schema.Column{
+		{Name: "id", Type: field.TypeInt64, Increment: true},
+		{Name: "saved_at", Type: field.TypeInt64},
+		{Name: "user_id", Type: field.TypeInt64},
+		{Name: "shop_id", Type: field.TypeInt64},
+	}
+	// SavedShopsTable holds the schema information for the "saved_shops" table.
+	SavedShopsTable = &schema.Table{
+		Name:       "saved_shops",
+		Columns:    SavedShopsColumns,
+		PrimaryKey: []*schema.Column{SavedShopsColumns[0]},
+		ForeignKeys: []*schema.ForeignKey{
+			{
+				Symbol:     "saved_shops_users_user",
+				Columns:    []*schema.Column{SavedShopsColumns[2]},
+				RefColumns: []*schema.Column{UsersColumns[0]},
+				OnDelete:   schema.NoAction,
+			},
+			{
+				Symbol:     "saved_shops_shops_shop",
+				Columns:    []*schema.Column{SavedShopsColumns[3]},
+				RefColumns: []*schema.Column{ShopsColumns[0]},
+				OnDelete:   schema.NoAction,
+			},
+		},
+		Indexes: []*schema.Index{
+			{
+				Name:    "savedshop_user_id_shop_id",
+				Unique:  true,
+				Columns: []*schema.Column{SavedShopsColumns[2], SavedShopsColumns[3]},
+			},
+			{
+				Name:    "savedshop_user_id_saved_at_shop_id",
+				Unique:  false,
+				Columns: []*schema.Column{SavedShopsColumns[2], SavedShopsColumns[1], SavedShopsColumns[3]},
+			},
+		},
+	}
 	// SessionsColumns holds the columns for the "sessions" table.
 	SessionsColumns = []*schema.Column{
 		{Name: "id", Type: field.TypeInt64, Increment: true},
@@ -391,6 +450,11 @@ var (
 		{Name: "strip", Type: field.TypeInt64},
 		{Name: "average_price", Type: field.TypeInt, Nullable: true},
 		{Name: "open_hours", Type: field.TypeString, Nullable: true},
+		{Name: "phone", Type: field.TypeString, Nullable: true},
+		{Name: "website", Type: field.TypeString, Nullable: true},
+		{Name: "tags", Type: field.TypeJSON, Nullable: true},
+		{Name: "closed", Type: field.TypeBool, Default: false},
+		{Name: "revision", Type: field.TypeInt64, Default: 0},
 		{Name: "rating_count", Type: field.TypeInt, Default: 0},
 		{Name: "rating_tenths", Type: field.TypeInt, Default: 0},
 		{Name: "rating_rank", Type: field.TypeInt, Default: 0},
@@ -409,31 +473,36 @@ var (
 		ForeignKeys: []*schema.ForeignKey{
 			{
 				Symbol:     "shops_shop_types_type",
-				Columns:    []*schema.Column{ShopsColumns[20]},
+				Columns:    []*schema.Column{ShopsColumns[25]},
 				RefColumns: []*schema.Column{ShopTypesColumns[0]},
 				OnDelete:   schema.NoAction,
 			},
 		},
 		Indexes: []*schema.Index{
 			{
+				Name:    "shop_revision_id",
+				Unique:  false,
+				Columns: []*schema.Column{ShopsColumns[16], ShopsColumns[0]},
+			},
+			{
 				Name:    "shop_rating_rank_id",
 				Unique:  false,
-				Columns: []*schema.Column{ShopsColumns[14], ShopsColumns[0]},
+				Columns: []*schema.Column{ShopsColumns[19], ShopsColumns[0]},
 			},
 			{
 				Name:    "shop_rating_count_id",
 				Unique:  false,
-				Columns: []*schema.Column{ShopsColumns[12], ShopsColumns[0]},
+				Columns: []*schema.Column{ShopsColumns[17], ShopsColumns[0]},
 			},
 			{
 				Name:    "shop_type_id_rating_rank_id",
 				Unique:  false,
-				Columns: []*schema.Column{ShopsColumns[20], ShopsColumns[14], ShopsColumns[0]},
+				Columns: []*schema.Column{ShopsColumns[25], ShopsColumns[19], ShopsColumns[0]},
 			},
 			{
 				Name:    "shop_type_id_rating_count_id",
 				Unique:  false,
-				Columns: []*schema.Column{ShopsColumns[20], ShopsColumns[12], ShopsColumns[0]},
+				Columns: []*schema.Column{ShopsColumns[25], ShopsColumns[17], ShopsColumns[0]},
 			},
 			{
 				Name:    "shop_strip_longitude_latitude_folded_name_id",
@@ -452,6 +521,17 @@ var (
 				},
 			},
 		},
+	}
+	// ShopClocksColumns holds the columns for the "shop_clocks" table.
+	ShopClocksColumns = []*schema.Column{
+		{Name: "id", Type: field.TypeInt64, Increment: true},
+		{Name: "revision", Type: field.TypeInt64},
+	}
+	// ShopClocksTable holds the schema information for the "shop_clocks" table.
+	ShopClocksTable = &schema.Table{
+		Name:       "shop_clocks",
+		Columns:    ShopClocksColumns,
+		PrimaryKey: []*schema.Column{ShopClocksColumns[0]},
 	}
 	// ShopTypesColumns holds the columns for the "shop_types" table.
 	ShopTypesColumns = []*schema.Column{
@@ -556,12 +636,15 @@ var (
 		FeedClocksTable,
 		FeedEventsTable,
 		FollowsTable,
+		FormerTypeNamesTable,
 		IdempotencyKeysTable,
 		LikesTable,
 		OrdersTable,
 		OutboxEntriesTable,
+		SavedShopsTable,
 		SessionsTable,
 		ShopsTable,
+		ShopClocksTable,
 		ShopTypesTable,
 		SitesTable,
 		UsersTable,
@@ -587,10 +670,13 @@ func init() {
 	FollowsTable.Annotation.Checks = map[string]string{
 		"follows_not_self": "follower_id <> followee_id",
 	}
+	FormerTypeNamesTable.ForeignKeys[0].RefTable = ShopTypesTable
 	LikesTable.ForeignKeys[0].RefTable = UsersTable
 	LikesTable.ForeignKeys[1].RefTable = BlogsTable
 	OrdersTable.ForeignKeys[0].RefTable = UsersTable
 	OrdersTable.ForeignKeys[1].RefTable = VouchersTable
+	SavedShopsTable.ForeignKeys[0].RefTable = UsersTable
+	SavedShopsTable.ForeignKeys[1].RefTable = ShopsTable
 	SessionsTable.ForeignKeys[0].RefTable = UsersTable
 	ShopsTable.ForeignKeys[0].RefTable = ShopTypesTable
 	ShopsTable.Annotation = &entsql.Annotation{}

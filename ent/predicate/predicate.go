@@ -21,6 +21,9 @@ type FeedEvent func(*sql.Selector)
 // Follow is the predicate function for follow builders.
 type Follow func(*sql.Selector)
 
+// FormerTypeName is the predicate function for formertypename builders.
+type FormerTypeName func(*sql.Selector)
+
 // IdempotencyKey is the predicate function for idempotencykey builders.
 type IdempotencyKey func(*sql.Selector)
 
@@ -33,11 +36,17 @@ type Order func(*sql.Selector)
 // OutboxEntry is the predicate function for outboxentry builders.
 type OutboxEntry func(*sql.Selector)
 
+// SavedShop is the predicate function for savedshop builders.
+type SavedShop func(*sql.Selector)
+
 // Session is the predicate function for session builders.
 type Session func(*sql.Selector)
 
 // Shop is the predicate function for shop builders.
 type Shop func(*sql.Selector)
+
+// ShopClock is the predicate function for shopclock builders.
+type ShopClock func(*sql.Selector)
 
 // ShopType is the predicate function for shoptype builders.
 type ShopType func(*sql.Selector)

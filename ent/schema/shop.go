@@ -16,8 +16,8 @@ type Shop struct{ ent.Schema }
 func (Shop) Fields() []ent.Field {
 	return []ent.Field{
 		field.String("name"),
-		field.String("folded_name").StructTag(uncached).Comment("The name as text search compares it."),
-		field.Strings("name_grams").StructTag(uncached).Comment("Its characters and their pairs, for the text index."),
+		field.String("folded_name").StructTag(uncached).Comment("Release 1 searches by this during a rolling upgrade."),
+		field.Strings("name_grams").StructTag(uncached).Comment("Likewise: the name's characters and their pairs."),
 		field.Int64("type_id"),
 		field.Strings("image_urls").Optional(),
 		optionalText("area"),
@@ -27,6 +27,11 @@ func (Shop) Fields() []ent.Field {
 		field.Int64("strip").StructTag(uncached).Comment("Latitude in hundredths of a degree: a box is one range of longitude in each strip."),
 		field.Int("average_price").Optional().Nillable(),
 		optionalText("open_hours"),
+		optionalText("phone"),
+		optionalText("website"),
+		field.Strings("tags").Optional(),
+		field.Bool("closed").Default(false).Comment("Closed for good."),
+		field.Int64("revision").Default(0).StructTag(uncached).Comment("The shop clock at the last change that search must see."),
 		field.Int("rating_count").Default(0),
 		field.Int("rating_tenths").Default(0).Comment("The sum of the ratings, in tenths of a star."),
 		field.Int("rating_rank").Default(0).StructTag(uncached).Comment("Their mean in millionths of a star, or 0."),
@@ -44,6 +49,7 @@ func (Shop) Edges() []ent.Edge {
 
 func (Shop) Indexes() []ent.Index {
 	return []ent.Index{
+		index.Fields("revision", "id"),
 		index.Fields("rating_rank", "id"),
 		index.Fields("rating_count", "id"),
 		index.Fields("type_id", "rating_rank", "id"),

@@ -5,7 +5,7 @@ import (
 	"entgo.io/ent/schema/field"
 )
 
-// ShopType is a category of shops. It never changes once made.
+// ShopType is a category of shops.
 type ShopType struct{ ent.Schema }
 
 func (ShopType) Fields() []ent.Field {

@@ -36,6 +36,16 @@ const (
 	FieldAveragePrice = "average_price"
 	// FieldOpenHours holds the string denoting the open_hours field in the database.
 	FieldOpenHours = "open_hours"
+	// FieldPhone holds the string denoting the phone field in the database.
+	FieldPhone = "phone"
+	// FieldWebsite holds the string denoting the website field in the database.
+	FieldWebsite = "website"
+	// FieldTags holds the string denoting the tags field in the database.
+	FieldTags = "tags"
+	// FieldClosed holds the string denoting the closed field in the database.
+	FieldClosed = "closed"
+	// FieldRevision holds the string denoting the revision field in the database.
+	FieldRevision = "revision"
 	// FieldRatingCount holds the string denoting the rating_count field in the database.
 	FieldRatingCount = "rating_count"
 	// FieldRatingTenths holds the string denoting the rating_tenths field in the database.
@@ -80,6 +90,11 @@ var Columns = []string{
 	FieldStrip,
 	FieldAveragePrice,
 	FieldOpenHours,
+	FieldPhone,
+	FieldWebsite,
+	FieldTags,
+	FieldClosed,
+	FieldRevision,
 	FieldRatingCount,
 	FieldRatingTenths,
 	FieldRatingRank,
@@ -101,6 +116,10 @@ func ValidColumn(column string) bool {
 }
 
 var (
+	// DefaultClosed holds the default value on creation for the "closed" field.
+	DefaultClosed bool
+	// DefaultRevision holds the default value on creation for the "revision" field.
+	DefaultRevision int64
 	// DefaultRatingCount holds the default value on creation for the "rating_count" field.
 	DefaultRatingCount int
 	// DefaultRatingTenths holds the default value on creation for the "rating_tenths" field.
@@ -173,6 +192,26 @@ func ByAveragePrice(opts ...sql.OrderTermOption) OrderOption {
 // ByOpenHours orders the results by the open_hours field.
 func ByOpenHours(opts ...sql.OrderTermOption) OrderOption {
 	return sql.OrderByField(FieldOpenHours, opts...).ToFunc()
+}
+
+// ByPhone orders the results by the phone field.
+func ByPhone(opts ...sql.OrderTermOption) OrderOption {
+	return sql.OrderByField(FieldPhone, opts...).ToFunc()
+}
+
+// ByWebsite orders the results by the website field.
+func ByWebsite(opts ...sql.OrderTermOption) OrderOption {
+	return sql.OrderByField(FieldWebsite, opts...).ToFunc()
+}
+
+// ByClosed orders the results by the closed field.
+func ByClosed(opts ...sql.OrderTermOption) OrderOption {
+	return sql.OrderByField(FieldClosed, opts...).ToFunc()
+}
+
+// ByRevision orders the results by the revision field.
+func ByRevision(opts ...sql.OrderTermOption) OrderOption {
+	return sql.OrderByField(FieldRevision, opts...).ToFunc()
 }
 
 // ByRatingCount orders the results by the rating_count field.

@@ -6,65 +6,11 @@ import (
 
 	"github.com/tandian/tandian/ent"
 	entshop "github.com/tandian/tandian/ent/shop"
-	"github.com/tandian/tandian/internal/media"
 	"github.com/tandian/tandian/internal/platform/actor"
 	"github.com/tandian/tandian/internal/platform/fault"
-	"github.com/tandian/tandian/internal/platform/input"
 	"github.com/tandian/tandian/internal/platform/outbox"
 	"github.com/tandian/tandian/internal/platform/store"
 )
-
-// Limits on a shop's text, in characters.
-const (
-	MaxName   = 100
-	maxDetail = 300
-)
-
-// Change is an update of a shop. A new shop needs Name, TypeID and Location.
-type Change struct {
-	Name                     input.Change[string]
-	TypeID                   input.Change[int64]
-	Location                 input.Change[Location]
-	ImageURLs                input.Change[[]string]
-	Area, Address, OpenHours input.Change[string]
-	AveragePrice             input.Change[int]
-}
-
-// Check refuses a value that no shop may have.
-func (c Change) Check() error {
-	return cmp.Or(
-		input.ChangedText("input.name", c.Name, MaxName),
-		c.TypeID.Required("input.typeId"),
-		c.Location.Required("input.location"), c.Location.Value.check("input.location"),
-		media.CheckURLs("input.imageUrls", c.ImageURLs.OrZero()),
-		input.OptionalText("input.area", c.Area.Value, maxDetail),
-		input.OptionalText("input.address", c.Address.Value, maxDetail),
-		input.OptionalText("input.openHours", c.OpenHours.Value, maxDetail),
-		input.NotNegative("input.averagePrice", c.AveragePrice.Value))
-}
-
-// WriteTo sets the changed columns, and those derived from them.
-func (c Change) WriteTo(row *ent.ShopMutation) {
-	if name := c.Name.Value; name != nil {
-		folded := Fold(*name)
-		row.SetName(*name)
-		row.SetFoldedName(folded)
-		row.SetNameGrams(append(grams(folded, 1), grams(folded, 2)...))
-	}
-	if at := c.Location.Value; at != nil {
-		row.SetLatitude(at.Latitude)
-		row.SetLongitude(at.Longitude)
-		row.SetStrip(at.strip())
-	}
-	if c.TypeID.Value != nil {
-		row.SetTypeID(*c.TypeID.Value)
-	}
-	c.ImageURLs.Apply(row.SetImageUrls, row.ClearImageUrls)
-	c.Area.Apply(row.SetArea, row.ClearArea)
-	c.Address.Apply(row.SetAddress, row.ClearAddress)
-	c.OpenHours.Apply(row.SetOpenHours, row.ClearOpenHours)
-	c.AveragePrice.Apply(row.SetAveragePrice, row.ClearAveragePrice)
-}
 
 // Create adds a shop.
 func (s *Service) Create(ctx context.Context, by actor.Actor, change Change) (row *ent.Shop, err error) {
@@ -79,6 +25,18 @@ func (s *Service) Create(ctx context.Context, by actor.Actor, change Change) (ro
 		return err
 	})
 	return row, err
+}
+
+// Insert stores new shops whose columns an importer has set.
+func (s *Service) Insert(ctx context.Context, tx *outbox.Tx, rows []*ent.ShopCreate) error {
+	revision, err := nextRevision(ctx, tx)
+	if err != nil {
+		return err
+	}
+	for _, row := range rows {
+		row.SetRevision(revision)
+	}
+	return tx.Ent().Shop.CreateBulk(rows...).Exec(store.Unprepared(ctx))
 }
 
 // Update changes a shop.

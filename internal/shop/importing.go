@@ -65,7 +65,7 @@ func (s *Service) Import(ctx context.Context, records []Record, dryRun bool) (ta
 		for _, typeID := range typeIDs {
 			s.DropMaps(tx, typeID)
 		}
-		return tx.Ent().Shop.CreateBulk(added...).Exec(store.Unprepared(ctx))
+		return s.Insert(ctx, tx, added)
 	})
 	return tally, err
 }
@@ -89,17 +89,4 @@ func (s *Service) typesOf(ctx context.Context, tx *outbox.Tx, records []Record, 
 		}
 	}
 	return ids, nil
-}
-
-func (r Record) alters(row *ent.Shop) bool {
-	return alters(r.Name, &row.Name) || alters(r.TypeID, &row.TypeID) || alters(r.Location, new(LocationOf(row))) ||
-		alters(r.Area, row.Area) || alters(r.Address, row.Address) ||
-		alters(r.OpenHours, row.OpenHours) || alters(r.AveragePrice, row.AveragePrice)
-}
-
-func alters[T comparable](change input.Change[T], current *T) bool {
-	if change.Value == nil || current == nil {
-		return change.Set && change.Value != current
-	}
-	return *change.Value != *current
 }

@@ -1,0 +1,154 @@
+package shop
+
+import (
+	"cmp"
+	"net/url"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/samber/lo"
+
+	"github.com/tandian/tandian/ent"
+	"github.com/tandian/tandian/internal/media"
+	"github.com/tandian/tandian/internal/platform/fold"
+	"github.com/tandian/tandian/internal/platform/input"
+	"github.com/tandian/tandian/internal/platform/slice"
+)
+
+// Limits on a shop's text, in characters, and on the number of its tags.
+const (
+	MaxName    = 100
+	MaxDetail  = 300
+	MaxTag     = 50
+	MaxTags    = 20
+	maxPhone   = 100
+	maxWebsite = 1000
+)
+
+// Change is an update of a shop. A new shop needs Name, TypeID and Location.
+type Change struct {
+	Name                     input.Change[string]
+	TypeID                   input.Change[int64]
+	Location                 input.Change[Location]
+	ImageURLs, Tags          input.Change[[]string]
+	Area, Address, OpenHours input.Change[string]
+	Phone, Website           input.Change[string]
+	AveragePrice             input.Change[int]
+	Closed                   input.Change[bool]
+}
+
+// Check refuses a value that no shop may have.
+func (c Change) Check() error {
+	return cmp.Or(
+		input.ChangedText("input.name", c.Name, MaxName),
+		c.TypeID.Required("input.typeId"),
+		c.Location.Required("input.location"),
+		c.Location.Value.check("input.location"),
+		media.CheckURLs("input.imageUrls", c.ImageURLs.OrZero()),
+		input.OptionalText("input.area", c.Area.Value, MaxDetail),
+		input.OptionalText("input.address", c.Address.Value, MaxDetail),
+		input.OptionalText("input.openHours", c.OpenHours.Value, MaxDetail),
+		input.NotNegative("input.averagePrice", c.AveragePrice.Value),
+		checkPhone("input.phone", c.Phone.Value),
+		checkWebsite("input.website", c.Website.Value),
+		checkTags("input.tags", c.Tags.OrZero()),
+		c.Closed.Required("input.closed"))
+}
+
+// checkPhone is lenient, since shops give landlines, extensions and several numbers at once.
+func checkPhone(path string, phone *string) error {
+	if phone != nil && !strings.ContainsFunc(*phone, unicode.IsDigit) {
+		return input.Refuse(path, "must contain a number")
+	}
+	return input.OptionalText(path, phone, maxPhone)
+}
+
+// checkWebsite allows only http and https, because clients put the URL in a link, where javascript: would run.
+func checkWebsite(path string, website *string) error {
+	if err := input.OptionalText(path, website, maxWebsite); err != nil || website == nil {
+		return err
+	}
+	parsed, err := url.Parse(strings.TrimSpace(*website))
+	if err != nil || parsed.Scheme != "http" && parsed.Scheme != "https" || parsed.Hostname() == "" {
+		return input.Refuse(path, "must be a full http:// or https:// address")
+	}
+	if parsed.User != nil {
+		return input.Refuse(path, "must not have a user name before its host")
+	}
+	return nil
+}
+
+func checkTags(path string, tags []string) error {
+	if len(tags) > MaxTags {
+		return input.Refuse(path, "has %d entries; the limit is %d", len(tags), MaxTags)
+	}
+	for _, tag := range tags {
+		if err := input.Text(path, tag, MaxTag); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// tidied returns the change as it is stored: with no stray spaces in the website and tags, and no tag twice.
+func (c Change) tidied() Change {
+	if c.Website.Value != nil {
+		c.Website = input.To(strings.TrimSpace(*c.Website.Value))
+	}
+	if c.Tags.Value != nil {
+		c.Tags = input.To(lo.UniqBy(slice.Map(*c.Tags.Value, strings.TrimSpace), fold.Text))
+	}
+	return c
+}
+
+// WriteTo sets the changed columns, and those derived from them.
+func (c Change) WriteTo(row *ent.ShopMutation) {
+	c = c.tidied()
+	if name := c.Name.Value; name != nil {
+		folded := Fold(*name)
+		row.SetName(*name)
+		row.SetFoldedName(folded)
+		row.SetNameGrams(append(grams(folded, 1), grams(folded, 2)...))
+	}
+	if at := c.Location.Value; at != nil {
+		row.SetLatitude(at.Latitude)
+		row.SetLongitude(at.Longitude)
+		row.SetStrip(at.strip())
+	}
+	if c.TypeID.Value != nil {
+		row.SetTypeID(*c.TypeID.Value)
+	}
+	if c.Closed.Value != nil {
+		row.SetClosed(*c.Closed.Value)
+	}
+	c.ImageURLs.Apply(row.SetImageUrls, row.ClearImageUrls)
+	c.Tags.Apply(row.SetTags, row.ClearTags)
+	c.Area.Apply(row.SetArea, row.ClearArea)
+	c.Address.Apply(row.SetAddress, row.ClearAddress)
+	c.OpenHours.Apply(row.SetOpenHours, row.ClearOpenHours)
+	c.Phone.Apply(row.SetPhone, row.ClearPhone)
+	c.Website.Apply(row.SetWebsite, row.ClearWebsite)
+	c.AveragePrice.Apply(row.SetAveragePrice, row.ClearAveragePrice)
+}
+
+// alters reports whether writing the change would make the row differ.
+func (c Change) alters(row *ent.Shop) bool {
+	c = c.tidied()
+	return differs(c.Name, &row.Name) || differs(c.TypeID, &row.TypeID) || differs(c.Location, new(LocationOf(row))) ||
+		differs(c.Area, row.Area) || differs(c.Address, row.Address) || differs(c.OpenHours, row.OpenHours) ||
+		differs(c.Phone, row.Phone) || differs(c.Website, row.Website) ||
+		differs(c.AveragePrice, row.AveragePrice) || differs(c.Closed, &row.Closed) ||
+		listDiffers(c.Tags, row.Tags) || listDiffers(c.ImageURLs, row.ImageUrls)
+}
+
+func differs[T comparable](change input.Change[T], current *T) bool {
+	if change.Value == nil || current == nil {
+		return change.Set && change.Value != current
+	}
+	return *change.Value != *current
+}
+
+func listDiffers(change input.Change[[]string], current []string) bool {
+	return change.Set && !slices.Equal(change.OrZero(), current)
+}
