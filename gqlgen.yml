@@ -4,6 +4,7 @@ schema:
 exec:
   filename: graph/generated/generated.go
   package: generated
+  worker_limit: 1
 model:
   filename: graph/model/models_gen.go
   package: model
@@ -23,12 +24,14 @@ omit_gqlgen_version_in_file_notice: true
 # Updates tell an omitted field from a null one.
 nullable_input_omittable: true
 
+directives:
+  cost: { skip_runtime: true }
+
 autobind:
   - github.com/tandian/tandian/graph/model
 
 models:
   ID: { model: github.com/99designs/gqlgen/graphql.ID }
-  String: { model: github.com/tandian/tandian/graph/model.String }
   Int: { model: github.com/tandian/tandian/graph/model.Int }
   Time: { model: github.com/tandian/tandian/graph/model.Time }
   Date: { model: github.com/tandian/tandian/graph/model.Date }

@@ -3,12 +3,11 @@
 package generated
 
 import (
-	"github.com/tandian/tandian/graph/inline"
-
 	"bytes"
 	"context"
 	"errors"
 	"fmt"
+	"math"
 	"strconv"
 	"sync/atomic"
 	"time"
@@ -17,9 +16,9 @@ import (
 	"github.com/99designs/gqlgen/graphql/introspection"
 	"github.com/tandian/tandian/ent"
 	"github.com/tandian/tandian/graph/model"
-	"github.com/tandian/tandian/internal/platform/fault"
 	"github.com/tandian/tandian/internal/feed"
 	"github.com/tandian/tandian/internal/media"
+	"github.com/tandian/tandian/internal/platform/fault"
 	"github.com/tandian/tandian/internal/shop"
 	"github.com/tandian/tandian/internal/visit"
 	"github.com/tandian/tandian/internal/voucher"
@@ -239,7 +238,7 @@ func (e *executableSchema) Exec(ctx context.Context) graphql.ResponseHandler {
 				}
 			}
 			var buf bytes.Buffer
-			inline.Write(&buf, data)
+			data.MarshalGQL(&buf)
 			response.Data = buf.Bytes()
 			if atomic.LoadInt32(&ec.Deferred) > 0 {
 				hasNext := atomic.LoadInt32(&ec.PendingDeferred) > 0
@@ -257,7 +256,7 @@ func (e *executableSchema) Exec(ctx context.Context) graphql.ResponseHandler {
 			ctx = graphql.WithLazyInputUnmarshalerIndex(ctx, inputUnmarshalers)
 			data := ec._Mutation(ctx, opCtx.Operation.SelectionSet)
 			var buf bytes.Buffer
-			inline.Write(&buf, data)
+			data.MarshalGQL(&buf)
 
 			return &graphql.Response{
 				Data: buf.Bytes(),
@@ -274,7 +273,7 @@ func (e *executableSchema) Exec(ctx context.Context) graphql.ResponseHandler {
 			if data == nil {
 				return nil
 			}
-			inline.WriteEvent(&buf, data)
+			data.MarshalGQL(&buf)
 
 			return &graphql.Response{
 				Data: buf.Bytes(),
@@ -426,7 +425,7 @@ type User implements Node {
     first: Int = 10
     "The cursor of the last item seen."
     after: String
-  ): UserConnection!
+  ): UserConnection! @cost(weight: 100)
 }
 
 "An omitted field is kept. Null clears one, but is INVALID for nickname."
@@ -524,7 +523,7 @@ extend type Mutation {
 }
 
 "A post, often about a shop."
-type Blog implements Node {
+type Blog implements Node @cost(load: 25) {
   "An opaque ID, unique across all types."
   id: ID!
   "Who wrote it."
@@ -534,7 +533,7 @@ type Blog implements Node {
   "Up to 100 characters."
   title: String!
   "Plain text, stored and returned as typed."
-  content: String!
+  content: String! @cost(weight: 25)
   "At most 9, in the order given."
   images: [Image!]!
   "The author's 1 to 5 stars for the shop."
@@ -603,7 +602,7 @@ type BlogConnection {
   "Where this page stands in the list."
   pageInfo: PageInfo!
   "The length of the whole list."
-  totalCount: Int!
+  totalCount: Int! @cost(statement: 300, weight: 20)
 }
 
 "A page of the most liked blogs."
@@ -662,7 +661,7 @@ type DeleteBlogPayload {
 }
 
 "A comment on a blog, or a reply to one."
-type Comment implements Node {
+type Comment implements Node @cost(load: 8) {
   "An opaque ID, unique across all types."
   id: ID!
   "The blog that it is on."
@@ -672,7 +671,7 @@ type Comment implements Node {
   "The comment that it answers, unless that was deleted."
   replyTo: Comment
   "Plain text, up to 1,000 characters."
-  content: String!
+  content: String! @cost(weight: 3)
   "When it was written."
   createdAt: Time!
 }
@@ -718,6 +717,25 @@ type DeleteCommentPayload {
   "Why it was refused; empty on success."
   userErrors: [UserError!]!
 }
+`, BuiltIn: false},
+	{Name: "../schema/cost.graphqls", Input: `"""
+What a field costs, in points: one is about a microsecond of the server's and the stores' time. The directive is
+read at the start, and is not part of the served schema. Most fields need none: see the defaults below.
+"""
+directive @cost(
+  """
+  Paid once for the field, however many objects have it, since they are loaded together. The default is 300 for a
+  field with ` + "`" + `first` + "`" + `, 100 for another with a resolver, and otherwise 0. On an argument or an input field, it takes
+  the place of a lower price when that value is given.
+  """
+  statement: Int
+  "Paid for each object that has the field. The default is 1; long text takes 1 for each 400 characters."
+  weight: Int
+  "On a type: paid for each of its objects that a resolver loads, alone or in a list. The default is 3."
+  load: Int
+  "The longest or usual length of a list that has no ` + "`" + `first` + "`" + `. The default is 10 for a list of objects."
+  items: Int
+) on OBJECT | FIELD_DEFINITION | ARGUMENT_DEFINITION | INPUT_FIELD_DEFINITION
 `, BuiltIn: false},
 	{Name: "../schema/feed.graphqls", Input: `extend type Query {
   "Blogs of the people the viewer follows, newest first. The cursor holds the score and the ID."
@@ -827,7 +845,7 @@ type FollowEdge {
 "The answer to followUsers."
 type FollowUsersPayload {
   "The users named, as they are now; null if refused."
-  users: [User!]
+  users: [User!] @cost(items: 100)
   "The signed-in user; null if refused."
   viewer: Viewer
   "Why it was refused; empty on success."
@@ -837,7 +855,7 @@ type FollowUsersPayload {
 "The answer to unfollowUsers."
 type UnfollowUsersPayload {
   "The users named, as they are now; null if refused."
-  users: [User!]
+  users: [User!] @cost(items: 100)
   "The signed-in user; null if refused."
   viewer: Viewer
   "Why it was refused; empty on success."
@@ -1198,7 +1216,7 @@ type Subscription
     first: Int = 10
     "The cursor of the last item seen."
     after: String
-  ): ShopConnection!
+  ): ShopConnection! @cost(statement: 2000)
 }
 
 "Conditions on shops."
@@ -1212,9 +1230,9 @@ input ShopFilter {
   "With near: 5,000 unless given, at most 50,000."
   radiusMeters: Int
   "Only shops with a known averagePrice of at most this."
-  maxAveragePrice: Int
+  maxAveragePrice: Int @cost(statement: 15000)
   "Only shops with an averageRating of at least this."
-  minRating: Float
+  minRating: Float @cost(statement: 15000)
 }
 
 "The orders of a shop search."
@@ -1252,7 +1270,7 @@ type ShopEdge {
     id: ID!
   ): Shop
   "Every type of shop, by sort."
-  shopTypes: [ShopType!]!
+  shopTypes: [ShopType!]! @cost(items: 100)
 }
 
 extend type Mutation {
@@ -1276,7 +1294,7 @@ extend type Mutation {
 }
 
 "A category of shops."
-type ShopType implements Node {
+type ShopType implements Node @cost(load: 0) {
   "An opaque ID, unique across all types."
   id: ID!
   "Up to 100 characters."
@@ -1429,7 +1447,7 @@ extend type Query {
     from: Date!
     "The last day."
     to: Date!
-  ): [DailyVisitors!]
+  ): [DailyVisitors!] @cost(items: 366)
 }
 
 extend type Mutation {
@@ -1488,7 +1506,7 @@ type Voucher implements Node {
   "A second line, up to 100 characters."
   subtitle: String
   "The terms of use, up to 2,000 characters."
-  rules: String
+  rules: String @cost(weight: 5)
   "What the buyer pays, in the minor unit of Site.currency."
   price: Int!
   "What it is worth at the shop, in the minor unit of Site.currency."
@@ -3461,16 +3479,22 @@ func (ec *executionContext) field___Type_inputFields_args(ctx context.Context, r
 // region    **************************** field.gotpl *****************************
 
 func (ec *executionContext) _AddCommentPayload_commentEdge(ctx context.Context, field graphql.CollectedField, obj *model.AddCommentPayload) (ret graphql.Marshaler) {
-	return inline.Field(ctx, ec.OperationContext, field,
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
 		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 			return ec.fieldContext_AddCommentPayload_commentEdge(ctx, field)
 		},
-		func(ctx context.Context) (*model.CommentEdge, error) {
+		func(ctx context.Context) (any, error) {
 			return obj.CommentEdge, nil
 		},
+		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *model.CommentEdge) graphql.Marshaler {
 			return ec.marshalOCommentEdge2ᚖgithubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐCommentEdge(ctx, selections, v)
 		},
+		true,
+		false,
 	)
 }
 func (ec *executionContext) fieldContext_AddCommentPayload_commentEdge(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
@@ -3487,16 +3511,22 @@ func (ec *executionContext) fieldContext_AddCommentPayload_commentEdge(_ context
 }
 
 func (ec *executionContext) _AddCommentPayload_userErrors(ctx context.Context, field graphql.CollectedField, obj *model.AddCommentPayload) (ret graphql.Marshaler) {
-	return inline.Field(ctx, ec.OperationContext, field,
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
 		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 			return ec.fieldContext_AddCommentPayload_userErrors(ctx, field)
 		},
-		func(ctx context.Context) ([]*fault.Refusal, error) {
+		func(ctx context.Context) (any, error) {
 			return obj.UserErrors, nil
 		},
+		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v []*fault.Refusal) graphql.Marshaler {
-			return ec.marshalNUserError2ᚕᚖgithubᚗcomᚋtandianᚋtandianᚋinternalᚋfaultᚐRefusalᚄ(ctx, selections, v)
+			return ec.marshalNUserError2ᚕᚖgithubᚗcomᚋtandianᚋtandianᚋinternalᚋplatformᚋfaultᚐRefusalᚄ(ctx, selections, v)
 		},
+		true,
+		true,
 	)
 }
 func (ec *executionContext) fieldContext_AddCommentPayload_userErrors(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
@@ -3513,24 +3543,45 @@ func (ec *executionContext) fieldContext_AddCommentPayload_userErrors(_ context.
 }
 
 func (ec *executionContext) _Blog_id(ctx context.Context, field graphql.CollectedField, obj *model.Blog) (ret graphql.Marshaler) {
-	id, _ := ec.Resolvers.Blog().ID(ctx, obj)
-	return model.MarshalString(id)
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Blog_id(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return ec.Resolvers.Blog().ID(ctx, obj)
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v string) graphql.Marshaler {
+			return ec.marshalNID2string(ctx, selections, v)
+		},
+		true,
+		true,
+	)
 }
 func (ec *executionContext) fieldContext_Blog_id(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
 	return graphql.NewScalarFieldContext("Blog", field, true, true, "ID")
 }
 
 func (ec *executionContext) _Blog_author(ctx context.Context, field graphql.CollectedField, obj *model.Blog) (ret graphql.Marshaler) {
-	return inline.Field(ctx, ec.OperationContext, field,
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
 		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 			return ec.fieldContext_Blog_author(ctx, field)
 		},
-		func(ctx context.Context) (*model.User, error) {
+		func(ctx context.Context) (any, error) {
 			return ec.Resolvers.Blog().Author(ctx, obj)
 		},
+		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *model.User) graphql.Marshaler {
 			return ec.marshalNUser2ᚖgithubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐUser(ctx, selections, v)
 		},
+		true,
+		true,
 	)
 }
 func (ec *executionContext) fieldContext_Blog_author(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
@@ -3547,16 +3598,22 @@ func (ec *executionContext) fieldContext_Blog_author(_ context.Context, field gr
 }
 
 func (ec *executionContext) _Blog_shop(ctx context.Context, field graphql.CollectedField, obj *model.Blog) (ret graphql.Marshaler) {
-	return inline.Field(ctx, ec.OperationContext, field,
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
 		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 			return ec.fieldContext_Blog_shop(ctx, field)
 		},
-		func(ctx context.Context) (*model.Shop, error) {
+		func(ctx context.Context) (any, error) {
 			return ec.Resolvers.Blog().Shop(ctx, obj)
 		},
+		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *model.Shop) graphql.Marshaler {
 			return ec.marshalOShop2ᚖgithubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐShop(ctx, selections, v)
 		},
+		true,
+		false,
 	)
 }
 func (ec *executionContext) fieldContext_Blog_shop(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
@@ -3573,30 +3630,68 @@ func (ec *executionContext) fieldContext_Blog_shop(_ context.Context, field grap
 }
 
 func (ec *executionContext) _Blog_title(ctx context.Context, field graphql.CollectedField, obj *model.Blog) (ret graphql.Marshaler) {
-	return ec.marshalNString2string(ctx, nil, obj.Title)
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Blog_title(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Title, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v string) graphql.Marshaler {
+			return ec.marshalNString2string(ctx, selections, v)
+		},
+		true,
+		true,
+	)
 }
 func (ec *executionContext) fieldContext_Blog_title(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
 	return graphql.NewScalarFieldContext("Blog", field, false, false, "String")
 }
 
 func (ec *executionContext) _Blog_content(ctx context.Context, field graphql.CollectedField, obj *model.Blog) (ret graphql.Marshaler) {
-	return ec.marshalNString2string(ctx, nil, obj.Content)
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Blog_content(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Content, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v string) graphql.Marshaler {
+			return ec.marshalNString2string(ctx, selections, v)
+		},
+		true,
+		true,
+	)
 }
 func (ec *executionContext) fieldContext_Blog_content(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
 	return graphql.NewScalarFieldContext("Blog", field, false, false, "String")
 }
 
 func (ec *executionContext) _Blog_images(ctx context.Context, field graphql.CollectedField, obj *model.Blog) (ret graphql.Marshaler) {
-	return inline.Field(ctx, ec.OperationContext, field,
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
 		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 			return ec.fieldContext_Blog_images(ctx, field)
 		},
-		func(ctx context.Context) ([]media.Image, error) {
+		func(ctx context.Context) (any, error) {
 			return obj.Images(), nil
 		},
+		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v []media.Image) graphql.Marshaler {
 			return ec.marshalNImage2ᚕgithubᚗcomᚋtandianᚋtandianᚋinternalᚋmediaᚐImageᚄ(ctx, selections, v)
 		},
+		true,
+		true,
 	)
 }
 func (ec *executionContext) fieldContext_Blog_images(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
@@ -3613,44 +3708,114 @@ func (ec *executionContext) fieldContext_Blog_images(_ context.Context, field gr
 }
 
 func (ec *executionContext) _Blog_rating(ctx context.Context, field graphql.CollectedField, obj *model.Blog) (ret graphql.Marshaler) {
-	return ec.marshalOInt2ᚖint(ctx, nil, obj.Rating)
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Blog_rating(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Rating, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *int) graphql.Marshaler {
+			return ec.marshalOInt2ᚖint(ctx, selections, v)
+		},
+		true,
+		false,
+	)
 }
 func (ec *executionContext) fieldContext_Blog_rating(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
 	return graphql.NewScalarFieldContext("Blog", field, false, false, "Int")
 }
 
 func (ec *executionContext) _Blog_publishedAt(ctx context.Context, field graphql.CollectedField, obj *model.Blog) (ret graphql.Marshaler) {
-	return ec.marshalNTime2timeᚐTime(ctx, nil, obj.PublishedAt())
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Blog_publishedAt(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.PublishedAt(), nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v time.Time) graphql.Marshaler {
+			return ec.marshalNTime2timeᚐTime(ctx, selections, v)
+		},
+		true,
+		true,
+	)
 }
 func (ec *executionContext) fieldContext_Blog_publishedAt(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
 	return graphql.NewScalarFieldContext("Blog", field, true, false, "Time")
 }
 
 func (ec *executionContext) _Blog_editedAt(ctx context.Context, field graphql.CollectedField, obj *model.Blog) (ret graphql.Marshaler) {
-	return ec.marshalOTime2ᚖtimeᚐTime(ctx, nil, obj.EditedAt)
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Blog_editedAt(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.EditedAt, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *time.Time) graphql.Marshaler {
+			return ec.marshalOTime2ᚖtimeᚐTime(ctx, selections, v)
+		},
+		true,
+		false,
+	)
 }
 func (ec *executionContext) fieldContext_Blog_editedAt(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
 	return graphql.NewScalarFieldContext("Blog", field, false, false, "Time")
 }
 
 func (ec *executionContext) _Blog_likeCount(ctx context.Context, field graphql.CollectedField, obj *model.Blog) (ret graphql.Marshaler) {
-	return ec.marshalNInt2int(ctx, nil, obj.LikeCount)
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Blog_likeCount(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.LikeCount, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v int) graphql.Marshaler {
+			return ec.marshalNInt2int(ctx, selections, v)
+		},
+		true,
+		true,
+	)
 }
 func (ec *executionContext) fieldContext_Blog_likeCount(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
 	return graphql.NewScalarFieldContext("Blog", field, false, false, "Int")
 }
 
 func (ec *executionContext) _Blog_isLiked(ctx context.Context, field graphql.CollectedField, obj *model.Blog) (ret graphql.Marshaler) {
-	return inline.Field(ctx, ec.OperationContext, field,
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
 		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 			return ec.fieldContext_Blog_isLiked(ctx, field)
 		},
-		func(ctx context.Context) (bool, error) {
+		func(ctx context.Context) (any, error) {
 			return ec.Resolvers.Blog().IsLiked(ctx, obj)
 		},
+		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v bool) graphql.Marshaler {
 			return ec.marshalNBoolean2bool(ctx, selections, v)
 		},
+		true,
+		true,
 	)
 }
 func (ec *executionContext) fieldContext_Blog_isLiked(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
@@ -3658,17 +3823,23 @@ func (ec *executionContext) fieldContext_Blog_isLiked(_ context.Context, field g
 }
 
 func (ec *executionContext) _Blog_topLikers(ctx context.Context, field graphql.CollectedField, obj *model.Blog) (ret graphql.Marshaler) {
-	return inline.Field(ctx, ec.OperationContext, field,
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
 		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 			return ec.fieldContext_Blog_topLikers(ctx, field)
 		},
-		func(ctx context.Context) ([]*model.User, error) {
+		func(ctx context.Context) (any, error) {
 			fc := graphql.GetFieldContext(ctx)
 			return ec.Resolvers.Blog().TopLikers(ctx, obj, fc.Args["first"].(*int))
 		},
+		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v []*model.User) graphql.Marshaler {
 			return ec.marshalNUser2ᚕᚖgithubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐUserᚄ(ctx, selections, v)
 		},
+		true,
+		true,
 	)
 }
 func (ec *executionContext) fieldContext_Blog_topLikers(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
@@ -3696,17 +3867,23 @@ func (ec *executionContext) fieldContext_Blog_topLikers(ctx context.Context, fie
 }
 
 func (ec *executionContext) _Blog_likers(ctx context.Context, field graphql.CollectedField, obj *model.Blog) (ret graphql.Marshaler) {
-	return inline.Field(ctx, ec.OperationContext, field,
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
 		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 			return ec.fieldContext_Blog_likers(ctx, field)
 		},
-		func(ctx context.Context) (*model.LikerConnection, error) {
+		func(ctx context.Context) (any, error) {
 			fc := graphql.GetFieldContext(ctx)
 			return ec.Resolvers.Blog().Likers(ctx, obj, fc.Args["first"].(*int), fc.Args["after"].(*string))
 		},
+		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *model.LikerConnection) graphql.Marshaler {
 			return ec.marshalNLikerConnection2ᚖgithubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐLikerConnection(ctx, selections, v)
 		},
+		true,
+		true,
 	)
 }
 func (ec *executionContext) fieldContext_Blog_likers(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
@@ -3734,24 +3911,46 @@ func (ec *executionContext) fieldContext_Blog_likers(ctx context.Context, field 
 }
 
 func (ec *executionContext) _Blog_commentCount(ctx context.Context, field graphql.CollectedField, obj *model.Blog) (ret graphql.Marshaler) {
-	return ec.marshalNInt2int(ctx, nil, obj.CommentCount)
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Blog_commentCount(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.CommentCount, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v int) graphql.Marshaler {
+			return ec.marshalNInt2int(ctx, selections, v)
+		},
+		true,
+		true,
+	)
 }
 func (ec *executionContext) fieldContext_Blog_commentCount(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
 	return graphql.NewScalarFieldContext("Blog", field, false, false, "Int")
 }
 
 func (ec *executionContext) _Blog_comments(ctx context.Context, field graphql.CollectedField, obj *model.Blog) (ret graphql.Marshaler) {
-	return inline.Field(ctx, ec.OperationContext, field,
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
 		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 			return ec.fieldContext_Blog_comments(ctx, field)
 		},
-		func(ctx context.Context) (*model.CommentConnection, error) {
+		func(ctx context.Context) (any, error) {
 			fc := graphql.GetFieldContext(ctx)
 			return ec.Resolvers.Blog().Comments(ctx, obj, fc.Args["first"].(*int), fc.Args["after"].(*string))
 		},
+		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *model.CommentConnection) graphql.Marshaler {
 			return ec.marshalNCommentConnection2ᚖgithubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐCommentConnection(ctx, selections, v)
 		},
+		true,
+		true,
 	)
 }
 func (ec *executionContext) fieldContext_Blog_comments(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
@@ -3779,16 +3978,22 @@ func (ec *executionContext) fieldContext_Blog_comments(ctx context.Context, fiel
 }
 
 func (ec *executionContext) _BlogConnection_edges(ctx context.Context, field graphql.CollectedField, obj *model.BlogConnection) (ret graphql.Marshaler) {
-	return inline.Field(ctx, ec.OperationContext, field,
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
 		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 			return ec.fieldContext_BlogConnection_edges(ctx, field)
 		},
-		func(ctx context.Context) ([]*model.BlogEdge, error) {
+		func(ctx context.Context) (any, error) {
 			return obj.Edges, nil
 		},
+		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v []*model.BlogEdge) graphql.Marshaler {
 			return ec.marshalNBlogEdge2ᚕᚖgithubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐBlogEdgeᚄ(ctx, selections, v)
 		},
+		true,
+		true,
 	)
 }
 func (ec *executionContext) fieldContext_BlogConnection_edges(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
@@ -3805,16 +4010,22 @@ func (ec *executionContext) fieldContext_BlogConnection_edges(_ context.Context,
 }
 
 func (ec *executionContext) _BlogConnection_pageInfo(ctx context.Context, field graphql.CollectedField, obj *model.BlogConnection) (ret graphql.Marshaler) {
-	return inline.Field(ctx, ec.OperationContext, field,
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
 		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 			return ec.fieldContext_BlogConnection_pageInfo(ctx, field)
 		},
-		func(ctx context.Context) (*model.PageInfo, error) {
+		func(ctx context.Context) (any, error) {
 			return obj.PageInfo, nil
 		},
+		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *model.PageInfo) graphql.Marshaler {
 			return ec.marshalNPageInfo2ᚖgithubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐPageInfo(ctx, selections, v)
 		},
+		true,
+		true,
 	)
 }
 func (ec *executionContext) fieldContext_BlogConnection_pageInfo(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
@@ -3831,16 +4042,22 @@ func (ec *executionContext) fieldContext_BlogConnection_pageInfo(_ context.Conte
 }
 
 func (ec *executionContext) _BlogConnection_totalCount(ctx context.Context, field graphql.CollectedField, obj *model.BlogConnection) (ret graphql.Marshaler) {
-	return inline.Field(ctx, ec.OperationContext, field,
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
 		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 			return ec.fieldContext_BlogConnection_totalCount(ctx, field)
 		},
-		func(ctx context.Context) (int, error) {
+		func(ctx context.Context) (any, error) {
 			return ec.Resolvers.BlogConnection().TotalCount(ctx, obj)
 		},
+		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v int) graphql.Marshaler {
 			return ec.marshalNInt2int(ctx, selections, v)
 		},
+		true,
+		true,
 	)
 }
 func (ec *executionContext) fieldContext_BlogConnection_totalCount(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
@@ -3848,23 +4065,45 @@ func (ec *executionContext) fieldContext_BlogConnection_totalCount(_ context.Con
 }
 
 func (ec *executionContext) _BlogEdge_cursor(ctx context.Context, field graphql.CollectedField, obj *model.BlogEdge) (ret graphql.Marshaler) {
-	return ec.marshalNString2string(ctx, nil, obj.Cursor)
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_BlogEdge_cursor(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Cursor, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v string) graphql.Marshaler {
+			return ec.marshalNString2string(ctx, selections, v)
+		},
+		true,
+		true,
+	)
 }
 func (ec *executionContext) fieldContext_BlogEdge_cursor(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
 	return graphql.NewScalarFieldContext("BlogEdge", field, false, false, "String")
 }
 
 func (ec *executionContext) _BlogEdge_node(ctx context.Context, field graphql.CollectedField, obj *model.BlogEdge) (ret graphql.Marshaler) {
-	return inline.Field(ctx, ec.OperationContext, field,
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
 		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 			return ec.fieldContext_BlogEdge_node(ctx, field)
 		},
-		func(ctx context.Context) (*model.Blog, error) {
+		func(ctx context.Context) (any, error) {
 			return obj.Node, nil
 		},
+		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *model.Blog) graphql.Marshaler {
 			return ec.marshalNBlog2ᚖgithubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐBlog(ctx, selections, v)
 		},
+		true,
+		true,
 	)
 }
 func (ec *executionContext) fieldContext_BlogEdge_node(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
@@ -3881,16 +4120,22 @@ func (ec *executionContext) fieldContext_BlogEdge_node(_ context.Context, field 
 }
 
 func (ec *executionContext) _BuyVoucherPayload_order(ctx context.Context, field graphql.CollectedField, obj *model.BuyVoucherPayload) (ret graphql.Marshaler) {
-	return inline.Field(ctx, ec.OperationContext, field,
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
 		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 			return ec.fieldContext_BuyVoucherPayload_order(ctx, field)
 		},
-		func(ctx context.Context) (*model.Order, error) {
+		func(ctx context.Context) (any, error) {
 			return obj.Order, nil
 		},
+		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *model.Order) graphql.Marshaler {
 			return ec.marshalOOrder2ᚖgithubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐOrder(ctx, selections, v)
 		},
+		true,
+		false,
 	)
 }
 func (ec *executionContext) fieldContext_BuyVoucherPayload_order(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
@@ -3907,16 +4152,22 @@ func (ec *executionContext) fieldContext_BuyVoucherPayload_order(_ context.Conte
 }
 
 func (ec *executionContext) _BuyVoucherPayload_userErrors(ctx context.Context, field graphql.CollectedField, obj *model.BuyVoucherPayload) (ret graphql.Marshaler) {
-	return inline.Field(ctx, ec.OperationContext, field,
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
 		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 			return ec.fieldContext_BuyVoucherPayload_userErrors(ctx, field)
 		},
-		func(ctx context.Context) ([]*fault.Refusal, error) {
+		func(ctx context.Context) (any, error) {
 			return obj.UserErrors, nil
 		},
+		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v []*fault.Refusal) graphql.Marshaler {
-			return ec.marshalNUserError2ᚕᚖgithubᚗcomᚋtandianᚋtandianᚋinternalᚋfaultᚐRefusalᚄ(ctx, selections, v)
+			return ec.marshalNUserError2ᚕᚖgithubᚗcomᚋtandianᚋtandianᚋinternalᚋplatformᚋfaultᚐRefusalᚄ(ctx, selections, v)
 		},
+		true,
+		true,
 	)
 }
 func (ec *executionContext) fieldContext_BuyVoucherPayload_userErrors(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
@@ -3933,16 +4184,22 @@ func (ec *executionContext) fieldContext_BuyVoucherPayload_userErrors(_ context.
 }
 
 func (ec *executionContext) _CancelOrderPayload_order(ctx context.Context, field graphql.CollectedField, obj *model.CancelOrderPayload) (ret graphql.Marshaler) {
-	return inline.Field(ctx, ec.OperationContext, field,
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
 		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 			return ec.fieldContext_CancelOrderPayload_order(ctx, field)
 		},
-		func(ctx context.Context) (*model.Order, error) {
+		func(ctx context.Context) (any, error) {
 			return obj.Order, nil
 		},
+		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *model.Order) graphql.Marshaler {
 			return ec.marshalOOrder2ᚖgithubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐOrder(ctx, selections, v)
 		},
+		true,
+		false,
 	)
 }
 func (ec *executionContext) fieldContext_CancelOrderPayload_order(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
@@ -3959,16 +4216,22 @@ func (ec *executionContext) fieldContext_CancelOrderPayload_order(_ context.Cont
 }
 
 func (ec *executionContext) _CancelOrderPayload_userErrors(ctx context.Context, field graphql.CollectedField, obj *model.CancelOrderPayload) (ret graphql.Marshaler) {
-	return inline.Field(ctx, ec.OperationContext, field,
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
 		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 			return ec.fieldContext_CancelOrderPayload_userErrors(ctx, field)
 		},
-		func(ctx context.Context) ([]*fault.Refusal, error) {
+		func(ctx context.Context) (any, error) {
 			return obj.UserErrors, nil
 		},
+		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v []*fault.Refusal) graphql.Marshaler {
-			return ec.marshalNUserError2ᚕᚖgithubᚗcomᚋtandianᚋtandianᚋinternalᚋfaultᚐRefusalᚄ(ctx, selections, v)
+			return ec.marshalNUserError2ᚕᚖgithubᚗcomᚋtandianᚋtandianᚋinternalᚋplatformᚋfaultᚐRefusalᚄ(ctx, selections, v)
 		},
+		true,
+		true,
 	)
 }
 func (ec *executionContext) fieldContext_CancelOrderPayload_userErrors(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
@@ -3985,16 +4248,22 @@ func (ec *executionContext) fieldContext_CancelOrderPayload_userErrors(_ context
 }
 
 func (ec *executionContext) _CheckInPayload_viewer(ctx context.Context, field graphql.CollectedField, obj *model.CheckInPayload) (ret graphql.Marshaler) {
-	return inline.Field(ctx, ec.OperationContext, field,
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
 		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 			return ec.fieldContext_CheckInPayload_viewer(ctx, field)
 		},
-		func(ctx context.Context) (*model.Viewer, error) {
+		func(ctx context.Context) (any, error) {
 			return obj.Viewer, nil
 		},
+		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *model.Viewer) graphql.Marshaler {
 			return ec.marshalOViewer2ᚖgithubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐViewer(ctx, selections, v)
 		},
+		true,
+		false,
 	)
 }
 func (ec *executionContext) fieldContext_CheckInPayload_viewer(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
@@ -4011,16 +4280,22 @@ func (ec *executionContext) fieldContext_CheckInPayload_viewer(_ context.Context
 }
 
 func (ec *executionContext) _CheckInPayload_userErrors(ctx context.Context, field graphql.CollectedField, obj *model.CheckInPayload) (ret graphql.Marshaler) {
-	return inline.Field(ctx, ec.OperationContext, field,
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
 		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 			return ec.fieldContext_CheckInPayload_userErrors(ctx, field)
 		},
-		func(ctx context.Context) ([]*fault.Refusal, error) {
+		func(ctx context.Context) (any, error) {
 			return obj.UserErrors, nil
 		},
+		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v []*fault.Refusal) graphql.Marshaler {
-			return ec.marshalNUserError2ᚕᚖgithubᚗcomᚋtandianᚋtandianᚋinternalᚋfaultᚐRefusalᚄ(ctx, selections, v)
+			return ec.marshalNUserError2ᚕᚖgithubᚗcomᚋtandianᚋtandianᚋinternalᚋplatformᚋfaultᚐRefusalᚄ(ctx, selections, v)
 		},
+		true,
+		true,
 	)
 }
 func (ec *executionContext) fieldContext_CheckInPayload_userErrors(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
@@ -4037,24 +4312,45 @@ func (ec *executionContext) fieldContext_CheckInPayload_userErrors(_ context.Con
 }
 
 func (ec *executionContext) _Comment_id(ctx context.Context, field graphql.CollectedField, obj *model.Comment) (ret graphql.Marshaler) {
-	id, _ := ec.Resolvers.Comment().ID(ctx, obj)
-	return model.MarshalString(id)
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Comment_id(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return ec.Resolvers.Comment().ID(ctx, obj)
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v string) graphql.Marshaler {
+			return ec.marshalNID2string(ctx, selections, v)
+		},
+		true,
+		true,
+	)
 }
 func (ec *executionContext) fieldContext_Comment_id(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
 	return graphql.NewScalarFieldContext("Comment", field, true, true, "ID")
 }
 
 func (ec *executionContext) _Comment_blog(ctx context.Context, field graphql.CollectedField, obj *model.Comment) (ret graphql.Marshaler) {
-	return inline.Field(ctx, ec.OperationContext, field,
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
 		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 			return ec.fieldContext_Comment_blog(ctx, field)
 		},
-		func(ctx context.Context) (*model.Blog, error) {
+		func(ctx context.Context) (any, error) {
 			return ec.Resolvers.Comment().Blog(ctx, obj)
 		},
+		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *model.Blog) graphql.Marshaler {
 			return ec.marshalNBlog2ᚖgithubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐBlog(ctx, selections, v)
 		},
+		true,
+		true,
 	)
 }
 func (ec *executionContext) fieldContext_Comment_blog(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
@@ -4071,16 +4367,22 @@ func (ec *executionContext) fieldContext_Comment_blog(_ context.Context, field g
 }
 
 func (ec *executionContext) _Comment_author(ctx context.Context, field graphql.CollectedField, obj *model.Comment) (ret graphql.Marshaler) {
-	return inline.Field(ctx, ec.OperationContext, field,
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
 		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 			return ec.fieldContext_Comment_author(ctx, field)
 		},
-		func(ctx context.Context) (*model.User, error) {
+		func(ctx context.Context) (any, error) {
 			return ec.Resolvers.Comment().Author(ctx, obj)
 		},
+		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *model.User) graphql.Marshaler {
 			return ec.marshalNUser2ᚖgithubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐUser(ctx, selections, v)
 		},
+		true,
+		true,
 	)
 }
 func (ec *executionContext) fieldContext_Comment_author(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
@@ -4097,16 +4399,22 @@ func (ec *executionContext) fieldContext_Comment_author(_ context.Context, field
 }
 
 func (ec *executionContext) _Comment_replyTo(ctx context.Context, field graphql.CollectedField, obj *model.Comment) (ret graphql.Marshaler) {
-	return inline.Field(ctx, ec.OperationContext, field,
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
 		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 			return ec.fieldContext_Comment_replyTo(ctx, field)
 		},
-		func(ctx context.Context) (*model.Comment, error) {
+		func(ctx context.Context) (any, error) {
 			return ec.Resolvers.Comment().ReplyTo(ctx, obj)
 		},
+		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *model.Comment) graphql.Marshaler {
 			return ec.marshalOComment2ᚖgithubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐComment(ctx, selections, v)
 		},
+		true,
+		false,
 	)
 }
 func (ec *executionContext) fieldContext_Comment_replyTo(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
@@ -4123,30 +4431,68 @@ func (ec *executionContext) fieldContext_Comment_replyTo(_ context.Context, fiel
 }
 
 func (ec *executionContext) _Comment_content(ctx context.Context, field graphql.CollectedField, obj *model.Comment) (ret graphql.Marshaler) {
-	return ec.marshalNString2string(ctx, nil, obj.Content)
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Comment_content(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Content, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v string) graphql.Marshaler {
+			return ec.marshalNString2string(ctx, selections, v)
+		},
+		true,
+		true,
+	)
 }
 func (ec *executionContext) fieldContext_Comment_content(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
 	return graphql.NewScalarFieldContext("Comment", field, false, false, "String")
 }
 
 func (ec *executionContext) _Comment_createdAt(ctx context.Context, field graphql.CollectedField, obj *model.Comment) (ret graphql.Marshaler) {
-	return ec.marshalNTime2timeᚐTime(ctx, nil, obj.CreatedAt())
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Comment_createdAt(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.CreatedAt(), nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v time.Time) graphql.Marshaler {
+			return ec.marshalNTime2timeᚐTime(ctx, selections, v)
+		},
+		true,
+		true,
+	)
 }
 func (ec *executionContext) fieldContext_Comment_createdAt(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
 	return graphql.NewScalarFieldContext("Comment", field, true, false, "Time")
 }
 
 func (ec *executionContext) _CommentConnection_edges(ctx context.Context, field graphql.CollectedField, obj *model.CommentConnection) (ret graphql.Marshaler) {
-	return inline.Field(ctx, ec.OperationContext, field,
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
 		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 			return ec.fieldContext_CommentConnection_edges(ctx, field)
 		},
-		func(ctx context.Context) ([]*model.CommentEdge, error) {
+		func(ctx context.Context) (any, error) {
 			return obj.Edges, nil
 		},
+		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v []*model.CommentEdge) graphql.Marshaler {
 			return ec.marshalNCommentEdge2ᚕᚖgithubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐCommentEdgeᚄ(ctx, selections, v)
 		},
+		true,
+		true,
 	)
 }
 func (ec *executionContext) fieldContext_CommentConnection_edges(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
@@ -4163,16 +4509,22 @@ func (ec *executionContext) fieldContext_CommentConnection_edges(_ context.Conte
 }
 
 func (ec *executionContext) _CommentConnection_pageInfo(ctx context.Context, field graphql.CollectedField, obj *model.CommentConnection) (ret graphql.Marshaler) {
-	return inline.Field(ctx, ec.OperationContext, field,
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
 		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 			return ec.fieldContext_CommentConnection_pageInfo(ctx, field)
 		},
-		func(ctx context.Context) (*model.PageInfo, error) {
+		func(ctx context.Context) (any, error) {
 			return obj.PageInfo, nil
 		},
+		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *model.PageInfo) graphql.Marshaler {
 			return ec.marshalNPageInfo2ᚖgithubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐPageInfo(ctx, selections, v)
 		},
+		true,
+		true,
 	)
 }
 func (ec *executionContext) fieldContext_CommentConnection_pageInfo(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
@@ -4189,23 +4541,45 @@ func (ec *executionContext) fieldContext_CommentConnection_pageInfo(_ context.Co
 }
 
 func (ec *executionContext) _CommentEdge_cursor(ctx context.Context, field graphql.CollectedField, obj *model.CommentEdge) (ret graphql.Marshaler) {
-	return ec.marshalNString2string(ctx, nil, obj.Cursor)
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_CommentEdge_cursor(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Cursor, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v string) graphql.Marshaler {
+			return ec.marshalNString2string(ctx, selections, v)
+		},
+		true,
+		true,
+	)
 }
 func (ec *executionContext) fieldContext_CommentEdge_cursor(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
 	return graphql.NewScalarFieldContext("CommentEdge", field, false, false, "String")
 }
 
 func (ec *executionContext) _CommentEdge_node(ctx context.Context, field graphql.CollectedField, obj *model.CommentEdge) (ret graphql.Marshaler) {
-	return inline.Field(ctx, ec.OperationContext, field,
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
 		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 			return ec.fieldContext_CommentEdge_node(ctx, field)
 		},
-		func(ctx context.Context) (*model.Comment, error) {
+		func(ctx context.Context) (any, error) {
 			return obj.Node, nil
 		},
+		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *model.Comment) graphql.Marshaler {
 			return ec.marshalNComment2ᚖgithubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐComment(ctx, selections, v)
 		},
+		true,
+		true,
 	)
 }
 func (ec *executionContext) fieldContext_CommentEdge_node(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
@@ -4222,16 +4596,22 @@ func (ec *executionContext) fieldContext_CommentEdge_node(_ context.Context, fie
 }
 
 func (ec *executionContext) _ConfirmOrderPaymentPayload_order(ctx context.Context, field graphql.CollectedField, obj *model.ConfirmOrderPaymentPayload) (ret graphql.Marshaler) {
-	return inline.Field(ctx, ec.OperationContext, field,
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
 		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 			return ec.fieldContext_ConfirmOrderPaymentPayload_order(ctx, field)
 		},
-		func(ctx context.Context) (*model.Order, error) {
+		func(ctx context.Context) (any, error) {
 			return obj.Order, nil
 		},
+		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *model.Order) graphql.Marshaler {
 			return ec.marshalOOrder2ᚖgithubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐOrder(ctx, selections, v)
 		},
+		true,
+		false,
 	)
 }
 func (ec *executionContext) fieldContext_ConfirmOrderPaymentPayload_order(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
@@ -4248,16 +4628,22 @@ func (ec *executionContext) fieldContext_ConfirmOrderPaymentPayload_order(_ cont
 }
 
 func (ec *executionContext) _ConfirmOrderPaymentPayload_userErrors(ctx context.Context, field graphql.CollectedField, obj *model.ConfirmOrderPaymentPayload) (ret graphql.Marshaler) {
-	return inline.Field(ctx, ec.OperationContext, field,
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
 		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 			return ec.fieldContext_ConfirmOrderPaymentPayload_userErrors(ctx, field)
 		},
-		func(ctx context.Context) ([]*fault.Refusal, error) {
+		func(ctx context.Context) (any, error) {
 			return obj.UserErrors, nil
 		},
+		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v []*fault.Refusal) graphql.Marshaler {
-			return ec.marshalNUserError2ᚕᚖgithubᚗcomᚋtandianᚋtandianᚋinternalᚋfaultᚐRefusalᚄ(ctx, selections, v)
+			return ec.marshalNUserError2ᚕᚖgithubᚗcomᚋtandianᚋtandianᚋinternalᚋplatformᚋfaultᚐRefusalᚄ(ctx, selections, v)
 		},
+		true,
+		true,
 	)
 }
 func (ec *executionContext) fieldContext_ConfirmOrderPaymentPayload_userErrors(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
@@ -4274,16 +4660,22 @@ func (ec *executionContext) fieldContext_ConfirmOrderPaymentPayload_userErrors(_
 }
 
 func (ec *executionContext) _CreateShopPayload_shop(ctx context.Context, field graphql.CollectedField, obj *model.CreateShopPayload) (ret graphql.Marshaler) {
-	return inline.Field(ctx, ec.OperationContext, field,
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
 		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 			return ec.fieldContext_CreateShopPayload_shop(ctx, field)
 		},
-		func(ctx context.Context) (*model.Shop, error) {
+		func(ctx context.Context) (any, error) {
 			return obj.Shop, nil
 		},
+		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *model.Shop) graphql.Marshaler {
 			return ec.marshalOShop2ᚖgithubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐShop(ctx, selections, v)
 		},
+		true,
+		false,
 	)
 }
 func (ec *executionContext) fieldContext_CreateShopPayload_shop(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
@@ -4300,16 +4692,22 @@ func (ec *executionContext) fieldContext_CreateShopPayload_shop(_ context.Contex
 }
 
 func (ec *executionContext) _CreateShopPayload_userErrors(ctx context.Context, field graphql.CollectedField, obj *model.CreateShopPayload) (ret graphql.Marshaler) {
-	return inline.Field(ctx, ec.OperationContext, field,
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
 		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 			return ec.fieldContext_CreateShopPayload_userErrors(ctx, field)
 		},
-		func(ctx context.Context) ([]*fault.Refusal, error) {
+		func(ctx context.Context) (any, error) {
 			return obj.UserErrors, nil
 		},
+		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v []*fault.Refusal) graphql.Marshaler {
-			return ec.marshalNUserError2ᚕᚖgithubᚗcomᚋtandianᚋtandianᚋinternalᚋfaultᚐRefusalᚄ(ctx, selections, v)
+			return ec.marshalNUserError2ᚕᚖgithubᚗcomᚋtandianᚋtandianᚋinternalᚋplatformᚋfaultᚐRefusalᚄ(ctx, selections, v)
 		},
+		true,
+		true,
 	)
 }
 func (ec *executionContext) fieldContext_CreateShopPayload_userErrors(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
@@ -4326,16 +4724,22 @@ func (ec *executionContext) fieldContext_CreateShopPayload_userErrors(_ context.
 }
 
 func (ec *executionContext) _CreateShopTypePayload_shopType(ctx context.Context, field graphql.CollectedField, obj *model.CreateShopTypePayload) (ret graphql.Marshaler) {
-	return inline.Field(ctx, ec.OperationContext, field,
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
 		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 			return ec.fieldContext_CreateShopTypePayload_shopType(ctx, field)
 		},
-		func(ctx context.Context) (*ent.ShopType, error) {
+		func(ctx context.Context) (any, error) {
 			return obj.ShopType, nil
 		},
+		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *ent.ShopType) graphql.Marshaler {
 			return ec.marshalOShopType2ᚖgithubᚗcomᚋtandianᚋtandianᚋentᚐShopType(ctx, selections, v)
 		},
+		true,
+		false,
 	)
 }
 func (ec *executionContext) fieldContext_CreateShopTypePayload_shopType(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
@@ -4352,16 +4756,22 @@ func (ec *executionContext) fieldContext_CreateShopTypePayload_shopType(_ contex
 }
 
 func (ec *executionContext) _CreateShopTypePayload_userErrors(ctx context.Context, field graphql.CollectedField, obj *model.CreateShopTypePayload) (ret graphql.Marshaler) {
-	return inline.Field(ctx, ec.OperationContext, field,
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
 		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 			return ec.fieldContext_CreateShopTypePayload_userErrors(ctx, field)
 		},
-		func(ctx context.Context) ([]*fault.Refusal, error) {
+		func(ctx context.Context) (any, error) {
 			return obj.UserErrors, nil
 		},
+		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v []*fault.Refusal) graphql.Marshaler {
-			return ec.marshalNUserError2ᚕᚖgithubᚗcomᚋtandianᚋtandianᚋinternalᚋfaultᚐRefusalᚄ(ctx, selections, v)
+			return ec.marshalNUserError2ᚕᚖgithubᚗcomᚋtandianᚋtandianᚋinternalᚋplatformᚋfaultᚐRefusalᚄ(ctx, selections, v)
 		},
+		true,
+		true,
 	)
 }
 func (ec *executionContext) fieldContext_CreateShopTypePayload_userErrors(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
@@ -4378,16 +4788,22 @@ func (ec *executionContext) fieldContext_CreateShopTypePayload_userErrors(_ cont
 }
 
 func (ec *executionContext) _CreateVoucherPayload_voucher(ctx context.Context, field graphql.CollectedField, obj *model.CreateVoucherPayload) (ret graphql.Marshaler) {
-	return inline.Field(ctx, ec.OperationContext, field,
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
 		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 			return ec.fieldContext_CreateVoucherPayload_voucher(ctx, field)
 		},
-		func(ctx context.Context) (*model.Voucher, error) {
+		func(ctx context.Context) (any, error) {
 			return obj.Voucher, nil
 		},
+		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *model.Voucher) graphql.Marshaler {
 			return ec.marshalOVoucher2ᚖgithubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐVoucher(ctx, selections, v)
 		},
+		true,
+		false,
 	)
 }
 func (ec *executionContext) fieldContext_CreateVoucherPayload_voucher(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
@@ -4404,16 +4820,22 @@ func (ec *executionContext) fieldContext_CreateVoucherPayload_voucher(_ context.
 }
 
 func (ec *executionContext) _CreateVoucherPayload_userErrors(ctx context.Context, field graphql.CollectedField, obj *model.CreateVoucherPayload) (ret graphql.Marshaler) {
-	return inline.Field(ctx, ec.OperationContext, field,
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
 		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 			return ec.fieldContext_CreateVoucherPayload_userErrors(ctx, field)
 		},
-		func(ctx context.Context) ([]*fault.Refusal, error) {
+		func(ctx context.Context) (any, error) {
 			return obj.UserErrors, nil
 		},
+		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v []*fault.Refusal) graphql.Marshaler {
-			return ec.marshalNUserError2ᚕᚖgithubᚗcomᚋtandianᚋtandianᚋinternalᚋfaultᚐRefusalᚄ(ctx, selections, v)
+			return ec.marshalNUserError2ᚕᚖgithubᚗcomᚋtandianᚋtandianᚋinternalᚋplatformᚋfaultᚐRefusalᚄ(ctx, selections, v)
 		},
+		true,
+		true,
 	)
 }
 func (ec *executionContext) fieldContext_CreateVoucherPayload_userErrors(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
@@ -4430,37 +4852,91 @@ func (ec *executionContext) fieldContext_CreateVoucherPayload_userErrors(_ conte
 }
 
 func (ec *executionContext) _DailyVisitors_date(ctx context.Context, field graphql.CollectedField, obj *visit.Day) (ret graphql.Marshaler) {
-	return ec.marshalNDate2timeᚐTime(ctx, nil, obj.Date)
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_DailyVisitors_date(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Date, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v time.Time) graphql.Marshaler {
+			return ec.marshalNDate2timeᚐTime(ctx, selections, v)
+		},
+		true,
+		true,
+	)
 }
 func (ec *executionContext) fieldContext_DailyVisitors_date(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
 	return graphql.NewScalarFieldContext("DailyVisitors", field, false, false, "Date")
 }
 
 func (ec *executionContext) _DailyVisitors_count(ctx context.Context, field graphql.CollectedField, obj *visit.Day) (ret graphql.Marshaler) {
-	return ec.marshalNInt2int(ctx, nil, obj.Count)
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_DailyVisitors_count(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Count, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v int) graphql.Marshaler {
+			return ec.marshalNInt2int(ctx, selections, v)
+		},
+		true,
+		true,
+	)
 }
 func (ec *executionContext) fieldContext_DailyVisitors_count(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
 	return graphql.NewScalarFieldContext("DailyVisitors", field, false, false, "Int")
 }
 
 func (ec *executionContext) _DeleteBlogPayload_deletedId(ctx context.Context, field graphql.CollectedField, obj *model.DeleteBlogPayload) (ret graphql.Marshaler) {
-	return ec.marshalOID2ᚖstring(ctx, nil, obj.DeletedID)
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_DeleteBlogPayload_deletedId(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.DeletedID, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *string) graphql.Marshaler {
+			return ec.marshalOID2ᚖstring(ctx, selections, v)
+		},
+		true,
+		false,
+	)
 }
 func (ec *executionContext) fieldContext_DeleteBlogPayload_deletedId(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
 	return graphql.NewScalarFieldContext("DeleteBlogPayload", field, false, false, "ID")
 }
 
 func (ec *executionContext) _DeleteBlogPayload_userErrors(ctx context.Context, field graphql.CollectedField, obj *model.DeleteBlogPayload) (ret graphql.Marshaler) {
-	return inline.Field(ctx, ec.OperationContext, field,
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
 		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 			return ec.fieldContext_DeleteBlogPayload_userErrors(ctx, field)
 		},
-		func(ctx context.Context) ([]*fault.Refusal, error) {
+		func(ctx context.Context) (any, error) {
 			return obj.UserErrors, nil
 		},
+		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v []*fault.Refusal) graphql.Marshaler {
-			return ec.marshalNUserError2ᚕᚖgithubᚗcomᚋtandianᚋtandianᚋinternalᚋfaultᚐRefusalᚄ(ctx, selections, v)
+			return ec.marshalNUserError2ᚕᚖgithubᚗcomᚋtandianᚋtandianᚋinternalᚋplatformᚋfaultᚐRefusalᚄ(ctx, selections, v)
 		},
+		true,
+		true,
 	)
 }
 func (ec *executionContext) fieldContext_DeleteBlogPayload_userErrors(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
@@ -4477,23 +4953,45 @@ func (ec *executionContext) fieldContext_DeleteBlogPayload_userErrors(_ context.
 }
 
 func (ec *executionContext) _DeleteCommentPayload_deletedId(ctx context.Context, field graphql.CollectedField, obj *model.DeleteCommentPayload) (ret graphql.Marshaler) {
-	return ec.marshalOID2ᚖstring(ctx, nil, obj.DeletedID)
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_DeleteCommentPayload_deletedId(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.DeletedID, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *string) graphql.Marshaler {
+			return ec.marshalOID2ᚖstring(ctx, selections, v)
+		},
+		true,
+		false,
+	)
 }
 func (ec *executionContext) fieldContext_DeleteCommentPayload_deletedId(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
 	return graphql.NewScalarFieldContext("DeleteCommentPayload", field, false, false, "ID")
 }
 
 func (ec *executionContext) _DeleteCommentPayload_userErrors(ctx context.Context, field graphql.CollectedField, obj *model.DeleteCommentPayload) (ret graphql.Marshaler) {
-	return inline.Field(ctx, ec.OperationContext, field,
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
 		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 			return ec.fieldContext_DeleteCommentPayload_userErrors(ctx, field)
 		},
-		func(ctx context.Context) ([]*fault.Refusal, error) {
+		func(ctx context.Context) (any, error) {
 			return obj.UserErrors, nil
 		},
+		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v []*fault.Refusal) graphql.Marshaler {
-			return ec.marshalNUserError2ᚕᚖgithubᚗcomᚋtandianᚋtandianᚋinternalᚋfaultᚐRefusalᚄ(ctx, selections, v)
+			return ec.marshalNUserError2ᚕᚖgithubᚗcomᚋtandianᚋtandianᚋinternalᚋplatformᚋfaultᚐRefusalᚄ(ctx, selections, v)
 		},
+		true,
+		true,
 	)
 }
 func (ec *executionContext) fieldContext_DeleteCommentPayload_userErrors(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
@@ -4510,16 +5008,22 @@ func (ec *executionContext) fieldContext_DeleteCommentPayload_userErrors(_ conte
 }
 
 func (ec *executionContext) _FeedConnection_edges(ctx context.Context, field graphql.CollectedField, obj *model.FeedConnection) (ret graphql.Marshaler) {
-	return inline.Field(ctx, ec.OperationContext, field,
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
 		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 			return ec.fieldContext_FeedConnection_edges(ctx, field)
 		},
-		func(ctx context.Context) ([]*model.BlogEdge, error) {
+		func(ctx context.Context) (any, error) {
 			return obj.Edges, nil
 		},
+		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v []*model.BlogEdge) graphql.Marshaler {
 			return ec.marshalNBlogEdge2ᚕᚖgithubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐBlogEdgeᚄ(ctx, selections, v)
 		},
+		true,
+		true,
 	)
 }
 func (ec *executionContext) fieldContext_FeedConnection_edges(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
@@ -4536,16 +5040,22 @@ func (ec *executionContext) fieldContext_FeedConnection_edges(_ context.Context,
 }
 
 func (ec *executionContext) _FeedConnection_pageInfo(ctx context.Context, field graphql.CollectedField, obj *model.FeedConnection) (ret graphql.Marshaler) {
-	return inline.Field(ctx, ec.OperationContext, field,
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
 		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 			return ec.fieldContext_FeedConnection_pageInfo(ctx, field)
 		},
-		func(ctx context.Context) (*model.PageInfo, error) {
+		func(ctx context.Context) (any, error) {
 			return obj.PageInfo, nil
 		},
+		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *model.PageInfo) graphql.Marshaler {
 			return ec.marshalNPageInfo2ᚖgithubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐPageInfo(ctx, selections, v)
 		},
+		true,
+		true,
 	)
 }
 func (ec *executionContext) fieldContext_FeedConnection_pageInfo(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
@@ -4562,23 +5072,45 @@ func (ec *executionContext) fieldContext_FeedConnection_pageInfo(_ context.Conte
 }
 
 func (ec *executionContext) _FeedConnection_headCursor(ctx context.Context, field graphql.CollectedField, obj *model.FeedConnection) (ret graphql.Marshaler) {
-	return ec.marshalNString2string(ctx, nil, obj.HeadCursor)
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_FeedConnection_headCursor(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.HeadCursor, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v string) graphql.Marshaler {
+			return ec.marshalNString2string(ctx, selections, v)
+		},
+		true,
+		true,
+	)
 }
 func (ec *executionContext) fieldContext_FeedConnection_headCursor(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
 	return graphql.NewScalarFieldContext("FeedConnection", field, false, false, "String")
 }
 
 func (ec *executionContext) _FeedEvent_kind(ctx context.Context, field graphql.CollectedField, obj *model.FeedEvent) (ret graphql.Marshaler) {
-	return inline.Field(ctx, ec.OperationContext, field,
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
 		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 			return ec.fieldContext_FeedEvent_kind(ctx, field)
 		},
-		func(ctx context.Context) (feed.Kind, error) {
+		func(ctx context.Context) (any, error) {
 			return obj.Kind, nil
 		},
+		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v feed.Kind) graphql.Marshaler {
 			return ec.marshalNFeedEventKind2githubᚗcomᚋtandianᚋtandianᚋinternalᚋfeedᚐKind(ctx, selections, v)
 		},
+		true,
+		true,
 	)
 }
 func (ec *executionContext) fieldContext_FeedEvent_kind(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
@@ -4586,23 +5118,45 @@ func (ec *executionContext) fieldContext_FeedEvent_kind(_ context.Context, field
 }
 
 func (ec *executionContext) _FeedEvent_blogId(ctx context.Context, field graphql.CollectedField, obj *model.FeedEvent) (ret graphql.Marshaler) {
-	return ec.marshalOID2ᚖstring(ctx, nil, obj.BlogID)
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_FeedEvent_blogId(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.BlogID, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *string) graphql.Marshaler {
+			return ec.marshalOID2ᚖstring(ctx, selections, v)
+		},
+		true,
+		false,
+	)
 }
 func (ec *executionContext) fieldContext_FeedEvent_blogId(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
 	return graphql.NewScalarFieldContext("FeedEvent", field, false, false, "ID")
 }
 
 func (ec *executionContext) _FeedEvent_blog(ctx context.Context, field graphql.CollectedField, obj *model.FeedEvent) (ret graphql.Marshaler) {
-	return inline.Field(ctx, ec.OperationContext, field,
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
 		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 			return ec.fieldContext_FeedEvent_blog(ctx, field)
 		},
-		func(ctx context.Context) (*model.Blog, error) {
+		func(ctx context.Context) (any, error) {
 			return obj.Blog, nil
 		},
+		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *model.Blog) graphql.Marshaler {
 			return ec.marshalOBlog2ᚖgithubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐBlog(ctx, selections, v)
 		},
+		true,
+		false,
 	)
 }
 func (ec *executionContext) fieldContext_FeedEvent_blog(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
@@ -4619,23 +5173,45 @@ func (ec *executionContext) fieldContext_FeedEvent_blog(_ context.Context, field
 }
 
 func (ec *executionContext) _FeedEvent_cursor(ctx context.Context, field graphql.CollectedField, obj *model.FeedEvent) (ret graphql.Marshaler) {
-	return ec.marshalNString2string(ctx, nil, obj.Cursor)
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_FeedEvent_cursor(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Cursor, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v string) graphql.Marshaler {
+			return ec.marshalNString2string(ctx, selections, v)
+		},
+		true,
+		true,
+	)
 }
 func (ec *executionContext) fieldContext_FeedEvent_cursor(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
 	return graphql.NewScalarFieldContext("FeedEvent", field, false, false, "String")
 }
 
 func (ec *executionContext) _FollowConnection_edges(ctx context.Context, field graphql.CollectedField, obj *model.FollowConnection) (ret graphql.Marshaler) {
-	return inline.Field(ctx, ec.OperationContext, field,
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
 		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 			return ec.fieldContext_FollowConnection_edges(ctx, field)
 		},
-		func(ctx context.Context) ([]*model.FollowEdge, error) {
+		func(ctx context.Context) (any, error) {
 			return obj.Edges, nil
 		},
+		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v []*model.FollowEdge) graphql.Marshaler {
 			return ec.marshalNFollowEdge2ᚕᚖgithubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐFollowEdgeᚄ(ctx, selections, v)
 		},
+		true,
+		true,
 	)
 }
 func (ec *executionContext) fieldContext_FollowConnection_edges(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
@@ -4652,16 +5228,22 @@ func (ec *executionContext) fieldContext_FollowConnection_edges(_ context.Contex
 }
 
 func (ec *executionContext) _FollowConnection_pageInfo(ctx context.Context, field graphql.CollectedField, obj *model.FollowConnection) (ret graphql.Marshaler) {
-	return inline.Field(ctx, ec.OperationContext, field,
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
 		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 			return ec.fieldContext_FollowConnection_pageInfo(ctx, field)
 		},
-		func(ctx context.Context) (*model.PageInfo, error) {
+		func(ctx context.Context) (any, error) {
 			return obj.PageInfo, nil
 		},
+		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *model.PageInfo) graphql.Marshaler {
 			return ec.marshalNPageInfo2ᚖgithubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐPageInfo(ctx, selections, v)
 		},
+		true,
+		true,
 	)
 }
 func (ec *executionContext) fieldContext_FollowConnection_pageInfo(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
@@ -4678,23 +5260,45 @@ func (ec *executionContext) fieldContext_FollowConnection_pageInfo(_ context.Con
 }
 
 func (ec *executionContext) _FollowEdge_cursor(ctx context.Context, field graphql.CollectedField, obj *model.FollowEdge) (ret graphql.Marshaler) {
-	return ec.marshalNString2string(ctx, nil, obj.Cursor)
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_FollowEdge_cursor(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Cursor, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v string) graphql.Marshaler {
+			return ec.marshalNString2string(ctx, selections, v)
+		},
+		true,
+		true,
+	)
 }
 func (ec *executionContext) fieldContext_FollowEdge_cursor(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
 	return graphql.NewScalarFieldContext("FollowEdge", field, false, false, "String")
 }
 
 func (ec *executionContext) _FollowEdge_node(ctx context.Context, field graphql.CollectedField, obj *model.FollowEdge) (ret graphql.Marshaler) {
-	return inline.Field(ctx, ec.OperationContext, field,
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
 		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 			return ec.fieldContext_FollowEdge_node(ctx, field)
 		},
-		func(ctx context.Context) (*model.User, error) {
+		func(ctx context.Context) (any, error) {
 			return obj.Node, nil
 		},
+		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *model.User) graphql.Marshaler {
 			return ec.marshalNUser2ᚖgithubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐUser(ctx, selections, v)
 		},
+		true,
+		true,
 	)
 }
 func (ec *executionContext) fieldContext_FollowEdge_node(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
@@ -4711,23 +5315,45 @@ func (ec *executionContext) fieldContext_FollowEdge_node(_ context.Context, fiel
 }
 
 func (ec *executionContext) _FollowEdge_followedAt(ctx context.Context, field graphql.CollectedField, obj *model.FollowEdge) (ret graphql.Marshaler) {
-	return ec.marshalNTime2timeᚐTime(ctx, nil, obj.FollowedAt)
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_FollowEdge_followedAt(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.FollowedAt, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v time.Time) graphql.Marshaler {
+			return ec.marshalNTime2timeᚐTime(ctx, selections, v)
+		},
+		true,
+		true,
+	)
 }
 func (ec *executionContext) fieldContext_FollowEdge_followedAt(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
 	return graphql.NewScalarFieldContext("FollowEdge", field, false, false, "Time")
 }
 
 func (ec *executionContext) _FollowEdge_followsBack(ctx context.Context, field graphql.CollectedField, obj *model.FollowEdge) (ret graphql.Marshaler) {
-	return inline.Field(ctx, ec.OperationContext, field,
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
 		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 			return ec.fieldContext_FollowEdge_followsBack(ctx, field)
 		},
-		func(ctx context.Context) (bool, error) {
+		func(ctx context.Context) (any, error) {
 			return ec.Resolvers.FollowEdge().FollowsBack(ctx, obj)
 		},
+		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v bool) graphql.Marshaler {
 			return ec.marshalNBoolean2bool(ctx, selections, v)
 		},
+		true,
+		true,
 	)
 }
 func (ec *executionContext) fieldContext_FollowEdge_followsBack(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
@@ -4735,16 +5361,22 @@ func (ec *executionContext) fieldContext_FollowEdge_followsBack(_ context.Contex
 }
 
 func (ec *executionContext) _FollowUsersPayload_users(ctx context.Context, field graphql.CollectedField, obj *model.FollowUsersPayload) (ret graphql.Marshaler) {
-	return inline.Field(ctx, ec.OperationContext, field,
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
 		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 			return ec.fieldContext_FollowUsersPayload_users(ctx, field)
 		},
-		func(ctx context.Context) ([]*model.User, error) {
+		func(ctx context.Context) (any, error) {
 			return obj.Users, nil
 		},
+		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v []*model.User) graphql.Marshaler {
 			return ec.marshalOUser2ᚕᚖgithubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐUserᚄ(ctx, selections, v)
 		},
+		true,
+		false,
 	)
 }
 func (ec *executionContext) fieldContext_FollowUsersPayload_users(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
@@ -4761,16 +5393,22 @@ func (ec *executionContext) fieldContext_FollowUsersPayload_users(_ context.Cont
 }
 
 func (ec *executionContext) _FollowUsersPayload_viewer(ctx context.Context, field graphql.CollectedField, obj *model.FollowUsersPayload) (ret graphql.Marshaler) {
-	return inline.Field(ctx, ec.OperationContext, field,
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
 		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 			return ec.fieldContext_FollowUsersPayload_viewer(ctx, field)
 		},
-		func(ctx context.Context) (*model.Viewer, error) {
+		func(ctx context.Context) (any, error) {
 			return obj.Viewer, nil
 		},
+		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *model.Viewer) graphql.Marshaler {
 			return ec.marshalOViewer2ᚖgithubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐViewer(ctx, selections, v)
 		},
+		true,
+		false,
 	)
 }
 func (ec *executionContext) fieldContext_FollowUsersPayload_viewer(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
@@ -4787,16 +5425,22 @@ func (ec *executionContext) fieldContext_FollowUsersPayload_viewer(_ context.Con
 }
 
 func (ec *executionContext) _FollowUsersPayload_userErrors(ctx context.Context, field graphql.CollectedField, obj *model.FollowUsersPayload) (ret graphql.Marshaler) {
-	return inline.Field(ctx, ec.OperationContext, field,
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
 		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 			return ec.fieldContext_FollowUsersPayload_userErrors(ctx, field)
 		},
-		func(ctx context.Context) ([]*fault.Refusal, error) {
+		func(ctx context.Context) (any, error) {
 			return obj.UserErrors, nil
 		},
+		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v []*fault.Refusal) graphql.Marshaler {
-			return ec.marshalNUserError2ᚕᚖgithubᚗcomᚋtandianᚋtandianᚋinternalᚋfaultᚐRefusalᚄ(ctx, selections, v)
+			return ec.marshalNUserError2ᚕᚖgithubᚗcomᚋtandianᚋtandianᚋinternalᚋplatformᚋfaultᚐRefusalᚄ(ctx, selections, v)
 		},
+		true,
+		true,
 	)
 }
 func (ec *executionContext) fieldContext_FollowUsersPayload_userErrors(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
@@ -4813,16 +5457,22 @@ func (ec *executionContext) fieldContext_FollowUsersPayload_userErrors(_ context
 }
 
 func (ec *executionContext) _HotBlogConnection_edges(ctx context.Context, field graphql.CollectedField, obj *model.HotBlogConnection) (ret graphql.Marshaler) {
-	return inline.Field(ctx, ec.OperationContext, field,
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
 		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 			return ec.fieldContext_HotBlogConnection_edges(ctx, field)
 		},
-		func(ctx context.Context) ([]*model.BlogEdge, error) {
+		func(ctx context.Context) (any, error) {
 			return obj.Edges, nil
 		},
+		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v []*model.BlogEdge) graphql.Marshaler {
 			return ec.marshalNBlogEdge2ᚕᚖgithubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐBlogEdgeᚄ(ctx, selections, v)
 		},
+		true,
+		true,
 	)
 }
 func (ec *executionContext) fieldContext_HotBlogConnection_edges(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
@@ -4839,16 +5489,22 @@ func (ec *executionContext) fieldContext_HotBlogConnection_edges(_ context.Conte
 }
 
 func (ec *executionContext) _HotBlogConnection_pageInfo(ctx context.Context, field graphql.CollectedField, obj *model.HotBlogConnection) (ret graphql.Marshaler) {
-	return inline.Field(ctx, ec.OperationContext, field,
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
 		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 			return ec.fieldContext_HotBlogConnection_pageInfo(ctx, field)
 		},
-		func(ctx context.Context) (*model.PageInfo, error) {
+		func(ctx context.Context) (any, error) {
 			return obj.PageInfo, nil
 		},
+		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *model.PageInfo) graphql.Marshaler {
 			return ec.marshalNPageInfo2ᚖgithubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐPageInfo(ctx, selections, v)
 		},
+		true,
+		true,
 	)
 }
 func (ec *executionContext) fieldContext_HotBlogConnection_pageInfo(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
@@ -4865,37 +5521,91 @@ func (ec *executionContext) fieldContext_HotBlogConnection_pageInfo(_ context.Co
 }
 
 func (ec *executionContext) _Image_url(ctx context.Context, field graphql.CollectedField, obj *media.Image) (ret graphql.Marshaler) {
-	return ec.marshalNString2string(ctx, nil, obj.URL)
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Image_url(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.URL, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v string) graphql.Marshaler {
+			return ec.marshalNString2string(ctx, selections, v)
+		},
+		true,
+		true,
+	)
 }
 func (ec *executionContext) fieldContext_Image_url(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
 	return graphql.NewScalarFieldContext("Image", field, false, false, "String")
 }
 
 func (ec *executionContext) _Image_width(ctx context.Context, field graphql.CollectedField, obj *media.Image) (ret graphql.Marshaler) {
-	return ec.marshalOInt2ᚖint(ctx, nil, obj.Width)
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Image_width(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Width, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *int) graphql.Marshaler {
+			return ec.marshalOInt2ᚖint(ctx, selections, v)
+		},
+		true,
+		false,
+	)
 }
 func (ec *executionContext) fieldContext_Image_width(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
 	return graphql.NewScalarFieldContext("Image", field, false, false, "Int")
 }
 
 func (ec *executionContext) _Image_height(ctx context.Context, field graphql.CollectedField, obj *media.Image) (ret graphql.Marshaler) {
-	return ec.marshalOInt2ᚖint(ctx, nil, obj.Height)
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Image_height(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Height, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *int) graphql.Marshaler {
+			return ec.marshalOInt2ᚖint(ctx, selections, v)
+		},
+		true,
+		false,
+	)
 }
 func (ec *executionContext) fieldContext_Image_height(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
 	return graphql.NewScalarFieldContext("Image", field, false, false, "Int")
 }
 
 func (ec *executionContext) _LikeBlogPayload_blog(ctx context.Context, field graphql.CollectedField, obj *model.LikeBlogPayload) (ret graphql.Marshaler) {
-	return inline.Field(ctx, ec.OperationContext, field,
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
 		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 			return ec.fieldContext_LikeBlogPayload_blog(ctx, field)
 		},
-		func(ctx context.Context) (*model.Blog, error) {
+		func(ctx context.Context) (any, error) {
 			return obj.Blog, nil
 		},
+		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *model.Blog) graphql.Marshaler {
 			return ec.marshalOBlog2ᚖgithubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐBlog(ctx, selections, v)
 		},
+		true,
+		false,
 	)
 }
 func (ec *executionContext) fieldContext_LikeBlogPayload_blog(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
@@ -4912,16 +5622,22 @@ func (ec *executionContext) fieldContext_LikeBlogPayload_blog(_ context.Context,
 }
 
 func (ec *executionContext) _LikeBlogPayload_userErrors(ctx context.Context, field graphql.CollectedField, obj *model.LikeBlogPayload) (ret graphql.Marshaler) {
-	return inline.Field(ctx, ec.OperationContext, field,
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
 		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 			return ec.fieldContext_LikeBlogPayload_userErrors(ctx, field)
 		},
-		func(ctx context.Context) ([]*fault.Refusal, error) {
+		func(ctx context.Context) (any, error) {
 			return obj.UserErrors, nil
 		},
+		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v []*fault.Refusal) graphql.Marshaler {
-			return ec.marshalNUserError2ᚕᚖgithubᚗcomᚋtandianᚋtandianᚋinternalᚋfaultᚐRefusalᚄ(ctx, selections, v)
+			return ec.marshalNUserError2ᚕᚖgithubᚗcomᚋtandianᚋtandianᚋinternalᚋplatformᚋfaultᚐRefusalᚄ(ctx, selections, v)
 		},
+		true,
+		true,
 	)
 }
 func (ec *executionContext) fieldContext_LikeBlogPayload_userErrors(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
@@ -4938,16 +5654,22 @@ func (ec *executionContext) fieldContext_LikeBlogPayload_userErrors(_ context.Co
 }
 
 func (ec *executionContext) _LikerConnection_edges(ctx context.Context, field graphql.CollectedField, obj *model.LikerConnection) (ret graphql.Marshaler) {
-	return inline.Field(ctx, ec.OperationContext, field,
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
 		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 			return ec.fieldContext_LikerConnection_edges(ctx, field)
 		},
-		func(ctx context.Context) ([]*model.LikerEdge, error) {
+		func(ctx context.Context) (any, error) {
 			return obj.Edges, nil
 		},
+		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v []*model.LikerEdge) graphql.Marshaler {
 			return ec.marshalNLikerEdge2ᚕᚖgithubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐLikerEdgeᚄ(ctx, selections, v)
 		},
+		true,
+		true,
 	)
 }
 func (ec *executionContext) fieldContext_LikerConnection_edges(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
@@ -4964,16 +5686,22 @@ func (ec *executionContext) fieldContext_LikerConnection_edges(_ context.Context
 }
 
 func (ec *executionContext) _LikerConnection_pageInfo(ctx context.Context, field graphql.CollectedField, obj *model.LikerConnection) (ret graphql.Marshaler) {
-	return inline.Field(ctx, ec.OperationContext, field,
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
 		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 			return ec.fieldContext_LikerConnection_pageInfo(ctx, field)
 		},
-		func(ctx context.Context) (*model.PageInfo, error) {
+		func(ctx context.Context) (any, error) {
 			return obj.PageInfo, nil
 		},
+		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *model.PageInfo) graphql.Marshaler {
 			return ec.marshalNPageInfo2ᚖgithubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐPageInfo(ctx, selections, v)
 		},
+		true,
+		true,
 	)
 }
 func (ec *executionContext) fieldContext_LikerConnection_pageInfo(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
@@ -4990,23 +5718,45 @@ func (ec *executionContext) fieldContext_LikerConnection_pageInfo(_ context.Cont
 }
 
 func (ec *executionContext) _LikerEdge_cursor(ctx context.Context, field graphql.CollectedField, obj *model.LikerEdge) (ret graphql.Marshaler) {
-	return ec.marshalNString2string(ctx, nil, obj.Cursor)
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_LikerEdge_cursor(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Cursor, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v string) graphql.Marshaler {
+			return ec.marshalNString2string(ctx, selections, v)
+		},
+		true,
+		true,
+	)
 }
 func (ec *executionContext) fieldContext_LikerEdge_cursor(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
 	return graphql.NewScalarFieldContext("LikerEdge", field, false, false, "String")
 }
 
 func (ec *executionContext) _LikerEdge_node(ctx context.Context, field graphql.CollectedField, obj *model.LikerEdge) (ret graphql.Marshaler) {
-	return inline.Field(ctx, ec.OperationContext, field,
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
 		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 			return ec.fieldContext_LikerEdge_node(ctx, field)
 		},
-		func(ctx context.Context) (*model.User, error) {
+		func(ctx context.Context) (any, error) {
 			return obj.Node, nil
 		},
+		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *model.User) graphql.Marshaler {
 			return ec.marshalNUser2ᚖgithubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐUser(ctx, selections, v)
 		},
+		true,
+		true,
 	)
 }
 func (ec *executionContext) fieldContext_LikerEdge_node(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
@@ -5023,44 +5773,114 @@ func (ec *executionContext) fieldContext_LikerEdge_node(_ context.Context, field
 }
 
 func (ec *executionContext) _LikerEdge_likedAt(ctx context.Context, field graphql.CollectedField, obj *model.LikerEdge) (ret graphql.Marshaler) {
-	return ec.marshalNTime2timeᚐTime(ctx, nil, obj.LikedAt)
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_LikerEdge_likedAt(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.LikedAt, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v time.Time) graphql.Marshaler {
+			return ec.marshalNTime2timeᚐTime(ctx, selections, v)
+		},
+		true,
+		true,
+	)
 }
 func (ec *executionContext) fieldContext_LikerEdge_likedAt(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
 	return graphql.NewScalarFieldContext("LikerEdge", field, false, false, "Time")
 }
 
 func (ec *executionContext) _Location_latitude(ctx context.Context, field graphql.CollectedField, obj *shop.Location) (ret graphql.Marshaler) {
-	return ec.marshalNFloat2float64(ctx, nil, obj.Latitude)
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Location_latitude(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Latitude, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v float64) graphql.Marshaler {
+			return ec.marshalNFloat2float64(ctx, selections, v)
+		},
+		true,
+		true,
+	)
 }
 func (ec *executionContext) fieldContext_Location_latitude(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
 	return graphql.NewScalarFieldContext("Location", field, false, false, "Float")
 }
 
 func (ec *executionContext) _Location_longitude(ctx context.Context, field graphql.CollectedField, obj *shop.Location) (ret graphql.Marshaler) {
-	return ec.marshalNFloat2float64(ctx, nil, obj.Longitude)
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Location_longitude(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Longitude, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v float64) graphql.Marshaler {
+			return ec.marshalNFloat2float64(ctx, selections, v)
+		},
+		true,
+		true,
+	)
 }
 func (ec *executionContext) fieldContext_Location_longitude(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
 	return graphql.NewScalarFieldContext("Location", field, false, false, "Float")
 }
 
 func (ec *executionContext) _LoginPayload_token(ctx context.Context, field graphql.CollectedField, obj *model.LoginPayload) (ret graphql.Marshaler) {
-	return ec.marshalOString2ᚖstring(ctx, nil, obj.Token)
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_LoginPayload_token(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Token, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *string) graphql.Marshaler {
+			return ec.marshalOString2ᚖstring(ctx, selections, v)
+		},
+		true,
+		false,
+	)
 }
 func (ec *executionContext) fieldContext_LoginPayload_token(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
 	return graphql.NewScalarFieldContext("LoginPayload", field, false, false, "String")
 }
 
 func (ec *executionContext) _LoginPayload_viewer(ctx context.Context, field graphql.CollectedField, obj *model.LoginPayload) (ret graphql.Marshaler) {
-	return inline.Field(ctx, ec.OperationContext, field,
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
 		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 			return ec.fieldContext_LoginPayload_viewer(ctx, field)
 		},
-		func(ctx context.Context) (*model.Viewer, error) {
+		func(ctx context.Context) (any, error) {
 			return obj.Viewer, nil
 		},
+		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *model.Viewer) graphql.Marshaler {
 			return ec.marshalOViewer2ᚖgithubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐViewer(ctx, selections, v)
 		},
+		true,
+		false,
 	)
 }
 func (ec *executionContext) fieldContext_LoginPayload_viewer(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
@@ -5077,16 +5897,22 @@ func (ec *executionContext) fieldContext_LoginPayload_viewer(_ context.Context, 
 }
 
 func (ec *executionContext) _LoginPayload_userErrors(ctx context.Context, field graphql.CollectedField, obj *model.LoginPayload) (ret graphql.Marshaler) {
-	return inline.Field(ctx, ec.OperationContext, field,
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
 		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 			return ec.fieldContext_LoginPayload_userErrors(ctx, field)
 		},
-		func(ctx context.Context) ([]*fault.Refusal, error) {
+		func(ctx context.Context) (any, error) {
 			return obj.UserErrors, nil
 		},
+		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v []*fault.Refusal) graphql.Marshaler {
-			return ec.marshalNUserError2ᚕᚖgithubᚗcomᚋtandianᚋtandianᚋinternalᚋfaultᚐRefusalᚄ(ctx, selections, v)
+			return ec.marshalNUserError2ᚕᚖgithubᚗcomᚋtandianᚋtandianᚋinternalᚋplatformᚋfaultᚐRefusalᚄ(ctx, selections, v)
 		},
+		true,
+		true,
 	)
 }
 func (ec *executionContext) fieldContext_LoginPayload_userErrors(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
@@ -5103,16 +5929,22 @@ func (ec *executionContext) fieldContext_LoginPayload_userErrors(_ context.Conte
 }
 
 func (ec *executionContext) _LogoutPayload_userErrors(ctx context.Context, field graphql.CollectedField, obj *model.LogoutPayload) (ret graphql.Marshaler) {
-	return inline.Field(ctx, ec.OperationContext, field,
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
 		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 			return ec.fieldContext_LogoutPayload_userErrors(ctx, field)
 		},
-		func(ctx context.Context) ([]*fault.Refusal, error) {
+		func(ctx context.Context) (any, error) {
 			return obj.UserErrors, nil
 		},
+		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v []*fault.Refusal) graphql.Marshaler {
-			return ec.marshalNUserError2ᚕᚖgithubᚗcomᚋtandianᚋtandianᚋinternalᚋfaultᚐRefusalᚄ(ctx, selections, v)
+			return ec.marshalNUserError2ᚕᚖgithubᚗcomᚋtandianᚋtandianᚋinternalᚋplatformᚋfaultᚐRefusalᚄ(ctx, selections, v)
 		},
+		true,
+		true,
 	)
 }
 func (ec *executionContext) fieldContext_LogoutPayload_userErrors(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
@@ -5129,17 +5961,23 @@ func (ec *executionContext) fieldContext_LogoutPayload_userErrors(_ context.Cont
 }
 
 func (ec *executionContext) _Mutation_sendLoginCode(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
-	return inline.Field(ctx, ec.OperationContext, field,
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
 		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 			return ec.fieldContext_Mutation_sendLoginCode(ctx, field)
 		},
-		func(ctx context.Context) (*model.SendLoginCodePayload, error) {
+		func(ctx context.Context) (any, error) {
 			fc := graphql.GetFieldContext(ctx)
 			return ec.Resolvers.Mutation().SendLoginCode(ctx, fc.Args["phone"].(string))
 		},
+		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *model.SendLoginCodePayload) graphql.Marshaler {
 			return ec.marshalOSendLoginCodePayload2ᚖgithubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐSendLoginCodePayload(ctx, selections, v)
 		},
+		true,
+		false,
 	)
 }
 func (ec *executionContext) fieldContext_Mutation_sendLoginCode(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
@@ -5167,17 +6005,23 @@ func (ec *executionContext) fieldContext_Mutation_sendLoginCode(ctx context.Cont
 }
 
 func (ec *executionContext) _Mutation_login(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
-	return inline.Field(ctx, ec.OperationContext, field,
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
 		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 			return ec.fieldContext_Mutation_login(ctx, field)
 		},
-		func(ctx context.Context) (*model.LoginPayload, error) {
+		func(ctx context.Context) (any, error) {
 			fc := graphql.GetFieldContext(ctx)
 			return ec.Resolvers.Mutation().Login(ctx, fc.Args["phone"].(string), fc.Args["code"].(string))
 		},
+		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *model.LoginPayload) graphql.Marshaler {
 			return ec.marshalOLoginPayload2ᚖgithubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐLoginPayload(ctx, selections, v)
 		},
+		true,
+		false,
 	)
 }
 func (ec *executionContext) fieldContext_Mutation_login(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
@@ -5205,17 +6049,23 @@ func (ec *executionContext) fieldContext_Mutation_login(ctx context.Context, fie
 }
 
 func (ec *executionContext) _Mutation_logout(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
-	return inline.Field(ctx, ec.OperationContext, field,
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
 		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 			return ec.fieldContext_Mutation_logout(ctx, field)
 		},
-		func(ctx context.Context) (*model.LogoutPayload, error) {
+		func(ctx context.Context) (any, error) {
 			fc := graphql.GetFieldContext(ctx)
 			return ec.Resolvers.Mutation().Logout(ctx, fc.Args["everywhere"].(*bool))
 		},
+		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *model.LogoutPayload) graphql.Marshaler {
 			return ec.marshalOLogoutPayload2ᚖgithubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐLogoutPayload(ctx, selections, v)
 		},
+		true,
+		false,
 	)
 }
 func (ec *executionContext) fieldContext_Mutation_logout(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
@@ -5243,17 +6093,23 @@ func (ec *executionContext) fieldContext_Mutation_logout(ctx context.Context, fi
 }
 
 func (ec *executionContext) _Mutation_updateProfile(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
-	return inline.Field(ctx, ec.OperationContext, field,
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
 		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 			return ec.fieldContext_Mutation_updateProfile(ctx, field)
 		},
-		func(ctx context.Context) (*model.UpdateProfilePayload, error) {
+		func(ctx context.Context) (any, error) {
 			fc := graphql.GetFieldContext(ctx)
 			return ec.Resolvers.Mutation().UpdateProfile(ctx, fc.Args["input"].(model.UpdateProfileInput))
 		},
+		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *model.UpdateProfilePayload) graphql.Marshaler {
 			return ec.marshalOUpdateProfilePayload2ᚖgithubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐUpdateProfilePayload(ctx, selections, v)
 		},
+		true,
+		false,
 	)
 }
 func (ec *executionContext) fieldContext_Mutation_updateProfile(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
@@ -5281,16 +6137,22 @@ func (ec *executionContext) fieldContext_Mutation_updateProfile(ctx context.Cont
 }
 
 func (ec *executionContext) _Mutation_checkIn(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
-	return inline.Field(ctx, ec.OperationContext, field,
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
 		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 			return ec.fieldContext_Mutation_checkIn(ctx, field)
 		},
-		func(ctx context.Context) (*model.CheckInPayload, error) {
+		func(ctx context.Context) (any, error) {
 			return ec.Resolvers.Mutation().CheckIn(ctx)
 		},
+		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *model.CheckInPayload) graphql.Marshaler {
 			return ec.marshalOCheckInPayload2ᚖgithubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐCheckInPayload(ctx, selections, v)
 		},
+		true,
+		false,
 	)
 }
 func (ec *executionContext) fieldContext_Mutation_checkIn(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
@@ -5307,17 +6169,23 @@ func (ec *executionContext) fieldContext_Mutation_checkIn(_ context.Context, fie
 }
 
 func (ec *executionContext) _Mutation_publishBlog(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
-	return inline.Field(ctx, ec.OperationContext, field,
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
 		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 			return ec.fieldContext_Mutation_publishBlog(ctx, field)
 		},
-		func(ctx context.Context) (*model.PublishBlogPayload, error) {
+		func(ctx context.Context) (any, error) {
 			fc := graphql.GetFieldContext(ctx)
 			return ec.Resolvers.Mutation().PublishBlog(ctx, fc.Args["input"].(model.PublishBlogInput), fc.Args["idempotencyKey"].(*string))
 		},
+		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *model.PublishBlogPayload) graphql.Marshaler {
 			return ec.marshalOPublishBlogPayload2ᚖgithubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐPublishBlogPayload(ctx, selections, v)
 		},
+		true,
+		false,
 	)
 }
 func (ec *executionContext) fieldContext_Mutation_publishBlog(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
@@ -5345,17 +6213,23 @@ func (ec *executionContext) fieldContext_Mutation_publishBlog(ctx context.Contex
 }
 
 func (ec *executionContext) _Mutation_updateBlog(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
-	return inline.Field(ctx, ec.OperationContext, field,
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
 		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 			return ec.fieldContext_Mutation_updateBlog(ctx, field)
 		},
-		func(ctx context.Context) (*model.UpdateBlogPayload, error) {
+		func(ctx context.Context) (any, error) {
 			fc := graphql.GetFieldContext(ctx)
 			return ec.Resolvers.Mutation().UpdateBlog(ctx, fc.Args["id"].(string), fc.Args["input"].(model.UpdateBlogInput))
 		},
+		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *model.UpdateBlogPayload) graphql.Marshaler {
 			return ec.marshalOUpdateBlogPayload2ᚖgithubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐUpdateBlogPayload(ctx, selections, v)
 		},
+		true,
+		false,
 	)
 }
 func (ec *executionContext) fieldContext_Mutation_updateBlog(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
@@ -5383,17 +6257,23 @@ func (ec *executionContext) fieldContext_Mutation_updateBlog(ctx context.Context
 }
 
 func (ec *executionContext) _Mutation_deleteBlog(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
-	return inline.Field(ctx, ec.OperationContext, field,
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
 		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 			return ec.fieldContext_Mutation_deleteBlog(ctx, field)
 		},
-		func(ctx context.Context) (*model.DeleteBlogPayload, error) {
+		func(ctx context.Context) (any, error) {
 			fc := graphql.GetFieldContext(ctx)
 			return ec.Resolvers.Mutation().DeleteBlog(ctx, fc.Args["id"].(string))
 		},
+		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *model.DeleteBlogPayload) graphql.Marshaler {
 			return ec.marshalODeleteBlogPayload2ᚖgithubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐDeleteBlogPayload(ctx, selections, v)
 		},
+		true,
+		false,
 	)
 }
 func (ec *executionContext) fieldContext_Mutation_deleteBlog(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
@@ -5421,17 +6301,23 @@ func (ec *executionContext) fieldContext_Mutation_deleteBlog(ctx context.Context
 }
 
 func (ec *executionContext) _Mutation_addComment(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
-	return inline.Field(ctx, ec.OperationContext, field,
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
 		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 			return ec.fieldContext_Mutation_addComment(ctx, field)
 		},
-		func(ctx context.Context) (*model.AddCommentPayload, error) {
+		func(ctx context.Context) (any, error) {
 			fc := graphql.GetFieldContext(ctx)
 			return ec.Resolvers.Mutation().AddComment(ctx, fc.Args["input"].(model.AddCommentInput), fc.Args["idempotencyKey"].(*string))
 		},
+		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *model.AddCommentPayload) graphql.Marshaler {
 			return ec.marshalOAddCommentPayload2ᚖgithubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐAddCommentPayload(ctx, selections, v)
 		},
+		true,
+		false,
 	)
 }
 func (ec *executionContext) fieldContext_Mutation_addComment(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
@@ -5459,17 +6345,23 @@ func (ec *executionContext) fieldContext_Mutation_addComment(ctx context.Context
 }
 
 func (ec *executionContext) _Mutation_deleteComment(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
-	return inline.Field(ctx, ec.OperationContext, field,
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
 		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 			return ec.fieldContext_Mutation_deleteComment(ctx, field)
 		},
-		func(ctx context.Context) (*model.DeleteCommentPayload, error) {
+		func(ctx context.Context) (any, error) {
 			fc := graphql.GetFieldContext(ctx)
 			return ec.Resolvers.Mutation().DeleteComment(ctx, fc.Args["id"].(string))
 		},
+		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *model.DeleteCommentPayload) graphql.Marshaler {
 			return ec.marshalODeleteCommentPayload2ᚖgithubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐDeleteCommentPayload(ctx, selections, v)
 		},
+		true,
+		false,
 	)
 }
 func (ec *executionContext) fieldContext_Mutation_deleteComment(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
@@ -5497,17 +6389,23 @@ func (ec *executionContext) fieldContext_Mutation_deleteComment(ctx context.Cont
 }
 
 func (ec *executionContext) _Mutation_followUsers(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
-	return inline.Field(ctx, ec.OperationContext, field,
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
 		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 			return ec.fieldContext_Mutation_followUsers(ctx, field)
 		},
-		func(ctx context.Context) (*model.FollowUsersPayload, error) {
+		func(ctx context.Context) (any, error) {
 			fc := graphql.GetFieldContext(ctx)
 			return ec.Resolvers.Mutation().FollowUsers(ctx, fc.Args["ids"].([]string))
 		},
+		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *model.FollowUsersPayload) graphql.Marshaler {
 			return ec.marshalOFollowUsersPayload2ᚖgithubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐFollowUsersPayload(ctx, selections, v)
 		},
+		true,
+		false,
 	)
 }
 func (ec *executionContext) fieldContext_Mutation_followUsers(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
@@ -5535,17 +6433,23 @@ func (ec *executionContext) fieldContext_Mutation_followUsers(ctx context.Contex
 }
 
 func (ec *executionContext) _Mutation_unfollowUsers(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
-	return inline.Field(ctx, ec.OperationContext, field,
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
 		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 			return ec.fieldContext_Mutation_unfollowUsers(ctx, field)
 		},
-		func(ctx context.Context) (*model.UnfollowUsersPayload, error) {
+		func(ctx context.Context) (any, error) {
 			fc := graphql.GetFieldContext(ctx)
 			return ec.Resolvers.Mutation().UnfollowUsers(ctx, fc.Args["ids"].([]string))
 		},
+		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *model.UnfollowUsersPayload) graphql.Marshaler {
 			return ec.marshalOUnfollowUsersPayload2ᚖgithubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐUnfollowUsersPayload(ctx, selections, v)
 		},
+		true,
+		false,
 	)
 }
 func (ec *executionContext) fieldContext_Mutation_unfollowUsers(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
@@ -5573,17 +6477,23 @@ func (ec *executionContext) fieldContext_Mutation_unfollowUsers(ctx context.Cont
 }
 
 func (ec *executionContext) _Mutation_likeBlog(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
-	return inline.Field(ctx, ec.OperationContext, field,
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
 		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 			return ec.fieldContext_Mutation_likeBlog(ctx, field)
 		},
-		func(ctx context.Context) (*model.LikeBlogPayload, error) {
+		func(ctx context.Context) (any, error) {
 			fc := graphql.GetFieldContext(ctx)
 			return ec.Resolvers.Mutation().LikeBlog(ctx, fc.Args["id"].(string))
 		},
+		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *model.LikeBlogPayload) graphql.Marshaler {
 			return ec.marshalOLikeBlogPayload2ᚖgithubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐLikeBlogPayload(ctx, selections, v)
 		},
+		true,
+		false,
 	)
 }
 func (ec *executionContext) fieldContext_Mutation_likeBlog(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
@@ -5611,17 +6521,23 @@ func (ec *executionContext) fieldContext_Mutation_likeBlog(ctx context.Context, 
 }
 
 func (ec *executionContext) _Mutation_unlikeBlog(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
-	return inline.Field(ctx, ec.OperationContext, field,
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
 		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 			return ec.fieldContext_Mutation_unlikeBlog(ctx, field)
 		},
-		func(ctx context.Context) (*model.UnlikeBlogPayload, error) {
+		func(ctx context.Context) (any, error) {
 			fc := graphql.GetFieldContext(ctx)
 			return ec.Resolvers.Mutation().UnlikeBlog(ctx, fc.Args["id"].(string))
 		},
+		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *model.UnlikeBlogPayload) graphql.Marshaler {
 			return ec.marshalOUnlikeBlogPayload2ᚖgithubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐUnlikeBlogPayload(ctx, selections, v)
 		},
+		true,
+		false,
 	)
 }
 func (ec *executionContext) fieldContext_Mutation_unlikeBlog(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
@@ -5649,17 +6565,23 @@ func (ec *executionContext) fieldContext_Mutation_unlikeBlog(ctx context.Context
 }
 
 func (ec *executionContext) _Mutation_toggleBlogLike(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
-	return inline.Field(ctx, ec.OperationContext, field,
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
 		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 			return ec.fieldContext_Mutation_toggleBlogLike(ctx, field)
 		},
-		func(ctx context.Context) (*model.ToggleBlogLikePayload, error) {
+		func(ctx context.Context) (any, error) {
 			fc := graphql.GetFieldContext(ctx)
 			return ec.Resolvers.Mutation().ToggleBlogLike(ctx, fc.Args["id"].(string))
 		},
+		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *model.ToggleBlogLikePayload) graphql.Marshaler {
 			return ec.marshalOToggleBlogLikePayload2ᚖgithubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐToggleBlogLikePayload(ctx, selections, v)
 		},
+		true,
+		false,
 	)
 }
 func (ec *executionContext) fieldContext_Mutation_toggleBlogLike(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
@@ -5687,17 +6609,23 @@ func (ec *executionContext) fieldContext_Mutation_toggleBlogLike(ctx context.Con
 }
 
 func (ec *executionContext) _Mutation_uploadImage(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
-	return inline.Field(ctx, ec.OperationContext, field,
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
 		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 			return ec.fieldContext_Mutation_uploadImage(ctx, field)
 		},
-		func(ctx context.Context) (*model.UploadImagePayload, error) {
+		func(ctx context.Context) (any, error) {
 			fc := graphql.GetFieldContext(ctx)
 			return ec.Resolvers.Mutation().UploadImage(ctx, fc.Args["file"].(graphql.Upload))
 		},
+		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *model.UploadImagePayload) graphql.Marshaler {
 			return ec.marshalOUploadImagePayload2ᚖgithubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐUploadImagePayload(ctx, selections, v)
 		},
+		true,
+		false,
 	)
 }
 func (ec *executionContext) fieldContext_Mutation_uploadImage(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
@@ -5725,17 +6653,23 @@ func (ec *executionContext) fieldContext_Mutation_uploadImage(ctx context.Contex
 }
 
 func (ec *executionContext) _Mutation_buyVoucher(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
-	return inline.Field(ctx, ec.OperationContext, field,
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
 		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 			return ec.fieldContext_Mutation_buyVoucher(ctx, field)
 		},
-		func(ctx context.Context) (*model.BuyVoucherPayload, error) {
+		func(ctx context.Context) (any, error) {
 			fc := graphql.GetFieldContext(ctx)
 			return ec.Resolvers.Mutation().BuyVoucher(ctx, fc.Args["id"].(string), fc.Args["idempotencyKey"].(*string))
 		},
+		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *model.BuyVoucherPayload) graphql.Marshaler {
 			return ec.marshalOBuyVoucherPayload2ᚖgithubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐBuyVoucherPayload(ctx, selections, v)
 		},
+		true,
+		false,
 	)
 }
 func (ec *executionContext) fieldContext_Mutation_buyVoucher(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
@@ -5763,17 +6697,23 @@ func (ec *executionContext) fieldContext_Mutation_buyVoucher(ctx context.Context
 }
 
 func (ec *executionContext) _Mutation_seckillVoucher(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
-	return inline.Field(ctx, ec.OperationContext, field,
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
 		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 			return ec.fieldContext_Mutation_seckillVoucher(ctx, field)
 		},
-		func(ctx context.Context) (*model.SeckillVoucherPayload, error) {
+		func(ctx context.Context) (any, error) {
 			fc := graphql.GetFieldContext(ctx)
 			return ec.Resolvers.Mutation().SeckillVoucher(ctx, fc.Args["id"].(string))
 		},
+		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *model.SeckillVoucherPayload) graphql.Marshaler {
 			return ec.marshalOSeckillVoucherPayload2ᚖgithubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐSeckillVoucherPayload(ctx, selections, v)
 		},
+		true,
+		false,
 	)
 }
 func (ec *executionContext) fieldContext_Mutation_seckillVoucher(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
@@ -5801,17 +6741,23 @@ func (ec *executionContext) fieldContext_Mutation_seckillVoucher(ctx context.Con
 }
 
 func (ec *executionContext) _Mutation_cancelOrder(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
-	return inline.Field(ctx, ec.OperationContext, field,
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
 		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 			return ec.fieldContext_Mutation_cancelOrder(ctx, field)
 		},
-		func(ctx context.Context) (*model.CancelOrderPayload, error) {
+		func(ctx context.Context) (any, error) {
 			fc := graphql.GetFieldContext(ctx)
 			return ec.Resolvers.Mutation().CancelOrder(ctx, fc.Args["id"].(string))
 		},
+		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *model.CancelOrderPayload) graphql.Marshaler {
 			return ec.marshalOCancelOrderPayload2ᚖgithubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐCancelOrderPayload(ctx, selections, v)
 		},
+		true,
+		false,
 	)
 }
 func (ec *executionContext) fieldContext_Mutation_cancelOrder(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
@@ -5839,17 +6785,23 @@ func (ec *executionContext) fieldContext_Mutation_cancelOrder(ctx context.Contex
 }
 
 func (ec *executionContext) _Mutation_confirmOrderPayment(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
-	return inline.Field(ctx, ec.OperationContext, field,
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
 		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 			return ec.fieldContext_Mutation_confirmOrderPayment(ctx, field)
 		},
-		func(ctx context.Context) (*model.ConfirmOrderPaymentPayload, error) {
+		func(ctx context.Context) (any, error) {
 			fc := graphql.GetFieldContext(ctx)
 			return ec.Resolvers.Mutation().ConfirmOrderPayment(ctx, fc.Args["id"].(string), fc.Args["reference"].(string))
 		},
+		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *model.ConfirmOrderPaymentPayload) graphql.Marshaler {
 			return ec.marshalOConfirmOrderPaymentPayload2ᚖgithubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐConfirmOrderPaymentPayload(ctx, selections, v)
 		},
+		true,
+		false,
 	)
 }
 func (ec *executionContext) fieldContext_Mutation_confirmOrderPayment(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
@@ -5877,17 +6829,23 @@ func (ec *executionContext) fieldContext_Mutation_confirmOrderPayment(ctx contex
 }
 
 func (ec *executionContext) _Mutation_redeemOrder(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
-	return inline.Field(ctx, ec.OperationContext, field,
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
 		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 			return ec.fieldContext_Mutation_redeemOrder(ctx, field)
 		},
-		func(ctx context.Context) (*model.RedeemOrderPayload, error) {
+		func(ctx context.Context) (any, error) {
 			fc := graphql.GetFieldContext(ctx)
 			return ec.Resolvers.Mutation().RedeemOrder(ctx, fc.Args["id"].(string))
 		},
+		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *model.RedeemOrderPayload) graphql.Marshaler {
 			return ec.marshalORedeemOrderPayload2ᚖgithubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐRedeemOrderPayload(ctx, selections, v)
 		},
+		true,
+		false,
 	)
 }
 func (ec *executionContext) fieldContext_Mutation_redeemOrder(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
@@ -5915,17 +6873,23 @@ func (ec *executionContext) fieldContext_Mutation_redeemOrder(ctx context.Contex
 }
 
 func (ec *executionContext) _Mutation_refundOrder(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
-	return inline.Field(ctx, ec.OperationContext, field,
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
 		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 			return ec.fieldContext_Mutation_refundOrder(ctx, field)
 		},
-		func(ctx context.Context) (*model.RefundOrderPayload, error) {
+		func(ctx context.Context) (any, error) {
 			fc := graphql.GetFieldContext(ctx)
 			return ec.Resolvers.Mutation().RefundOrder(ctx, fc.Args["id"].(string))
 		},
+		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *model.RefundOrderPayload) graphql.Marshaler {
 			return ec.marshalORefundOrderPayload2ᚖgithubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐRefundOrderPayload(ctx, selections, v)
 		},
+		true,
+		false,
 	)
 }
 func (ec *executionContext) fieldContext_Mutation_refundOrder(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
@@ -5953,17 +6917,23 @@ func (ec *executionContext) fieldContext_Mutation_refundOrder(ctx context.Contex
 }
 
 func (ec *executionContext) _Mutation_createShopType(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
-	return inline.Field(ctx, ec.OperationContext, field,
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
 		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 			return ec.fieldContext_Mutation_createShopType(ctx, field)
 		},
-		func(ctx context.Context) (*model.CreateShopTypePayload, error) {
+		func(ctx context.Context) (any, error) {
 			fc := graphql.GetFieldContext(ctx)
 			return ec.Resolvers.Mutation().CreateShopType(ctx, fc.Args["input"].(model.CreateShopTypeInput))
 		},
+		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *model.CreateShopTypePayload) graphql.Marshaler {
 			return ec.marshalOCreateShopTypePayload2ᚖgithubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐCreateShopTypePayload(ctx, selections, v)
 		},
+		true,
+		false,
 	)
 }
 func (ec *executionContext) fieldContext_Mutation_createShopType(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
@@ -5991,17 +6961,23 @@ func (ec *executionContext) fieldContext_Mutation_createShopType(ctx context.Con
 }
 
 func (ec *executionContext) _Mutation_createShop(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
-	return inline.Field(ctx, ec.OperationContext, field,
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
 		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 			return ec.fieldContext_Mutation_createShop(ctx, field)
 		},
-		func(ctx context.Context) (*model.CreateShopPayload, error) {
+		func(ctx context.Context) (any, error) {
 			fc := graphql.GetFieldContext(ctx)
 			return ec.Resolvers.Mutation().CreateShop(ctx, fc.Args["input"].(model.CreateShopInput))
 		},
+		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *model.CreateShopPayload) graphql.Marshaler {
 			return ec.marshalOCreateShopPayload2ᚖgithubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐCreateShopPayload(ctx, selections, v)
 		},
+		true,
+		false,
 	)
 }
 func (ec *executionContext) fieldContext_Mutation_createShop(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
@@ -6029,17 +7005,23 @@ func (ec *executionContext) fieldContext_Mutation_createShop(ctx context.Context
 }
 
 func (ec *executionContext) _Mutation_updateShop(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
-	return inline.Field(ctx, ec.OperationContext, field,
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
 		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 			return ec.fieldContext_Mutation_updateShop(ctx, field)
 		},
-		func(ctx context.Context) (*model.UpdateShopPayload, error) {
+		func(ctx context.Context) (any, error) {
 			fc := graphql.GetFieldContext(ctx)
 			return ec.Resolvers.Mutation().UpdateShop(ctx, fc.Args["id"].(string), fc.Args["input"].(model.UpdateShopInput))
 		},
+		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *model.UpdateShopPayload) graphql.Marshaler {
 			return ec.marshalOUpdateShopPayload2ᚖgithubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐUpdateShopPayload(ctx, selections, v)
 		},
+		true,
+		false,
 	)
 }
 func (ec *executionContext) fieldContext_Mutation_updateShop(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
@@ -6067,17 +7049,23 @@ func (ec *executionContext) fieldContext_Mutation_updateShop(ctx context.Context
 }
 
 func (ec *executionContext) _Mutation_recordVisit(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
-	return inline.Field(ctx, ec.OperationContext, field,
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
 		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 			return ec.fieldContext_Mutation_recordVisit(ctx, field)
 		},
-		func(ctx context.Context) (*model.RecordVisitPayload, error) {
+		func(ctx context.Context) (any, error) {
 			fc := graphql.GetFieldContext(ctx)
 			return ec.Resolvers.Mutation().RecordVisit(ctx, fc.Args["visitorId"].(*string))
 		},
+		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *model.RecordVisitPayload) graphql.Marshaler {
 			return ec.marshalORecordVisitPayload2ᚖgithubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐRecordVisitPayload(ctx, selections, v)
 		},
+		true,
+		false,
 	)
 }
 func (ec *executionContext) fieldContext_Mutation_recordVisit(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
@@ -6105,17 +7093,23 @@ func (ec *executionContext) fieldContext_Mutation_recordVisit(ctx context.Contex
 }
 
 func (ec *executionContext) _Mutation_createVoucher(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
-	return inline.Field(ctx, ec.OperationContext, field,
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
 		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 			return ec.fieldContext_Mutation_createVoucher(ctx, field)
 		},
-		func(ctx context.Context) (*model.CreateVoucherPayload, error) {
+		func(ctx context.Context) (any, error) {
 			fc := graphql.GetFieldContext(ctx)
 			return ec.Resolvers.Mutation().CreateVoucher(ctx, fc.Args["input"].(model.CreateVoucherInput))
 		},
+		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *model.CreateVoucherPayload) graphql.Marshaler {
 			return ec.marshalOCreateVoucherPayload2ᚖgithubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐCreateVoucherPayload(ctx, selections, v)
 		},
+		true,
+		false,
 	)
 }
 func (ec *executionContext) fieldContext_Mutation_createVoucher(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
@@ -6143,17 +7137,23 @@ func (ec *executionContext) fieldContext_Mutation_createVoucher(ctx context.Cont
 }
 
 func (ec *executionContext) _Mutation_restockVoucher(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
-	return inline.Field(ctx, ec.OperationContext, field,
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
 		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 			return ec.fieldContext_Mutation_restockVoucher(ctx, field)
 		},
-		func(ctx context.Context) (*model.RestockVoucherPayload, error) {
+		func(ctx context.Context) (any, error) {
 			fc := graphql.GetFieldContext(ctx)
 			return ec.Resolvers.Mutation().RestockVoucher(ctx, fc.Args["id"].(string), fc.Args["amount"].(int))
 		},
+		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *model.RestockVoucherPayload) graphql.Marshaler {
 			return ec.marshalORestockVoucherPayload2ᚖgithubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐRestockVoucherPayload(ctx, selections, v)
 		},
+		true,
+		false,
 	)
 }
 func (ec *executionContext) fieldContext_Mutation_restockVoucher(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
@@ -6181,24 +7181,45 @@ func (ec *executionContext) fieldContext_Mutation_restockVoucher(ctx context.Con
 }
 
 func (ec *executionContext) _Order_id(ctx context.Context, field graphql.CollectedField, obj *model.Order) (ret graphql.Marshaler) {
-	id, _ := ec.Resolvers.Order().ID(ctx, obj)
-	return model.MarshalString(id)
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Order_id(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return ec.Resolvers.Order().ID(ctx, obj)
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v string) graphql.Marshaler {
+			return ec.marshalNID2string(ctx, selections, v)
+		},
+		true,
+		true,
+	)
 }
 func (ec *executionContext) fieldContext_Order_id(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
 	return graphql.NewScalarFieldContext("Order", field, true, true, "ID")
 }
 
 func (ec *executionContext) _Order_voucher(ctx context.Context, field graphql.CollectedField, obj *model.Order) (ret graphql.Marshaler) {
-	return inline.Field(ctx, ec.OperationContext, field,
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
 		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 			return ec.fieldContext_Order_voucher(ctx, field)
 		},
-		func(ctx context.Context) (*model.Voucher, error) {
+		func(ctx context.Context) (any, error) {
 			return ec.Resolvers.Order().Voucher(ctx, obj)
 		},
+		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *model.Voucher) graphql.Marshaler {
 			return ec.marshalNVoucher2ᚖgithubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐVoucher(ctx, selections, v)
 		},
+		true,
+		true,
 	)
 }
 func (ec *executionContext) fieldContext_Order_voucher(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
@@ -6215,16 +7236,22 @@ func (ec *executionContext) fieldContext_Order_voucher(_ context.Context, field 
 }
 
 func (ec *executionContext) _Order_buyer(ctx context.Context, field graphql.CollectedField, obj *model.Order) (ret graphql.Marshaler) {
-	return inline.Field(ctx, ec.OperationContext, field,
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
 		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 			return ec.fieldContext_Order_buyer(ctx, field)
 		},
-		func(ctx context.Context) (*model.User, error) {
+		func(ctx context.Context) (any, error) {
 			return ec.Resolvers.Order().Buyer(ctx, obj)
 		},
+		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *model.User) graphql.Marshaler {
 			return ec.marshalNUser2ᚖgithubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐUser(ctx, selections, v)
 		},
+		true,
+		true,
 	)
 }
 func (ec *executionContext) fieldContext_Order_buyer(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
@@ -6241,16 +7268,22 @@ func (ec *executionContext) fieldContext_Order_buyer(_ context.Context, field gr
 }
 
 func (ec *executionContext) _Order_status(ctx context.Context, field graphql.CollectedField, obj *model.Order) (ret graphql.Marshaler) {
-	return inline.Field(ctx, ec.OperationContext, field,
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
 		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 			return ec.fieldContext_Order_status(ctx, field)
 		},
-		func(ctx context.Context) (model.OrderStatus, error) {
+		func(ctx context.Context) (any, error) {
 			return obj.Status(), nil
 		},
+		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v model.OrderStatus) graphql.Marshaler {
 			return ec.marshalNOrderStatus2githubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐOrderStatus(ctx, selections, v)
 		},
+		true,
+		true,
 	)
 }
 func (ec *executionContext) fieldContext_Order_status(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
@@ -6258,51 +7291,137 @@ func (ec *executionContext) fieldContext_Order_status(_ context.Context, field g
 }
 
 func (ec *executionContext) _Order_price(ctx context.Context, field graphql.CollectedField, obj *model.Order) (ret graphql.Marshaler) {
-	return ec.marshalNInt2int(ctx, nil, obj.Price)
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Order_price(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Price, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v int) graphql.Marshaler {
+			return ec.marshalNInt2int(ctx, selections, v)
+		},
+		true,
+		true,
+	)
 }
 func (ec *executionContext) fieldContext_Order_price(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
 	return graphql.NewScalarFieldContext("Order", field, false, false, "Int")
 }
 
 func (ec *executionContext) _Order_createdAt(ctx context.Context, field graphql.CollectedField, obj *model.Order) (ret graphql.Marshaler) {
-	return ec.marshalNTime2timeᚐTime(ctx, nil, obj.CreatedAt())
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Order_createdAt(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.CreatedAt(), nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v time.Time) graphql.Marshaler {
+			return ec.marshalNTime2timeᚐTime(ctx, selections, v)
+		},
+		true,
+		true,
+	)
 }
 func (ec *executionContext) fieldContext_Order_createdAt(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
 	return graphql.NewScalarFieldContext("Order", field, true, false, "Time")
 }
 
 func (ec *executionContext) _Order_payBy(ctx context.Context, field graphql.CollectedField, obj *model.Order) (ret graphql.Marshaler) {
-	return ec.marshalOTime2ᚖtimeᚐTime(ctx, nil, obj.PayBy())
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Order_payBy(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.PayBy(), nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *time.Time) graphql.Marshaler {
+			return ec.marshalOTime2ᚖtimeᚐTime(ctx, selections, v)
+		},
+		true,
+		false,
+	)
 }
 func (ec *executionContext) fieldContext_Order_payBy(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
 	return graphql.NewScalarFieldContext("Order", field, true, false, "Time")
 }
 
 func (ec *executionContext) _Order_paidAt(ctx context.Context, field graphql.CollectedField, obj *model.Order) (ret graphql.Marshaler) {
-	return ec.marshalOTime2ᚖtimeᚐTime(ctx, nil, obj.PaidAt)
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Order_paidAt(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.PaidAt, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *time.Time) graphql.Marshaler {
+			return ec.marshalOTime2ᚖtimeᚐTime(ctx, selections, v)
+		},
+		true,
+		false,
+	)
 }
 func (ec *executionContext) fieldContext_Order_paidAt(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
 	return graphql.NewScalarFieldContext("Order", field, false, false, "Time")
 }
 
 func (ec *executionContext) _Order_redeemedAt(ctx context.Context, field graphql.CollectedField, obj *model.Order) (ret graphql.Marshaler) {
-	return ec.marshalOTime2ᚖtimeᚐTime(ctx, nil, obj.RedeemedAt)
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Order_redeemedAt(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.RedeemedAt, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *time.Time) graphql.Marshaler {
+			return ec.marshalOTime2ᚖtimeᚐTime(ctx, selections, v)
+		},
+		true,
+		false,
+	)
 }
 func (ec *executionContext) fieldContext_Order_redeemedAt(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
 	return graphql.NewScalarFieldContext("Order", field, false, false, "Time")
 }
 
 func (ec *executionContext) _OrderConnection_edges(ctx context.Context, field graphql.CollectedField, obj *model.OrderConnection) (ret graphql.Marshaler) {
-	return inline.Field(ctx, ec.OperationContext, field,
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
 		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 			return ec.fieldContext_OrderConnection_edges(ctx, field)
 		},
-		func(ctx context.Context) ([]*model.OrderEdge, error) {
+		func(ctx context.Context) (any, error) {
 			return obj.Edges, nil
 		},
+		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v []*model.OrderEdge) graphql.Marshaler {
 			return ec.marshalNOrderEdge2ᚕᚖgithubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐOrderEdgeᚄ(ctx, selections, v)
 		},
+		true,
+		true,
 	)
 }
 func (ec *executionContext) fieldContext_OrderConnection_edges(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
@@ -6319,16 +7438,22 @@ func (ec *executionContext) fieldContext_OrderConnection_edges(_ context.Context
 }
 
 func (ec *executionContext) _OrderConnection_pageInfo(ctx context.Context, field graphql.CollectedField, obj *model.OrderConnection) (ret graphql.Marshaler) {
-	return inline.Field(ctx, ec.OperationContext, field,
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
 		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 			return ec.fieldContext_OrderConnection_pageInfo(ctx, field)
 		},
-		func(ctx context.Context) (*model.PageInfo, error) {
+		func(ctx context.Context) (any, error) {
 			return obj.PageInfo, nil
 		},
+		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *model.PageInfo) graphql.Marshaler {
 			return ec.marshalNPageInfo2ᚖgithubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐPageInfo(ctx, selections, v)
 		},
+		true,
+		true,
 	)
 }
 func (ec *executionContext) fieldContext_OrderConnection_pageInfo(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
@@ -6345,23 +7470,45 @@ func (ec *executionContext) fieldContext_OrderConnection_pageInfo(_ context.Cont
 }
 
 func (ec *executionContext) _OrderEdge_cursor(ctx context.Context, field graphql.CollectedField, obj *model.OrderEdge) (ret graphql.Marshaler) {
-	return ec.marshalNString2string(ctx, nil, obj.Cursor)
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_OrderEdge_cursor(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Cursor, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v string) graphql.Marshaler {
+			return ec.marshalNString2string(ctx, selections, v)
+		},
+		true,
+		true,
+	)
 }
 func (ec *executionContext) fieldContext_OrderEdge_cursor(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
 	return graphql.NewScalarFieldContext("OrderEdge", field, false, false, "String")
 }
 
 func (ec *executionContext) _OrderEdge_node(ctx context.Context, field graphql.CollectedField, obj *model.OrderEdge) (ret graphql.Marshaler) {
-	return inline.Field(ctx, ec.OperationContext, field,
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
 		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 			return ec.fieldContext_OrderEdge_node(ctx, field)
 		},
-		func(ctx context.Context) (*model.Order, error) {
+		func(ctx context.Context) (any, error) {
 			return obj.Node, nil
 		},
+		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *model.Order) graphql.Marshaler {
 			return ec.marshalNOrder2ᚖgithubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐOrder(ctx, selections, v)
 		},
+		true,
+		true,
 	)
 }
 func (ec *executionContext) fieldContext_OrderEdge_node(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
@@ -6378,44 +7525,114 @@ func (ec *executionContext) fieldContext_OrderEdge_node(_ context.Context, field
 }
 
 func (ec *executionContext) _PageInfo_hasNextPage(ctx context.Context, field graphql.CollectedField, obj *model.PageInfo) (ret graphql.Marshaler) {
-	return ec.marshalNBoolean2bool(ctx, nil, obj.HasNextPage)
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_PageInfo_hasNextPage(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.HasNextPage, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v bool) graphql.Marshaler {
+			return ec.marshalNBoolean2bool(ctx, selections, v)
+		},
+		true,
+		true,
+	)
 }
 func (ec *executionContext) fieldContext_PageInfo_hasNextPage(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
 	return graphql.NewScalarFieldContext("PageInfo", field, false, false, "Boolean")
 }
 
 func (ec *executionContext) _PageInfo_hasPreviousPage(ctx context.Context, field graphql.CollectedField, obj *model.PageInfo) (ret graphql.Marshaler) {
-	return ec.marshalNBoolean2bool(ctx, nil, obj.HasPreviousPage)
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_PageInfo_hasPreviousPage(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.HasPreviousPage, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v bool) graphql.Marshaler {
+			return ec.marshalNBoolean2bool(ctx, selections, v)
+		},
+		true,
+		true,
+	)
 }
 func (ec *executionContext) fieldContext_PageInfo_hasPreviousPage(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
 	return graphql.NewScalarFieldContext("PageInfo", field, false, false, "Boolean")
 }
 
 func (ec *executionContext) _PageInfo_startCursor(ctx context.Context, field graphql.CollectedField, obj *model.PageInfo) (ret graphql.Marshaler) {
-	return ec.marshalOString2ᚖstring(ctx, nil, obj.StartCursor)
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_PageInfo_startCursor(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.StartCursor, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *string) graphql.Marshaler {
+			return ec.marshalOString2ᚖstring(ctx, selections, v)
+		},
+		true,
+		false,
+	)
 }
 func (ec *executionContext) fieldContext_PageInfo_startCursor(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
 	return graphql.NewScalarFieldContext("PageInfo", field, false, false, "String")
 }
 
 func (ec *executionContext) _PageInfo_endCursor(ctx context.Context, field graphql.CollectedField, obj *model.PageInfo) (ret graphql.Marshaler) {
-	return ec.marshalOString2ᚖstring(ctx, nil, obj.EndCursor)
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_PageInfo_endCursor(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.EndCursor, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *string) graphql.Marshaler {
+			return ec.marshalOString2ᚖstring(ctx, selections, v)
+		},
+		true,
+		false,
+	)
 }
 func (ec *executionContext) fieldContext_PageInfo_endCursor(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
 	return graphql.NewScalarFieldContext("PageInfo", field, false, false, "String")
 }
 
 func (ec *executionContext) _PublishBlogPayload_blog(ctx context.Context, field graphql.CollectedField, obj *model.PublishBlogPayload) (ret graphql.Marshaler) {
-	return inline.Field(ctx, ec.OperationContext, field,
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
 		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 			return ec.fieldContext_PublishBlogPayload_blog(ctx, field)
 		},
-		func(ctx context.Context) (*model.Blog, error) {
+		func(ctx context.Context) (any, error) {
 			return obj.Blog, nil
 		},
+		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *model.Blog) graphql.Marshaler {
 			return ec.marshalOBlog2ᚖgithubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐBlog(ctx, selections, v)
 		},
+		true,
+		false,
 	)
 }
 func (ec *executionContext) fieldContext_PublishBlogPayload_blog(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
@@ -6432,16 +7649,22 @@ func (ec *executionContext) fieldContext_PublishBlogPayload_blog(_ context.Conte
 }
 
 func (ec *executionContext) _PublishBlogPayload_userErrors(ctx context.Context, field graphql.CollectedField, obj *model.PublishBlogPayload) (ret graphql.Marshaler) {
-	return inline.Field(ctx, ec.OperationContext, field,
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
 		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 			return ec.fieldContext_PublishBlogPayload_userErrors(ctx, field)
 		},
-		func(ctx context.Context) ([]*fault.Refusal, error) {
+		func(ctx context.Context) (any, error) {
 			return obj.UserErrors, nil
 		},
+		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v []*fault.Refusal) graphql.Marshaler {
-			return ec.marshalNUserError2ᚕᚖgithubᚗcomᚋtandianᚋtandianᚋinternalᚋfaultᚐRefusalᚄ(ctx, selections, v)
+			return ec.marshalNUserError2ᚕᚖgithubᚗcomᚋtandianᚋtandianᚋinternalᚋplatformᚋfaultᚐRefusalᚄ(ctx, selections, v)
 		},
+		true,
+		true,
 	)
 }
 func (ec *executionContext) fieldContext_PublishBlogPayload_userErrors(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
@@ -6458,16 +7681,22 @@ func (ec *executionContext) fieldContext_PublishBlogPayload_userErrors(_ context
 }
 
 func (ec *executionContext) _Query_site(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
-	return inline.Field(ctx, ec.OperationContext, field,
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
 		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 			return ec.fieldContext_Query_site(ctx, field)
 		},
-		func(ctx context.Context) (*model.Site, error) {
+		func(ctx context.Context) (any, error) {
 			return ec.Resolvers.Query().Site(ctx)
 		},
+		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *model.Site) graphql.Marshaler {
 			return ec.marshalNSite2ᚖgithubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐSite(ctx, selections, v)
 		},
+		true,
+		true,
 	)
 }
 func (ec *executionContext) fieldContext_Query_site(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
@@ -6484,17 +7713,23 @@ func (ec *executionContext) fieldContext_Query_site(_ context.Context, field gra
 }
 
 func (ec *executionContext) _Query_node(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
-	return inline.Field(ctx, ec.OperationContext, field,
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
 		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 			return ec.fieldContext_Query_node(ctx, field)
 		},
-		func(ctx context.Context) (model.Node, error) {
+		func(ctx context.Context) (any, error) {
 			fc := graphql.GetFieldContext(ctx)
 			return ec.Resolvers.Query().Node(ctx, fc.Args["id"].(string))
 		},
+		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v model.Node) graphql.Marshaler {
 			return ec.marshalONode2githubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐNode(ctx, selections, v)
 		},
+		true,
+		false,
 	)
 }
 func (ec *executionContext) fieldContext_Query_node(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
@@ -6522,16 +7757,22 @@ func (ec *executionContext) fieldContext_Query_node(ctx context.Context, field g
 }
 
 func (ec *executionContext) _Query_viewer(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
-	return inline.Field(ctx, ec.OperationContext, field,
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
 		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 			return ec.fieldContext_Query_viewer(ctx, field)
 		},
-		func(ctx context.Context) (*model.Viewer, error) {
+		func(ctx context.Context) (any, error) {
 			return ec.Resolvers.Query().Viewer(ctx)
 		},
+		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *model.Viewer) graphql.Marshaler {
 			return ec.marshalOViewer2ᚖgithubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐViewer(ctx, selections, v)
 		},
+		true,
+		false,
 	)
 }
 func (ec *executionContext) fieldContext_Query_viewer(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
@@ -6548,17 +7789,23 @@ func (ec *executionContext) fieldContext_Query_viewer(_ context.Context, field g
 }
 
 func (ec *executionContext) _Query_user(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
-	return inline.Field(ctx, ec.OperationContext, field,
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
 		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 			return ec.fieldContext_Query_user(ctx, field)
 		},
-		func(ctx context.Context) (*model.User, error) {
+		func(ctx context.Context) (any, error) {
 			fc := graphql.GetFieldContext(ctx)
 			return ec.Resolvers.Query().User(ctx, fc.Args["id"].(string))
 		},
+		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *model.User) graphql.Marshaler {
 			return ec.marshalOUser2ᚖgithubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐUser(ctx, selections, v)
 		},
+		true,
+		false,
 	)
 }
 func (ec *executionContext) fieldContext_Query_user(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
@@ -6586,17 +7833,23 @@ func (ec *executionContext) fieldContext_Query_user(ctx context.Context, field g
 }
 
 func (ec *executionContext) _Query_blog(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
-	return inline.Field(ctx, ec.OperationContext, field,
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
 		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 			return ec.fieldContext_Query_blog(ctx, field)
 		},
-		func(ctx context.Context) (*model.Blog, error) {
+		func(ctx context.Context) (any, error) {
 			fc := graphql.GetFieldContext(ctx)
 			return ec.Resolvers.Query().Blog(ctx, fc.Args["id"].(string))
 		},
+		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *model.Blog) graphql.Marshaler {
 			return ec.marshalOBlog2ᚖgithubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐBlog(ctx, selections, v)
 		},
+		true,
+		false,
 	)
 }
 func (ec *executionContext) fieldContext_Query_blog(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
@@ -6624,17 +7877,23 @@ func (ec *executionContext) fieldContext_Query_blog(ctx context.Context, field g
 }
 
 func (ec *executionContext) _Query_hotBlogs(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
-	return inline.Field(ctx, ec.OperationContext, field,
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
 		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 			return ec.fieldContext_Query_hotBlogs(ctx, field)
 		},
-		func(ctx context.Context) (*model.HotBlogConnection, error) {
+		func(ctx context.Context) (any, error) {
 			fc := graphql.GetFieldContext(ctx)
 			return ec.Resolvers.Query().HotBlogs(ctx, fc.Args["first"].(*int), fc.Args["after"].(*string))
 		},
+		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *model.HotBlogConnection) graphql.Marshaler {
 			return ec.marshalNHotBlogConnection2ᚖgithubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐHotBlogConnection(ctx, selections, v)
 		},
+		true,
+		true,
 	)
 }
 func (ec *executionContext) fieldContext_Query_hotBlogs(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
@@ -6662,17 +7921,23 @@ func (ec *executionContext) fieldContext_Query_hotBlogs(ctx context.Context, fie
 }
 
 func (ec *executionContext) _Query_feed(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
-	return inline.Field(ctx, ec.OperationContext, field,
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
 		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 			return ec.fieldContext_Query_feed(ctx, field)
 		},
-		func(ctx context.Context) (*model.FeedConnection, error) {
+		func(ctx context.Context) (any, error) {
 			fc := graphql.GetFieldContext(ctx)
 			return ec.Resolvers.Query().Feed(ctx, fc.Args["first"].(*int), fc.Args["after"].(*string))
 		},
+		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *model.FeedConnection) graphql.Marshaler {
 			return ec.marshalOFeedConnection2ᚖgithubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐFeedConnection(ctx, selections, v)
 		},
+		true,
+		false,
 	)
 }
 func (ec *executionContext) fieldContext_Query_feed(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
@@ -6700,17 +7965,23 @@ func (ec *executionContext) fieldContext_Query_feed(ctx context.Context, field g
 }
 
 func (ec *executionContext) _Query_order(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
-	return inline.Field(ctx, ec.OperationContext, field,
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
 		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 			return ec.fieldContext_Query_order(ctx, field)
 		},
-		func(ctx context.Context) (*model.Order, error) {
+		func(ctx context.Context) (any, error) {
 			fc := graphql.GetFieldContext(ctx)
 			return ec.Resolvers.Query().Order(ctx, fc.Args["id"].(string))
 		},
+		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *model.Order) graphql.Marshaler {
 			return ec.marshalOOrder2ᚖgithubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐOrder(ctx, selections, v)
 		},
+		true,
+		false,
 	)
 }
 func (ec *executionContext) fieldContext_Query_order(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
@@ -6738,17 +8009,23 @@ func (ec *executionContext) fieldContext_Query_order(ctx context.Context, field 
 }
 
 func (ec *executionContext) _Query_shops(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
-	return inline.Field(ctx, ec.OperationContext, field,
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
 		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 			return ec.fieldContext_Query_shops(ctx, field)
 		},
-		func(ctx context.Context) (*model.ShopConnection, error) {
+		func(ctx context.Context) (any, error) {
 			fc := graphql.GetFieldContext(ctx)
 			return ec.Resolvers.Query().Shops(ctx, fc.Args["filter"].(*model.ShopFilter), fc.Args["orderBy"].(*model.ShopOrder), fc.Args["first"].(*int), fc.Args["after"].(*string))
 		},
+		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *model.ShopConnection) graphql.Marshaler {
 			return ec.marshalNShopConnection2ᚖgithubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐShopConnection(ctx, selections, v)
 		},
+		true,
+		true,
 	)
 }
 func (ec *executionContext) fieldContext_Query_shops(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
@@ -6776,17 +8053,23 @@ func (ec *executionContext) fieldContext_Query_shops(ctx context.Context, field 
 }
 
 func (ec *executionContext) _Query_shop(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
-	return inline.Field(ctx, ec.OperationContext, field,
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
 		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 			return ec.fieldContext_Query_shop(ctx, field)
 		},
-		func(ctx context.Context) (*model.Shop, error) {
+		func(ctx context.Context) (any, error) {
 			fc := graphql.GetFieldContext(ctx)
 			return ec.Resolvers.Query().Shop(ctx, fc.Args["id"].(string))
 		},
+		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *model.Shop) graphql.Marshaler {
 			return ec.marshalOShop2ᚖgithubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐShop(ctx, selections, v)
 		},
+		true,
+		false,
 	)
 }
 func (ec *executionContext) fieldContext_Query_shop(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
@@ -6814,16 +8097,22 @@ func (ec *executionContext) fieldContext_Query_shop(ctx context.Context, field g
 }
 
 func (ec *executionContext) _Query_shopTypes(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
-	return inline.Field(ctx, ec.OperationContext, field,
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
 		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 			return ec.fieldContext_Query_shopTypes(ctx, field)
 		},
-		func(ctx context.Context) ([]*ent.ShopType, error) {
+		func(ctx context.Context) (any, error) {
 			return ec.Resolvers.Query().ShopTypes(ctx)
 		},
+		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v []*ent.ShopType) graphql.Marshaler {
 			return ec.marshalNShopType2ᚕᚖgithubᚗcomᚋtandianᚋtandianᚋentᚐShopTypeᚄ(ctx, selections, v)
 		},
+		true,
+		true,
 	)
 }
 func (ec *executionContext) fieldContext_Query_shopTypes(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
@@ -6840,17 +8129,23 @@ func (ec *executionContext) fieldContext_Query_shopTypes(_ context.Context, fiel
 }
 
 func (ec *executionContext) _Query_uniqueVisitors(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
-	return inline.Field(ctx, ec.OperationContext, field,
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
 		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 			return ec.fieldContext_Query_uniqueVisitors(ctx, field)
 		},
-		func(ctx context.Context) ([]*visit.Day, error) {
+		func(ctx context.Context) (any, error) {
 			fc := graphql.GetFieldContext(ctx)
 			return ec.Resolvers.Query().UniqueVisitors(ctx, fc.Args["from"].(time.Time), fc.Args["to"].(time.Time))
 		},
+		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v []*visit.Day) graphql.Marshaler {
 			return ec.marshalODailyVisitors2ᚕᚖgithubᚗcomᚋtandianᚋtandianᚋinternalᚋvisitᚐDayᚄ(ctx, selections, v)
 		},
+		true,
+		false,
 	)
 }
 func (ec *executionContext) fieldContext_Query_uniqueVisitors(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
@@ -6878,17 +8173,23 @@ func (ec *executionContext) fieldContext_Query_uniqueVisitors(ctx context.Contex
 }
 
 func (ec *executionContext) _Query_voucher(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
-	return inline.Field(ctx, ec.OperationContext, field,
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
 		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 			return ec.fieldContext_Query_voucher(ctx, field)
 		},
-		func(ctx context.Context) (*model.Voucher, error) {
+		func(ctx context.Context) (any, error) {
 			fc := graphql.GetFieldContext(ctx)
 			return ec.Resolvers.Query().Voucher(ctx, fc.Args["id"].(string))
 		},
+		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *model.Voucher) graphql.Marshaler {
 			return ec.marshalOVoucher2ᚖgithubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐVoucher(ctx, selections, v)
 		},
+		true,
+		false,
 	)
 }
 func (ec *executionContext) fieldContext_Query_voucher(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
@@ -6916,17 +8217,23 @@ func (ec *executionContext) fieldContext_Query_voucher(ctx context.Context, fiel
 }
 
 func (ec *executionContext) _Query___type(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
-	return inline.Field(ctx, ec.OperationContext, field,
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
 		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 			return ec.fieldContext_Query___type(ctx, field)
 		},
-		func(ctx context.Context) (*introspection.Type, error) {
+		func(ctx context.Context) (any, error) {
 			fc := graphql.GetFieldContext(ctx)
 			return ec.IntrospectType(fc.Args["name"].(string))
 		},
+		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *introspection.Type) graphql.Marshaler {
 			return ec.marshalO__Type2ᚖgithubᚗcomᚋ99designsᚋgqlgenᚋgraphqlᚋintrospectionᚐType(ctx, selections, v)
 		},
+		true,
+		false,
 	)
 }
 func (ec *executionContext) fieldContext_Query___type(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
@@ -6954,16 +8261,22 @@ func (ec *executionContext) fieldContext_Query___type(ctx context.Context, field
 }
 
 func (ec *executionContext) _Query___schema(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
-	return inline.Field(ctx, ec.OperationContext, field,
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
 		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 			return ec.fieldContext_Query___schema(ctx, field)
 		},
-		func(ctx context.Context) (*introspection.Schema, error) {
+		func(ctx context.Context) (any, error) {
 			return ec.IntrospectSchema()
 		},
+		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *introspection.Schema) graphql.Marshaler {
 			return ec.marshalN__Schema2ᚖgithubᚗcomᚋ99designsᚋgqlgenᚋgraphqlᚋintrospectionᚐSchema(ctx, selections, v)
 		},
+		true,
+		true,
 	)
 }
 func (ec *executionContext) fieldContext_Query___schema(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
@@ -6980,16 +8293,22 @@ func (ec *executionContext) fieldContext_Query___schema(_ context.Context, field
 }
 
 func (ec *executionContext) _RecordVisitPayload_userErrors(ctx context.Context, field graphql.CollectedField, obj *model.RecordVisitPayload) (ret graphql.Marshaler) {
-	return inline.Field(ctx, ec.OperationContext, field,
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
 		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 			return ec.fieldContext_RecordVisitPayload_userErrors(ctx, field)
 		},
-		func(ctx context.Context) ([]*fault.Refusal, error) {
+		func(ctx context.Context) (any, error) {
 			return obj.UserErrors, nil
 		},
+		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v []*fault.Refusal) graphql.Marshaler {
-			return ec.marshalNUserError2ᚕᚖgithubᚗcomᚋtandianᚋtandianᚋinternalᚋfaultᚐRefusalᚄ(ctx, selections, v)
+			return ec.marshalNUserError2ᚕᚖgithubᚗcomᚋtandianᚋtandianᚋinternalᚋplatformᚋfaultᚐRefusalᚄ(ctx, selections, v)
 		},
+		true,
+		true,
 	)
 }
 func (ec *executionContext) fieldContext_RecordVisitPayload_userErrors(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
@@ -7006,16 +8325,22 @@ func (ec *executionContext) fieldContext_RecordVisitPayload_userErrors(_ context
 }
 
 func (ec *executionContext) _RedeemOrderPayload_order(ctx context.Context, field graphql.CollectedField, obj *model.RedeemOrderPayload) (ret graphql.Marshaler) {
-	return inline.Field(ctx, ec.OperationContext, field,
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
 		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 			return ec.fieldContext_RedeemOrderPayload_order(ctx, field)
 		},
-		func(ctx context.Context) (*model.Order, error) {
+		func(ctx context.Context) (any, error) {
 			return obj.Order, nil
 		},
+		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *model.Order) graphql.Marshaler {
 			return ec.marshalOOrder2ᚖgithubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐOrder(ctx, selections, v)
 		},
+		true,
+		false,
 	)
 }
 func (ec *executionContext) fieldContext_RedeemOrderPayload_order(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
@@ -7032,16 +8357,22 @@ func (ec *executionContext) fieldContext_RedeemOrderPayload_order(_ context.Cont
 }
 
 func (ec *executionContext) _RedeemOrderPayload_userErrors(ctx context.Context, field graphql.CollectedField, obj *model.RedeemOrderPayload) (ret graphql.Marshaler) {
-	return inline.Field(ctx, ec.OperationContext, field,
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
 		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 			return ec.fieldContext_RedeemOrderPayload_userErrors(ctx, field)
 		},
-		func(ctx context.Context) ([]*fault.Refusal, error) {
+		func(ctx context.Context) (any, error) {
 			return obj.UserErrors, nil
 		},
+		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v []*fault.Refusal) graphql.Marshaler {
-			return ec.marshalNUserError2ᚕᚖgithubᚗcomᚋtandianᚋtandianᚋinternalᚋfaultᚐRefusalᚄ(ctx, selections, v)
+			return ec.marshalNUserError2ᚕᚖgithubᚗcomᚋtandianᚋtandianᚋinternalᚋplatformᚋfaultᚐRefusalᚄ(ctx, selections, v)
 		},
+		true,
+		true,
 	)
 }
 func (ec *executionContext) fieldContext_RedeemOrderPayload_userErrors(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
@@ -7058,16 +8389,22 @@ func (ec *executionContext) fieldContext_RedeemOrderPayload_userErrors(_ context
 }
 
 func (ec *executionContext) _RefundOrderPayload_order(ctx context.Context, field graphql.CollectedField, obj *model.RefundOrderPayload) (ret graphql.Marshaler) {
-	return inline.Field(ctx, ec.OperationContext, field,
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
 		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 			return ec.fieldContext_RefundOrderPayload_order(ctx, field)
 		},
-		func(ctx context.Context) (*model.Order, error) {
+		func(ctx context.Context) (any, error) {
 			return obj.Order, nil
 		},
+		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *model.Order) graphql.Marshaler {
 			return ec.marshalOOrder2ᚖgithubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐOrder(ctx, selections, v)
 		},
+		true,
+		false,
 	)
 }
 func (ec *executionContext) fieldContext_RefundOrderPayload_order(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
@@ -7084,16 +8421,22 @@ func (ec *executionContext) fieldContext_RefundOrderPayload_order(_ context.Cont
 }
 
 func (ec *executionContext) _RefundOrderPayload_userErrors(ctx context.Context, field graphql.CollectedField, obj *model.RefundOrderPayload) (ret graphql.Marshaler) {
-	return inline.Field(ctx, ec.OperationContext, field,
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
 		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 			return ec.fieldContext_RefundOrderPayload_userErrors(ctx, field)
 		},
-		func(ctx context.Context) ([]*fault.Refusal, error) {
+		func(ctx context.Context) (any, error) {
 			return obj.UserErrors, nil
 		},
+		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v []*fault.Refusal) graphql.Marshaler {
-			return ec.marshalNUserError2ᚕᚖgithubᚗcomᚋtandianᚋtandianᚋinternalᚋfaultᚐRefusalᚄ(ctx, selections, v)
+			return ec.marshalNUserError2ᚕᚖgithubᚗcomᚋtandianᚋtandianᚋinternalᚋplatformᚋfaultᚐRefusalᚄ(ctx, selections, v)
 		},
+		true,
+		true,
 	)
 }
 func (ec *executionContext) fieldContext_RefundOrderPayload_userErrors(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
@@ -7110,16 +8453,22 @@ func (ec *executionContext) fieldContext_RefundOrderPayload_userErrors(_ context
 }
 
 func (ec *executionContext) _RestockVoucherPayload_voucher(ctx context.Context, field graphql.CollectedField, obj *model.RestockVoucherPayload) (ret graphql.Marshaler) {
-	return inline.Field(ctx, ec.OperationContext, field,
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
 		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 			return ec.fieldContext_RestockVoucherPayload_voucher(ctx, field)
 		},
-		func(ctx context.Context) (*model.Voucher, error) {
+		func(ctx context.Context) (any, error) {
 			return obj.Voucher, nil
 		},
+		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *model.Voucher) graphql.Marshaler {
 			return ec.marshalOVoucher2ᚖgithubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐVoucher(ctx, selections, v)
 		},
+		true,
+		false,
 	)
 }
 func (ec *executionContext) fieldContext_RestockVoucherPayload_voucher(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
@@ -7136,16 +8485,22 @@ func (ec *executionContext) fieldContext_RestockVoucherPayload_voucher(_ context
 }
 
 func (ec *executionContext) _RestockVoucherPayload_userErrors(ctx context.Context, field graphql.CollectedField, obj *model.RestockVoucherPayload) (ret graphql.Marshaler) {
-	return inline.Field(ctx, ec.OperationContext, field,
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
 		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 			return ec.fieldContext_RestockVoucherPayload_userErrors(ctx, field)
 		},
-		func(ctx context.Context) ([]*fault.Refusal, error) {
+		func(ctx context.Context) (any, error) {
 			return obj.UserErrors, nil
 		},
+		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v []*fault.Refusal) graphql.Marshaler {
-			return ec.marshalNUserError2ᚕᚖgithubᚗcomᚋtandianᚋtandianᚋinternalᚋfaultᚐRefusalᚄ(ctx, selections, v)
+			return ec.marshalNUserError2ᚕᚖgithubᚗcomᚋtandianᚋtandianᚋinternalᚋplatformᚋfaultᚐRefusalᚄ(ctx, selections, v)
 		},
+		true,
+		true,
 	)
 }
 func (ec *executionContext) fieldContext_RestockVoucherPayload_userErrors(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
@@ -7162,44 +8517,114 @@ func (ec *executionContext) fieldContext_RestockVoucherPayload_userErrors(_ cont
 }
 
 func (ec *executionContext) _Seckill_id(ctx context.Context, field graphql.CollectedField, obj *model.Seckill) (ret graphql.Marshaler) {
-	return ec.marshalNID2string(ctx, nil, obj.ID)
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Seckill_id(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.ID, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v string) graphql.Marshaler {
+			return ec.marshalNID2string(ctx, selections, v)
+		},
+		true,
+		true,
+	)
 }
 func (ec *executionContext) fieldContext_Seckill_id(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
 	return graphql.NewScalarFieldContext("Seckill", field, false, false, "ID")
 }
 
 func (ec *executionContext) _Seckill_stock(ctx context.Context, field graphql.CollectedField, obj *model.Seckill) (ret graphql.Marshaler) {
-	return ec.marshalNInt2int(ctx, nil, obj.Stock)
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Seckill_stock(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Stock, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v int) graphql.Marshaler {
+			return ec.marshalNInt2int(ctx, selections, v)
+		},
+		true,
+		true,
+	)
 }
 func (ec *executionContext) fieldContext_Seckill_stock(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
 	return graphql.NewScalarFieldContext("Seckill", field, false, false, "Int")
 }
 
 func (ec *executionContext) _Seckill_beginsAt(ctx context.Context, field graphql.CollectedField, obj *model.Seckill) (ret graphql.Marshaler) {
-	return ec.marshalNTime2timeᚐTime(ctx, nil, obj.BeginsAt)
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Seckill_beginsAt(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.BeginsAt, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v time.Time) graphql.Marshaler {
+			return ec.marshalNTime2timeᚐTime(ctx, selections, v)
+		},
+		true,
+		true,
+	)
 }
 func (ec *executionContext) fieldContext_Seckill_beginsAt(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
 	return graphql.NewScalarFieldContext("Seckill", field, false, false, "Time")
 }
 
 func (ec *executionContext) _Seckill_endsAt(ctx context.Context, field graphql.CollectedField, obj *model.Seckill) (ret graphql.Marshaler) {
-	return ec.marshalNTime2timeᚐTime(ctx, nil, obj.EndsAt)
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Seckill_endsAt(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.EndsAt, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v time.Time) graphql.Marshaler {
+			return ec.marshalNTime2timeᚐTime(ctx, selections, v)
+		},
+		true,
+		true,
+	)
 }
 func (ec *executionContext) fieldContext_Seckill_endsAt(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
 	return graphql.NewScalarFieldContext("Seckill", field, false, false, "Time")
 }
 
 func (ec *executionContext) _SeckillVoucherPayload_order(ctx context.Context, field graphql.CollectedField, obj *model.SeckillVoucherPayload) (ret graphql.Marshaler) {
-	return inline.Field(ctx, ec.OperationContext, field,
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
 		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 			return ec.fieldContext_SeckillVoucherPayload_order(ctx, field)
 		},
-		func(ctx context.Context) (*model.Order, error) {
+		func(ctx context.Context) (any, error) {
 			return obj.Order, nil
 		},
+		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *model.Order) graphql.Marshaler {
 			return ec.marshalOOrder2ᚖgithubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐOrder(ctx, selections, v)
 		},
+		true,
+		false,
 	)
 }
 func (ec *executionContext) fieldContext_SeckillVoucherPayload_order(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
@@ -7216,16 +8641,22 @@ func (ec *executionContext) fieldContext_SeckillVoucherPayload_order(_ context.C
 }
 
 func (ec *executionContext) _SeckillVoucherPayload_userErrors(ctx context.Context, field graphql.CollectedField, obj *model.SeckillVoucherPayload) (ret graphql.Marshaler) {
-	return inline.Field(ctx, ec.OperationContext, field,
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
 		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 			return ec.fieldContext_SeckillVoucherPayload_userErrors(ctx, field)
 		},
-		func(ctx context.Context) ([]*fault.Refusal, error) {
+		func(ctx context.Context) (any, error) {
 			return obj.UserErrors, nil
 		},
+		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v []*fault.Refusal) graphql.Marshaler {
-			return ec.marshalNUserError2ᚕᚖgithubᚗcomᚋtandianᚋtandianᚋinternalᚋfaultᚐRefusalᚄ(ctx, selections, v)
+			return ec.marshalNUserError2ᚕᚖgithubᚗcomᚋtandianᚋtandianᚋinternalᚋplatformᚋfaultᚐRefusalᚄ(ctx, selections, v)
 		},
+		true,
+		true,
 	)
 }
 func (ec *executionContext) fieldContext_SeckillVoucherPayload_userErrors(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
@@ -7242,30 +8673,68 @@ func (ec *executionContext) fieldContext_SeckillVoucherPayload_userErrors(_ cont
 }
 
 func (ec *executionContext) _SendLoginCodePayload_resendAfterSeconds(ctx context.Context, field graphql.CollectedField, obj *model.SendLoginCodePayload) (ret graphql.Marshaler) {
-	return ec.marshalOInt2ᚖint(ctx, nil, obj.ResendAfterSeconds)
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_SendLoginCodePayload_resendAfterSeconds(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.ResendAfterSeconds, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *int) graphql.Marshaler {
+			return ec.marshalOInt2ᚖint(ctx, selections, v)
+		},
+		true,
+		false,
+	)
 }
 func (ec *executionContext) fieldContext_SendLoginCodePayload_resendAfterSeconds(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
 	return graphql.NewScalarFieldContext("SendLoginCodePayload", field, false, false, "Int")
 }
 
 func (ec *executionContext) _SendLoginCodePayload_devCode(ctx context.Context, field graphql.CollectedField, obj *model.SendLoginCodePayload) (ret graphql.Marshaler) {
-	return ec.marshalOString2ᚖstring(ctx, nil, obj.DevCode)
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_SendLoginCodePayload_devCode(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.DevCode, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *string) graphql.Marshaler {
+			return ec.marshalOString2ᚖstring(ctx, selections, v)
+		},
+		true,
+		false,
+	)
 }
 func (ec *executionContext) fieldContext_SendLoginCodePayload_devCode(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
 	return graphql.NewScalarFieldContext("SendLoginCodePayload", field, false, false, "String")
 }
 
 func (ec *executionContext) _SendLoginCodePayload_userErrors(ctx context.Context, field graphql.CollectedField, obj *model.SendLoginCodePayload) (ret graphql.Marshaler) {
-	return inline.Field(ctx, ec.OperationContext, field,
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
 		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 			return ec.fieldContext_SendLoginCodePayload_userErrors(ctx, field)
 		},
-		func(ctx context.Context) ([]*fault.Refusal, error) {
+		func(ctx context.Context) (any, error) {
 			return obj.UserErrors, nil
 		},
+		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v []*fault.Refusal) graphql.Marshaler {
-			return ec.marshalNUserError2ᚕᚖgithubᚗcomᚋtandianᚋtandianᚋinternalᚋfaultᚐRefusalᚄ(ctx, selections, v)
+			return ec.marshalNUserError2ᚕᚖgithubᚗcomᚋtandianᚋtandianᚋinternalᚋplatformᚋfaultᚐRefusalᚄ(ctx, selections, v)
 		},
+		true,
+		true,
 	)
 }
 func (ec *executionContext) fieldContext_SendLoginCodePayload_userErrors(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
@@ -7282,31 +8751,68 @@ func (ec *executionContext) fieldContext_SendLoginCodePayload_userErrors(_ conte
 }
 
 func (ec *executionContext) _Shop_id(ctx context.Context, field graphql.CollectedField, obj *model.Shop) (ret graphql.Marshaler) {
-	id, _ := ec.Resolvers.Shop().ID(ctx, obj)
-	return model.MarshalString(id)
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Shop_id(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return ec.Resolvers.Shop().ID(ctx, obj)
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v string) graphql.Marshaler {
+			return ec.marshalNID2string(ctx, selections, v)
+		},
+		true,
+		true,
+	)
 }
 func (ec *executionContext) fieldContext_Shop_id(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
 	return graphql.NewScalarFieldContext("Shop", field, true, true, "ID")
 }
 
 func (ec *executionContext) _Shop_name(ctx context.Context, field graphql.CollectedField, obj *model.Shop) (ret graphql.Marshaler) {
-	return ec.marshalNString2string(ctx, nil, obj.Name)
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Shop_name(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Name, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v string) graphql.Marshaler {
+			return ec.marshalNString2string(ctx, selections, v)
+		},
+		true,
+		true,
+	)
 }
 func (ec *executionContext) fieldContext_Shop_name(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
 	return graphql.NewScalarFieldContext("Shop", field, false, false, "String")
 }
 
 func (ec *executionContext) _Shop_type(ctx context.Context, field graphql.CollectedField, obj *model.Shop) (ret graphql.Marshaler) {
-	return inline.Field(ctx, ec.OperationContext, field,
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
 		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 			return ec.fieldContext_Shop_type(ctx, field)
 		},
-		func(ctx context.Context) (*ent.ShopType, error) {
+		func(ctx context.Context) (any, error) {
 			return ec.Resolvers.Shop().Type(ctx, obj)
 		},
+		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *ent.ShopType) graphql.Marshaler {
 			return ec.marshalNShopType2ᚖgithubᚗcomᚋtandianᚋtandianᚋentᚐShopType(ctx, selections, v)
 		},
+		true,
+		true,
 	)
 }
 func (ec *executionContext) fieldContext_Shop_type(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
@@ -7323,16 +8829,22 @@ func (ec *executionContext) fieldContext_Shop_type(_ context.Context, field grap
 }
 
 func (ec *executionContext) _Shop_images(ctx context.Context, field graphql.CollectedField, obj *model.Shop) (ret graphql.Marshaler) {
-	return inline.Field(ctx, ec.OperationContext, field,
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
 		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 			return ec.fieldContext_Shop_images(ctx, field)
 		},
-		func(ctx context.Context) ([]media.Image, error) {
+		func(ctx context.Context) (any, error) {
 			return obj.Images(), nil
 		},
+		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v []media.Image) graphql.Marshaler {
 			return ec.marshalNImage2ᚕgithubᚗcomᚋtandianᚋtandianᚋinternalᚋmediaᚐImageᚄ(ctx, selections, v)
 		},
+		true,
+		true,
 	)
 }
 func (ec *executionContext) fieldContext_Shop_images(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
@@ -7349,30 +8861,68 @@ func (ec *executionContext) fieldContext_Shop_images(_ context.Context, field gr
 }
 
 func (ec *executionContext) _Shop_area(ctx context.Context, field graphql.CollectedField, obj *model.Shop) (ret graphql.Marshaler) {
-	return ec.marshalOString2ᚖstring(ctx, nil, obj.Area)
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Shop_area(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Area, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *string) graphql.Marshaler {
+			return ec.marshalOString2ᚖstring(ctx, selections, v)
+		},
+		true,
+		false,
+	)
 }
 func (ec *executionContext) fieldContext_Shop_area(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
 	return graphql.NewScalarFieldContext("Shop", field, false, false, "String")
 }
 
 func (ec *executionContext) _Shop_address(ctx context.Context, field graphql.CollectedField, obj *model.Shop) (ret graphql.Marshaler) {
-	return ec.marshalOString2ᚖstring(ctx, nil, obj.Address)
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Shop_address(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Address, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *string) graphql.Marshaler {
+			return ec.marshalOString2ᚖstring(ctx, selections, v)
+		},
+		true,
+		false,
+	)
 }
 func (ec *executionContext) fieldContext_Shop_address(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
 	return graphql.NewScalarFieldContext("Shop", field, false, false, "String")
 }
 
 func (ec *executionContext) _Shop_location(ctx context.Context, field graphql.CollectedField, obj *model.Shop) (ret graphql.Marshaler) {
-	return inline.Field(ctx, ec.OperationContext, field,
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
 		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 			return ec.fieldContext_Shop_location(ctx, field)
 		},
-		func(ctx context.Context) (shop.Location, error) {
+		func(ctx context.Context) (any, error) {
 			return obj.Location(), nil
 		},
+		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v shop.Location) graphql.Marshaler {
 			return ec.marshalNLocation2githubᚗcomᚋtandianᚋtandianᚋinternalᚋshopᚐLocation(ctx, selections, v)
 		},
+		true,
+		true,
 	)
 }
 func (ec *executionContext) fieldContext_Shop_location(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
@@ -7389,52 +8939,138 @@ func (ec *executionContext) fieldContext_Shop_location(_ context.Context, field 
 }
 
 func (ec *executionContext) _Shop_averagePrice(ctx context.Context, field graphql.CollectedField, obj *model.Shop) (ret graphql.Marshaler) {
-	return ec.marshalOInt2ᚖint(ctx, nil, obj.AveragePrice)
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Shop_averagePrice(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.AveragePrice, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *int) graphql.Marshaler {
+			return ec.marshalOInt2ᚖint(ctx, selections, v)
+		},
+		true,
+		false,
+	)
 }
 func (ec *executionContext) fieldContext_Shop_averagePrice(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
 	return graphql.NewScalarFieldContext("Shop", field, false, false, "Int")
 }
 
 func (ec *executionContext) _Shop_openHours(ctx context.Context, field graphql.CollectedField, obj *model.Shop) (ret graphql.Marshaler) {
-	return ec.marshalOString2ᚖstring(ctx, nil, obj.OpenHours)
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Shop_openHours(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.OpenHours, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *string) graphql.Marshaler {
+			return ec.marshalOString2ᚖstring(ctx, selections, v)
+		},
+		true,
+		false,
+	)
 }
 func (ec *executionContext) fieldContext_Shop_openHours(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
 	return graphql.NewScalarFieldContext("Shop", field, false, false, "String")
 }
 
 func (ec *executionContext) _Shop_averageRating(ctx context.Context, field graphql.CollectedField, obj *model.Shop) (ret graphql.Marshaler) {
-	return ec.marshalOFloat2ᚖfloat64(ctx, nil, obj.AverageRating())
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Shop_averageRating(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.AverageRating(), nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *float64) graphql.Marshaler {
+			return ec.marshalOFloat2ᚖfloat64(ctx, selections, v)
+		},
+		true,
+		false,
+	)
 }
 func (ec *executionContext) fieldContext_Shop_averageRating(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
 	return graphql.NewScalarFieldContext("Shop", field, true, false, "Float")
 }
 
 func (ec *executionContext) _Shop_ratingCount(ctx context.Context, field graphql.CollectedField, obj *model.Shop) (ret graphql.Marshaler) {
-	return ec.marshalNInt2int(ctx, nil, obj.RatingCount)
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Shop_ratingCount(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.RatingCount, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v int) graphql.Marshaler {
+			return ec.marshalNInt2int(ctx, selections, v)
+		},
+		true,
+		true,
+	)
 }
 func (ec *executionContext) fieldContext_Shop_ratingCount(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
 	return graphql.NewScalarFieldContext("Shop", field, false, false, "Int")
 }
 
 func (ec *executionContext) _Shop_soldCount(ctx context.Context, field graphql.CollectedField, obj *model.Shop) (ret graphql.Marshaler) {
-	return ec.marshalNInt2int(ctx, nil, obj.SoldCount)
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Shop_soldCount(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.SoldCount, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v int) graphql.Marshaler {
+			return ec.marshalNInt2int(ctx, selections, v)
+		},
+		true,
+		true,
+	)
 }
 func (ec *executionContext) fieldContext_Shop_soldCount(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
 	return graphql.NewScalarFieldContext("Shop", field, false, false, "Int")
 }
 
 func (ec *executionContext) _Shop_blogs(ctx context.Context, field graphql.CollectedField, obj *model.Shop) (ret graphql.Marshaler) {
-	return inline.Field(ctx, ec.OperationContext, field,
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
 		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 			return ec.fieldContext_Shop_blogs(ctx, field)
 		},
-		func(ctx context.Context) (*model.BlogConnection, error) {
+		func(ctx context.Context) (any, error) {
 			fc := graphql.GetFieldContext(ctx)
 			return ec.Resolvers.Shop().Blogs(ctx, obj, fc.Args["first"].(*int), fc.Args["after"].(*string))
 		},
+		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *model.BlogConnection) graphql.Marshaler {
 			return ec.marshalNBlogConnection2ᚖgithubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐBlogConnection(ctx, selections, v)
 		},
+		true,
+		true,
 	)
 }
 func (ec *executionContext) fieldContext_Shop_blogs(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
@@ -7462,17 +9098,23 @@ func (ec *executionContext) fieldContext_Shop_blogs(ctx context.Context, field g
 }
 
 func (ec *executionContext) _Shop_vouchers(ctx context.Context, field graphql.CollectedField, obj *model.Shop) (ret graphql.Marshaler) {
-	return inline.Field(ctx, ec.OperationContext, field,
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
 		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 			return ec.fieldContext_Shop_vouchers(ctx, field)
 		},
-		func(ctx context.Context) (*model.VoucherConnection, error) {
+		func(ctx context.Context) (any, error) {
 			fc := graphql.GetFieldContext(ctx)
 			return ec.Resolvers.Shop().Vouchers(ctx, obj, fc.Args["first"].(*int), fc.Args["after"].(*string))
 		},
+		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *model.VoucherConnection) graphql.Marshaler {
 			return ec.marshalNVoucherConnection2ᚖgithubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐVoucherConnection(ctx, selections, v)
 		},
+		true,
+		true,
 	)
 }
 func (ec *executionContext) fieldContext_Shop_vouchers(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
@@ -7500,16 +9142,22 @@ func (ec *executionContext) fieldContext_Shop_vouchers(ctx context.Context, fiel
 }
 
 func (ec *executionContext) _ShopConnection_edges(ctx context.Context, field graphql.CollectedField, obj *model.ShopConnection) (ret graphql.Marshaler) {
-	return inline.Field(ctx, ec.OperationContext, field,
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
 		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 			return ec.fieldContext_ShopConnection_edges(ctx, field)
 		},
-		func(ctx context.Context) ([]*model.ShopEdge, error) {
+		func(ctx context.Context) (any, error) {
 			return obj.Edges, nil
 		},
+		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v []*model.ShopEdge) graphql.Marshaler {
 			return ec.marshalNShopEdge2ᚕᚖgithubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐShopEdgeᚄ(ctx, selections, v)
 		},
+		true,
+		true,
 	)
 }
 func (ec *executionContext) fieldContext_ShopConnection_edges(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
@@ -7526,16 +9174,22 @@ func (ec *executionContext) fieldContext_ShopConnection_edges(_ context.Context,
 }
 
 func (ec *executionContext) _ShopConnection_pageInfo(ctx context.Context, field graphql.CollectedField, obj *model.ShopConnection) (ret graphql.Marshaler) {
-	return inline.Field(ctx, ec.OperationContext, field,
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
 		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 			return ec.fieldContext_ShopConnection_pageInfo(ctx, field)
 		},
-		func(ctx context.Context) (*model.PageInfo, error) {
+		func(ctx context.Context) (any, error) {
 			return obj.PageInfo, nil
 		},
+		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *model.PageInfo) graphql.Marshaler {
 			return ec.marshalNPageInfo2ᚖgithubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐPageInfo(ctx, selections, v)
 		},
+		true,
+		true,
 	)
 }
 func (ec *executionContext) fieldContext_ShopConnection_pageInfo(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
@@ -7552,23 +9206,45 @@ func (ec *executionContext) fieldContext_ShopConnection_pageInfo(_ context.Conte
 }
 
 func (ec *executionContext) _ShopEdge_cursor(ctx context.Context, field graphql.CollectedField, obj *model.ShopEdge) (ret graphql.Marshaler) {
-	return ec.marshalNString2string(ctx, nil, obj.Cursor)
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_ShopEdge_cursor(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Cursor, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v string) graphql.Marshaler {
+			return ec.marshalNString2string(ctx, selections, v)
+		},
+		true,
+		true,
+	)
 }
 func (ec *executionContext) fieldContext_ShopEdge_cursor(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
 	return graphql.NewScalarFieldContext("ShopEdge", field, false, false, "String")
 }
 
 func (ec *executionContext) _ShopEdge_node(ctx context.Context, field graphql.CollectedField, obj *model.ShopEdge) (ret graphql.Marshaler) {
-	return inline.Field(ctx, ec.OperationContext, field,
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
 		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 			return ec.fieldContext_ShopEdge_node(ctx, field)
 		},
-		func(ctx context.Context) (*model.Shop, error) {
+		func(ctx context.Context) (any, error) {
 			return obj.Node, nil
 		},
+		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *model.Shop) graphql.Marshaler {
 			return ec.marshalNShop2ᚖgithubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐShop(ctx, selections, v)
 		},
+		true,
+		true,
 	)
 }
 func (ec *executionContext) fieldContext_ShopEdge_node(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
@@ -7585,57 +9261,184 @@ func (ec *executionContext) fieldContext_ShopEdge_node(_ context.Context, field 
 }
 
 func (ec *executionContext) _ShopEdge_distanceMeters(ctx context.Context, field graphql.CollectedField, obj *model.ShopEdge) (ret graphql.Marshaler) {
-	return ec.marshalOFloat2ᚖfloat64(ctx, nil, obj.DistanceMeters)
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_ShopEdge_distanceMeters(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.DistanceMeters, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *float64) graphql.Marshaler {
+			return ec.marshalOFloat2ᚖfloat64(ctx, selections, v)
+		},
+		true,
+		false,
+	)
 }
 func (ec *executionContext) fieldContext_ShopEdge_distanceMeters(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
 	return graphql.NewScalarFieldContext("ShopEdge", field, false, false, "Float")
 }
 
 func (ec *executionContext) _ShopType_id(ctx context.Context, field graphql.CollectedField, obj *ent.ShopType) (ret graphql.Marshaler) {
-	id, _ := ec.Resolvers.ShopType().ID(ctx, obj)
-	return model.MarshalString(id)
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_ShopType_id(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return ec.Resolvers.ShopType().ID(ctx, obj)
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v string) graphql.Marshaler {
+			return ec.marshalNID2string(ctx, selections, v)
+		},
+		true,
+		true,
+	)
 }
 func (ec *executionContext) fieldContext_ShopType_id(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
 	return graphql.NewScalarFieldContext("ShopType", field, true, true, "ID")
 }
 
 func (ec *executionContext) _ShopType_name(ctx context.Context, field graphql.CollectedField, obj *ent.ShopType) (ret graphql.Marshaler) {
-	return ec.marshalNString2string(ctx, nil, obj.Name)
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_ShopType_name(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Name, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v string) graphql.Marshaler {
+			return ec.marshalNString2string(ctx, selections, v)
+		},
+		true,
+		true,
+	)
 }
 func (ec *executionContext) fieldContext_ShopType_name(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
 	return graphql.NewScalarFieldContext("ShopType", field, false, false, "String")
 }
 
 func (ec *executionContext) _ShopType_iconUrl(ctx context.Context, field graphql.CollectedField, obj *ent.ShopType) (ret graphql.Marshaler) {
-	return ec.marshalOString2ᚖstring(ctx, nil, obj.IconURL)
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_ShopType_iconUrl(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.IconURL, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *string) graphql.Marshaler {
+			return ec.marshalOString2ᚖstring(ctx, selections, v)
+		},
+		true,
+		false,
+	)
 }
 func (ec *executionContext) fieldContext_ShopType_iconUrl(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
 	return graphql.NewScalarFieldContext("ShopType", field, false, false, "String")
 }
 
 func (ec *executionContext) _ShopType_sort(ctx context.Context, field graphql.CollectedField, obj *ent.ShopType) (ret graphql.Marshaler) {
-	return ec.marshalNInt2int(ctx, nil, obj.Sort)
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_ShopType_sort(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Sort, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v int) graphql.Marshaler {
+			return ec.marshalNInt2int(ctx, selections, v)
+		},
+		true,
+		true,
+	)
 }
 func (ec *executionContext) fieldContext_ShopType_sort(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
 	return graphql.NewScalarFieldContext("ShopType", field, false, false, "Int")
 }
 
 func (ec *executionContext) _Site_id(ctx context.Context, field graphql.CollectedField, obj *model.Site) (ret graphql.Marshaler) {
-	return ec.marshalNID2string(ctx, nil, obj.ID)
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Site_id(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.ID, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v string) graphql.Marshaler {
+			return ec.marshalNID2string(ctx, selections, v)
+		},
+		true,
+		true,
+	)
 }
 func (ec *executionContext) fieldContext_Site_id(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
 	return graphql.NewScalarFieldContext("Site", field, false, false, "ID")
 }
 
 func (ec *executionContext) _Site_currency(ctx context.Context, field graphql.CollectedField, obj *model.Site) (ret graphql.Marshaler) {
-	return ec.marshalNString2string(ctx, nil, obj.Currency)
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Site_currency(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Currency, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v string) graphql.Marshaler {
+			return ec.marshalNString2string(ctx, selections, v)
+		},
+		true,
+		true,
+	)
 }
 func (ec *executionContext) fieldContext_Site_currency(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
 	return graphql.NewScalarFieldContext("Site", field, false, false, "String")
 }
 
 func (ec *executionContext) _Site_timeZone(ctx context.Context, field graphql.CollectedField, obj *model.Site) (ret graphql.Marshaler) {
-	return ec.marshalNString2string(ctx, nil, obj.TimeZone)
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Site_timeZone(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.TimeZone, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v string) graphql.Marshaler {
+			return ec.marshalNString2string(ctx, selections, v)
+		},
+		true,
+		true,
+	)
 }
 func (ec *executionContext) fieldContext_Site_timeZone(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
 	return graphql.NewScalarFieldContext("Site", field, false, false, "String")
@@ -7730,16 +9533,22 @@ func (ec *executionContext) fieldContext_Subscription_orderUpdated(ctx context.C
 }
 
 func (ec *executionContext) _ToggleBlogLikePayload_blog(ctx context.Context, field graphql.CollectedField, obj *model.ToggleBlogLikePayload) (ret graphql.Marshaler) {
-	return inline.Field(ctx, ec.OperationContext, field,
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
 		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 			return ec.fieldContext_ToggleBlogLikePayload_blog(ctx, field)
 		},
-		func(ctx context.Context) (*model.Blog, error) {
+		func(ctx context.Context) (any, error) {
 			return obj.Blog, nil
 		},
+		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *model.Blog) graphql.Marshaler {
 			return ec.marshalOBlog2ᚖgithubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐBlog(ctx, selections, v)
 		},
+		true,
+		false,
 	)
 }
 func (ec *executionContext) fieldContext_ToggleBlogLikePayload_blog(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
@@ -7756,16 +9565,22 @@ func (ec *executionContext) fieldContext_ToggleBlogLikePayload_blog(_ context.Co
 }
 
 func (ec *executionContext) _ToggleBlogLikePayload_userErrors(ctx context.Context, field graphql.CollectedField, obj *model.ToggleBlogLikePayload) (ret graphql.Marshaler) {
-	return inline.Field(ctx, ec.OperationContext, field,
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
 		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 			return ec.fieldContext_ToggleBlogLikePayload_userErrors(ctx, field)
 		},
-		func(ctx context.Context) ([]*fault.Refusal, error) {
+		func(ctx context.Context) (any, error) {
 			return obj.UserErrors, nil
 		},
+		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v []*fault.Refusal) graphql.Marshaler {
-			return ec.marshalNUserError2ᚕᚖgithubᚗcomᚋtandianᚋtandianᚋinternalᚋfaultᚐRefusalᚄ(ctx, selections, v)
+			return ec.marshalNUserError2ᚕᚖgithubᚗcomᚋtandianᚋtandianᚋinternalᚋplatformᚋfaultᚐRefusalᚄ(ctx, selections, v)
 		},
+		true,
+		true,
 	)
 }
 func (ec *executionContext) fieldContext_ToggleBlogLikePayload_userErrors(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
@@ -7782,16 +9597,22 @@ func (ec *executionContext) fieldContext_ToggleBlogLikePayload_userErrors(_ cont
 }
 
 func (ec *executionContext) _UnfollowUsersPayload_users(ctx context.Context, field graphql.CollectedField, obj *model.UnfollowUsersPayload) (ret graphql.Marshaler) {
-	return inline.Field(ctx, ec.OperationContext, field,
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
 		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 			return ec.fieldContext_UnfollowUsersPayload_users(ctx, field)
 		},
-		func(ctx context.Context) ([]*model.User, error) {
+		func(ctx context.Context) (any, error) {
 			return obj.Users, nil
 		},
+		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v []*model.User) graphql.Marshaler {
 			return ec.marshalOUser2ᚕᚖgithubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐUserᚄ(ctx, selections, v)
 		},
+		true,
+		false,
 	)
 }
 func (ec *executionContext) fieldContext_UnfollowUsersPayload_users(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
@@ -7808,16 +9629,22 @@ func (ec *executionContext) fieldContext_UnfollowUsersPayload_users(_ context.Co
 }
 
 func (ec *executionContext) _UnfollowUsersPayload_viewer(ctx context.Context, field graphql.CollectedField, obj *model.UnfollowUsersPayload) (ret graphql.Marshaler) {
-	return inline.Field(ctx, ec.OperationContext, field,
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
 		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 			return ec.fieldContext_UnfollowUsersPayload_viewer(ctx, field)
 		},
-		func(ctx context.Context) (*model.Viewer, error) {
+		func(ctx context.Context) (any, error) {
 			return obj.Viewer, nil
 		},
+		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *model.Viewer) graphql.Marshaler {
 			return ec.marshalOViewer2ᚖgithubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐViewer(ctx, selections, v)
 		},
+		true,
+		false,
 	)
 }
 func (ec *executionContext) fieldContext_UnfollowUsersPayload_viewer(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
@@ -7834,16 +9661,22 @@ func (ec *executionContext) fieldContext_UnfollowUsersPayload_viewer(_ context.C
 }
 
 func (ec *executionContext) _UnfollowUsersPayload_userErrors(ctx context.Context, field graphql.CollectedField, obj *model.UnfollowUsersPayload) (ret graphql.Marshaler) {
-	return inline.Field(ctx, ec.OperationContext, field,
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
 		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 			return ec.fieldContext_UnfollowUsersPayload_userErrors(ctx, field)
 		},
-		func(ctx context.Context) ([]*fault.Refusal, error) {
+		func(ctx context.Context) (any, error) {
 			return obj.UserErrors, nil
 		},
+		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v []*fault.Refusal) graphql.Marshaler {
-			return ec.marshalNUserError2ᚕᚖgithubᚗcomᚋtandianᚋtandianᚋinternalᚋfaultᚐRefusalᚄ(ctx, selections, v)
+			return ec.marshalNUserError2ᚕᚖgithubᚗcomᚋtandianᚋtandianᚋinternalᚋplatformᚋfaultᚐRefusalᚄ(ctx, selections, v)
 		},
+		true,
+		true,
 	)
 }
 func (ec *executionContext) fieldContext_UnfollowUsersPayload_userErrors(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
@@ -7860,16 +9693,22 @@ func (ec *executionContext) fieldContext_UnfollowUsersPayload_userErrors(_ conte
 }
 
 func (ec *executionContext) _UnlikeBlogPayload_blog(ctx context.Context, field graphql.CollectedField, obj *model.UnlikeBlogPayload) (ret graphql.Marshaler) {
-	return inline.Field(ctx, ec.OperationContext, field,
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
 		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 			return ec.fieldContext_UnlikeBlogPayload_blog(ctx, field)
 		},
-		func(ctx context.Context) (*model.Blog, error) {
+		func(ctx context.Context) (any, error) {
 			return obj.Blog, nil
 		},
+		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *model.Blog) graphql.Marshaler {
 			return ec.marshalOBlog2ᚖgithubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐBlog(ctx, selections, v)
 		},
+		true,
+		false,
 	)
 }
 func (ec *executionContext) fieldContext_UnlikeBlogPayload_blog(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
@@ -7886,16 +9725,22 @@ func (ec *executionContext) fieldContext_UnlikeBlogPayload_blog(_ context.Contex
 }
 
 func (ec *executionContext) _UnlikeBlogPayload_userErrors(ctx context.Context, field graphql.CollectedField, obj *model.UnlikeBlogPayload) (ret graphql.Marshaler) {
-	return inline.Field(ctx, ec.OperationContext, field,
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
 		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 			return ec.fieldContext_UnlikeBlogPayload_userErrors(ctx, field)
 		},
-		func(ctx context.Context) ([]*fault.Refusal, error) {
+		func(ctx context.Context) (any, error) {
 			return obj.UserErrors, nil
 		},
+		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v []*fault.Refusal) graphql.Marshaler {
-			return ec.marshalNUserError2ᚕᚖgithubᚗcomᚋtandianᚋtandianᚋinternalᚋfaultᚐRefusalᚄ(ctx, selections, v)
+			return ec.marshalNUserError2ᚕᚖgithubᚗcomᚋtandianᚋtandianᚋinternalᚋplatformᚋfaultᚐRefusalᚄ(ctx, selections, v)
 		},
+		true,
+		true,
 	)
 }
 func (ec *executionContext) fieldContext_UnlikeBlogPayload_userErrors(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
@@ -7912,16 +9757,22 @@ func (ec *executionContext) fieldContext_UnlikeBlogPayload_userErrors(_ context.
 }
 
 func (ec *executionContext) _UpdateBlogPayload_blog(ctx context.Context, field graphql.CollectedField, obj *model.UpdateBlogPayload) (ret graphql.Marshaler) {
-	return inline.Field(ctx, ec.OperationContext, field,
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
 		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 			return ec.fieldContext_UpdateBlogPayload_blog(ctx, field)
 		},
-		func(ctx context.Context) (*model.Blog, error) {
+		func(ctx context.Context) (any, error) {
 			return obj.Blog, nil
 		},
+		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *model.Blog) graphql.Marshaler {
 			return ec.marshalOBlog2ᚖgithubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐBlog(ctx, selections, v)
 		},
+		true,
+		false,
 	)
 }
 func (ec *executionContext) fieldContext_UpdateBlogPayload_blog(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
@@ -7938,16 +9789,22 @@ func (ec *executionContext) fieldContext_UpdateBlogPayload_blog(_ context.Contex
 }
 
 func (ec *executionContext) _UpdateBlogPayload_userErrors(ctx context.Context, field graphql.CollectedField, obj *model.UpdateBlogPayload) (ret graphql.Marshaler) {
-	return inline.Field(ctx, ec.OperationContext, field,
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
 		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 			return ec.fieldContext_UpdateBlogPayload_userErrors(ctx, field)
 		},
-		func(ctx context.Context) ([]*fault.Refusal, error) {
+		func(ctx context.Context) (any, error) {
 			return obj.UserErrors, nil
 		},
+		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v []*fault.Refusal) graphql.Marshaler {
-			return ec.marshalNUserError2ᚕᚖgithubᚗcomᚋtandianᚋtandianᚋinternalᚋfaultᚐRefusalᚄ(ctx, selections, v)
+			return ec.marshalNUserError2ᚕᚖgithubᚗcomᚋtandianᚋtandianᚋinternalᚋplatformᚋfaultᚐRefusalᚄ(ctx, selections, v)
 		},
+		true,
+		true,
 	)
 }
 func (ec *executionContext) fieldContext_UpdateBlogPayload_userErrors(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
@@ -7964,16 +9821,22 @@ func (ec *executionContext) fieldContext_UpdateBlogPayload_userErrors(_ context.
 }
 
 func (ec *executionContext) _UpdateProfilePayload_viewer(ctx context.Context, field graphql.CollectedField, obj *model.UpdateProfilePayload) (ret graphql.Marshaler) {
-	return inline.Field(ctx, ec.OperationContext, field,
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
 		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 			return ec.fieldContext_UpdateProfilePayload_viewer(ctx, field)
 		},
-		func(ctx context.Context) (*model.Viewer, error) {
+		func(ctx context.Context) (any, error) {
 			return obj.Viewer, nil
 		},
+		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *model.Viewer) graphql.Marshaler {
 			return ec.marshalOViewer2ᚖgithubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐViewer(ctx, selections, v)
 		},
+		true,
+		false,
 	)
 }
 func (ec *executionContext) fieldContext_UpdateProfilePayload_viewer(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
@@ -7990,16 +9853,22 @@ func (ec *executionContext) fieldContext_UpdateProfilePayload_viewer(_ context.C
 }
 
 func (ec *executionContext) _UpdateProfilePayload_userErrors(ctx context.Context, field graphql.CollectedField, obj *model.UpdateProfilePayload) (ret graphql.Marshaler) {
-	return inline.Field(ctx, ec.OperationContext, field,
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
 		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 			return ec.fieldContext_UpdateProfilePayload_userErrors(ctx, field)
 		},
-		func(ctx context.Context) ([]*fault.Refusal, error) {
+		func(ctx context.Context) (any, error) {
 			return obj.UserErrors, nil
 		},
+		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v []*fault.Refusal) graphql.Marshaler {
-			return ec.marshalNUserError2ᚕᚖgithubᚗcomᚋtandianᚋtandianᚋinternalᚋfaultᚐRefusalᚄ(ctx, selections, v)
+			return ec.marshalNUserError2ᚕᚖgithubᚗcomᚋtandianᚋtandianᚋinternalᚋplatformᚋfaultᚐRefusalᚄ(ctx, selections, v)
 		},
+		true,
+		true,
 	)
 }
 func (ec *executionContext) fieldContext_UpdateProfilePayload_userErrors(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
@@ -8016,16 +9885,22 @@ func (ec *executionContext) fieldContext_UpdateProfilePayload_userErrors(_ conte
 }
 
 func (ec *executionContext) _UpdateShopPayload_shop(ctx context.Context, field graphql.CollectedField, obj *model.UpdateShopPayload) (ret graphql.Marshaler) {
-	return inline.Field(ctx, ec.OperationContext, field,
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
 		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 			return ec.fieldContext_UpdateShopPayload_shop(ctx, field)
 		},
-		func(ctx context.Context) (*model.Shop, error) {
+		func(ctx context.Context) (any, error) {
 			return obj.Shop, nil
 		},
+		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *model.Shop) graphql.Marshaler {
 			return ec.marshalOShop2ᚖgithubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐShop(ctx, selections, v)
 		},
+		true,
+		false,
 	)
 }
 func (ec *executionContext) fieldContext_UpdateShopPayload_shop(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
@@ -8042,16 +9917,22 @@ func (ec *executionContext) fieldContext_UpdateShopPayload_shop(_ context.Contex
 }
 
 func (ec *executionContext) _UpdateShopPayload_userErrors(ctx context.Context, field graphql.CollectedField, obj *model.UpdateShopPayload) (ret graphql.Marshaler) {
-	return inline.Field(ctx, ec.OperationContext, field,
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
 		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 			return ec.fieldContext_UpdateShopPayload_userErrors(ctx, field)
 		},
-		func(ctx context.Context) ([]*fault.Refusal, error) {
+		func(ctx context.Context) (any, error) {
 			return obj.UserErrors, nil
 		},
+		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v []*fault.Refusal) graphql.Marshaler {
-			return ec.marshalNUserError2ᚕᚖgithubᚗcomᚋtandianᚋtandianᚋinternalᚋfaultᚐRefusalᚄ(ctx, selections, v)
+			return ec.marshalNUserError2ᚕᚖgithubᚗcomᚋtandianᚋtandianᚋinternalᚋplatformᚋfaultᚐRefusalᚄ(ctx, selections, v)
 		},
+		true,
+		true,
 	)
 }
 func (ec *executionContext) fieldContext_UpdateShopPayload_userErrors(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
@@ -8068,16 +9949,22 @@ func (ec *executionContext) fieldContext_UpdateShopPayload_userErrors(_ context.
 }
 
 func (ec *executionContext) _UploadImagePayload_image(ctx context.Context, field graphql.CollectedField, obj *model.UploadImagePayload) (ret graphql.Marshaler) {
-	return inline.Field(ctx, ec.OperationContext, field,
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
 		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 			return ec.fieldContext_UploadImagePayload_image(ctx, field)
 		},
-		func(ctx context.Context) (*media.Image, error) {
+		func(ctx context.Context) (any, error) {
 			return obj.Image, nil
 		},
+		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *media.Image) graphql.Marshaler {
 			return ec.marshalOImage2ᚖgithubᚗcomᚋtandianᚋtandianᚋinternalᚋmediaᚐImage(ctx, selections, v)
 		},
+		true,
+		false,
 	)
 }
 func (ec *executionContext) fieldContext_UploadImagePayload_image(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
@@ -8094,16 +9981,22 @@ func (ec *executionContext) fieldContext_UploadImagePayload_image(_ context.Cont
 }
 
 func (ec *executionContext) _UploadImagePayload_userErrors(ctx context.Context, field graphql.CollectedField, obj *model.UploadImagePayload) (ret graphql.Marshaler) {
-	return inline.Field(ctx, ec.OperationContext, field,
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
 		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 			return ec.fieldContext_UploadImagePayload_userErrors(ctx, field)
 		},
-		func(ctx context.Context) ([]*fault.Refusal, error) {
+		func(ctx context.Context) (any, error) {
 			return obj.UserErrors, nil
 		},
+		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v []*fault.Refusal) graphql.Marshaler {
-			return ec.marshalNUserError2ᚕᚖgithubᚗcomᚋtandianᚋtandianᚋinternalᚋfaultᚐRefusalᚄ(ctx, selections, v)
+			return ec.marshalNUserError2ᚕᚖgithubᚗcomᚋtandianᚋtandianᚋinternalᚋplatformᚋfaultᚐRefusalᚄ(ctx, selections, v)
 		},
+		true,
+		true,
 	)
 }
 func (ec *executionContext) fieldContext_UploadImagePayload_userErrors(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
@@ -8120,59 +10013,160 @@ func (ec *executionContext) fieldContext_UploadImagePayload_userErrors(_ context
 }
 
 func (ec *executionContext) _User_id(ctx context.Context, field graphql.CollectedField, obj *model.User) (ret graphql.Marshaler) {
-	id, _ := ec.Resolvers.User().ID(ctx, obj)
-	return model.MarshalString(id)
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_User_id(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return ec.Resolvers.User().ID(ctx, obj)
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v string) graphql.Marshaler {
+			return ec.marshalNID2string(ctx, selections, v)
+		},
+		true,
+		true,
+	)
 }
 func (ec *executionContext) fieldContext_User_id(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
 	return graphql.NewScalarFieldContext("User", field, true, true, "ID")
 }
 
 func (ec *executionContext) _User_nickname(ctx context.Context, field graphql.CollectedField, obj *model.User) (ret graphql.Marshaler) {
-	return ec.marshalNString2string(ctx, nil, obj.Nickname)
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_User_nickname(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Nickname, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v string) graphql.Marshaler {
+			return ec.marshalNString2string(ctx, selections, v)
+		},
+		true,
+		true,
+	)
 }
 func (ec *executionContext) fieldContext_User_nickname(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
 	return graphql.NewScalarFieldContext("User", field, false, false, "String")
 }
 
 func (ec *executionContext) _User_avatarUrl(ctx context.Context, field graphql.CollectedField, obj *model.User) (ret graphql.Marshaler) {
-	return ec.marshalOString2ᚖstring(ctx, nil, obj.AvatarURL)
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_User_avatarUrl(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.AvatarURL, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *string) graphql.Marshaler {
+			return ec.marshalOString2ᚖstring(ctx, selections, v)
+		},
+		true,
+		false,
+	)
 }
 func (ec *executionContext) fieldContext_User_avatarUrl(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
 	return graphql.NewScalarFieldContext("User", field, false, false, "String")
 }
 
 func (ec *executionContext) _User_bio(ctx context.Context, field graphql.CollectedField, obj *model.User) (ret graphql.Marshaler) {
-	return ec.marshalOString2ᚖstring(ctx, nil, obj.Bio)
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_User_bio(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Bio, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *string) graphql.Marshaler {
+			return ec.marshalOString2ᚖstring(ctx, selections, v)
+		},
+		true,
+		false,
+	)
 }
 func (ec *executionContext) fieldContext_User_bio(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
 	return graphql.NewScalarFieldContext("User", field, false, false, "String")
 }
 
 func (ec *executionContext) _User_city(ctx context.Context, field graphql.CollectedField, obj *model.User) (ret graphql.Marshaler) {
-	return ec.marshalOString2ᚖstring(ctx, nil, obj.City)
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_User_city(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.City, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *string) graphql.Marshaler {
+			return ec.marshalOString2ᚖstring(ctx, selections, v)
+		},
+		true,
+		false,
+	)
 }
 func (ec *executionContext) fieldContext_User_city(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
 	return graphql.NewScalarFieldContext("User", field, false, false, "String")
 }
 
 func (ec *executionContext) _User_createdAt(ctx context.Context, field graphql.CollectedField, obj *model.User) (ret graphql.Marshaler) {
-	return ec.marshalNTime2timeᚐTime(ctx, nil, obj.CreatedAt)
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_User_createdAt(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.CreatedAt, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v time.Time) graphql.Marshaler {
+			return ec.marshalNTime2timeᚐTime(ctx, selections, v)
+		},
+		true,
+		true,
+	)
 }
 func (ec *executionContext) fieldContext_User_createdAt(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
 	return graphql.NewScalarFieldContext("User", field, false, false, "Time")
 }
 
 func (ec *executionContext) _User_isFollowing(ctx context.Context, field graphql.CollectedField, obj *model.User) (ret graphql.Marshaler) {
-	return inline.Field(ctx, ec.OperationContext, field,
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
 		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 			return ec.fieldContext_User_isFollowing(ctx, field)
 		},
-		func(ctx context.Context) (bool, error) {
+		func(ctx context.Context) (any, error) {
 			return ec.Resolvers.User().IsFollowing(ctx, obj)
 		},
+		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v bool) graphql.Marshaler {
 			return ec.marshalNBoolean2bool(ctx, selections, v)
 		},
+		true,
+		true,
 	)
 }
 func (ec *executionContext) fieldContext_User_isFollowing(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
@@ -8180,16 +10174,22 @@ func (ec *executionContext) fieldContext_User_isFollowing(_ context.Context, fie
 }
 
 func (ec *executionContext) _User_isFollowedBy(ctx context.Context, field graphql.CollectedField, obj *model.User) (ret graphql.Marshaler) {
-	return inline.Field(ctx, ec.OperationContext, field,
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
 		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 			return ec.fieldContext_User_isFollowedBy(ctx, field)
 		},
-		func(ctx context.Context) (bool, error) {
+		func(ctx context.Context) (any, error) {
 			return ec.Resolvers.User().IsFollowedBy(ctx, obj)
 		},
+		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v bool) graphql.Marshaler {
 			return ec.marshalNBoolean2bool(ctx, selections, v)
 		},
+		true,
+		true,
 	)
 }
 func (ec *executionContext) fieldContext_User_isFollowedBy(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
@@ -8197,16 +10197,22 @@ func (ec *executionContext) fieldContext_User_isFollowedBy(_ context.Context, fi
 }
 
 func (ec *executionContext) _User_isMutual(ctx context.Context, field graphql.CollectedField, obj *model.User) (ret graphql.Marshaler) {
-	return inline.Field(ctx, ec.OperationContext, field,
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
 		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 			return ec.fieldContext_User_isMutual(ctx, field)
 		},
-		func(ctx context.Context) (bool, error) {
+		func(ctx context.Context) (any, error) {
 			return ec.Resolvers.User().IsMutual(ctx, obj)
 		},
+		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v bool) graphql.Marshaler {
 			return ec.marshalNBoolean2bool(ctx, selections, v)
 		},
+		true,
+		true,
 	)
 }
 func (ec *executionContext) fieldContext_User_isMutual(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
@@ -8214,31 +10220,69 @@ func (ec *executionContext) fieldContext_User_isMutual(_ context.Context, field 
 }
 
 func (ec *executionContext) _User_followerCount(ctx context.Context, field graphql.CollectedField, obj *model.User) (ret graphql.Marshaler) {
-	return ec.marshalNInt2int(ctx, nil, obj.FollowerCount)
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_User_followerCount(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.FollowerCount, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v int) graphql.Marshaler {
+			return ec.marshalNInt2int(ctx, selections, v)
+		},
+		true,
+		true,
+	)
 }
 func (ec *executionContext) fieldContext_User_followerCount(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
 	return graphql.NewScalarFieldContext("User", field, false, false, "Int")
 }
 
 func (ec *executionContext) _User_followingCount(ctx context.Context, field graphql.CollectedField, obj *model.User) (ret graphql.Marshaler) {
-	return ec.marshalNInt2int(ctx, nil, obj.FollowingCount)
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_User_followingCount(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.FollowingCount, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v int) graphql.Marshaler {
+			return ec.marshalNInt2int(ctx, selections, v)
+		},
+		true,
+		true,
+	)
 }
 func (ec *executionContext) fieldContext_User_followingCount(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
 	return graphql.NewScalarFieldContext("User", field, false, false, "Int")
 }
 
 func (ec *executionContext) _User_blogs(ctx context.Context, field graphql.CollectedField, obj *model.User) (ret graphql.Marshaler) {
-	return inline.Field(ctx, ec.OperationContext, field,
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
 		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 			return ec.fieldContext_User_blogs(ctx, field)
 		},
-		func(ctx context.Context) (*model.BlogConnection, error) {
+		func(ctx context.Context) (any, error) {
 			fc := graphql.GetFieldContext(ctx)
 			return ec.Resolvers.User().Blogs(ctx, obj, fc.Args["first"].(*int), fc.Args["after"].(*string))
 		},
+		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *model.BlogConnection) graphql.Marshaler {
 			return ec.marshalNBlogConnection2ᚖgithubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐBlogConnection(ctx, selections, v)
 		},
+		true,
+		true,
 	)
 }
 func (ec *executionContext) fieldContext_User_blogs(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
@@ -8266,17 +10310,23 @@ func (ec *executionContext) fieldContext_User_blogs(ctx context.Context, field g
 }
 
 func (ec *executionContext) _User_likedBlogs(ctx context.Context, field graphql.CollectedField, obj *model.User) (ret graphql.Marshaler) {
-	return inline.Field(ctx, ec.OperationContext, field,
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
 		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 			return ec.fieldContext_User_likedBlogs(ctx, field)
 		},
-		func(ctx context.Context) (*model.BlogConnection, error) {
+		func(ctx context.Context) (any, error) {
 			fc := graphql.GetFieldContext(ctx)
 			return ec.Resolvers.User().LikedBlogs(ctx, obj, fc.Args["first"].(*int), fc.Args["after"].(*string))
 		},
+		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *model.BlogConnection) graphql.Marshaler {
 			return ec.marshalNBlogConnection2ᚖgithubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐBlogConnection(ctx, selections, v)
 		},
+		true,
+		true,
 	)
 }
 func (ec *executionContext) fieldContext_User_likedBlogs(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
@@ -8304,17 +10354,23 @@ func (ec *executionContext) fieldContext_User_likedBlogs(ctx context.Context, fi
 }
 
 func (ec *executionContext) _User_followers(ctx context.Context, field graphql.CollectedField, obj *model.User) (ret graphql.Marshaler) {
-	return inline.Field(ctx, ec.OperationContext, field,
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
 		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 			return ec.fieldContext_User_followers(ctx, field)
 		},
-		func(ctx context.Context) (*model.FollowConnection, error) {
+		func(ctx context.Context) (any, error) {
 			fc := graphql.GetFieldContext(ctx)
 			return ec.Resolvers.User().Followers(ctx, obj, fc.Args["first"].(*int), fc.Args["after"].(*string))
 		},
+		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *model.FollowConnection) graphql.Marshaler {
 			return ec.marshalNFollowConnection2ᚖgithubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐFollowConnection(ctx, selections, v)
 		},
+		true,
+		true,
 	)
 }
 func (ec *executionContext) fieldContext_User_followers(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
@@ -8342,17 +10398,23 @@ func (ec *executionContext) fieldContext_User_followers(ctx context.Context, fie
 }
 
 func (ec *executionContext) _User_following(ctx context.Context, field graphql.CollectedField, obj *model.User) (ret graphql.Marshaler) {
-	return inline.Field(ctx, ec.OperationContext, field,
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
 		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 			return ec.fieldContext_User_following(ctx, field)
 		},
-		func(ctx context.Context) (*model.FollowConnection, error) {
+		func(ctx context.Context) (any, error) {
 			fc := graphql.GetFieldContext(ctx)
 			return ec.Resolvers.User().Following(ctx, obj, fc.Args["first"].(*int), fc.Args["after"].(*string))
 		},
+		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *model.FollowConnection) graphql.Marshaler {
 			return ec.marshalNFollowConnection2ᚖgithubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐFollowConnection(ctx, selections, v)
 		},
+		true,
+		true,
 	)
 }
 func (ec *executionContext) fieldContext_User_following(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
@@ -8380,17 +10442,23 @@ func (ec *executionContext) fieldContext_User_following(ctx context.Context, fie
 }
 
 func (ec *executionContext) _User_commonFollows(ctx context.Context, field graphql.CollectedField, obj *model.User) (ret graphql.Marshaler) {
-	return inline.Field(ctx, ec.OperationContext, field,
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
 		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 			return ec.fieldContext_User_commonFollows(ctx, field)
 		},
-		func(ctx context.Context) (*model.UserConnection, error) {
+		func(ctx context.Context) (any, error) {
 			fc := graphql.GetFieldContext(ctx)
 			return ec.Resolvers.User().CommonFollows(ctx, obj, fc.Args["first"].(*int), fc.Args["after"].(*string))
 		},
+		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *model.UserConnection) graphql.Marshaler {
 			return ec.marshalNUserConnection2ᚖgithubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐUserConnection(ctx, selections, v)
 		},
+		true,
+		true,
 	)
 }
 func (ec *executionContext) fieldContext_User_commonFollows(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
@@ -8418,16 +10486,22 @@ func (ec *executionContext) fieldContext_User_commonFollows(ctx context.Context,
 }
 
 func (ec *executionContext) _UserConnection_edges(ctx context.Context, field graphql.CollectedField, obj *model.UserConnection) (ret graphql.Marshaler) {
-	return inline.Field(ctx, ec.OperationContext, field,
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
 		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 			return ec.fieldContext_UserConnection_edges(ctx, field)
 		},
-		func(ctx context.Context) ([]*model.UserEdge, error) {
+		func(ctx context.Context) (any, error) {
 			return obj.Edges, nil
 		},
+		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v []*model.UserEdge) graphql.Marshaler {
 			return ec.marshalNUserEdge2ᚕᚖgithubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐUserEdgeᚄ(ctx, selections, v)
 		},
+		true,
+		true,
 	)
 }
 func (ec *executionContext) fieldContext_UserConnection_edges(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
@@ -8444,16 +10518,22 @@ func (ec *executionContext) fieldContext_UserConnection_edges(_ context.Context,
 }
 
 func (ec *executionContext) _UserConnection_pageInfo(ctx context.Context, field graphql.CollectedField, obj *model.UserConnection) (ret graphql.Marshaler) {
-	return inline.Field(ctx, ec.OperationContext, field,
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
 		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 			return ec.fieldContext_UserConnection_pageInfo(ctx, field)
 		},
-		func(ctx context.Context) (*model.PageInfo, error) {
+		func(ctx context.Context) (any, error) {
 			return obj.PageInfo, nil
 		},
+		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *model.PageInfo) graphql.Marshaler {
 			return ec.marshalNPageInfo2ᚖgithubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐPageInfo(ctx, selections, v)
 		},
+		true,
+		true,
 	)
 }
 func (ec *executionContext) fieldContext_UserConnection_pageInfo(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
@@ -8470,23 +10550,45 @@ func (ec *executionContext) fieldContext_UserConnection_pageInfo(_ context.Conte
 }
 
 func (ec *executionContext) _UserEdge_cursor(ctx context.Context, field graphql.CollectedField, obj *model.UserEdge) (ret graphql.Marshaler) {
-	return ec.marshalNString2string(ctx, nil, obj.Cursor)
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_UserEdge_cursor(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Cursor, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v string) graphql.Marshaler {
+			return ec.marshalNString2string(ctx, selections, v)
+		},
+		true,
+		true,
+	)
 }
 func (ec *executionContext) fieldContext_UserEdge_cursor(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
 	return graphql.NewScalarFieldContext("UserEdge", field, false, false, "String")
 }
 
 func (ec *executionContext) _UserEdge_node(ctx context.Context, field graphql.CollectedField, obj *model.UserEdge) (ret graphql.Marshaler) {
-	return inline.Field(ctx, ec.OperationContext, field,
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
 		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 			return ec.fieldContext_UserEdge_node(ctx, field)
 		},
-		func(ctx context.Context) (*model.User, error) {
+		func(ctx context.Context) (any, error) {
 			return obj.Node, nil
 		},
+		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *model.User) graphql.Marshaler {
 			return ec.marshalNUser2ᚖgithubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐUser(ctx, selections, v)
 		},
+		true,
+		true,
 	)
 }
 func (ec *executionContext) fieldContext_UserEdge_node(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
@@ -8503,16 +10605,22 @@ func (ec *executionContext) fieldContext_UserEdge_node(_ context.Context, field 
 }
 
 func (ec *executionContext) _UserError_code(ctx context.Context, field graphql.CollectedField, obj *fault.Refusal) (ret graphql.Marshaler) {
-	return inline.Field(ctx, ec.OperationContext, field,
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
 		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 			return ec.fieldContext_UserError_code(ctx, field)
 		},
-		func(ctx context.Context) (fault.Reason, error) {
+		func(ctx context.Context) (any, error) {
 			return obj.Code, nil
 		},
+		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v fault.Reason) graphql.Marshaler {
-			return ec.marshalNUserErrorCode2githubᚗcomᚋtandianᚋtandianᚋinternalᚋfaultᚐReason(ctx, selections, v)
+			return ec.marshalNUserErrorCode2githubᚗcomᚋtandianᚋtandianᚋinternalᚋplatformᚋfaultᚐReason(ctx, selections, v)
 		},
+		true,
+		true,
 	)
 }
 func (ec *executionContext) fieldContext_UserError_code(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
@@ -8520,38 +10628,91 @@ func (ec *executionContext) fieldContext_UserError_code(_ context.Context, field
 }
 
 func (ec *executionContext) _UserError_message(ctx context.Context, field graphql.CollectedField, obj *fault.Refusal) (ret graphql.Marshaler) {
-	return ec.marshalNString2string(ctx, nil, obj.Message)
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_UserError_message(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Message, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v string) graphql.Marshaler {
+			return ec.marshalNString2string(ctx, selections, v)
+		},
+		true,
+		true,
+	)
 }
 func (ec *executionContext) fieldContext_UserError_message(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
 	return graphql.NewScalarFieldContext("UserError", field, false, false, "String")
 }
 
 func (ec *executionContext) _UserError_field(ctx context.Context, field graphql.CollectedField, obj *fault.Refusal) (ret graphql.Marshaler) {
-	return ec.marshalOString2ᚕstringᚄ(ctx, nil, obj.Field)
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_UserError_field(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Field, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v []string) graphql.Marshaler {
+			return ec.marshalOString2ᚕstringᚄ(ctx, selections, v)
+		},
+		true,
+		false,
+	)
 }
 func (ec *executionContext) fieldContext_UserError_field(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
 	return graphql.NewScalarFieldContext("UserError", field, false, false, "String")
 }
 
 func (ec *executionContext) _Viewer_id(ctx context.Context, field graphql.CollectedField, obj *model.Viewer) (ret graphql.Marshaler) {
-	id, _ := ec.Resolvers.Viewer().ID(ctx, obj)
-	return model.MarshalString(id)
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Viewer_id(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return ec.Resolvers.Viewer().ID(ctx, obj)
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v string) graphql.Marshaler {
+			return ec.marshalNID2string(ctx, selections, v)
+		},
+		true,
+		true,
+	)
 }
 func (ec *executionContext) fieldContext_Viewer_id(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
 	return graphql.NewScalarFieldContext("Viewer", field, true, true, "ID")
 }
 
 func (ec *executionContext) _Viewer_user(ctx context.Context, field graphql.CollectedField, obj *model.Viewer) (ret graphql.Marshaler) {
-	return inline.Field(ctx, ec.OperationContext, field,
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
 		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 			return ec.fieldContext_Viewer_user(ctx, field)
 		},
-		func(ctx context.Context) (*model.User, error) {
+		func(ctx context.Context) (any, error) {
 			return ec.Resolvers.Viewer().User(ctx, obj)
 		},
+		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *model.User) graphql.Marshaler {
 			return ec.marshalNUser2ᚖgithubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐUser(ctx, selections, v)
 		},
+		true,
+		true,
 	)
 }
 func (ec *executionContext) fieldContext_Viewer_user(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
@@ -8568,30 +10729,68 @@ func (ec *executionContext) fieldContext_Viewer_user(_ context.Context, field gr
 }
 
 func (ec *executionContext) _Viewer_phone(ctx context.Context, field graphql.CollectedField, obj *model.Viewer) (ret graphql.Marshaler) {
-	return ec.marshalNString2string(ctx, nil, obj.Phone())
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Viewer_phone(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Phone(), nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v string) graphql.Marshaler {
+			return ec.marshalNString2string(ctx, selections, v)
+		},
+		true,
+		true,
+	)
 }
 func (ec *executionContext) fieldContext_Viewer_phone(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
 	return graphql.NewScalarFieldContext("Viewer", field, true, false, "String")
 }
 
 func (ec *executionContext) _Viewer_isAdmin(ctx context.Context, field graphql.CollectedField, obj *model.Viewer) (ret graphql.Marshaler) {
-	return ec.marshalNBoolean2bool(ctx, nil, obj.IsAdmin())
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Viewer_isAdmin(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.IsAdmin(), nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v bool) graphql.Marshaler {
+			return ec.marshalNBoolean2bool(ctx, selections, v)
+		},
+		true,
+		true,
+	)
 }
 func (ec *executionContext) fieldContext_Viewer_isAdmin(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
 	return graphql.NewScalarFieldContext("Viewer", field, true, false, "Boolean")
 }
 
 func (ec *executionContext) _Viewer_checkedInToday(ctx context.Context, field graphql.CollectedField, obj *model.Viewer) (ret graphql.Marshaler) {
-	return inline.Field(ctx, ec.OperationContext, field,
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
 		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 			return ec.fieldContext_Viewer_checkedInToday(ctx, field)
 		},
-		func(ctx context.Context) (bool, error) {
+		func(ctx context.Context) (any, error) {
 			return ec.Resolvers.Viewer().CheckedInToday(ctx, obj)
 		},
+		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v bool) graphql.Marshaler {
 			return ec.marshalNBoolean2bool(ctx, selections, v)
 		},
+		true,
+		true,
 	)
 }
 func (ec *executionContext) fieldContext_Viewer_checkedInToday(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
@@ -8599,16 +10798,22 @@ func (ec *executionContext) fieldContext_Viewer_checkedInToday(_ context.Context
 }
 
 func (ec *executionContext) _Viewer_checkInStreak(ctx context.Context, field graphql.CollectedField, obj *model.Viewer) (ret graphql.Marshaler) {
-	return inline.Field(ctx, ec.OperationContext, field,
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
 		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 			return ec.fieldContext_Viewer_checkInStreak(ctx, field)
 		},
-		func(ctx context.Context) (int, error) {
+		func(ctx context.Context) (any, error) {
 			return ec.Resolvers.Viewer().CheckInStreak(ctx, obj)
 		},
+		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v int) graphql.Marshaler {
 			return ec.marshalNInt2int(ctx, selections, v)
 		},
+		true,
+		true,
 	)
 }
 func (ec *executionContext) fieldContext_Viewer_checkInStreak(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
@@ -8616,17 +10821,23 @@ func (ec *executionContext) fieldContext_Viewer_checkInStreak(_ context.Context,
 }
 
 func (ec *executionContext) _Viewer_orders(ctx context.Context, field graphql.CollectedField, obj *model.Viewer) (ret graphql.Marshaler) {
-	return inline.Field(ctx, ec.OperationContext, field,
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
 		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 			return ec.fieldContext_Viewer_orders(ctx, field)
 		},
-		func(ctx context.Context) (*model.OrderConnection, error) {
+		func(ctx context.Context) (any, error) {
 			fc := graphql.GetFieldContext(ctx)
 			return ec.Resolvers.Viewer().Orders(ctx, obj, fc.Args["status"].(*model.OrderStatus), fc.Args["first"].(*int), fc.Args["after"].(*string))
 		},
+		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *model.OrderConnection) graphql.Marshaler {
 			return ec.marshalNOrderConnection2ᚖgithubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐOrderConnection(ctx, selections, v)
 		},
+		true,
+		true,
 	)
 }
 func (ec *executionContext) fieldContext_Viewer_orders(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
@@ -8654,24 +10865,45 @@ func (ec *executionContext) fieldContext_Viewer_orders(ctx context.Context, fiel
 }
 
 func (ec *executionContext) _Voucher_id(ctx context.Context, field graphql.CollectedField, obj *model.Voucher) (ret graphql.Marshaler) {
-	id, _ := ec.Resolvers.Voucher().ID(ctx, obj)
-	return model.MarshalString(id)
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Voucher_id(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return ec.Resolvers.Voucher().ID(ctx, obj)
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v string) graphql.Marshaler {
+			return ec.marshalNID2string(ctx, selections, v)
+		},
+		true,
+		true,
+	)
 }
 func (ec *executionContext) fieldContext_Voucher_id(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
 	return graphql.NewScalarFieldContext("Voucher", field, true, true, "ID")
 }
 
 func (ec *executionContext) _Voucher_shop(ctx context.Context, field graphql.CollectedField, obj *model.Voucher) (ret graphql.Marshaler) {
-	return inline.Field(ctx, ec.OperationContext, field,
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
 		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 			return ec.fieldContext_Voucher_shop(ctx, field)
 		},
-		func(ctx context.Context) (*model.Shop, error) {
+		func(ctx context.Context) (any, error) {
 			return ec.Resolvers.Voucher().Shop(ctx, obj)
 		},
+		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *model.Shop) graphql.Marshaler {
 			return ec.marshalNShop2ᚖgithubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐShop(ctx, selections, v)
 		},
+		true,
+		true,
 	)
 }
 func (ec *executionContext) fieldContext_Voucher_shop(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
@@ -8688,51 +10920,137 @@ func (ec *executionContext) fieldContext_Voucher_shop(_ context.Context, field g
 }
 
 func (ec *executionContext) _Voucher_title(ctx context.Context, field graphql.CollectedField, obj *model.Voucher) (ret graphql.Marshaler) {
-	return ec.marshalNString2string(ctx, nil, obj.Title)
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Voucher_title(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Title, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v string) graphql.Marshaler {
+			return ec.marshalNString2string(ctx, selections, v)
+		},
+		true,
+		true,
+	)
 }
 func (ec *executionContext) fieldContext_Voucher_title(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
 	return graphql.NewScalarFieldContext("Voucher", field, false, false, "String")
 }
 
 func (ec *executionContext) _Voucher_subtitle(ctx context.Context, field graphql.CollectedField, obj *model.Voucher) (ret graphql.Marshaler) {
-	return ec.marshalOString2ᚖstring(ctx, nil, obj.Subtitle)
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Voucher_subtitle(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Subtitle, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *string) graphql.Marshaler {
+			return ec.marshalOString2ᚖstring(ctx, selections, v)
+		},
+		true,
+		false,
+	)
 }
 func (ec *executionContext) fieldContext_Voucher_subtitle(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
 	return graphql.NewScalarFieldContext("Voucher", field, false, false, "String")
 }
 
 func (ec *executionContext) _Voucher_rules(ctx context.Context, field graphql.CollectedField, obj *model.Voucher) (ret graphql.Marshaler) {
-	return ec.marshalOString2ᚖstring(ctx, nil, obj.Rules)
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Voucher_rules(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Rules, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *string) graphql.Marshaler {
+			return ec.marshalOString2ᚖstring(ctx, selections, v)
+		},
+		true,
+		false,
+	)
 }
 func (ec *executionContext) fieldContext_Voucher_rules(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
 	return graphql.NewScalarFieldContext("Voucher", field, false, false, "String")
 }
 
 func (ec *executionContext) _Voucher_price(ctx context.Context, field graphql.CollectedField, obj *model.Voucher) (ret graphql.Marshaler) {
-	return ec.marshalNInt2int(ctx, nil, obj.Price)
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Voucher_price(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Price, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v int) graphql.Marshaler {
+			return ec.marshalNInt2int(ctx, selections, v)
+		},
+		true,
+		true,
+	)
 }
 func (ec *executionContext) fieldContext_Voucher_price(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
 	return graphql.NewScalarFieldContext("Voucher", field, false, false, "Int")
 }
 
 func (ec *executionContext) _Voucher_faceValue(ctx context.Context, field graphql.CollectedField, obj *model.Voucher) (ret graphql.Marshaler) {
-	return ec.marshalNInt2int(ctx, nil, obj.FaceValue)
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Voucher_faceValue(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.FaceValue, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v int) graphql.Marshaler {
+			return ec.marshalNInt2int(ctx, selections, v)
+		},
+		true,
+		true,
+	)
 }
 func (ec *executionContext) fieldContext_Voucher_faceValue(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
 	return graphql.NewScalarFieldContext("Voucher", field, false, false, "Int")
 }
 
 func (ec *executionContext) _Voucher_seckill(ctx context.Context, field graphql.CollectedField, obj *model.Voucher) (ret graphql.Marshaler) {
-	return inline.Field(ctx, ec.OperationContext, field,
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
 		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 			return ec.fieldContext_Voucher_seckill(ctx, field)
 		},
-		func(ctx context.Context) (*model.Seckill, error) {
+		func(ctx context.Context) (any, error) {
 			return ec.Resolvers.Voucher().Seckill(ctx, obj)
 		},
+		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *model.Seckill) graphql.Marshaler {
 			return ec.marshalOSeckill2ᚖgithubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐSeckill(ctx, selections, v)
 		},
+		true,
+		false,
 	)
 }
 func (ec *executionContext) fieldContext_Voucher_seckill(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
@@ -8749,16 +11067,22 @@ func (ec *executionContext) fieldContext_Voucher_seckill(_ context.Context, fiel
 }
 
 func (ec *executionContext) _VoucherConnection_edges(ctx context.Context, field graphql.CollectedField, obj *model.VoucherConnection) (ret graphql.Marshaler) {
-	return inline.Field(ctx, ec.OperationContext, field,
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
 		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 			return ec.fieldContext_VoucherConnection_edges(ctx, field)
 		},
-		func(ctx context.Context) ([]*model.VoucherEdge, error) {
+		func(ctx context.Context) (any, error) {
 			return obj.Edges, nil
 		},
+		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v []*model.VoucherEdge) graphql.Marshaler {
 			return ec.marshalNVoucherEdge2ᚕᚖgithubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐVoucherEdgeᚄ(ctx, selections, v)
 		},
+		true,
+		true,
 	)
 }
 func (ec *executionContext) fieldContext_VoucherConnection_edges(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
@@ -8775,16 +11099,22 @@ func (ec *executionContext) fieldContext_VoucherConnection_edges(_ context.Conte
 }
 
 func (ec *executionContext) _VoucherConnection_pageInfo(ctx context.Context, field graphql.CollectedField, obj *model.VoucherConnection) (ret graphql.Marshaler) {
-	return inline.Field(ctx, ec.OperationContext, field,
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
 		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 			return ec.fieldContext_VoucherConnection_pageInfo(ctx, field)
 		},
-		func(ctx context.Context) (*model.PageInfo, error) {
+		func(ctx context.Context) (any, error) {
 			return obj.PageInfo, nil
 		},
+		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *model.PageInfo) graphql.Marshaler {
 			return ec.marshalNPageInfo2ᚖgithubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐPageInfo(ctx, selections, v)
 		},
+		true,
+		true,
 	)
 }
 func (ec *executionContext) fieldContext_VoucherConnection_pageInfo(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
@@ -8801,23 +11131,45 @@ func (ec *executionContext) fieldContext_VoucherConnection_pageInfo(_ context.Co
 }
 
 func (ec *executionContext) _VoucherEdge_cursor(ctx context.Context, field graphql.CollectedField, obj *model.VoucherEdge) (ret graphql.Marshaler) {
-	return ec.marshalNString2string(ctx, nil, obj.Cursor)
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_VoucherEdge_cursor(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Cursor, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v string) graphql.Marshaler {
+			return ec.marshalNString2string(ctx, selections, v)
+		},
+		true,
+		true,
+	)
 }
 func (ec *executionContext) fieldContext_VoucherEdge_cursor(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
 	return graphql.NewScalarFieldContext("VoucherEdge", field, false, false, "String")
 }
 
 func (ec *executionContext) _VoucherEdge_node(ctx context.Context, field graphql.CollectedField, obj *model.VoucherEdge) (ret graphql.Marshaler) {
-	return inline.Field(ctx, ec.OperationContext, field,
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
 		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 			return ec.fieldContext_VoucherEdge_node(ctx, field)
 		},
-		func(ctx context.Context) (*model.Voucher, error) {
+		func(ctx context.Context) (any, error) {
 			return obj.Node, nil
 		},
+		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *model.Voucher) graphql.Marshaler {
 			return ec.marshalNVoucher2ᚖgithubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐVoucher(ctx, selections, v)
 		},
+		true,
+		true,
 	)
 }
 func (ec *executionContext) fieldContext_VoucherEdge_node(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
@@ -8834,37 +11186,91 @@ func (ec *executionContext) fieldContext_VoucherEdge_node(_ context.Context, fie
 }
 
 func (ec *executionContext) ___Directive_name(ctx context.Context, field graphql.CollectedField, obj *introspection.Directive) (ret graphql.Marshaler) {
-	return ec.marshalNString2string(ctx, nil, obj.Name)
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext___Directive_name(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Name, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v string) graphql.Marshaler {
+			return ec.marshalNString2string(ctx, selections, v)
+		},
+		true,
+		true,
+	)
 }
 func (ec *executionContext) fieldContext___Directive_name(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
 	return graphql.NewScalarFieldContext("__Directive", field, false, false, "String")
 }
 
 func (ec *executionContext) ___Directive_description(ctx context.Context, field graphql.CollectedField, obj *introspection.Directive) (ret graphql.Marshaler) {
-	return ec.marshalOString2ᚖstring(ctx, nil, obj.Description())
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext___Directive_description(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Description(), nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *string) graphql.Marshaler {
+			return ec.marshalOString2ᚖstring(ctx, selections, v)
+		},
+		true,
+		false,
+	)
 }
 func (ec *executionContext) fieldContext___Directive_description(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
 	return graphql.NewScalarFieldContext("__Directive", field, true, false, "String")
 }
 
 func (ec *executionContext) ___Directive_isRepeatable(ctx context.Context, field graphql.CollectedField, obj *introspection.Directive) (ret graphql.Marshaler) {
-	return ec.marshalNBoolean2bool(ctx, nil, obj.IsRepeatable)
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext___Directive_isRepeatable(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.IsRepeatable, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v bool) graphql.Marshaler {
+			return ec.marshalNBoolean2bool(ctx, selections, v)
+		},
+		true,
+		true,
+	)
 }
 func (ec *executionContext) fieldContext___Directive_isRepeatable(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
 	return graphql.NewScalarFieldContext("__Directive", field, false, false, "Boolean")
 }
 
 func (ec *executionContext) ___Directive_locations(ctx context.Context, field graphql.CollectedField, obj *introspection.Directive) (ret graphql.Marshaler) {
-	return inline.Field(ctx, ec.OperationContext, field,
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
 		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 			return ec.fieldContext___Directive_locations(ctx, field)
 		},
-		func(ctx context.Context) ([]string, error) {
+		func(ctx context.Context) (any, error) {
 			return obj.Locations, nil
 		},
+		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v []string) graphql.Marshaler {
 			return ec.marshalN__DirectiveLocation2ᚕstringᚄ(ctx, selections, v)
 		},
+		true,
+		true,
 	)
 }
 func (ec *executionContext) fieldContext___Directive_locations(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
@@ -8872,17 +11278,23 @@ func (ec *executionContext) fieldContext___Directive_locations(_ context.Context
 }
 
 func (ec *executionContext) ___Directive_args(ctx context.Context, field graphql.CollectedField, obj *introspection.Directive) (ret graphql.Marshaler) {
-	return inline.Field(ctx, ec.OperationContext, field,
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
 		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 			return ec.fieldContext___Directive_args(ctx, field)
 		},
-		func(ctx context.Context) ([]introspection.InputValue, error) {
+		func(ctx context.Context) (any, error) {
 			fc := graphql.GetFieldContext(ctx)
 			return obj.VisibleArgs(fc.Args["includeDeprecated"].(bool)), nil
 		},
+		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v []introspection.InputValue) graphql.Marshaler {
 			return ec.marshalN__InputValue2ᚕgithubᚗcomᚋ99designsᚋgqlgenᚋgraphqlᚋintrospectionᚐInputValueᚄ(ctx, selections, v)
 		},
+		true,
+		true,
 	)
 }
 func (ec *executionContext) fieldContext___Directive_args(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
@@ -8910,59 +11322,161 @@ func (ec *executionContext) fieldContext___Directive_args(ctx context.Context, f
 }
 
 func (ec *executionContext) ___EnumValue_name(ctx context.Context, field graphql.CollectedField, obj *introspection.EnumValue) (ret graphql.Marshaler) {
-	return ec.marshalNString2string(ctx, nil, obj.Name)
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext___EnumValue_name(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Name, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v string) graphql.Marshaler {
+			return ec.marshalNString2string(ctx, selections, v)
+		},
+		true,
+		true,
+	)
 }
 func (ec *executionContext) fieldContext___EnumValue_name(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
 	return graphql.NewScalarFieldContext("__EnumValue", field, false, false, "String")
 }
 
 func (ec *executionContext) ___EnumValue_description(ctx context.Context, field graphql.CollectedField, obj *introspection.EnumValue) (ret graphql.Marshaler) {
-	return ec.marshalOString2ᚖstring(ctx, nil, obj.Description())
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext___EnumValue_description(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Description(), nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *string) graphql.Marshaler {
+			return ec.marshalOString2ᚖstring(ctx, selections, v)
+		},
+		true,
+		false,
+	)
 }
 func (ec *executionContext) fieldContext___EnumValue_description(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
 	return graphql.NewScalarFieldContext("__EnumValue", field, true, false, "String")
 }
 
 func (ec *executionContext) ___EnumValue_isDeprecated(ctx context.Context, field graphql.CollectedField, obj *introspection.EnumValue) (ret graphql.Marshaler) {
-	return ec.marshalNBoolean2bool(ctx, nil, obj.IsDeprecated())
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext___EnumValue_isDeprecated(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.IsDeprecated(), nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v bool) graphql.Marshaler {
+			return ec.marshalNBoolean2bool(ctx, selections, v)
+		},
+		true,
+		true,
+	)
 }
 func (ec *executionContext) fieldContext___EnumValue_isDeprecated(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
 	return graphql.NewScalarFieldContext("__EnumValue", field, true, false, "Boolean")
 }
 
 func (ec *executionContext) ___EnumValue_deprecationReason(ctx context.Context, field graphql.CollectedField, obj *introspection.EnumValue) (ret graphql.Marshaler) {
-	return ec.marshalOString2ᚖstring(ctx, nil, obj.DeprecationReason())
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext___EnumValue_deprecationReason(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.DeprecationReason(), nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *string) graphql.Marshaler {
+			return ec.marshalOString2ᚖstring(ctx, selections, v)
+		},
+		true,
+		false,
+	)
 }
 func (ec *executionContext) fieldContext___EnumValue_deprecationReason(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
 	return graphql.NewScalarFieldContext("__EnumValue", field, true, false, "String")
 }
 
 func (ec *executionContext) ___Field_name(ctx context.Context, field graphql.CollectedField, obj *introspection.Field) (ret graphql.Marshaler) {
-	return ec.marshalNString2string(ctx, nil, obj.Name)
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext___Field_name(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Name, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v string) graphql.Marshaler {
+			return ec.marshalNString2string(ctx, selections, v)
+		},
+		true,
+		true,
+	)
 }
 func (ec *executionContext) fieldContext___Field_name(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
 	return graphql.NewScalarFieldContext("__Field", field, false, false, "String")
 }
 
 func (ec *executionContext) ___Field_description(ctx context.Context, field graphql.CollectedField, obj *introspection.Field) (ret graphql.Marshaler) {
-	return ec.marshalOString2ᚖstring(ctx, nil, obj.Description())
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext___Field_description(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Description(), nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *string) graphql.Marshaler {
+			return ec.marshalOString2ᚖstring(ctx, selections, v)
+		},
+		true,
+		false,
+	)
 }
 func (ec *executionContext) fieldContext___Field_description(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
 	return graphql.NewScalarFieldContext("__Field", field, true, false, "String")
 }
 
 func (ec *executionContext) ___Field_args(ctx context.Context, field graphql.CollectedField, obj *introspection.Field) (ret graphql.Marshaler) {
-	return inline.Field(ctx, ec.OperationContext, field,
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
 		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 			return ec.fieldContext___Field_args(ctx, field)
 		},
-		func(ctx context.Context) ([]introspection.InputValue, error) {
+		func(ctx context.Context) (any, error) {
 			fc := graphql.GetFieldContext(ctx)
 			return obj.VisibleArgs(fc.Args["includeDeprecated"].(bool)), nil
 		},
+		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v []introspection.InputValue) graphql.Marshaler {
 			return ec.marshalN__InputValue2ᚕgithubᚗcomᚋ99designsᚋgqlgenᚋgraphqlᚋintrospectionᚐInputValueᚄ(ctx, selections, v)
 		},
+		true,
+		true,
 	)
 }
 func (ec *executionContext) fieldContext___Field_args(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
@@ -8990,16 +11504,22 @@ func (ec *executionContext) fieldContext___Field_args(ctx context.Context, field
 }
 
 func (ec *executionContext) ___Field_type(ctx context.Context, field graphql.CollectedField, obj *introspection.Field) (ret graphql.Marshaler) {
-	return inline.Field(ctx, ec.OperationContext, field,
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
 		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 			return ec.fieldContext___Field_type(ctx, field)
 		},
-		func(ctx context.Context) (*introspection.Type, error) {
+		func(ctx context.Context) (any, error) {
 			return obj.Type, nil
 		},
+		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *introspection.Type) graphql.Marshaler {
 			return ec.marshalN__Type2ᚖgithubᚗcomᚋ99designsᚋgqlgenᚋgraphqlᚋintrospectionᚐType(ctx, selections, v)
 		},
+		true,
+		true,
 	)
 }
 func (ec *executionContext) fieldContext___Field_type(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
@@ -9016,44 +11536,114 @@ func (ec *executionContext) fieldContext___Field_type(_ context.Context, field g
 }
 
 func (ec *executionContext) ___Field_isDeprecated(ctx context.Context, field graphql.CollectedField, obj *introspection.Field) (ret graphql.Marshaler) {
-	return ec.marshalNBoolean2bool(ctx, nil, obj.IsDeprecated())
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext___Field_isDeprecated(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.IsDeprecated(), nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v bool) graphql.Marshaler {
+			return ec.marshalNBoolean2bool(ctx, selections, v)
+		},
+		true,
+		true,
+	)
 }
 func (ec *executionContext) fieldContext___Field_isDeprecated(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
 	return graphql.NewScalarFieldContext("__Field", field, true, false, "Boolean")
 }
 
 func (ec *executionContext) ___Field_deprecationReason(ctx context.Context, field graphql.CollectedField, obj *introspection.Field) (ret graphql.Marshaler) {
-	return ec.marshalOString2ᚖstring(ctx, nil, obj.DeprecationReason())
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext___Field_deprecationReason(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.DeprecationReason(), nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *string) graphql.Marshaler {
+			return ec.marshalOString2ᚖstring(ctx, selections, v)
+		},
+		true,
+		false,
+	)
 }
 func (ec *executionContext) fieldContext___Field_deprecationReason(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
 	return graphql.NewScalarFieldContext("__Field", field, true, false, "String")
 }
 
 func (ec *executionContext) ___InputValue_name(ctx context.Context, field graphql.CollectedField, obj *introspection.InputValue) (ret graphql.Marshaler) {
-	return ec.marshalNString2string(ctx, nil, obj.Name)
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext___InputValue_name(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Name, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v string) graphql.Marshaler {
+			return ec.marshalNString2string(ctx, selections, v)
+		},
+		true,
+		true,
+	)
 }
 func (ec *executionContext) fieldContext___InputValue_name(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
 	return graphql.NewScalarFieldContext("__InputValue", field, false, false, "String")
 }
 
 func (ec *executionContext) ___InputValue_description(ctx context.Context, field graphql.CollectedField, obj *introspection.InputValue) (ret graphql.Marshaler) {
-	return ec.marshalOString2ᚖstring(ctx, nil, obj.Description())
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext___InputValue_description(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Description(), nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *string) graphql.Marshaler {
+			return ec.marshalOString2ᚖstring(ctx, selections, v)
+		},
+		true,
+		false,
+	)
 }
 func (ec *executionContext) fieldContext___InputValue_description(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
 	return graphql.NewScalarFieldContext("__InputValue", field, true, false, "String")
 }
 
 func (ec *executionContext) ___InputValue_type(ctx context.Context, field graphql.CollectedField, obj *introspection.InputValue) (ret graphql.Marshaler) {
-	return inline.Field(ctx, ec.OperationContext, field,
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
 		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 			return ec.fieldContext___InputValue_type(ctx, field)
 		},
-		func(ctx context.Context) (*introspection.Type, error) {
+		func(ctx context.Context) (any, error) {
 			return obj.Type, nil
 		},
+		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *introspection.Type) graphql.Marshaler {
 			return ec.marshalN__Type2ᚖgithubᚗcomᚋ99designsᚋgqlgenᚋgraphqlᚋintrospectionᚐType(ctx, selections, v)
 		},
+		true,
+		true,
 	)
 }
 func (ec *executionContext) fieldContext___InputValue_type(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
@@ -9070,44 +11660,114 @@ func (ec *executionContext) fieldContext___InputValue_type(_ context.Context, fi
 }
 
 func (ec *executionContext) ___InputValue_defaultValue(ctx context.Context, field graphql.CollectedField, obj *introspection.InputValue) (ret graphql.Marshaler) {
-	return ec.marshalOString2ᚖstring(ctx, nil, obj.DefaultValue)
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext___InputValue_defaultValue(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.DefaultValue, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *string) graphql.Marshaler {
+			return ec.marshalOString2ᚖstring(ctx, selections, v)
+		},
+		true,
+		false,
+	)
 }
 func (ec *executionContext) fieldContext___InputValue_defaultValue(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
 	return graphql.NewScalarFieldContext("__InputValue", field, false, false, "String")
 }
 
 func (ec *executionContext) ___InputValue_isDeprecated(ctx context.Context, field graphql.CollectedField, obj *introspection.InputValue) (ret graphql.Marshaler) {
-	return ec.marshalNBoolean2bool(ctx, nil, obj.IsDeprecated())
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext___InputValue_isDeprecated(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.IsDeprecated(), nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v bool) graphql.Marshaler {
+			return ec.marshalNBoolean2bool(ctx, selections, v)
+		},
+		true,
+		true,
+	)
 }
 func (ec *executionContext) fieldContext___InputValue_isDeprecated(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
 	return graphql.NewScalarFieldContext("__InputValue", field, true, false, "Boolean")
 }
 
 func (ec *executionContext) ___InputValue_deprecationReason(ctx context.Context, field graphql.CollectedField, obj *introspection.InputValue) (ret graphql.Marshaler) {
-	return ec.marshalOString2ᚖstring(ctx, nil, obj.DeprecationReason())
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext___InputValue_deprecationReason(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.DeprecationReason(), nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *string) graphql.Marshaler {
+			return ec.marshalOString2ᚖstring(ctx, selections, v)
+		},
+		true,
+		false,
+	)
 }
 func (ec *executionContext) fieldContext___InputValue_deprecationReason(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
 	return graphql.NewScalarFieldContext("__InputValue", field, true, false, "String")
 }
 
 func (ec *executionContext) ___Schema_description(ctx context.Context, field graphql.CollectedField, obj *introspection.Schema) (ret graphql.Marshaler) {
-	return ec.marshalOString2ᚖstring(ctx, nil, obj.Description())
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext___Schema_description(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Description(), nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *string) graphql.Marshaler {
+			return ec.marshalOString2ᚖstring(ctx, selections, v)
+		},
+		true,
+		false,
+	)
 }
 func (ec *executionContext) fieldContext___Schema_description(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
 	return graphql.NewScalarFieldContext("__Schema", field, true, false, "String")
 }
 
 func (ec *executionContext) ___Schema_types(ctx context.Context, field graphql.CollectedField, obj *introspection.Schema) (ret graphql.Marshaler) {
-	return inline.Field(ctx, ec.OperationContext, field,
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
 		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 			return ec.fieldContext___Schema_types(ctx, field)
 		},
-		func(ctx context.Context) ([]introspection.Type, error) {
+		func(ctx context.Context) (any, error) {
 			return obj.Types(), nil
 		},
+		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v []introspection.Type) graphql.Marshaler {
 			return ec.marshalN__Type2ᚕgithubᚗcomᚋ99designsᚋgqlgenᚋgraphqlᚋintrospectionᚐTypeᚄ(ctx, selections, v)
 		},
+		true,
+		true,
 	)
 }
 func (ec *executionContext) fieldContext___Schema_types(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
@@ -9124,16 +11784,22 @@ func (ec *executionContext) fieldContext___Schema_types(_ context.Context, field
 }
 
 func (ec *executionContext) ___Schema_queryType(ctx context.Context, field graphql.CollectedField, obj *introspection.Schema) (ret graphql.Marshaler) {
-	return inline.Field(ctx, ec.OperationContext, field,
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
 		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 			return ec.fieldContext___Schema_queryType(ctx, field)
 		},
-		func(ctx context.Context) (*introspection.Type, error) {
+		func(ctx context.Context) (any, error) {
 			return obj.QueryType(), nil
 		},
+		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *introspection.Type) graphql.Marshaler {
 			return ec.marshalN__Type2ᚖgithubᚗcomᚋ99designsᚋgqlgenᚋgraphqlᚋintrospectionᚐType(ctx, selections, v)
 		},
+		true,
+		true,
 	)
 }
 func (ec *executionContext) fieldContext___Schema_queryType(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
@@ -9150,16 +11816,22 @@ func (ec *executionContext) fieldContext___Schema_queryType(_ context.Context, f
 }
 
 func (ec *executionContext) ___Schema_mutationType(ctx context.Context, field graphql.CollectedField, obj *introspection.Schema) (ret graphql.Marshaler) {
-	return inline.Field(ctx, ec.OperationContext, field,
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
 		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 			return ec.fieldContext___Schema_mutationType(ctx, field)
 		},
-		func(ctx context.Context) (*introspection.Type, error) {
+		func(ctx context.Context) (any, error) {
 			return obj.MutationType(), nil
 		},
+		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *introspection.Type) graphql.Marshaler {
 			return ec.marshalO__Type2ᚖgithubᚗcomᚋ99designsᚋgqlgenᚋgraphqlᚋintrospectionᚐType(ctx, selections, v)
 		},
+		true,
+		false,
 	)
 }
 func (ec *executionContext) fieldContext___Schema_mutationType(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
@@ -9176,16 +11848,22 @@ func (ec *executionContext) fieldContext___Schema_mutationType(_ context.Context
 }
 
 func (ec *executionContext) ___Schema_subscriptionType(ctx context.Context, field graphql.CollectedField, obj *introspection.Schema) (ret graphql.Marshaler) {
-	return inline.Field(ctx, ec.OperationContext, field,
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
 		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 			return ec.fieldContext___Schema_subscriptionType(ctx, field)
 		},
-		func(ctx context.Context) (*introspection.Type, error) {
+		func(ctx context.Context) (any, error) {
 			return obj.SubscriptionType(), nil
 		},
+		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *introspection.Type) graphql.Marshaler {
 			return ec.marshalO__Type2ᚖgithubᚗcomᚋ99designsᚋgqlgenᚋgraphqlᚋintrospectionᚐType(ctx, selections, v)
 		},
+		true,
+		false,
 	)
 }
 func (ec *executionContext) fieldContext___Schema_subscriptionType(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
@@ -9202,16 +11880,22 @@ func (ec *executionContext) fieldContext___Schema_subscriptionType(_ context.Con
 }
 
 func (ec *executionContext) ___Schema_directives(ctx context.Context, field graphql.CollectedField, obj *introspection.Schema) (ret graphql.Marshaler) {
-	return inline.Field(ctx, ec.OperationContext, field,
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
 		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 			return ec.fieldContext___Schema_directives(ctx, field)
 		},
-		func(ctx context.Context) ([]introspection.Directive, error) {
+		func(ctx context.Context) (any, error) {
 			return obj.Directives(), nil
 		},
+		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v []introspection.Directive) graphql.Marshaler {
 			return ec.marshalN__Directive2ᚕgithubᚗcomᚋ99designsᚋgqlgenᚋgraphqlᚋintrospectionᚐDirectiveᚄ(ctx, selections, v)
 		},
+		true,
+		true,
 	)
 }
 func (ec *executionContext) fieldContext___Schema_directives(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
@@ -9228,16 +11912,22 @@ func (ec *executionContext) fieldContext___Schema_directives(_ context.Context, 
 }
 
 func (ec *executionContext) ___Type_kind(ctx context.Context, field graphql.CollectedField, obj *introspection.Type) (ret graphql.Marshaler) {
-	return inline.Field(ctx, ec.OperationContext, field,
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
 		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 			return ec.fieldContext___Type_kind(ctx, field)
 		},
-		func(ctx context.Context) (string, error) {
+		func(ctx context.Context) (any, error) {
 			return obj.Kind(), nil
 		},
+		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v string) graphql.Marshaler {
 			return ec.marshalN__TypeKind2string(ctx, selections, v)
 		},
+		true,
+		true,
 	)
 }
 func (ec *executionContext) fieldContext___Type_kind(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
@@ -9245,38 +11935,92 @@ func (ec *executionContext) fieldContext___Type_kind(_ context.Context, field gr
 }
 
 func (ec *executionContext) ___Type_name(ctx context.Context, field graphql.CollectedField, obj *introspection.Type) (ret graphql.Marshaler) {
-	return ec.marshalOString2ᚖstring(ctx, nil, obj.Name())
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext___Type_name(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Name(), nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *string) graphql.Marshaler {
+			return ec.marshalOString2ᚖstring(ctx, selections, v)
+		},
+		true,
+		false,
+	)
 }
 func (ec *executionContext) fieldContext___Type_name(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
 	return graphql.NewScalarFieldContext("__Type", field, true, false, "String")
 }
 
 func (ec *executionContext) ___Type_description(ctx context.Context, field graphql.CollectedField, obj *introspection.Type) (ret graphql.Marshaler) {
-	return ec.marshalOString2ᚖstring(ctx, nil, obj.Description())
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext___Type_description(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Description(), nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *string) graphql.Marshaler {
+			return ec.marshalOString2ᚖstring(ctx, selections, v)
+		},
+		true,
+		false,
+	)
 }
 func (ec *executionContext) fieldContext___Type_description(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
 	return graphql.NewScalarFieldContext("__Type", field, true, false, "String")
 }
 
 func (ec *executionContext) ___Type_specifiedByURL(ctx context.Context, field graphql.CollectedField, obj *introspection.Type) (ret graphql.Marshaler) {
-	return ec.marshalOString2ᚖstring(ctx, nil, obj.SpecifiedByURL())
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext___Type_specifiedByURL(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.SpecifiedByURL(), nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *string) graphql.Marshaler {
+			return ec.marshalOString2ᚖstring(ctx, selections, v)
+		},
+		true,
+		false,
+	)
 }
 func (ec *executionContext) fieldContext___Type_specifiedByURL(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
 	return graphql.NewScalarFieldContext("__Type", field, true, false, "String")
 }
 
 func (ec *executionContext) ___Type_fields(ctx context.Context, field graphql.CollectedField, obj *introspection.Type) (ret graphql.Marshaler) {
-	return inline.Field(ctx, ec.OperationContext, field,
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
 		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 			return ec.fieldContext___Type_fields(ctx, field)
 		},
-		func(ctx context.Context) ([]introspection.Field, error) {
+		func(ctx context.Context) (any, error) {
 			fc := graphql.GetFieldContext(ctx)
 			return obj.Fields(fc.Args["includeDeprecated"].(bool)), nil
 		},
+		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v []introspection.Field) graphql.Marshaler {
 			return ec.marshalO__Field2ᚕgithubᚗcomᚋ99designsᚋgqlgenᚋgraphqlᚋintrospectionᚐFieldᚄ(ctx, selections, v)
 		},
+		true,
+		false,
 	)
 }
 func (ec *executionContext) fieldContext___Type_fields(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
@@ -9304,16 +12048,22 @@ func (ec *executionContext) fieldContext___Type_fields(ctx context.Context, fiel
 }
 
 func (ec *executionContext) ___Type_interfaces(ctx context.Context, field graphql.CollectedField, obj *introspection.Type) (ret graphql.Marshaler) {
-	return inline.Field(ctx, ec.OperationContext, field,
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
 		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 			return ec.fieldContext___Type_interfaces(ctx, field)
 		},
-		func(ctx context.Context) ([]introspection.Type, error) {
+		func(ctx context.Context) (any, error) {
 			return obj.Interfaces(), nil
 		},
+		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v []introspection.Type) graphql.Marshaler {
 			return ec.marshalO__Type2ᚕgithubᚗcomᚋ99designsᚋgqlgenᚋgraphqlᚋintrospectionᚐTypeᚄ(ctx, selections, v)
 		},
+		true,
+		false,
 	)
 }
 func (ec *executionContext) fieldContext___Type_interfaces(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
@@ -9330,16 +12080,22 @@ func (ec *executionContext) fieldContext___Type_interfaces(_ context.Context, fi
 }
 
 func (ec *executionContext) ___Type_possibleTypes(ctx context.Context, field graphql.CollectedField, obj *introspection.Type) (ret graphql.Marshaler) {
-	return inline.Field(ctx, ec.OperationContext, field,
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
 		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 			return ec.fieldContext___Type_possibleTypes(ctx, field)
 		},
-		func(ctx context.Context) ([]introspection.Type, error) {
+		func(ctx context.Context) (any, error) {
 			return obj.PossibleTypes(), nil
 		},
+		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v []introspection.Type) graphql.Marshaler {
 			return ec.marshalO__Type2ᚕgithubᚗcomᚋ99designsᚋgqlgenᚋgraphqlᚋintrospectionᚐTypeᚄ(ctx, selections, v)
 		},
+		true,
+		false,
 	)
 }
 func (ec *executionContext) fieldContext___Type_possibleTypes(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
@@ -9356,17 +12112,23 @@ func (ec *executionContext) fieldContext___Type_possibleTypes(_ context.Context,
 }
 
 func (ec *executionContext) ___Type_enumValues(ctx context.Context, field graphql.CollectedField, obj *introspection.Type) (ret graphql.Marshaler) {
-	return inline.Field(ctx, ec.OperationContext, field,
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
 		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 			return ec.fieldContext___Type_enumValues(ctx, field)
 		},
-		func(ctx context.Context) ([]introspection.EnumValue, error) {
+		func(ctx context.Context) (any, error) {
 			fc := graphql.GetFieldContext(ctx)
 			return obj.EnumValues(fc.Args["includeDeprecated"].(bool)), nil
 		},
+		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v []introspection.EnumValue) graphql.Marshaler {
 			return ec.marshalO__EnumValue2ᚕgithubᚗcomᚋ99designsᚋgqlgenᚋgraphqlᚋintrospectionᚐEnumValueᚄ(ctx, selections, v)
 		},
+		true,
+		false,
 	)
 }
 func (ec *executionContext) fieldContext___Type_enumValues(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
@@ -9394,17 +12156,23 @@ func (ec *executionContext) fieldContext___Type_enumValues(ctx context.Context, 
 }
 
 func (ec *executionContext) ___Type_inputFields(ctx context.Context, field graphql.CollectedField, obj *introspection.Type) (ret graphql.Marshaler) {
-	return inline.Field(ctx, ec.OperationContext, field,
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
 		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 			return ec.fieldContext___Type_inputFields(ctx, field)
 		},
-		func(ctx context.Context) ([]introspection.InputValue, error) {
+		func(ctx context.Context) (any, error) {
 			fc := graphql.GetFieldContext(ctx)
 			return obj.VisibleInputFields(fc.Args["includeDeprecated"].(bool)), nil
 		},
+		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v []introspection.InputValue) graphql.Marshaler {
 			return ec.marshalO__InputValue2ᚕgithubᚗcomᚋ99designsᚋgqlgenᚋgraphqlᚋintrospectionᚐInputValueᚄ(ctx, selections, v)
 		},
+		true,
+		false,
 	)
 }
 func (ec *executionContext) fieldContext___Type_inputFields(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
@@ -9432,16 +12200,22 @@ func (ec *executionContext) fieldContext___Type_inputFields(ctx context.Context,
 }
 
 func (ec *executionContext) ___Type_ofType(ctx context.Context, field graphql.CollectedField, obj *introspection.Type) (ret graphql.Marshaler) {
-	return inline.Field(ctx, ec.OperationContext, field,
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
 		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 			return ec.fieldContext___Type_ofType(ctx, field)
 		},
-		func(ctx context.Context) (*introspection.Type, error) {
+		func(ctx context.Context) (any, error) {
 			return obj.OfType(), nil
 		},
+		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *introspection.Type) graphql.Marshaler {
 			return ec.marshalO__Type2ᚖgithubᚗcomᚋ99designsᚋgqlgenᚋgraphqlᚋintrospectionᚐType(ctx, selections, v)
 		},
+		true,
+		false,
 	)
 }
 func (ec *executionContext) fieldContext___Type_ofType(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
@@ -9458,7 +12232,23 @@ func (ec *executionContext) fieldContext___Type_ofType(_ context.Context, field 
 }
 
 func (ec *executionContext) ___Type_isOneOf(ctx context.Context, field graphql.CollectedField, obj *introspection.Type) (ret graphql.Marshaler) {
-	return ec.marshalOBoolean2bool(ctx, nil, obj.IsOneOf())
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext___Type_isOneOf(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.IsOneOf(), nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v bool) graphql.Marshaler {
+			return ec.marshalOBoolean2bool(ctx, selections, v)
+		},
+		true,
+		false,
+	)
 }
 func (ec *executionContext) fieldContext___Type_isOneOf(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
 	return graphql.NewScalarFieldContext("__Type", field, true, false, "Boolean")
@@ -10297,9 +13087,10 @@ func (ec *executionContext) _Node(ctx context.Context, sel ast.SelectionSet, obj
 var addCommentPayloadImplementors = []string{"AddCommentPayload"}
 
 func (ec *executionContext) _AddCommentPayload(ctx context.Context, sel ast.SelectionSet, obj *model.AddCommentPayload) graphql.Marshaler {
-	fields := inline.Collect(ec.OperationContext, sel, addCommentPayloadImplementors)
+	fields := graphql.CollectFields(ec.OperationContext, sel, addCommentPayloadImplementors)
 
-	out := inline.NewObject(fields)
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -10318,8 +13109,14 @@ func (ec *executionContext) _AddCommentPayload(ctx context.Context, sel ast.Sele
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
+	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
 	}
 
 	return out
@@ -10328,9 +13125,10 @@ func (ec *executionContext) _AddCommentPayload(ctx context.Context, sel ast.Sele
 var blogImplementors = []string{"Blog", "Node"}
 
 func (ec *executionContext) _Blog(ctx context.Context, sel ast.SelectionSet, obj *model.Blog) graphql.Marshaler {
-	fields := inline.Collect(ec.OperationContext, sel, blogImplementors)
+	fields := graphql.CollectFields(ec.OperationContext, sel, blogImplementors)
 
-	out := inline.NewObject(fields)
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -10414,8 +13212,14 @@ func (ec *executionContext) _Blog(ctx context.Context, sel ast.SelectionSet, obj
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
+	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
 	}
 
 	return out
@@ -10424,9 +13228,10 @@ func (ec *executionContext) _Blog(ctx context.Context, sel ast.SelectionSet, obj
 var blogConnectionImplementors = []string{"BlogConnection"}
 
 func (ec *executionContext) _BlogConnection(ctx context.Context, sel ast.SelectionSet, obj *model.BlogConnection) graphql.Marshaler {
-	fields := inline.Collect(ec.OperationContext, sel, blogConnectionImplementors)
+	fields := graphql.CollectFields(ec.OperationContext, sel, blogConnectionImplementors)
 
-	out := inline.NewObject(fields)
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -10450,8 +13255,14 @@ func (ec *executionContext) _BlogConnection(ctx context.Context, sel ast.Selecti
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
+	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
 	}
 
 	return out
@@ -10460,9 +13271,10 @@ func (ec *executionContext) _BlogConnection(ctx context.Context, sel ast.Selecti
 var blogEdgeImplementors = []string{"BlogEdge"}
 
 func (ec *executionContext) _BlogEdge(ctx context.Context, sel ast.SelectionSet, obj *model.BlogEdge) graphql.Marshaler {
-	fields := inline.Collect(ec.OperationContext, sel, blogEdgeImplementors)
+	fields := graphql.CollectFields(ec.OperationContext, sel, blogEdgeImplementors)
 
-	out := inline.NewObject(fields)
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -10481,8 +13293,14 @@ func (ec *executionContext) _BlogEdge(ctx context.Context, sel ast.SelectionSet,
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
+	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
 	}
 
 	return out
@@ -10491,9 +13309,10 @@ func (ec *executionContext) _BlogEdge(ctx context.Context, sel ast.SelectionSet,
 var buyVoucherPayloadImplementors = []string{"BuyVoucherPayload"}
 
 func (ec *executionContext) _BuyVoucherPayload(ctx context.Context, sel ast.SelectionSet, obj *model.BuyVoucherPayload) graphql.Marshaler {
-	fields := inline.Collect(ec.OperationContext, sel, buyVoucherPayloadImplementors)
+	fields := graphql.CollectFields(ec.OperationContext, sel, buyVoucherPayloadImplementors)
 
-	out := inline.NewObject(fields)
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -10512,8 +13331,14 @@ func (ec *executionContext) _BuyVoucherPayload(ctx context.Context, sel ast.Sele
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
+	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
 	}
 
 	return out
@@ -10522,9 +13347,10 @@ func (ec *executionContext) _BuyVoucherPayload(ctx context.Context, sel ast.Sele
 var cancelOrderPayloadImplementors = []string{"CancelOrderPayload"}
 
 func (ec *executionContext) _CancelOrderPayload(ctx context.Context, sel ast.SelectionSet, obj *model.CancelOrderPayload) graphql.Marshaler {
-	fields := inline.Collect(ec.OperationContext, sel, cancelOrderPayloadImplementors)
+	fields := graphql.CollectFields(ec.OperationContext, sel, cancelOrderPayloadImplementors)
 
-	out := inline.NewObject(fields)
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -10543,8 +13369,14 @@ func (ec *executionContext) _CancelOrderPayload(ctx context.Context, sel ast.Sel
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
+	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
 	}
 
 	return out
@@ -10553,9 +13385,10 @@ func (ec *executionContext) _CancelOrderPayload(ctx context.Context, sel ast.Sel
 var checkInPayloadImplementors = []string{"CheckInPayload"}
 
 func (ec *executionContext) _CheckInPayload(ctx context.Context, sel ast.SelectionSet, obj *model.CheckInPayload) graphql.Marshaler {
-	fields := inline.Collect(ec.OperationContext, sel, checkInPayloadImplementors)
+	fields := graphql.CollectFields(ec.OperationContext, sel, checkInPayloadImplementors)
 
-	out := inline.NewObject(fields)
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -10574,8 +13407,14 @@ func (ec *executionContext) _CheckInPayload(ctx context.Context, sel ast.Selecti
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
+	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
 	}
 
 	return out
@@ -10584,9 +13423,10 @@ func (ec *executionContext) _CheckInPayload(ctx context.Context, sel ast.Selecti
 var commentImplementors = []string{"Comment", "Node"}
 
 func (ec *executionContext) _Comment(ctx context.Context, sel ast.SelectionSet, obj *model.Comment) graphql.Marshaler {
-	fields := inline.Collect(ec.OperationContext, sel, commentImplementors)
+	fields := graphql.CollectFields(ec.OperationContext, sel, commentImplementors)
 
-	out := inline.NewObject(fields)
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -10625,8 +13465,14 @@ func (ec *executionContext) _Comment(ctx context.Context, sel ast.SelectionSet, 
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
+	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
 	}
 
 	return out
@@ -10635,9 +13481,10 @@ func (ec *executionContext) _Comment(ctx context.Context, sel ast.SelectionSet, 
 var commentConnectionImplementors = []string{"CommentConnection"}
 
 func (ec *executionContext) _CommentConnection(ctx context.Context, sel ast.SelectionSet, obj *model.CommentConnection) graphql.Marshaler {
-	fields := inline.Collect(ec.OperationContext, sel, commentConnectionImplementors)
+	fields := graphql.CollectFields(ec.OperationContext, sel, commentConnectionImplementors)
 
-	out := inline.NewObject(fields)
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -10656,8 +13503,14 @@ func (ec *executionContext) _CommentConnection(ctx context.Context, sel ast.Sele
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
+	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
 	}
 
 	return out
@@ -10666,9 +13519,10 @@ func (ec *executionContext) _CommentConnection(ctx context.Context, sel ast.Sele
 var commentEdgeImplementors = []string{"CommentEdge"}
 
 func (ec *executionContext) _CommentEdge(ctx context.Context, sel ast.SelectionSet, obj *model.CommentEdge) graphql.Marshaler {
-	fields := inline.Collect(ec.OperationContext, sel, commentEdgeImplementors)
+	fields := graphql.CollectFields(ec.OperationContext, sel, commentEdgeImplementors)
 
-	out := inline.NewObject(fields)
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -10687,8 +13541,14 @@ func (ec *executionContext) _CommentEdge(ctx context.Context, sel ast.SelectionS
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
+	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
 	}
 
 	return out
@@ -10697,9 +13557,10 @@ func (ec *executionContext) _CommentEdge(ctx context.Context, sel ast.SelectionS
 var confirmOrderPaymentPayloadImplementors = []string{"ConfirmOrderPaymentPayload"}
 
 func (ec *executionContext) _ConfirmOrderPaymentPayload(ctx context.Context, sel ast.SelectionSet, obj *model.ConfirmOrderPaymentPayload) graphql.Marshaler {
-	fields := inline.Collect(ec.OperationContext, sel, confirmOrderPaymentPayloadImplementors)
+	fields := graphql.CollectFields(ec.OperationContext, sel, confirmOrderPaymentPayloadImplementors)
 
-	out := inline.NewObject(fields)
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -10718,8 +13579,14 @@ func (ec *executionContext) _ConfirmOrderPaymentPayload(ctx context.Context, sel
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
+	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
 	}
 
 	return out
@@ -10728,9 +13595,10 @@ func (ec *executionContext) _ConfirmOrderPaymentPayload(ctx context.Context, sel
 var createShopPayloadImplementors = []string{"CreateShopPayload"}
 
 func (ec *executionContext) _CreateShopPayload(ctx context.Context, sel ast.SelectionSet, obj *model.CreateShopPayload) graphql.Marshaler {
-	fields := inline.Collect(ec.OperationContext, sel, createShopPayloadImplementors)
+	fields := graphql.CollectFields(ec.OperationContext, sel, createShopPayloadImplementors)
 
-	out := inline.NewObject(fields)
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -10749,8 +13617,14 @@ func (ec *executionContext) _CreateShopPayload(ctx context.Context, sel ast.Sele
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
+	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
 	}
 
 	return out
@@ -10759,9 +13633,10 @@ func (ec *executionContext) _CreateShopPayload(ctx context.Context, sel ast.Sele
 var createShopTypePayloadImplementors = []string{"CreateShopTypePayload"}
 
 func (ec *executionContext) _CreateShopTypePayload(ctx context.Context, sel ast.SelectionSet, obj *model.CreateShopTypePayload) graphql.Marshaler {
-	fields := inline.Collect(ec.OperationContext, sel, createShopTypePayloadImplementors)
+	fields := graphql.CollectFields(ec.OperationContext, sel, createShopTypePayloadImplementors)
 
-	out := inline.NewObject(fields)
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -10780,8 +13655,14 @@ func (ec *executionContext) _CreateShopTypePayload(ctx context.Context, sel ast.
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
+	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
 	}
 
 	return out
@@ -10790,9 +13671,10 @@ func (ec *executionContext) _CreateShopTypePayload(ctx context.Context, sel ast.
 var createVoucherPayloadImplementors = []string{"CreateVoucherPayload"}
 
 func (ec *executionContext) _CreateVoucherPayload(ctx context.Context, sel ast.SelectionSet, obj *model.CreateVoucherPayload) graphql.Marshaler {
-	fields := inline.Collect(ec.OperationContext, sel, createVoucherPayloadImplementors)
+	fields := graphql.CollectFields(ec.OperationContext, sel, createVoucherPayloadImplementors)
 
-	out := inline.NewObject(fields)
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -10811,8 +13693,14 @@ func (ec *executionContext) _CreateVoucherPayload(ctx context.Context, sel ast.S
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
+	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
 	}
 
 	return out
@@ -10821,9 +13709,10 @@ func (ec *executionContext) _CreateVoucherPayload(ctx context.Context, sel ast.S
 var dailyVisitorsImplementors = []string{"DailyVisitors"}
 
 func (ec *executionContext) _DailyVisitors(ctx context.Context, sel ast.SelectionSet, obj *visit.Day) graphql.Marshaler {
-	fields := inline.Collect(ec.OperationContext, sel, dailyVisitorsImplementors)
+	fields := graphql.CollectFields(ec.OperationContext, sel, dailyVisitorsImplementors)
 
-	out := inline.NewObject(fields)
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -10842,8 +13731,14 @@ func (ec *executionContext) _DailyVisitors(ctx context.Context, sel ast.Selectio
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
+	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
 	}
 
 	return out
@@ -10852,9 +13747,10 @@ func (ec *executionContext) _DailyVisitors(ctx context.Context, sel ast.Selectio
 var deleteBlogPayloadImplementors = []string{"DeleteBlogPayload"}
 
 func (ec *executionContext) _DeleteBlogPayload(ctx context.Context, sel ast.SelectionSet, obj *model.DeleteBlogPayload) graphql.Marshaler {
-	fields := inline.Collect(ec.OperationContext, sel, deleteBlogPayloadImplementors)
+	fields := graphql.CollectFields(ec.OperationContext, sel, deleteBlogPayloadImplementors)
 
-	out := inline.NewObject(fields)
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -10873,8 +13769,14 @@ func (ec *executionContext) _DeleteBlogPayload(ctx context.Context, sel ast.Sele
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
+	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
 	}
 
 	return out
@@ -10883,9 +13785,10 @@ func (ec *executionContext) _DeleteBlogPayload(ctx context.Context, sel ast.Sele
 var deleteCommentPayloadImplementors = []string{"DeleteCommentPayload"}
 
 func (ec *executionContext) _DeleteCommentPayload(ctx context.Context, sel ast.SelectionSet, obj *model.DeleteCommentPayload) graphql.Marshaler {
-	fields := inline.Collect(ec.OperationContext, sel, deleteCommentPayloadImplementors)
+	fields := graphql.CollectFields(ec.OperationContext, sel, deleteCommentPayloadImplementors)
 
-	out := inline.NewObject(fields)
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -10904,8 +13807,14 @@ func (ec *executionContext) _DeleteCommentPayload(ctx context.Context, sel ast.S
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
+	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
 	}
 
 	return out
@@ -10914,9 +13823,10 @@ func (ec *executionContext) _DeleteCommentPayload(ctx context.Context, sel ast.S
 var feedConnectionImplementors = []string{"FeedConnection"}
 
 func (ec *executionContext) _FeedConnection(ctx context.Context, sel ast.SelectionSet, obj *model.FeedConnection) graphql.Marshaler {
-	fields := inline.Collect(ec.OperationContext, sel, feedConnectionImplementors)
+	fields := graphql.CollectFields(ec.OperationContext, sel, feedConnectionImplementors)
 
-	out := inline.NewObject(fields)
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -10940,8 +13850,14 @@ func (ec *executionContext) _FeedConnection(ctx context.Context, sel ast.Selecti
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
+	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
 	}
 
 	return out
@@ -10950,9 +13866,10 @@ func (ec *executionContext) _FeedConnection(ctx context.Context, sel ast.Selecti
 var feedEventImplementors = []string{"FeedEvent"}
 
 func (ec *executionContext) _FeedEvent(ctx context.Context, sel ast.SelectionSet, obj *model.FeedEvent) graphql.Marshaler {
-	fields := inline.Collect(ec.OperationContext, sel, feedEventImplementors)
+	fields := graphql.CollectFields(ec.OperationContext, sel, feedEventImplementors)
 
-	out := inline.NewObject(fields)
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -10981,8 +13898,14 @@ func (ec *executionContext) _FeedEvent(ctx context.Context, sel ast.SelectionSet
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
+	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
 	}
 
 	return out
@@ -10991,9 +13914,10 @@ func (ec *executionContext) _FeedEvent(ctx context.Context, sel ast.SelectionSet
 var followConnectionImplementors = []string{"FollowConnection"}
 
 func (ec *executionContext) _FollowConnection(ctx context.Context, sel ast.SelectionSet, obj *model.FollowConnection) graphql.Marshaler {
-	fields := inline.Collect(ec.OperationContext, sel, followConnectionImplementors)
+	fields := graphql.CollectFields(ec.OperationContext, sel, followConnectionImplementors)
 
-	out := inline.NewObject(fields)
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -11012,8 +13936,14 @@ func (ec *executionContext) _FollowConnection(ctx context.Context, sel ast.Selec
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
+	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
 	}
 
 	return out
@@ -11022,9 +13952,10 @@ func (ec *executionContext) _FollowConnection(ctx context.Context, sel ast.Selec
 var followEdgeImplementors = []string{"FollowEdge"}
 
 func (ec *executionContext) _FollowEdge(ctx context.Context, sel ast.SelectionSet, obj *model.FollowEdge) graphql.Marshaler {
-	fields := inline.Collect(ec.OperationContext, sel, followEdgeImplementors)
+	fields := graphql.CollectFields(ec.OperationContext, sel, followEdgeImplementors)
 
-	out := inline.NewObject(fields)
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -11053,8 +13984,14 @@ func (ec *executionContext) _FollowEdge(ctx context.Context, sel ast.SelectionSe
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
+	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
 	}
 
 	return out
@@ -11063,9 +14000,10 @@ func (ec *executionContext) _FollowEdge(ctx context.Context, sel ast.SelectionSe
 var followUsersPayloadImplementors = []string{"FollowUsersPayload"}
 
 func (ec *executionContext) _FollowUsersPayload(ctx context.Context, sel ast.SelectionSet, obj *model.FollowUsersPayload) graphql.Marshaler {
-	fields := inline.Collect(ec.OperationContext, sel, followUsersPayloadImplementors)
+	fields := graphql.CollectFields(ec.OperationContext, sel, followUsersPayloadImplementors)
 
-	out := inline.NewObject(fields)
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -11089,8 +14027,14 @@ func (ec *executionContext) _FollowUsersPayload(ctx context.Context, sel ast.Sel
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
+	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
 	}
 
 	return out
@@ -11099,9 +14043,10 @@ func (ec *executionContext) _FollowUsersPayload(ctx context.Context, sel ast.Sel
 var hotBlogConnectionImplementors = []string{"HotBlogConnection"}
 
 func (ec *executionContext) _HotBlogConnection(ctx context.Context, sel ast.SelectionSet, obj *model.HotBlogConnection) graphql.Marshaler {
-	fields := inline.Collect(ec.OperationContext, sel, hotBlogConnectionImplementors)
+	fields := graphql.CollectFields(ec.OperationContext, sel, hotBlogConnectionImplementors)
 
-	out := inline.NewObject(fields)
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -11120,8 +14065,14 @@ func (ec *executionContext) _HotBlogConnection(ctx context.Context, sel ast.Sele
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
+	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
 	}
 
 	return out
@@ -11130,9 +14081,10 @@ func (ec *executionContext) _HotBlogConnection(ctx context.Context, sel ast.Sele
 var imageImplementors = []string{"Image"}
 
 func (ec *executionContext) _Image(ctx context.Context, sel ast.SelectionSet, obj *media.Image) graphql.Marshaler {
-	fields := inline.Collect(ec.OperationContext, sel, imageImplementors)
+	fields := graphql.CollectFields(ec.OperationContext, sel, imageImplementors)
 
-	out := inline.NewObject(fields)
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -11156,8 +14108,14 @@ func (ec *executionContext) _Image(ctx context.Context, sel ast.SelectionSet, ob
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
+	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
 	}
 
 	return out
@@ -11166,9 +14124,10 @@ func (ec *executionContext) _Image(ctx context.Context, sel ast.SelectionSet, ob
 var likeBlogPayloadImplementors = []string{"LikeBlogPayload"}
 
 func (ec *executionContext) _LikeBlogPayload(ctx context.Context, sel ast.SelectionSet, obj *model.LikeBlogPayload) graphql.Marshaler {
-	fields := inline.Collect(ec.OperationContext, sel, likeBlogPayloadImplementors)
+	fields := graphql.CollectFields(ec.OperationContext, sel, likeBlogPayloadImplementors)
 
-	out := inline.NewObject(fields)
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -11187,8 +14146,14 @@ func (ec *executionContext) _LikeBlogPayload(ctx context.Context, sel ast.Select
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
+	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
 	}
 
 	return out
@@ -11197,9 +14162,10 @@ func (ec *executionContext) _LikeBlogPayload(ctx context.Context, sel ast.Select
 var likerConnectionImplementors = []string{"LikerConnection"}
 
 func (ec *executionContext) _LikerConnection(ctx context.Context, sel ast.SelectionSet, obj *model.LikerConnection) graphql.Marshaler {
-	fields := inline.Collect(ec.OperationContext, sel, likerConnectionImplementors)
+	fields := graphql.CollectFields(ec.OperationContext, sel, likerConnectionImplementors)
 
-	out := inline.NewObject(fields)
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -11218,8 +14184,14 @@ func (ec *executionContext) _LikerConnection(ctx context.Context, sel ast.Select
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
+	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
 	}
 
 	return out
@@ -11228,9 +14200,10 @@ func (ec *executionContext) _LikerConnection(ctx context.Context, sel ast.Select
 var likerEdgeImplementors = []string{"LikerEdge"}
 
 func (ec *executionContext) _LikerEdge(ctx context.Context, sel ast.SelectionSet, obj *model.LikerEdge) graphql.Marshaler {
-	fields := inline.Collect(ec.OperationContext, sel, likerEdgeImplementors)
+	fields := graphql.CollectFields(ec.OperationContext, sel, likerEdgeImplementors)
 
-	out := inline.NewObject(fields)
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -11254,8 +14227,14 @@ func (ec *executionContext) _LikerEdge(ctx context.Context, sel ast.SelectionSet
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
+	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
 	}
 
 	return out
@@ -11264,9 +14243,10 @@ func (ec *executionContext) _LikerEdge(ctx context.Context, sel ast.SelectionSet
 var locationImplementors = []string{"Location"}
 
 func (ec *executionContext) _Location(ctx context.Context, sel ast.SelectionSet, obj *shop.Location) graphql.Marshaler {
-	fields := inline.Collect(ec.OperationContext, sel, locationImplementors)
+	fields := graphql.CollectFields(ec.OperationContext, sel, locationImplementors)
 
-	out := inline.NewObject(fields)
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -11285,8 +14265,14 @@ func (ec *executionContext) _Location(ctx context.Context, sel ast.SelectionSet,
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
+	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
 	}
 
 	return out
@@ -11295,9 +14281,10 @@ func (ec *executionContext) _Location(ctx context.Context, sel ast.SelectionSet,
 var loginPayloadImplementors = []string{"LoginPayload"}
 
 func (ec *executionContext) _LoginPayload(ctx context.Context, sel ast.SelectionSet, obj *model.LoginPayload) graphql.Marshaler {
-	fields := inline.Collect(ec.OperationContext, sel, loginPayloadImplementors)
+	fields := graphql.CollectFields(ec.OperationContext, sel, loginPayloadImplementors)
 
-	out := inline.NewObject(fields)
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -11321,8 +14308,14 @@ func (ec *executionContext) _LoginPayload(ctx context.Context, sel ast.Selection
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
+	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
 	}
 
 	return out
@@ -11331,9 +14324,10 @@ func (ec *executionContext) _LoginPayload(ctx context.Context, sel ast.Selection
 var logoutPayloadImplementors = []string{"LogoutPayload"}
 
 func (ec *executionContext) _LogoutPayload(ctx context.Context, sel ast.SelectionSet, obj *model.LogoutPayload) graphql.Marshaler {
-	fields := inline.Collect(ec.OperationContext, sel, logoutPayloadImplementors)
+	fields := graphql.CollectFields(ec.OperationContext, sel, logoutPayloadImplementors)
 
-	out := inline.NewObject(fields)
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -11347,8 +14341,14 @@ func (ec *executionContext) _LogoutPayload(ctx context.Context, sel ast.Selectio
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
+	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
 	}
 
 	return out
@@ -11357,12 +14357,13 @@ func (ec *executionContext) _LogoutPayload(ctx context.Context, sel ast.Selectio
 var mutationImplementors = []string{"Mutation"}
 
 func (ec *executionContext) _Mutation(ctx context.Context, sel ast.SelectionSet) graphql.Marshaler {
-	fields := inline.Collect(ec.OperationContext, sel, mutationImplementors)
+	fields := graphql.CollectFields(ec.OperationContext, sel, mutationImplementors)
 	ctx = graphql.WithFieldContext(ctx, &graphql.FieldContext{
 		Object: "Mutation",
 	})
 
-	out := inline.NewObject(fields)
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
 	for i, field := range fields {
 		innerCtx := graphql.WithRootFieldContext(ctx, &graphql.RootFieldContext{
 			Object: field.Name,
@@ -11572,8 +14573,14 @@ func (ec *executionContext) _Mutation(ctx context.Context, sel ast.SelectionSet)
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
+	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
 	}
 
 	return out
@@ -11582,9 +14589,10 @@ func (ec *executionContext) _Mutation(ctx context.Context, sel ast.SelectionSet)
 var orderImplementors = []string{"Order", "Node"}
 
 func (ec *executionContext) _Order(ctx context.Context, sel ast.SelectionSet, obj *model.Order) graphql.Marshaler {
-	fields := inline.Collect(ec.OperationContext, sel, orderImplementors)
+	fields := graphql.CollectFields(ec.OperationContext, sel, orderImplementors)
 
-	out := inline.NewObject(fields)
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -11638,8 +14646,14 @@ func (ec *executionContext) _Order(ctx context.Context, sel ast.SelectionSet, ob
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
+	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
 	}
 
 	return out
@@ -11648,9 +14662,10 @@ func (ec *executionContext) _Order(ctx context.Context, sel ast.SelectionSet, ob
 var orderConnectionImplementors = []string{"OrderConnection"}
 
 func (ec *executionContext) _OrderConnection(ctx context.Context, sel ast.SelectionSet, obj *model.OrderConnection) graphql.Marshaler {
-	fields := inline.Collect(ec.OperationContext, sel, orderConnectionImplementors)
+	fields := graphql.CollectFields(ec.OperationContext, sel, orderConnectionImplementors)
 
-	out := inline.NewObject(fields)
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -11669,8 +14684,14 @@ func (ec *executionContext) _OrderConnection(ctx context.Context, sel ast.Select
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
+	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
 	}
 
 	return out
@@ -11679,9 +14700,10 @@ func (ec *executionContext) _OrderConnection(ctx context.Context, sel ast.Select
 var orderEdgeImplementors = []string{"OrderEdge"}
 
 func (ec *executionContext) _OrderEdge(ctx context.Context, sel ast.SelectionSet, obj *model.OrderEdge) graphql.Marshaler {
-	fields := inline.Collect(ec.OperationContext, sel, orderEdgeImplementors)
+	fields := graphql.CollectFields(ec.OperationContext, sel, orderEdgeImplementors)
 
-	out := inline.NewObject(fields)
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -11700,8 +14722,14 @@ func (ec *executionContext) _OrderEdge(ctx context.Context, sel ast.SelectionSet
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
+	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
 	}
 
 	return out
@@ -11710,9 +14738,10 @@ func (ec *executionContext) _OrderEdge(ctx context.Context, sel ast.SelectionSet
 var pageInfoImplementors = []string{"PageInfo"}
 
 func (ec *executionContext) _PageInfo(ctx context.Context, sel ast.SelectionSet, obj *model.PageInfo) graphql.Marshaler {
-	fields := inline.Collect(ec.OperationContext, sel, pageInfoImplementors)
+	fields := graphql.CollectFields(ec.OperationContext, sel, pageInfoImplementors)
 
-	out := inline.NewObject(fields)
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -11741,8 +14770,14 @@ func (ec *executionContext) _PageInfo(ctx context.Context, sel ast.SelectionSet,
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
+	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
 	}
 
 	return out
@@ -11751,9 +14786,10 @@ func (ec *executionContext) _PageInfo(ctx context.Context, sel ast.SelectionSet,
 var publishBlogPayloadImplementors = []string{"PublishBlogPayload"}
 
 func (ec *executionContext) _PublishBlogPayload(ctx context.Context, sel ast.SelectionSet, obj *model.PublishBlogPayload) graphql.Marshaler {
-	fields := inline.Collect(ec.OperationContext, sel, publishBlogPayloadImplementors)
+	fields := graphql.CollectFields(ec.OperationContext, sel, publishBlogPayloadImplementors)
 
-	out := inline.NewObject(fields)
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -11772,8 +14808,14 @@ func (ec *executionContext) _PublishBlogPayload(ctx context.Context, sel ast.Sel
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
+	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
 	}
 
 	return out
@@ -11782,12 +14824,13 @@ func (ec *executionContext) _PublishBlogPayload(ctx context.Context, sel ast.Sel
 var queryImplementors = []string{"Query"}
 
 func (ec *executionContext) _Query(ctx context.Context, sel ast.SelectionSet) graphql.Marshaler {
-	fields := inline.Collect(ec.OperationContext, sel, queryImplementors)
+	fields := graphql.CollectFields(ec.OperationContext, sel, queryImplementors)
 	ctx = graphql.WithFieldContext(ctx, &graphql.FieldContext{
 		Object: "Query",
 	})
 
-	out := inline.NewObject(fields)
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
 	for i, field := range fields {
 		innerCtx := graphql.WithRootFieldContext(ctx, &graphql.RootFieldContext{
 			Object: field.Name,
@@ -11906,8 +14949,14 @@ func (ec *executionContext) _Query(ctx context.Context, sel ast.SelectionSet) gr
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
+	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
 	}
 
 	return out
@@ -11916,9 +14965,10 @@ func (ec *executionContext) _Query(ctx context.Context, sel ast.SelectionSet) gr
 var recordVisitPayloadImplementors = []string{"RecordVisitPayload"}
 
 func (ec *executionContext) _RecordVisitPayload(ctx context.Context, sel ast.SelectionSet, obj *model.RecordVisitPayload) graphql.Marshaler {
-	fields := inline.Collect(ec.OperationContext, sel, recordVisitPayloadImplementors)
+	fields := graphql.CollectFields(ec.OperationContext, sel, recordVisitPayloadImplementors)
 
-	out := inline.NewObject(fields)
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -11932,8 +14982,14 @@ func (ec *executionContext) _RecordVisitPayload(ctx context.Context, sel ast.Sel
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
+	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
 	}
 
 	return out
@@ -11942,9 +14998,10 @@ func (ec *executionContext) _RecordVisitPayload(ctx context.Context, sel ast.Sel
 var redeemOrderPayloadImplementors = []string{"RedeemOrderPayload"}
 
 func (ec *executionContext) _RedeemOrderPayload(ctx context.Context, sel ast.SelectionSet, obj *model.RedeemOrderPayload) graphql.Marshaler {
-	fields := inline.Collect(ec.OperationContext, sel, redeemOrderPayloadImplementors)
+	fields := graphql.CollectFields(ec.OperationContext, sel, redeemOrderPayloadImplementors)
 
-	out := inline.NewObject(fields)
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -11963,8 +15020,14 @@ func (ec *executionContext) _RedeemOrderPayload(ctx context.Context, sel ast.Sel
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
+	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
 	}
 
 	return out
@@ -11973,9 +15036,10 @@ func (ec *executionContext) _RedeemOrderPayload(ctx context.Context, sel ast.Sel
 var refundOrderPayloadImplementors = []string{"RefundOrderPayload"}
 
 func (ec *executionContext) _RefundOrderPayload(ctx context.Context, sel ast.SelectionSet, obj *model.RefundOrderPayload) graphql.Marshaler {
-	fields := inline.Collect(ec.OperationContext, sel, refundOrderPayloadImplementors)
+	fields := graphql.CollectFields(ec.OperationContext, sel, refundOrderPayloadImplementors)
 
-	out := inline.NewObject(fields)
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -11994,8 +15058,14 @@ func (ec *executionContext) _RefundOrderPayload(ctx context.Context, sel ast.Sel
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
+	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
 	}
 
 	return out
@@ -12004,9 +15074,10 @@ func (ec *executionContext) _RefundOrderPayload(ctx context.Context, sel ast.Sel
 var restockVoucherPayloadImplementors = []string{"RestockVoucherPayload"}
 
 func (ec *executionContext) _RestockVoucherPayload(ctx context.Context, sel ast.SelectionSet, obj *model.RestockVoucherPayload) graphql.Marshaler {
-	fields := inline.Collect(ec.OperationContext, sel, restockVoucherPayloadImplementors)
+	fields := graphql.CollectFields(ec.OperationContext, sel, restockVoucherPayloadImplementors)
 
-	out := inline.NewObject(fields)
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -12025,8 +15096,14 @@ func (ec *executionContext) _RestockVoucherPayload(ctx context.Context, sel ast.
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
+	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
 	}
 
 	return out
@@ -12035,9 +15112,10 @@ func (ec *executionContext) _RestockVoucherPayload(ctx context.Context, sel ast.
 var seckillImplementors = []string{"Seckill"}
 
 func (ec *executionContext) _Seckill(ctx context.Context, sel ast.SelectionSet, obj *model.Seckill) graphql.Marshaler {
-	fields := inline.Collect(ec.OperationContext, sel, seckillImplementors)
+	fields := graphql.CollectFields(ec.OperationContext, sel, seckillImplementors)
 
-	out := inline.NewObject(fields)
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -12066,8 +15144,14 @@ func (ec *executionContext) _Seckill(ctx context.Context, sel ast.SelectionSet, 
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
+	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
 	}
 
 	return out
@@ -12076,9 +15160,10 @@ func (ec *executionContext) _Seckill(ctx context.Context, sel ast.SelectionSet, 
 var seckillVoucherPayloadImplementors = []string{"SeckillVoucherPayload"}
 
 func (ec *executionContext) _SeckillVoucherPayload(ctx context.Context, sel ast.SelectionSet, obj *model.SeckillVoucherPayload) graphql.Marshaler {
-	fields := inline.Collect(ec.OperationContext, sel, seckillVoucherPayloadImplementors)
+	fields := graphql.CollectFields(ec.OperationContext, sel, seckillVoucherPayloadImplementors)
 
-	out := inline.NewObject(fields)
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -12097,8 +15182,14 @@ func (ec *executionContext) _SeckillVoucherPayload(ctx context.Context, sel ast.
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
+	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
 	}
 
 	return out
@@ -12107,9 +15198,10 @@ func (ec *executionContext) _SeckillVoucherPayload(ctx context.Context, sel ast.
 var sendLoginCodePayloadImplementors = []string{"SendLoginCodePayload"}
 
 func (ec *executionContext) _SendLoginCodePayload(ctx context.Context, sel ast.SelectionSet, obj *model.SendLoginCodePayload) graphql.Marshaler {
-	fields := inline.Collect(ec.OperationContext, sel, sendLoginCodePayloadImplementors)
+	fields := graphql.CollectFields(ec.OperationContext, sel, sendLoginCodePayloadImplementors)
 
-	out := inline.NewObject(fields)
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -12133,8 +15225,14 @@ func (ec *executionContext) _SendLoginCodePayload(ctx context.Context, sel ast.S
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
+	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
 	}
 
 	return out
@@ -12143,9 +15241,10 @@ func (ec *executionContext) _SendLoginCodePayload(ctx context.Context, sel ast.S
 var shopImplementors = []string{"Shop", "Node"}
 
 func (ec *executionContext) _Shop(ctx context.Context, sel ast.SelectionSet, obj *model.Shop) graphql.Marshaler {
-	fields := inline.Collect(ec.OperationContext, sel, shopImplementors)
+	fields := graphql.CollectFields(ec.OperationContext, sel, shopImplementors)
 
-	out := inline.NewObject(fields)
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -12224,8 +15323,14 @@ func (ec *executionContext) _Shop(ctx context.Context, sel ast.SelectionSet, obj
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
+	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
 	}
 
 	return out
@@ -12234,9 +15339,10 @@ func (ec *executionContext) _Shop(ctx context.Context, sel ast.SelectionSet, obj
 var shopConnectionImplementors = []string{"ShopConnection"}
 
 func (ec *executionContext) _ShopConnection(ctx context.Context, sel ast.SelectionSet, obj *model.ShopConnection) graphql.Marshaler {
-	fields := inline.Collect(ec.OperationContext, sel, shopConnectionImplementors)
+	fields := graphql.CollectFields(ec.OperationContext, sel, shopConnectionImplementors)
 
-	out := inline.NewObject(fields)
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -12255,8 +15361,14 @@ func (ec *executionContext) _ShopConnection(ctx context.Context, sel ast.Selecti
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
+	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
 	}
 
 	return out
@@ -12265,9 +15377,10 @@ func (ec *executionContext) _ShopConnection(ctx context.Context, sel ast.Selecti
 var shopEdgeImplementors = []string{"ShopEdge"}
 
 func (ec *executionContext) _ShopEdge(ctx context.Context, sel ast.SelectionSet, obj *model.ShopEdge) graphql.Marshaler {
-	fields := inline.Collect(ec.OperationContext, sel, shopEdgeImplementors)
+	fields := graphql.CollectFields(ec.OperationContext, sel, shopEdgeImplementors)
 
-	out := inline.NewObject(fields)
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -12291,8 +15404,14 @@ func (ec *executionContext) _ShopEdge(ctx context.Context, sel ast.SelectionSet,
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
+	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
 	}
 
 	return out
@@ -12301,9 +15420,10 @@ func (ec *executionContext) _ShopEdge(ctx context.Context, sel ast.SelectionSet,
 var shopTypeImplementors = []string{"ShopType", "Node"}
 
 func (ec *executionContext) _ShopType(ctx context.Context, sel ast.SelectionSet, obj *ent.ShopType) graphql.Marshaler {
-	fields := inline.Collect(ec.OperationContext, sel, shopTypeImplementors)
+	fields := graphql.CollectFields(ec.OperationContext, sel, shopTypeImplementors)
 
-	out := inline.NewObject(fields)
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -12332,8 +15452,14 @@ func (ec *executionContext) _ShopType(ctx context.Context, sel ast.SelectionSet,
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
+	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
 	}
 
 	return out
@@ -12342,9 +15468,10 @@ func (ec *executionContext) _ShopType(ctx context.Context, sel ast.SelectionSet,
 var siteImplementors = []string{"Site"}
 
 func (ec *executionContext) _Site(ctx context.Context, sel ast.SelectionSet, obj *model.Site) graphql.Marshaler {
-	fields := inline.Collect(ec.OperationContext, sel, siteImplementors)
+	fields := graphql.CollectFields(ec.OperationContext, sel, siteImplementors)
 
-	out := inline.NewObject(fields)
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -12368,8 +15495,14 @@ func (ec *executionContext) _Site(ctx context.Context, sel ast.SelectionSet, obj
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
+	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
 	}
 
 	return out
@@ -12378,7 +15511,7 @@ func (ec *executionContext) _Site(ctx context.Context, sel ast.SelectionSet, obj
 var subscriptionImplementors = []string{"Subscription"}
 
 func (ec *executionContext) _Subscription(ctx context.Context, sel ast.SelectionSet) func(ctx context.Context) graphql.Marshaler {
-	fields := inline.Collect(ec.OperationContext, sel, subscriptionImplementors)
+	fields := graphql.CollectFields(ec.OperationContext, sel, subscriptionImplementors)
 	ctx = graphql.WithFieldContext(ctx, &graphql.FieldContext{
 		Object: "Subscription",
 	})
@@ -12400,9 +15533,10 @@ func (ec *executionContext) _Subscription(ctx context.Context, sel ast.Selection
 var toggleBlogLikePayloadImplementors = []string{"ToggleBlogLikePayload"}
 
 func (ec *executionContext) _ToggleBlogLikePayload(ctx context.Context, sel ast.SelectionSet, obj *model.ToggleBlogLikePayload) graphql.Marshaler {
-	fields := inline.Collect(ec.OperationContext, sel, toggleBlogLikePayloadImplementors)
+	fields := graphql.CollectFields(ec.OperationContext, sel, toggleBlogLikePayloadImplementors)
 
-	out := inline.NewObject(fields)
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -12421,8 +15555,14 @@ func (ec *executionContext) _ToggleBlogLikePayload(ctx context.Context, sel ast.
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
+	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
 	}
 
 	return out
@@ -12431,9 +15571,10 @@ func (ec *executionContext) _ToggleBlogLikePayload(ctx context.Context, sel ast.
 var unfollowUsersPayloadImplementors = []string{"UnfollowUsersPayload"}
 
 func (ec *executionContext) _UnfollowUsersPayload(ctx context.Context, sel ast.SelectionSet, obj *model.UnfollowUsersPayload) graphql.Marshaler {
-	fields := inline.Collect(ec.OperationContext, sel, unfollowUsersPayloadImplementors)
+	fields := graphql.CollectFields(ec.OperationContext, sel, unfollowUsersPayloadImplementors)
 
-	out := inline.NewObject(fields)
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -12457,8 +15598,14 @@ func (ec *executionContext) _UnfollowUsersPayload(ctx context.Context, sel ast.S
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
+	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
 	}
 
 	return out
@@ -12467,9 +15614,10 @@ func (ec *executionContext) _UnfollowUsersPayload(ctx context.Context, sel ast.S
 var unlikeBlogPayloadImplementors = []string{"UnlikeBlogPayload"}
 
 func (ec *executionContext) _UnlikeBlogPayload(ctx context.Context, sel ast.SelectionSet, obj *model.UnlikeBlogPayload) graphql.Marshaler {
-	fields := inline.Collect(ec.OperationContext, sel, unlikeBlogPayloadImplementors)
+	fields := graphql.CollectFields(ec.OperationContext, sel, unlikeBlogPayloadImplementors)
 
-	out := inline.NewObject(fields)
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -12488,8 +15636,14 @@ func (ec *executionContext) _UnlikeBlogPayload(ctx context.Context, sel ast.Sele
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
+	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
 	}
 
 	return out
@@ -12498,9 +15652,10 @@ func (ec *executionContext) _UnlikeBlogPayload(ctx context.Context, sel ast.Sele
 var updateBlogPayloadImplementors = []string{"UpdateBlogPayload"}
 
 func (ec *executionContext) _UpdateBlogPayload(ctx context.Context, sel ast.SelectionSet, obj *model.UpdateBlogPayload) graphql.Marshaler {
-	fields := inline.Collect(ec.OperationContext, sel, updateBlogPayloadImplementors)
+	fields := graphql.CollectFields(ec.OperationContext, sel, updateBlogPayloadImplementors)
 
-	out := inline.NewObject(fields)
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -12519,8 +15674,14 @@ func (ec *executionContext) _UpdateBlogPayload(ctx context.Context, sel ast.Sele
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
+	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
 	}
 
 	return out
@@ -12529,9 +15690,10 @@ func (ec *executionContext) _UpdateBlogPayload(ctx context.Context, sel ast.Sele
 var updateProfilePayloadImplementors = []string{"UpdateProfilePayload"}
 
 func (ec *executionContext) _UpdateProfilePayload(ctx context.Context, sel ast.SelectionSet, obj *model.UpdateProfilePayload) graphql.Marshaler {
-	fields := inline.Collect(ec.OperationContext, sel, updateProfilePayloadImplementors)
+	fields := graphql.CollectFields(ec.OperationContext, sel, updateProfilePayloadImplementors)
 
-	out := inline.NewObject(fields)
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -12550,8 +15712,14 @@ func (ec *executionContext) _UpdateProfilePayload(ctx context.Context, sel ast.S
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
+	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
 	}
 
 	return out
@@ -12560,9 +15728,10 @@ func (ec *executionContext) _UpdateProfilePayload(ctx context.Context, sel ast.S
 var updateShopPayloadImplementors = []string{"UpdateShopPayload"}
 
 func (ec *executionContext) _UpdateShopPayload(ctx context.Context, sel ast.SelectionSet, obj *model.UpdateShopPayload) graphql.Marshaler {
-	fields := inline.Collect(ec.OperationContext, sel, updateShopPayloadImplementors)
+	fields := graphql.CollectFields(ec.OperationContext, sel, updateShopPayloadImplementors)
 
-	out := inline.NewObject(fields)
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -12581,8 +15750,14 @@ func (ec *executionContext) _UpdateShopPayload(ctx context.Context, sel ast.Sele
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
+	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
 	}
 
 	return out
@@ -12591,9 +15766,10 @@ func (ec *executionContext) _UpdateShopPayload(ctx context.Context, sel ast.Sele
 var uploadImagePayloadImplementors = []string{"UploadImagePayload"}
 
 func (ec *executionContext) _UploadImagePayload(ctx context.Context, sel ast.SelectionSet, obj *model.UploadImagePayload) graphql.Marshaler {
-	fields := inline.Collect(ec.OperationContext, sel, uploadImagePayloadImplementors)
+	fields := graphql.CollectFields(ec.OperationContext, sel, uploadImagePayloadImplementors)
 
-	out := inline.NewObject(fields)
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -12612,8 +15788,14 @@ func (ec *executionContext) _UploadImagePayload(ctx context.Context, sel ast.Sel
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
+	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
 	}
 
 	return out
@@ -12622,9 +15804,10 @@ func (ec *executionContext) _UploadImagePayload(ctx context.Context, sel ast.Sel
 var userImplementors = []string{"User", "Node"}
 
 func (ec *executionContext) _User(ctx context.Context, sel ast.SelectionSet, obj *model.User) graphql.Marshaler {
-	fields := inline.Collect(ec.OperationContext, sel, userImplementors)
+	fields := graphql.CollectFields(ec.OperationContext, sel, userImplementors)
 
-	out := inline.NewObject(fields)
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -12713,8 +15896,14 @@ func (ec *executionContext) _User(ctx context.Context, sel ast.SelectionSet, obj
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
+	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
 	}
 
 	return out
@@ -12723,9 +15912,10 @@ func (ec *executionContext) _User(ctx context.Context, sel ast.SelectionSet, obj
 var userConnectionImplementors = []string{"UserConnection"}
 
 func (ec *executionContext) _UserConnection(ctx context.Context, sel ast.SelectionSet, obj *model.UserConnection) graphql.Marshaler {
-	fields := inline.Collect(ec.OperationContext, sel, userConnectionImplementors)
+	fields := graphql.CollectFields(ec.OperationContext, sel, userConnectionImplementors)
 
-	out := inline.NewObject(fields)
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -12744,8 +15934,14 @@ func (ec *executionContext) _UserConnection(ctx context.Context, sel ast.Selecti
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
+	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
 	}
 
 	return out
@@ -12754,9 +15950,10 @@ func (ec *executionContext) _UserConnection(ctx context.Context, sel ast.Selecti
 var userEdgeImplementors = []string{"UserEdge"}
 
 func (ec *executionContext) _UserEdge(ctx context.Context, sel ast.SelectionSet, obj *model.UserEdge) graphql.Marshaler {
-	fields := inline.Collect(ec.OperationContext, sel, userEdgeImplementors)
+	fields := graphql.CollectFields(ec.OperationContext, sel, userEdgeImplementors)
 
-	out := inline.NewObject(fields)
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -12775,8 +15972,14 @@ func (ec *executionContext) _UserEdge(ctx context.Context, sel ast.SelectionSet,
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
+	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
 	}
 
 	return out
@@ -12785,9 +15988,10 @@ func (ec *executionContext) _UserEdge(ctx context.Context, sel ast.SelectionSet,
 var userErrorImplementors = []string{"UserError"}
 
 func (ec *executionContext) _UserError(ctx context.Context, sel ast.SelectionSet, obj *fault.Refusal) graphql.Marshaler {
-	fields := inline.Collect(ec.OperationContext, sel, userErrorImplementors)
+	fields := graphql.CollectFields(ec.OperationContext, sel, userErrorImplementors)
 
-	out := inline.NewObject(fields)
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -12811,8 +16015,14 @@ func (ec *executionContext) _UserError(ctx context.Context, sel ast.SelectionSet
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
+	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
 	}
 
 	return out
@@ -12821,9 +16031,10 @@ func (ec *executionContext) _UserError(ctx context.Context, sel ast.SelectionSet
 var viewerImplementors = []string{"Viewer"}
 
 func (ec *executionContext) _Viewer(ctx context.Context, sel ast.SelectionSet, obj *model.Viewer) graphql.Marshaler {
-	fields := inline.Collect(ec.OperationContext, sel, viewerImplementors)
+	fields := graphql.CollectFields(ec.OperationContext, sel, viewerImplementors)
 
-	out := inline.NewObject(fields)
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -12867,8 +16078,14 @@ func (ec *executionContext) _Viewer(ctx context.Context, sel ast.SelectionSet, o
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
+	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
 	}
 
 	return out
@@ -12877,9 +16094,10 @@ func (ec *executionContext) _Viewer(ctx context.Context, sel ast.SelectionSet, o
 var voucherImplementors = []string{"Voucher", "Node"}
 
 func (ec *executionContext) _Voucher(ctx context.Context, sel ast.SelectionSet, obj *model.Voucher) graphql.Marshaler {
-	fields := inline.Collect(ec.OperationContext, sel, voucherImplementors)
+	fields := graphql.CollectFields(ec.OperationContext, sel, voucherImplementors)
 
-	out := inline.NewObject(fields)
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -12928,8 +16146,14 @@ func (ec *executionContext) _Voucher(ctx context.Context, sel ast.SelectionSet, 
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
+	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
 	}
 
 	return out
@@ -12938,9 +16162,10 @@ func (ec *executionContext) _Voucher(ctx context.Context, sel ast.SelectionSet, 
 var voucherConnectionImplementors = []string{"VoucherConnection"}
 
 func (ec *executionContext) _VoucherConnection(ctx context.Context, sel ast.SelectionSet, obj *model.VoucherConnection) graphql.Marshaler {
-	fields := inline.Collect(ec.OperationContext, sel, voucherConnectionImplementors)
+	fields := graphql.CollectFields(ec.OperationContext, sel, voucherConnectionImplementors)
 
-	out := inline.NewObject(fields)
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -12959,8 +16184,14 @@ func (ec *executionContext) _VoucherConnection(ctx context.Context, sel ast.Sele
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
+	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
 	}
 
 	return out
@@ -12969,9 +16200,10 @@ func (ec *executionContext) _VoucherConnection(ctx context.Context, sel ast.Sele
 var voucherEdgeImplementors = []string{"VoucherEdge"}
 
 func (ec *executionContext) _VoucherEdge(ctx context.Context, sel ast.SelectionSet, obj *model.VoucherEdge) graphql.Marshaler {
-	fields := inline.Collect(ec.OperationContext, sel, voucherEdgeImplementors)
+	fields := graphql.CollectFields(ec.OperationContext, sel, voucherEdgeImplementors)
 
-	out := inline.NewObject(fields)
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -12990,8 +16222,14 @@ func (ec *executionContext) _VoucherEdge(ctx context.Context, sel ast.SelectionS
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
+	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
 	}
 
 	return out
@@ -13000,9 +16238,10 @@ func (ec *executionContext) _VoucherEdge(ctx context.Context, sel ast.SelectionS
 var __DirectiveImplementors = []string{"__Directive"}
 
 func (ec *executionContext) ___Directive(ctx context.Context, sel ast.SelectionSet, obj *introspection.Directive) graphql.Marshaler {
-	fields := inline.Collect(ec.OperationContext, sel, __DirectiveImplementors)
+	fields := graphql.CollectFields(ec.OperationContext, sel, __DirectiveImplementors)
 
-	out := inline.NewObject(fields)
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -13036,8 +16275,14 @@ func (ec *executionContext) ___Directive(ctx context.Context, sel ast.SelectionS
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
+	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
 	}
 
 	return out
@@ -13046,9 +16291,10 @@ func (ec *executionContext) ___Directive(ctx context.Context, sel ast.SelectionS
 var __EnumValueImplementors = []string{"__EnumValue"}
 
 func (ec *executionContext) ___EnumValue(ctx context.Context, sel ast.SelectionSet, obj *introspection.EnumValue) graphql.Marshaler {
-	fields := inline.Collect(ec.OperationContext, sel, __EnumValueImplementors)
+	fields := graphql.CollectFields(ec.OperationContext, sel, __EnumValueImplementors)
 
-	out := inline.NewObject(fields)
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -13077,8 +16323,14 @@ func (ec *executionContext) ___EnumValue(ctx context.Context, sel ast.SelectionS
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
+	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
 	}
 
 	return out
@@ -13087,9 +16339,10 @@ func (ec *executionContext) ___EnumValue(ctx context.Context, sel ast.SelectionS
 var __FieldImplementors = []string{"__Field"}
 
 func (ec *executionContext) ___Field(ctx context.Context, sel ast.SelectionSet, obj *introspection.Field) graphql.Marshaler {
-	fields := inline.Collect(ec.OperationContext, sel, __FieldImplementors)
+	fields := graphql.CollectFields(ec.OperationContext, sel, __FieldImplementors)
 
-	out := inline.NewObject(fields)
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -13128,8 +16381,14 @@ func (ec *executionContext) ___Field(ctx context.Context, sel ast.SelectionSet, 
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
+	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
 	}
 
 	return out
@@ -13138,9 +16397,10 @@ func (ec *executionContext) ___Field(ctx context.Context, sel ast.SelectionSet, 
 var __InputValueImplementors = []string{"__InputValue"}
 
 func (ec *executionContext) ___InputValue(ctx context.Context, sel ast.SelectionSet, obj *introspection.InputValue) graphql.Marshaler {
-	fields := inline.Collect(ec.OperationContext, sel, __InputValueImplementors)
+	fields := graphql.CollectFields(ec.OperationContext, sel, __InputValueImplementors)
 
-	out := inline.NewObject(fields)
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -13179,8 +16439,14 @@ func (ec *executionContext) ___InputValue(ctx context.Context, sel ast.Selection
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
+	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
 	}
 
 	return out
@@ -13189,9 +16455,10 @@ func (ec *executionContext) ___InputValue(ctx context.Context, sel ast.Selection
 var __SchemaImplementors = []string{"__Schema"}
 
 func (ec *executionContext) ___Schema(ctx context.Context, sel ast.SelectionSet, obj *introspection.Schema) graphql.Marshaler {
-	fields := inline.Collect(ec.OperationContext, sel, __SchemaImplementors)
+	fields := graphql.CollectFields(ec.OperationContext, sel, __SchemaImplementors)
 
-	out := inline.NewObject(fields)
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -13230,8 +16497,14 @@ func (ec *executionContext) ___Schema(ctx context.Context, sel ast.SelectionSet,
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
+	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
 	}
 
 	return out
@@ -13240,9 +16513,10 @@ func (ec *executionContext) ___Schema(ctx context.Context, sel ast.SelectionSet,
 var __TypeImplementors = []string{"__Type"}
 
 func (ec *executionContext) ___Type(ctx context.Context, sel ast.SelectionSet, obj *introspection.Type) graphql.Marshaler {
-	fields := inline.Collect(ec.OperationContext, sel, __TypeImplementors)
+	fields := graphql.CollectFields(ec.OperationContext, sel, __TypeImplementors)
 
-	out := inline.NewObject(fields)
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -13306,8 +16580,14 @@ func (ec *executionContext) ___Type(ctx context.Context, sel ast.SelectionSet, o
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
+	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
 	}
 
 	return out
@@ -13339,7 +16619,7 @@ func (ec *executionContext) marshalNBlogConnection2ᚖgithubᚗcomᚋseedᚑd043
 }
 
 func (ec *executionContext) marshalNBlogEdge2ᚕᚖgithubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐBlogEdgeᚄ(ctx context.Context, sel ast.SelectionSet, v []*model.BlogEdge) graphql.Marshaler {
-	ret := inline.List(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
+	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 1, false, func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
 		return ec.marshalNBlogEdge2ᚖgithubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐBlogEdge(ctx, sel, v[i])
@@ -13393,7 +16673,7 @@ func (ec *executionContext) marshalNCommentConnection2ᚖgithubᚗcomᚋseedᚑd
 }
 
 func (ec *executionContext) marshalNCommentEdge2ᚕᚖgithubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐCommentEdgeᚄ(ctx context.Context, sel ast.SelectionSet, v []*model.CommentEdge) graphql.Marshaler {
-	ret := inline.List(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
+	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 1, false, func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
 		return ec.marshalNCommentEdge2ᚖgithubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐCommentEdge(ctx, sel, v[i])
@@ -13462,14 +16742,14 @@ func (ec *executionContext) marshalNFeedEvent2ᚖgithubᚗcomᚋtandian�
 }
 
 func (ec *executionContext) unmarshalNFeedEventKind2githubᚗcomᚋtandianᚋtandianᚋinternalᚋfeedᚐKind(ctx context.Context, v any) (feed.Kind, error) {
-	tmp, err := model.UnmarshalString(v)
+	tmp, err := graphql.UnmarshalString(v)
 	res := feed.Kind(tmp)
 	return res, graphql.ErrorOnPath(ctx, err)
 }
 
 func (ec *executionContext) marshalNFeedEventKind2githubᚗcomᚋtandianᚋtandianᚋinternalᚋfeedᚐKind(ctx context.Context, sel ast.SelectionSet, v feed.Kind) graphql.Marshaler {
 	_ = sel
-	res := model.MarshalString(string(v))
+	res := graphql.MarshalString(string(v))
 	if res == graphql.Null {
 		graphql.AddInvalidNullFromMarshaler(ctx, "FeedEventKind!")
 	}
@@ -13499,7 +16779,7 @@ func (ec *executionContext) marshalNFollowConnection2ᚖgithubᚗcomᚋseedᚑd0
 }
 
 func (ec *executionContext) marshalNFollowEdge2ᚕᚖgithubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐFollowEdgeᚄ(ctx context.Context, sel ast.SelectionSet, v []*model.FollowEdge) graphql.Marshaler {
-	ret := inline.List(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
+	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 1, false, func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
 		return ec.marshalNFollowEdge2ᚖgithubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐFollowEdge(ctx, sel, v[i])
@@ -13578,7 +16858,7 @@ func (ec *executionContext) marshalNImage2githubᚗcomᚋtandianᚋtandi
 }
 
 func (ec *executionContext) marshalNImage2ᚕgithubᚗcomᚋtandianᚋtandianᚋinternalᚋmediaᚐImageᚄ(ctx context.Context, sel ast.SelectionSet, v []media.Image) graphql.Marshaler {
-	ret := inline.List(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
+	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 1, false, func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
 		return ec.marshalNImage2githubᚗcomᚋtandianᚋtandianᚋinternalᚋmediaᚐImage(ctx, sel, v[i])
@@ -13616,7 +16896,7 @@ func (ec *executionContext) marshalNLikerConnection2ᚖgithubᚗcomᚋseedᚑd04
 }
 
 func (ec *executionContext) marshalNLikerEdge2ᚕᚖgithubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐLikerEdgeᚄ(ctx context.Context, sel ast.SelectionSet, v []*model.LikerEdge) graphql.Marshaler {
-	ret := inline.List(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
+	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 1, false, func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
 		return ec.marshalNLikerEdge2ᚖgithubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐLikerEdge(ctx, sel, v[i])
@@ -13665,7 +16945,7 @@ func (ec *executionContext) marshalNOrderConnection2ᚖgithubᚗcomᚋseedᚑd04
 }
 
 func (ec *executionContext) marshalNOrderEdge2ᚕᚖgithubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐOrderEdgeᚄ(ctx context.Context, sel ast.SelectionSet, v []*model.OrderEdge) graphql.Marshaler {
-	ret := inline.List(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
+	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 1, false, func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
 		return ec.marshalNOrderEdge2ᚖgithubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐOrderEdge(ctx, sel, v[i])
@@ -13728,7 +17008,7 @@ func (ec *executionContext) marshalNShopConnection2ᚖgithubᚗcomᚋseedᚑd043
 }
 
 func (ec *executionContext) marshalNShopEdge2ᚕᚖgithubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐShopEdgeᚄ(ctx context.Context, sel ast.SelectionSet, v []*model.ShopEdge) graphql.Marshaler {
-	ret := inline.List(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
+	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 1, false, func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
 		return ec.marshalNShopEdge2ᚖgithubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐShopEdge(ctx, sel, v[i])
@@ -13752,7 +17032,7 @@ func (ec *executionContext) marshalNShopEdge2ᚖgithubᚗcomᚋtandian�
 }
 
 func (ec *executionContext) marshalNShopType2ᚕᚖgithubᚗcomᚋtandianᚋtandianᚋentᚐShopTypeᚄ(ctx context.Context, sel ast.SelectionSet, v []*ent.ShopType) graphql.Marshaler {
-	ret := inline.List(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
+	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 1, false, func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
 		return ec.marshalNShopType2ᚖgithubᚗcomᚋtandianᚋtandianᚋentᚐShopType(ctx, sel, v[i])
@@ -13784,13 +17064,13 @@ func (ec *executionContext) marshalNSite2ᚖgithubᚗcomᚋtandianᚋtan
 }
 
 func (ec *executionContext) unmarshalNString2string(ctx context.Context, v any) (string, error) {
-	res, err := model.UnmarshalString(v)
+	res, err := graphql.UnmarshalString(v)
 	return res, graphql.ErrorOnPath(ctx, err)
 }
 
 func (ec *executionContext) marshalNString2string(ctx context.Context, sel ast.SelectionSet, v string) graphql.Marshaler {
 	_ = sel
-	res := model.MarshalString(v)
+	res := graphql.MarshalString(v)
 	if res == graphql.Null {
 		graphql.AddInvalidNullFromMarshaler(ctx, "String!")
 	}
@@ -13841,7 +17121,7 @@ func (ec *executionContext) marshalNUpload2githubᚗcomᚋ99designsᚋgqlgenᚋg
 }
 
 func (ec *executionContext) marshalNUser2ᚕᚖgithubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐUserᚄ(ctx context.Context, sel ast.SelectionSet, v []*model.User) graphql.Marshaler {
-	ret := inline.List(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
+	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 1, false, func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
 		return ec.marshalNUser2ᚖgithubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐUser(ctx, sel, v[i])
@@ -13873,7 +17153,7 @@ func (ec *executionContext) marshalNUserConnection2ᚖgithubᚗcomᚋseedᚑd043
 }
 
 func (ec *executionContext) marshalNUserEdge2ᚕᚖgithubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐUserEdgeᚄ(ctx context.Context, sel ast.SelectionSet, v []*model.UserEdge) graphql.Marshaler {
-	ret := inline.List(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
+	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 1, false, func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
 		return ec.marshalNUserEdge2ᚖgithubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐUserEdge(ctx, sel, v[i])
@@ -13896,11 +17176,11 @@ func (ec *executionContext) marshalNUserEdge2ᚖgithubᚗcomᚋtandian�
 	return ec._UserEdge(ctx, sel, v)
 }
 
-func (ec *executionContext) marshalNUserError2ᚕᚖgithubᚗcomᚋtandianᚋtandianᚋinternalᚋfaultᚐRefusalᚄ(ctx context.Context, sel ast.SelectionSet, v []*fault.Refusal) graphql.Marshaler {
-	ret := inline.List(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
+func (ec *executionContext) marshalNUserError2ᚕᚖgithubᚗcomᚋtandianᚋtandianᚋinternalᚋplatformᚋfaultᚐRefusalᚄ(ctx context.Context, sel ast.SelectionSet, v []*fault.Refusal) graphql.Marshaler {
+	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 1, false, func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
-		return ec.marshalNUserError2ᚖgithubᚗcomᚋtandianᚋtandianᚋinternalᚋfaultᚐRefusal(ctx, sel, v[i])
+		return ec.marshalNUserError2ᚖgithubᚗcomᚋtandianᚋtandianᚋinternalᚋplatformᚋfaultᚐRefusal(ctx, sel, v[i])
 	})
 
 	for _, e := range ret {
@@ -13912,7 +17192,7 @@ func (ec *executionContext) marshalNUserError2ᚕᚖgithubᚗcomᚋseedᚑd043fd
 	return ret
 }
 
-func (ec *executionContext) marshalNUserError2ᚖgithubᚗcomᚋtandianᚋtandianᚋinternalᚋfaultᚐRefusal(ctx context.Context, sel ast.SelectionSet, v *fault.Refusal) graphql.Marshaler {
+func (ec *executionContext) marshalNUserError2ᚖgithubᚗcomᚋtandianᚋtandianᚋinternalᚋplatformᚋfaultᚐRefusal(ctx context.Context, sel ast.SelectionSet, v *fault.Refusal) graphql.Marshaler {
 	if v == nil {
 		graphql.AddInvalidNullError(ctx, "UserError!")
 		return graphql.Null
@@ -13920,15 +17200,15 @@ func (ec *executionContext) marshalNUserError2ᚖgithubᚗcomᚋtandian�
 	return ec._UserError(ctx, sel, v)
 }
 
-func (ec *executionContext) unmarshalNUserErrorCode2githubᚗcomᚋtandianᚋtandianᚋinternalᚋfaultᚐReason(ctx context.Context, v any) (fault.Reason, error) {
-	tmp, err := model.UnmarshalString(v)
+func (ec *executionContext) unmarshalNUserErrorCode2githubᚗcomᚋtandianᚋtandianᚋinternalᚋplatformᚋfaultᚐReason(ctx context.Context, v any) (fault.Reason, error) {
+	tmp, err := graphql.UnmarshalString(v)
 	res := fault.Reason(tmp)
 	return res, graphql.ErrorOnPath(ctx, err)
 }
 
-func (ec *executionContext) marshalNUserErrorCode2githubᚗcomᚋtandianᚋtandianᚋinternalᚋfaultᚐReason(ctx context.Context, sel ast.SelectionSet, v fault.Reason) graphql.Marshaler {
+func (ec *executionContext) marshalNUserErrorCode2githubᚗcomᚋtandianᚋtandianᚋinternalᚋplatformᚋfaultᚐReason(ctx context.Context, sel ast.SelectionSet, v fault.Reason) graphql.Marshaler {
 	_ = sel
-	res := model.MarshalString(string(v))
+	res := graphql.MarshalString(string(v))
 	if res == graphql.Null {
 		graphql.AddInvalidNullFromMarshaler(ctx, "UserErrorCode!")
 	}
@@ -13952,7 +17232,7 @@ func (ec *executionContext) marshalNVoucherConnection2ᚖgithubᚗcomᚋseedᚑd
 }
 
 func (ec *executionContext) marshalNVoucherEdge2ᚕᚖgithubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐVoucherEdgeᚄ(ctx context.Context, sel ast.SelectionSet, v []*model.VoucherEdge) graphql.Marshaler {
-	ret := inline.List(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
+	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 1, false, func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
 		return ec.marshalNVoucherEdge2ᚖgithubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐVoucherEdge(ctx, sel, v[i])
@@ -13980,7 +17260,7 @@ func (ec *executionContext) marshalN__Directive2githubᚗcomᚋ99designsᚋgqlge
 }
 
 func (ec *executionContext) marshalN__Directive2ᚕgithubᚗcomᚋ99designsᚋgqlgenᚋgraphqlᚋintrospectionᚐDirectiveᚄ(ctx context.Context, sel ast.SelectionSet, v []introspection.Directive) graphql.Marshaler {
-	ret := inline.List(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
+	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 1, false, func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
 		return ec.marshalN__Directive2githubᚗcomᚋ99designsᚋgqlgenᚋgraphqlᚋintrospectionᚐDirective(ctx, sel, v[i])
@@ -14024,7 +17304,7 @@ func (ec *executionContext) unmarshalN__DirectiveLocation2ᚕstringᚄ(ctx conte
 }
 
 func (ec *executionContext) marshalN__DirectiveLocation2ᚕstringᚄ(ctx context.Context, sel ast.SelectionSet, v []string) graphql.Marshaler {
-	ret := inline.List(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
+	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 1, false, func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
 		return ec.marshalN__DirectiveLocation2string(ctx, sel, v[i])
@@ -14052,7 +17332,7 @@ func (ec *executionContext) marshalN__InputValue2githubᚗcomᚋ99designsᚋgqlg
 }
 
 func (ec *executionContext) marshalN__InputValue2ᚕgithubᚗcomᚋ99designsᚋgqlgenᚋgraphqlᚋintrospectionᚐInputValueᚄ(ctx context.Context, sel ast.SelectionSet, v []introspection.InputValue) graphql.Marshaler {
-	ret := inline.List(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
+	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 1, false, func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
 		return ec.marshalN__InputValue2githubᚗcomᚋ99designsᚋgqlgenᚋgraphqlᚋintrospectionᚐInputValue(ctx, sel, v[i])
@@ -14080,7 +17360,7 @@ func (ec *executionContext) marshalN__Type2githubᚗcomᚋ99designsᚋgqlgenᚋg
 }
 
 func (ec *executionContext) marshalN__Type2ᚕgithubᚗcomᚋ99designsᚋgqlgenᚋgraphqlᚋintrospectionᚐTypeᚄ(ctx context.Context, sel ast.SelectionSet, v []introspection.Type) graphql.Marshaler {
-	ret := inline.List(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
+	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 1, false, func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
 		return ec.marshalN__Type2githubᚗcomᚋ99designsᚋgqlgenᚋgraphqlᚋintrospectionᚐType(ctx, sel, v[i])
@@ -14228,7 +17508,7 @@ func (ec *executionContext) marshalODailyVisitors2ᚕᚖgithubᚗcomᚋseedᚑd0
 	if v == nil {
 		return graphql.Null
 	}
-	ret := inline.List(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
+	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 1, false, func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
 		return ec.marshalNDailyVisitors2ᚖgithubᚗcomᚋtandianᚋtandianᚋinternalᚋvisitᚐDay(ctx, sel, v[i])
@@ -14531,7 +17811,7 @@ func (ec *executionContext) unmarshalOString2ᚖstring(ctx context.Context, v an
 	if v == nil {
 		return nil, nil
 	}
-	res, err := model.UnmarshalString(v)
+	res, err := graphql.UnmarshalString(v)
 	return &res, graphql.ErrorOnPath(ctx, err)
 }
 
@@ -14541,7 +17821,7 @@ func (ec *executionContext) marshalOString2ᚖstring(ctx context.Context, sel as
 	}
 	_ = sel
 	_ = ctx
-	res := model.MarshalString(*v)
+	res := graphql.MarshalString(*v)
 	return res
 }
 
@@ -14616,7 +17896,7 @@ func (ec *executionContext) marshalOUser2ᚕᚖgithubᚗcomᚋtandianᚋ
 	if v == nil {
 		return graphql.Null
 	}
-	ret := inline.List(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
+	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 1, false, func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
 		return ec.marshalNUser2ᚖgithubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐUser(ctx, sel, v[i])
@@ -14656,7 +17936,7 @@ func (ec *executionContext) marshalO__EnumValue2ᚕgithubᚗcomᚋ99designsᚋgq
 	if v == nil {
 		return graphql.Null
 	}
-	ret := inline.List(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
+	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 1, false, func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
 		return ec.marshalN__EnumValue2githubᚗcomᚋ99designsᚋgqlgenᚋgraphqlᚋintrospectionᚐEnumValue(ctx, sel, v[i])
@@ -14675,7 +17955,7 @@ func (ec *executionContext) marshalO__Field2ᚕgithubᚗcomᚋ99designsᚋgqlgen
 	if v == nil {
 		return graphql.Null
 	}
-	ret := inline.List(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
+	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 1, false, func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
 		return ec.marshalN__Field2githubᚗcomᚋ99designsᚋgqlgenᚋgraphqlᚋintrospectionᚐField(ctx, sel, v[i])
@@ -14694,7 +17974,7 @@ func (ec *executionContext) marshalO__InputValue2ᚕgithubᚗcomᚋ99designsᚋg
 	if v == nil {
 		return graphql.Null
 	}
-	ret := inline.List(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
+	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 1, false, func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
 		return ec.marshalN__InputValue2githubᚗcomᚋ99designsᚋgqlgenᚋgraphqlᚋintrospectionᚐInputValue(ctx, sel, v[i])
@@ -14713,7 +17993,7 @@ func (ec *executionContext) marshalO__Type2ᚕgithubᚗcomᚋ99designsᚋgqlgen�
 	if v == nil {
 		return graphql.Null
 	}
-	ret := inline.List(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
+	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 1, false, func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
 		return ec.marshalN__Type2githubᚗcomᚋ99designsᚋgqlgenᚋgraphqlᚋintrospectionᚐType(ctx, sel, v[i])

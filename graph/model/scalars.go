@@ -1,35 +1,11 @@
 package model
 
 import (
-	"bytes"
 	"errors"
-	"io"
 	"time"
 
 	"github.com/99designs/gqlgen/graphql"
 )
-
-// MarshalString writes a String.
-func MarshalString(s string) graphql.Marshaler { return text(s) }
-
-// UnmarshalString reads one.
-func UnmarshalString(value any) (string, error) { return graphql.UnmarshalString(value) }
-
-type text string
-
-// MarshalGQL looks at bytes, where gqlgen would decode every character.
-func (t text) MarshalGQL(w io.Writer) {
-	for i := range len(t) {
-		if t[i] < ' ' || t[i] == '"' || t[i] == '\\' {
-			graphql.MarshalString(string(t)).MarshalGQL(w)
-			return
-		}
-	}
-	out := w.(*bytes.Buffer)
-	out.WriteByte('"')
-	out.WriteString(string(t))
-	out.WriteByte('"')
-}
 
 // MarshalInt writes an Int.
 func MarshalInt(n int) graphql.Marshaler { return graphql.MarshalInt(n) }

@@ -12,12 +12,12 @@ import (
 	"sync/atomic"
 	"time"
 
-	"github.com/99designs/gqlgen/graphql"
 	"github.com/prometheus/client_golang/prometheus"
 	"github.com/rs/cors"
 	"github.com/vektah/gqlparser/v2/ast"
 
 	"github.com/tandian/tandian/graph"
+	"github.com/tandian/tandian/graph/execute"
 	"github.com/tandian/tandian/graph/generated"
 	"github.com/tandian/tandian/internal/account"
 	"github.com/tandian/tandian/internal/api/playground"
@@ -50,7 +50,7 @@ type Server struct {
 
 	options  Options
 	accounts *account.Service
-	schema   graphql.ExecutableSchema
+	executor *execute.Executor
 	planner  *query.Planner
 	metrics  metrics
 	cors     *cors.Cors
@@ -66,8 +66,8 @@ type Server struct {
 // New returns the handler of every public route.
 func New(options Options) *Server {
 	s := &Server{options: options, accounts: options.Features.Accounts, metrics: newMetrics(options.Metrics)}
-	s.schema = generated.NewExecutableSchema(generated.Config{Resolvers: graph.NewResolver(options.Features), Schema: Schema()})
-	s.planner = query.NewPlanner(Schema())
+	s.executor = generated.NewExecutor(generated.Config{Resolvers: graph.NewResolver(options.Features), Schema: Schema()})
+	s.planner = query.NewPlanner()
 	s.backlog.byAddress = map[string]*addressBacklog{}
 	s.open, s.drain = context.WithCancel(context.Background())
 
@@ -87,12 +87,8 @@ func New(options Options) *Server {
 	return s
 }
 
-// Schema is the schema as it is served: without gqlgen's @defer, which would do nothing.
-var Schema = sync.OnceValue(func() *ast.Schema {
-	schema := generated.NewExecutableSchema(generated.Config{}).Schema()
-	delete(schema.Directives, "defer")
-	return schema
-})
+// Schema is the schema as it is served.
+func Schema() *ast.Schema { return query.Schema() }
 
 // Drain fails /readyz and ends subscriptions in a way that makes clients resume.
 func (s *Server) Drain() { s.drain() }

@@ -6,7 +6,6 @@ import (
 	"net/http"
 	"time"
 
-	"github.com/99designs/gqlgen/graphql"
 	"github.com/vektah/gqlparser/v2/ast"
 
 	"github.com/tandian/tandian/internal/api/query"
@@ -23,12 +22,13 @@ const (
 
 var errOverloaded = fault.New(fault.Unavailable, "the server is overloaded; try again")
 
-// execution is one operation on its way through gqlgen, on one goroutine.
+// execution is one operation in progress, on one goroutine. It is the executor's Observer.
 type execution struct {
 	reporter
 
-	operation graphql.OperationContext
+	operation *query.Operation
 	by        actor.Actor
+	metrics   *metrics
 }
 
 // start runs a query or mutation to its answer. For a subscription it returns
@@ -46,51 +46,52 @@ func (s *Server) start(from caller, in *request) (answer response, subscription 
 	ctx, cancel := context.WithTimeout(context.Background(), timeout)
 	defer cancel()
 
-	e := &execution{reporter: reporter{log: s.options.Log}}
+	e := &execution{reporter: reporter{log: s.options.Log}, metrics: &s.metrics}
 	defer e.rescue(&answer)
-	planned, err := s.prepare(ctx, e, from, in)
-	if err != nil {
+	if err := s.prepare(ctx, e, from, in); err != nil {
 		return s.reject(err), nil
 	}
-	e.operation = graphql.OperationContext{
-		Doc: planned.Document, Operation: planned.Definition, Variables: planned.Variables, Extensions: planned.Extensions,
-		RecoverFunc:        recovered,
-		ResolverMiddleware: func(ctx context.Context, next graphql.Resolver) (any, error) { return next(ctx) },
-		RootResolverMiddleware: func(ctx context.Context, next graphql.RootResolver) graphql.Marshaler {
-			defer s.observe(e, graphql.GetRootFieldContext(ctx).Field.Name, time.Now())
-			return next(actor.With(ctx, e.by))
-		},
-	}
-	if planned.Definition.Operation == ast.Subscription {
+	if e.operation.Definition.Operation == ast.Subscription {
 		return response{}, e
 	}
-	ctx = e.newResponse(graphql.WithOperationContext(ctx, &e.operation))
-	return response{data: s.schema.Exec(ctx)(ctx).Data, errors: graphql.GetErrors(ctx)}, nil
+	data, err := s.executor.Run(ctx, &e.operation.Operation, e)
+	if err != nil {
+		return e.failure(err), nil
+	}
+	return response{data: data, errors: e.takeErrors()}, nil
 }
 
-func (s *Server) prepare(ctx context.Context, e *execution, from caller, in *request) (planned query.Operation, err error) {
+// prepare finds the caller and the operation, and spends the caller's allowances.
+func (s *Server) prepare(ctx context.Context, e *execution, from caller, in *request) (err error) {
 	if e.by, err = s.admit(ctx, from); err != nil {
-		return planned, err
+		return err
 	}
 	text, err := s.textOf(ctx, in)
 	if err != nil {
-		return planned, err
+		return err
 	}
-	if planned, err = s.planner.Plan(text, in.OperationName, in.Variables); err != nil {
-		return planned, err
+	if e.operation, err = s.planner.Plan(text, in.OperationName, in.Variables); err != nil {
+		return err
 	}
 	s.persist(ctx, from, in)
-	if planned.Definition.Operation != ast.Mutation {
-		return planned, nil
+	if more := e.operation.Requests - 1; more > 0 { // admit has counted the first.
+		if err := s.count(ctx, requests, e.by, more); err != nil {
+			return err
+		}
+	}
+	if e.operation.Definition.Operation != ast.Mutation {
+		return nil
 	}
 	if in.readOnly {
-		return planned, refuse(http.StatusMethodNotAllowed, "a mutation needs POST")
+		return refuse(http.StatusMethodNotAllowed, "a mutation needs POST")
 	}
-	return planned, s.count(ctx, writes, e.by, max(planned.Writes, 1))
+	return s.count(ctx, writes, e.by, max(e.operation.Writes, 1))
 }
 
-func (s *Server) observe(e *execution, field string, began time.Time) {
-	s.metrics.operations.WithLabelValues(field, cmp.Or(e.lastCode, succeeded)).Inc()
-	s.metrics.seconds.WithLabelValues(field).Observe(time.Since(began).Seconds())
+// AroundRoot gives each root field its own copy of the actor, which a login replaces, and measures the field.
+func (e *execution) AroundRoot(ctx context.Context, field string, resolve func(context.Context)) {
+	began := time.Now()
 	e.lastCode = ""
+	resolve(actor.With(ctx, e.by))
+	e.metrics.observe(field, cmp.Or(e.lastCode, succeeded), time.Since(began))
 }

@@ -1,6 +1,8 @@
 package api
 
 import (
+	"time"
+
 	"github.com/prometheus/client_golang/prometheus"
 	"github.com/prometheus/client_golang/prometheus/promauto"
 )
@@ -29,4 +31,9 @@ func newMetrics(registry prometheus.Registerer) metrics {
 		}, []string{"field"}),
 		subscriptions: factory.NewGauge(prometheus.GaugeOpts{Name: "tandian_subscriptions", Help: "Open subscriptions."}),
 	}
+}
+
+func (m *metrics) observe(field, outcome string, took time.Duration) {
+	m.operations.WithLabelValues(field, outcome).Inc()
+	m.seconds.WithLabelValues(field).Observe(took.Seconds())
 }

@@ -1,17 +1,14 @@
 package api
 
 import (
-	"context"
 	"crypto/rand"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"log/slog"
-	"runtime/debug"
 
-	"github.com/99designs/gqlgen/graphql"
 	"github.com/vektah/gqlparser/v2/gqlerror"
 
+	"github.com/tandian/tandian/graph/execute"
 	"github.com/tandian/tandian/internal/api/query"
 	"github.com/tandian/tandian/internal/platform/fault"
 )
@@ -61,13 +58,15 @@ func (s *Server) reject(err error) response {
 type reporter struct {
 	log       *slog.Logger
 	requestID string
-	reported  int
+	errors    gqlerror.List
 	lastCode  string
 }
 
-func (r *reporter) newResponse(ctx context.Context) context.Context {
-	r.requestID, r.reported = "", 0
-	return graphql.WithResponseContext(ctx, r.present, recovered)
+// takeErrors returns the errors that were reported, and starts the next response.
+func (r *reporter) takeErrors() gqlerror.List {
+	reported := r.errors
+	r.requestID, r.errors = "", nil
+	return reported
 }
 
 func (r *reporter) failure(err error) response {
@@ -78,57 +77,41 @@ func (r *reporter) failure(err error) response {
 	return response{errors: gqlerror.List{r.describe(fault.Public(err), &gqlerror.Error{})}, status: refused.status}
 }
 
-// present is gqlgen's error presenter.
-func (r *reporter) present(ctx context.Context, err error) *gqlerror.Error {
-	if r.reported++; r.reported > query.MaxErrors {
-		return nil
-	}
-	located := graphql.DefaultErrorPresenter(ctx, err)
+// Report records the error of a field.
+func (r *reporter) Report(err error, where *gqlerror.Error) {
 	public := fault.Public(err)
-	// A field whose arguments are still unset failed while they were decoded.
-	if field := graphql.GetFieldContext(ctx); field != nil && field.Args == nil &&
-		field.Field.Field != nil && len(field.Field.Definition.Arguments) > 0 {
-		public = fault.New(fault.BadUserInput, "%s", query.Brief(located.Message))
+	r.lastCode = string(public.Code)
+	if len(r.errors) < query.MaxErrors {
+		r.errors = append(r.errors, r.describe(public, where))
 	}
-	return r.describe(public, &gqlerror.Error{Path: located.Path, Locations: located.Locations})
 }
 
 func (r *reporter) describe(public *fault.Error, problem *gqlerror.Error) *gqlerror.Error {
-	r.lastCode = string(public.Code)
-	problem.Message, problem.Extensions = public.Message, map[string]any{"code": r.lastCode}
+	problem.Message, problem.Extensions = public.Message, map[string]any{"code": string(public.Code)}
 	if public.Code == fault.RateLimited {
 		problem.Extensions["retryAfterSeconds"] = int(public.RetryAfter.Seconds())
 	}
 	if public.Cause == nil {
 		return problem
 	}
-	if r.requestID == "" { // one line a request: its later errors tend to share the cause
+	if r.requestID == "" { // A request logs one line, since its later errors tend to share the cause.
 		r.requestID = rand.Text()
-		r.log.Error("a request failed", "requestId", r.requestID, "code", r.lastCode, "cause", public.Cause.Error(), stackOf(public.Cause))
+		r.log.Error("a request failed", "requestId", r.requestID, "code", string(public.Code), "cause", public.Cause.Error(), stackOf(public.Cause))
 	}
 	problem.Extensions["requestId"] = r.requestID
 	return problem
 }
 
-// rescue is deferred around the parts of gqlgen that do not recover by themselves.
+// rescue is deferred, to answer a panic outside the resolvers.
 func (r *reporter) rescue(answer *response) {
 	if cause := recover(); cause != nil {
-		*answer = r.failure(recovered(context.Background(), cause))
+		*answer = r.failure(execute.Recovered(cause))
 	}
 }
 
-type panicked struct {
-	cause string
-	stack []byte
-}
-
-func (p panicked) Error() string { return p.cause }
-
-func recovered(_ context.Context, cause any) error { return panicked{fmt.Sprint(cause), debug.Stack()} }
-
 func stackOf(err error) slog.Attr {
-	if p, ok := errors.AsType[panicked](err); ok {
-		return slog.String("stack", string(p.stack))
+	if p, ok := errors.AsType[execute.Panic](err); ok {
+		return slog.String("stack", string(p.Stack))
 	}
 	return slog.Attr{}
 }

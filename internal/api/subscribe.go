@@ -3,10 +3,9 @@ package api
 import (
 	"context"
 	"errors"
-	"time"
+	"io"
 
-	"github.com/99designs/gqlgen/graphql"
-
+	"github.com/tandian/tandian/graph/execute"
 	"github.com/tandian/tandian/internal/platform/actor"
 	"github.com/tandian/tandian/internal/platform/fault"
 )
@@ -15,9 +14,9 @@ import (
 type subscription struct {
 	*execution
 
-	ctx  context.Context
-	next graphql.ResponseHandler
-	end  func()
+	ctx    context.Context
+	events *execute.Stream
+	end    func()
 }
 
 // subscribe opens a stream that lasts until ctx or the session ends, or else
@@ -33,22 +32,15 @@ func (s *Server) subscribe(ctx context.Context, e *execution) (opened *subscript
 		}
 	}()
 	defer e.rescue(&refusal)
-	fields := graphql.CollectFields(&e.operation, e.operation.Operation.SelectionSet, nil)
-	if len(fields) != 1 {
-		return nil, s.reject(fault.New(fault.BadUserInput, "a subscription must select exactly one field"))
+	events, err := s.executor.Subscribe(ctx, &e.operation.Operation, e)
+	if err != nil {
+		return nil, s.reject(err)
 	}
-	defer s.observe(e, fields[0].Name, time.Now())
-
-	ctx = graphql.WithOperationContext(actor.With(ctx, e.by), &e.operation)
-	setUp := e.newResponse(ctx)
-	next := s.schema.Exec(setUp)
-	if problems := graphql.GetErrors(setUp); len(problems) > 0 {
-		return nil, response{errors: problems}
+	if events == nil {
+		return nil, response{errors: e.takeErrors()}
 	}
 	s.metrics.subscriptions.Inc()
-	// gqlgen would leave the root field out of the paths of an event's errors.
-	ctx = graphql.WithFieldContext(ctx, &graphql.FieldContext{Field: fields[0], Args: map[string]any{}})
-	return &subscription{execution: e, ctx: ctx, next: next, end: func() {
+	return &subscription{execution: e, ctx: actor.With(ctx, e.by), events: events, end: func() {
 		end()
 		s.metrics.subscriptions.Dec()
 	}}, response{}
@@ -60,12 +52,17 @@ func (sub *subscription) stream(send func(response) error) (last response) {
 	defer sub.end()
 	defer sub.rescue(&last)
 	for {
-		ctx := sub.newResponse(sub.ctx)
-		event := sub.next(ctx)
-		if cause, ok := errors.AsType[*fault.Error](context.Cause(ctx)); ok {
+		data, err := sub.events.Next(sub.ctx)
+		if cause, ok := errors.AsType[*fault.Error](context.Cause(sub.ctx)); ok {
 			return sub.failure(cause)
 		}
-		if event == nil || ctx.Err() != nil || send(response{data: event.Data, errors: graphql.GetErrors(ctx)}) != nil {
+		if errors.Is(err, io.EOF) || sub.ctx.Err() != nil {
+			return response{}
+		}
+		if err != nil {
+			return sub.failure(err)
+		}
+		if send(response{data: data, errors: sub.takeErrors()}) != nil {
 			return response{}
 		}
 	}

@@ -1,76 +1,88 @@
 package query
 
-import (
-	"cmp"
-
-	"github.com/99designs/gqlgen/graphql"
-	"github.com/vektah/gqlparser/v2/ast"
-)
+import "github.com/vektah/gqlparser/v2/ast"
 
 const (
-	// maxCost bounds the fields that an answer can hold.
-	maxCost  = 50_000
-	maxFirst = 100
-	// blogTextCost stands for the size of a blog's text: once to load, and once each time it is sent.
-	blogTextCost = 25
-	// followSetCost stands for all whom a user follows.
-	followSetCost = 100
+	// maxCost bounds the points of one operation. graph/schema/cost.graphqls says what a point is.
+	maxCost = 50_000
+	// pointsPerRequest is what one request of a caller's allowance pays for.
+	pointsPerRequest = 2_500
+	maxFirst         = 100
 )
 
-// lengths are those of the lists that have no `first`. Introspection's are averages.
-var lengths = map[string]int{
-	"images": 9, "users": 100, "shopTypes": 100, "uniqueVisitors": 366,
-	"types": 100, "fields": 4, "directives": 5,
+// requestsFor says how many requests a cost counts as. It rounds to the nearest, so a usual screen is one.
+func requestsFor(cost int) int { return max((cost+pointsPerRequest/2)/pointsPerRequest, 1) }
+
+// pricer adds up the cost of a validated operation.
+type pricer struct {
+	schema *pricedSchema
+	// own is for the fields whose arguments are this request's, and shared for the others.
+	own, shared map[*ast.Field]demand
 }
 
-// costOf counts the fields that a validated selection can return, up to just
-// past maxCost. A `first` that the variables do not settle counts as the largest.
-func costOf(selections ast.SelectionSet, variables map[string]any) (cost int) {
+// demand is what a field's arguments ask for.
+type demand struct{ first, statement int }
+
+// costOf prices a selection on the given number of objects. It stops counting just past maxCost.
+func (p pricer) costOf(selections ast.SelectionSet, objects int) (cost int) {
 	for _, selection := range selections {
 		switch selection := selection.(type) {
 		case *ast.Field:
-			own, eachItem := weightsOf(selection)
-			cost += own + lengthOf(selection, variables)*(eachItem+costOf(selection.SelectionSet, variables))
+			cost += p.costOfField(selection, objects)
 		case *ast.InlineFragment:
-			cost += costOf(selection.SelectionSet, variables)
+			cost += p.costOf(selection.SelectionSet, objects)
 		case *ast.FragmentSpread:
-			cost += costOf(selection.Definition.SelectionSet, variables)
+			cost += p.costOf(selection.Definition.SelectionSet, objects)
 		}
 	}
 	return min(cost, maxCost+1)
 }
 
-func weightsOf(field *ast.Field) (own, eachItem int) {
-	switch field.Name {
-	case "blogs", "likedBlogs", "hotBlogs", "feed":
-		return 1, blogTextCost
-	case "commonFollows":
-		return followSetCost, 0
-	case "content":
-		if field.ObjectDefinition.Name == "Blog" {
-			return blogTextCost, 0
+func (p pricer) costOfField(field *ast.Field, objects int) int {
+	price, known := p.schema.prices[field.Definition]
+	if !known { // __typename
+		return objects
+	}
+	if len(field.Definition.Arguments) > 0 {
+		asked, isOwn := p.own[field]
+		if !isOwn {
+			asked = p.shared[field]
+		}
+		price.statement = max(price.statement, asked.statement)
+		if price.first != nil {
+			price.items = asked.first
 		}
 	}
-	return 1, 0
+	results := min(objects*price.items, maxCost+1)
+	return price.statement + objects*price.weight + results*price.load + p.costOf(field.SelectionSet, results)
 }
 
-func lengthOf(field *ast.Field, variables map[string]any) int {
-	declared := field.Definition.Arguments.ForName("first")
-	if declared == nil {
-		return cmp.Or(lengths[field.Name], 1)
+// demandOf reads coerced arguments.
+func (s *pricedSchema) demandOf(field *ast.FieldDefinition, arguments map[string]any) demand {
+	asked := demand{first: maxFirst}
+	first := arguments["first"]
+	if definition := s.prices[field].first; first == nil && definition != nil {
+		first, _ = literalValue(definition.DefaultValue, nil)
 	}
-	value, _ := declared.DefaultValue.Value(nil)
-	if argument := field.Arguments.ForName("first"); argument != nil {
-		if argument.Value.Kind == ast.Variable && variables == nil {
-			return maxFirst
+	if length, ok := numberOf(first); ok {
+		asked.first = min(max(int(length), 1), maxFirst)
+	}
+	for _, argument := range field.Arguments {
+		asked.statement = max(asked.statement, s.statementOf(argument.Type, arguments[argument.Name]))
+	}
+	return asked
+}
+
+// statementOf returns the highest price on an argument that was given, or on the input fields given within it.
+func (s *pricedSchema) statementOf(valueType *ast.Type, value any) int {
+	if value == nil {
+		return 0
+	}
+	statement := s.statements[valueType]
+	if object, ok := value.(map[string]any); ok {
+		for _, field := range s.Types[valueType.Name()].Fields {
+			statement = max(statement, s.statementOf(field.Type, object[field.Name]))
 		}
-		if given, _ := argument.Value.Value(variables); given != nil {
-			value = given
-		}
 	}
-	first, err := graphql.UnmarshalInt(value)
-	if err != nil {
-		return maxFirst
-	}
-	return min(max(first, 1), maxFirst)
+	return statement
 }

@@ -1,84 +1,112 @@
 // Package query turns a request's text into an operation that is safe to run.
 // Each step is bounded by the limits of the one before: tokens, then shape,
-// then validation, then cost.
+// then validation, then values, then cost.
 package query
 
 import (
-	"errors"
 	"fmt"
-	"slices"
 
 	"github.com/99designs/gqlgen/graphql/errcode"
 	"github.com/maypok86/otter/v2"
+	"github.com/samber/lo"
 	"github.com/vektah/gqlparser/v2/ast"
 	"github.com/vektah/gqlparser/v2/gqlerror"
 	"github.com/vektah/gqlparser/v2/parser"
-	"github.com/vektah/gqlparser/v2/validator"
 
-	"github.com/tandian/tandian/graph/inline"
+	"github.com/tandian/tandian/graph/execute"
 	"github.com/tandian/tandian/internal/platform/fault"
 )
 
-// cachedBytes bounds the text of all cached documents; their trees are larger.
-const cachedBytes = 512 << 10
+const (
+	// cachedBytes bounds the text of all cached documents; their trees are larger.
+	cachedBytes = 1 << 20
+	// selectionBytes is the text that a selection counts as once fragments are expanded, since each gets a plan.
+	selectionBytes = 8
+)
 
 // Operation is ready to execute. Its trees are shared and must not be changed.
 type Operation struct {
-	Document   *ast.QueryDocument
-	Definition *ast.OperationDefinition
-	Variables  map[string]any
-	// Extensions go into the OperationContext.
-	Extensions map[string]any
+	execute.Operation
+
 	// Writes counts the root fields of a mutation.
 	Writes int
+	// Requests is how much of the caller's allowance the operation spends, at least 1.
+	Requests int
 }
 
-// Planner checks operations against one schema, and remembers good documents.
+// Planner checks operations against the schema, and remembers good documents.
 type Planner struct {
-	schema    *ast.Schema
+	schema    *pricedSchema
 	documents *otter.Cache[string, *document]
 }
 
+// document is what all requests with one text share.
 type document struct {
-	tree *ast.QueryDocument
-	// cheap means within the cost limit whatever the variables are.
-	cheap      bool
-	extensions map[string]any
 	shape
+
+	tree  *ast.QueryDocument
+	plans map[*ast.OperationDefinition]*plan
+}
+
+type plan struct {
+	root *execute.Field
+	// constant has the arguments that are decoded once. Those of varying are decoded for each request.
+	constant bound
+	varying  []*ast.Field
 }
 
 // NewPlanner returns a Planner with an empty cache.
-func NewPlanner(schema *ast.Schema) *Planner {
-	return &Planner{schema: schema, documents: otter.Must(&otter.Options[string, *document]{
+func NewPlanner() *Planner {
+	return &Planner{schema: served(), documents: otter.Must(&otter.Options[string, *document]{
 		MaximumWeight: cachedBytes,
-		Weigher:       func(text string, _ *document) uint32 { return uint32(min(len(text), cachedBytes+1)) },
+		Weigher:       func(text string, doc *document) uint32 { return uint32(len(text) + doc.selections*selectionBytes) },
 	})}
 }
 
 // Plan returns the named operation, or a gqlerror.List or *fault.Error that says why not.
-func (p *Planner) Plan(text, name string, variables map[string]any) (Operation, error) {
+func (p *Planner) Plan(text, name string, variables map[string]any) (*Operation, error) {
 	doc, found := p.documents.GetIfPresent(text)
 	if !found {
 		var err error
 		if doc, err = p.read(text); err != nil {
-			return Operation{}, err
+			return nil, err
 		}
 		p.documents.Set(text, doc)
 	}
 	definition := doc.tree.Operations.ForName(name)
 	if definition == nil {
-		return Operation{}, invalid(gqlerror.Errorf("the document has no operation named %q; give the operationName of one", name))
+		return nil, invalid(gqlerror.Errorf("the document has no operation named %q; give the operationName of one", name))
 	}
-	variables, err := p.coerce(definition, variables, doc.switches)
+	variables, err := p.schema.variablesOf(definition, variables)
 	if err != nil {
-		return Operation{}, err
+		return nil, err
 	}
-	if !doc.cheap {
-		if cost := costOf(definition.SelectionSet, variables); cost > maxCost {
-			return Operation{}, tooComplex("the query could return over %d fields; ask for fewer fields or a smaller `first`", maxCost)
+	shared := doc.plans[definition]
+	root := shared.root
+	for _, name := range doc.switches {
+		if value, given := variables[name]; given && value == nil {
+			return nil, invalid(gqlerror.Errorf("variable.%s decides a @skip or @include and cannot be null", name))
 		}
 	}
-	return Operation{Document: doc.tree, Definition: definition, Variables: variables, Extensions: doc.extensions, Writes: doc.writes[definition]}, nil
+	if len(doc.switches) > 0 {
+		root = execute.NewRoot(definition)
+	}
+	own, err := p.schema.bind(shared.varying, variables)
+	if err != nil {
+		return nil, err
+	}
+	cost := pricer{schema: p.schema, own: own.demands, shared: shared.constant.demands}.costOf(definition.SelectionSet, 1)
+	if cost > maxCost {
+		return nil, tooComplex("the query could return too much, at a cost over %d; ask for fewer fields or a smaller `first`", maxCost)
+	}
+	return &Operation{
+		Operation: execute.Operation{
+			Schema: p.schema.Schema, Document: doc.tree, Definition: definition, Variables: variables,
+			Root: root, SharedArguments: shared.constant.arguments, OwnArguments: own.arguments,
+		},
+		Writes:   doc.writes[definition],
+		Requests: requestsFor(cost),
+	}, nil
 }
 
 func (p *Planner) read(text string) (*document, error) {
@@ -97,34 +125,19 @@ func (p *Planner) read(text string) (*document, error) {
 	if err != nil {
 		return nil, err
 	}
-	if problems := validate(p.schema, tree); len(problems) > 0 {
+	if problems := validate(p.schema.Schema, tree); len(problems) > 0 {
 		return nil, invalid(problems...)
 	}
-	costly := func(operation *ast.OperationDefinition) bool { return costOf(operation.SelectionSet, nil) > maxCost }
-	doc := &document{tree: tree, shape: measured, cheap: !slices.ContainsFunc(tree.Operations, costly)}
-	if len(doc.switches) == 0 {
-		doc.extensions = inline.SharedCollector(tree)
+	doc := &document{shape: measured, tree: tree, plans: map[*ast.OperationDefinition]*plan{}}
+	for _, operation := range tree.Operations {
+		constant, varying := lo.FilterReject(fieldsWithArguments(operation.SelectionSet, nil), isConstant)
+		decoded, err := p.schema.bind(constant, nil)
+		if err != nil {
+			return nil, err
+		}
+		doc.plans[operation] = &plan{root: execute.NewRoot(operation), constant: decoded, varying: varying}
 	}
 	return doc, nil
-}
-
-func (p *Planner) coerce(definition *ast.OperationDefinition, given map[string]any, switches []string) (variables map[string]any, err error) {
-	// The library panics on some values, such as a null inside a list of lists.
-	defer func() {
-		if recover() != nil {
-			err = invalid(gqlerror.Errorf("the variables do not fit their types"))
-		}
-	}()
-	if variables, err = validator.VariableValues(p.schema, definition, given); err != nil {
-		problem, _ := errors.AsType[*gqlerror.Error](err)
-		return nil, invalid(gqlerror.Errorf("%s %s", problem.Path, problem.Message))
-	}
-	for _, name := range switches {
-		if value, given := variables[name]; given && value == nil {
-			return nil, invalid(gqlerror.Errorf("variable.%s decides a @skip or @include and cannot be null", name))
-		}
-	}
-	return variables, nil
 }
 
 func tooComplex(format string, args ...any) error {

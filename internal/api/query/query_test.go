@@ -8,7 +8,6 @@ import (
 	"github.com/stretchr/testify/require"
 	"github.com/vektah/gqlparser/v2/gqlerror"
 
-	"github.com/tandian/tandian/internal/api"
 	"github.com/tandian/tandian/internal/api/query"
 	"github.com/tandian/tandian/internal/platform/fault"
 )
@@ -23,7 +22,7 @@ func FuzzPlan(f *testing.F) {
 	f.Add(`{hotBlogs(first:-9223372036854775809){...on HotBlogConnection{__typename}}}`, `{}`)
 	f.Add(`subscription{...a} fragment a on Subscription{__typename}`, `{}`)
 	f.Add(`{"`, `{}`)
-	planner := query.NewPlanner(api.Schema())
+	planner := query.NewPlanner()
 	f.Fuzz(func(t *testing.T, text, variablesJSON string) {
 		var variables map[string]any
 		_ = json.Unmarshal([]byte(variablesJSON), &variables)

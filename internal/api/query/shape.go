@@ -53,6 +53,8 @@ type shape struct {
 	writes map[*ast.OperationDefinition]int
 	// switches are the variables that directives read.
 	switches []string
+	// selections counts fields and spreads, with every fragment expanded.
+	selections int
 }
 
 // place is a path of field names, and the fields that were selected at it.
@@ -64,10 +66,9 @@ type place struct {
 // walk expands fragments, which is safe because it stops after maxSelections.
 type walk struct {
 	shape
-	fragments  ast.FragmentDefinitionList
-	used       map[*ast.FragmentDefinition]bool
-	within     []string
-	selections int
+	fragments ast.FragmentDefinitionList
+	used      map[*ast.FragmentDefinition]bool
+	within    []string
 }
 
 func checkShape(tree *ast.QueryDocument) (shape, error) {

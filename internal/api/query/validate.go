@@ -37,6 +37,16 @@ func validate(schema *ast.Schema, tree *ast.QueryDocument) (problems gqlerror.Li
 	for _, name := range slices.Sorted(maps.Keys(standard)) {
 		standard[name](&observers, report)
 	}
+	objectsOnlyForInputs(&observers, report)
 	core.Walk(schema, tree, &observers)
 	return problems
+}
+
+// objectsOnlyForInputs refuses `{}` for a scalar or an enum, which the standard rules let through.
+func objectsOnlyForInputs(observers *core.Events, report core.AddErrFunc) {
+	observers.OnValue(func(_ *core.Walker, value *ast.Value) {
+		if value.Kind == ast.ObjectValue && len(value.Children) == 0 && value.Definition != nil && value.Definition.IsLeafType() {
+			report(core.Message(`Expected value of type "%s", found {}.`, value.ExpectedType), core.At(value.Position))
+		}
+	})
 }

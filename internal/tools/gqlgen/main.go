@@ -1,24 +1,21 @@
-// Command gqlgen runs gqlgen so that a request is resolved on one goroutine.
-// Fields are batched by page (see model.Family), so goroutines would only add
-// cost: see docs/architecture.md.
+// Command gqlgen runs gqlgen with one plugin, which generates the writers that
+// package execute calls. It leaves gqlgen's own output as it is.
 package main
 
 import (
-	"go/format"
 	"io"
 	"log"
 	"os"
 
 	"github.com/99designs/gqlgen/api"
-	"github.com/99designs/gqlgen/codegen"
 	"github.com/99designs/gqlgen/codegen/config"
 )
 
 func main() {
-	log.SetOutput(io.Discard) // gqlgen notes each field that needs a resolver
+	failures := log.New(log.Writer(), "", 0)
+	log.SetOutput(io.Discard) // gqlgen notes each field that needs a resolver.
 	if err := generate(); err != nil {
-		log.SetOutput(os.Stderr)
-		log.Fatal(err)
+		failures.Fatal(err)
 	}
 }
 
@@ -27,29 +24,9 @@ func generate() error {
 	if err != nil {
 		return err
 	}
-	if err := api.Generate(settings, api.AddPlugin(sequential{})); err != nil {
+	// The old writers may name types that are gone, so gqlgen must not load them.
+	if err := os.RemoveAll(writersFile(settings)); err != nil {
 		return err
 	}
-	source, err := os.ReadFile(settings.Exec.Filename)
-	if err != nil {
-		return err
-	}
-	if source, err = swap(source); err != nil {
-		return err
-	}
-	if source, err = format.Source(source); err != nil {
-		return err
-	}
-	return os.WriteFile(settings.Exec.Filename, source, 0o644)
-}
-
-type sequential struct{}
-
-func (sequential) Name() string { return "sequential" }
-
-func (sequential) GenerateCode(data *codegen.Data) error {
-	for _, object := range data.Objects {
-		object.DisableConcurrency = true
-	}
-	return nil
+	return api.Generate(settings, api.AddPlugin(writers{}))
 }

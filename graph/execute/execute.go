@@ -1,0 +1,106 @@
+// Package execute runs an operation on one goroutine, and appends its answer to
+// a buffer as the resolvers return. It holds what is the same for every schema;
+// internal/tools/gqlgen generates the rest, as graph/generated/writers.go.
+package execute
+
+import (
+	"bytes"
+	"context"
+	"sync"
+
+	"github.com/99designs/gqlgen/graphql"
+	"github.com/vektah/gqlparser/v2/ast"
+	"github.com/vektah/gqlparser/v2/gqlerror"
+
+	"github.com/tandian/tandian/internal/platform/fault"
+	"github.com/tandian/tandian/internal/platform/scope"
+)
+
+const (
+	// MaxBytes bounds the data of an answer or an event.
+	MaxBytes = 8 << 20
+	// maxPooledBytes keeps the buffer of a rare, large answer out of the pool.
+	maxPooledBytes = 256 << 10
+)
+
+var errTooLarge = fault.New(fault.QueryTooComplex,
+	"the answer is larger than %d MB; ask for fewer fields or a smaller `first`", MaxBytes>>20)
+
+// Roots are the generated writers of the root types' fields.
+type Roots interface {
+	Query(ctx context.Context, w *Writer, field *graphql.FieldContext) Result
+	Mutation(ctx context.Context, w *Writer, field *graphql.FieldContext) Result
+	Subscription(ctx context.Context, field *graphql.FieldContext) (Source, error)
+}
+
+// Observer is told how an operation goes.
+type Observer interface {
+	// AroundRoot must call resolve once, with the context for that root field.
+	AroundRoot(ctx context.Context, field string, resolve func(context.Context))
+	// Report receives the error of a field. Only the path and locations of where are set.
+	Report(err error, where *gqlerror.Error)
+}
+
+// Executor runs operations against one set of resolvers.
+type Executor struct {
+	Roots Roots
+	// Stock is gqlgen's own executor, which serves introspection.
+	Stock graphql.ExecutableSchema
+}
+
+// Run returns the data of a query or mutation. It fails only if a query's answer is too large.
+func (e *Executor) Run(ctx context.Context, operation *Operation, observer Observer) ([]byte, error) {
+	isQuery := operation.Definition.Operation == ast.Query
+	rootType := operation.Schema.Mutation
+	if isQuery {
+		rootType, ctx = operation.Schema.Query, scope.New(ctx)
+	}
+	w := &Writer{operation: operation, observer: observer}
+	return w.answer(rootType, func(_ context.Context, field *graphql.FieldContext) (result Result) {
+		observer.AroundRoot(ctx, field.Field.Name, func(ctx context.Context) {
+			w.setContext(ctx)
+			result = w.guard(e.writeRoot(w))
+			if w.tooLarge {
+				result = w.Fail(errTooLarge)
+				// A mutation has been committed by now, so it loses only its payload.
+				w.tooLarge = isQuery
+			}
+		})
+		return result
+	})
+}
+
+func (e *Executor) writeRoot(w *Writer) FieldWriter {
+	return func(ctx context.Context, field *graphql.FieldContext) Result {
+		switch {
+		case w.operation.Definition.Operation == ast.Mutation:
+			return e.Roots.Mutation(ctx, w, field)
+		case field.Field.Name == "__schema" || field.Field.Name == "__type":
+			return w.introspect(e.Stock)
+		default:
+			return e.Roots.Query(ctx, w, field)
+		}
+	}
+}
+
+var buffers = sync.Pool{New: func() any { return new([]byte) }}
+
+// answer writes the root object into a pooled buffer, and returns bytes that the caller may keep.
+func (w *Writer) answer(rootType *ast.Definition, write FieldWriter) ([]byte, error) {
+	buffer := buffers.Get().(*[]byte)
+	w.out, w.field, w.path = (*buffer)[:0], w.operation.Root, w.shortPath[:0]
+	result := w.Object(rootType.Name, write)
+	if w.tooLarge {
+		return nil, errTooLarge
+	}
+	if result != Written {
+		w.out = append(w.out[:0], "null"...)
+	}
+	if cap(w.out) > maxPooledBytes {
+		return w.out, nil
+	}
+	data := bytes.Clone(w.out)
+	*buffer = w.out
+	buffers.Put(buffer)
+	return data, nil
+}
