@@ -32,8 +32,8 @@ type Blog struct {
 	ImageUrls []string `json:"image_urls,omitempty"`
 	// Rating holds the value of the "rating" field.
 	Rating *int `json:"rating,omitempty"`
-	// The time of publication in microseconds, rising in commit order.
-	Score int64 `json:"score,omitempty"`
+	// Microseconds, rising in commit order.
+	PublishedAt int64 `json:"score"`
 	// EditedAt holds the value of the "edited_at" field.
 	EditedAt *time.Time `json:"edited_at,omitempty"`
 	// LikeCount holds the value of the "like_count" field.
@@ -114,7 +114,7 @@ func (*Blog) scanValues(columns []string) ([]any, error) {
 		switch columns[i] {
 		case blog.FieldImageUrls:
 			values[i] = new([]byte)
-		case blog.FieldID, blog.FieldAuthorID, blog.FieldShopID, blog.FieldRating, blog.FieldScore, blog.FieldLikeCount, blog.FieldBaseLikeCount, blog.FieldLastLikedAt, blog.FieldCommentCount:
+		case blog.FieldID, blog.FieldAuthorID, blog.FieldShopID, blog.FieldRating, blog.FieldPublishedAt, blog.FieldLikeCount, blog.FieldBaseLikeCount, blog.FieldLastLikedAt, blog.FieldCommentCount:
 			values[i] = new(sql.NullInt64)
 		case blog.FieldTitle, blog.FieldContent, blog.FieldSourceKey:
 			values[i] = new(sql.NullString)
@@ -180,11 +180,11 @@ func (_m *Blog) assignValues(columns []string, values []any) error {
 				_m.Rating = new(int)
 				*_m.Rating = int(value.Int64)
 			}
-		case blog.FieldScore:
+		case blog.FieldPublishedAt:
 			if value, ok := values[i].(*sql.NullInt64); !ok {
-				return fmt.Errorf("unexpected type %T for field score", values[i])
+				return fmt.Errorf("unexpected type %T for field published_at", values[i])
 			} else if value.Valid {
-				_m.Score = value.Int64
+				_m.PublishedAt = value.Int64
 			}
 		case blog.FieldEditedAt:
 			if value, ok := values[i].(*sql.NullTime); !ok {
@@ -300,8 +300,8 @@ func (_m *Blog) String() string {
 		builder.WriteString(fmt.Sprintf("%v", *v))
 	}
 	builder.WriteString(", ")
-	builder.WriteString("score=")
-	builder.WriteString(fmt.Sprintf("%v", _m.Score))
+	builder.WriteString("published_at=")
+	builder.WriteString(fmt.Sprintf("%v", _m.PublishedAt))
 	builder.WriteString(", ")
 	if v := _m.EditedAt; v != nil {
 		builder.WriteString("edited_at=")

@@ -76,9 +76,9 @@ func (_c *BlogCreate) SetNillableRating(v *int) *BlogCreate {
 	return _c
 }
 
-// SetScore sets the "score" field.
-func (_c *BlogCreate) SetScore(v int64) *BlogCreate {
-	_c.mutation.SetScore(v)
+// SetPublishedAt sets the "published_at" field.
+func (_c *BlogCreate) SetPublishedAt(v int64) *BlogCreate {
+	_c.mutation.SetPublishedAt(v)
 	return _c
 }
 
@@ -255,8 +255,8 @@ func (_c *BlogCreate) check() error {
 	if _, ok := _c.mutation.Content(); !ok {
 		return &ValidationError{Name: "content", err: errors.New(`ent: missing required field "Blog.content"`)}
 	}
-	if _, ok := _c.mutation.Score(); !ok {
-		return &ValidationError{Name: "score", err: errors.New(`ent: missing required field "Blog.score"`)}
+	if _, ok := _c.mutation.PublishedAt(); !ok {
+		return &ValidationError{Name: "published_at", err: errors.New(`ent: missing required field "Blog.published_at"`)}
 	}
 	if _, ok := _c.mutation.LikeCount(); !ok {
 		return &ValidationError{Name: "like_count", err: errors.New(`ent: missing required field "Blog.like_count"`)}
@@ -316,9 +316,9 @@ func (_c *BlogCreate) createSpec() (*Blog, *sqlgraph.CreateSpec) {
 		_spec.SetField(blog.FieldRating, field.TypeInt, value)
 		_node.Rating = &value
 	}
-	if value, ok := _c.mutation.Score(); ok {
-		_spec.SetField(blog.FieldScore, field.TypeInt64, value)
-		_node.Score = value
+	if value, ok := _c.mutation.PublishedAt(); ok {
+		_spec.SetField(blog.FieldPublishedAt, field.TypeInt64, value)
+		_node.PublishedAt = value
 	}
 	if value, ok := _c.mutation.EditedAt(); ok {
 		_spec.SetField(blog.FieldEditedAt, field.TypeTime, value)
@@ -542,21 +542,21 @@ func (u *BlogUpsert) ClearRating() *BlogUpsert {
 	return u
 }
 
-// SetScore sets the "score" field.
-func (u *BlogUpsert) SetScore(v int64) *BlogUpsert {
-	u.Set(blog.FieldScore, v)
+// SetPublishedAt sets the "published_at" field.
+func (u *BlogUpsert) SetPublishedAt(v int64) *BlogUpsert {
+	u.Set(blog.FieldPublishedAt, v)
 	return u
 }
 
-// UpdateScore sets the "score" field to the value that was provided on create.
-func (u *BlogUpsert) UpdateScore() *BlogUpsert {
-	u.SetExcluded(blog.FieldScore)
+// UpdatePublishedAt sets the "published_at" field to the value that was provided on create.
+func (u *BlogUpsert) UpdatePublishedAt() *BlogUpsert {
+	u.SetExcluded(blog.FieldPublishedAt)
 	return u
 }
 
-// AddScore adds v to the "score" field.
-func (u *BlogUpsert) AddScore(v int64) *BlogUpsert {
-	u.Add(blog.FieldScore, v)
+// AddPublishedAt adds v to the "published_at" field.
+func (u *BlogUpsert) AddPublishedAt(v int64) *BlogUpsert {
+	u.Add(blog.FieldPublishedAt, v)
 	return u
 }
 
@@ -820,24 +820,24 @@ func (u *BlogUpsertOne) ClearRating() *BlogUpsertOne {
 	})
 }
 
-// SetScore sets the "score" field.
-func (u *BlogUpsertOne) SetScore(v int64) *BlogUpsertOne {
+// SetPublishedAt sets the "published_at" field.
+func (u *BlogUpsertOne) SetPublishedAt(v int64) *BlogUpsertOne {
 	return u.Update(func(s *BlogUpsert) {
-		s.SetScore(v)
+		s.SetPublishedAt(v)
 	})
 }
 
-// AddScore adds v to the "score" field.
-func (u *BlogUpsertOne) AddScore(v int64) *BlogUpsertOne {
+// AddPublishedAt adds v to the "published_at" field.
+func (u *BlogUpsertOne) AddPublishedAt(v int64) *BlogUpsertOne {
 	return u.Update(func(s *BlogUpsert) {
-		s.AddScore(v)
+		s.AddPublishedAt(v)
 	})
 }
 
-// UpdateScore sets the "score" field to the value that was provided on create.
-func (u *BlogUpsertOne) UpdateScore() *BlogUpsertOne {
+// UpdatePublishedAt sets the "published_at" field to the value that was provided on create.
+func (u *BlogUpsertOne) UpdatePublishedAt() *BlogUpsertOne {
 	return u.Update(func(s *BlogUpsert) {
-		s.UpdateScore()
+		s.UpdatePublishedAt()
 	})
 }
 
@@ -1283,24 +1283,24 @@ func (u *BlogUpsertBulk) ClearRating() *BlogUpsertBulk {
 	})
 }
 
-// SetScore sets the "score" field.
-func (u *BlogUpsertBulk) SetScore(v int64) *BlogUpsertBulk {
+// SetPublishedAt sets the "published_at" field.
+func (u *BlogUpsertBulk) SetPublishedAt(v int64) *BlogUpsertBulk {
 	return u.Update(func(s *BlogUpsert) {
-		s.SetScore(v)
+		s.SetPublishedAt(v)
 	})
 }
 
-// AddScore adds v to the "score" field.
-func (u *BlogUpsertBulk) AddScore(v int64) *BlogUpsertBulk {
+// AddPublishedAt adds v to the "published_at" field.
+func (u *BlogUpsertBulk) AddPublishedAt(v int64) *BlogUpsertBulk {
 	return u.Update(func(s *BlogUpsert) {
-		s.AddScore(v)
+		s.AddPublishedAt(v)
 	})
 }
 
-// UpdateScore sets the "score" field to the value that was provided on create.
-func (u *BlogUpsertBulk) UpdateScore() *BlogUpsertBulk {
+// UpdatePublishedAt sets the "published_at" field to the value that was provided on create.
+func (u *BlogUpsertBulk) UpdatePublishedAt() *BlogUpsertBulk {
 	return u.Update(func(s *BlogUpsert) {
-		s.UpdateScore()
+		s.UpdatePublishedAt()
 	})
 }
 

@@ -138,24 +138,24 @@ func (_u *BlogUpdate) ClearRating() *BlogUpdate {
 	return _u
 }
 
-// SetScore sets the "score" field.
-func (_u *BlogUpdate) SetScore(v int64) *BlogUpdate {
-	_u.mutation.ResetScore()
-	_u.mutation.SetScore(v)
+// SetPublishedAt sets the "published_at" field.
+func (_u *BlogUpdate) SetPublishedAt(v int64) *BlogUpdate {
+	_u.mutation.ResetPublishedAt()
+	_u.mutation.SetPublishedAt(v)
 	return _u
 }
 
-// SetNillableScore sets the "score" field if the given value is not nil.
-func (_u *BlogUpdate) SetNillableScore(v *int64) *BlogUpdate {
+// SetNillablePublishedAt sets the "published_at" field if the given value is not nil.
+func (_u *BlogUpdate) SetNillablePublishedAt(v *int64) *BlogUpdate {
 	if v != nil {
-		_u.SetScore(*v)
+		_u.SetPublishedAt(*v)
 	}
 	return _u
 }
 
-// AddScore adds value to the "score" field.
-func (_u *BlogUpdate) AddScore(v int64) *BlogUpdate {
-	_u.mutation.AddScore(v)
+// AddPublishedAt adds value to the "published_at" field.
+func (_u *BlogUpdate) AddPublishedAt(v int64) *BlogUpdate {
+	_u.mutation.AddPublishedAt(v)
 	return _u
 }
 
@@ -419,11 +419,11 @@ func (_u *BlogUpdate) sqlSave(ctx context.Context) (_node int, err error) {
 	if _u.mutation.RatingCleared() {
 		_spec.ClearField(blog.FieldRating, field.TypeInt)
 	}
-	if value, ok := _u.mutation.Score(); ok {
-		_spec.SetField(blog.FieldScore, field.TypeInt64, value)
+	if value, ok := _u.mutation.PublishedAt(); ok {
+		_spec.SetField(blog.FieldPublishedAt, field.TypeInt64, value)
 	}
-	if value, ok := _u.mutation.AddedScore(); ok {
-		_spec.AddField(blog.FieldScore, field.TypeInt64, value)
+	if value, ok := _u.mutation.AddedPublishedAt(); ok {
+		_spec.AddField(blog.FieldPublishedAt, field.TypeInt64, value)
 	}
 	if value, ok := _u.mutation.EditedAt(); ok {
 		_spec.SetField(blog.FieldEditedAt, field.TypeTime, value)
@@ -691,24 +691,24 @@ func (_u *BlogUpdateOne) ClearRating() *BlogUpdateOne {
 	return _u
 }
 
-// SetScore sets the "score" field.
-func (_u *BlogUpdateOne) SetScore(v int64) *BlogUpdateOne {
-	_u.mutation.ResetScore()
-	_u.mutation.SetScore(v)
+// SetPublishedAt sets the "published_at" field.
+func (_u *BlogUpdateOne) SetPublishedAt(v int64) *BlogUpdateOne {
+	_u.mutation.ResetPublishedAt()
+	_u.mutation.SetPublishedAt(v)
 	return _u
 }
 
-// SetNillableScore sets the "score" field if the given value is not nil.
-func (_u *BlogUpdateOne) SetNillableScore(v *int64) *BlogUpdateOne {
+// SetNillablePublishedAt sets the "published_at" field if the given value is not nil.
+func (_u *BlogUpdateOne) SetNillablePublishedAt(v *int64) *BlogUpdateOne {
 	if v != nil {
-		_u.SetScore(*v)
+		_u.SetPublishedAt(*v)
 	}
 	return _u
 }
 
-// AddScore adds value to the "score" field.
-func (_u *BlogUpdateOne) AddScore(v int64) *BlogUpdateOne {
-	_u.mutation.AddScore(v)
+// AddPublishedAt adds value to the "published_at" field.
+func (_u *BlogUpdateOne) AddPublishedAt(v int64) *BlogUpdateOne {
+	_u.mutation.AddPublishedAt(v)
 	return _u
 }
 
@@ -1002,11 +1002,11 @@ func (_u *BlogUpdateOne) sqlSave(ctx context.Context) (_node *Blog, err error) {
 	if _u.mutation.RatingCleared() {
 		_spec.ClearField(blog.FieldRating, field.TypeInt)
 	}
-	if value, ok := _u.mutation.Score(); ok {
-		_spec.SetField(blog.FieldScore, field.TypeInt64, value)
+	if value, ok := _u.mutation.PublishedAt(); ok {
+		_spec.SetField(blog.FieldPublishedAt, field.TypeInt64, value)
 	}
-	if value, ok := _u.mutation.AddedScore(); ok {
-		_spec.AddField(blog.FieldScore, field.TypeInt64, value)
+	if value, ok := _u.mutation.AddedPublishedAt(); ok {
+		_spec.AddField(blog.FieldPublishedAt, field.TypeInt64, value)
 	}
 	if value, ok := _u.mutation.EditedAt(); ok {
 		_spec.SetField(blog.FieldEditedAt, field.TypeTime, value)

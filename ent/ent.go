@@ -12,8 +12,12 @@ import (
 	"entgo.io/ent"
 	"entgo.io/ent/dialect/sql"
 	"entgo.io/ent/dialect/sql/sqlgraph"
+	"github.com/tandian/tandian/ent/adminact"
+	"github.com/tandian/tandian/ent/block"
 	"github.com/tandian/tandian/ent/blog"
 	"github.com/tandian/tandian/ent/comment"
+	"github.com/tandian/tandian/ent/complaint"
+	"github.com/tandian/tandian/ent/event"
 	"github.com/tandian/tandian/ent/feedclock"
 	"github.com/tandian/tandian/ent/feedevent"
 	"github.com/tandian/tandian/ent/follow"
@@ -22,6 +26,7 @@ import (
 	"github.com/tandian/tandian/ent/like"
 	"github.com/tandian/tandian/ent/order"
 	"github.com/tandian/tandian/ent/outboxentry"
+	"github.com/tandian/tandian/ent/report"
 	"github.com/tandian/tandian/ent/savedshop"
 	"github.com/tandian/tandian/ent/session"
 	"github.com/tandian/tandian/ent/shop"
@@ -91,8 +96,12 @@ var (
 func checkColumn(t, c string) error {
 	initCheck.Do(func() {
 		columnCheck = sql.NewColumnCheck(map[string]func(string) bool{
+			adminact.Table:       adminact.ValidColumn,
+			block.Table:          block.ValidColumn,
 			blog.Table:           blog.ValidColumn,
 			comment.Table:        comment.ValidColumn,
+			complaint.Table:      complaint.ValidColumn,
+			event.Table:          event.ValidColumn,
 			feedclock.Table:      feedclock.ValidColumn,
 			feedevent.Table:      feedevent.ValidColumn,
 			follow.Table:         follow.ValidColumn,
@@ -101,6 +110,7 @@ func checkColumn(t, c string) error {
 			like.Table:           like.ValidColumn,
 			order.Table:          order.ValidColumn,
 			outboxentry.Table:    outboxentry.ValidColumn,
+			report.Table:         report.ValidColumn,
 			savedshop.Table:      savedshop.ValidColumn,
 			session.Table:        session.ValidColumn,
 			shop.Table:           shop.ValidColumn,

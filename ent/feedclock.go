@@ -16,8 +16,8 @@ type FeedClock struct {
 	config `json:"-"`
 	// ID of the ent.
 	ID int64 `json:"id,omitempty"`
-	// Score holds the value of the "score" field.
-	Score        int64 `json:"score,omitempty"`
+	// Microseconds.
+	Latest       int64 `json:"latest,omitempty"`
 	selectValues sql.SelectValues
 }
 
@@ -26,7 +26,7 @@ func (*FeedClock) scanValues(columns []string) ([]any, error) {
 	values := make([]any, len(columns))
 	for i := range columns {
 		switch columns[i] {
-		case feedclock.FieldID, feedclock.FieldScore:
+		case feedclock.FieldID, feedclock.FieldLatest:
 			values[i] = new(sql.NullInt64)
 		default:
 			values[i] = new(sql.UnknownType)
@@ -49,11 +49,11 @@ func (_m *FeedClock) assignValues(columns []string, values []any) error {
 				return fmt.Errorf("unexpected type %T for field id", value)
 			}
 			_m.ID = int64(value.Int64)
-		case feedclock.FieldScore:
+		case feedclock.FieldLatest:
 			if value, ok := values[i].(*sql.NullInt64); !ok {
-				return fmt.Errorf("unexpected type %T for field score", values[i])
+				return fmt.Errorf("unexpected type %T for field latest", values[i])
 			} else if value.Valid {
-				_m.Score = value.Int64
+				_m.Latest = value.Int64
 			}
 		default:
 			_m.selectValues.Set(columns[i], values[i])
@@ -91,8 +91,8 @@ func (_m *FeedClock) String() string {
 	var builder strings.Builder
 	builder.WriteString("FeedClock(")
 	builder.WriteString(fmt.Sprintf("id=%v, ", _m.ID))
-	builder.WriteString("score=")
-	builder.WriteString(fmt.Sprintf("%v", _m.Score))
+	builder.WriteString("latest=")
+	builder.WriteString(fmt.Sprintf("%v", _m.Latest))
 	builder.WriteByte(')')
 	return builder.String()
 }

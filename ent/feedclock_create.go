@@ -21,9 +21,9 @@ type FeedClockCreate struct {
 	conflict []sql.ConflictOption
 }
 
-// SetScore sets the "score" field.
-func (_c *FeedClockCreate) SetScore(v int64) *FeedClockCreate {
-	_c.mutation.SetScore(v)
+// SetLatest sets the "latest" field.
+func (_c *FeedClockCreate) SetLatest(v int64) *FeedClockCreate {
+	_c.mutation.SetLatest(v)
 	return _c
 }
 
@@ -61,8 +61,8 @@ func (_c *FeedClockCreate) ExecX(ctx context.Context) {
 
 // check runs all checks and user-defined validators on the builder.
 func (_c *FeedClockCreate) check() error {
-	if _, ok := _c.mutation.Score(); !ok {
-		return &ValidationError{Name: "score", err: errors.New(`ent: missing required field "FeedClock.score"`)}
+	if _, ok := _c.mutation.Latest(); !ok {
+		return &ValidationError{Name: "latest", err: errors.New(`ent: missing required field "FeedClock.latest"`)}
 	}
 	return nil
 }
@@ -91,9 +91,9 @@ func (_c *FeedClockCreate) createSpec() (*FeedClock, *sqlgraph.CreateSpec) {
 		_spec = sqlgraph.NewCreateSpec(feedclock.Table, sqlgraph.NewFieldSpec(feedclock.FieldID, field.TypeInt64))
 	)
 	_spec.OnConflict = _c.conflict
-	if value, ok := _c.mutation.Score(); ok {
-		_spec.SetField(feedclock.FieldScore, field.TypeInt64, value)
-		_node.Score = value
+	if value, ok := _c.mutation.Latest(); ok {
+		_spec.SetField(feedclock.FieldLatest, field.TypeInt64, value)
+		_node.Latest = value
 	}
 	return _node, _spec
 }
@@ -102,7 +102,7 @@ func (_c *FeedClockCreate) createSpec() (*FeedClock, *sqlgraph.CreateSpec) {
 // of the `INSERT` statement. For example:
 //
 //	client.FeedClock.Create().
-//		SetScore(v).
+//		SetLatest(v).
 //		OnConflict(
 //			// Update the row with the new values
 //			// the was proposed for insertion.
@@ -111,7 +111,7 @@ func (_c *FeedClockCreate) createSpec() (*FeedClock, *sqlgraph.CreateSpec) {
 //		// Override some of the fields with custom
 //		// update values.
 //		Update(func(u *ent.FeedClockUpsert) {
-//			SetScore(v+v).
+//			SetLatest(v+v).
 //		}).
 //		Exec(ctx)
 func (_c *FeedClockCreate) OnConflict(opts ...sql.ConflictOption) *FeedClockUpsertOne {
@@ -147,21 +147,21 @@ type (
 	}
 )
 
-// SetScore sets the "score" field.
-func (u *FeedClockUpsert) SetScore(v int64) *FeedClockUpsert {
-	u.Set(feedclock.FieldScore, v)
+// SetLatest sets the "latest" field.
+func (u *FeedClockUpsert) SetLatest(v int64) *FeedClockUpsert {
+	u.Set(feedclock.FieldLatest, v)
 	return u
 }
 
-// UpdateScore sets the "score" field to the value that was provided on create.
-func (u *FeedClockUpsert) UpdateScore() *FeedClockUpsert {
-	u.SetExcluded(feedclock.FieldScore)
+// UpdateLatest sets the "latest" field to the value that was provided on create.
+func (u *FeedClockUpsert) UpdateLatest() *FeedClockUpsert {
+	u.SetExcluded(feedclock.FieldLatest)
 	return u
 }
 
-// AddScore adds v to the "score" field.
-func (u *FeedClockUpsert) AddScore(v int64) *FeedClockUpsert {
-	u.Add(feedclock.FieldScore, v)
+// AddLatest adds v to the "latest" field.
+func (u *FeedClockUpsert) AddLatest(v int64) *FeedClockUpsert {
+	u.Add(feedclock.FieldLatest, v)
 	return u
 }
 
@@ -205,24 +205,24 @@ func (u *FeedClockUpsertOne) Update(set func(*FeedClockUpsert)) *FeedClockUpsert
 	return u
 }
 
-// SetScore sets the "score" field.
-func (u *FeedClockUpsertOne) SetScore(v int64) *FeedClockUpsertOne {
+// SetLatest sets the "latest" field.
+func (u *FeedClockUpsertOne) SetLatest(v int64) *FeedClockUpsertOne {
 	return u.Update(func(s *FeedClockUpsert) {
-		s.SetScore(v)
+		s.SetLatest(v)
 	})
 }
 
-// AddScore adds v to the "score" field.
-func (u *FeedClockUpsertOne) AddScore(v int64) *FeedClockUpsertOne {
+// AddLatest adds v to the "latest" field.
+func (u *FeedClockUpsertOne) AddLatest(v int64) *FeedClockUpsertOne {
 	return u.Update(func(s *FeedClockUpsert) {
-		s.AddScore(v)
+		s.AddLatest(v)
 	})
 }
 
-// UpdateScore sets the "score" field to the value that was provided on create.
-func (u *FeedClockUpsertOne) UpdateScore() *FeedClockUpsertOne {
+// UpdateLatest sets the "latest" field to the value that was provided on create.
+func (u *FeedClockUpsertOne) UpdateLatest() *FeedClockUpsertOne {
 	return u.Update(func(s *FeedClockUpsert) {
-		s.UpdateScore()
+		s.UpdateLatest()
 	})
 }
 
@@ -360,7 +360,7 @@ func (_c *FeedClockCreateBulk) ExecX(ctx context.Context) {
 //		// Override some of the fields with custom
 //		// update values.
 //		Update(func(u *ent.FeedClockUpsert) {
-//			SetScore(v+v).
+//			SetLatest(v+v).
 //		}).
 //		Exec(ctx)
 func (_c *FeedClockCreateBulk) OnConflict(opts ...sql.ConflictOption) *FeedClockUpsertBulk {
@@ -429,24 +429,24 @@ func (u *FeedClockUpsertBulk) Update(set func(*FeedClockUpsert)) *FeedClockUpser
 	return u
 }
 
-// SetScore sets the "score" field.
-func (u *FeedClockUpsertBulk) SetScore(v int64) *FeedClockUpsertBulk {
+// SetLatest sets the "latest" field.
+func (u *FeedClockUpsertBulk) SetLatest(v int64) *FeedClockUpsertBulk {
 	return u.Update(func(s *FeedClockUpsert) {
-		s.SetScore(v)
+		s.SetLatest(v)
 	})
 }
 
-// AddScore adds v to the "score" field.
-func (u *FeedClockUpsertBulk) AddScore(v int64) *FeedClockUpsertBulk {
+// AddLatest adds v to the "latest" field.
+func (u *FeedClockUpsertBulk) AddLatest(v int64) *FeedClockUpsertBulk {
 	return u.Update(func(s *FeedClockUpsert) {
-		s.AddScore(v)
+		s.AddLatest(v)
 	})
 }
 
-// UpdateScore sets the "score" field to the value that was provided on create.
-func (u *FeedClockUpsertBulk) UpdateScore() *FeedClockUpsertBulk {
+// UpdateLatest sets the "latest" field to the value that was provided on create.
+func (u *FeedClockUpsertBulk) UpdateLatest() *FeedClockUpsertBulk {
 	return u.Update(func(s *FeedClockUpsert) {
-		s.UpdateScore()
+		s.UpdateLatest()
 	})
 }
 

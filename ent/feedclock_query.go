@@ -262,12 +262,12 @@ func (_q *FeedClockQuery) Clone() *FeedClockQuery {
 // Example:
 //
 //	var v []struct {
-//		Score int64 `json:"score,omitempty"`
+//		Latest int64 `json:"latest,omitempty"`
 //		Count int `json:"count,omitempty"`
 //	}
 //
 //	client.FeedClock.Query().
-//		GroupBy(feedclock.FieldScore).
+//		GroupBy(feedclock.FieldLatest).
 //		Aggregate(ent.Count()).
 //		Scan(ctx, &v)
 func (_q *FeedClockQuery) GroupBy(field string, fields ...string) *FeedClockGroupBy {
@@ -285,11 +285,11 @@ func (_q *FeedClockQuery) GroupBy(field string, fields ...string) *FeedClockGrou
 // Example:
 //
 //	var v []struct {
-//		Score int64 `json:"score,omitempty"`
+//		Latest int64 `json:"latest,omitempty"`
 //	}
 //
 //	client.FeedClock.Query().
-//		Select(feedclock.FieldScore).
+//		Select(feedclock.FieldLatest).
 //		Scan(ctx, &v)
 func (_q *FeedClockQuery) Select(fields ...string) *FeedClockSelect {
 	_q.ctx.Fields = append(_q.ctx.Fields, fields...)

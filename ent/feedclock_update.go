@@ -27,24 +27,24 @@ func (_u *FeedClockUpdate) Where(ps ...predicate.FeedClock) *FeedClockUpdate {
 	return _u
 }
 
-// SetScore sets the "score" field.
-func (_u *FeedClockUpdate) SetScore(v int64) *FeedClockUpdate {
-	_u.mutation.ResetScore()
-	_u.mutation.SetScore(v)
+// SetLatest sets the "latest" field.
+func (_u *FeedClockUpdate) SetLatest(v int64) *FeedClockUpdate {
+	_u.mutation.ResetLatest()
+	_u.mutation.SetLatest(v)
 	return _u
 }
 
-// SetNillableScore sets the "score" field if the given value is not nil.
-func (_u *FeedClockUpdate) SetNillableScore(v *int64) *FeedClockUpdate {
+// SetNillableLatest sets the "latest" field if the given value is not nil.
+func (_u *FeedClockUpdate) SetNillableLatest(v *int64) *FeedClockUpdate {
 	if v != nil {
-		_u.SetScore(*v)
+		_u.SetLatest(*v)
 	}
 	return _u
 }
 
-// AddScore adds value to the "score" field.
-func (_u *FeedClockUpdate) AddScore(v int64) *FeedClockUpdate {
-	_u.mutation.AddScore(v)
+// AddLatest adds value to the "latest" field.
+func (_u *FeedClockUpdate) AddLatest(v int64) *FeedClockUpdate {
+	_u.mutation.AddLatest(v)
 	return _u
 }
 
@@ -89,11 +89,11 @@ func (_u *FeedClockUpdate) sqlSave(ctx context.Context) (_node int, err error) {
 			}
 		}
 	}
-	if value, ok := _u.mutation.Score(); ok {
-		_spec.SetField(feedclock.FieldScore, field.TypeInt64, value)
+	if value, ok := _u.mutation.Latest(); ok {
+		_spec.SetField(feedclock.FieldLatest, field.TypeInt64, value)
 	}
-	if value, ok := _u.mutation.AddedScore(); ok {
-		_spec.AddField(feedclock.FieldScore, field.TypeInt64, value)
+	if value, ok := _u.mutation.AddedLatest(); ok {
+		_spec.AddField(feedclock.FieldLatest, field.TypeInt64, value)
 	}
 	if _node, err = sqlgraph.UpdateNodes(ctx, _u.driver, _spec); err != nil {
 		if _, ok := err.(*sqlgraph.NotFoundError); ok {
@@ -115,24 +115,24 @@ type FeedClockUpdateOne struct {
 	mutation *FeedClockMutation
 }
 
-// SetScore sets the "score" field.
-func (_u *FeedClockUpdateOne) SetScore(v int64) *FeedClockUpdateOne {
-	_u.mutation.ResetScore()
-	_u.mutation.SetScore(v)
+// SetLatest sets the "latest" field.
+func (_u *FeedClockUpdateOne) SetLatest(v int64) *FeedClockUpdateOne {
+	_u.mutation.ResetLatest()
+	_u.mutation.SetLatest(v)
 	return _u
 }
 
-// SetNillableScore sets the "score" field if the given value is not nil.
-func (_u *FeedClockUpdateOne) SetNillableScore(v *int64) *FeedClockUpdateOne {
+// SetNillableLatest sets the "latest" field if the given value is not nil.
+func (_u *FeedClockUpdateOne) SetNillableLatest(v *int64) *FeedClockUpdateOne {
 	if v != nil {
-		_u.SetScore(*v)
+		_u.SetLatest(*v)
 	}
 	return _u
 }
 
-// AddScore adds value to the "score" field.
-func (_u *FeedClockUpdateOne) AddScore(v int64) *FeedClockUpdateOne {
-	_u.mutation.AddScore(v)
+// AddLatest adds value to the "latest" field.
+func (_u *FeedClockUpdateOne) AddLatest(v int64) *FeedClockUpdateOne {
+	_u.mutation.AddLatest(v)
 	return _u
 }
 
@@ -207,11 +207,11 @@ func (_u *FeedClockUpdateOne) sqlSave(ctx context.Context) (_node *FeedClock, er
 			}
 		}
 	}
-	if value, ok := _u.mutation.Score(); ok {
-		_spec.SetField(feedclock.FieldScore, field.TypeInt64, value)
+	if value, ok := _u.mutation.Latest(); ok {
+		_spec.SetField(feedclock.FieldLatest, field.TypeInt64, value)
 	}
-	if value, ok := _u.mutation.AddedScore(); ok {
-		_spec.AddField(feedclock.FieldScore, field.TypeInt64, value)
+	if value, ok := _u.mutation.AddedLatest(); ok {
+		_spec.AddField(feedclock.FieldLatest, field.TypeInt64, value)
 	}
 	_node = &FeedClock{config: _u.config}
 	_spec.Assign = _node.assignValues

@@ -24,7 +24,7 @@ type FeedEvent struct {
 	AuthorID int64 `json:"author_id,omitempty"`
 	// Readers merge this publication in; it is never pushed.
 	LargeAuthor bool `json:"large_author,omitempty"`
-	// No inbox lacks anything on account of this event.
+	// True once the blog has been pushed to every inbox that needs it.
 	Pushed       bool `json:"pushed,omitempty"`
 	selectValues sql.SelectValues
 }

@@ -23,7 +23,9 @@ type IdempotencyKey struct {
 	// ClientKey holds the value of the "client_key" field.
 	ClientKey string `json:"client_key,omitempty"`
 	// ResultID holds the value of the "result_id" field.
-	ResultID     int64 `json:"result_id,omitempty"`
+	ResultID int64 `json:"result_id,omitempty"`
+	// Of what was asked for. A key stored by release 1 has none.
+	InputHash    []byte `json:"input_hash,omitempty"`
 	selectValues sql.SelectValues
 }
 
@@ -32,6 +34,8 @@ func (*IdempotencyKey) scanValues(columns []string) ([]any, error) {
 	values := make([]any, len(columns))
 	for i := range columns {
 		switch columns[i] {
+		case idempotencykey.FieldInputHash:
+			values[i] = new([]byte)
 		case idempotencykey.FieldID, idempotencykey.FieldUserID, idempotencykey.FieldResultID:
 			values[i] = new(sql.NullInt64)
 		case idempotencykey.FieldOperation, idempotencykey.FieldClientKey:
@@ -81,6 +85,12 @@ func (_m *IdempotencyKey) assignValues(columns []string, values []any) error {
 			} else if value.Valid {
 				_m.ResultID = value.Int64
 			}
+		case idempotencykey.FieldInputHash:
+			if value, ok := values[i].(*[]byte); !ok {
+				return fmt.Errorf("unexpected type %T for field input_hash", values[i])
+			} else if value != nil {
+				_m.InputHash = *value
+			}
 		default:
 			_m.selectValues.Set(columns[i], values[i])
 		}
@@ -128,6 +138,9 @@ func (_m *IdempotencyKey) String() string {
 	builder.WriteString(", ")
 	builder.WriteString("result_id=")
 	builder.WriteString(fmt.Sprintf("%v", _m.ResultID))
+	builder.WriteString(", ")
+	builder.WriteString("input_hash=")
+	builder.WriteString(fmt.Sprintf("%v", _m.InputHash))
 	builder.WriteByte(')')
 	return builder.String()
 }

@@ -45,6 +45,12 @@ func (_c *IdempotencyKeyCreate) SetResultID(v int64) *IdempotencyKeyCreate {
 	return _c
 }
 
+// SetInputHash sets the "input_hash" field.
+func (_c *IdempotencyKeyCreate) SetInputHash(v []byte) *IdempotencyKeyCreate {
+	_c.mutation.SetInputHash(v)
+	return _c
+}
+
 // Mutation returns the IdempotencyKeyMutation object of the builder.
 func (_c *IdempotencyKeyCreate) Mutation() *IdempotencyKeyMutation {
 	return _c.mutation
@@ -133,6 +139,10 @@ func (_c *IdempotencyKeyCreate) createSpec() (*IdempotencyKey, *sqlgraph.CreateS
 	if value, ok := _c.mutation.ResultID(); ok {
 		_spec.SetField(idempotencykey.FieldResultID, field.TypeInt64, value)
 		_node.ResultID = value
+	}
+	if value, ok := _c.mutation.InputHash(); ok {
+		_spec.SetField(idempotencykey.FieldInputHash, field.TypeBytes, value)
+		_node.InputHash = value
 	}
 	return _node, _spec
 }
@@ -246,6 +256,24 @@ func (u *IdempotencyKeyUpsert) AddResultID(v int64) *IdempotencyKeyUpsert {
 	return u
 }
 
+// SetInputHash sets the "input_hash" field.
+func (u *IdempotencyKeyUpsert) SetInputHash(v []byte) *IdempotencyKeyUpsert {
+	u.Set(idempotencykey.FieldInputHash, v)
+	return u
+}
+
+// UpdateInputHash sets the "input_hash" field to the value that was provided on create.
+func (u *IdempotencyKeyUpsert) UpdateInputHash() *IdempotencyKeyUpsert {
+	u.SetExcluded(idempotencykey.FieldInputHash)
+	return u
+}
+
+// ClearInputHash clears the value of the "input_hash" field.
+func (u *IdempotencyKeyUpsert) ClearInputHash() *IdempotencyKeyUpsert {
+	u.SetNull(idempotencykey.FieldInputHash)
+	return u
+}
+
 // UpdateNewValues updates the mutable fields using the new values that were set on create.
 // Using this option is equivalent to using:
 //
@@ -353,6 +381,27 @@ func (u *IdempotencyKeyUpsertOne) AddResultID(v int64) *IdempotencyKeyUpsertOne 
 func (u *IdempotencyKeyUpsertOne) UpdateResultID() *IdempotencyKeyUpsertOne {
 	return u.Update(func(s *IdempotencyKeyUpsert) {
 		s.UpdateResultID()
+	})
+}
+
+// SetInputHash sets the "input_hash" field.
+func (u *IdempotencyKeyUpsertOne) SetInputHash(v []byte) *IdempotencyKeyUpsertOne {
+	return u.Update(func(s *IdempotencyKeyUpsert) {
+		s.SetInputHash(v)
+	})
+}
+
+// UpdateInputHash sets the "input_hash" field to the value that was provided on create.
+func (u *IdempotencyKeyUpsertOne) UpdateInputHash() *IdempotencyKeyUpsertOne {
+	return u.Update(func(s *IdempotencyKeyUpsert) {
+		s.UpdateInputHash()
+	})
+}
+
+// ClearInputHash clears the value of the "input_hash" field.
+func (u *IdempotencyKeyUpsertOne) ClearInputHash() *IdempotencyKeyUpsertOne {
+	return u.Update(func(s *IdempotencyKeyUpsert) {
+		s.ClearInputHash()
 	})
 }
 
@@ -626,6 +675,27 @@ func (u *IdempotencyKeyUpsertBulk) AddResultID(v int64) *IdempotencyKeyUpsertBul
 func (u *IdempotencyKeyUpsertBulk) UpdateResultID() *IdempotencyKeyUpsertBulk {
 	return u.Update(func(s *IdempotencyKeyUpsert) {
 		s.UpdateResultID()
+	})
+}
+
+// SetInputHash sets the "input_hash" field.
+func (u *IdempotencyKeyUpsertBulk) SetInputHash(v []byte) *IdempotencyKeyUpsertBulk {
+	return u.Update(func(s *IdempotencyKeyUpsert) {
+		s.SetInputHash(v)
+	})
+}
+
+// UpdateInputHash sets the "input_hash" field to the value that was provided on create.
+func (u *IdempotencyKeyUpsertBulk) UpdateInputHash() *IdempotencyKeyUpsertBulk {
+	return u.Update(func(s *IdempotencyKeyUpsert) {
+		s.UpdateInputHash()
+	})
+}
+
+// ClearInputHash clears the value of the "input_hash" field.
+func (u *IdempotencyKeyUpsertBulk) ClearInputHash() *IdempotencyKeyUpsertBulk {
+	return u.Update(func(s *IdempotencyKeyUpsert) {
+		s.ClearInputHash()
 	})
 }
 

@@ -97,6 +97,18 @@ func (_u *IdempotencyKeyUpdate) AddResultID(v int64) *IdempotencyKeyUpdate {
 	return _u
 }
 
+// SetInputHash sets the "input_hash" field.
+func (_u *IdempotencyKeyUpdate) SetInputHash(v []byte) *IdempotencyKeyUpdate {
+	_u.mutation.SetInputHash(v)
+	return _u
+}
+
+// ClearInputHash clears the value of the "input_hash" field.
+func (_u *IdempotencyKeyUpdate) ClearInputHash() *IdempotencyKeyUpdate {
+	_u.mutation.ClearInputHash()
+	return _u
+}
+
 // Mutation returns the IdempotencyKeyMutation object of the builder.
 func (_u *IdempotencyKeyUpdate) Mutation() *IdempotencyKeyMutation {
 	return _u.mutation
@@ -155,6 +167,12 @@ func (_u *IdempotencyKeyUpdate) sqlSave(ctx context.Context) (_node int, err err
 	}
 	if value, ok := _u.mutation.AddedResultID(); ok {
 		_spec.AddField(idempotencykey.FieldResultID, field.TypeInt64, value)
+	}
+	if value, ok := _u.mutation.InputHash(); ok {
+		_spec.SetField(idempotencykey.FieldInputHash, field.TypeBytes, value)
+	}
+	if _u.mutation.InputHashCleared() {
+		_spec.ClearField(idempotencykey.FieldInputHash, field.TypeBytes)
 	}
 	if _node, err = sqlgraph.UpdateNodes(ctx, _u.driver, _spec); err != nil {
 		if _, ok := err.(*sqlgraph.NotFoundError); ok {
@@ -246,6 +264,18 @@ func (_u *IdempotencyKeyUpdateOne) AddResultID(v int64) *IdempotencyKeyUpdateOne
 	return _u
 }
 
+// SetInputHash sets the "input_hash" field.
+func (_u *IdempotencyKeyUpdateOne) SetInputHash(v []byte) *IdempotencyKeyUpdateOne {
+	_u.mutation.SetInputHash(v)
+	return _u
+}
+
+// ClearInputHash clears the value of the "input_hash" field.
+func (_u *IdempotencyKeyUpdateOne) ClearInputHash() *IdempotencyKeyUpdateOne {
+	_u.mutation.ClearInputHash()
+	return _u
+}
+
 // Mutation returns the IdempotencyKeyMutation object of the builder.
 func (_u *IdempotencyKeyUpdateOne) Mutation() *IdempotencyKeyMutation {
 	return _u.mutation
@@ -334,6 +364,12 @@ func (_u *IdempotencyKeyUpdateOne) sqlSave(ctx context.Context) (_node *Idempote
 	}
 	if value, ok := _u.mutation.AddedResultID(); ok {
 		_spec.AddField(idempotencykey.FieldResultID, field.TypeInt64, value)
+	}
+	if value, ok := _u.mutation.InputHash(); ok {
+		_spec.SetField(idempotencykey.FieldInputHash, field.TypeBytes, value)
+	}
+	if _u.mutation.InputHashCleared() {
+		_spec.ClearField(idempotencykey.FieldInputHash, field.TypeBytes)
 	}
 	_node = &IdempotencyKey{config: _u.config}
 	_spec.Assign = _node.assignValues

@@ -4,6 +4,8 @@ package ent
 
 import (
 	"github.com/tandian/tandian/ent/blog"
+	"github.com/tandian/tandian/ent/event"
+	"github.com/tandian/tandian/ent/report"
 	"github.com/tandian/tandian/ent/schema"
 	"github.com/tandian/tandian/ent/shop"
 	"github.com/tandian/tandian/ent/shoptype"
@@ -33,6 +35,18 @@ func init() {
 	blogDescCommentCount := blogFields[11].Descriptor()
 	// blog.DefaultCommentCount holds the default value on creation for the comment_count field.
 	blog.DefaultCommentCount = blogDescCommentCount.Default.(int)
+	eventFields := schema.Event{}.Fields()
+	_ = eventFields
+	// eventDescAttempts is the schema descriptor for attempts field.
+	eventDescAttempts := eventFields[4].Descriptor()
+	// event.DefaultAttempts holds the default value on creation for the attempts field.
+	event.DefaultAttempts = eventDescAttempts.Default.(int)
+	reportFields := schema.Report{}.Fields()
+	_ = reportFields
+	// reportDescReporterCount is the schema descriptor for reporter_count field.
+	reportDescReporterCount := reportFields[5].Descriptor()
+	// report.DefaultReporterCount holds the default value on creation for the reporter_count field.
+	report.DefaultReporterCount = reportDescReporterCount.Default.(int)
 	shopFields := schema.Shop{}.Fields()
 	_ = shopFields
 	// shopDescClosed is the schema descriptor for closed field.

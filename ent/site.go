@@ -15,11 +15,18 @@ import (
 type Site struct {
 	config `json:"-"`
 	// ID of the ent.
+	// Always 1.
 	ID int64 `json:"id,omitempty"`
 	// Keys the public IDs.
 	Secret []byte `json:"-"`
 	// Currency holds the value of the "currency" field.
-	Currency     string `json:"currency,omitempty"`
+	Currency string `json:"currency,omitempty"`
+	// The decimals in a price. Release 1 stored none.
+	CurrencyDigits *int `json:"currency_digits,omitempty"`
+	// Empty until a flag names one.
+	TimeZone string `json:"time_zone,omitempty"`
+	// Empty until a flag names one.
+	PhoneRegion  string `json:"phone_region,omitempty"`
 	selectValues sql.SelectValues
 }
 
@@ -30,9 +37,9 @@ func (*Site) scanValues(columns []string) ([]any, error) {
 		switch columns[i] {
 		case site.FieldSecret:
 			values[i] = new([]byte)
-		case site.FieldID:
+		case site.FieldID, site.FieldCurrencyDigits:
 			values[i] = new(sql.NullInt64)
-		case site.FieldCurrency:
+		case site.FieldCurrency, site.FieldTimeZone, site.FieldPhoneRegion:
 			values[i] = new(sql.NullString)
 		default:
 			values[i] = new(sql.UnknownType)
@@ -66,6 +73,25 @@ func (_m *Site) assignValues(columns []string, values []any) error {
 				return fmt.Errorf("unexpected type %T for field currency", values[i])
 			} else if value.Valid {
 				_m.Currency = value.String
+			}
+		case site.FieldCurrencyDigits:
+			if value, ok := values[i].(*sql.NullInt64); !ok {
+				return fmt.Errorf("unexpected type %T for field currency_digits", values[i])
+			} else if value.Valid {
+				_m.CurrencyDigits = new(int)
+				*_m.CurrencyDigits = int(value.Int64)
+			}
+		case site.FieldTimeZone:
+			if value, ok := values[i].(*sql.NullString); !ok {
+				return fmt.Errorf("unexpected type %T for field time_zone", values[i])
+			} else if value.Valid {
+				_m.TimeZone = value.String
+			}
+		case site.FieldPhoneRegion:
+			if value, ok := values[i].(*sql.NullString); !ok {
+				return fmt.Errorf("unexpected type %T for field phone_region", values[i])
+			} else if value.Valid {
+				_m.PhoneRegion = value.String
 			}
 		default:
 			_m.selectValues.Set(columns[i], values[i])
@@ -107,6 +133,17 @@ func (_m *Site) String() string {
 	builder.WriteString(", ")
 	builder.WriteString("currency=")
 	builder.WriteString(_m.Currency)
+	builder.WriteString(", ")
+	if v := _m.CurrencyDigits; v != nil {
+		builder.WriteString("currency_digits=")
+		builder.WriteString(fmt.Sprintf("%v", *v))
+	}
+	builder.WriteString(", ")
+	builder.WriteString("time_zone=")
+	builder.WriteString(_m.TimeZone)
+	builder.WriteString(", ")
+	builder.WriteString("phone_region=")
+	builder.WriteString(_m.PhoneRegion)
 	builder.WriteByte(')')
 	return builder.String()
 }

@@ -33,6 +33,54 @@ func (_c *SiteCreate) SetCurrency(v string) *SiteCreate {
 	return _c
 }
 
+// SetCurrencyDigits sets the "currency_digits" field.
+func (_c *SiteCreate) SetCurrencyDigits(v int) *SiteCreate {
+	_c.mutation.SetCurrencyDigits(v)
+	return _c
+}
+
+// SetNillableCurrencyDigits sets the "currency_digits" field if the given value is not nil.
+func (_c *SiteCreate) SetNillableCurrencyDigits(v *int) *SiteCreate {
+	if v != nil {
+		_c.SetCurrencyDigits(*v)
+	}
+	return _c
+}
+
+// SetTimeZone sets the "time_zone" field.
+func (_c *SiteCreate) SetTimeZone(v string) *SiteCreate {
+	_c.mutation.SetTimeZone(v)
+	return _c
+}
+
+// SetNillableTimeZone sets the "time_zone" field if the given value is not nil.
+func (_c *SiteCreate) SetNillableTimeZone(v *string) *SiteCreate {
+	if v != nil {
+		_c.SetTimeZone(*v)
+	}
+	return _c
+}
+
+// SetPhoneRegion sets the "phone_region" field.
+func (_c *SiteCreate) SetPhoneRegion(v string) *SiteCreate {
+	_c.mutation.SetPhoneRegion(v)
+	return _c
+}
+
+// SetNillablePhoneRegion sets the "phone_region" field if the given value is not nil.
+func (_c *SiteCreate) SetNillablePhoneRegion(v *string) *SiteCreate {
+	if v != nil {
+		_c.SetPhoneRegion(*v)
+	}
+	return _c
+}
+
+// SetID sets the "id" field.
+func (_c *SiteCreate) SetID(v int64) *SiteCreate {
+	_c.mutation.SetID(v)
+	return _c
+}
+
 // Mutation returns the SiteMutation object of the builder.
 func (_c *SiteCreate) Mutation() *SiteMutation {
 	return _c.mutation
@@ -87,8 +135,10 @@ func (_c *SiteCreate) sqlSave(ctx context.Context) (*Site, error) {
 		}
 		return nil, err
 	}
-	id := _spec.ID.Value.(int64)
-	_node.ID = int64(id)
+	if _spec.ID.Value != _node.ID {
+		id := _spec.ID.Value.(int64)
+		_node.ID = int64(id)
+	}
 	_c.mutation.id = &_node.ID
 	_c.mutation.done = true
 	return _node, nil
@@ -100,6 +150,10 @@ func (_c *SiteCreate) createSpec() (*Site, *sqlgraph.CreateSpec) {
 		_spec = sqlgraph.NewCreateSpec(site.Table, sqlgraph.NewFieldSpec(site.FieldID, field.TypeInt64))
 	)
 	_spec.OnConflict = _c.conflict
+	if id, ok := _c.mutation.ID(); ok {
+		_node.ID = id
+		_spec.ID.Value = id
+	}
 	if value, ok := _c.mutation.Secret(); ok {
 		_spec.SetField(site.FieldSecret, field.TypeBytes, value)
 		_node.Secret = value
@@ -107,6 +161,18 @@ func (_c *SiteCreate) createSpec() (*Site, *sqlgraph.CreateSpec) {
 	if value, ok := _c.mutation.Currency(); ok {
 		_spec.SetField(site.FieldCurrency, field.TypeString, value)
 		_node.Currency = value
+	}
+	if value, ok := _c.mutation.CurrencyDigits(); ok {
+		_spec.SetField(site.FieldCurrencyDigits, field.TypeInt, value)
+		_node.CurrencyDigits = &value
+	}
+	if value, ok := _c.mutation.TimeZone(); ok {
+		_spec.SetField(site.FieldTimeZone, field.TypeString, value)
+		_node.TimeZone = value
+	}
+	if value, ok := _c.mutation.PhoneRegion(); ok {
+		_spec.SetField(site.FieldPhoneRegion, field.TypeString, value)
+		_node.PhoneRegion = value
 	}
 	return _node, _spec
 }
@@ -160,22 +226,97 @@ type (
 	}
 )
 
-// UpdateNewValues updates the mutable fields using the new values that were set on create.
+// SetCurrency sets the "currency" field.
+func (u *SiteUpsert) SetCurrency(v string) *SiteUpsert {
+	u.Set(site.FieldCurrency, v)
+	return u
+}
+
+// UpdateCurrency sets the "currency" field to the value that was provided on create.
+func (u *SiteUpsert) UpdateCurrency() *SiteUpsert {
+	u.SetExcluded(site.FieldCurrency)
+	return u
+}
+
+// SetCurrencyDigits sets the "currency_digits" field.
+func (u *SiteUpsert) SetCurrencyDigits(v int) *SiteUpsert {
+	u.Set(site.FieldCurrencyDigits, v)
+	return u
+}
+
+// UpdateCurrencyDigits sets the "currency_digits" field to the value that was provided on create.
+func (u *SiteUpsert) UpdateCurrencyDigits() *SiteUpsert {
+	u.SetExcluded(site.FieldCurrencyDigits)
+	return u
+}
+
+// AddCurrencyDigits adds v to the "currency_digits" field.
+func (u *SiteUpsert) AddCurrencyDigits(v int) *SiteUpsert {
+	u.Add(site.FieldCurrencyDigits, v)
+	return u
+}
+
+// ClearCurrencyDigits clears the value of the "currency_digits" field.
+func (u *SiteUpsert) ClearCurrencyDigits() *SiteUpsert {
+	u.SetNull(site.FieldCurrencyDigits)
+	return u
+}
+
+// SetTimeZone sets the "time_zone" field.
+func (u *SiteUpsert) SetTimeZone(v string) *SiteUpsert {
+	u.Set(site.FieldTimeZone, v)
+	return u
+}
+
+// UpdateTimeZone sets the "time_zone" field to the value that was provided on create.
+func (u *SiteUpsert) UpdateTimeZone() *SiteUpsert {
+	u.SetExcluded(site.FieldTimeZone)
+	return u
+}
+
+// ClearTimeZone clears the value of the "time_zone" field.
+func (u *SiteUpsert) ClearTimeZone() *SiteUpsert {
+	u.SetNull(site.FieldTimeZone)
+	return u
+}
+
+// SetPhoneRegion sets the "phone_region" field.
+func (u *SiteUpsert) SetPhoneRegion(v string) *SiteUpsert {
+	u.Set(site.FieldPhoneRegion, v)
+	return u
+}
+
+// UpdatePhoneRegion sets the "phone_region" field to the value that was provided on create.
+func (u *SiteUpsert) UpdatePhoneRegion() *SiteUpsert {
+	u.SetExcluded(site.FieldPhoneRegion)
+	return u
+}
+
+// ClearPhoneRegion clears the value of the "phone_region" field.
+func (u *SiteUpsert) ClearPhoneRegion() *SiteUpsert {
+	u.SetNull(site.FieldPhoneRegion)
+	return u
+}
+
+// UpdateNewValues updates the mutable fields using the new values that were set on create except the ID field.
 // Using this option is equivalent to using:
 //
 //	client.Site.Create().
 //		OnConflict(
 //			sql.ResolveWithNewValues(),
+//			sql.ResolveWith(func(u *sql.UpdateSet) {
+//				u.SetIgnore(site.FieldID)
+//			}),
 //		).
 //		Exec(ctx)
 func (u *SiteUpsertOne) UpdateNewValues() *SiteUpsertOne {
 	u.create.conflict = append(u.create.conflict, sql.ResolveWithNewValues())
 	u.create.conflict = append(u.create.conflict, sql.ResolveWith(func(s *sql.UpdateSet) {
+		if _, exists := u.create.mutation.ID(); exists {
+			s.SetIgnore(site.FieldID)
+		}
 		if _, exists := u.create.mutation.Secret(); exists {
 			s.SetIgnore(site.FieldSecret)
-		}
-		if _, exists := u.create.mutation.Currency(); exists {
-			s.SetIgnore(site.FieldCurrency)
 		}
 	}))
 	return u
@@ -206,6 +347,90 @@ func (u *SiteUpsertOne) Update(set func(*SiteUpsert)) *SiteUpsertOne {
 		set(&SiteUpsert{UpdateSet: update})
 	}))
 	return u
+}
+
+// SetCurrency sets the "currency" field.
+func (u *SiteUpsertOne) SetCurrency(v string) *SiteUpsertOne {
+	return u.Update(func(s *SiteUpsert) {
+		s.SetCurrency(v)
+	})
+}
+
+// UpdateCurrency sets the "currency" field to the value that was provided on create.
+func (u *SiteUpsertOne) UpdateCurrency() *SiteUpsertOne {
+	return u.Update(func(s *SiteUpsert) {
+		s.UpdateCurrency()
+	})
+}
+
+// SetCurrencyDigits sets the "currency_digits" field.
+func (u *SiteUpsertOne) SetCurrencyDigits(v int) *SiteUpsertOne {
+	return u.Update(func(s *SiteUpsert) {
+		s.SetCurrencyDigits(v)
+	})
+}
+
+// AddCurrencyDigits adds v to the "currency_digits" field.
+func (u *SiteUpsertOne) AddCurrencyDigits(v int) *SiteUpsertOne {
+	return u.Update(func(s *SiteUpsert) {
+		s.AddCurrencyDigits(v)
+	})
+}
+
+// UpdateCurrencyDigits sets the "currency_digits" field to the value that was provided on create.
+func (u *SiteUpsertOne) UpdateCurrencyDigits() *SiteUpsertOne {
+	return u.Update(func(s *SiteUpsert) {
+		s.UpdateCurrencyDigits()
+	})
+}
+
+// ClearCurrencyDigits clears the value of the "currency_digits" field.
+func (u *SiteUpsertOne) ClearCurrencyDigits() *SiteUpsertOne {
+	return u.Update(func(s *SiteUpsert) {
+		s.ClearCurrencyDigits()
+	})
+}
+
+// SetTimeZone sets the "time_zone" field.
+func (u *SiteUpsertOne) SetTimeZone(v string) *SiteUpsertOne {
+	return u.Update(func(s *SiteUpsert) {
+		s.SetTimeZone(v)
+	})
+}
+
+// UpdateTimeZone sets the "time_zone" field to the value that was provided on create.
+func (u *SiteUpsertOne) UpdateTimeZone() *SiteUpsertOne {
+	return u.Update(func(s *SiteUpsert) {
+		s.UpdateTimeZone()
+	})
+}
+
+// ClearTimeZone clears the value of the "time_zone" field.
+func (u *SiteUpsertOne) ClearTimeZone() *SiteUpsertOne {
+	return u.Update(func(s *SiteUpsert) {
+		s.ClearTimeZone()
+	})
+}
+
+// SetPhoneRegion sets the "phone_region" field.
+func (u *SiteUpsertOne) SetPhoneRegion(v string) *SiteUpsertOne {
+	return u.Update(func(s *SiteUpsert) {
+		s.SetPhoneRegion(v)
+	})
+}
+
+// UpdatePhoneRegion sets the "phone_region" field to the value that was provided on create.
+func (u *SiteUpsertOne) UpdatePhoneRegion() *SiteUpsertOne {
+	return u.Update(func(s *SiteUpsert) {
+		s.UpdatePhoneRegion()
+	})
+}
+
+// ClearPhoneRegion clears the value of the "phone_region" field.
+func (u *SiteUpsertOne) ClearPhoneRegion() *SiteUpsertOne {
+	return u.Update(func(s *SiteUpsert) {
+		s.ClearPhoneRegion()
+	})
 }
 
 // Exec executes the query.
@@ -287,7 +512,7 @@ func (_c *SiteCreateBulk) Save(ctx context.Context) ([]*Site, error) {
 					return nil, err
 				}
 				mutation.id = &nodes[i].ID
-				if specs[i].ID.Value != nil {
+				if specs[i].ID.Value != nil && nodes[i].ID == 0 {
 					id := specs[i].ID.Value.(int64)
 					nodes[i].ID = int64(id)
 				}
@@ -377,17 +602,20 @@ type SiteUpsertBulk struct {
 //	client.Site.Create().
 //		OnConflict(
 //			sql.ResolveWithNewValues(),
+//			sql.ResolveWith(func(u *sql.UpdateSet) {
+//				u.SetIgnore(site.FieldID)
+//			}),
 //		).
 //		Exec(ctx)
 func (u *SiteUpsertBulk) UpdateNewValues() *SiteUpsertBulk {
 	u.create.conflict = append(u.create.conflict, sql.ResolveWithNewValues())
 	u.create.conflict = append(u.create.conflict, sql.ResolveWith(func(s *sql.UpdateSet) {
 		for _, b := range u.create.builders {
+			if _, exists := b.mutation.ID(); exists {
+				s.SetIgnore(site.FieldID)
+			}
 			if _, exists := b.mutation.Secret(); exists {
 				s.SetIgnore(site.FieldSecret)
-			}
-			if _, exists := b.mutation.Currency(); exists {
-				s.SetIgnore(site.FieldCurrency)
 			}
 		}
 	}))
@@ -419,6 +647,90 @@ func (u *SiteUpsertBulk) Update(set func(*SiteUpsert)) *SiteUpsertBulk {
 		set(&SiteUpsert{UpdateSet: update})
 	}))
 	return u
+}
+
+// SetCurrency sets the "currency" field.
+func (u *SiteUpsertBulk) SetCurrency(v string) *SiteUpsertBulk {
+	return u.Update(func(s *SiteUpsert) {
+		s.SetCurrency(v)
+	})
+}
+
+// UpdateCurrency sets the "currency" field to the value that was provided on create.
+func (u *SiteUpsertBulk) UpdateCurrency() *SiteUpsertBulk {
+	return u.Update(func(s *SiteUpsert) {
+		s.UpdateCurrency()
+	})
+}
+
+// SetCurrencyDigits sets the "currency_digits" field.
+func (u *SiteUpsertBulk) SetCurrencyDigits(v int) *SiteUpsertBulk {
+	return u.Update(func(s *SiteUpsert) {
+		s.SetCurrencyDigits(v)
+	})
+}
+
+// AddCurrencyDigits adds v to the "currency_digits" field.
+func (u *SiteUpsertBulk) AddCurrencyDigits(v int) *SiteUpsertBulk {
+	return u.Update(func(s *SiteUpsert) {
+		s.AddCurrencyDigits(v)
+	})
+}
+
+// UpdateCurrencyDigits sets the "currency_digits" field to the value that was provided on create.
+func (u *SiteUpsertBulk) UpdateCurrencyDigits() *SiteUpsertBulk {
+	return u.Update(func(s *SiteUpsert) {
+		s.UpdateCurrencyDigits()
+	})
+}
+
+// ClearCurrencyDigits clears the value of the "currency_digits" field.
+func (u *SiteUpsertBulk) ClearCurrencyDigits() *SiteUpsertBulk {
+	return u.Update(func(s *SiteUpsert) {
+		s.ClearCurrencyDigits()
+	})
+}
+
+// SetTimeZone sets the "time_zone" field.
+func (u *SiteUpsertBulk) SetTimeZone(v string) *SiteUpsertBulk {
+	return u.Update(func(s *SiteUpsert) {
+		s.SetTimeZone(v)
+	})
+}
+
+// UpdateTimeZone sets the "time_zone" field to the value that was provided on create.
+func (u *SiteUpsertBulk) UpdateTimeZone() *SiteUpsertBulk {
+	return u.Update(func(s *SiteUpsert) {
+		s.UpdateTimeZone()
+	})
+}
+
+// ClearTimeZone clears the value of the "time_zone" field.
+func (u *SiteUpsertBulk) ClearTimeZone() *SiteUpsertBulk {
+	return u.Update(func(s *SiteUpsert) {
+		s.ClearTimeZone()
+	})
+}
+
+// SetPhoneRegion sets the "phone_region" field.
+func (u *SiteUpsertBulk) SetPhoneRegion(v string) *SiteUpsertBulk {
+	return u.Update(func(s *SiteUpsert) {
+		s.SetPhoneRegion(v)
+	})
+}
+
+// UpdatePhoneRegion sets the "phone_region" field to the value that was provided on create.
+func (u *SiteUpsertBulk) UpdatePhoneRegion() *SiteUpsertBulk {
+	return u.Update(func(s *SiteUpsert) {
+		s.UpdatePhoneRegion()
+	})
+}
+
+// ClearPhoneRegion clears the value of the "phone_region" field.
+func (u *SiteUpsertBulk) ClearPhoneRegion() *SiteUpsertBulk {
+	return u.Update(func(s *SiteUpsert) {
+		s.ClearPhoneRegion()
+	})
 }
 
 // Exec executes the query.

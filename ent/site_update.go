@@ -27,6 +27,87 @@ func (_u *SiteUpdate) Where(ps ...predicate.Site) *SiteUpdate {
 	return _u
 }
 
+// SetCurrency sets the "currency" field.
+func (_u *SiteUpdate) SetCurrency(v string) *SiteUpdate {
+	_u.mutation.SetCurrency(v)
+	return _u
+}
+
+// SetNillableCurrency sets the "currency" field if the given value is not nil.
+func (_u *SiteUpdate) SetNillableCurrency(v *string) *SiteUpdate {
+	if v != nil {
+		_u.SetCurrency(*v)
+	}
+	return _u
+}
+
+// SetCurrencyDigits sets the "currency_digits" field.
+func (_u *SiteUpdate) SetCurrencyDigits(v int) *SiteUpdate {
+	_u.mutation.ResetCurrencyDigits()
+	_u.mutation.SetCurrencyDigits(v)
+	return _u
+}
+
+// SetNillableCurrencyDigits sets the "currency_digits" field if the given value is not nil.
+func (_u *SiteUpdate) SetNillableCurrencyDigits(v *int) *SiteUpdate {
+	if v != nil {
+		_u.SetCurrencyDigits(*v)
+	}
+	return _u
+}
+
+// AddCurrencyDigits adds value to the "currency_digits" field.
+func (_u *SiteUpdate) AddCurrencyDigits(v int) *SiteUpdate {
+	_u.mutation.AddCurrencyDigits(v)
+	return _u
+}
+
+// ClearCurrencyDigits clears the value of the "currency_digits" field.
+func (_u *SiteUpdate) ClearCurrencyDigits() *SiteUpdate {
+	_u.mutation.ClearCurrencyDigits()
+	return _u
+}
+
+// SetTimeZone sets the "time_zone" field.
+func (_u *SiteUpdate) SetTimeZone(v string) *SiteUpdate {
+	_u.mutation.SetTimeZone(v)
+	return _u
+}
+
+// SetNillableTimeZone sets the "time_zone" field if the given value is not nil.
+func (_u *SiteUpdate) SetNillableTimeZone(v *string) *SiteUpdate {
+	if v != nil {
+		_u.SetTimeZone(*v)
+	}
+	return _u
+}
+
+// ClearTimeZone clears the value of the "time_zone" field.
+func (_u *SiteUpdate) ClearTimeZone() *SiteUpdate {
+	_u.mutation.ClearTimeZone()
+	return _u
+}
+
+// SetPhoneRegion sets the "phone_region" field.
+func (_u *SiteUpdate) SetPhoneRegion(v string) *SiteUpdate {
+	_u.mutation.SetPhoneRegion(v)
+	return _u
+}
+
+// SetNillablePhoneRegion sets the "phone_region" field if the given value is not nil.
+func (_u *SiteUpdate) SetNillablePhoneRegion(v *string) *SiteUpdate {
+	if v != nil {
+		_u.SetPhoneRegion(*v)
+	}
+	return _u
+}
+
+// ClearPhoneRegion clears the value of the "phone_region" field.
+func (_u *SiteUpdate) ClearPhoneRegion() *SiteUpdate {
+	_u.mutation.ClearPhoneRegion()
+	return _u
+}
+
 // Mutation returns the SiteMutation object of the builder.
 func (_u *SiteUpdate) Mutation() *SiteMutation {
 	return _u.mutation
@@ -68,6 +149,30 @@ func (_u *SiteUpdate) sqlSave(ctx context.Context) (_node int, err error) {
 			}
 		}
 	}
+	if value, ok := _u.mutation.Currency(); ok {
+		_spec.SetField(site.FieldCurrency, field.TypeString, value)
+	}
+	if value, ok := _u.mutation.CurrencyDigits(); ok {
+		_spec.SetField(site.FieldCurrencyDigits, field.TypeInt, value)
+	}
+	if value, ok := _u.mutation.AddedCurrencyDigits(); ok {
+		_spec.AddField(site.FieldCurrencyDigits, field.TypeInt, value)
+	}
+	if _u.mutation.CurrencyDigitsCleared() {
+		_spec.ClearField(site.FieldCurrencyDigits, field.TypeInt)
+	}
+	if value, ok := _u.mutation.TimeZone(); ok {
+		_spec.SetField(site.FieldTimeZone, field.TypeString, value)
+	}
+	if _u.mutation.TimeZoneCleared() {
+		_spec.ClearField(site.FieldTimeZone, field.TypeString)
+	}
+	if value, ok := _u.mutation.PhoneRegion(); ok {
+		_spec.SetField(site.FieldPhoneRegion, field.TypeString, value)
+	}
+	if _u.mutation.PhoneRegionCleared() {
+		_spec.ClearField(site.FieldPhoneRegion, field.TypeString)
+	}
 	if _node, err = sqlgraph.UpdateNodes(ctx, _u.driver, _spec); err != nil {
 		if _, ok := err.(*sqlgraph.NotFoundError); ok {
 			err = &NotFoundError{site.Label}
@@ -86,6 +191,87 @@ type SiteUpdateOne struct {
 	fields   []string
 	hooks    []Hook
 	mutation *SiteMutation
+}
+
+// SetCurrency sets the "currency" field.
+func (_u *SiteUpdateOne) SetCurrency(v string) *SiteUpdateOne {
+	_u.mutation.SetCurrency(v)
+	return _u
+}
+
+// SetNillableCurrency sets the "currency" field if the given value is not nil.
+func (_u *SiteUpdateOne) SetNillableCurrency(v *string) *SiteUpdateOne {
+	if v != nil {
+		_u.SetCurrency(*v)
+	}
+	return _u
+}
+
+// SetCurrencyDigits sets the "currency_digits" field.
+func (_u *SiteUpdateOne) SetCurrencyDigits(v int) *SiteUpdateOne {
+	_u.mutation.ResetCurrencyDigits()
+	_u.mutation.SetCurrencyDigits(v)
+	return _u
+}
+
+// SetNillableCurrencyDigits sets the "currency_digits" field if the given value is not nil.
+func (_u *SiteUpdateOne) SetNillableCurrencyDigits(v *int) *SiteUpdateOne {
+	if v != nil {
+		_u.SetCurrencyDigits(*v)
+	}
+	return _u
+}
+
+// AddCurrencyDigits adds value to the "currency_digits" field.
+func (_u *SiteUpdateOne) AddCurrencyDigits(v int) *SiteUpdateOne {
+	_u.mutation.AddCurrencyDigits(v)
+	return _u
+}
+
+// ClearCurrencyDigits clears the value of the "currency_digits" field.
+func (_u *SiteUpdateOne) ClearCurrencyDigits() *SiteUpdateOne {
+	_u.mutation.ClearCurrencyDigits()
+	return _u
+}
+
+// SetTimeZone sets the "time_zone" field.
+func (_u *SiteUpdateOne) SetTimeZone(v string) *SiteUpdateOne {
+	_u.mutation.SetTimeZone(v)
+	return _u
+}
+
+// SetNillableTimeZone sets the "time_zone" field if the given value is not nil.
+func (_u *SiteUpdateOne) SetNillableTimeZone(v *string) *SiteUpdateOne {
+	if v != nil {
+		_u.SetTimeZone(*v)
+	}
+	return _u
+}
+
+// ClearTimeZone clears the value of the "time_zone" field.
+func (_u *SiteUpdateOne) ClearTimeZone() *SiteUpdateOne {
+	_u.mutation.ClearTimeZone()
+	return _u
+}
+
+// SetPhoneRegion sets the "phone_region" field.
+func (_u *SiteUpdateOne) SetPhoneRegion(v string) *SiteUpdateOne {
+	_u.mutation.SetPhoneRegion(v)
+	return _u
+}
+
+// SetNillablePhoneRegion sets the "phone_region" field if the given value is not nil.
+func (_u *SiteUpdateOne) SetNillablePhoneRegion(v *string) *SiteUpdateOne {
+	if v != nil {
+		_u.SetPhoneRegion(*v)
+	}
+	return _u
+}
+
+// ClearPhoneRegion clears the value of the "phone_region" field.
+func (_u *SiteUpdateOne) ClearPhoneRegion() *SiteUpdateOne {
+	_u.mutation.ClearPhoneRegion()
+	return _u
 }
 
 // Mutation returns the SiteMutation object of the builder.
@@ -158,6 +344,30 @@ func (_u *SiteUpdateOne) sqlSave(ctx context.Context) (_node *Site, err error) {
 				ps[i](selector)
 			}
 		}
+	}
+	if value, ok := _u.mutation.Currency(); ok {
+		_spec.SetField(site.FieldCurrency, field.TypeString, value)
+	}
+	if value, ok := _u.mutation.CurrencyDigits(); ok {
+		_spec.SetField(site.FieldCurrencyDigits, field.TypeInt, value)
+	}
+	if value, ok := _u.mutation.AddedCurrencyDigits(); ok {
+		_spec.AddField(site.FieldCurrencyDigits, field.TypeInt, value)
+	}
+	if _u.mutation.CurrencyDigitsCleared() {
+		_spec.ClearField(site.FieldCurrencyDigits, field.TypeInt)
+	}
+	if value, ok := _u.mutation.TimeZone(); ok {
+		_spec.SetField(site.FieldTimeZone, field.TypeString, value)
+	}
+	if _u.mutation.TimeZoneCleared() {
+		_spec.ClearField(site.FieldTimeZone, field.TypeString)
+	}
+	if value, ok := _u.mutation.PhoneRegion(); ok {
+		_spec.SetField(site.FieldPhoneRegion, field.TypeString, value)
+	}
+	if _u.mutation.PhoneRegionCleared() {
+		_spec.ClearField(site.FieldPhoneRegion, field.TypeString)
 	}
 	_node = &Site{config: _u.config}
 	_spec.Assign = _node.assignValues

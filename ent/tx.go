@@ -12,10 +12,18 @@ import (
 // Tx is a transactional client that is created by calling Client.Tx().
 type Tx struct {
 	config
+	// AdminAct is the client for interacting with the AdminAct builders.
+	AdminAct *AdminActClient
+	// Block is the client for interacting with the Block builders.
+	Block *BlockClient
 	// Blog is the client for interacting with the Blog builders.
 	Blog *BlogClient
 	// Comment is the client for interacting with the Comment builders.
 	Comment *CommentClient
+	// Complaint is the client for interacting with the Complaint builders.
+	Complaint *ComplaintClient
+	// Event is the client for interacting with the Event builders.
+	Event *EventClient
 	// FeedClock is the client for interacting with the FeedClock builders.
 	FeedClock *FeedClockClient
 	// FeedEvent is the client for interacting with the FeedEvent builders.
@@ -32,6 +40,8 @@ type Tx struct {
 	Order *OrderClient
 	// OutboxEntry is the client for interacting with the OutboxEntry builders.
 	OutboxEntry *OutboxEntryClient
+	// Report is the client for interacting with the Report builders.
+	Report *ReportClient
 	// SavedShop is the client for interacting with the SavedShop builders.
 	SavedShop *SavedShopClient
 	// Session is the client for interacting with the Session builders.
@@ -181,8 +191,12 @@ func (tx *Tx) Client() *Client {
 }
 
 func (tx *Tx) init() {
+	tx.AdminAct = NewAdminActClient(tx.config)
+	tx.Block = NewBlockClient(tx.config)
 	tx.Blog = NewBlogClient(tx.config)
 	tx.Comment = NewCommentClient(tx.config)
+	tx.Complaint = NewComplaintClient(tx.config)
+	tx.Event = NewEventClient(tx.config)
 	tx.FeedClock = NewFeedClockClient(tx.config)
 	tx.FeedEvent = NewFeedEventClient(tx.config)
 	tx.Follow = NewFollowClient(tx.config)
@@ -191,6 +205,7 @@ func (tx *Tx) init() {
 	tx.Like = NewLikeClient(tx.config)
 	tx.Order = NewOrderClient(tx.config)
 	tx.OutboxEntry = NewOutboxEntryClient(tx.config)
+	tx.Report = NewReportClient(tx.config)
 	tx.SavedShop = NewSavedShopClient(tx.config)
 	tx.Session = NewSessionClient(tx.config)
 	tx.Shop = NewShopClient(tx.config)
@@ -209,7 +224,7 @@ func (tx *Tx) init() {
 // of them in order to commit or rollback the transaction.
 //
 // If a closed transaction is embedded in one of the generated entities, and the entity
-// applies a query, for example: Blog.QueryXXX(), the query will be executed
+// applies a query, for example: AdminAct.QueryXXX(), the query will be executed
 // through the driver which created this transaction.
 //
 // Note that txDriver is not goroutine safe.

@@ -37,6 +37,14 @@ type User struct {
 	CheckedInOn *string `json:"checked_in_on,omitempty"`
 	// The run of days that ended on checked_in_on.
 	CheckInStreak int `json:"check_in_streak,omitempty"`
+	// SuspendedUntil holds the value of the "suspended_until" field.
+	SuspendedUntil *time.Time `json:"suspended_until,omitempty"`
+	// The row of a deleted account stays, emptied, for its orders.
+	DeletedAt *time.Time `json:"deleted_at,omitempty"`
+	// When the last of its content had been removed.
+	PurgedAt *time.Time `json:"-"`
+	// A keyed hash of a deleted account's phone.
+	FormerPhone string `json:"-"`
 	// Edges holds the relations/edges for other nodes in the graph.
 	// The values are being populated by the UserQuery when eager-loading is set.
 	Edges        UserEdges `json:"edges"`
@@ -79,9 +87,9 @@ func (*User) scanValues(columns []string) ([]any, error) {
 		switch columns[i] {
 		case user.FieldID, user.FieldFollowerCount, user.FieldFollowingCount, user.FieldCheckInStreak:
 			values[i] = new(sql.NullInt64)
-		case user.FieldPhone, user.FieldNickname, user.FieldAvatarURL, user.FieldBio, user.FieldCity, user.FieldCheckedInOn:
+		case user.FieldPhone, user.FieldNickname, user.FieldAvatarURL, user.FieldBio, user.FieldCity, user.FieldCheckedInOn, user.FieldFormerPhone:
 			values[i] = new(sql.NullString)
-		case user.FieldCreatedAt:
+		case user.FieldCreatedAt, user.FieldSuspendedUntil, user.FieldDeletedAt, user.FieldPurgedAt:
 			values[i] = new(sql.NullTime)
 		default:
 			values[i] = new(sql.UnknownType)
@@ -168,6 +176,33 @@ func (_m *User) assignValues(columns []string, values []any) error {
 			} else if value.Valid {
 				_m.CheckInStreak = int(value.Int64)
 			}
+		case user.FieldSuspendedUntil:
+			if value, ok := values[i].(*sql.NullTime); !ok {
+				return fmt.Errorf("unexpected type %T for field suspended_until", values[i])
+			} else if value.Valid {
+				_m.SuspendedUntil = new(time.Time)
+				*_m.SuspendedUntil = value.Time
+			}
+		case user.FieldDeletedAt:
+			if value, ok := values[i].(*sql.NullTime); !ok {
+				return fmt.Errorf("unexpected type %T for field deleted_at", values[i])
+			} else if value.Valid {
+				_m.DeletedAt = new(time.Time)
+				*_m.DeletedAt = value.Time
+			}
+		case user.FieldPurgedAt:
+			if value, ok := values[i].(*sql.NullTime); !ok {
+				return fmt.Errorf("unexpected type %T for field purged_at", values[i])
+			} else if value.Valid {
+				_m.PurgedAt = new(time.Time)
+				*_m.PurgedAt = value.Time
+			}
+		case user.FieldFormerPhone:
+			if value, ok := values[i].(*sql.NullString); !ok {
+				return fmt.Errorf("unexpected type %T for field former_phone", values[i])
+			} else if value.Valid {
+				_m.FormerPhone = value.String
+			}
 		default:
 			_m.selectValues.Set(columns[i], values[i])
 		}
@@ -250,6 +285,23 @@ func (_m *User) String() string {
 	builder.WriteString(", ")
 	builder.WriteString("check_in_streak=")
 	builder.WriteString(fmt.Sprintf("%v", _m.CheckInStreak))
+	builder.WriteString(", ")
+	if v := _m.SuspendedUntil; v != nil {
+		builder.WriteString("suspended_until=")
+		builder.WriteString(v.Format(time.ANSIC))
+	}
+	builder.WriteString(", ")
+	if v := _m.DeletedAt; v != nil {
+		builder.WriteString("deleted_at=")
+		builder.WriteString(v.Format(time.ANSIC))
+	}
+	builder.WriteString(", ")
+	if v := _m.PurgedAt; v != nil {
+		builder.WriteString("purged_at=")
+		builder.WriteString(v.Format(time.ANSIC))
+	}
+	builder.WriteString(", ")
+	builder.WriteString("former_phone=<sensitive>")
 	builder.WriteByte(')')
 	return builder.String()
 }

@@ -139,6 +139,62 @@ func (_c *UserCreate) SetNillableCheckInStreak(v *int) *UserCreate {
 	return _c
 }
 
+// SetSuspendedUntil sets the "suspended_until" field.
+func (_c *UserCreate) SetSuspendedUntil(v time.Time) *UserCreate {
+	_c.mutation.SetSuspendedUntil(v)
+	return _c
+}
+
+// SetNillableSuspendedUntil sets the "suspended_until" field if the given value is not nil.
+func (_c *UserCreate) SetNillableSuspendedUntil(v *time.Time) *UserCreate {
+	if v != nil {
+		_c.SetSuspendedUntil(*v)
+	}
+	return _c
+}
+
+// SetDeletedAt sets the "deleted_at" field.
+func (_c *UserCreate) SetDeletedAt(v time.Time) *UserCreate {
+	_c.mutation.SetDeletedAt(v)
+	return _c
+}
+
+// SetNillableDeletedAt sets the "deleted_at" field if the given value is not nil.
+func (_c *UserCreate) SetNillableDeletedAt(v *time.Time) *UserCreate {
+	if v != nil {
+		_c.SetDeletedAt(*v)
+	}
+	return _c
+}
+
+// SetPurgedAt sets the "purged_at" field.
+func (_c *UserCreate) SetPurgedAt(v time.Time) *UserCreate {
+	_c.mutation.SetPurgedAt(v)
+	return _c
+}
+
+// SetNillablePurgedAt sets the "purged_at" field if the given value is not nil.
+func (_c *UserCreate) SetNillablePurgedAt(v *time.Time) *UserCreate {
+	if v != nil {
+		_c.SetPurgedAt(*v)
+	}
+	return _c
+}
+
+// SetFormerPhone sets the "former_phone" field.
+func (_c *UserCreate) SetFormerPhone(v string) *UserCreate {
+	_c.mutation.SetFormerPhone(v)
+	return _c
+}
+
+// SetNillableFormerPhone sets the "former_phone" field if the given value is not nil.
+func (_c *UserCreate) SetNillableFormerPhone(v *string) *UserCreate {
+	if v != nil {
+		_c.SetFormerPhone(*v)
+	}
+	return _c
+}
+
 // AddLikedBlogIDs adds the "liked_blogs" edge to the Blog entity by IDs.
 func (_c *UserCreate) AddLikedBlogIDs(ids ...int64) *UserCreate {
 	_c.mutation.AddLikedBlogIDs(ids...)
@@ -289,6 +345,22 @@ func (_c *UserCreate) createSpec() (*User, *sqlgraph.CreateSpec) {
 	if value, ok := _c.mutation.CheckInStreak(); ok {
 		_spec.SetField(user.FieldCheckInStreak, field.TypeInt, value)
 		_node.CheckInStreak = value
+	}
+	if value, ok := _c.mutation.SuspendedUntil(); ok {
+		_spec.SetField(user.FieldSuspendedUntil, field.TypeTime, value)
+		_node.SuspendedUntil = &value
+	}
+	if value, ok := _c.mutation.DeletedAt(); ok {
+		_spec.SetField(user.FieldDeletedAt, field.TypeTime, value)
+		_node.DeletedAt = &value
+	}
+	if value, ok := _c.mutation.PurgedAt(); ok {
+		_spec.SetField(user.FieldPurgedAt, field.TypeTime, value)
+		_node.PurgedAt = &value
+	}
+	if value, ok := _c.mutation.FormerPhone(); ok {
+		_spec.SetField(user.FieldFormerPhone, field.TypeString, value)
+		_node.FormerPhone = value
 	}
 	if nodes := _c.mutation.LikedBlogsIDs(); len(nodes) > 0 {
 		edge := &sqlgraph.EdgeSpec{
@@ -520,6 +592,78 @@ func (u *UserUpsert) AddCheckInStreak(v int) *UserUpsert {
 	return u
 }
 
+// SetSuspendedUntil sets the "suspended_until" field.
+func (u *UserUpsert) SetSuspendedUntil(v time.Time) *UserUpsert {
+	u.Set(user.FieldSuspendedUntil, v)
+	return u
+}
+
+// UpdateSuspendedUntil sets the "suspended_until" field to the value that was provided on create.
+func (u *UserUpsert) UpdateSuspendedUntil() *UserUpsert {
+	u.SetExcluded(user.FieldSuspendedUntil)
+	return u
+}
+
+// ClearSuspendedUntil clears the value of the "suspended_until" field.
+func (u *UserUpsert) ClearSuspendedUntil() *UserUpsert {
+	u.SetNull(user.FieldSuspendedUntil)
+	return u
+}
+
+// SetDeletedAt sets the "deleted_at" field.
+func (u *UserUpsert) SetDeletedAt(v time.Time) *UserUpsert {
+	u.Set(user.FieldDeletedAt, v)
+	return u
+}
+
+// UpdateDeletedAt sets the "deleted_at" field to the value that was provided on create.
+func (u *UserUpsert) UpdateDeletedAt() *UserUpsert {
+	u.SetExcluded(user.FieldDeletedAt)
+	return u
+}
+
+// ClearDeletedAt clears the value of the "deleted_at" field.
+func (u *UserUpsert) ClearDeletedAt() *UserUpsert {
+	u.SetNull(user.FieldDeletedAt)
+	return u
+}
+
+// SetPurgedAt sets the "purged_at" field.
+func (u *UserUpsert) SetPurgedAt(v time.Time) *UserUpsert {
+	u.Set(user.FieldPurgedAt, v)
+	return u
+}
+
+// UpdatePurgedAt sets the "purged_at" field to the value that was provided on create.
+func (u *UserUpsert) UpdatePurgedAt() *UserUpsert {
+	u.SetExcluded(user.FieldPurgedAt)
+	return u
+}
+
+// ClearPurgedAt clears the value of the "purged_at" field.
+func (u *UserUpsert) ClearPurgedAt() *UserUpsert {
+	u.SetNull(user.FieldPurgedAt)
+	return u
+}
+
+// SetFormerPhone sets the "former_phone" field.
+func (u *UserUpsert) SetFormerPhone(v string) *UserUpsert {
+	u.Set(user.FieldFormerPhone, v)
+	return u
+}
+
+// UpdateFormerPhone sets the "former_phone" field to the value that was provided on create.
+func (u *UserUpsert) UpdateFormerPhone() *UserUpsert {
+	u.SetExcluded(user.FieldFormerPhone)
+	return u
+}
+
+// ClearFormerPhone clears the value of the "former_phone" field.
+func (u *UserUpsert) ClearFormerPhone() *UserUpsert {
+	u.SetNull(user.FieldFormerPhone)
+	return u
+}
+
 // UpdateNewValues updates the mutable fields using the new values that were set on create.
 // Using this option is equivalent to using:
 //
@@ -746,6 +890,90 @@ func (u *UserUpsertOne) AddCheckInStreak(v int) *UserUpsertOne {
 func (u *UserUpsertOne) UpdateCheckInStreak() *UserUpsertOne {
 	return u.Update(func(s *UserUpsert) {
 		s.UpdateCheckInStreak()
+	})
+}
+
+// SetSuspendedUntil sets the "suspended_until" field.
+func (u *UserUpsertOne) SetSuspendedUntil(v time.Time) *UserUpsertOne {
+	return u.Update(func(s *UserUpsert) {
+		s.SetSuspendedUntil(v)
+	})
+}
+
+// UpdateSuspendedUntil sets the "suspended_until" field to the value that was provided on create.
+func (u *UserUpsertOne) UpdateSuspendedUntil() *UserUpsertOne {
+	return u.Update(func(s *UserUpsert) {
+		s.UpdateSuspendedUntil()
+	})
+}
+
+// ClearSuspendedUntil clears the value of the "suspended_until" field.
+func (u *UserUpsertOne) ClearSuspendedUntil() *UserUpsertOne {
+	return u.Update(func(s *UserUpsert) {
+		s.ClearSuspendedUntil()
+	})
+}
+
+// SetDeletedAt sets the "deleted_at" field.
+func (u *UserUpsertOne) SetDeletedAt(v time.Time) *UserUpsertOne {
+	return u.Update(func(s *UserUpsert) {
+		s.SetDeletedAt(v)
+	})
+}
+
+// UpdateDeletedAt sets the "deleted_at" field to the value that was provided on create.
+func (u *UserUpsertOne) UpdateDeletedAt() *UserUpsertOne {
+	return u.Update(func(s *UserUpsert) {
+		s.UpdateDeletedAt()
+	})
+}
+
+// ClearDeletedAt clears the value of the "deleted_at" field.
+func (u *UserUpsertOne) ClearDeletedAt() *UserUpsertOne {
+	return u.Update(func(s *UserUpsert) {
+		s.ClearDeletedAt()
+	})
+}
+
+// SetPurgedAt sets the "purged_at" field.
+func (u *UserUpsertOne) SetPurgedAt(v time.Time) *UserUpsertOne {
+	return u.Update(func(s *UserUpsert) {
+		s.SetPurgedAt(v)
+	})
+}
+
+// UpdatePurgedAt sets the "purged_at" field to the value that was provided on create.
+func (u *UserUpsertOne) UpdatePurgedAt() *UserUpsertOne {
+	return u.Update(func(s *UserUpsert) {
+		s.UpdatePurgedAt()
+	})
+}
+
+// ClearPurgedAt clears the value of the "purged_at" field.
+func (u *UserUpsertOne) ClearPurgedAt() *UserUpsertOne {
+	return u.Update(func(s *UserUpsert) {
+		s.ClearPurgedAt()
+	})
+}
+
+// SetFormerPhone sets the "former_phone" field.
+func (u *UserUpsertOne) SetFormerPhone(v string) *UserUpsertOne {
+	return u.Update(func(s *UserUpsert) {
+		s.SetFormerPhone(v)
+	})
+}
+
+// UpdateFormerPhone sets the "former_phone" field to the value that was provided on create.
+func (u *UserUpsertOne) UpdateFormerPhone() *UserUpsertOne {
+	return u.Update(func(s *UserUpsert) {
+		s.UpdateFormerPhone()
+	})
+}
+
+// ClearFormerPhone clears the value of the "former_phone" field.
+func (u *UserUpsertOne) ClearFormerPhone() *UserUpsertOne {
+	return u.Update(func(s *UserUpsert) {
+		s.ClearFormerPhone()
 	})
 }
 
@@ -1139,6 +1367,90 @@ func (u *UserUpsertBulk) AddCheckInStreak(v int) *UserUpsertBulk {
 func (u *UserUpsertBulk) UpdateCheckInStreak() *UserUpsertBulk {
 	return u.Update(func(s *UserUpsert) {
 		s.UpdateCheckInStreak()
+	})
+}
+
+// SetSuspendedUntil sets the "suspended_until" field.
+func (u *UserUpsertBulk) SetSuspendedUntil(v time.Time) *UserUpsertBulk {
+	return u.Update(func(s *UserUpsert) {
+		s.SetSuspendedUntil(v)
+	})
+}
+
+// UpdateSuspendedUntil sets the "suspended_until" field to the value that was provided on create.
+func (u *UserUpsertBulk) UpdateSuspendedUntil() *UserUpsertBulk {
+	return u.Update(func(s *UserUpsert) {
+		s.UpdateSuspendedUntil()
+	})
+}
+
+// ClearSuspendedUntil clears the value of the "suspended_until" field.
+func (u *UserUpsertBulk) ClearSuspendedUntil() *UserUpsertBulk {
+	return u.Update(func(s *UserUpsert) {
+		s.ClearSuspendedUntil()
+	})
+}
+
+// SetDeletedAt sets the "deleted_at" field.
+func (u *UserUpsertBulk) SetDeletedAt(v time.Time) *UserUpsertBulk {
+	return u.Update(func(s *UserUpsert) {
+		s.SetDeletedAt(v)
+	})
+}
+
+// UpdateDeletedAt sets the "deleted_at" field to the value that was provided on create.
+func (u *UserUpsertBulk) UpdateDeletedAt() *UserUpsertBulk {
+	return u.Update(func(s *UserUpsert) {
+		s.UpdateDeletedAt()
+	})
+}
+
+// ClearDeletedAt clears the value of the "deleted_at" field.
+func (u *UserUpsertBulk) ClearDeletedAt() *UserUpsertBulk {
+	return u.Update(func(s *UserUpsert) {
+		s.ClearDeletedAt()
+	})
+}
+
+// SetPurgedAt sets the "purged_at" field.
+func (u *UserUpsertBulk) SetPurgedAt(v time.Time) *UserUpsertBulk {
+	return u.Update(func(s *UserUpsert) {
+		s.SetPurgedAt(v)
+	})
+}
+
+// UpdatePurgedAt sets the "purged_at" field to the value that was provided on create.
+func (u *UserUpsertBulk) UpdatePurgedAt() *UserUpsertBulk {
+	return u.Update(func(s *UserUpsert) {
+		s.UpdatePurgedAt()
+	})
+}
+
+// ClearPurgedAt clears the value of the "purged_at" field.
+func (u *UserUpsertBulk) ClearPurgedAt() *UserUpsertBulk {
+	return u.Update(func(s *UserUpsert) {
+		s.ClearPurgedAt()
+	})
+}
+
+// SetFormerPhone sets the "former_phone" field.
+func (u *UserUpsertBulk) SetFormerPhone(v string) *UserUpsertBulk {
+	return u.Update(func(s *UserUpsert) {
+		s.SetFormerPhone(v)
+	})
+}
+
+// UpdateFormerPhone sets the "former_phone" field to the value that was provided on create.
+func (u *UserUpsertBulk) UpdateFormerPhone() *UserUpsertBulk {
+	return u.Update(func(s *UserUpsert) {
+		s.UpdateFormerPhone()
+	})
+}
+
+// ClearFormerPhone clears the value of the "former_phone" field.
+func (u *UserUpsertBulk) ClearFormerPhone() *UserUpsertBulk {
+	return u.Update(func(s *UserUpsert) {
+		s.ClearFormerPhone()
 	})
 }
 

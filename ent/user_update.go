@@ -214,6 +214,86 @@ func (_u *UserUpdate) AddCheckInStreak(v int) *UserUpdate {
 	return _u
 }
 
+// SetSuspendedUntil sets the "suspended_until" field.
+func (_u *UserUpdate) SetSuspendedUntil(v time.Time) *UserUpdate {
+	_u.mutation.SetSuspendedUntil(v)
+	return _u
+}
+
+// SetNillableSuspendedUntil sets the "suspended_until" field if the given value is not nil.
+func (_u *UserUpdate) SetNillableSuspendedUntil(v *time.Time) *UserUpdate {
+	if v != nil {
+		_u.SetSuspendedUntil(*v)
+	}
+	return _u
+}
+
+// ClearSuspendedUntil clears the value of the "suspended_until" field.
+func (_u *UserUpdate) ClearSuspendedUntil() *UserUpdate {
+	_u.mutation.ClearSuspendedUntil()
+	return _u
+}
+
+// SetDeletedAt sets the "deleted_at" field.
+func (_u *UserUpdate) SetDeletedAt(v time.Time) *UserUpdate {
+	_u.mutation.SetDeletedAt(v)
+	return _u
+}
+
+// SetNillableDeletedAt sets the "deleted_at" field if the given value is not nil.
+func (_u *UserUpdate) SetNillableDeletedAt(v *time.Time) *UserUpdate {
+	if v != nil {
+		_u.SetDeletedAt(*v)
+	}
+	return _u
+}
+
+// ClearDeletedAt clears the value of the "deleted_at" field.
+func (_u *UserUpdate) ClearDeletedAt() *UserUpdate {
+	_u.mutation.ClearDeletedAt()
+	return _u
+}
+
+// SetPurgedAt sets the "purged_at" field.
+func (_u *UserUpdate) SetPurgedAt(v time.Time) *UserUpdate {
+	_u.mutation.SetPurgedAt(v)
+	return _u
+}
+
+// SetNillablePurgedAt sets the "purged_at" field if the given value is not nil.
+func (_u *UserUpdate) SetNillablePurgedAt(v *time.Time) *UserUpdate {
+	if v != nil {
+		_u.SetPurgedAt(*v)
+	}
+	return _u
+}
+
+// ClearPurgedAt clears the value of the "purged_at" field.
+func (_u *UserUpdate) ClearPurgedAt() *UserUpdate {
+	_u.mutation.ClearPurgedAt()
+	return _u
+}
+
+// SetFormerPhone sets the "former_phone" field.
+func (_u *UserUpdate) SetFormerPhone(v string) *UserUpdate {
+	_u.mutation.SetFormerPhone(v)
+	return _u
+}
+
+// SetNillableFormerPhone sets the "former_phone" field if the given value is not nil.
+func (_u *UserUpdate) SetNillableFormerPhone(v *string) *UserUpdate {
+	if v != nil {
+		_u.SetFormerPhone(*v)
+	}
+	return _u
+}
+
+// ClearFormerPhone clears the value of the "former_phone" field.
+func (_u *UserUpdate) ClearFormerPhone() *UserUpdate {
+	_u.mutation.ClearFormerPhone()
+	return _u
+}
+
 // AddLikedBlogIDs adds the "liked_blogs" edge to the Blog entity by IDs.
 func (_u *UserUpdate) AddLikedBlogIDs(ids ...int64) *UserUpdate {
 	_u.mutation.AddLikedBlogIDs(ids...)
@@ -341,6 +421,30 @@ func (_u *UserUpdate) sqlSave(ctx context.Context) (_node int, err error) {
 	}
 	if value, ok := _u.mutation.AddedCheckInStreak(); ok {
 		_spec.AddField(user.FieldCheckInStreak, field.TypeInt, value)
+	}
+	if value, ok := _u.mutation.SuspendedUntil(); ok {
+		_spec.SetField(user.FieldSuspendedUntil, field.TypeTime, value)
+	}
+	if _u.mutation.SuspendedUntilCleared() {
+		_spec.ClearField(user.FieldSuspendedUntil, field.TypeTime)
+	}
+	if value, ok := _u.mutation.DeletedAt(); ok {
+		_spec.SetField(user.FieldDeletedAt, field.TypeTime, value)
+	}
+	if _u.mutation.DeletedAtCleared() {
+		_spec.ClearField(user.FieldDeletedAt, field.TypeTime)
+	}
+	if value, ok := _u.mutation.PurgedAt(); ok {
+		_spec.SetField(user.FieldPurgedAt, field.TypeTime, value)
+	}
+	if _u.mutation.PurgedAtCleared() {
+		_spec.ClearField(user.FieldPurgedAt, field.TypeTime)
+	}
+	if value, ok := _u.mutation.FormerPhone(); ok {
+		_spec.SetField(user.FieldFormerPhone, field.TypeString, value)
+	}
+	if _u.mutation.FormerPhoneCleared() {
+		_spec.ClearField(user.FieldFormerPhone, field.TypeString)
 	}
 	if _u.mutation.LikedBlogsCleared() {
 		edge := &sqlgraph.EdgeSpec{
@@ -592,6 +696,86 @@ func (_u *UserUpdateOne) AddCheckInStreak(v int) *UserUpdateOne {
 	return _u
 }
 
+// SetSuspendedUntil sets the "suspended_until" field.
+func (_u *UserUpdateOne) SetSuspendedUntil(v time.Time) *UserUpdateOne {
+	_u.mutation.SetSuspendedUntil(v)
+	return _u
+}
+
+// SetNillableSuspendedUntil sets the "suspended_until" field if the given value is not nil.
+func (_u *UserUpdateOne) SetNillableSuspendedUntil(v *time.Time) *UserUpdateOne {
+	if v != nil {
+		_u.SetSuspendedUntil(*v)
+	}
+	return _u
+}
+
+// ClearSuspendedUntil clears the value of the "suspended_until" field.
+func (_u *UserUpdateOne) ClearSuspendedUntil() *UserUpdateOne {
+	_u.mutation.ClearSuspendedUntil()
+	return _u
+}
+
+// SetDeletedAt sets the "deleted_at" field.
+func (_u *UserUpdateOne) SetDeletedAt(v time.Time) *UserUpdateOne {
+	_u.mutation.SetDeletedAt(v)
+	return _u
+}
+
+// SetNillableDeletedAt sets the "deleted_at" field if the given value is not nil.
+func (_u *UserUpdateOne) SetNillableDeletedAt(v *time.Time) *UserUpdateOne {
+	if v != nil {
+		_u.SetDeletedAt(*v)
+	}
+	return _u
+}
+
+// ClearDeletedAt clears the value of the "deleted_at" field.
+func (_u *UserUpdateOne) ClearDeletedAt() *UserUpdateOne {
+	_u.mutation.ClearDeletedAt()
+	return _u
+}
+
+// SetPurgedAt sets the "purged_at" field.
+func (_u *UserUpdateOne) SetPurgedAt(v time.Time) *UserUpdateOne {
+	_u.mutation.SetPurgedAt(v)
+	return _u
+}
+
+// SetNillablePurgedAt sets the "purged_at" field if the given value is not nil.
+func (_u *UserUpdateOne) SetNillablePurgedAt(v *time.Time) *UserUpdateOne {
+	if v != nil {
+		_u.SetPurgedAt(*v)
+	}
+	return _u
+}
+
+// ClearPurgedAt clears the value of the "purged_at" field.
+func (_u *UserUpdateOne) ClearPurgedAt() *UserUpdateOne {
+	_u.mutation.ClearPurgedAt()
+	return _u
+}
+
+// SetFormerPhone sets the "former_phone" field.
+func (_u *UserUpdateOne) SetFormerPhone(v string) *UserUpdateOne {
+	_u.mutation.SetFormerPhone(v)
+	return _u
+}
+
+// SetNillableFormerPhone sets the "former_phone" field if the given value is not nil.
+func (_u *UserUpdateOne) SetNillableFormerPhone(v *string) *UserUpdateOne {
+	if v != nil {
+		_u.SetFormerPhone(*v)
+	}
+	return _u
+}
+
+// ClearFormerPhone clears the value of the "former_phone" field.
+func (_u *UserUpdateOne) ClearFormerPhone() *UserUpdateOne {
+	_u.mutation.ClearFormerPhone()
+	return _u
+}
+
 // AddLikedBlogIDs adds the "liked_blogs" edge to the Blog entity by IDs.
 func (_u *UserUpdateOne) AddLikedBlogIDs(ids ...int64) *UserUpdateOne {
 	_u.mutation.AddLikedBlogIDs(ids...)
@@ -749,6 +933,30 @@ func (_u *UserUpdateOne) sqlSave(ctx context.Context) (_node *User, err error) {
 	}
 	if value, ok := _u.mutation.AddedCheckInStreak(); ok {
 		_spec.AddField(user.FieldCheckInStreak, field.TypeInt, value)
+	}
+	if value, ok := _u.mutation.SuspendedUntil(); ok {
+		_spec.SetField(user.FieldSuspendedUntil, field.TypeTime, value)
+	}
+	if _u.mutation.SuspendedUntilCleared() {
+		_spec.ClearField(user.FieldSuspendedUntil, field.TypeTime)
+	}
+	if value, ok := _u.mutation.DeletedAt(); ok {
+		_spec.SetField(user.FieldDeletedAt, field.TypeTime, value)
+	}
+	if _u.mutation.DeletedAtCleared() {
+		_spec.ClearField(user.FieldDeletedAt, field.TypeTime)
+	}
+	if value, ok := _u.mutation.PurgedAt(); ok {
+		_spec.SetField(user.FieldPurgedAt, field.TypeTime, value)
+	}
+	if _u.mutation.PurgedAtCleared() {
+		_spec.ClearField(user.FieldPurgedAt, field.TypeTime)
+	}
+	if value, ok := _u.mutation.FormerPhone(); ok {
+		_spec.SetField(user.FieldFormerPhone, field.TypeString, value)
+	}
+	if _u.mutation.FormerPhoneCleared() {
+		_spec.ClearField(user.FieldFormerPhone, field.TypeString)
 	}
 	if _u.mutation.LikedBlogsCleared() {
 		edge := &sqlgraph.EdgeSpec{

@@ -11,6 +11,7 @@ import (
 	"github.com/tandian/tandian/graph/generated"
 	"github.com/tandian/tandian/graph/model"
 	"github.com/tandian/tandian/internal/account"
+	"github.com/tandian/tandian/internal/follow"
 	"github.com/tandian/tandian/internal/platform/actor"
 	"github.com/tandian/tandian/internal/platform/ident"
 	"github.com/tandian/tandian/internal/platform/page"
@@ -47,7 +48,8 @@ func (r *mutationResolver) UpdateProfile(ctx context.Context, input model.Update
 }
 
 func (r *mutationResolver) CheckIn(ctx context.Context) (*model.CheckInPayload, error) {
-	return &model.CheckInPayload{Viewer: viewer(ctx)}, r.app.Accounts.CheckIn(ctx, actor.From(ctx))
+	refusals, err := refused(r.app.Accounts.CheckIn(ctx, actor.From(ctx)))
+	return &model.CheckInPayload{Viewer: unless(refusals, viewer(ctx)), UserErrors: refusals}, err
 }
 
 func (r *queryResolver) Viewer(ctx context.Context) (*model.Viewer, error) {
@@ -55,7 +57,7 @@ func (r *queryResolver) Viewer(ctx context.Context) (*model.Viewer, error) {
 }
 
 func (r *queryResolver) User(ctx context.Context, id string) (*model.User, error) {
-	return one(ctx, r.users, r.app.IDs.Decode(ident.User, id))
+	return one(ctx, r.profiles, r.app.IDs.Decode(ident.User, id))
 }
 
 func (r *userResolver) ID(ctx context.Context, obj *model.User) (string, error) {
@@ -86,37 +88,44 @@ func (r *userResolver) IsMutual(ctx context.Context, obj *model.User) (bool, err
 
 func (r *userResolver) Blogs(ctx context.Context, obj *model.User, first *int, after *string) (*model.BlogConnection, error) {
 	return model.Together(ctx, obj, func(users []*model.User) ([]*model.BlogConnection, error) {
-		return r.blogLists(ctx, r.app.Blogs.ByAuthor, slice.Map(users, userID), page.Request{First: first, After: after})
+		ids := slice.Map(users, userID)
+		pages, err := r.app.Blogs.ByAuthors(ctx, actor.From(ctx), ids, page.Request{First: first, After: after})
+		return blogConnections(pages, ids, r.app.Blogs.CountByAuthors), err
 	})
 }
 
 func (r *userResolver) LikedBlogs(ctx context.Context, obj *model.User, first *int, after *string) (*model.BlogConnection, error) {
 	return model.Together(ctx, obj, func(users []*model.User) ([]*model.BlogConnection, error) {
-		return r.blogLists(ctx, r.app.Likes.Liked, slice.Map(users, userID), page.Request{First: first, After: after})
+		ids := slice.Map(users, userID)
+		pages, err := r.app.Likes.LikedBlogs(ctx, actor.From(ctx), ids, page.Request{First: first, After: after})
+		return blogConnections(pages, ids, r.app.Likes.CountLikedBlogs), err
 	})
 }
 
 func (r *userResolver) Followers(ctx context.Context, obj *model.User, first *int, after *string) (*model.FollowConnection, error) {
 	return model.Together(ctx, obj, func(users []*model.User) ([]*model.FollowConnection, error) {
-		return r.followLists(ctx, r.app.Follows.Followers, slice.Map(users, userID), page.Request{First: first, After: after})
+		ids := slice.Map(users, userID)
+		pages, err := r.app.Follows.Followers(ctx, actor.From(ctx), ids, page.Request{First: first, After: after})
+		return followConnections(pages, ids, func(owner, follower int64) follow.Pair {
+			return follow.Pair{Follower: owner, Followee: follower}
+		}), err
 	})
 }
 
 func (r *userResolver) Following(ctx context.Context, obj *model.User, first *int, after *string) (*model.FollowConnection, error) {
 	return model.Together(ctx, obj, func(users []*model.User) ([]*model.FollowConnection, error) {
-		return r.followLists(ctx, r.app.Follows.Following, slice.Map(users, userID), page.Request{First: first, After: after})
+		ids := slice.Map(users, userID)
+		pages, err := r.app.Follows.Following(ctx, actor.From(ctx), ids, page.Request{First: first, After: after})
+		return followConnections(pages, ids, func(owner, followee int64) follow.Pair {
+			return follow.Pair{Follower: followee, Followee: owner}
+		}), err
 	})
 }
 
 func (r *userResolver) CommonFollows(ctx context.Context, obj *model.User, first *int, after *string) (*model.UserConnection, error) {
 	return model.Together(ctx, obj, func(users []*model.User) ([]*model.UserConnection, error) {
 		pages, err := r.app.Follows.Common(ctx, actor.From(ctx), slice.Map(users, userID), page.Request{First: first, After: after})
-		if err != nil {
-			return nil, err
-		}
-		return connections(ctx, pages, r.users, userEdge, func(edges []*model.UserEdge, info *model.PageInfo) *model.UserConnection {
-			return &model.UserConnection{Edges: edges, PageInfo: info}
-		})
+		return connections(pages, model.Users, userEdge, userConnection), err
 	})
 }
 
@@ -125,7 +134,7 @@ func (r *viewerResolver) ID(ctx context.Context, obj *model.Viewer) (string, err
 }
 
 func (r *viewerResolver) User(ctx context.Context, obj *model.Viewer) (*model.User, error) {
-	return one(ctx, r.users, obj.Actor.UserID)
+	return one(ctx, r.namedUsers, obj.Actor.UserID)
 }
 
 func (r *viewerResolver) CheckedInToday(ctx context.Context, obj *model.Viewer) (bool, error) {
@@ -139,11 +148,11 @@ func (r *viewerResolver) CheckInStreak(ctx context.Context, obj *model.Viewer) (
 }
 
 func (r *viewerResolver) Orders(ctx context.Context, obj *model.Viewer, status *model.OrderStatus, first *int, after *string) (*model.OrderConnection, error) {
-	found, rows, err := r.app.Vouchers.OrdersOf(ctx, obj.Actor, voucher.Status(orZero(status)), page.Request{First: first, After: after})
+	found, err := r.app.Vouchers.OrdersOf(ctx, obj.Actor, voucher.Status(orZero(status)), page.Request{First: first, After: after})
 	if err != nil {
 		return nil, err
 	}
-	return &model.OrderConnection{Edges: edgesOf(found, model.Orders(rows...), orderEdge), PageInfo: pageInfo(found)}, nil
+	return &model.OrderConnection{Edges: edgesOf(found, model.Orders, orderEdge), PageInfo: pageInfo(found)}, nil
 }
 
 func (r *Resolver) User() generated.UserResolver { return &userResolver{r} }

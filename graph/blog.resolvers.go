@@ -22,7 +22,7 @@ func (r *blogResolver) ID(ctx context.Context, obj *model.Blog) (string, error) 
 }
 
 func (r *blogResolver) Author(ctx context.Context, obj *model.Blog) (*model.User, error) {
-	return related(ctx, obj, r.users, func(b *model.Blog) int64 { return b.AuthorID })
+	return related(ctx, obj, r.namedUsers, func(b *model.Blog) int64 { return b.AuthorID })
 }
 
 func (r *blogResolver) Shop(ctx context.Context, obj *model.Blog) (*model.Shop, error) {
@@ -40,41 +40,30 @@ func (r *blogResolver) IsLiked(ctx context.Context, obj *model.Blog) (bool, erro
 
 func (r *blogResolver) TopLikers(ctx context.Context, obj *model.Blog, first *int) ([]*model.User, error) {
 	return model.Together(ctx, obj, func(blogs []*model.Blog) ([][]*model.User, error) {
-		likers, err := r.app.Likes.Earliest(ctx, slice.Map(blogs, blogID), first)
-		if err != nil {
-			return nil, err
-		}
-		return loadLists(ctx, likers, r.users)
+		likers, err := r.app.Likes.Earliest(ctx, actor.From(ctx), slice.Map(blogs, blogID), first)
+		return nodesOf(likers, model.Users), err
 	})
 }
 
 func (r *blogResolver) Likers(ctx context.Context, obj *model.Blog, first *int, after *string) (*model.LikerConnection, error) {
 	return model.Together(ctx, obj, func(blogs []*model.Blog) ([]*model.LikerConnection, error) {
-		pages, err := r.app.Likes.Likers.Pages(ctx, slice.Map(blogs, blogID), page.Request{First: first, After: after})
-		if err != nil {
-			return nil, err
-		}
-		return connections(ctx, pages, r.users, likerEdge, func(edges []*model.LikerEdge, info *model.PageInfo) *model.LikerConnection {
+		pages, err := r.app.Likes.Likers(ctx, actor.From(ctx), slice.Map(blogs, blogID), page.Request{First: first, After: after})
+		return connections(pages, model.Users, likerEdge, func(edges []*model.LikerEdge, info *model.PageInfo) *model.LikerConnection {
 			return &model.LikerConnection{Edges: edges, PageInfo: info}
-		})
+		}), err
 	})
 }
 
 func (r *blogResolver) Comments(ctx context.Context, obj *model.Blog, first *int, after *string) (*model.CommentConnection, error) {
 	return model.Together(ctx, obj, func(blogs []*model.Blog) ([]*model.CommentConnection, error) {
-		pages, err := r.app.Blogs.Threads.Pages(ctx, slice.Map(blogs, blogID), page.Request{First: first, After: after})
-		if err != nil {
-			return nil, err
-		}
-		return connections(ctx, pages, r.comments, commentEdge, func(edges []*model.CommentEdge, info *model.PageInfo) *model.CommentConnection {
-			return &model.CommentConnection{Edges: edges, PageInfo: info}
-		})
+		pages, err := r.app.Blogs.Comments(ctx, actor.From(ctx), slice.Map(blogs, blogID), page.Request{First: first, After: after})
+		return connections(pages, model.Comments, commentEdge, commentConnection), err
 	})
 }
 
 func (r *blogConnectionResolver) TotalCount(ctx context.Context, obj *model.BlogConnection) (int, error) {
 	return model.Together(ctx, obj, func(lists []*model.BlogConnection) ([]int, error) {
-		return obj.List.Counts(ctx, slice.Map(lists, func(list *model.BlogConnection) int64 { return list.Owner }))
+		return obj.Count(ctx, slice.Map(lists, func(list *model.BlogConnection) int64 { return list.Owner }))
 	})
 }
 
@@ -104,12 +93,8 @@ func (r *queryResolver) Blog(ctx context.Context, id string) (*model.Blog, error
 }
 
 func (r *queryResolver) HotBlogs(ctx context.Context, first *int, after *string) (*model.HotBlogConnection, error) {
-	found, err := r.app.Blogs.Hot(ctx, page.Request{First: first, After: after})
-	if err != nil {
-		return nil, err
-	}
-	blogs, err := r.blogs(ctx, found.IDs())
-	return &model.HotBlogConnection{Edges: edgesOf(found, blogs, blogEdge), PageInfo: pageInfo(found)}, err
+	found, err := r.app.Blogs.Hot(ctx, actor.From(ctx), page.Request{First: first, After: after})
+	return &model.HotBlogConnection{Edges: edgesOf(found, model.Blogs, blogEdge), PageInfo: pageInfo(found)}, err
 }
 
 func (r *Resolver) Blog() generated.BlogResolver { return &blogResolver{r} }

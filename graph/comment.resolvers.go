@@ -13,7 +13,6 @@ import (
 	"github.com/tandian/tandian/internal/blog"
 	"github.com/tandian/tandian/internal/platform/actor"
 	"github.com/tandian/tandian/internal/platform/ident"
-	"github.com/tandian/tandian/internal/platform/page"
 )
 
 func (r *commentResolver) ID(ctx context.Context, obj *model.Comment) (string, error) {
@@ -25,7 +24,7 @@ func (r *commentResolver) Blog(ctx context.Context, obj *model.Comment) (*model.
 }
 
 func (r *commentResolver) Author(ctx context.Context, obj *model.Comment) (*model.User, error) {
-	return related(ctx, obj, r.users, func(c *model.Comment) int64 { return c.AuthorID })
+	return related(ctx, obj, r.namedUsers, func(c *model.Comment) int64 { return c.AuthorID })
 }
 
 func (r *commentResolver) ReplyTo(ctx context.Context, obj *model.Comment) (*model.Comment, error) {
@@ -39,8 +38,7 @@ func (r *mutationResolver) AddComment(ctx context.Context, input model.AddCommen
 	if refusals, err := refused(err); refusals != nil || err != nil {
 		return &model.AddCommentPayload{UserErrors: refusals}, err
 	}
-	cursor := page.Comments.Cursor(page.Place{Key: row.CreatedAt, ID: row.ID})
-	return &model.AddCommentPayload{CommentEdge: &model.CommentEdge{Cursor: cursor, Node: model.Comments(row)[0]}}, nil
+	return &model.AddCommentPayload{CommentEdge: &model.CommentEdge{Cursor: blog.CommentCursor(row), Node: model.Comments(row)[0]}}, nil
 }
 
 func (r *mutationResolver) DeleteComment(ctx context.Context, id string) (*model.DeleteCommentPayload, error) {

@@ -1,85 +1,94 @@
 package graph
 
 import (
-	"context"
 	"time"
 
+	"github.com/samber/lo"
+
 	"github.com/tandian/tandian/graph/model"
+	"github.com/tandian/tandian/internal/blog"
 	"github.com/tandian/tandian/internal/follow"
 	"github.com/tandian/tandian/internal/platform/page"
 	"github.com/tandian/tandian/internal/platform/slice"
 )
 
+// edgeMaker makes the edge to the node at a place.
 type edgeMaker[N, E any] func(cursor string, place page.Place, node *N) *E
 
-// edgesOf leaves out an item that was deleted since the page was cut.
-func edgesOf[N, E any](p page.Page, nodes []*N, edge edgeMaker[N, E]) []*E {
-	edges := make([]*E, 0, len(nodes))
-	for i, node := range nodes {
-		if node != nil {
-			edges = append(edges, edge(p.Kind.Cursor(p.Places[i]), p.Places[i], node))
-		}
-	}
-	return edges
+// edgesOf returns the edges of one page, whose rows become a family.
+func edgesOf[Row, N, E any](found page.Page[Row], family func(...*Row) []*N, edge edgeMaker[N, E]) []*E {
+	return edgesTo(found, family(found.Rows...), edge)
 }
 
-func pageInfo(p page.Page) *model.PageInfo {
-	info := &model.PageInfo{HasNextPage: p.HasNext, HasPreviousPage: p.HasPrevious}
-	if len(p.Places) > 0 {
-		info.StartCursor, info.EndCursor = new(p.Kind.Cursor(p.Places[0])), new(p.Kind.Cursor(p.Places[len(p.Places)-1]))
+func edgesTo[Row, N, E any](found page.Page[Row], nodes []*N, edge edgeMaker[N, E]) []*E {
+	return lo.Map(found.Places, func(place page.Place, i int) *E { return edge(found.Kind.Cursor(place), place, nodes[i]) })
+}
+
+func pageInfo[Row any](found page.Page[Row]) *model.PageInfo {
+	info := &model.PageInfo{HasNextPage: found.HasNext, HasPreviousPage: found.HasPrevious}
+	if len(found.Places) > 0 {
+		info.StartCursor = new(found.Kind.Cursor(found.Places[0]))
+		info.EndCursor = new(found.Kind.Cursor(found.Places[len(found.Places)-1]))
 	}
 	return info
 }
 
-// connections loads the items of many pages at once.
-func connections[N, E, C any](ctx context.Context, pages []page.Page, load loader[N], edge edgeMaker[N, E],
-	connection func([]*E, *model.PageInfo) *C,
-) ([]*C, error) {
-	nodes, err := loadLists(ctx, slice.Map(pages, page.Page.IDs), load)
-	if err != nil {
-		return nil, err
-	}
-	all := make([]*C, len(pages))
-	for i, p := range pages {
-		all[i] = connection(edgesOf(p, nodes[i], edge), pageInfo(p))
-	}
-	return all, nil
+// nodesOf makes one family of the rows of many pages, and returns each page's share.
+func nodesOf[Row, N any](pages []page.Page[Row], family func(...*Row) []*N) [][]*N {
+	nodes := family(lo.FlatMap(pages, func(found page.Page[Row], _ int) []*Row { return found.Rows })...)
+	return slice.Map(pages, func(found page.Page[Row]) (share []*N) {
+		share, nodes = nodes[:len(found.Rows)], nodes[len(found.Rows):]
+		return share
+	})
 }
 
-func (r *Resolver) blogLists(ctx context.Context, list *page.List, owners []int64, request page.Request) ([]*model.BlogConnection, error) {
-	pages, err := list.Pages(ctx, owners, request)
-	if err != nil {
-		return nil, err
-	}
-	all, err := connections(ctx, pages, r.blogs, blogEdge, func(edges []*model.BlogEdge, info *model.PageInfo) *model.BlogConnection {
-		return &model.BlogConnection{Edges: edges, PageInfo: info, List: list}
+// connections shapes many pages, whose rows become one family.
+func connections[Row, N, E, C any](pages []page.Page[Row], family func(...*Row) []*N, edge edgeMaker[N, E],
+	connection func([]*E, *model.PageInfo) *C,
+) []*C {
+	return lo.Map(nodesOf(pages, family), func(nodes []*N, i int) *C {
+		return connection(edgesTo(pages[i], nodes, edge), pageInfo(pages[i]))
+	})
+}
+
+// blogConnections shapes a page for each owner. count is called only if totalCount is asked for.
+func blogConnections(pages []blog.Page, owners []int64, count model.Counter) []*model.BlogConnection {
+	all := connections(pages, model.Blogs, blogEdge, func(edges []*model.BlogEdge, info *model.PageInfo) *model.BlogConnection {
+		return &model.BlogConnection{Edges: edges, PageInfo: info, Count: count}
 	})
 	for i, connection := range all {
 		connection.Owner = owners[i]
 	}
-	return model.Family(all), err
+	return model.Family(all)
 }
 
-func (r *Resolver) followLists(ctx context.Context, list *page.List, owners []int64, request page.Request) ([]*model.FollowConnection, error) {
-	pages, err := list.Pages(ctx, owners, request)
-	if err != nil {
-		return nil, err
-	}
-	all, err := connections(ctx, pages, r.users, followEdge, func(edges []*model.FollowEdge, info *model.PageInfo) *model.FollowConnection {
+// followConnections shapes a page for each owner. opposite names the follow that followsBack asks about.
+func followConnections(pages []follow.Page, owners []int64, opposite func(owner, listed int64) follow.Pair,
+) []*model.FollowConnection {
+	all := connections(pages, model.Users, followEdge, func(edges []*model.FollowEdge, info *model.PageInfo) *model.FollowConnection {
 		return &model.FollowConnection{Edges: edges, PageInfo: info}
 	})
 	var edges []*model.FollowEdge
 	for i, connection := range all {
 		for _, edge := range connection.Edges {
-			edge.Opposite = follow.Pair{Follower: edge.Node.ID, Followee: owners[i]}
-			if list == r.app.Follows.Followers {
-				edge.Opposite = follow.Pair{Follower: owners[i], Followee: edge.Node.ID}
-			}
+			edge.Opposite = opposite(owners[i], edge.Node.ID)
 		}
 		edges = append(edges, connection.Edges...)
 	}
 	model.Family(edges)
-	return all, err
+	return all
+}
+
+func userConnection(edges []*model.UserEdge, info *model.PageInfo) *model.UserConnection {
+	return &model.UserConnection{Edges: edges, PageInfo: info}
+}
+
+func commentConnection(edges []*model.CommentEdge, info *model.PageInfo) *model.CommentConnection {
+	return &model.CommentConnection{Edges: edges, PageInfo: info}
+}
+
+func voucherConnection(edges []*model.VoucherEdge, info *model.PageInfo) *model.VoucherConnection {
+	return &model.VoucherConnection{Edges: edges, PageInfo: info}
 }
 
 func blogEdge(cursor string, _ page.Place, node *model.Blog) *model.BlogEdge {

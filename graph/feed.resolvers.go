@@ -21,17 +21,17 @@ func (r *queryResolver) Feed(ctx context.Context, first *int, after *string) (*m
 		return nil, err
 	}
 	return &model.FeedConnection{
-		Edges: edgesOf(found.Page, model.Blogs(found.Blogs...), blogEdge), PageInfo: pageInfo(found.Page), HeadCursor: page.Feed.Cursor(found.Head),
+		Edges: edgesOf(found.Page, model.Blogs, blogEdge), PageInfo: pageInfo(found.Page), HeadCursor: found.HeadCursor,
 	}, nil
 }
 
-func (r *subscriptionResolver) FeedUpdated(ctx context.Context, since *string) (<-chan *model.FeedEvent, error) {
-	events, err := r.app.Feed.Listen(ctx, actor.From(ctx), since)
+func (r *subscriptionResolver) FeedUpdated(ctx context.Context, since *string, withEdits *bool) (<-chan *model.FeedEvent, error) {
+	events, err := r.app.Feed.Listen(ctx, actor.From(ctx), feed.Resume{Since: since, WithEdits: orZero(withEdits)})
 	if err != nil {
 		return nil, err
 	}
 	return stream(ctx, events, func(event feed.Event) *model.FeedEvent {
-		shaped := &model.FeedEvent{Kind: event.Kind, Blog: model.Blogs(event.Blog)[0], Cursor: page.Feed.Cursor(event.Place)}
+		shaped := &model.FeedEvent{Kind: event.Kind, Blog: model.Blogs(event.Blog)[0], Cursor: event.Cursor()}
 		if event.Kind != feed.Reset {
 			shaped.BlogID = new(r.app.IDs.Encode(ident.Blog, event.BlogID))
 		}

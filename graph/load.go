@@ -2,39 +2,46 @@ package graph
 
 import (
 	"context"
-	"slices"
 
 	"github.com/tandian/tandian/graph/model"
 	"github.com/tandian/tandian/internal/platform/actor"
+	"github.com/tandian/tandian/internal/platform/page"
 	"github.com/tandian/tandian/internal/platform/slice"
 )
 
 // loader returns one family: an object, or nil, for each row number.
 type loader[T any] func(context.Context, []int64) ([]*T, error)
 
-func (r *Resolver) users(ctx context.Context, ids []int64) ([]*model.User, error) {
-	rows, err := r.app.Accounts.Users.GetMany(ctx, ids)
-	return model.Users(rows...), err
+// load reads rows as the viewer may see them, and makes a family of them.
+func load[Row, T any](ctx context.Context, read page.Loader[Row], family func(...*Row) []*T, ids []int64) ([]*T, error) {
+	rows, err := read(ctx, actor.From(ctx), ids)
+	return family(rows...), err
+}
+
+// profiles is for users who are asked for by ID.
+func (r *Resolver) profiles(ctx context.Context, ids []int64) ([]*model.User, error) {
+	return load(ctx, r.app.Accounts.Profiles, model.Users, ids)
+}
+
+// namedUsers is for a non-null field of an object that the viewer may see.
+func (r *Resolver) namedUsers(ctx context.Context, ids []int64) ([]*model.User, error) {
+	return load(ctx, r.app.Accounts.Named, model.Users, ids)
 }
 
 func (r *Resolver) shops(ctx context.Context, ids []int64) ([]*model.Shop, error) {
-	rows, err := r.app.Shops.Read(ctx, actor.From(ctx), ids)
-	return model.Shops(rows...), err
+	return load(ctx, r.app.Shops.Read, model.Shops, ids)
 }
 
 func (r *Resolver) blogs(ctx context.Context, ids []int64) ([]*model.Blog, error) {
-	rows, err := r.app.Blogs.Blogs.GetMany(ctx, ids)
-	return model.Blogs(rows...), err
+	return load(ctx, r.app.Blogs.Read, model.Blogs, ids)
 }
 
 func (r *Resolver) comments(ctx context.Context, ids []int64) ([]*model.Comment, error) {
-	rows, err := r.app.Blogs.Comments.Load(ctx, ids)
-	return model.Comments(rows...), err
+	return load(ctx, r.app.Blogs.ReadComments, model.Comments, ids)
 }
 
 func (r *Resolver) vouchers(ctx context.Context, ids []int64) ([]*model.Voucher, error) {
-	rows, err := r.app.Vouchers.Vouchers.GetMany(ctx, ids)
-	return model.Vouchers(rows...), err
+	return load(ctx, r.app.Vouchers.Read, model.Vouchers, ids)
 }
 
 func userID(user *model.User) int64 { return user.ID }
@@ -59,16 +66,4 @@ func related[T any, M model.Member[T], R any](ctx context.Context, object M, loa
 		return nil, nil
 	}
 	return model.Together(ctx, object, func(family []*T) ([]*R, error) { return load(ctx, slice.Map(family, key)) })
-}
-
-// loadLists loads several lists as one family.
-func loadLists[T any](ctx context.Context, lists [][]int64, load loader[T]) ([][]*T, error) {
-	objects, err := load(ctx, slices.Concat(lists...))
-	if err != nil {
-		return nil, err
-	}
-	return slice.Map(lists, func(ids []int64) (list []*T) {
-		list, objects = objects[:len(ids)], objects[len(ids):]
-		return list
-	}), nil
 }

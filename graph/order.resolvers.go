@@ -55,7 +55,7 @@ func (r *orderResolver) Voucher(ctx context.Context, obj *model.Order) (*model.V
 }
 
 func (r *orderResolver) Buyer(ctx context.Context, obj *model.Order) (*model.User, error) {
-	return related(ctx, obj, r.users, func(o *model.Order) int64 { return o.BuyerID })
+	return related(ctx, obj, r.namedUsers, func(o *model.Order) int64 { return o.BuyerID })
 }
 
 func (r *queryResolver) Order(ctx context.Context, id string) (*model.Order, error) {

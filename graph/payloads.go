@@ -59,7 +59,7 @@ func (r *Resolver) changeFollows(ctx context.Context, ids []string, apply func(c
 	if refusals, err := refused(apply(ctx, actor.From(ctx), userIDs)); refusals != nil || err != nil {
 		return &model.FollowUsersPayload{UserErrors: refusals}, err
 	}
-	users, err := r.users(ctx, lo.Uniq(userIDs))
+	users, err := r.profiles(ctx, lo.Uniq(userIDs))
 	return &model.FollowUsersPayload{Users: users, Viewer: viewer(ctx)}, err
 }
 

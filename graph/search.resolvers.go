@@ -10,6 +10,7 @@ import (
 	"math"
 
 	"github.com/tandian/tandian/graph/model"
+	"github.com/tandian/tandian/internal/platform/actor"
 	"github.com/tandian/tandian/internal/platform/ident"
 	"github.com/tandian/tandian/internal/platform/page"
 	"github.com/tandian/tandian/internal/shop"
@@ -22,17 +23,16 @@ func (r *queryResolver) Shops(ctx context.Context, filter *model.ShopFilter, ord
 		Near: given.Near.Value(), RadiusMeters: given.RadiusMeters.Value(),
 		MaxAveragePrice: given.MaxAveragePrice.Value(), MinRating: given.MinRating.Value(),
 	}
-	found, err := r.app.Shops.Search(ctx, wanted, shop.Order(orZero(orderBy)), page.Request{First: first, After: after})
+	found, err := r.app.Shops.Search(ctx, actor.From(ctx), wanted, shop.Order(orZero(orderBy)), page.Request{First: first, After: after})
 	if err != nil {
 		return nil, err
 	}
-	shops, err := r.shops(ctx, found.IDs())
-	edges := edgesOf(found, shops, func(cursor string, _ page.Place, node *model.Shop) *model.ShopEdge {
+	edges := edgesOf(found, model.Shops, func(cursor string, _ page.Place, node *model.Shop) *model.ShopEdge {
 		edge := &model.ShopEdge{Cursor: cursor, Node: node}
 		if wanted.Near != nil {
 			edge.DistanceMeters = new(math.Round(wanted.Near.MetersTo(node.Location())*1000) / 1000)
 		}
 		return edge
 	})
-	return &model.ShopConnection{Edges: edges, PageInfo: pageInfo(found)}, err
+	return &model.ShopConnection{Edges: edges, PageInfo: pageInfo(found)}, nil
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/tandian/tandian/ent"
 	"github.com/tandian/tandian/graph/generated"
 	"github.com/tandian/tandian/graph/model"
+	"github.com/tandian/tandian/internal/blog"
 	"github.com/tandian/tandian/internal/platform/actor"
 	"github.com/tandian/tandian/internal/platform/ident"
 	"github.com/tandian/tandian/internal/platform/page"
@@ -62,19 +63,16 @@ func (r *shopResolver) Type(ctx context.Context, obj *model.Shop) (*ent.ShopType
 
 func (r *shopResolver) Blogs(ctx context.Context, obj *model.Shop, first *int, after *string) (*model.BlogConnection, error) {
 	return model.Together(ctx, obj, func(shops []*model.Shop) ([]*model.BlogConnection, error) {
-		return r.blogLists(ctx, r.app.Blogs.ByShop, slice.Map(shops, shopID), page.Request{First: first, After: after})
+		ids := slice.Map(shops, shopID)
+		pages, err := r.app.Blogs.ByShops(ctx, actor.From(ctx), ids, blog.Newest, page.Request{First: first, After: after})
+		return blogConnections(pages, ids, r.app.Blogs.CountByShops), err
 	})
 }
 
 func (r *shopResolver) Vouchers(ctx context.Context, obj *model.Shop, first *int, after *string) (*model.VoucherConnection, error) {
 	return model.Together(ctx, obj, func(shops []*model.Shop) ([]*model.VoucherConnection, error) {
-		pages, err := r.app.Vouchers.OnSale.Pages(ctx, slice.Map(shops, shopID), page.Request{First: first, After: after})
-		if err != nil {
-			return nil, err
-		}
-		return connections(ctx, pages, r.vouchers, voucherEdge, func(edges []*model.VoucherEdge, info *model.PageInfo) *model.VoucherConnection {
-			return &model.VoucherConnection{Edges: edges, PageInfo: info}
-		})
+		pages, err := r.app.Vouchers.OnSale(ctx, actor.From(ctx), slice.Map(shops, shopID), page.Request{First: first, After: after})
+		return connections(pages, model.Vouchers, voucherEdge, voucherConnection), err
 	})
 }
 

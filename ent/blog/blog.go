@@ -24,8 +24,8 @@ const (
 	FieldImageUrls = "image_urls"
 	// FieldRating holds the string denoting the rating field in the database.
 	FieldRating = "rating"
-	// FieldScore holds the string denoting the score field in the database.
-	FieldScore = "score"
+	// FieldPublishedAt holds the string denoting the published_at field in the database.
+	FieldPublishedAt = "score"
 	// FieldEditedAt holds the string denoting the edited_at field in the database.
 	FieldEditedAt = "edited_at"
 	// FieldLikeCount holds the string denoting the like_count field in the database.
@@ -85,7 +85,7 @@ var Columns = []string{
 	FieldContent,
 	FieldImageUrls,
 	FieldRating,
-	FieldScore,
+	FieldPublishedAt,
 	FieldEditedAt,
 	FieldLikeCount,
 	FieldBaseLikeCount,
@@ -154,9 +154,9 @@ func ByRating(opts ...sql.OrderTermOption) OrderOption {
 	return sql.OrderByField(FieldRating, opts...).ToFunc()
 }
 
-// ByScore orders the results by the score field.
-func ByScore(opts ...sql.OrderTermOption) OrderOption {
-	return sql.OrderByField(FieldScore, opts...).ToFunc()
+// ByPublishedAt orders the results by the published_at field.
+func ByPublishedAt(opts ...sql.OrderTermOption) OrderOption {
+	return sql.OrderByField(FieldPublishedAt, opts...).ToFunc()
 }
 
 // ByEditedAt orders the results by the edited_at field.

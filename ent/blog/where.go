@@ -80,9 +80,9 @@ func Rating(v int) predicate.Blog {
 	return predicate.Blog(sql.FieldEQ(FieldRating, v))
 }
 
-// Score applies equality check predicate on the "score" field. It's identical to ScoreEQ.
-func Score(v int64) predicate.Blog {
-	return predicate.Blog(sql.FieldEQ(FieldScore, v))
+// PublishedAt applies equality check predicate on the "published_at" field. It's identical to PublishedAtEQ.
+func PublishedAt(v int64) predicate.Blog {
+	return predicate.Blog(sql.FieldEQ(FieldPublishedAt, v))
 }
 
 // EditedAt applies equality check predicate on the "edited_at" field. It's identical to EditedAtEQ.
@@ -355,44 +355,44 @@ func RatingNotNil() predicate.Blog {
 	return predicate.Blog(sql.FieldNotNull(FieldRating))
 }
 
-// ScoreEQ applies the EQ predicate on the "score" field.
-func ScoreEQ(v int64) predicate.Blog {
-	return predicate.Blog(sql.FieldEQ(FieldScore, v))
+// PublishedAtEQ applies the EQ predicate on the "published_at" field.
+func PublishedAtEQ(v int64) predicate.Blog {
+	return predicate.Blog(sql.FieldEQ(FieldPublishedAt, v))
 }
 
-// ScoreNEQ applies the NEQ predicate on the "score" field.
-func ScoreNEQ(v int64) predicate.Blog {
-	return predicate.Blog(sql.FieldNEQ(FieldScore, v))
+// PublishedAtNEQ applies the NEQ predicate on the "published_at" field.
+func PublishedAtNEQ(v int64) predicate.Blog {
+	return predicate.Blog(sql.FieldNEQ(FieldPublishedAt, v))
 }
 
-// ScoreIn applies the In predicate on the "score" field.
-func ScoreIn(vs ...int64) predicate.Blog {
-	return predicate.Blog(sql.FieldIn(FieldScore, vs...))
+// PublishedAtIn applies the In predicate on the "published_at" field.
+func PublishedAtIn(vs ...int64) predicate.Blog {
+	return predicate.Blog(sql.FieldIn(FieldPublishedAt, vs...))
 }
 
-// ScoreNotIn applies the NotIn predicate on the "score" field.
-func ScoreNotIn(vs ...int64) predicate.Blog {
-	return predicate.Blog(sql.FieldNotIn(FieldScore, vs...))
+// PublishedAtNotIn applies the NotIn predicate on the "published_at" field.
+func PublishedAtNotIn(vs ...int64) predicate.Blog {
+	return predicate.Blog(sql.FieldNotIn(FieldPublishedAt, vs...))
 }
 
-// ScoreGT applies the GT predicate on the "score" field.
-func ScoreGT(v int64) predicate.Blog {
-	return predicate.Blog(sql.FieldGT(FieldScore, v))
+// PublishedAtGT applies the GT predicate on the "published_at" field.
+func PublishedAtGT(v int64) predicate.Blog {
+	return predicate.Blog(sql.FieldGT(FieldPublishedAt, v))
 }
 
-// ScoreGTE applies the GTE predicate on the "score" field.
-func ScoreGTE(v int64) predicate.Blog {
-	return predicate.Blog(sql.FieldGTE(FieldScore, v))
+// PublishedAtGTE applies the GTE predicate on the "published_at" field.
+func PublishedAtGTE(v int64) predicate.Blog {
+	return predicate.Blog(sql.FieldGTE(FieldPublishedAt, v))
 }
 
-// ScoreLT applies the LT predicate on the "score" field.
-func ScoreLT(v int64) predicate.Blog {
-	return predicate.Blog(sql.FieldLT(FieldScore, v))
+// PublishedAtLT applies the LT predicate on the "published_at" field.
+func PublishedAtLT(v int64) predicate.Blog {
+	return predicate.Blog(sql.FieldLT(FieldPublishedAt, v))
 }
 
-// ScoreLTE applies the LTE predicate on the "score" field.
-func ScoreLTE(v int64) predicate.Blog {
-	return predicate.Blog(sql.FieldLTE(FieldScore, v))
+// PublishedAtLTE applies the LTE predicate on the "published_at" field.
+func PublishedAtLTE(v int64) predicate.Blog {
+	return predicate.Blog(sql.FieldLTE(FieldPublishedAt, v))
 }
 
 // EditedAtEQ applies the EQ predicate on the "edited_at" field.

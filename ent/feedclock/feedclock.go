@@ -11,8 +11,8 @@ const (
 	Label = "feed_clock"
 	// FieldID holds the string denoting the id field in the database.
 	FieldID = "id"
-	// FieldScore holds the string denoting the score field in the database.
-	FieldScore = "score"
+	// FieldLatest holds the string denoting the latest field in the database.
+	FieldLatest = "score"
 	// Table holds the table name of the feedclock in the database.
 	Table = "feed_clocks"
 )
@@ -20,7 +20,7 @@ const (
 // Columns holds all SQL columns for feedclock fields.
 var Columns = []string{
 	FieldID,
-	FieldScore,
+	FieldLatest,
 }
 
 // ValidColumn reports if the column name is valid (part of the table columns).
@@ -41,7 +41,7 @@ func ByID(opts ...sql.OrderTermOption) OrderOption {
 	return sql.OrderByField(FieldID, opts...).ToFunc()
 }
 
-// ByScore orders the results by the score field.
-func ByScore(opts ...sql.OrderTermOption) OrderOption {
-	return sql.OrderByField(FieldScore, opts...).ToFunc()
+// ByLatest orders the results by the latest field.
+func ByLatest(opts ...sql.OrderTermOption) OrderOption {
+	return sql.OrderByField(FieldLatest, opts...).ToFunc()
 }

@@ -52,49 +52,49 @@ func IDLTE(id int64) predicate.FeedClock {
 	return predicate.FeedClock(sql.FieldLTE(FieldID, id))
 }
 
-// Score applies equality check predicate on the "score" field. It's identical to ScoreEQ.
-func Score(v int64) predicate.FeedClock {
-	return predicate.FeedClock(sql.FieldEQ(FieldScore, v))
+// Latest applies equality check predicate on the "latest" field. It's identical to LatestEQ.
+func Latest(v int64) predicate.FeedClock {
+	return predicate.FeedClock(sql.FieldEQ(FieldLatest, v))
 }
 
-// ScoreEQ applies the EQ predicate on the "score" field.
-func ScoreEQ(v int64) predicate.FeedClock {
-	return predicate.FeedClock(sql.FieldEQ(FieldScore, v))
+// LatestEQ applies the EQ predicate on the "latest" field.
+func LatestEQ(v int64) predicate.FeedClock {
+	return predicate.FeedClock(sql.FieldEQ(FieldLatest, v))
 }
 
-// ScoreNEQ applies the NEQ predicate on the "score" field.
-func ScoreNEQ(v int64) predicate.FeedClock {
-	return predicate.FeedClock(sql.FieldNEQ(FieldScore, v))
+// LatestNEQ applies the NEQ predicate on the "latest" field.
+func LatestNEQ(v int64) predicate.FeedClock {
+	return predicate.FeedClock(sql.FieldNEQ(FieldLatest, v))
 }
 
-// ScoreIn applies the In predicate on the "score" field.
-func ScoreIn(vs ...int64) predicate.FeedClock {
-	return predicate.FeedClock(sql.FieldIn(FieldScore, vs...))
+// LatestIn applies the In predicate on the "latest" field.
+func LatestIn(vs ...int64) predicate.FeedClock {
+	return predicate.FeedClock(sql.FieldIn(FieldLatest, vs...))
 }
 
-// ScoreNotIn applies the NotIn predicate on the "score" field.
-func ScoreNotIn(vs ...int64) predicate.FeedClock {
-	return predicate.FeedClock(sql.FieldNotIn(FieldScore, vs...))
+// LatestNotIn applies the NotIn predicate on the "latest" field.
+func LatestNotIn(vs ...int64) predicate.FeedClock {
+	return predicate.FeedClock(sql.FieldNotIn(FieldLatest, vs...))
 }
 
-// ScoreGT applies the GT predicate on the "score" field.
-func ScoreGT(v int64) predicate.FeedClock {
-	return predicate.FeedClock(sql.FieldGT(FieldScore, v))
+// LatestGT applies the GT predicate on the "latest" field.
+func LatestGT(v int64) predicate.FeedClock {
+	return predicate.FeedClock(sql.FieldGT(FieldLatest, v))
 }
 
-// ScoreGTE applies the GTE predicate on the "score" field.
-func ScoreGTE(v int64) predicate.FeedClock {
-	return predicate.FeedClock(sql.FieldGTE(FieldScore, v))
+// LatestGTE applies the GTE predicate on the "latest" field.
+func LatestGTE(v int64) predicate.FeedClock {
+	return predicate.FeedClock(sql.FieldGTE(FieldLatest, v))
 }
 
-// ScoreLT applies the LT predicate on the "score" field.
-func ScoreLT(v int64) predicate.FeedClock {
-	return predicate.FeedClock(sql.FieldLT(FieldScore, v))
+// LatestLT applies the LT predicate on the "latest" field.
+func LatestLT(v int64) predicate.FeedClock {
+	return predicate.FeedClock(sql.FieldLT(FieldLatest, v))
 }
 
-// ScoreLTE applies the LTE predicate on the "score" field.
-func ScoreLTE(v int64) predicate.FeedClock {
-	return predicate.FeedClock(sql.FieldLTE(FieldScore, v))
+// LatestLTE applies the LTE predicate on the "latest" field.
+func LatestLTE(v int64) predicate.FeedClock {
+	return predicate.FeedClock(sql.FieldLTE(FieldLatest, v))
 }
 
 // And groups predicates with the AND operator between them.

@@ -19,6 +19,8 @@ const (
 	FieldClientKey = "client_key"
 	// FieldResultID holds the string denoting the result_id field in the database.
 	FieldResultID = "result_id"
+	// FieldInputHash holds the string denoting the input_hash field in the database.
+	FieldInputHash = "input_hash"
 	// Table holds the table name of the idempotencykey in the database.
 	Table = "idempotency_keys"
 )
@@ -30,6 +32,7 @@ var Columns = []string{
 	FieldOperation,
 	FieldClientKey,
 	FieldResultID,
+	FieldInputHash,
 }
 
 // ValidColumn reports if the column name is valid (part of the table columns).

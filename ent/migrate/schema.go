@@ -9,6 +9,61 @@ import (
 )
 
 var (
+	// AdminActsColumns holds the columns for the "admin_acts" table.
+	AdminActsColumns = []*schema.Column{
+		{Name: "id", Type: field.TypeInt64, Increment: true},
+		{Name: "admin_id", Type: field.TypeInt64},
+		{Name: "action", Type: field.TypeString},
+		{Name: "subject_kind", Type: field.TypeString},
+		{Name: "subject_id", Type: field.TypeInt64},
+		{Name: "at", Type: field.TypeTime},
+		{Name: "until", Type: field.TypeTime, Nullable: true},
+	}
+	// AdminActsTable holds the schema information for the "admin_acts" table.
+	AdminActsTable = &schema.Table{
+		Name:       "admin_acts",
+		Columns:    AdminActsColumns,
+		PrimaryKey: []*schema.Column{AdminActsColumns[0]},
+	}
+	// BlocksColumns holds the columns for the "blocks" table.
+	BlocksColumns = []*schema.Column{
+		{Name: "id", Type: field.TypeInt64, Increment: true},
+		{Name: "blocked_at", Type: field.TypeInt64},
+		{Name: "blocker_id", Type: field.TypeInt64},
+		{Name: "blocked_id", Type: field.TypeInt64},
+	}
+	// BlocksTable holds the schema information for the "blocks" table.
+	BlocksTable = &schema.Table{
+		Name:       "blocks",
+		Columns:    BlocksColumns,
+		PrimaryKey: []*schema.Column{BlocksColumns[0]},
+		ForeignKeys: []*schema.ForeignKey{
+			{
+				Symbol:     "blocks_users_blocker",
+				Columns:    []*schema.Column{BlocksColumns[2]},
+				RefColumns: []*schema.Column{UsersColumns[0]},
+				OnDelete:   schema.NoAction,
+			},
+			{
+				Symbol:     "blocks_users_blocked",
+				Columns:    []*schema.Column{BlocksColumns[3]},
+				RefColumns: []*schema.Column{UsersColumns[0]},
+				OnDelete:   schema.NoAction,
+			},
+		},
+		Indexes: []*schema.Index{
+			{
+				Name:    "block_blocked_id_blocker_id",
+				Unique:  true,
+				Columns: []*schema.Column{BlocksColumns[3], BlocksColumns[2]},
+			},
+			{
+				Name:    "block_blocker_id_blocked_at_blocked_id",
+				Unique:  false,
+				Columns: []*schema.Column{BlocksColumns[2], BlocksColumns[1], BlocksColumns[3]},
+			},
+		},
+	}
 	// BlogsColumns holds the columns for the "blogs" table.
 	BlogsColumns = []*schema.Column{
 		{Name: "id", Type: field.TypeInt64, Increment: true},
@@ -62,6 +117,11 @@ var (
 				Columns: []*schema.Column{BlogsColumns[7], BlogsColumns[0]},
 			},
 			{
+				Name:    "blog_shop_id_like_count_id",
+				Unique:  false,
+				Columns: []*schema.Column{BlogsColumns[13], BlogsColumns[7], BlogsColumns[0]},
+			},
+			{
 				Name:    "blog_shop_id_author_id_score",
 				Unique:  false,
 				Columns: []*schema.Column{BlogsColumns[13], BlogsColumns[12], BlogsColumns[5]},
@@ -113,9 +173,69 @@ var (
 				Columns: []*schema.Column{CommentsColumns[4], CommentsColumns[2], CommentsColumns[0]},
 			},
 			{
+				Name:    "comment_author_id_created_at_id",
+				Unique:  false,
+				Columns: []*schema.Column{CommentsColumns[5], CommentsColumns[2], CommentsColumns[0]},
+			},
+			{
 				Name:    "comment_reply_to_id",
 				Unique:  false,
 				Columns: []*schema.Column{CommentsColumns[6]},
+			},
+		},
+	}
+	// ComplaintsColumns holds the columns for the "complaints" table.
+	ComplaintsColumns = []*schema.Column{
+		{Name: "id", Type: field.TypeInt64, Increment: true},
+		{Name: "reporter_id", Type: field.TypeInt64},
+		{Name: "note", Type: field.TypeString, Nullable: true},
+		{Name: "report_id", Type: field.TypeInt64},
+	}
+	// ComplaintsTable holds the schema information for the "complaints" table.
+	ComplaintsTable = &schema.Table{
+		Name:       "complaints",
+		Columns:    ComplaintsColumns,
+		PrimaryKey: []*schema.Column{ComplaintsColumns[0]},
+		ForeignKeys: []*schema.ForeignKey{
+			{
+				Symbol:     "complaints_reports_report",
+				Columns:    []*schema.Column{ComplaintsColumns[3]},
+				RefColumns: []*schema.Column{ReportsColumns[0]},
+				OnDelete:   schema.NoAction,
+			},
+		},
+		Indexes: []*schema.Index{
+			{
+				Name:    "complaint_reporter_id_report_id",
+				Unique:  true,
+				Columns: []*schema.Column{ComplaintsColumns[1], ComplaintsColumns[3]},
+			},
+			{
+				Name:    "complaint_report_id_id",
+				Unique:  false,
+				Columns: []*schema.Column{ComplaintsColumns[3], ComplaintsColumns[0]},
+			},
+		},
+	}
+	// EventsColumns holds the columns for the "events" table.
+	EventsColumns = []*schema.Column{
+		{Name: "id", Type: field.TypeInt64, Increment: true},
+		{Name: "consumer", Type: field.TypeString},
+		{Name: "items", Type: field.TypeString, Size: 2147483647},
+		{Name: "occurred_at", Type: field.TypeInt64},
+		{Name: "due_at", Type: field.TypeInt64, Nullable: true},
+		{Name: "attempts", Type: field.TypeInt, Default: 0},
+	}
+	// EventsTable holds the schema information for the "events" table.
+	EventsTable = &schema.Table{
+		Name:       "events",
+		Columns:    EventsColumns,
+		PrimaryKey: []*schema.Column{EventsColumns[0]},
+		Indexes: []*schema.Index{
+			{
+				Name:    "event_consumer_due_at",
+				Unique:  false,
+				Columns: []*schema.Column{EventsColumns[1], EventsColumns[4]},
 			},
 		},
 	}
@@ -226,6 +346,7 @@ var (
 		{Name: "operation", Type: field.TypeString},
 		{Name: "client_key", Type: field.TypeString},
 		{Name: "result_id", Type: field.TypeInt64},
+		{Name: "input_hash", Type: field.TypeBytes, Nullable: true},
 	}
 	// IdempotencyKeysTable holds the schema information for the "idempotency_keys" table.
 	IdempotencyKeysTable = &schema.Table{
@@ -363,6 +484,45 @@ var (
 		Name:       "outbox_entries",
 		Columns:    OutboxEntriesColumns,
 		PrimaryKey: []*schema.Column{OutboxEntriesColumns[0]},
+	}
+	// ReportsColumns holds the columns for the "reports" table.
+	ReportsColumns = []*schema.Column{
+		{Name: "id", Type: field.TypeInt64, Increment: true},
+		{Name: "subject_kind", Type: field.TypeString},
+		{Name: "subject_id", Type: field.TypeInt64},
+		{Name: "author_id", Type: field.TypeInt64, Nullable: true},
+		{Name: "excerpt", Type: field.TypeString, Size: 2147483647},
+		{Name: "status", Type: field.TypeString, Size: 2147483647},
+		{Name: "reporter_count", Type: field.TypeInt, Default: 0},
+		{Name: "reasons", Type: field.TypeJSON, Nullable: true},
+		{Name: "created_at", Type: field.TypeInt64},
+		{Name: "resolved_by_id", Type: field.TypeInt64, Nullable: true},
+	}
+	// ReportsTable holds the schema information for the "reports" table.
+	ReportsTable = &schema.Table{
+		Name:       "reports",
+		Columns:    ReportsColumns,
+		PrimaryKey: []*schema.Column{ReportsColumns[0]},
+		Indexes: []*schema.Index{
+			{
+				Name:    "report_subject_kind_subject_id",
+				Unique:  true,
+				Columns: []*schema.Column{ReportsColumns[1], ReportsColumns[2]},
+				Annotation: &entsql.IndexAnnotation{
+					Where: "status = 'OPEN'",
+				},
+			},
+			{
+				Name:    "report_status_created_at_id",
+				Unique:  false,
+				Columns: []*schema.Column{ReportsColumns[5], ReportsColumns[8], ReportsColumns[0]},
+			},
+			{
+				Name:    "report_author_id",
+				Unique:  false,
+				Columns: []*schema.Column{ReportsColumns[3]},
+			},
+		},
 	}
 	// SavedShopsColumns holds the columns for the "saved_shops" table.
 	SavedShopsColumns = []*schema.Column{
@@ -552,6 +712,9 @@ var (
 		{Name: "id", Type: field.TypeInt64, Increment: true},
 		{Name: "secret", Type: field.TypeBytes},
 		{Name: "currency", Type: field.TypeString},
+		{Name: "currency_digits", Type: field.TypeInt, Nullable: true},
+		{Name: "time_zone", Type: field.TypeString, Nullable: true},
+		{Name: "phone_region", Type: field.TypeString, Nullable: true},
 	}
 	// SitesTable holds the schema information for the "sites" table.
 	SitesTable = &schema.Table{
@@ -572,12 +735,42 @@ var (
 		{Name: "following_count", Type: field.TypeInt, Default: 0},
 		{Name: "checked_in_on", Type: field.TypeString, Nullable: true},
 		{Name: "check_in_streak", Type: field.TypeInt, Default: 0},
+		{Name: "suspended_until", Type: field.TypeTime, Nullable: true},
+		{Name: "deleted_at", Type: field.TypeTime, Nullable: true},
+		{Name: "purged_at", Type: field.TypeTime, Nullable: true},
+		{Name: "former_phone", Type: field.TypeString, Nullable: true},
 	}
 	// UsersTable holds the schema information for the "users" table.
 	UsersTable = &schema.Table{
 		Name:       "users",
 		Columns:    UsersColumns,
 		PrimaryKey: []*schema.Column{UsersColumns[0]},
+		Indexes: []*schema.Index{
+			{
+				Name:    "user_suspended_until",
+				Unique:  false,
+				Columns: []*schema.Column{UsersColumns[11]},
+				Annotation: &entsql.IndexAnnotation{
+					Where: "suspended_until IS NOT NULL",
+				},
+			},
+			{
+				Name:    "user_purged_at_deleted_at",
+				Unique:  false,
+				Columns: []*schema.Column{UsersColumns[13], UsersColumns[12]},
+				Annotation: &entsql.IndexAnnotation{
+					Where: "deleted_at IS NOT NULL",
+				},
+			},
+			{
+				Name:    "user_former_phone",
+				Unique:  false,
+				Columns: []*schema.Column{UsersColumns[14]},
+				Annotation: &entsql.IndexAnnotation{
+					Where: "former_phone IS NOT NULL",
+				},
+			},
+		},
 	}
 	// VisitDaysColumns holds the columns for the "visit_days" table.
 	VisitDaysColumns = []*schema.Column{
@@ -631,8 +824,12 @@ var (
 	}
 	// Tables holds all the tables in the schema.
 	Tables = []*schema.Table{
+		AdminActsTable,
+		BlocksTable,
 		BlogsTable,
 		CommentsTable,
+		ComplaintsTable,
+		EventsTable,
 		FeedClocksTable,
 		FeedEventsTable,
 		FollowsTable,
@@ -641,6 +838,7 @@ var (
 		LikesTable,
 		OrdersTable,
 		OutboxEntriesTable,
+		ReportsTable,
 		SavedShopsTable,
 		SessionsTable,
 		ShopsTable,
@@ -654,6 +852,12 @@ var (
 )
 
 func init() {
+	BlocksTable.ForeignKeys[0].RefTable = UsersTable
+	BlocksTable.ForeignKeys[1].RefTable = UsersTable
+	BlocksTable.Annotation = &entsql.Annotation{}
+	BlocksTable.Annotation.Checks = map[string]string{
+		"blocks_not_self": "blocker_id <> blocked_id",
+	}
 	BlogsTable.ForeignKeys[0].RefTable = UsersTable
 	BlogsTable.ForeignKeys[1].RefTable = ShopsTable
 	BlogsTable.Annotation = &entsql.Annotation{}
@@ -664,6 +868,7 @@ func init() {
 	CommentsTable.ForeignKeys[0].RefTable = BlogsTable
 	CommentsTable.ForeignKeys[1].RefTable = UsersTable
 	CommentsTable.ForeignKeys[2].RefTable = CommentsTable
+	ComplaintsTable.ForeignKeys[0].RefTable = ReportsTable
 	FollowsTable.ForeignKeys[0].RefTable = UsersTable
 	FollowsTable.ForeignKeys[1].RefTable = UsersTable
 	FollowsTable.Annotation = &entsql.Annotation{}

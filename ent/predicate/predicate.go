@@ -6,11 +6,23 @@ import (
 	"entgo.io/ent/dialect/sql"
 )
 
+// AdminAct is the predicate function for adminact builders.
+type AdminAct func(*sql.Selector)
+
+// Block is the predicate function for block builders.
+type Block func(*sql.Selector)
+
 // Blog is the predicate function for blog builders.
 type Blog func(*sql.Selector)
 
 // Comment is the predicate function for comment builders.
 type Comment func(*sql.Selector)
+
+// Complaint is the predicate function for complaint builders.
+type Complaint func(*sql.Selector)
+
+// Event is the predicate function for event builders.
+type Event func(*sql.Selector)
 
 // FeedClock is the predicate function for feedclock builders.
 type FeedClock func(*sql.Selector)
@@ -35,6 +47,9 @@ type Order func(*sql.Selector)
 
 // OutboxEntry is the predicate function for outboxentry builders.
 type OutboxEntry func(*sql.Selector)
+
+// Report is the predicate function for report builders.
+type Report func(*sql.Selector)
 
 // SavedShop is the predicate function for savedshop builders.
 type SavedShop func(*sql.Selector)

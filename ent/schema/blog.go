@@ -20,7 +20,8 @@ func (Blog) Fields() []ent.Field {
 		field.Text("content"),
 		field.Strings("image_urls").Optional(),
 		field.Int("rating").Optional().Nillable(),
-		field.Int64("score").Unique().Comment("The time of publication in microseconds, rising in commit order."),
+		field.Int64("published_at").StorageKey("score").StructTag(`json:"score"`).Unique().
+			Comment("Microseconds, rising in commit order."),
 		field.Time("edited_at").Optional().Nillable(),
 		field.Int("like_count").Default(0),
 		field.Int("base_like_count").Default(0).Comment("Imported likes that have no rows."),
@@ -40,10 +41,11 @@ func (Blog) Edges() []ent.Edge {
 
 func (Blog) Indexes() []ent.Index {
 	return []ent.Index{
-		index.Fields("author_id", "score", "id"),
-		index.Fields("shop_id", "score", "id"),
+		index.Fields("author_id", "published_at", "id"),
+		index.Fields("shop_id", "published_at", "id"),
 		index.Fields("like_count", "id"),
-		index.Fields("shop_id", "author_id", "score").Annotations(entsql.IndexWhere("rating IS NOT NULL")),
+		index.Fields("shop_id", "like_count", "id"),
+		index.Fields("shop_id", "author_id", "published_at").Annotations(entsql.IndexWhere("rating IS NOT NULL")),
 	}
 }
 

@@ -31,5 +31,9 @@ func (Comment) Edges() []ent.Edge {
 }
 
 func (Comment) Indexes() []ent.Index {
-	return []ent.Index{index.Fields("blog_id", "created_at", "id"), index.Fields("reply_to_id")}
+	return []ent.Index{
+		index.Fields("blog_id", "created_at", "id"),
+		index.Fields("author_id", "created_at", "id"),
+		index.Fields("reply_to_id"),
+	}
 }

@@ -5,10 +5,10 @@ import (
 	"entgo.io/ent/schema/field"
 )
 
-// FeedClock is one row, locked last by whoever changes a blog, so that scores
-// rise in commit order.
+// FeedClock is one row, locked last by whoever changes a blog, so that the
+// times of changes rise in commit order.
 type FeedClock struct{ ent.Schema }
 
 func (FeedClock) Fields() []ent.Field {
-	return []ent.Field{field.Int64("score")}
+	return []ent.Field{field.Int64("latest").StorageKey("score").Comment("Microseconds.")}
 }

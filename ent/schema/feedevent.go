@@ -7,7 +7,7 @@ import (
 	"entgo.io/ent/schema/index"
 )
 
-// FeedEvent is a recent change to a blog. Its ID is the score that it took.
+// FeedEvent is a recent change to a blog. Its ID is its time on the FeedClock.
 type FeedEvent struct{ ent.Schema }
 
 func (FeedEvent) Fields() []ent.Field {
@@ -16,7 +16,7 @@ func (FeedEvent) Fields() []ent.Field {
 		field.Int64("blog_id"),
 		field.Int64("author_id"),
 		field.Bool("large_author").Comment("Readers merge this publication in; it is never pushed."),
-		field.Bool("pushed").Comment("No inbox lacks anything on account of this event."),
+		field.Bool("pushed").Comment("True once the blog has been pushed to every inbox that needs it."),
 	}
 }
 

@@ -15,6 +15,7 @@ func (IdempotencyKey) Fields() []ent.Field {
 		field.String("operation"),
 		field.String("client_key"),
 		field.Int64("result_id"),
+		field.Bytes("input_hash").Optional().Comment("Of what was asked for. A key stored by release 1 has none."),
 	}
 }
 

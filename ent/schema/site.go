@@ -5,12 +5,16 @@ import (
 	"entgo.io/ent/schema/field"
 )
 
-// Site is one row: what is fixed at the first start.
+// Site is one row: what the database remembers of its installation.
 type Site struct{ ent.Schema }
 
 func (Site) Fields() []ent.Field {
 	return []ent.Field{
+		field.Int64("id").Comment("Always 1."),
 		field.Bytes("secret").Sensitive().Immutable().Comment("Keys the public IDs."),
-		field.String("currency").Immutable(),
+		field.String("currency"),
+		field.Int("currency_digits").Optional().Nillable().Comment("The decimals in a price. Release 1 stored none."),
+		field.String("time_zone").Optional().Comment("Empty until a flag names one."),
+		field.String("phone_region").Optional().Comment("Empty until a flag names one."),
 	}
 }

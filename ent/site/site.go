@@ -15,6 +15,12 @@ const (
 	FieldSecret = "secret"
 	// FieldCurrency holds the string denoting the currency field in the database.
 	FieldCurrency = "currency"
+	// FieldCurrencyDigits holds the string denoting the currency_digits field in the database.
+	FieldCurrencyDigits = "currency_digits"
+	// FieldTimeZone holds the string denoting the time_zone field in the database.
+	FieldTimeZone = "time_zone"
+	// FieldPhoneRegion holds the string denoting the phone_region field in the database.
+	FieldPhoneRegion = "phone_region"
 	// Table holds the table name of the site in the database.
 	Table = "sites"
 )
@@ -24,6 +30,9 @@ var Columns = []string{
 	FieldID,
 	FieldSecret,
 	FieldCurrency,
+	FieldCurrencyDigits,
+	FieldTimeZone,
+	FieldPhoneRegion,
 }
 
 // ValidColumn reports if the column name is valid (part of the table columns).
@@ -47,4 +56,19 @@ func ByID(opts ...sql.OrderTermOption) OrderOption {
 // ByCurrency orders the results by the currency field.
 func ByCurrency(opts ...sql.OrderTermOption) OrderOption {
 	return sql.OrderByField(FieldCurrency, opts...).ToFunc()
+}
+
+// ByCurrencyDigits orders the results by the currency_digits field.
+func ByCurrencyDigits(opts ...sql.OrderTermOption) OrderOption {
+	return sql.OrderByField(FieldCurrencyDigits, opts...).ToFunc()
+}
+
+// ByTimeZone orders the results by the time_zone field.
+func ByTimeZone(opts ...sql.OrderTermOption) OrderOption {
+	return sql.OrderByField(FieldTimeZone, opts...).ToFunc()
+}
+
+// ByPhoneRegion orders the results by the phone_region field.
+func ByPhoneRegion(opts ...sql.OrderTermOption) OrderOption {
+	return sql.OrderByField(FieldPhoneRegion, opts...).ToFunc()
 }

@@ -62,6 +62,21 @@ func Currency(v string) predicate.Site {
 	return predicate.Site(sql.FieldEQ(FieldCurrency, v))
 }
 
+// CurrencyDigits applies equality check predicate on the "currency_digits" field. It's identical to CurrencyDigitsEQ.
+func CurrencyDigits(v int) predicate.Site {
+	return predicate.Site(sql.FieldEQ(FieldCurrencyDigits, v))
+}
+
+// TimeZone applies equality check predicate on the "time_zone" field. It's identical to TimeZoneEQ.
+func TimeZone(v string) predicate.Site {
+	return predicate.Site(sql.FieldEQ(FieldTimeZone, v))
+}
+
+// PhoneRegion applies equality check predicate on the "phone_region" field. It's identical to PhoneRegionEQ.
+func PhoneRegion(v string) predicate.Site {
+	return predicate.Site(sql.FieldEQ(FieldPhoneRegion, v))
+}
+
 // SecretEQ applies the EQ predicate on the "secret" field.
 func SecretEQ(v []byte) predicate.Site {
 	return predicate.Site(sql.FieldEQ(FieldSecret, v))
@@ -165,6 +180,206 @@ func CurrencyEqualFold(v string) predicate.Site {
 // CurrencyContainsFold applies the ContainsFold predicate on the "currency" field.
 func CurrencyContainsFold(v string) predicate.Site {
 	return predicate.Site(sql.FieldContainsFold(FieldCurrency, v))
+}
+
+// CurrencyDigitsEQ applies the EQ predicate on the "currency_digits" field.
+func CurrencyDigitsEQ(v int) predicate.Site {
+	return predicate.Site(sql.FieldEQ(FieldCurrencyDigits, v))
+}
+
+// CurrencyDigitsNEQ applies the NEQ predicate on the "currency_digits" field.
+func CurrencyDigitsNEQ(v int) predicate.Site {
+	return predicate.Site(sql.FieldNEQ(FieldCurrencyDigits, v))
+}
+
+// CurrencyDigitsIn applies the In predicate on the "currency_digits" field.
+func CurrencyDigitsIn(vs ...int) predicate.Site {
+	return predicate.Site(sql.FieldIn(FieldCurrencyDigits, vs...))
+}
+
+// CurrencyDigitsNotIn applies the NotIn predicate on the "currency_digits" field.
+func CurrencyDigitsNotIn(vs ...int) predicate.Site {
+	return predicate.Site(sql.FieldNotIn(FieldCurrencyDigits, vs...))
+}
+
+// CurrencyDigitsGT applies the GT predicate on the "currency_digits" field.
+func CurrencyDigitsGT(v int) predicate.Site {
+	return predicate.Site(sql.FieldGT(FieldCurrencyDigits, v))
+}
+
+// CurrencyDigitsGTE applies the GTE predicate on the "currency_digits" field.
+func CurrencyDigitsGTE(v int) predicate.Site {
+	return predicate.Site(sql.FieldGTE(FieldCurrencyDigits, v))
+}
+
+// CurrencyDigitsLT applies the LT predicate on the "currency_digits" field.
+func CurrencyDigitsLT(v int) predicate.Site {
+	return predicate.Site(sql.FieldLT(FieldCurrencyDigits, v))
+}
+
+// CurrencyDigitsLTE applies the LTE predicate on the "currency_digits" field.
+func CurrencyDigitsLTE(v int) predicate.Site {
+	return predicate.Site(sql.FieldLTE(FieldCurrencyDigits, v))
+}
+
+// CurrencyDigitsIsNil applies the IsNil predicate on the "currency_digits" field.
+func CurrencyDigitsIsNil() predicate.Site {
+	return predicate.Site(sql.FieldIsNull(FieldCurrencyDigits))
+}
+
+// CurrencyDigitsNotNil applies the NotNil predicate on the "currency_digits" field.
+func CurrencyDigitsNotNil() predicate.Site {
+	return predicate.Site(sql.FieldNotNull(FieldCurrencyDigits))
+}
+
+// TimeZoneEQ applies the EQ predicate on the "time_zone" field.
+func TimeZoneEQ(v string) predicate.Site {
+	return predicate.Site(sql.FieldEQ(FieldTimeZone, v))
+}
+
+// TimeZoneNEQ applies the NEQ predicate on the "time_zone" field.
+func TimeZoneNEQ(v string) predicate.Site {
+	return predicate.Site(sql.FieldNEQ(FieldTimeZone, v))
+}
+
+// TimeZoneIn applies the In predicate on the "time_zone" field.
+func TimeZoneIn(vs ...string) predicate.Site {
+	return predicate.Site(sql.FieldIn(FieldTimeZone, vs...))
+}
+
+// TimeZoneNotIn applies the NotIn predicate on the "time_zone" field.
+func TimeZoneNotIn(vs ...string) predicate.Site {
+	return predicate.Site(sql.FieldNotIn(FieldTimeZone, vs...))
+}
+
+// TimeZoneGT applies the GT predicate on the "time_zone" field.
+func TimeZoneGT(v string) predicate.Site {
+	return predicate.Site(sql.FieldGT(FieldTimeZone, v))
+}
+
+// TimeZoneGTE applies the GTE predicate on the "time_zone" field.
+func TimeZoneGTE(v string) predicate.Site {
+	return predicate.Site(sql.FieldGTE(FieldTimeZone, v))
+}
+
+// TimeZoneLT applies the LT predicate on the "time_zone" field.
+func TimeZoneLT(v string) predicate.Site {
+	return predicate.Site(sql.FieldLT(FieldTimeZone, v))
+}
+
+// TimeZoneLTE applies the LTE predicate on the "time_zone" field.
+func TimeZoneLTE(v string) predicate.Site {
+	return predicate.Site(sql.FieldLTE(FieldTimeZone, v))
+}
+
+// TimeZoneContains applies the Contains predicate on the "time_zone" field.
+func TimeZoneContains(v string) predicate.Site {
+	return predicate.Site(sql.FieldContains(FieldTimeZone, v))
+}
+
+// TimeZoneHasPrefix applies the HasPrefix predicate on the "time_zone" field.
+func TimeZoneHasPrefix(v string) predicate.Site {
+	return predicate.Site(sql.FieldHasPrefix(FieldTimeZone, v))
+}
+
+// TimeZoneHasSuffix applies the HasSuffix predicate on the "time_zone" field.
+func TimeZoneHasSuffix(v string) predicate.Site {
+	return predicate.Site(sql.FieldHasSuffix(FieldTimeZone, v))
+}
+
+// TimeZoneIsNil applies the IsNil predicate on the "time_zone" field.
+func TimeZoneIsNil() predicate.Site {
+	return predicate.Site(sql.FieldIsNull(FieldTimeZone))
+}
+
+// TimeZoneNotNil applies the NotNil predicate on the "time_zone" field.
+func TimeZoneNotNil() predicate.Site {
+	return predicate.Site(sql.FieldNotNull(FieldTimeZone))
+}
+
+// TimeZoneEqualFold applies the EqualFold predicate on the "time_zone" field.
+func TimeZoneEqualFold(v string) predicate.Site {
+	return predicate.Site(sql.FieldEqualFold(FieldTimeZone, v))
+}
+
+// TimeZoneContainsFold applies the ContainsFold predicate on the "time_zone" field.
+func TimeZoneContainsFold(v string) predicate.Site {
+	return predicate.Site(sql.FieldContainsFold(FieldTimeZone, v))
+}
+
+// PhoneRegionEQ applies the EQ predicate on the "phone_region" field.
+func PhoneRegionEQ(v string) predicate.Site {
+	return predicate.Site(sql.FieldEQ(FieldPhoneRegion, v))
+}
+
+// PhoneRegionNEQ applies the NEQ predicate on the "phone_region" field.
+func PhoneRegionNEQ(v string) predicate.Site {
+	return predicate.Site(sql.FieldNEQ(FieldPhoneRegion, v))
+}
+
+// PhoneRegionIn applies the In predicate on the "phone_region" field.
+func PhoneRegionIn(vs ...string) predicate.Site {
+	return predicate.Site(sql.FieldIn(FieldPhoneRegion, vs...))
+}
+
+// PhoneRegionNotIn applies the NotIn predicate on the "phone_region" field.
+func PhoneRegionNotIn(vs ...string) predicate.Site {
+	return predicate.Site(sql.FieldNotIn(FieldPhoneRegion, vs...))
+}
+
+// PhoneRegionGT applies the GT predicate on the "phone_region" field.
+func PhoneRegionGT(v string) predicate.Site {
+	return predicate.Site(sql.FieldGT(FieldPhoneRegion, v))
+}
+
+// PhoneRegionGTE applies the GTE predicate on the "phone_region" field.
+func PhoneRegionGTE(v string) predicate.Site {
+	return predicate.Site(sql.FieldGTE(FieldPhoneRegion, v))
+}
+
+// PhoneRegionLT applies the LT predicate on the "phone_region" field.
+func PhoneRegionLT(v string) predicate.Site {
+	return predicate.Site(sql.FieldLT(FieldPhoneRegion, v))
+}
+
+// PhoneRegionLTE applies the LTE predicate on the "phone_region" field.
+func PhoneRegionLTE(v string) predicate.Site {
+	return predicate.Site(sql.FieldLTE(FieldPhoneRegion, v))
+}
+
+// PhoneRegionContains applies the Contains predicate on the "phone_region" field.
+func PhoneRegionContains(v string) predicate.Site {
+	return predicate.Site(sql.FieldContains(FieldPhoneRegion, v))
+}
+
+// PhoneRegionHasPrefix applies the HasPrefix predicate on the "phone_region" field.
+func PhoneRegionHasPrefix(v string) predicate.Site {
+	return predicate.Site(sql.FieldHasPrefix(FieldPhoneRegion, v))
+}
+
+// PhoneRegionHasSuffix applies the HasSuffix predicate on the "phone_region" field.
+func PhoneRegionHasSuffix(v string) predicate.Site {
+	return predicate.Site(sql.FieldHasSuffix(FieldPhoneRegion, v))
+}
+
+// PhoneRegionIsNil applies the IsNil predicate on the "phone_region" field.
+func PhoneRegionIsNil() predicate.Site {
+	return predicate.Site(sql.FieldIsNull(FieldPhoneRegion))
+}
+
+// PhoneRegionNotNil applies the NotNil predicate on the "phone_region" field.
+func PhoneRegionNotNil() predicate.Site {
+	return predicate.Site(sql.FieldNotNull(FieldPhoneRegion))
+}
+
+// PhoneRegionEqualFold applies the EqualFold predicate on the "phone_region" field.
+func PhoneRegionEqualFold(v string) predicate.Site {
+	return predicate.Site(sql.FieldEqualFold(FieldPhoneRegion, v))
+}
+
+// PhoneRegionContainsFold applies the ContainsFold predicate on the "phone_region" field.
+func PhoneRegionContainsFold(v string) predicate.Site {
+	return predicate.Site(sql.FieldContainsFold(FieldPhoneRegion, v))
 }
 
 // And groups predicates with the AND operator between them.

@@ -32,6 +32,14 @@ const (
 	FieldCheckedInOn = "checked_in_on"
 	// FieldCheckInStreak holds the string denoting the check_in_streak field in the database.
 	FieldCheckInStreak = "check_in_streak"
+	// FieldSuspendedUntil holds the string denoting the suspended_until field in the database.
+	FieldSuspendedUntil = "suspended_until"
+	// FieldDeletedAt holds the string denoting the deleted_at field in the database.
+	FieldDeletedAt = "deleted_at"
+	// FieldPurgedAt holds the string denoting the purged_at field in the database.
+	FieldPurgedAt = "purged_at"
+	// FieldFormerPhone holds the string denoting the former_phone field in the database.
+	FieldFormerPhone = "former_phone"
 	// EdgeLikedBlogs holds the string denoting the liked_blogs edge name in mutations.
 	EdgeLikedBlogs = "liked_blogs"
 	// EdgeLikes holds the string denoting the likes edge name in mutations.
@@ -65,6 +73,10 @@ var Columns = []string{
 	FieldFollowingCount,
 	FieldCheckedInOn,
 	FieldCheckInStreak,
+	FieldSuspendedUntil,
+	FieldDeletedAt,
+	FieldPurgedAt,
+	FieldFormerPhone,
 }
 
 var (
@@ -148,6 +160,26 @@ func ByCheckedInOn(opts ...sql.OrderTermOption) OrderOption {
 // ByCheckInStreak orders the results by the check_in_streak field.
 func ByCheckInStreak(opts ...sql.OrderTermOption) OrderOption {
 	return sql.OrderByField(FieldCheckInStreak, opts...).ToFunc()
+}
+
+// BySuspendedUntil orders the results by the suspended_until field.
+func BySuspendedUntil(opts ...sql.OrderTermOption) OrderOption {
+	return sql.OrderByField(FieldSuspendedUntil, opts...).ToFunc()
+}
+
+// ByDeletedAt orders the results by the deleted_at field.
+func ByDeletedAt(opts ...sql.OrderTermOption) OrderOption {
+	return sql.OrderByField(FieldDeletedAt, opts...).ToFunc()
+}
+
+// ByPurgedAt orders the results by the purged_at field.
+func ByPurgedAt(opts ...sql.OrderTermOption) OrderOption {
+	return sql.OrderByField(FieldPurgedAt, opts...).ToFunc()
+}
+
+// ByFormerPhone orders the results by the former_phone field.
+func ByFormerPhone(opts ...sql.OrderTermOption) OrderOption {
+	return sql.OrderByField(FieldFormerPhone, opts...).ToFunc()
 }
 
 // ByLikedBlogsCount orders the results by liked_blogs count.

@@ -105,6 +105,26 @@ func CheckInStreak(v int) predicate.User {
 	return predicate.User(sql.FieldEQ(FieldCheckInStreak, v))
 }
 
+// SuspendedUntil applies equality check predicate on the "suspended_until" field. It's identical to SuspendedUntilEQ.
+func SuspendedUntil(v time.Time) predicate.User {
+	return predicate.User(sql.FieldEQ(FieldSuspendedUntil, v))
+}
+
+// DeletedAt applies equality check predicate on the "deleted_at" field. It's identical to DeletedAtEQ.
+func DeletedAt(v time.Time) predicate.User {
+	return predicate.User(sql.FieldEQ(FieldDeletedAt, v))
+}
+
+// PurgedAt applies equality check predicate on the "purged_at" field. It's identical to PurgedAtEQ.
+func PurgedAt(v time.Time) predicate.User {
+	return predicate.User(sql.FieldEQ(FieldPurgedAt, v))
+}
+
+// FormerPhone applies equality check predicate on the "former_phone" field. It's identical to FormerPhoneEQ.
+func FormerPhone(v string) predicate.User {
+	return predicate.User(sql.FieldEQ(FieldFormerPhone, v))
+}
+
 // PhoneEQ applies the EQ predicate on the "phone" field.
 func PhoneEQ(v string) predicate.User {
 	return predicate.User(sql.FieldEQ(FieldPhone, v))
@@ -693,6 +713,231 @@ func CheckInStreakLT(v int) predicate.User {
 // CheckInStreakLTE applies the LTE predicate on the "check_in_streak" field.
 func CheckInStreakLTE(v int) predicate.User {
 	return predicate.User(sql.FieldLTE(FieldCheckInStreak, v))
+}
+
+// SuspendedUntilEQ applies the EQ predicate on the "suspended_until" field.
+func SuspendedUntilEQ(v time.Time) predicate.User {
+	return predicate.User(sql.FieldEQ(FieldSuspendedUntil, v))
+}
+
+// SuspendedUntilNEQ applies the NEQ predicate on the "suspended_until" field.
+func SuspendedUntilNEQ(v time.Time) predicate.User {
+	return predicate.User(sql.FieldNEQ(FieldSuspendedUntil, v))
+}
+
+// SuspendedUntilIn applies the In predicate on the "suspended_until" field.
+func SuspendedUntilIn(vs ...time.Time) predicate.User {
+	return predicate.User(sql.FieldIn(FieldSuspendedUntil, vs...))
+}
+
+// SuspendedUntilNotIn applies the NotIn predicate on the "suspended_until" field.
+func SuspendedUntilNotIn(vs ...time.Time) predicate.User {
+	return predicate.User(sql.FieldNotIn(FieldSuspendedUntil, vs...))
+}
+
+// SuspendedUntilGT applies the GT predicate on the "suspended_until" field.
+func SuspendedUntilGT(v time.Time) predicate.User {
+	return predicate.User(sql.FieldGT(FieldSuspendedUntil, v))
+}
+
+// SuspendedUntilGTE applies the GTE predicate on the "suspended_until" field.
+func SuspendedUntilGTE(v time.Time) predicate.User {
+	return predicate.User(sql.FieldGTE(FieldSuspendedUntil, v))
+}
+
+// SuspendedUntilLT applies the LT predicate on the "suspended_until" field.
+func SuspendedUntilLT(v time.Time) predicate.User {
+	return predicate.User(sql.FieldLT(FieldSuspendedUntil, v))
+}
+
+// SuspendedUntilLTE applies the LTE predicate on the "suspended_until" field.
+func SuspendedUntilLTE(v time.Time) predicate.User {
+	return predicate.User(sql.FieldLTE(FieldSuspendedUntil, v))
+}
+
+// SuspendedUntilIsNil applies the IsNil predicate on the "suspended_until" field.
+func SuspendedUntilIsNil() predicate.User {
+	return predicate.User(sql.FieldIsNull(FieldSuspendedUntil))
+}
+
+// SuspendedUntilNotNil applies the NotNil predicate on the "suspended_until" field.
+func SuspendedUntilNotNil() predicate.User {
+	return predicate.User(sql.FieldNotNull(FieldSuspendedUntil))
+}
+
+// DeletedAtEQ applies the EQ predicate on the "deleted_at" field.
+func DeletedAtEQ(v time.Time) predicate.User {
+	return predicate.User(sql.FieldEQ(FieldDeletedAt, v))
+}
+
+// DeletedAtNEQ applies the NEQ predicate on the "deleted_at" field.
+func DeletedAtNEQ(v time.Time) predicate.User {
+	return predicate.User(sql.FieldNEQ(FieldDeletedAt, v))
+}
+
+// DeletedAtIn applies the In predicate on the "deleted_at" field.
+func DeletedAtIn(vs ...time.Time) predicate.User {
+	return predicate.User(sql.FieldIn(FieldDeletedAt, vs...))
+}
+
+// DeletedAtNotIn applies the NotIn predicate on the "deleted_at" field.
+func DeletedAtNotIn(vs ...time.Time) predicate.User {
+	return predicate.User(sql.FieldNotIn(FieldDeletedAt, vs...))
+}
+
+// DeletedAtGT applies the GT predicate on the "deleted_at" field.
+func DeletedAtGT(v time.Time) predicate.User {
+	return predicate.User(sql.FieldGT(FieldDeletedAt, v))
+}
+
+// DeletedAtGTE applies the GTE predicate on the "deleted_at" field.
+func DeletedAtGTE(v time.Time) predicate.User {
+	return predicate.User(sql.FieldGTE(FieldDeletedAt, v))
+}
+
+// DeletedAtLT applies the LT predicate on the "deleted_at" field.
+func DeletedAtLT(v time.Time) predicate.User {
+	return predicate.User(sql.FieldLT(FieldDeletedAt, v))
+}
+
+// DeletedAtLTE applies the LTE predicate on the "deleted_at" field.
+func DeletedAtLTE(v time.Time) predicate.User {
+	return predicate.User(sql.FieldLTE(FieldDeletedAt, v))
+}
+
+// DeletedAtIsNil applies the IsNil predicate on the "deleted_at" field.
+func DeletedAtIsNil() predicate.User {
+	return predicate.User(sql.FieldIsNull(FieldDeletedAt))
+}
+
+// DeletedAtNotNil applies the NotNil predicate on the "deleted_at" field.
+func DeletedAtNotNil() predicate.User {
+	return predicate.User(sql.FieldNotNull(FieldDeletedAt))
+}
+
+// PurgedAtEQ applies the EQ predicate on the "purged_at" field.
+func PurgedAtEQ(v time.Time) predicate.User {
+	return predicate.User(sql.FieldEQ(FieldPurgedAt, v))
+}
+
+// PurgedAtNEQ applies the NEQ predicate on the "purged_at" field.
+func PurgedAtNEQ(v time.Time) predicate.User {
+	return predicate.User(sql.FieldNEQ(FieldPurgedAt, v))
+}
+
+// PurgedAtIn applies the In predicate on the "purged_at" field.
+func PurgedAtIn(vs ...time.Time) predicate.User {
+	return predicate.User(sql.FieldIn(FieldPurgedAt, vs...))
+}
+
+// PurgedAtNotIn applies the NotIn predicate on the "purged_at" field.
+func PurgedAtNotIn(vs ...time.Time) predicate.User {
+	return predicate.User(sql.FieldNotIn(FieldPurgedAt, vs...))
+}
+
+// PurgedAtGT applies the GT predicate on the "purged_at" field.
+func PurgedAtGT(v time.Time) predicate.User {
+	return predicate.User(sql.FieldGT(FieldPurgedAt, v))
+}
+
+// PurgedAtGTE applies the GTE predicate on the "purged_at" field.
+func PurgedAtGTE(v time.Time) predicate.User {
+	return predicate.User(sql.FieldGTE(FieldPurgedAt, v))
+}
+
+// PurgedAtLT applies the LT predicate on the "purged_at" field.
+func PurgedAtLT(v time.Time) predicate.User {
+	return predicate.User(sql.FieldLT(FieldPurgedAt, v))
+}
+
+// PurgedAtLTE applies the LTE predicate on the "purged_at" field.
+func PurgedAtLTE(v time.Time) predicate.User {
+	return predicate.User(sql.FieldLTE(FieldPurgedAt, v))
+}
+
+// PurgedAtIsNil applies the IsNil predicate on the "purged_at" field.
+func PurgedAtIsNil() predicate.User {
+	return predicate.User(sql.FieldIsNull(FieldPurgedAt))
+}
+
+// PurgedAtNotNil applies the NotNil predicate on the "purged_at" field.
+func PurgedAtNotNil() predicate.User {
+	return predicate.User(sql.FieldNotNull(FieldPurgedAt))
+}
+
+// FormerPhoneEQ applies the EQ predicate on the "former_phone" field.
+func FormerPhoneEQ(v string) predicate.User {
+	return predicate.User(sql.FieldEQ(FieldFormerPhone, v))
+}
+
+// FormerPhoneNEQ applies the NEQ predicate on the "former_phone" field.
+func FormerPhoneNEQ(v string) predicate.User {
+	return predicate.User(sql.FieldNEQ(FieldFormerPhone, v))
+}
+
+// FormerPhoneIn applies the In predicate on the "former_phone" field.
+func FormerPhoneIn(vs ...string) predicate.User {
+	return predicate.User(sql.FieldIn(FieldFormerPhone, vs...))
+}
+
+// FormerPhoneNotIn applies the NotIn predicate on the "former_phone" field.
+func FormerPhoneNotIn(vs ...string) predicate.User {
+	return predicate.User(sql.FieldNotIn(FieldFormerPhone, vs...))
+}
+
+// FormerPhoneGT applies the GT predicate on the "former_phone" field.
+func FormerPhoneGT(v string) predicate.User {
+	return predicate.User(sql.FieldGT(FieldFormerPhone, v))
+}
+
+// FormerPhoneGTE applies the GTE predicate on the "former_phone" field.
+func FormerPhoneGTE(v string) predicate.User {
+	return predicate.User(sql.FieldGTE(FieldFormerPhone, v))
+}
+
+// FormerPhoneLT applies the LT predicate on the "former_phone" field.
+func FormerPhoneLT(v string) predicate.User {
+	return predicate.User(sql.FieldLT(FieldFormerPhone, v))
+}
+
+// FormerPhoneLTE applies the LTE predicate on the "former_phone" field.
+func FormerPhoneLTE(v string) predicate.User {
+	return predicate.User(sql.FieldLTE(FieldFormerPhone, v))
+}
+
+// FormerPhoneContains applies the Contains predicate on the "former_phone" field.
+func FormerPhoneContains(v string) predicate.User {
+	return predicate.User(sql.FieldContains(FieldFormerPhone, v))
+}
+
+// FormerPhoneHasPrefix applies the HasPrefix predicate on the "former_phone" field.
+func FormerPhoneHasPrefix(v string) predicate.User {
+	return predicate.User(sql.FieldHasPrefix(FieldFormerPhone, v))
+}
+
+// FormerPhoneHasSuffix applies the HasSuffix predicate on the "former_phone" field.
+func FormerPhoneHasSuffix(v string) predicate.User {
+	return predicate.User(sql.FieldHasSuffix(FieldFormerPhone, v))
+}
+
+// FormerPhoneIsNil applies the IsNil predicate on the "former_phone" field.
+func FormerPhoneIsNil() predicate.User {
+	return predicate.User(sql.FieldIsNull(FieldFormerPhone))
+}
+
+// FormerPhoneNotNil applies the NotNil predicate on the "former_phone" field.
+func FormerPhoneNotNil() predicate.User {
+	return predicate.User(sql.FieldNotNull(FieldFormerPhone))
+}
+
+// FormerPhoneEqualFold applies the EqualFold predicate on the "former_phone" field.
+func FormerPhoneEqualFold(v string) predicate.User {
+	return predicate.User(sql.FieldEqualFold(FieldFormerPhone, v))
+}
+
+// FormerPhoneContainsFold applies the ContainsFold predicate on the "former_phone" field.
+func FormerPhoneContainsFold(v string) predicate.User {
+	return predicate.User(sql.FieldContainsFold(FieldFormerPhone, v))
 }
 
 // HasLikedBlogs applies the HasEdge predicate on the "liked_blogs" edge.

@@ -146,7 +146,7 @@ type ShopTypeResolver interface {
 	ID(ctx context.Context, obj *ent.ShopType) (string, error)
 }
 type SubscriptionResolver interface {
-	FeedUpdated(ctx context.Context, since *string) (<-chan *model.FeedEvent, error)
+	FeedUpdated(ctx context.Context, since *string, withEdits *bool) (<-chan *model.FeedEvent, error)
 	OrderUpdated(ctx context.Context, id string) (<-chan *model.Order, error)
 }
 type UserResolver interface {
@@ -751,11 +751,17 @@ extend type Subscription {
   """
   Changes to the viewer's feed. With ` + "`" + `since` + "`" + ` (headCursor or an event's cursor), blogs published
   after it come first, oldest first. Publications arrive in order and none is skipped; edits and
-  deletions are not replayed. Past 800 missed blogs it sends one RESET: query the feed again.
+  deletions are replayed only ` + "`" + `withEdits` + "`" + `. Past 800 missed events it sends one RESET: query the
+  feed again.
   """
   feedUpdated(
     "A feed's headCursor, or the cursor of the last event seen."
     since: String
+    """
+    Replays edits and deletions too, and has every event advance the cursor. They are kept for an
+    hour, so an older ` + "`" + `since` + "`" + ` may give a RESET.
+    """
+    withEdits: Boolean = false
   ): FeedEvent!
 }
 
@@ -3247,6 +3253,14 @@ func (ec *executionContext) field_Subscription_feedUpdated_args(ctx context.Cont
 		return nil, err
 	}
 	args["since"] = arg0
+	arg1, err := graphql.ProcessArgField(ctx, rawArgs, "withEdits",
+		func(ctx context.Context, v any) (*bool, error) {
+			return ec.unmarshalOBoolean2ᚖbool(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["withEdits"] = arg1
 	return args, nil
 }
 
@@ -9454,7 +9468,7 @@ func (ec *executionContext) _Subscription_feedUpdated(ctx context.Context, field
 		},
 		func(ctx context.Context) (any, error) {
 			fc := graphql.GetFieldContext(ctx)
-			return ec.Resolvers.Subscription().FeedUpdated(ctx, fc.Args["since"].(*string))
+			return ec.Resolvers.Subscription().FeedUpdated(ctx, fc.Args["since"].(*string), fc.Args["withEdits"].(*bool))
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *model.FeedEvent) graphql.Marshaler {

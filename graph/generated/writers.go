@@ -1504,7 +1504,7 @@ func (r *writers) writeSite(w *execute.Writer, obj *model.Site) execute.Result {
 func (r *writers) Subscription(ctx context.Context, fc *graphql.FieldContext) (execute.Source, error) {
 	switch fc.Field.Name {
 	case "feedUpdated":
-		events, err := r.resolveSubscription.FeedUpdated(ctx, fc.Args["since"].(*string))
+		events, err := r.resolveSubscription.FeedUpdated(ctx, fc.Args["since"].(*string), fc.Args["withEdits"].(*bool))
 		return execute.NewSource(events, func(w *execute.Writer, v *model.FeedEvent) execute.Result {
 			return r.writeFeedEvent(w, v)
 		}), err

@@ -1,13 +1,13 @@
 package model
 
 import (
+	"context"
 	"time"
 
 	"github.com/tandian/tandian/ent"
 	"github.com/tandian/tandian/internal/follow"
 	"github.com/tandian/tandian/internal/media"
 	"github.com/tandian/tandian/internal/platform/actor"
-	"github.com/tandian/tandian/internal/platform/page"
 	"github.com/tandian/tandian/internal/platform/slice"
 	"github.com/tandian/tandian/internal/shop"
 	"github.com/tandian/tandian/internal/voucher"
@@ -62,7 +62,7 @@ func Blogs(rows ...*ent.Blog) []*Blog {
 }
 
 func (b *Blog) Images() []media.Image  { return slice.Map(b.ImageUrls, media.Describe) }
-func (b *Blog) PublishedAt() time.Time { return time.UnixMicro(b.Score) }
+func (b *Blog) PublishedAt() time.Time { return time.UnixMicro(b.Blog.PublishedAt) }
 
 // Comment is a comment or a reply.
 type Comment struct {
@@ -109,12 +109,15 @@ func (o *Order) PayBy() *time.Time {
 	return new(time.UnixMicro(o.Order.PayBy))
 }
 
+// Counter returns the length of each owner's list.
+type Counter func(ctx context.Context, owners []int64) ([]int, error)
+
 // BlogConnection remembers its list, to count it only if asked.
 type BlogConnection struct {
 	Sibling[BlogConnection]
 	Edges    []*BlogEdge
 	PageInfo *PageInfo
-	List     *page.List
+	Count    Counter
 	Owner    int64
 }
 

@@ -6,6 +6,7 @@ import (
 	"sync"
 	"time"
 
+	entsession "github.com/tandian/tandian/ent/session"
 	"github.com/tandian/tandian/internal/platform/actor"
 	"github.com/tandian/tandian/internal/platform/fault"
 	"github.com/tandian/tandian/internal/platform/slice"
@@ -14,7 +15,8 @@ import (
 
 const maxStreamsPerUser = 100
 
-var errSessionEnded = fault.New(fault.Unauthenticated, "the session has ended; sign in again")
+// ErrSessionEnded is for a session that ended while its request or stream was under way.
+var ErrSessionEnded = fault.New(fault.Unauthenticated, "the session has ended; sign in again")
 
 // streams are this instance's open subscriptions.
 type streams struct {
@@ -53,9 +55,9 @@ func (s *Service) OpenStream(ctx context.Context, by actor.Actor) (_ context.Con
 	}, nil
 }
 
-// EndDeadStreams ends, with one query, the streams whose sessions were logged
-// out or have expired. Call it between reading events and sending them.
-func (s *Service) EndDeadStreams(ctx context.Context) error {
+// endDeadStreams ends, with one query, the streams whose sessions were logged
+// out or have expired.
+func (s *Service) endDeadStreams(ctx context.Context) error {
 	var open []*stream
 	s.streams.mu.Lock()
 	for _, ofUser := range s.streams.byUser {
@@ -65,14 +67,15 @@ func (s *Service) EndDeadStreams(ctx context.Context) error {
 	if len(open) == 0 {
 		return nil
 	}
-	alive, err := store.Select[int64](ctx, s.db, `SELECT id FROM sessions WHERE id = ANY($1) AND expires_at > $2 ORDER BY id`,
-		slice.Map(open, func(st *stream) int64 { return st.session }), time.Now())
+	sessions := slice.Map(open, func(st *stream) int64 { return st.session })
+	alive, err := s.db.Ent().Session.Query().
+		Where(store.In(entsession.FieldID, sessions), entsession.ExpiresAtGT(time.Now())).Order(entsession.ByID()).IDs(ctx)
 	if err != nil {
 		return err
 	}
 	for _, st := range open {
 		if _, found := slices.BinarySearch(alive, st.session); !found {
-			st.end(errSessionEnded)
+			st.end(ErrSessionEnded)
 		}
 	}
 	return nil

@@ -24,7 +24,9 @@ import (
 	"github.com/tandian/tandian/internal/media"
 	"github.com/tandian/tandian/internal/platform/audit"
 	"github.com/tandian/tandian/internal/platform/cache"
+	"github.com/tandian/tandian/internal/platform/event"
 	"github.com/tandian/tandian/internal/platform/ident"
+	"github.com/tandian/tandian/internal/platform/job"
 	"github.com/tandian/tandian/internal/platform/kv"
 	"github.com/tandian/tandian/internal/platform/live"
 	"github.com/tandian/tandian/internal/platform/outbox"
@@ -32,6 +34,7 @@ import (
 	"github.com/tandian/tandian/internal/platform/site"
 	"github.com/tandian/tandian/internal/platform/store"
 	"github.com/tandian/tandian/internal/shop"
+	"github.com/tandian/tandian/internal/visibility"
 	"github.com/tandian/tandian/internal/visit"
 	"github.com/tandian/tandian/internal/voucher"
 )
@@ -47,7 +50,8 @@ type App struct {
 	log     *slog.Logger
 	metrics *prometheus.Registry
 	caches  *cache.Group
-	bus     *live.Bus
+	events  *event.Queue
+	hub     *live.Hub
 	limiter *ratelimit.Limiter
 	closers []func() error
 }
@@ -109,7 +113,8 @@ func (a *App) connect(ctx context.Context, settings Settings, serving bool, obse
 
 func (a *App) wire(ctx context.Context, settings Settings, serving *ServeSettings) (err error) {
 	a.IDs = ident.New(a.Site.Secret)
-	a.Writer, a.caches, a.bus = outbox.New(a.DB, a.Redis), cache.NewGroup(a.Redis, a.metrics), live.NewBus(a.Redis)
+	a.Writer, a.caches = outbox.New(a.DB, a.Redis), cache.NewGroup(a.Redis, a.metrics)
+	a.events, a.hub = event.NewQueue(a.DB), live.NewHub(a.Redis)
 	a.limiter = ratelimit.New(a.Redis, serving.RateLimits)
 
 	accounts := account.Settings{
@@ -118,14 +123,14 @@ func (a *App) wire(ctx context.Context, settings Settings, serving *ServeSetting
 	if serving.SMSWebhookURL != "" {
 		accounts.Webhook = &account.Webhook{URL: serving.SMSWebhookURL, Secret: cmp.Or(serving.SMSWebhookSecret, a.webhookSecret())}
 	}
-	a.Accounts = account.New(a.DB, a.Writer, a.Redis, a.caches, a.bus, a.limiter, accounts)
+	visible := visibility.New(a.DB, a.caches)
+	a.Accounts = account.New(a.DB, a.Writer, a.Redis, a.caches, a.hub, a.limiter, visible, accounts)
 	a.Shops = shop.New(a.DB, a.Writer, a.Redis, a.caches)
-	blogs := blog.NewCache(a.DB, a.caches)
-	a.Follows = follow.New(a.DB, a.Writer, a.caches, a.Accounts.Users)
-	a.Likes = like.New(a.DB, a.Writer, a.caches, blogs)
-	a.Feed = feed.New(a.DB, a.Redis, a.caches, a.bus, a.Follows, blogs, a.Accounts.EndDeadStreams)
-	a.Blogs = blog.New(a.DB, a.Writer, a.caches, blogs, a.Shops, a.Likes, a.Feed)
-	a.Vouchers = voucher.New(a.DB, a.Writer, a.Redis, a.caches, a.bus, a.Shops, settings.OrderTTL, a.Accounts.EndDeadStreams)
+	a.Blogs = blog.New(a.DB, a.Writer, a.caches, a.events, a.Shops, visible)
+	a.Follows = follow.New(a.DB, a.Writer, a.caches, a.events, a.Accounts, visible)
+	a.Likes = like.New(a.DB, a.Writer, a.caches, a.events, a.Accounts, a.Blogs, visible)
+	a.Feed = feed.New(a.DB, a.Redis, a.caches, a.hub, a.Follows, a.Blogs, visible)
+	a.Vouchers = voucher.New(a.DB, a.Writer, a.Redis, a.caches, a.hub, a.Shops, settings.OrderTTL)
 	a.Visits = visit.New(a.DB, a.Redis, a.Site)
 
 	var images media.Storage = media.Folder(filepath.Join(settings.DataDir, "images"))
@@ -142,7 +147,14 @@ func (a *App) webhookSecret() string {
 	return hex.EncodeToString(mac.Sum(nil))
 }
 
-// Audit compares every counter, and every copy in Redis, with the rows.
+func (a *App) jobs() []job.Job {
+	return slices.Concat(
+		[]job.Job{a.Writer.Job(), a.Visits.Job()}, a.events.Jobs(), a.hub.Jobs(),
+		a.Accounts.Jobs(), a.Feed.Jobs(), a.Vouchers.Jobs(),
+	)
+}
+
+// Audit compares the counters, and the exact copies in Redis, with the rows.
 func (a *App) Audit(ctx context.Context, report *audit.Report) error {
 	for _, check := range []func(context.Context, *audit.Report) error{
 		a.Follows.Audit, a.Likes.Audit, a.Blogs.Audit, a.Vouchers.Audit, a.Shops.Audit, a.caches.Audit,

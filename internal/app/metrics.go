@@ -20,6 +20,7 @@ func (a *App) metricsHandler() http.Handler {
 		return prometheus.NewGaugeFunc(prometheus.GaugeOpts{Name: name, Help: help}, read)
 	}
 	a.metrics.MustRegister(
+		a.events,
 		collectors.NewGoCollector(),
 		collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}),
 		collectors.NewDBStatsCollector(a.DB.Pool(), "tandian"),

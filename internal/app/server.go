@@ -108,11 +108,10 @@ func (s *Server) prepare(ctx context.Context, serving ServeSettings) error {
 
 // runJobs keeps the jobs going until the last request has been answered.
 func (s *Server) runJobs(ctx context.Context) {
-	jobs := slices.Concat(s.Accounts.Jobs(), s.Feed.Jobs(), s.Vouchers.Jobs(), []job.Job{s.Writer.Job(), s.Visits.Job()})
 	running, stop := context.WithCancel(ctx)
 	var done sync.WaitGroup
-	done.Go(func() { job.Run(running, s.log, jobs) })
-	done.Go(func() { s.bus.Run(running) })
+	done.Go(func() { job.Run(running, s.log, s.jobs()) })
+	done.Go(func() { s.hub.Run(running) })
 	s.onClose(func() error {
 		stop()
 		done.Wait()

@@ -3,63 +3,103 @@ package blog
 
 import (
 	"context"
-	"time"
 
 	"github.com/samber/lo"
 
 	"github.com/tandian/tandian/ent"
 	entblog "github.com/tandian/tandian/ent/blog"
-	"github.com/tandian/tandian/internal/feed"
-	"github.com/tandian/tandian/internal/like"
+	entcomment "github.com/tandian/tandian/ent/comment"
+	"github.com/tandian/tandian/internal/platform/actor"
 	"github.com/tandian/tandian/internal/platform/audit"
 	"github.com/tandian/tandian/internal/platform/batch"
 	"github.com/tandian/tandian/internal/platform/cache"
+	"github.com/tandian/tandian/internal/platform/event"
 	"github.com/tandian/tandian/internal/platform/outbox"
 	"github.com/tandian/tandian/internal/platform/page"
 	"github.com/tandian/tandian/internal/platform/store"
 	"github.com/tandian/tandian/internal/shop"
+	"github.com/tandian/tandian/internal/visibility"
 )
 
 // Service is the feature.
 type Service struct {
-	// Blogs reads blogs by ID, and Comments comments.
-	Blogs    *cache.Cache[ent.Blog]
-	Comments *batch.Loader[int64, *ent.Comment]
-	// ByAuthor and ByShop list blogs, newest first; Threads lists a blog's comments, oldest first.
-	ByAuthor, ByShop, Threads *page.List
+	// Published, Edited and Deleted are recorded while the clock is locked, so
+	// their inline consumers must be quick.
+	Published, Edited, Deleted *event.Kind[Event]
+	Commented, CommentDeleted  *event.Kind[CommentEvent]
 
-	db     *store.DB
-	writer *outbox.Writer
-	shops  *shop.Service
-	likes  *like.Service
-	feed   *feed.Service
-	hot    *cache.Cache[[][2]int64]
+	db         *store.DB
+	writer     *outbox.Writer
+	shops      *shop.Service
+	visibility *visibility.Service
+
+	blogs    *cache.Cache[ent.Blog]
+	hot      *cache.Single[page.Packed]
+	comments *batch.Loader[int64, *ent.Comment]
+
+	byAuthor, byShop, mostLikedByShop *page.Table
+	commentsByBlog, commentsByAuthor  *page.Table
 }
 
-// NewCache returns the cache of blogs, which likes and the feed share.
-func NewCache(db *store.DB, caches *cache.Group) *cache.Cache[ent.Blog] {
-	return cache.New(caches, cache.Spec[ent.Blog]{Name: "blog", Load: func(ctx context.Context, ids []int64) (map[int64]*ent.Blog, error) {
-		rows, err := db.Ent().Blog.Query().Where(store.In(entblog.FieldID, ids)).All(ctx)
-		return lo.KeyBy(rows, func(row *ent.Blog) int64 { return row.ID }), err
-	}})
+// Event is a change to a blog.
+type Event struct {
+	BlogID, AuthorID int64
+	// At is the change's time on the clock.
+	At int64
+	// ModeratorID is the admin who deleted someone else's blog, or 0.
+	ModeratorID int64
 }
 
 // New returns the feature.
-func New(db *store.DB, writer *outbox.Writer, caches *cache.Group, blogs *cache.Cache[ent.Blog],
-	shops *shop.Service, likes *like.Service, feed *feed.Service,
+func New(db *store.DB, writer *outbox.Writer, caches *cache.Group, events *event.Queue,
+	shops *shop.Service, visibility *visibility.Service,
 ) *Service {
-	s := &Service{Blogs: blogs, db: db, writer: writer, shops: shops, likes: likes, feed: feed}
-	s.Comments = batch.NewLoader(s.loadComments)
-	s.ByAuthor = page.NewList(db, page.Spec{Kind: page.Blogs, Table: "blogs", Owner: "author_id", Key: "score", ID: "id"})
-	s.ByShop = page.NewList(db, page.Spec{Kind: page.Blogs, Table: "blogs", Owner: "shop_id", Key: "score", ID: "id"})
-	s.Threads = page.NewList(db, page.Spec{Kind: page.Comments, Table: "comments", Owner: "blog_id", Key: "created_at", ID: "id", OldestFirst: true})
-	s.hot = cache.New(caches, cache.Spec[[][2]int64]{Name: "hot", TTL: 1500 * time.Millisecond, Lags: true, Load: cache.Single(s.loadHot)})
+	s := &Service{
+		Published: event.NewKind[Event](events), Edited: event.NewKind[Event](events), Deleted: event.NewKind[Event](events),
+		Commented: event.NewKind[CommentEvent](events), CommentDeleted: event.NewKind[CommentEvent](events),
+		db: db, writer: writer, shops: shops, visibility: visibility,
+	}
+	s.blogs = cache.New(caches, cache.Spec[ent.Blog]{Name: "blog", Load: s.loadBlogs})
+	s.hot = cache.NewSingle(caches, cache.SingleSpec[page.Packed]{Name: "hot", TTL: hotLag, SkipAudit: true, Load: s.loadHot})
+	s.comments = batch.NewLoader(s.loadComments)
+
+	table := func(name, owner, key string, oldestFirst bool) *page.Table {
+		return page.NewTable(db, page.Spec{
+			Table: name, Owner: owner, Key: key, ID: "id", Person: "t.author_id", OldestFirst: oldestFirst,
+		})
+	}
+	s.byAuthor = table(entblog.Table, entblog.FieldAuthorID, entblog.FieldPublishedAt, false)
+	s.byShop = table(entblog.Table, entblog.FieldShopID, entblog.FieldPublishedAt, false)
+	s.mostLikedByShop = table(entblog.Table, entblog.FieldShopID, entblog.FieldLikeCount, false)
+	s.commentsByBlog = table(entcomment.Table, entcomment.FieldBlogID, entcomment.FieldCreatedAt, true)
+	s.commentsByAuthor = table(entcomment.Table, entcomment.FieldAuthorID, entcomment.FieldCreatedAt, false)
 	return s
 }
+
+func (s *Service) loadBlogs(ctx context.Context, ids []int64) (map[int64]*ent.Blog, error) {
+	rows, err := s.db.Ent().Blog.Query().Where(store.In(entblog.FieldID, ids)).All(ctx)
+	return lo.KeyBy(rows, func(row *ent.Blog) int64 { return row.ID }), err
+}
+
+// Read returns a blog for each ID, or nil if it is gone or hidden from the viewer.
+func (s *Service) Read(ctx context.Context, by actor.Actor, ids []int64) ([]*ent.Blog, error) {
+	return visibility.Filtered(s.visibility, s.blogs.GetMany, authorOf)(ctx, by, ids)
+}
+
+// ReadFresh is Read from SQL, for a change whose writer may not have dropped the cached copy yet.
+func (s *Service) ReadFresh(ctx context.Context, by actor.Actor, ids []int64) ([]*ent.Blog, error) {
+	return visibility.Filtered(s.visibility, s.blogs.Fresh, authorOf)(ctx, by, ids)
+}
+
+func authorOf(row *ent.Blog) int64 { return row.AuthorID }
+
+// Invalidate is for a transaction that changes these blogs' rows.
+func (s *Service) Invalidate(tx *outbox.Tx, ids ...int64) { tx.Drop(s.blogs.Keys(ids)...) }
 
 // Audit compares the comment counts with the rows.
 func (s *Service) Audit(ctx context.Context, report *audit.Report) error {
 	return report.Counters(ctx, s.db, s.writer, audit.Counter{
-		Table: "blogs", Column: "comment_count", Key: s.Blogs.Key, Truth: `(SELECT count(*) FROM comments WHERE blog_id = t.id)`,
+		Table: entblog.Table, Column: entblog.FieldCommentCount, Changed: s.Invalidate,
+		Totals: `SELECT blog_id AS owner, count(*) AS total FROM comments GROUP BY blog_id`,
 	})
 }

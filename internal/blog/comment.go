@@ -5,9 +5,8 @@ import (
 	"context"
 	"time"
 
-	"github.com/samber/lo"
-
 	"github.com/tandian/tandian/ent"
+	entblog "github.com/tandian/tandian/ent/blog"
 	entcomment "github.com/tandian/tandian/ent/comment"
 	"github.com/tandian/tandian/internal/platform/actor"
 	"github.com/tandian/tandian/internal/platform/fault"
@@ -27,21 +26,31 @@ type NewComment struct {
 	Content   string
 }
 
-func (s *Service) loadComments(ctx context.Context, ids []int64) (map[int64]*ent.Comment, error) {
-	rows, err := s.db.Ent().Comment.Query().Where(store.In(entcomment.FieldID, ids)).All(ctx)
-	return lo.KeyBy(rows, func(row *ent.Comment) int64 { return row.ID }), err
+// CommentEvent is a comment that was added or deleted.
+type CommentEvent struct {
+	CommentID, BlogID, AuthorID int64
+	// ModeratorID is the admin who deleted someone else's comment, or 0.
+	ModeratorID int64
 }
 
 // AddComment adds a comment or a reply.
 func (s *Service) AddComment(ctx context.Context, by actor.Actor, in NewComment, key *string) (row *ent.Comment, err error) {
-	if err := cmp.Or(by.RequireUser(), input.Text("input.content", in.Content, MaxComment)); err != nil {
+	if err := cmp.Or(by.RequireActive(), input.Text("input.content", in.Content, MaxComment)); err != nil {
+		return nil, err
+	}
+	hidden, err := s.visibility.Hidden(ctx, by)
+	if err != nil {
 		return nil, err
 	}
 	err = s.writer.Tx(ctx, func(ctx context.Context, tx *outbox.Tx) error {
 		once := idempotency.Key{UserID: by.UserID, Operation: "addComment", Client: key}
-		id, err := once.Once(ctx, tx.Tx, func() (int64, error) { return s.insertComment(ctx, tx, by.UserID, in) })
-		if err == nil {
-			row, err = tx.Ent().Comment.Get(ctx, id)
+		id, err := once.Once(ctx, tx.Tx, func() (int64, error) { return s.insertComment(ctx, tx, by.UserID, in, hidden) })
+		if err != nil {
+			return err
+		}
+		row, err = tx.Ent().Comment.Query().Where(entcomment.ID(id)).WithBlog().Only(ctx)
+		if err == nil && hidden(row.Edges.Blog.AuthorID) { // only a repeat gets this far
+			return fault.Missing("input.blogId", "blog")
 		}
 		return err
 	})
@@ -51,13 +60,18 @@ func (s *Service) AddComment(ctx context.Context, by actor.Actor, in NewComment,
 	return row, err
 }
 
-func (s *Service) insertComment(ctx context.Context, tx *outbox.Tx, authorID int64, in NewComment) (int64, error) {
-	if _, err := s.lock(ctx, tx, in.BlogID, "input.blogId"); err != nil {
+func (s *Service) insertComment(ctx context.Context, tx *outbox.Tx, authorID int64, in NewComment, hidden func(int64) bool,
+) (int64, error) {
+	blog, err := s.lock(ctx, tx, in.BlogID, "input.blogId")
+	if err != nil {
 		return 0, err
+	}
+	if hidden(blog.AuthorID) {
+		return 0, fault.Missing("input.blogId", "blog")
 	}
 	if in.ReplyToID != nil {
 		parent, err := store.Found(tx.Ent().Comment.Get(ctx, *in.ReplyToID))
-		if parent == nil {
+		if parent == nil || hidden(parent.AuthorID) {
 			return 0, cmp.Or[error](err, fault.Missing("input.replyToId", "comment"))
 		}
 		if parent.BlogID != in.BlogID {
@@ -69,37 +83,48 @@ func (s *Service) insertComment(ctx context.Context, tx *outbox.Tx, authorID int
 	if err != nil {
 		return 0, err
 	}
-	return row.ID, countComments(ctx, tx, in.BlogID, +1)
+	if err := countComments(ctx, tx, in.BlogID, +1); err != nil {
+		return 0, err
+	}
+	return row.ID, s.Commented.Record(ctx, tx, CommentEvent{CommentID: row.ID, BlogID: in.BlogID, AuthorID: authorID})
 }
 
 // DeleteComment removes a comment. Its replies stay, with no replyTo.
 func (s *Service) DeleteComment(ctx context.Context, by actor.Actor, id int64) error {
-	if err := by.RequireUser(); err != nil {
+	if err := by.RequireActive(); err != nil {
 		return err
 	}
-	err := s.writer.Tx(ctx, func(ctx context.Context, tx *outbox.Tx) error {
-		comment, err := tx.Ent().Comment.Get(ctx, id)
-		if err != nil {
-			return err
-		}
-		blog, err := s.lock(ctx, tx, comment.BlogID, "id")
-		if err != nil {
-			return err
-		}
-		if by.UserID != comment.AuthorID && by.UserID != blog.AuthorID && !by.Admin {
-			return fault.New(fault.Forbidden, "only its author, the blog's author or an admin may delete a comment")
-		}
-		if err := tx.Ent().Comment.DeleteOneID(id).Exec(ctx); err != nil {
-			return err
-		}
-		return countComments(ctx, tx, blog.ID, -1)
-	})
-	if ent.IsNotFound(err) {
-		return fault.Missing("id", "comment")
+	return s.writer.Tx(ctx, func(ctx context.Context, tx *outbox.Tx) error { return s.DeleteCommentIn(ctx, tx, by, id) })
+}
+
+// DeleteCommentIn is DeleteComment within a larger transaction.
+func (s *Service) DeleteCommentIn(ctx context.Context, tx *outbox.Tx, by actor.Actor, id int64) error {
+	comment, err := store.Found(tx.Ent().Comment.Get(ctx, id))
+	if comment == nil {
+		return cmp.Or[error](err, fault.Missing("id", "comment"))
 	}
-	return err
+	blog, err := s.lock(ctx, tx, comment.BlogID, "id")
+	if err != nil {
+		return err
+	}
+	deleted := CommentEvent{CommentID: id, BlogID: blog.ID, AuthorID: comment.AuthorID}
+	switch {
+	case by.UserID == comment.AuthorID:
+	case by.Admin:
+		deleted.ModeratorID = by.UserID
+	case by.UserID != blog.AuthorID:
+		return fault.New(fault.Forbidden, "only its author, the blog's author or an admin may delete a comment")
+	}
+	removed, err := tx.Ent().Comment.Delete().Where(entcomment.ID(id)).Exec(ctx)
+	if removed == 0 {
+		return cmp.Or[error](err, fault.Missing("id", "comment"))
+	}
+	if err := countComments(ctx, tx, blog.ID, -1); err != nil {
+		return err
+	}
+	return s.CommentDeleted.Record(ctx, tx, deleted)
 }
 
 func countComments(ctx context.Context, tx *outbox.Tx, blogID int64, step int) error {
-	return tx.Ent().Blog.UpdateOneID(blogID).AddCommentCount(step).Exec(ctx)
+	return tx.Ent().Blog.Update().Where(entblog.ID(blogID)).AddCommentCount(step).Exec(ctx)
 }

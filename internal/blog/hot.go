@@ -2,53 +2,38 @@ package blog
 
 import (
 	"context"
-	"math"
+	"time"
 
-	"github.com/tandian/tandian/internal/platform/cache"
+	entblog "github.com/tandian/tandian/ent/blog"
+	"github.com/tandian/tandian/internal/platform/actor"
 	"github.com/tandian/tandian/internal/platform/page"
-	"github.com/tandian/tandian/internal/platform/slice"
-	"github.com/tandian/tandian/internal/platform/store"
 )
 
-// hotSize is how much of the ranking is cached, as pairs of like count and ID.
-const hotSize = page.MaxSize + 1
+const (
+	// hotSize is how much of the ranking is cached: the largest first page.
+	hotSize = page.MaxSize + 1
+	// hotLag is how old the cached ranking may be. Likes do not drop it.
+	hotLag = 1500 * time.Millisecond
+)
 
-var top = page.Place{Key: math.MaxInt64}
-
-func (s *Service) loadHot(ctx context.Context) ([][2]int64, error) {
-	places, err := s.hotAfter(ctx, top, hotSize)
-	return slice.Map(places, func(p page.Place) [2]int64 { return [2]int64{p.Key, p.ID} }), err
+func (s *Service) loadHot(ctx context.Context) (page.Packed, error) {
+	places, err := s.highest(ctx, entblog.FieldLikeCount, nil, hotSize)
+	return page.Pack(places), err
 }
 
-func (s *Service) hotAfter(ctx context.Context, after page.Place, limit int) ([]page.Place, error) {
-	return store.Select[page.Place](ctx, s.db, `
-		SELECT like_count AS key, id FROM blogs WHERE (like_count, id) < ($1, $2) ORDER BY like_count DESC, id DESC LIMIT $3`,
-		after.Key, after.ID, limit)
+// Hot returns a page of the most liked blogs.
+func (s *Service) Hot(ctx context.Context, by actor.Actor, request page.Request) (Page, error) {
+	return s.list(hotCursors, page.Whole(s.selectHot)).Page(ctx, by, 0, request)
 }
 
-// Hot returns a page of the most liked blogs. Likes do not drop the cached
-// ranking, which is why it may lag.
-func (s *Service) Hot(ctx context.Context, request page.Request) (page.Page, error) {
-	window, err := request.Window(page.HotBlogs)
+// selectHot reads the cached ranking, or SQL where that runs out.
+func (s *Service) selectHot(ctx context.Context, after *page.Place, limit int) ([]page.Place, error) {
+	cached, err := s.hot.Get(ctx)
 	if err != nil {
-		return page.Page{}, err
+		return nil, err
 	}
-	ranking, err := s.hot.Get(ctx, cache.Only)
-	if err != nil {
-		return page.Page{}, err
+	if places := cached.After(after, limit); len(places) == limit || len(*cached) < hotSize {
+		return places, nil
 	}
-	after := top
-	if window.Resumed {
-		after = window.After
-	}
-	places := make([]page.Place, 0, window.Size+1)
-	for _, rank := range *ranking {
-		if place := (page.Place{Key: rank[0], ID: rank[1]}); len(places) <= window.Size && page.Compare(place, after) < 0 {
-			places = append(places, place)
-		}
-	}
-	if len(places) <= window.Size && len(*ranking) == hotSize {
-		places, err = s.hotAfter(ctx, after, window.Size+1)
-	}
-	return window.Cut(places), err
+	return s.highest(ctx, entblog.FieldLikeCount, after, limit)
 }

@@ -5,16 +5,17 @@ import (
 	"context"
 	"time"
 
+	"github.com/samber/lo"
+
 	"github.com/tandian/tandian/ent"
 	entblog "github.com/tandian/tandian/ent/blog"
-	"github.com/tandian/tandian/internal/feed"
 	"github.com/tandian/tandian/internal/media"
 	"github.com/tandian/tandian/internal/platform/actor"
-	"github.com/tandian/tandian/internal/platform/cache"
 	"github.com/tandian/tandian/internal/platform/fault"
 	"github.com/tandian/tandian/internal/platform/idempotency"
 	"github.com/tandian/tandian/internal/platform/input"
 	"github.com/tandian/tandian/internal/platform/outbox"
+	"github.com/tandian/tandian/internal/platform/page"
 	"github.com/tandian/tandian/internal/platform/store"
 )
 
@@ -51,15 +52,14 @@ func (c Change) writeTo(row *ent.BlogMutation) {
 
 // Publish adds a blog, about a shop unless shopID is nil.
 func (s *Service) Publish(ctx context.Context, by actor.Actor, shopID *int64, draft Change, key *string) (row *ent.Blog, err error) {
-	if err := cmp.Or(by.RequireUser(), draft.check(shopID != nil)); err != nil {
+	if err := cmp.Or(by.RequireActive(), draft.check(shopID != nil)); err != nil {
 		return nil, err
 	}
 	if shopID != nil {
-		if found, err := s.shops.Shops.Get(ctx, *shopID); found == nil {
+		if found, err := page.Loader[ent.Shop](s.shops.Read).One(ctx, by, *shopID); found == nil {
 			return nil, cmp.Or[error](err, fault.Missing("input.shopId", "shop"))
 		}
 	}
-	defer s.feed.Announce()
 	err = s.writer.Tx(ctx, func(ctx context.Context, tx *outbox.Tx) error {
 		row = nil
 		id, err := idempotency.Key{UserID: by.UserID, Operation: "publishBlog", Client: key}.Once(ctx, tx.Tx, func() (int64, error) {
@@ -80,21 +80,28 @@ func (s *Service) Publish(ctx context.Context, by actor.Actor, shopID *int64, dr
 }
 
 func (s *Service) insert(ctx context.Context, tx *outbox.Tx, authorID int64, shopID *int64, draft Change) (row *ent.Blog, err error) {
-	tx.Drop(s.hot.Key(cache.Only))
-	err = s.voting(ctx, tx, draft.Rating.Value != nil, *cmp.Or(shopID, new(int64)), authorID, func(score int64) error {
-		create := tx.Ent().Blog.Create().SetAuthorID(authorID).SetNillableShopID(shopID).SetScore(score)
+	tx.Drop(s.hot.Key())
+	err = s.writeAtNextTick(ctx, tx, draft.Rating.Value != nil, lo.FromPtr(shopID), authorID, func(at int64) error {
+		create := tx.Ent().Blog.Create().SetAuthorID(authorID).SetNillableShopID(shopID).SetPublishedAt(at)
 		draft.writeTo(create.Mutation())
 		if row, err = create.Save(ctx); err != nil {
 			return err
 		}
-		return s.feed.Record(ctx, tx, score, feed.Published, row.ID, authorID)
+		return s.Published.Record(ctx, tx, Event{BlogID: row.ID, AuthorID: authorID, At: at})
 	})
 	return row, err
 }
 
 // Update changes the actor's own blog.
 func (s *Service) Update(ctx context.Context, by actor.Actor, id int64, change Change) (row *ent.Blog, err error) {
-	err = s.alter(ctx, by, id, func(ctx context.Context, tx *outbox.Tx, before *ent.Blog) error {
+	if err := by.RequireActive(); err != nil {
+		return nil, err
+	}
+	err = s.writer.Tx(ctx, func(ctx context.Context, tx *outbox.Tx) error {
+		before, err := s.lock(ctx, tx, id, "id")
+		if err != nil {
+			return err
+		}
 		if before.AuthorID != by.UserID {
 			return fault.New(fault.Forbidden, "only its author may edit a blog")
 		}
@@ -102,55 +109,20 @@ func (s *Service) Update(ctx context.Context, by actor.Actor, id int64, change C
 			row = before
 			return err
 		}
-		return s.voting(ctx, tx, change.Rating.Set, before.ShopID, before.AuthorID, func(score int64) error {
-			update := tx.Ent().Blog.UpdateOneID(id).SetEditedAt(time.UnixMicro(score))
+		return s.writeAtNextTick(ctx, tx, change.Rating.Set, before.ShopID, before.AuthorID, func(at int64) error {
+			update := tx.Ent().Blog.UpdateOneID(id).SetEditedAt(time.UnixMicro(at))
 			change.writeTo(update.Mutation())
 			if row, err = update.Save(ctx); err != nil {
 				return err
 			}
-			return s.feed.Record(ctx, tx, score, feed.Edited, id, before.AuthorID)
+			return s.Edited.Record(ctx, tx, Event{BlogID: id, AuthorID: before.AuthorID, At: at})
 		})
 	})
 	return row, err
 }
 
-// Delete removes a blog with its likes and comments.
-func (s *Service) Delete(ctx context.Context, by actor.Actor, id int64) error {
-	return s.alter(ctx, by, id, func(ctx context.Context, tx *outbox.Tx, before *ent.Blog) error {
-		if before.AuthorID != by.UserID && !by.Admin {
-			return fault.New(fault.Forbidden, "only its author or an admin may delete a blog")
-		}
-		tx.Drop(s.hot.Key(cache.Only))
-		// The likes go first, so that their number does not hold up the feed's clock.
-		if err := s.likes.Forget(ctx, tx, id); err != nil {
-			return err
-		}
-		return s.voting(ctx, tx, before.Rating != nil, before.ShopID, before.AuthorID, func(score int64) error {
-			if err := tx.Ent().Blog.DeleteOneID(id).Exec(ctx); err != nil {
-				return err
-			}
-			return s.feed.Record(ctx, tx, score, feed.Deleted, id, before.AuthorID)
-		})
-	})
-}
-
-// alter runs write on a locked blog.
-func (s *Service) alter(ctx context.Context, by actor.Actor, id int64, write func(context.Context, *outbox.Tx, *ent.Blog) error) error {
-	if err := by.RequireUser(); err != nil {
-		return err
-	}
-	defer s.feed.Announce()
-	return s.writer.Tx(ctx, func(ctx context.Context, tx *outbox.Tx) error {
-		before, err := s.lock(ctx, tx, id, "id")
-		if err != nil {
-			return err
-		}
-		return write(ctx, tx, before)
-	})
-}
-
 func (s *Service) lock(ctx context.Context, tx *outbox.Tx, id int64, path string) (*ent.Blog, error) {
-	tx.Drop(s.Blogs.Key(id))
+	tx.Drop(s.blogs.Key(id))
 	row, err := tx.Ent().Blog.Query().Where(entblog.ID(id), store.Locked).Only(ctx)
 	if ent.IsNotFound(err) {
 		return nil, fault.Missing(path, "blog")
@@ -158,18 +130,20 @@ func (s *Service) lock(ctx context.Context, tx *outbox.Tx, id int64, path string
 	return row, err
 }
 
-// voting runs write with the next score, and keeps the shop's rating in step if
-// the write touches a rating.
-func (s *Service) voting(ctx context.Context, tx *outbox.Tx, rates bool, shopID, authorID int64, write func(score int64) error) error {
-	scored := func() error {
-		score, err := s.feed.Tick(ctx, tx)
+// writeAtNextTick runs write with the next time on the clock. If the write changes
+// a rating, the shop's average follows it.
+func (s *Service) writeAtNextTick(ctx context.Context, tx *outbox.Tx, changesRating bool, shopID, authorID int64,
+	write func(at int64) error,
+) error {
+	timed := func() error {
+		at, err := Tick(ctx, tx)
 		if err != nil {
 			return err
 		}
-		return write(score)
+		return write(at)
 	}
-	if !rates || shopID == 0 {
-		return scored()
+	if !changesRating || shopID == 0 {
+		return timed()
 	}
-	return s.shops.Revote(ctx, tx, shopID, authorID, scored)
+	return s.shops.Revote(ctx, tx, shopID, authorID, timed)
 }

@@ -167,7 +167,8 @@ func TestAPushThatLandsAfterAnUnfollowIsNotShown(t *testing.T) {
 	reader.Follow(other)
 	want := publish(other, 1)
 	awaitPushes(t, site)
-	push := site.Hold("FROM follows WHERE followee_id", func() { author.Publish("Pushed late") })
+	push := site.Hold(`FROM "follows" WHERE "follows"."followee_id"`, func() { author.Publish("Pushed late") },
+		"FROM `follows` WHERE `follows`.`followee_id`")
 	reader.Unfollow(author)
 	require.Equal(t, want, reader.Feed(10))
 	push.Release()

@@ -11,13 +11,12 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/tandian/tandian/internal/follow"
 	"github.com/tandian/tandian/internal/platform/kv"
 )
 
 // An inbox is a sorted set of a feed's newest entries. Its member of score 0 is
-// a label: a lease while it is being built, and then "STAMP HEAD", the follows
-// and the latest score that it was built from. Its life is never extended, so a
+// a label: a lease while it is being built, and then "FINGERPRINT TIME", which says
+// from which follows and when it was built. Its life is never extended, so a
 // push that Redis lost is missed for kv.MaxTTL at most.
 const (
 	inboxSize    = 800
@@ -41,37 +40,45 @@ func (s *Service) inboxKey(userID int64) []string {
 	return []string{s.redis.Key("inbox:" + strconv.FormatInt(userID, 10))}
 }
 
-// readInbox returns the start of a feed below a score. An empty stretch that is
+// stretch is consecutive entries of a feed, newest first. Some may be of deleted blogs.
+type stretch struct {
+	entries []entry
+	// last is set if the feed has nothing older.
+	last bool
+}
+
+// readInbox returns the start of a feed before a time. An empty stretch that is
 // not the last leaves the answer to SQL.
-func (s *Service) readInbox(ctx context.Context, userID int64, following *follow.Set, recent *unpushed, before int64, limit int) (stretch, error) {
-	if len(following.IDs) == 0 || !s.redis.IsCurrent() {
+func (r reader) readInbox(ctx context.Context, before int64, limit int) (stretch, error) {
+	following, recent := r.following, r.recent
+	if len(following.IDs) == 0 || !r.redis.IsCurrent() {
 		return stretch{last: len(following.IDs) == 0}, nil
 	}
-	label, found, ok := s.fetchInbox(ctx, userID, before, limit)
+	label, found, ok := r.fetchInbox(ctx, r.userID, before, limit)
 	if !ok || strings.HasPrefix(label, leasePrefix) {
 		return stretch{}, nil
 	}
-	stamp := strconv.FormatUint(following.Stamp, 36) + " "
-	builtAt, sameFollows := strings.CutPrefix(label, stamp)
+	fingerprint := strconv.FormatUint(following.Fingerprint, 36) + " "
+	builtAt, sameFollows := strings.CutPrefix(label, fingerprint)
 	if !sameFollows || number(builtAt) < recent.Floor {
-		rebuilt, err := s.rebuild(ctx, userID, stamp+strconv.FormatInt(recent.Head, 36))
-		rebuilt.entries = slices.DeleteFunc(rebuilt.entries, func(e entry) bool { return e.Score >= before })
+		rebuilt, err := r.rebuild(ctx, r.userID, fingerprint+strconv.FormatInt(recent.Head, 36))
+		rebuilt.entries = slices.DeleteFunc(rebuilt.entries, func(e entry) bool { return e.At >= before })
 		return rebuilt, err
 	}
 	oldest := before
 	if found.last {
 		oldest = 0
 	} else if len(found.entries) > 0 {
-		oldest = found.entries[len(found.entries)-1].Score
+		oldest = found.entries[len(found.entries)-1].At
 	}
 	for _, e := range recent.Entries {
-		if e.Score > oldest && e.Score < before {
+		if e.At > oldest && e.At < before {
 			found.entries = append(found.entries, e)
 		}
 	}
 	// This also removes a push that landed after an unfollow.
 	found.entries = slices.DeleteFunc(found.entries, func(e entry) bool { return !following.Has(e.Author) })
-	slices.SortFunc(found.entries, func(a, b entry) int { return cmp.Compare(b.Score, a.Score) })
+	slices.SortFunc(found.entries, func(a, b entry) int { return cmp.Compare(b.At, a.At) })
 	found.entries = slices.Compact(found.entries)
 	return found, nil
 }
@@ -108,7 +115,7 @@ func (s *Service) rebuild(ctx context.Context, userID int64, label string) (stre
 
 func withMembers(args []any, entries []entry) []any {
 	for _, e := range entries {
-		args = append(args, e.Score, strconv.FormatInt(e.Score, 36)+":"+strconv.FormatInt(e.Blog, 36)+":"+strconv.FormatInt(e.Author, 36))
+		args = append(args, e.At, strconv.FormatInt(e.At, 36)+":"+strconv.FormatInt(e.Blog, 36)+":"+strconv.FormatInt(e.Author, 36))
 	}
 	return args
 }

@@ -2,11 +2,15 @@ package feed
 
 import (
 	"context"
+	"fmt"
 	"time"
 
-	"github.com/tandian/tandian/internal/platform/cache"
+	"github.com/tandian/tandian/ent"
+	entfeedevent "github.com/tandian/tandian/ent/feedevent"
+	"github.com/tandian/tandian/internal/blog"
 	"github.com/tandian/tandian/internal/platform/kv"
 	"github.com/tandian/tandian/internal/platform/outbox"
+	"github.com/tandian/tandian/internal/platform/slice"
 	"github.com/tandian/tandian/internal/platform/store"
 )
 
@@ -26,66 +30,83 @@ const (
 	// its readers instead of pushed. docs/performance.md has the measurement.
 	largeAuthor = 1000
 	maxUnpushed = 512
-	eventLife   = time.Hour
+	journalLife = time.Hour
 )
 
-// Tick takes the next score: the time in microseconds, or the last score plus
-// one. It locks the clock until tx ends, so scores rise in commit order and no
-// blog appears behind a cursor. Call it as late as possible.
+// Tick moves the clock past blogs that were inserted in bulk, so that feeds show them.
 func (s *Service) Tick(ctx context.Context, tx *outbox.Tx) (int64, error) {
-	tx.Drop(s.unpushed.Key(cache.Only))
-	return store.SelectOne[int64](ctx, tx, `
-		INSERT INTO feed_clocks (id, score) VALUES (1, $1)
-		ON CONFLICT (id) DO UPDATE SET score = GREATEST(feed_clocks.score + 1, excluded.score) RETURNING score`, time.Now().UnixMicro())
+	tx.Drop(s.unpushed.Key())
+	return blog.Tick(ctx, tx)
 }
 
-// Record journals a change to a blog, at a score from Tick. Call Announce after the commit.
-func (s *Service) Record(ctx context.Context, tx *outbox.Tx, score int64, kind Kind, blogID, authorID int64) error {
-	_, err := tx.Exec(ctx, `
-		INSERT INTO feed_events (id, kind, blog_id, author_id, large_author, pushed)
-		SELECT $1, $2, $3, id, follower_count > $5, $6 FROM users WHERE id = $4`,
-		score, string(kind), blogID, authorID, largeAuthor, kind != Published)
-	return err
+// journal returns the inline consumer that records one kind of change to blogs.
+// It is one hand-written statement for each, since the clock is locked meanwhile.
+func (s *Service) journal(kind Kind) func(context.Context, *outbox.Tx, []blog.Event) error {
+	return func(ctx context.Context, tx *outbox.Tx, changes []blog.Event) error {
+		tx.Drop(s.unpushed.Key())
+		tx.AfterCommit(s.topic.Announce)
+		tx.AfterCommit(s.pushDue.Raise)
+		for _, c := range changes {
+			_, err := tx.Exec(ctx, `
+				INSERT INTO feed_events (id, kind, blog_id, author_id, large_author, pushed)
+				SELECT $1, $2, $3, id, follower_count > $5, $6 FROM users WHERE id = $4`,
+				c.At, string(kind), c.BlogID, c.AuthorID, largeAuthor, kind != Published)
+			if err != nil {
+				return fmt.Errorf("journalling a change to a blog: %w", err)
+			}
+		}
+		return nil
+	}
 }
 
-// Announce has recorded changes pushed and sent now, and not at the next poll.
-func (s *Service) Announce() {
-	s.changes.Announce()
-	s.pushDue.Raise()
-}
-
-func (s *Service) head(ctx context.Context) (int64, error) {
-	return store.SelectOne[int64](ctx, s.db, `SELECT score FROM feed_clocks`)
+func entryOf(row *ent.FeedEvent) entry {
+	return entry{At: row.ID, Blog: row.BlogID, Author: row.AuthorID}
 }
 
 // unpushed is the publications that inboxes may lack: those of large authors,
 // and those whose push has not finished. Readers merge them in.
 type unpushed struct {
-	// Head is the latest score.
+	// Head is the time of the latest change to any blog.
 	Head    int64   `json:"h"`
 	Entries []entry `json:"e"`
-	// Floor is the newest publication that did not fit. Older inboxes are void.
+	// Floor is the time of the newest publication that did not fit. An inbox that
+	// was built before then may lack it, and must be built again.
 	Floor int64 `json:"f"`
 }
 
 func (s *Service) loadUnpushed(ctx context.Context) (list unpushed, err error) {
-	if list.Head, err = s.head(ctx); err != nil {
+	if list.Head, err = s.blogs.Clock(ctx); err != nil {
 		return list, err
 	}
-	// Every inbox that is still alive was built after the older ones.
+	// Every inbox that is still alive was built after the older publications, and has them.
 	horizon := time.Now().Add(-kv.MaxTTL - time.Minute).UnixMicro()
-	list.Entries, err = store.Select[entry](ctx, s.db, `
-		SELECT id AS score, blog_id AS blog, author_id AS author FROM feed_events
-		WHERE NOT pushed AND id > $1 AND id <= $2 ORDER BY id DESC LIMIT $3`, horizon, list.Head, maxUnpushed+1)
+	rows, err := s.db.Ent().FeedEvent.Query().
+		Where(entfeedevent.Pushed(false), entfeedevent.IDGT(horizon), entfeedevent.IDLTE(list.Head)).
+		Order(ent.Desc(entfeedevent.FieldID)).Limit(maxUnpushed + 1).All(ctx)
+	list.Entries = slice.Map(rows, entryOf)
 	if len(list.Entries) > maxUnpushed {
-		list.Entries, list.Floor = list.Entries[:maxUnpushed], list.Entries[maxUnpushed].Score
+		list.Entries, list.Floor = list.Entries[:maxUnpushed], list.Entries[maxUnpushed].At
 	}
 	return list, err
 }
 
+// prune keeps the newest of the old entries, which shows reachesBack that nothing after it is missing.
 func (s *Service) prune(ctx context.Context) error {
 	return s.db.Tx(ctx, func(ctx context.Context, tx *store.Tx) error {
-		_, err := tx.Exec(ctx, `DELETE FROM feed_events WHERE id < $1`, time.Now().Add(-eventLife).UnixMicro())
+		old := entfeedevent.IDLT(time.Now().Add(-journalLife).UnixMicro())
+		newest, err := store.Found(tx.Ent().FeedEvent.Query().Where(old).Order(ent.Desc(entfeedevent.FieldID)).First(ctx))
+		if newest == nil {
+			return err
+		}
+		_, err = tx.Ent().FeedEvent.Delete().Where(entfeedevent.IDLT(newest.ID)).Exec(ctx)
 		return err
 	})
+}
+
+// reachesBack reports whether the journal still holds every change after a time.
+func (s *Service) reachesBack(ctx context.Context, to int64) (bool, error) {
+	if time.Since(time.UnixMicro(to)) < journalLife-time.Minute {
+		return true, nil
+	}
+	return s.db.Ent().FeedEvent.Query().Where(entfeedevent.IDLTE(to)).Exist(ctx)
 }

@@ -3,13 +3,12 @@ package feed
 import (
 	"context"
 	_ "embed"
-	"maps"
 	"slices"
 
 	"github.com/redis/go-redis/v9"
+	"github.com/samber/lo"
 
-	"github.com/tandian/tandian/internal/follow"
-	"github.com/tandian/tandian/internal/platform/cache"
+	entfeedevent "github.com/tandian/tandian/ent/feedevent"
 	"github.com/tandian/tandian/internal/platform/kv"
 	"github.com/tandian/tandian/internal/platform/slice"
 	"github.com/tandian/tandian/internal/platform/store"
@@ -30,17 +29,14 @@ var (
 // push copies ordinary authors' publications to their followers' inboxes. Until
 // it has, readers merge them in, so a late or repeated push changes no answer.
 func (s *Service) push(ctx context.Context) error {
-	entries, err := store.Select[entry](ctx, s.db, `
-		SELECT id AS score, blog_id AS blog, author_id AS author FROM feed_events WHERE NOT pushed AND NOT large_author ORDER BY id LIMIT $1`, pushBatch)
-	if err != nil || len(entries) == 0 {
+	rows, err := s.db.Ent().FeedEvent.Query().Where(entfeedevent.Pushed(false), entfeedevent.LargeAuthor(false)).
+		Order(entfeedevent.ByID()).Limit(pushBatch).All(ctx)
+	if err != nil || len(rows) == 0 {
 		return err
 	}
-	byAuthor := map[int64][]entry{}
-	for _, e := range entries {
-		byAuthor[e.Author] = append(byAuthor[e.Author], e)
-	}
-	follows, err := store.Select[follow.Pair](ctx, s.db,
-		`SELECT follower_id, followee_id FROM follows WHERE followee_id = ANY($1)`, slices.Collect(maps.Keys(byAuthor)))
+	entries := slice.Map(rows, entryOf)
+	byAuthor := lo.GroupBy(entries, func(e entry) int64 { return e.Author })
+	follows, err := s.followsOf(ctx, lo.Keys(byAuthor))
 	if err != nil {
 		return err
 	}
@@ -55,8 +51,8 @@ func (s *Service) push(ctx context.Context) error {
 		}
 	}
 	err = s.db.Tx(ctx, func(ctx context.Context, tx *store.Tx) error {
-		_, err := tx.Exec(ctx, `UPDATE feed_events SET pushed = true WHERE id = ANY($1)`, slice.Map(entries, func(e entry) int64 { return e.Score }))
-		return err
+		pushed := slice.Map(entries, func(e entry) int64 { return e.At })
+		return tx.Ent().FeedEvent.Update().Where(store.In(entfeedevent.FieldID, pushed)).SetPushed(true).Exec(ctx)
 	})
 	if err != nil {
 		return err
@@ -64,5 +60,5 @@ func (s *Service) push(ctx context.Context) error {
 	if len(entries) == pushBatch {
 		s.pushDue.Raise()
 	}
-	return s.redis.Delete(ctx, s.unpushed.Key(cache.Only)) // only so that readers have less to merge
+	return s.redis.Delete(ctx, s.unpushed.Key()) // only so that readers have less to merge
 }

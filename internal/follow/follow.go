@@ -3,39 +3,48 @@ package follow
 
 import (
 	"context"
+	"fmt"
 	"slices"
 
 	"github.com/samber/lo"
 
-	"github.com/tandian/tandian/ent"
+	entfollow "github.com/tandian/tandian/ent/follow"
+	entuser "github.com/tandian/tandian/ent/user"
+	"github.com/tandian/tandian/internal/account"
 	"github.com/tandian/tandian/internal/platform/actor"
 	"github.com/tandian/tandian/internal/platform/audit"
 	"github.com/tandian/tandian/internal/platform/batch"
 	"github.com/tandian/tandian/internal/platform/cache"
+	"github.com/tandian/tandian/internal/platform/event"
 	"github.com/tandian/tandian/internal/platform/outbox"
 	"github.com/tandian/tandian/internal/platform/page"
+	"github.com/tandian/tandian/internal/platform/scope"
 	"github.com/tandian/tandian/internal/platform/slice"
 	"github.com/tandian/tandian/internal/platform/store"
+	"github.com/tandian/tandian/internal/visibility"
 )
 
 // Service is the feature.
 type Service struct {
-	// Followers and Following list users by the time of the follow, newest first.
-	Followers, Following *page.List
+	// Followed is recorded for each new follow.
+	Followed *event.Kind[Pair]
 
-	db     *store.DB
-	writer *outbox.Writer
-	users  *cache.Cache[ent.User]
-	sets   *cache.Cache[Set]
-	pairs  *batch.Loader[Pair, bool]
+	db         *store.DB
+	writer     *outbox.Writer
+	accounts   *account.Service
+	visibility *visibility.Service
+
+	followers, following *page.Table
+	sets                 *cache.Cache[Set]
+	pairs                *batch.Loader[Pair, bool]
 }
 
 // Set is the people that one user follows.
 type Set struct {
 	// IDs rise.
 	IDs []int64 `json:"i"`
-	// Stamp differs for every other set, also after an unfollow and a new follow.
-	Stamp uint64 `json:"s"`
+	// Fingerprint differs for every other set, also after an unfollow and a new follow.
+	Fingerprint uint64 `json:"s"`
 }
 
 // Has reports whether the user is followed.
@@ -51,10 +60,17 @@ type Pair struct {
 }
 
 // New returns the feature.
-func New(db *store.DB, writer *outbox.Writer, caches *cache.Group, users *cache.Cache[ent.User]) *Service {
-	s := &Service{db: db, writer: writer, users: users}
-	s.Followers = page.NewList(db, page.Spec{Kind: page.Follows, Table: "follows", Owner: "followee_id", Key: "followed_at", ID: "follower_id"})
-	s.Following = page.NewList(db, page.Spec{Kind: page.Follows, Table: "follows", Owner: "follower_id", Key: "followed_at", ID: "followee_id"})
+func New(db *store.DB, writer *outbox.Writer, caches *cache.Group, events *event.Queue,
+	accounts *account.Service, visibility *visibility.Service,
+) *Service {
+	s := &Service{Followed: event.NewKind[Pair](events), db: db, writer: writer, accounts: accounts, visibility: visibility}
+	table := func(owner, listed string) *page.Table {
+		return page.NewTable(db, page.Spec{
+			Table: entfollow.Table, Owner: owner, Key: entfollow.FieldFollowedAt, ID: listed, Person: "t." + listed,
+		})
+	}
+	s.followers = table(entfollow.FieldFolloweeID, entfollow.FieldFollowerID)
+	s.following = table(entfollow.FieldFollowerID, entfollow.FieldFolloweeID)
 	s.sets = cache.New(caches, cache.Spec[Set]{Name: "following", Load: s.loadSets})
 	s.pairs = batch.NewLoader(s.loadPairs)
 	return s
@@ -69,16 +85,18 @@ func (s *Service) SetOf(ctx context.Context, by actor.Actor) (*Set, error) {
 }
 
 func (s *Service) loadSets(ctx context.Context, userIDs []int64) (map[int64]*Set, error) {
-	rows, err := store.Select[struct{ Follower, Followee, Since int64 }](ctx, s.db, `
-		SELECT follower_id AS follower, followee_id AS followee, followed_at AS since FROM follows WHERE follower_id = ANY($1)`, userIDs)
-	sets := make(map[int64]*Set, len(userIDs))
-	for _, id := range userIDs {
-		sets[id] = &Set{}
+	var rows []struct {
+		Follower int64 `sql:"follower_id"`
+		Followee int64 `sql:"followee_id"`
+		Since    int64 `sql:"followed_at"`
 	}
+	err := s.db.Ent().Follow.Query().Where(store.In(entfollow.FieldFollowerID, userIDs)).
+		Select(entfollow.FieldFollowerID, entfollow.FieldFolloweeID, entfollow.FieldFollowedAt).Scan(ctx, &rows)
+	sets := lo.Associate(userIDs, func(id int64) (int64, *Set) { return id, &Set{} })
 	for _, row := range rows {
 		set := sets[row.Follower]
 		set.IDs = append(set.IDs, row.Followee)
-		set.Stamp += uint64(row.Since) * uint64(2*row.Followee+1)
+		set.Fingerprint += uint64(row.Since) * uint64(2*row.Followee+1)
 	}
 	for _, set := range sets {
 		slices.Sort(set.IDs)
@@ -88,7 +106,7 @@ func (s *Service) loadSets(ctx context.Context, userIDs []int64) (map[int64]*Set
 
 // Exist reports which of the follows exist.
 func (s *Service) Exist(ctx context.Context, pairs []Pair) ([]bool, error) {
-	return s.pairs.Load(ctx, pairs)
+	return scope.Once(ctx, s.pairs, pairs, s.pairs.Load)
 }
 
 // FollowBack reports which of the users follow the actor.
@@ -112,46 +130,25 @@ func (s *Service) AreMutual(ctx context.Context, by actor.Actor, userIDs []int64
 	return mutual, err
 }
 
+// loadPairs is written by hand, since ent cannot join to a list of pairs.
 func (s *Service) loadPairs(ctx context.Context, pairs []Pair) (map[Pair]bool, error) {
+	followers := slice.Map(pairs, func(p Pair) int64 { return p.Follower })
+	followees := slice.Map(pairs, func(p Pair) int64 { return p.Followee })
 	rows, err := store.Select[Pair](ctx, s.db, `
 		SELECT follower_id, followee_id FROM unnest($1::bigint[], $2::bigint[]) AS asked(a, b)
-		CROSS JOIN follows WHERE follower_id = a AND followee_id = b`,
-		slice.Map(pairs, func(p Pair) int64 { return p.Follower }), slice.Map(pairs, func(p Pair) int64 { return p.Followee }))
+		CROSS JOIN follows WHERE follower_id = a AND followee_id = b`, followers, followees)
 	return lo.Associate(rows, func(p Pair) (Pair, bool) { return p, true }), err
-}
-
-// Common returns, for each user, a page of the people whom the actor follows
-// too, the newest accounts first.
-func (s *Service) Common(ctx context.Context, by actor.Actor, userIDs []int64, request page.Request) ([]page.Page, error) {
-	window, err := request.Window(page.CommonFollows)
-	if err != nil {
-		return nil, err
-	}
-	mine, err := s.SetOf(ctx, by)
-	if err != nil {
-		return nil, err
-	}
-	if len(mine.IDs) == 0 {
-		return slices.Repeat([]page.Page{window.Cut(nil)}, len(userIDs)), nil
-	}
-	theirs, err := s.sets.GetMany(ctx, userIDs)
-	if err != nil {
-		return nil, err
-	}
-	return slice.Map(theirs, func(set *Set) page.Page {
-		var places []page.Place
-		for _, id := range slices.Backward(set.IDs) {
-			if len(places) <= window.Size && (!window.Resumed || id < window.After.ID) && mine.Has(id) {
-				places = append(places, page.Place{ID: id})
-			}
-		}
-		return window.Cut(places)
-	}), nil
 }
 
 // Audit compares the counts on users with the rows.
 func (s *Service) Audit(ctx context.Context, report *audit.Report) error {
+	counter := func(column, owner string) audit.Counter {
+		return audit.Counter{
+			Table: entuser.Table, Column: column, Changed: s.accounts.Invalidate,
+			Totals: fmt.Sprintf(`SELECT %[1]s AS owner, count(*) AS total FROM follows GROUP BY %[1]s`, owner),
+		}
+	}
 	return report.Counters(ctx, s.db, s.writer,
-		audit.Counter{Table: "users", Column: "follower_count", Key: s.users.Key, Truth: `(SELECT count(*) FROM follows WHERE followee_id = t.id)`},
-		audit.Counter{Table: "users", Column: "following_count", Key: s.users.Key, Truth: `(SELECT count(*) FROM follows WHERE follower_id = t.id)`})
+		counter(entuser.FieldFollowerCount, entfollow.FieldFolloweeID),
+		counter(entuser.FieldFollowingCount, entfollow.FieldFollowerID))
 }

@@ -2,9 +2,7 @@ package like
 
 import (
 	"context"
-	"maps"
 	"slices"
-	"time"
 
 	"github.com/samber/lo"
 
@@ -15,6 +13,7 @@ import (
 	"github.com/tandian/tandian/internal/platform/outbox"
 	"github.com/tandian/tandian/internal/platform/slice"
 	"github.com/tandian/tandian/internal/platform/store"
+	"github.com/tandian/tandian/internal/visibility"
 )
 
 // Action gives the new state of a like from the old one.
@@ -43,21 +42,28 @@ type Outcome struct {
 // Click returns once the action is committed. Concurrent clicks share one
 // transaction, so a viral blog's row is locked once for all of them.
 func (s *Service) Click(ctx context.Context, by actor.Actor, blogID int64, action Action) (Outcome, error) {
-	if err := by.RequireUser(); err != nil {
+	if err := by.RequireActive(); err != nil {
 		return Outcome{}, err
 	}
-	outcome, err := s.clicks.Do(ctx, click{pair{by.UserID, blogID}, action})
-	if err == nil && outcome.Blog == nil {
-		err = fault.Missing("id", "blog")
+	if blogID != 0 {
+		outcome, err := s.clicks.Do(ctx, blogID, click{pair{by.UserID, blogID}, action})
+		if err != nil || outcome != nil && outcome.Blog != nil {
+			return lo.FromPtr(outcome), err
+		}
 	}
-	return outcome, err
+	return Outcome{}, fault.Missing("id", "blog")
 }
 
-func (s *Service) apply(ctx context.Context, clicks []click) (outcomes []Outcome, err error) {
+// apply is the batch.RowRunner of clicks. An outcome has no blog if that is hidden from the user.
+func (s *Service) apply(ctx context.Context, clicks []click, wait bool) (outcomes []*Outcome, err error) {
 	pairs := lo.Uniq(slice.Map(clicks, func(c click) pair { return c.pair }))
-	_, blogIDs := columns(pairs)
 	err = s.writer.Tx(ctx, func(ctx context.Context, tx *outbox.Tx) error {
-		rows, err := tx.Ent().Blog.Query().Where(store.In(entblog.FieldID, lo.Uniq(blogIDs)), store.Locked).All(ctx)
+		outcomes = make([]*Outcome, len(clicks))
+		blogs, err := lockBlogs(ctx, tx, pairs, wait)
+		if err != nil || len(blogs) == 0 {
+			return err
+		}
+		hidden, err := hiddenBlogs(ctx, tx, pairs, blogs)
 		if err != nil {
 			return err
 		}
@@ -65,76 +71,61 @@ func (s *Service) apply(ctx context.Context, clicks []click) (outcomes []Outcome
 		if err != nil {
 			return err
 		}
-		book := ledger{
-			blogs: lo.KeyBy(rows, func(row *ent.Blog) int64 { return row.ID }), stored: stored,
-			added: map[pair]int64{}, removed: map[pair]bool{}, changed: map[int64]*ent.Blog{},
+		changes := newLedger(stored)
+		for i, c := range clicks {
+			if hidden[c.pair] {
+				outcomes[i] = &Outcome{}
+			} else if blog := blogs[c.Blog]; blog != nil {
+				outcomes[i] = &Outcome{blog, s.enter(tx, changes, c, blog)}
+			}
 		}
-		outcomes = slice.Map(clicks, func(c click) Outcome { return s.enter(tx, book, c) })
-		return book.save(ctx, tx)
+		if err := changes.save(ctx, tx); err != nil {
+			return err
+		}
+		return s.Liked.Record(ctx, tx, changes.newLikes()...)
 	})
 	return outcomes, err
 }
 
-// ledger is the net effect of a batch of clicks on locked blogs.
-type ledger struct {
-	blogs, changed  map[int64]*ent.Blog
-	stored, removed map[pair]bool
-	// added holds the time of each new like.
-	added map[pair]int64
+func lockBlogs(ctx context.Context, tx *outbox.Tx, pairs []pair, wait bool) (map[int64]*ent.Blog, error) {
+	_, ids := columns(pairs)
+	lock := lo.Ternary(wait, store.Locked, store.SkipLocked)
+	rows, err := tx.Ent().Blog.Query().Where(store.In(entblog.FieldID, lo.Uniq(ids)), lock).All(ctx)
+	return lo.KeyBy(rows, func(row *ent.Blog) int64 { return row.ID }), err
 }
 
-func (s *Service) enter(tx *outbox.Tx, book ledger, c click) Outcome {
-	blog := book.blogs[c.Blog]
-	before := book.added[c.pair] != 0 || book.stored[c.pair] && !book.removed[c.pair]
-	after := c.action(before)
-	if blog == nil || after == before {
-		return Outcome{blog, after}
+// hiddenBlogs returns the likes whose user may not see the blog.
+func hiddenBlogs(ctx context.Context, tx *outbox.Tx, pairs []pair, blogs map[int64]*ent.Blog) (map[pair]bool, error) {
+	pairs = lo.Filter(pairs, func(like pair, _ int) bool { return blogs[like.Blog] != nil })
+	people := slice.Map(pairs, func(like pair) visibility.Pair {
+		return visibility.Pair{Actor: like.User, Person: blogs[like.Blog].AuthorID}
+	})
+	apart, err := visibility.Apart(ctx, tx, people)
+	hidden := map[pair]bool{}
+	for i, like := range pairs {
+		if slices.Contains(apart, people[i]) {
+			hidden[like] = true
+		}
 	}
-	book.changed[blog.ID] = blog
-	tx.Drop(s.blogs.Key(blog.ID), s.recent.Key(c.User))
-	if !after || blog.LikeCount-blog.BaseLikeCount < maxEarliest {
+	return hidden, err
+}
+
+// enter adds a click to the ledger, and returns whether the user now likes the blog.
+func (s *Service) enter(tx *outbox.Tx, changes ledger, c click, blog *ent.Blog) bool {
+	before := changes.isLiked(c.pair)
+	after := c.action(before)
+	if after == before {
+		return after
+	}
+	s.blogs.Invalidate(tx, blog.ID)
+	tx.Drop(s.recent.Key(c.User))
+	if !after || blog.LikeCount-blog.BaseLikeCount < cachedEarliest {
 		tx.Drop(s.earliest.Key(blog.ID))
 	}
 	if after {
-		// Rising times keep the true order, whatever the instances' clocks say.
-		blog.LikeCount, blog.LastLikedAt = blog.LikeCount+1, max(time.Now().UnixMicro(), blog.LastLikedAt+1)
-		book.added[c.pair] = blog.LastLikedAt
+		changes.add(c.pair, blog)
 	} else {
-		blog.LikeCount = max(blog.LikeCount-1, 0) // a damaged count must not fail the whole batch
-		delete(book.added, c.pair)
-		book.removed[c.pair] = true
+		changes.remove(c.pair, blog)
 	}
-	return Outcome{blog, after}
-}
-
-func (book ledger) save(ctx context.Context, tx *outbox.Tx) error {
-	if len(book.removed) > 0 {
-		users, blogs := columns(slices.Collect(maps.Keys(book.removed)))
-		_, err := tx.Exec(ctx, `
-			DELETE FROM likes WHERE (user_id, blog_id) IN (SELECT u, b FROM unnest($1::bigint[], $2::bigint[]) AS removed(u, b))`, users, blogs)
-		if err != nil {
-			return err
-		}
-	}
-	if len(book.added) > 0 {
-		added := slices.Collect(maps.Keys(book.added))
-		users, blogs := columns(added)
-		_, err := tx.Exec(ctx, `
-			INSERT INTO likes (user_id, blog_id, liked_at) SELECT u, b, t FROM unnest($1::bigint[], $2::bigint[], $3::bigint[]) AS added(u, b, t)`,
-			users, blogs, slice.Map(added, func(p pair) int64 { return book.added[p] }))
-		if err != nil {
-			return err
-		}
-	}
-	if len(book.changed) == 0 {
-		return nil
-	}
-	blogs := slices.Collect(maps.Values(book.changed))
-	_, err := tx.Exec(ctx, `
-		UPDATE blogs SET like_count = likes, last_liked_at = latest
-		FROM unnest($1::bigint[], $2::bigint[], $3::bigint[]) AS changed(blog, likes, latest) WHERE id = blog`,
-		slice.Map(blogs, func(b *ent.Blog) int64 { return b.ID }),
-		slice.Map(blogs, func(b *ent.Blog) int64 { return int64(b.LikeCount) }),
-		slice.Map(blogs, func(b *ent.Blog) int64 { return b.LastLikedAt }))
-	return err
+	return after
 }

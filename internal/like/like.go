@@ -3,83 +3,113 @@
 package like
 
 import (
-	"cmp"
 	"context"
-	"slices"
 
 	"github.com/samber/lo"
 
-	"github.com/tandian/tandian/ent"
-	"github.com/tandian/tandian/internal/platform/actor"
+	entblog "github.com/tandian/tandian/ent/blog"
+	"github.com/tandian/tandian/internal/account"
+	"github.com/tandian/tandian/internal/blog"
 	"github.com/tandian/tandian/internal/platform/audit"
 	"github.com/tandian/tandian/internal/platform/batch"
 	"github.com/tandian/tandian/internal/platform/cache"
-	"github.com/tandian/tandian/internal/platform/fault"
+	"github.com/tandian/tandian/internal/platform/event"
 	"github.com/tandian/tandian/internal/platform/outbox"
 	"github.com/tandian/tandian/internal/platform/page"
 	"github.com/tandian/tandian/internal/platform/slice"
 	"github.com/tandian/tandian/internal/platform/store"
+	"github.com/tandian/tandian/internal/visibility"
 )
 
 const (
-	defaultEarliest = 5
-	maxEarliest     = 20
-	maxRecent       = 500
+	maxEarliest = 20
+	// cachedEarliest has room for the extra item that every page selects.
+	cachedEarliest = maxEarliest + 1
+	maxRecent      = 500
+	clickBatch     = 500
 )
 
 // Service is the feature.
 type Service struct {
-	// Likers lists a blog's likers, and Liked a user's liked blogs, newest first.
-	Likers, Liked *page.List
+	// Liked is recorded for each new like, also one that was taken back before.
+	Liked *event.Kind[Event]
 
-	db       *store.DB
-	writer   *outbox.Writer
-	blogs    *cache.Cache[ent.Blog]
-	earliest *cache.Cache[[]int64]
+	db         *store.DB
+	writer     *outbox.Writer
+	accounts   *account.Service
+	blogs      *blog.Service
+	visibility *visibility.Service
+
+	likers, firstLikers, likedBlogs *page.Table
+	// earliest is the first people to like a blog.
+	earliest *cache.Cache[page.Packed]
 	// recent is the newest blogs that a user likes. One more than maxRecent
 	// means that there may be older ones.
 	recent *cache.Cache[[]int64]
 	pairs  *batch.Loader[pair, bool]
-	clicks *batch.Batcher[click, Outcome]
+	clicks *batch.RowBatcher[click, Outcome]
 }
 
+// Event is a new like.
+type Event struct{ BlogID, AuthorID, LikerID int64 }
+
+// pair is a like that may exist.
 type pair struct {
 	User int64 `sql:"user_id"`
 	Blog int64 `sql:"blog_id"`
 }
 
 // New returns the feature.
-func New(db *store.DB, writer *outbox.Writer, caches *cache.Group, blogs *cache.Cache[ent.Blog]) *Service {
-	s := &Service{db: db, writer: writer, blogs: blogs}
-	likers := page.Spec{Kind: page.Likers, Table: "likes", Owner: "blog_id", Key: "liked_at", ID: "user_id"}
-	s.Likers = page.NewList(db, likers)
-	s.Liked = page.NewList(db, page.Spec{Kind: page.LikedBlogs, Table: "likes", Owner: "user_id", Key: "liked_at", ID: "blog_id"})
+func New(db *store.DB, writer *outbox.Writer, caches *cache.Group, events *event.Queue,
+	accounts *account.Service, blogs *blog.Service, visibility *visibility.Service,
+) *Service {
+	s := &Service{
+		Liked: event.NewKind[Event](events), db: db, writer: writer, accounts: accounts, blogs: blogs, visibility: visibility,
+	}
+	likers := page.Spec{Table: "likes", Owner: "blog_id", Key: "liked_at", ID: "user_id", Person: "t.user_id"}
+	s.likers = page.NewTable(db, likers)
 	likers.OldestFirst = true
-	s.earliest = cache.New(caches, cache.Spec[[]int64]{Name: "likers", Load: firstOf(page.NewList(db, likers), maxEarliest)})
-	byBlog := page.NewList(db, page.Spec{Table: "likes", Owner: "user_id", Key: "blog_id", ID: "blog_id"})
-	// It lags only by deleted blogs, which nobody can ask about.
-	s.recent = cache.New(caches, cache.Spec[[]int64]{Name: "liked", Lags: true, Load: firstOf(byBlog, maxRecent+1)})
+	s.firstLikers = page.NewTable(db, likers)
+	s.likedBlogs = page.NewTable(db, page.Spec{
+		Table: "likes", Owner: "user_id", Key: "liked_at", ID: "blog_id",
+		Person: "(SELECT author_id FROM blogs WHERE blogs.id = t.blog_id)",
+	})
+	newestLiked := page.NewTable(db, page.Spec{Table: "likes", Owner: "user_id", Key: "blog_id", ID: "blog_id"})
+
+	s.earliest = cache.New(caches, cache.Spec[page.Packed]{Name: "likers", Load: firstOf(s.firstLikers, cachedEarliest, page.Pack)})
+	// It differs from SQL only by deleted blogs, which nobody can ask about.
+	s.recent = cache.New(caches, cache.Spec[[]int64]{
+		Name: "liked", SkipAudit: true, Load: firstOf(newestLiked, maxRecent+1, page.IDs),
+	})
 	s.pairs = batch.NewLoader(func(ctx context.Context, pairs []pair) (map[pair]bool, error) { return existing(ctx, db, pairs) })
-	s.clicks = batch.New(batch.Limits{Workers: 1, Size: 500}, s.apply)
+	s.clicks = batch.NewRowBatcher(clickBatch, s.apply)
+
+	blogs.Deleted.Inline(func(_ context.Context, tx *outbox.Tx, deleted []blog.Event) error {
+		tx.Drop(slice.Map(deleted, func(e blog.Event) string { return s.earliest.Key(e.BlogID) })...)
+		return nil
+	})
 	return s
 }
 
-func firstOf(list *page.List, count int) func(context.Context, []int64) (map[int64]*[]int64, error) {
-	return func(ctx context.Context, owners []int64) (map[int64]*[]int64, error) {
-		places, err := list.Places(ctx, owners, page.Window{Size: count - 1})
-		lists := make(map[int64]*[]int64, len(owners))
-		for _, owner := range owners {
-			lists[owner] = new(page.Page{Places: places[owner]}.IDs())
+// firstOf loads the start of each owner's list.
+func firstOf[V any](table *page.Table, count int, keep func([]page.Place) V,
+) func(context.Context, []int64) (map[int64]*V, error) {
+	return func(ctx context.Context, owners []int64) (map[int64]*V, error) {
+		places, err := table.Select(ctx, slice.Map(owners, func(id int64) page.Start { return page.Start{Owner: id} }), count)
+		lists := make(map[int64]*V, len(owners))
+		for i, list := range places {
+			lists[owners[i]] = new(keep(list))
 		}
 		return lists, err
 	}
 }
 
+// existing returns those of the likes that exist. ent cannot join to a list of pairs.
 func existing(ctx context.Context, from store.Querier, pairs []pair) (map[pair]bool, error) {
 	users, blogs := columns(pairs)
 	rows, err := store.Select[pair](ctx, from, `
-		SELECT user_id, blog_id FROM unnest($1::bigint[], $2::bigint[]) AS asked(u, b) CROSS JOIN likes WHERE user_id = u AND blog_id = b`,
-		users, blogs)
+		SELECT user_id, blog_id FROM unnest($1::bigint[], $2::bigint[]) AS asked(u, b)
+		CROSS JOIN likes WHERE user_id = u AND blog_id = b`, users, blogs)
 	return lo.Associate(rows, func(p pair) (pair, bool) { return p, true }), err
 }
 
@@ -87,44 +117,10 @@ func columns(pairs []pair) (users, blogs []int64) {
 	return slice.Map(pairs, func(p pair) int64 { return p.User }), slice.Map(pairs, func(p pair) int64 { return p.Blog })
 }
 
-// AreLiked reports which of the blogs the actor likes.
-func (s *Service) AreLiked(ctx context.Context, by actor.Actor, blogIDs []int64) ([]bool, error) {
-	if by.IsGuest() {
-		return make([]bool, len(blogIDs)), nil
-	}
-	recent, err := s.recent.Get(ctx, by.UserID)
-	if err != nil {
-		return nil, err
-	}
-	if len(*recent) > maxRecent && slices.Min(blogIDs) < (*recent)[maxRecent] {
-		return s.pairs.Load(ctx, slice.Map(blogIDs, func(id int64) pair { return pair{by.UserID, id} }))
-	}
-	return slice.Map(blogIDs, func(id int64) bool { return slices.Contains(*recent, id) }), nil
-}
-
-// Earliest returns the first likers of each blog, earliest first.
-func (s *Service) Earliest(ctx context.Context, blogIDs []int64, wanted *int) ([][]int64, error) {
-	first := *cmp.Or(wanted, new(defaultEarliest))
-	if first < 0 || first > page.MaxSize {
-		return nil, fault.New(fault.BadUserInput, "first must be from 0 to %d, not %d", page.MaxSize, first)
-	}
-	lists, err := s.earliest.GetMany(ctx, blogIDs)
-	if err != nil {
-		return nil, err
-	}
-	return slice.Map(lists, func(list *[]int64) []int64 { return (*list)[:min(first, len(*list))] }), nil
-}
-
-// Forget deletes the likes of a locked blog that tx goes on to delete.
-func (s *Service) Forget(ctx context.Context, tx *outbox.Tx, blogID int64) error {
-	tx.Drop(s.earliest.Key(blogID))
-	_, err := tx.Exec(ctx, `DELETE FROM likes WHERE blog_id = $1`, blogID)
-	return err
-}
-
 // Audit compares the counts on blogs with the rows, on top of any imported baseline.
 func (s *Service) Audit(ctx context.Context, report *audit.Report) error {
 	return report.Counters(ctx, s.db, s.writer, audit.Counter{
-		Table: "blogs", Column: "like_count", Key: s.blogs.Key, Truth: `base_like_count + (SELECT count(*) FROM likes WHERE blog_id = t.id)`,
+		Table: entblog.Table, Column: entblog.FieldLikeCount, Base: entblog.FieldBaseLikeCount, Changed: s.blogs.Invalidate,
+		Totals: `SELECT blog_id AS owner, count(*) AS total FROM likes GROUP BY blog_id`,
 	})
 }

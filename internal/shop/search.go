@@ -7,6 +7,10 @@ import (
 	"math"
 	"slices"
 
+	"github.com/samber/lo"
+
+	"github.com/tandian/tandian/ent"
+	"github.com/tandian/tandian/internal/platform/actor"
 	"github.com/tandian/tandian/internal/platform/fault"
 	"github.com/tandian/tandian/internal/platform/input"
 	"github.com/tandian/tandian/internal/platform/page"
@@ -16,6 +20,12 @@ import (
 const (
 	defaultRadius = 5_000
 	maxRadius     = 50_000
+)
+
+var (
+	distanceCursors    = page.NewKind(11)
+	ratingCursors      = page.NewKind(12)
+	ratingCountCursors = page.NewKind(13)
 )
 
 // Order is the API's ShopOrder.
@@ -55,29 +65,28 @@ func (f Filter) radius() float64 { return float64(*cmp.Or(f.RadiusMeters, new(de
 
 // Search returns a page of shops. An empty order means by distance if there is
 // one, and else by rating.
-func (s *Service) Search(ctx context.Context, filter Filter, order Order, request page.Request) (page.Page, error) {
-	kind, column := page.ShopsByRating, "rating_rank"
+func (s *Service) Search(ctx context.Context, by actor.Actor, filter Filter, order Order, request page.Request) (page.Page[ent.Shop], error) {
+	kind, column := ratingCursors, "rating_rank"
 	switch {
 	case order == ByRatingCount:
-		kind, column = page.ShopsByRatingCount, "rating_count"
+		kind, column = ratingCountCursors, "rating_count"
 	case order != ByRating && filter.Near != nil:
-		kind = page.ShopsByDistance
+		kind = distanceCursors
 	case order == ByDistance:
-		return page.Page{}, fault.New(fault.BadUserInput, "orderBy DISTANCE needs filter.near")
+		return page.Page[ent.Shop]{}, fault.New(fault.BadUserInput, "orderBy DISTANCE needs filter.near")
 	}
-	window, err := request.Window(kind)
-	if err := cmp.Or(err, filter.check()); err != nil {
-		return page.Page{}, err
+	if err := filter.check(); err != nil {
+		return page.Page[ent.Shop]{}, err
 	}
-	// The best index depends on how common the text is and how wide the box.
-	ctx = store.Unprepared(ctx)
-	var places []page.Place
-	if kind == page.ShopsByDistance {
-		places, err = s.nearest(ctx, filter, window)
-	} else {
-		places, err = s.highest(ctx, filter, column, window)
+	next := func(ctx context.Context, after *page.Place, limit int) ([]page.Place, error) {
+		// The best index depends on how common the text is and how wide the box.
+		ctx, window := store.Unprepared(ctx), page.Window{Size: limit - 1, After: after}
+		if kind == distanceCursors {
+			return s.nearest(ctx, filter, window)
+		}
+		return s.highest(ctx, filter, column, window)
 	}
-	return window.Cut(places), err
+	return page.List[ent.Shop]{Kind: kind, Select: page.Whole(next), Load: s.Read}.Page(ctx, by, 0, request)
 }
 
 // candidate is a shop that a search has yet to measure.
@@ -92,8 +101,8 @@ func (c candidate) location() Location { return Location{c.Latitude, c.Longitude
 // so it is asked for spare rows, and again if the corners took too many.
 func (s *Service) highest(ctx context.Context, filter Filter, column string, window page.Window) ([]page.Place, error) {
 	after, limit := page.Place{Key: math.MaxInt64}, window.Size+1
-	if window.Resumed {
-		after = window.After
+	if window.After != nil {
+		after = *window.After
 	}
 	if filter.Near != nil {
 		limit *= 3
@@ -121,7 +130,7 @@ func (s *Service) highest(ctx context.Context, filter Filter, column string, win
 // costs no more than a village and a long page no more than a short one. A
 // place's key is its distance in millimetres.
 func (s *Service) nearest(ctx context.Context, filter Filter, window page.Window) ([]page.Place, error) {
-	passed := max(float64(window.After.Key)/1000, 0)
+	passed := max(float64(lo.FromPtr(window.After).Key)/1000, 0)
 	for step := 300.0; ; {
 		reach := min(passed+step, filter.radius())
 		found, err := s.within(ctx, filter, passed, reach)
@@ -132,11 +141,11 @@ func (s *Service) nearest(ctx context.Context, filter Filter, window page.Window
 		for _, c := range found {
 			meters := filter.Near.MetersTo(c.location())
 			place := page.Place{Key: int64(meters * 1000), ID: c.ID}
-			if meters <= reach && (!window.Resumed || page.Compare(place, window.After) > 0) {
+			if meters <= reach && (window.After == nil || page.Compare(place, *window.After) > 0) {
 				places = append(places, place)
 			}
 		}
-		if len(places) > page.MaxSize || reach == filter.radius() {
+		if len(places) > max(page.MaxSize, window.Size) || reach == filter.radius() {
 			slices.SortFunc(places, page.Compare)
 			return places, nil
 		}

@@ -27,7 +27,7 @@ type Service struct {
 	db       *store.DB
 	writer   *outbox.Writer
 	redis    *kv.Client
-	typeList *cache.Cache[[]*ent.ShopType]
+	typeList *cache.Single[[]*ent.ShopType]
 	// typesByID needs no expiry, because a type never changes.
 	typesByID sync.Map
 	mapping   atomic.Bool
@@ -37,7 +37,7 @@ type Service struct {
 func New(db *store.DB, writer *outbox.Writer, redis *kv.Client, caches *cache.Group) *Service {
 	s := &Service{db: db, writer: writer, redis: redis}
 	s.Shops = cache.New(caches, cache.Spec[ent.Shop]{Name: "shop", Load: s.load})
-	s.typeList = cache.New(caches, cache.Spec[[]*ent.ShopType]{Name: "types", Load: cache.Single(s.loadTypes)})
+	s.typeList = cache.NewSingle(caches, cache.SingleSpec[[]*ent.ShopType]{Name: "types", Load: s.loadTypes})
 	return s
 }
 

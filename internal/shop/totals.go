@@ -69,17 +69,18 @@ func (s *Service) AddSold(ctx context.Context, tx *outbox.Tx, shopID int64, orde
 // Audit compares the totals with the rows, on top of any imported baseline,
 // and the maps with the shops.
 func (s *Service) Audit(ctx context.Context, report *audit.Report) error {
-	const votes = ` FROM blogs b WHERE shop_id = t.id AND rating IS NOT NULL AND score = (
-		SELECT max(score) FROM blogs WHERE shop_id = t.id AND author_id = b.author_id AND rating IS NOT NULL))`
-	counter := func(column, truth string) audit.Counter {
-		return audit.Counter{Table: "shops", Column: column, Truth: truth, Key: s.Shops.Key}
+	const votes = ` AS total FROM blogs b WHERE rating IS NOT NULL AND score = (
+		SELECT max(score) FROM blogs WHERE shop_id = b.shop_id AND author_id = b.author_id AND rating IS NOT NULL) GROUP BY shop_id`
+	counter := func(column, base, totals string) audit.Counter {
+		changed := func(tx *outbox.Tx, ids ...int64) { tx.Drop(s.Shops.Keys(ids)...) }
+		return audit.Counter{Table: "shops", Column: column, Base: base, Totals: totals, Changed: changed}
 	}
 	err := report.Counters(ctx, s.db, s.writer,
-		counter("rating_count", `base_rating_count + (SELECT count(*)`+votes),
-		counter("rating_tenths", `base_rating_tenths + (SELECT 10 * COALESCE(sum(rating), 0)::bigint`+votes),
-		counter("rating_rank", `rating_tenths * `+strconv.Itoa(rankScale)+` / GREATEST(rating_count, 1)`),
-		counter("sold_count", `base_sold_count + (SELECT count(*) FROM vouchers v JOIN orders o ON o.voucher_id = v.id
-			WHERE v.shop_id = t.id AND o.status IN ('PAID', 'REDEEMED'))`))
+		counter("rating_count", "base_rating_count", `SELECT shop_id AS owner, count(*)`+votes),
+		counter("rating_tenths", "base_rating_tenths", `SELECT shop_id AS owner, CAST(10 * sum(rating) AS bigint)`+votes),
+		counter("rating_rank", `rating_tenths * `+strconv.Itoa(rankScale)+` / GREATEST(rating_count, 1)`, ""),
+		counter("sold_count", "base_sold_count", `SELECT shop_id AS owner, count(*) AS total
+			FROM vouchers v JOIN orders o ON o.voucher_id = v.id WHERE o.status IN ('PAID', 'REDEEMED') GROUP BY shop_id`))
 	if err != nil {
 		return err
 	}

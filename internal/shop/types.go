@@ -9,7 +9,6 @@ import (
 	enttype "github.com/tandian/tandian/ent/shoptype"
 	"github.com/tandian/tandian/internal/media"
 	"github.com/tandian/tandian/internal/platform/actor"
-	"github.com/tandian/tandian/internal/platform/cache"
 	"github.com/tandian/tandian/internal/platform/input"
 	"github.com/tandian/tandian/internal/platform/outbox"
 )
@@ -27,7 +26,7 @@ func (s *Service) loadTypes(ctx context.Context) ([]*ent.ShopType, error) {
 
 // Types lists every type, by sort and then by age.
 func (s *Service) Types(ctx context.Context) ([]*ent.ShopType, error) {
-	types, err := s.typeList.Get(ctx, cache.Only)
+	types, err := s.typeList.Get(ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -72,7 +71,7 @@ func (s *Service) EnsureType(ctx context.Context, tx *outbox.Tx, in NewType) (in
 }
 
 func (s *Service) newTypeRow(tx *outbox.Tx, in NewType) *ent.ShopTypeCreate {
-	tx.Drop(s.typeList.Key(cache.Only))
+	tx.Drop(s.typeList.Key())
 	return tx.Ent().ShopType.Create().SetName(strings.TrimSpace(in.Name)).SetFoldedName(Fold(in.Name)).
 		SetNillableIconURL(in.IconURL).SetNillableSort(in.Sort)
 }

@@ -160,7 +160,7 @@ func (a *alteration) take(ctx context.Context, row *ent.Order, wanted step, refe
 	*row = *saved
 	if row.Flash && from.IsLive() && !to.IsLive() {
 		a.released = append(a.released, TicketOf(row))
-		a.tx.Drop(a.Vouchers.Key(row.VoucherID))
+		a.tx.Drop(a.Service.vouchers.Key(row.VoucherID))
 		_, err = a.tx.Exec(ctx, `UPDATE vouchers SET stock = stock + 1, returned = returned + 1 WHERE id = $1`, row.VoucherID)
 	}
 	if sold := count(to.IsSold()) - count(from.IsSold()); sold != 0 && err == nil {

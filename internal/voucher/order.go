@@ -15,6 +15,7 @@ import (
 	"github.com/tandian/tandian/internal/platform/ident"
 	"github.com/tandian/tandian/internal/platform/input"
 	"github.com/tandian/tandian/internal/platform/page"
+	"github.com/tandian/tandian/internal/platform/scope"
 	"github.com/tandian/tandian/internal/platform/slice"
 	"github.com/tandian/tandian/internal/platform/store"
 )
@@ -96,32 +97,32 @@ func (s *Service) unstored(ctx context.Context, ticket Ticket) (*ent.Order, erro
 	if ticket.age() > pendingLife {
 		return s.settler.Do(ctx, queued{Ticket: ticket})
 	}
-	voucher, err := s.Vouchers.Get(ctx, ticket.Voucher)
+	voucher, err := s.vouchers.Get(ctx, ticket.Voucher)
 	if voucher == nil {
 		return nil, err
 	}
 	return ticket.order(Pending, voucher.Price), nil
 }
 
-func orderLists(db *store.DB) map[Status]*page.List {
-	spec := page.Spec{Kind: page.Orders, Table: "orders", Owner: "buyer_id", Key: "created_at", ID: "id", Where: "status <> 'FAILED'"}
-	lists := map[Status]*page.List{"": page.NewList(db, spec)}
+var orderCursors = page.NewKind(10)
+
+func orderLists(db *store.DB) map[Status]*page.Table {
+	spec := page.Spec{Table: "orders", Owner: "buyer_id", Key: "created_at", ID: "id", Where: "status <> 'FAILED'"}
+	lists := map[Status]*page.Table{"": page.NewTable(db, spec)}
 	for _, status := range []Status{Pending, Failed, Unpaid, Paid, Redeemed, Cancelled, Expired, RefundDue, Refunded} {
 		spec.Where = "status = '" + string(status) + "'"
-		lists[status] = page.NewList(db, spec)
+		lists[status] = page.NewTable(db, spec)
 	}
 	return lists
 }
 
 // OrdersOf returns a page of the actor's orders, newest first. An empty status
 // means all but the FAILED ones, which never were orders.
-func (s *Service) OrdersOf(ctx context.Context, by actor.Actor, status Status, request page.Request) (page.Page, []*ent.Order, error) {
-	pages, err := s.orderLists[status].Pages(ctx, []int64{by.UserID}, request)
-	if err != nil {
-		return page.Page{}, nil, err
+func (s *Service) OrdersOf(ctx context.Context, by actor.Actor, status Status, request page.Request) (page.Page[ent.Order], error) {
+	load := func(ctx context.Context, _ actor.Actor, ids []int64) ([]*ent.Order, error) {
+		return scope.Once(ctx, s.orders, ids, s.orders.Load)
 	}
-	rows, err := s.orders.Load(ctx, pages[0].IDs())
-	return pages[0], rows, err
+	return page.List[ent.Order]{Kind: orderCursors, Select: s.orderLists[status].Select, Load: load}.Page(ctx, by, by.UserID, request)
 }
 
 // Buy orders an ordinary voucher.
@@ -129,7 +130,7 @@ func (s *Service) Buy(ctx context.Context, by actor.Actor, id int64, key *string
 	if err := by.RequireUser(); err != nil {
 		return nil, err
 	}
-	voucher, err := s.Vouchers.Get(ctx, id)
+	voucher, err := s.vouchers.Get(ctx, id)
 	if err != nil {
 		return nil, err
 	}

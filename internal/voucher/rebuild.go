@@ -39,7 +39,7 @@ var (
 // rebuild loads a sale into Redis, once for all who wait. It may return without
 // success, if a change to SQL broke its lease.
 func (s *Service) rebuild(ctx context.Context, id int64) error {
-	voucher, err := s.Vouchers.Get(ctx, id)
+	voucher, err := s.vouchers.Get(ctx, id)
 	if voucher == nil {
 		return cmp.Or[error](err, fault.Missing("id", "voucher"))
 	}

@@ -99,7 +99,7 @@ func (s *Service) decide(tickets []queued, vouchers map[int64]*ent.Voucher, rows
 
 func (s *Service) takeStock(ctx context.Context, tx *outbox.Tx, sold map[int64]int) error {
 	for id, amount := range sold {
-		tx.Drop(s.Vouchers.Key(id))
+		tx.Drop(s.vouchers.Key(id))
 		changed, err := tx.Exec(ctx, `UPDATE vouchers SET stock = stock - $2 WHERE id = $1 AND stock >= $2`, id, amount)
 		if err != nil {
 			return err

@@ -134,8 +134,8 @@ func parseEntry(message redis.XMessage, voucher int64) queued {
 // Audit checks that stock plus live orders is what was issued, and that Redis agrees.
 func (s *Service) Audit(ctx context.Context, report *audit.Report) error {
 	err := report.Counters(ctx, s.db, s.writer, audit.Counter{
-		Table: "vouchers", Column: "stock", Key: s.Vouchers.Key,
-		Truth: `issued - (SELECT count(*) FROM orders WHERE voucher_id = t.id AND ` + holdsStock + `)`,
+		Table: "vouchers", Column: "stock", Base: "issued", Changed: s.invalidate,
+		Totals: `SELECT voucher_id AS owner, -count(*) AS total FROM orders WHERE ` + holdsStock + ` GROUP BY voucher_id`,
 	})
 	if err != nil {
 		return err

@@ -37,50 +37,45 @@ const (
 
 // Service is the feature.
 type Service struct {
-	// Vouchers reads vouchers by ID.
-	Vouchers *cache.Cache[ent.Voucher]
-	// OnSale lists a shop's vouchers that are on sale now or later, newest first.
-	OnSale *page.List
-
 	db       *store.DB
 	writer   *outbox.Writer
 	redis    *kv.Client
 	shops    *shop.Service
 	orderTTL time.Duration
 
+	vouchers   *cache.Cache[ent.Voucher]
+	onSale     *page.Table
 	orders     *batch.Loader[int64, *ent.Order]
-	orderLists map[Status]*page.List
+	orderLists map[Status]*page.Table
 	settler    *batch.Batcher[queued, *ent.Order]
 	locks      *redsync.Redsync
 	rebuilds   singleflight.Group
 	upkeep     upkeep
-	changes    *live.Topic
-	watchers   watchers
+	changes    *live.Topic[*watcher, *ent.Order]
 }
 
-// New returns the feature. It calls endDeadStreams before it sends events.
-func New(db *store.DB, writer *outbox.Writer, redis *kv.Client, caches *cache.Group, bus *live.Bus, shops *shop.Service,
-	orderTTL time.Duration, endDeadStreams func(context.Context) error,
+// New returns the feature.
+func New(db *store.DB, writer *outbox.Writer, redis *kv.Client, caches *cache.Group, hub *live.Hub, shops *shop.Service,
+	orderTTL time.Duration,
 ) *Service {
-	s := &Service{db: db, writer: writer, redis: redis, shops: shops, orderTTL: orderTTL, changes: bus.Topic("orders")}
-	s.Vouchers = cache.New(caches, cache.Spec[ent.Voucher]{Name: "voucher", Load: s.load})
-	s.OnSale = page.NewList(db, page.Spec{
-		Kind: page.Vouchers, Table: "vouchers", Owner: "shop_id", Key: "id", ID: "id",
+	s := &Service{db: db, writer: writer, redis: redis, shops: shops, orderTTL: orderTTL}
+	s.vouchers = cache.New(caches, cache.Spec[ent.Voucher]{Name: "voucher", Load: s.load})
+	s.onSale = page.NewTable(db, page.Spec{
+		Table: "vouchers", Owner: "shop_id", Key: "id", ID: "id",
 		Where: "NOT withdrawn AND (ends_at IS NULL OR ends_at > now())",
 	})
 	s.orders, s.orderLists = batch.NewLoader(s.loadOrders), orderLists(db)
 	s.settler = batch.New(batch.Limits{Workers: 1, Size: settleBatch}, s.settle)
 	s.locks = redsync.New(goredis.NewPool(redis.Direct()))
-	s.watchers.open, s.watchers.endDeadStreams = map[*watcher]bool{}, endDeadStreams
+	s.changes = live.NewTopic(hub, "orders", s.changedOrders)
 	return s
 }
 
-// Jobs expire unpaid orders, finish what dead instances left, and send order events.
+// Jobs expire unpaid orders, and finish what dead instances left.
 func (s *Service) Jobs() []job.Job {
 	return []job.Job{
 		{Name: "expire orders", Every: 500 * time.Millisecond, Pass: s.expire},
 		{Name: "tend sales", Every: time.Second, Pass: s.tend},
-		{Name: "send order events", Every: live.Poll, Wake: s.changes.Heard, Pass: s.broadcast},
 	}
 }
 
@@ -88,6 +83,20 @@ func (s *Service) load(ctx context.Context, ids []int64) (map[int64]*ent.Voucher
 	rows, err := s.db.Ent().Voucher.Query().Where(store.In(entvoucher.FieldID, ids)).All(ctx)
 	return lo.KeyBy(rows, voucherID), err
 }
+
+// Read returns a voucher or nil for each ID.
+func (s *Service) Read(ctx context.Context, _ actor.Actor, ids []int64) ([]*ent.Voucher, error) {
+	return s.vouchers.GetMany(ctx, ids)
+}
+
+var voucherCursors = page.NewKind(9)
+
+// OnSale returns a page of each shop's vouchers that are on sale now or later, newest first.
+func (s *Service) OnSale(ctx context.Context, by actor.Actor, shopIDs []int64, request page.Request) ([]page.Page[ent.Voucher], error) {
+	return page.List[ent.Voucher]{Kind: voucherCursors, Select: s.onSale.Select, Load: s.Read}.Pages(ctx, by, shopIDs, request)
+}
+
+func (s *Service) invalidate(tx *outbox.Tx, ids ...int64) { tx.Drop(s.vouchers.Keys(ids)...) }
 
 func voucherID(row *ent.Voucher) int64 { return row.ID }
 
@@ -136,7 +145,7 @@ func (s *Service) Create(ctx context.Context, by actor.Actor, in NewVoucher) (ro
 	if err != nil {
 		return nil, err
 	}
-	if found, err := s.shops.Shops.Get(ctx, in.ShopID); found == nil {
+	if found, err := page.Loader[ent.Shop](s.shops.Read).One(ctx, by, in.ShopID); found == nil {
 		return nil, cmp.Or[error](err, fault.Missing("input.shopId", "shop"))
 	}
 	err = s.db.Tx(ctx, func(ctx context.Context, tx *store.Tx) error {
@@ -167,7 +176,7 @@ func (s *Service) Restock(ctx context.Context, by actor.Actor, id int64, amount 
 		case amount < 1 || amount > maxIssued-before.Issued:
 			return input.Refuse("amount", "must be from 1 to %d", maxIssued-before.Issued)
 		}
-		tx.Drop(s.Vouchers.Key(id), s.saleKey(id))
+		tx.Drop(s.vouchers.Key(id), s.saleKey(id))
 		row, err = tx.Ent().Voucher.UpdateOneID(id).AddIssued(amount).AddStock(amount).Save(ctx)
 		return err
 	})

@@ -4,32 +4,20 @@ import (
 	"cmp"
 	"context"
 	"iter"
-	"maps"
-	"slices"
 	"strings"
-	"sync"
-	"sync/atomic"
 
 	"github.com/tandian/tandian/ent"
 	"github.com/tandian/tandian/internal/platform/actor"
 	"github.com/tandian/tandian/internal/platform/fault"
-	"github.com/tandian/tandian/internal/platform/job"
+	"github.com/tandian/tandian/internal/platform/live"
 	"github.com/tandian/tandian/internal/platform/slice"
 )
 
-// watchers are this instance's subscriptions to orders.
-type watchers struct {
-	endDeadStreams func(context.Context) error
-
-	mu   sync.Mutex
-	open map[*watcher]bool
-}
-
-// watcher keeps only the latest row, whose history holds any steps between.
+// watcher is one subscription to an order.
 type watcher struct {
-	ticket  Ticket
-	latest  atomic.Pointer[ent.Order]
-	changed job.Signal
+	ticket Ticket
+	// history is that of the last row sent. It belongs to changedOrders.
+	history string
 }
 
 // Watch returns an order as it is now, then after each change, until ctx ends.
@@ -38,17 +26,14 @@ func (s *Service) Watch(ctx context.Context, by actor.Actor, ticket Ticket) (ite
 	if sent == nil {
 		return nil, cmp.Or[error](err, fault.New(fault.BadUserInput, "no such order"))
 	}
-	w := &watcher{ticket: ticket, changed: job.NewSignal()}
-	w.latest.Store(sent)
-	s.watchers.join(ctx, w)
+	listener := s.changes.Listen(ctx, &watcher{ticket: ticket, history: sent.History})
 	return func(yield func(*ent.Order) bool) {
 		for more := yield(sent); more; {
-			select {
-			case <-ctx.Done():
+			rows, _ := listener.Next(ctx)
+			if len(rows) == 0 {
 				return
-			case <-w.changed:
 			}
-			latest := w.latest.Load()
+			latest := rows[len(rows)-1] // its history holds any steps between
 			for _, status := range strings.Fields(strings.TrimPrefix(latest.History, sent.History)) {
 				more = more && yield(asOf(*latest, Status(status)))
 			}
@@ -69,39 +54,21 @@ func asOf(row ent.Order, status Status) *ent.Order {
 	return &row
 }
 
-func (all *watchers) join(ctx context.Context, w *watcher) {
-	all.mu.Lock()
-	defer all.mu.Unlock()
-	all.open[w] = true
-	context.AfterFunc(ctx, func() {
-		all.mu.Lock()
-		defer all.mu.Unlock()
-		delete(all.open, w)
-	})
-}
-
-// broadcast reads every watched order in one query.
-func (s *Service) broadcast(ctx context.Context) error {
-	s.watchers.mu.Lock()
-	open := slices.Collect(maps.Keys(s.watchers.open))
-	s.watchers.mu.Unlock()
-	rows, err := s.orders.Load(ctx, slice.Map(open, func(w *watcher) int64 { return w.ticket.Key }))
-	if err != nil {
-		return err
-	}
-	endDeadStreams := sync.OnceValue(func() error { return s.watchers.endDeadStreams(ctx) })
-	for i, w := range open {
-		if rows[i] == nil && w.ticket.age() > pendingLife {
+// changedOrders reads every watched order in one query.
+func (s *Service) changedOrders(ctx context.Context) (changed []live.Delivery[*watcher, *ent.Order], err error) {
+	listeners := s.changes.Listeners()
+	rows, err := s.orders.Load(ctx, slice.Map(listeners, func(l *live.Listener[*watcher, *ent.Order]) int64 {
+		return l.Subject.ticket.Key
+	}))
+	for i, row := range rows {
+		w := listeners[i].Subject
+		if row == nil && w.ticket.age() > pendingLife {
 			s.settler.Submit(context.WithoutCancel(ctx), queued{Ticket: w.ticket}) // the next pass finds it FAILED
 		}
-		if rows[i] == nil || rows[i].History == w.latest.Load().History {
-			continue
+		if row != nil && row.History != w.history {
+			w.history = row.History
+			changed = append(changed, live.Delivery[*watcher, *ent.Order]{To: listeners[i], Update: row})
 		}
-		if err := endDeadStreams(); err != nil {
-			return err
-		}
-		w.latest.Store(rows[i])
-		w.changed.Raise()
 	}
-	return nil
+	return changed, err
 }

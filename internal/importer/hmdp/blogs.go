@@ -36,7 +36,7 @@ func (r *run) importBlogs(ctx context.Context) error {
 			likes := rec.amount("liked")
 			row := tx.Ent().Blog.Create().SetSourceKey(rec.sourceKey()).SetAuthorID(rec.reference("user_id", r.users)).
 				SetTitle(rec.text("title")).SetContent(lineBreak.ReplaceAllString(rec.text("content"), "\n")).SetImageUrls(rec.images("images")).
-				SetScore(scoreFor(rec.created().UnixMicro())).SetBaseLikeCount(likes).SetLikeCount(likes)
+				SetPublishedAt(scoreFor(rec.created().UnixMicro())).SetBaseLikeCount(likes).SetLikeCount(likes)
 			if shop := rec.number("shop_id"); r.shops[shop] != 0 {
 				row.SetShopID(r.shops[shop])
 			} else if shop != 0 {

@@ -3,6 +3,7 @@ package actor
 
 import (
 	"context"
+	"time"
 
 	"github.com/tandian/tandian/internal/platform/fault"
 )
@@ -14,6 +15,8 @@ type Actor struct {
 	// Phone is in E.164 form.
 	Phone string
 	Admin bool
+	// SuspendedUntil is in the past unless the user is suspended.
+	SuspendedUntil time.Time
 	// Address is the client's network address, as rate limits count it.
 	Address string
 }
@@ -30,6 +33,15 @@ func (a Actor) RequireUser() error {
 		return fault.New(fault.Unauthenticated, "sign in first, and send the header Authorization: Bearer TOKEN")
 	}
 	return nil
+}
+
+// RequireActive fails for a guest, and refuses a suspended user. Every write
+// calls it, but for the few that a suspension leaves open.
+func (a Actor) RequireActive() error {
+	if a.SuspendedUntil.After(time.Now()) {
+		return fault.Refuse(fault.Suspended, "", "your account is suspended until %s", a.SuspendedUntil.UTC().Format(time.RFC3339))
+	}
+	return a.RequireUser()
 }
 
 // RequireAdmin fails for all but admins.

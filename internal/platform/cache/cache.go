@@ -13,10 +13,10 @@ import (
 
 	"github.com/prometheus/client_golang/prometheus"
 	"github.com/prometheus/client_golang/prometheus/promauto"
-	"github.com/samber/lo"
 
 	"github.com/tandian/tandian/internal/platform/batch"
 	"github.com/tandian/tandian/internal/platform/kv"
+	"github.com/tandian/tandian/internal/platform/scope"
 	"github.com/tandian/tandian/internal/platform/slice"
 )
 
@@ -40,21 +40,10 @@ type Spec[V any] struct {
 	Name string
 	// TTL is the longest life of an entry: kv.MaxTTL unless given.
 	TTL time.Duration
-	// Lags exempts from checks a cache that not every write drops.
-	Lags bool
+	// SkipAudit is for a cache that may differ from SQL, since not every write drops it.
+	SkipAudit bool
 	// Load reads from SQL, and leaves out the IDs that do not exist.
 	Load func(ctx context.Context, ids []int64) (map[int64]*V, error)
-}
-
-// Only is the ID of the value in a cache that has just one.
-const Only = 1
-
-// Single is the Load of such a cache.
-func Single[V any](load func(context.Context) (V, error)) func(context.Context, []int64) (map[int64]*V, error) {
-	return func(ctx context.Context, _ []int64) (map[int64]*V, error) {
-		value, err := load(ctx)
-		return map[int64]*V{Only: &value}, err
-	}
 }
 
 // Cache returns values that its callers must not change.
@@ -76,7 +65,7 @@ func New[V any](group *Group, spec Spec[V]) *Cache[V] {
 		spec: spec, redis: group.redis, prefix: group.redis.Key(spec.Name + ":"), loader: batch.NewLoader(spec.Load),
 		hits: group.lookups.WithLabelValues(spec.Name, "hit"), misses: group.lookups.WithLabelValues(spec.Name, "miss"),
 	}
-	if !spec.Lags {
+	if !spec.SkipAudit {
 		group.audits = append(group.audits, c)
 	}
 	return c
@@ -99,19 +88,21 @@ func (c *Cache[V]) Get(ctx context.Context, id int64) (*V, error) {
 
 // Fresh is GetMany straight from SQL.
 func (c *Cache[V]) Fresh(ctx context.Context, ids []int64) ([]*V, error) {
-	return c.loader.Load(ctx, ids)
+	return scope.Once(ctx, c.loader, ids, c.loader.Load)
 }
 
 // GetMany returns a value or nil for each ID, in a number of round trips that
-// does not depend on how many there are. Without Redis it reads SQL.
+// does not depend on how many there are. One answer loads a value only once.
 func (c *Cache[V]) GetMany(ctx context.Context, ids []int64) ([]*V, error) {
-	if len(ids) == 0 {
-		return nil, nil
-	}
+	return scope.Once(ctx, c, ids, c.lookUp)
+}
+
+// lookUp reads Redis, and SQL for what Redis lacks or while it is away.
+func (c *Cache[V]) lookUp(ctx context.Context, ids []int64) ([]*V, error) {
 	if !c.redis.IsCurrent() {
 		return c.loader.Load(ctx, ids)
 	}
-	stored, err := c.redis.GetMany(ctx, c.Keys(ids))
+	stored, err := readEntries(ctx, c.redis, c.Keys(ids))
 	if err != nil {
 		return c.loader.Load(ctx, ids)
 	}
@@ -136,7 +127,7 @@ func (c *Cache[V]) GetMany(ctx context.Context, ids []int64) ([]*V, error) {
 		return values, nil
 	}
 	c.misses.Add(float64(len(cold)))
-	loaded, err := c.readThrough(ctx, lo.Uniq(cold))
+	loaded, err := c.readThrough(ctx, cold)
 	for i, id := range ids {
 		if values[i] == nil {
 			values[i] = loaded[id]

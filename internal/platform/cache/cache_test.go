@@ -23,7 +23,7 @@ func nameOf(c *testkit.Client, shop string) string {
 }
 
 func keyOf(site *testkit.Site, shop string) string {
-	return site.Shops.Shops.Key(site.Row(ident.Shop, shop))
+	return site.Redis.Key(fmt.Sprint("shop:", site.Row(ident.Shop, shop)))
 }
 
 func TestUnknownIDsDoNotReachSQL(t *testing.T) {

@@ -18,6 +18,8 @@ const (
 	SoldOut        Reason = "SOLD_OUT"
 	AlreadyOrdered Reason = "ALREADY_ORDERED"
 	WrongStatus    Reason = "WRONG_STATUS"
+	Blocked        Reason = "BLOCKED"
+	Suspended      Reason = "SUSPENDED"
 )
 
 // Refusal is an answer that a person can act on: the API's UserError.

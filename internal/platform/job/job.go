@@ -6,16 +6,26 @@ import (
 	"context"
 	"fmt"
 	"log/slog"
+	"regexp"
 	"runtime/debug"
 	"sync"
 	"time"
+
+	"github.com/samber/lo"
 )
 
-const passTimeout = 10 * time.Second
+const (
+	// PassTimeout bounds one pass of a job.
+	PassTimeout = 10 * time.Second
+	// quietFor is how long a job that keeps failing in one way stays out of the log.
+	quietFor = time.Minute
+)
 
 // Job is a pass that repeats.
 type Job struct {
-	Name  string
+	Name string
+	// Every is the time between passes, of which the first is at the start.
+	// Without it, the job runs only when it is woken.
 	Every time.Duration
 	// Wake, if set, starts a pass early.
 	Wake <-chan struct{}
@@ -24,7 +34,7 @@ type Job struct {
 
 type backgroundKey struct{}
 
-// Background marks ctx as no request's.
+// Background marks ctx as belonging to no request.
 func Background(ctx context.Context) context.Context {
 	return context.WithValue(ctx, backgroundKey{}, true)
 }
@@ -43,33 +53,55 @@ func Run(ctx context.Context, log *slog.Logger, jobs []Job) {
 }
 
 func (j Job) repeat(ctx context.Context, log *slog.Logger) {
-	ticker := time.NewTicker(j.Every)
-	defer ticker.Stop()
-	for failing := false; ; {
-		err := j.once(ctx)
-		// An outage is one line in the log, however long it lasts.
-		if err != nil && !failing && ctx.Err() == nil {
+	var ticks <-chan time.Time
+	var failures failureLog
+	pass := func() {
+		passing, cancel := context.WithTimeout(ctx, PassTimeout)
+		defer cancel()
+		if err := Safely(passing, j.Pass); err != nil && ctx.Err() == nil && failures.isNews(err) {
 			log.Warn("a job failed and will be tried again", "job", j.Name, "cause", err.Error())
 		}
-		failing = err != nil
+	}
+	if j.Every > 0 {
+		ticks = time.Tick(j.Every)
+		pass()
+	}
+	for {
 		select {
 		case <-ctx.Done():
 			return
-		case <-ticker.C:
+		case <-ticks:
 		case <-j.Wake:
 		}
+		pass()
 	}
 }
 
-func (j Job) once(ctx context.Context) (err error) {
+// Safely runs work, and returns its panic as an error.
+func Safely(ctx context.Context, work func(context.Context) error) (err error) {
 	defer func() {
 		if cause := recover(); cause != nil {
 			err = fmt.Errorf("panic: %v\n%s", cause, debug.Stack())
 		}
 	}()
-	ctx, cancel := context.WithTimeout(ctx, passTimeout)
-	defer cancel()
-	return j.Pass(ctx)
+	return work(ctx)
+}
+
+// failureLog remembers when each cause was last logged, so that an outage is one
+// line a minute and a second kind of failure is not lost behind the first.
+type failureLog struct{ loggedAt map[string]time.Time }
+
+// Ports and IDs differ from one attempt to the next.
+var numbers = regexp.MustCompile(`\d+`)
+
+func (f *failureLog) isNews(err error) bool {
+	f.loggedAt = lo.PickBy(f.loggedAt, func(_ string, at time.Time) bool { return time.Since(at) < quietFor })
+	cause := numbers.ReplaceAllString(err.Error(), "")
+	if lo.HasKey(f.loggedAt, cause) {
+		return false
+	}
+	f.loggedAt[cause] = time.Now()
+	return true
 }
 
 // Signal wakes a job. Raising it many times before the job looks counts once.

@@ -1,5 +1,6 @@
-// Package live tells every instance that something changed in SQL. A message
-// carries no data and may be lost, since listeners also poll.
+// Package live is the one hub for live updates. Each instance reads what changed
+// from SQL and hands it to its own subscribers. Redis only says when to look, so
+// an outage of Redis delays an update and never loses one.
 package live
 
 import (
@@ -14,65 +15,74 @@ import (
 	"github.com/tandian/tandian/internal/platform/kv"
 )
 
-// Poll is how late a listener is when a message is lost.
-const Poll = 500 * time.Millisecond
+// poll is how late an update is when an announcement is lost.
+const poll = 500 * time.Millisecond
 
-// Bus is one instance's end of the site's channel.
-type Bus struct {
-	redis    *kv.Client
-	instance string
-	topics   map[string]*Topic
+// Hub is one instance's topics, and its end of the site's channel in Redis.
+type Hub struct {
+	redis      *kv.Client
+	instance   string
+	bells      map[string]*Bell
+	jobs       []job.Job
+	beforeSend func(context.Context) error
 }
 
-// Topic is one kind of change, with one listener on each instance.
-type Topic struct {
+// Bell wakes one job on every instance.
+type Bell struct {
 	// Heard is raised by an announcement on any instance.
 	Heard  job.Signal
 	unsent job.Signal
 }
 
-// NewBus returns a Bus with no topics.
-func NewBus(redis *kv.Client) *Bus {
-	return &Bus{redis: redis, instance: rand.Text(), topics: map[string]*Topic{}}
+// NewHub returns a Hub with no topics.
+func NewHub(redis *kv.Client) *Hub {
+	return &Hub{redis: redis, instance: rand.Text(), bells: map[string]*Bell{}}
 }
 
-// Topic adds a topic, before the Bus runs.
-func (b *Bus) Topic(name string) *Topic {
-	b.topics[name] = &Topic{Heard: job.NewSignal(), unsent: job.NewSignal()}
-	return b.topics[name]
+// BeforeSend sets the check that runs between reading updates and sending them.
+// It ends the streams of dead sessions, which must get nothing written after a logout.
+func (h *Hub) BeforeSend(check func(context.Context) error) { h.beforeSend = check }
+
+// Jobs send each topic's updates.
+func (h *Hub) Jobs() []job.Job { return h.jobs }
+
+// Bell adds a bell, before the Hub runs. Its name is one word.
+func (h *Hub) Bell(name string) *Bell {
+	h.bells[name] = &Bell{Heard: job.NewSignal(), unsent: job.NewSignal()}
+	return h.bells[name]
 }
 
-// Announce never blocks.
-func (t *Topic) Announce() {
-	t.Heard.Raise()
-	t.unsent.Raise()
+// Announce says that something has been committed. It never blocks.
+func (b *Bell) Announce() {
+	b.Heard.Raise()
+	b.unsent.Raise()
 }
 
 // Run carries announcements both ways until ctx ends.
-func (b *Bus) Run(ctx context.Context) {
-	channel := b.redis.Key("live")
-	for name, topic := range b.topics {
-		go b.send(ctx, channel, name, topic)
+func (h *Hub) Run(ctx context.Context) {
+	channel := h.redis.Key("live")
+	for name, bell := range h.bells {
+		go h.publish(ctx, channel, name, bell)
 	}
 	// go-redis reconnects and subscribes again by itself.
-	subscription := b.redis.Direct().Subscribe(ctx, channel)
+	subscription := h.redis.Direct().Subscribe(ctx, channel)
 	context.AfterFunc(ctx, func() { _ = subscription.Close() })
 	for message := range subscription.Channel() {
 		name, sender, _ := strings.Cut(message.Payload, " ")
-		if topic := b.topics[name]; topic != nil && sender != b.instance {
-			topic.Heard.Raise()
+		if bell := h.bells[name]; bell != nil && sender != h.instance {
+			bell.Heard.Raise()
 		}
 	}
 }
 
-func (b *Bus) send(ctx context.Context, channel, name string, topic *Topic) {
+func (h *Hub) publish(ctx context.Context, channel, name string, bell *Bell) {
 	ctx = job.Background(ctx)
 	for {
 		select {
 		case <-ctx.Done():
 			return
-		case <-topic.unsent:
-			_ = b.redis.Run(ctx, func(pipe redis.Pipeliner) { pipe.Publish(ctx, channel, name+" "+b.instance) })
+		case <-bell.unsent:
+			_ = h.redis.Run(ctx, func(pipe redis.Pipeliner) { pipe.Publish(ctx, channel, name+" "+h.instance) })
 		}
 	}
 }

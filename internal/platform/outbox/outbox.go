@@ -12,6 +12,8 @@ import (
 
 	"github.com/samber/lo"
 
+	"github.com/tandian/tandian/ent"
+	entoutboxentry "github.com/tandian/tandian/ent/outboxentry"
 	"github.com/tandian/tandian/internal/platform/job"
 	"github.com/tandian/tandian/internal/platform/kv"
 	"github.com/tandian/tandian/internal/platform/slice"
@@ -36,11 +38,15 @@ type Writer struct {
 // Tx is a transaction that can name stale keys.
 type Tx struct {
 	*store.Tx
-	stale []string
+	stale       []string
+	afterCommit []func()
 }
 
 // Drop has the keys deleted once the transaction commits.
 func (tx *Tx) Drop(keys ...string) { tx.stale = append(tx.stale, keys...) }
+
+// AfterCommit has then called once the transaction has committed and its keys are dropped.
+func (tx *Tx) AfterCommit(then func()) { tx.afterCommit = append(tx.afterCommit, then) }
 
 // New returns a Writer. Its entries are cleared only while its Job runs.
 func New(db *store.DB, redis *kv.Client) *Writer { return &Writer{db: db, redis: redis} }
@@ -48,27 +54,31 @@ func New(db *store.DB, redis *kv.Client) *Writer { return &Writer{db: db, redis:
 // Tx runs write in a transaction, which may be more than once.
 func (w *Writer) Tx(ctx context.Context, write func(context.Context, *Tx) error) error {
 	var (
-		entry int64
-		stale []string
+		tx    *Tx
+		entry *ent.OutboxEntry
 	)
 	err := w.db.Tx(ctx, func(ctx context.Context, inner *store.Tx) (err error) {
-		tx := &Tx{Tx: inner}
-		if err := write(ctx, tx); err != nil {
+		tx, entry = &Tx{Tx: inner}, nil
+		if err := write(ctx, tx); err != nil || len(tx.stale) == 0 {
 			return err
 		}
-		if stale = lo.Uniq(tx.stale); len(stale) > 0 {
-			entry, err = store.SelectOne[int64](ctx, tx,
-				`INSERT INTO outbox_entries (stale_keys, created_at) VALUES ($1, $2) RETURNING id`,
-				strings.Join(stale, " "), time.Now().UnixMicro())
-		}
+		tx.stale = lo.Uniq(tx.stale)
+		entry, err = tx.Ent().OutboxEntry.Create().
+			SetStaleKeys(strings.Join(tx.stale, " ")).SetCreatedAt(time.Now().UnixMicro()).Save(ctx)
 		return err
 	})
-	if err == nil && len(stale) > 0 && w.redis.Delete(context.WithoutCancel(ctx), stale...) == nil {
+	if err != nil {
+		return err
+	}
+	if entry != nil && w.redis.Delete(context.WithoutCancel(ctx), tx.stale...) == nil {
 		w.mu.Lock()
-		w.done = append(w.done, entry)
+		w.done = append(w.done, entry.ID)
 		w.mu.Unlock()
 	}
-	return err
+	for _, then := range tx.afterCommit {
+		then()
+	}
+	return nil
 }
 
 // Job clears finished entries, replays abandoned ones, and brings Redis back
@@ -93,23 +103,20 @@ func (w *Writer) Job() job.Job {
 func (w *Writer) Drain(ctx context.Context) error { return w.replay(ctx, time.Now().Add(time.Hour)) }
 
 func (w *Writer) replay(ctx context.Context, before time.Time) error {
-	type entry struct {
-		ID   int64
-		Keys string `sql:"stale_keys"`
-	}
 	for {
-		entries, err := store.Select[entry](ctx, w.db,
-			`SELECT id, stale_keys FROM outbox_entries WHERE created_at < $1 ORDER BY id LIMIT $2`, before.UnixMicro(), replayBatch)
+		entries, err := w.db.Ent().OutboxEntry.Query().Where(entoutboxentry.CreatedAtLT(before.UnixMicro())).
+			Order(entoutboxentry.ByID()).Limit(replayBatch).All(ctx)
 		if err != nil || len(entries) == 0 {
 			return err
 		}
-		stale := lo.Union(slice.Map(entries, func(e entry) []string { return strings.Fields(e.Keys) })...)
+		stale := lo.Union(slice.Map(entries, func(e *ent.OutboxEntry) []string { return strings.Fields(e.StaleKeys) })...)
 		for keys := range slices.Chunk(stale, 5000) {
 			if err := w.redis.Delete(ctx, keys...); err != nil {
 				return err
 			}
 		}
-		if err := w.clear(ctx, slice.Map(entries, func(e entry) int64 { return e.ID })); err != nil || len(entries) < replayBatch {
+		err = w.clear(ctx, slice.Map(entries, func(e *ent.OutboxEntry) int64 { return e.ID }))
+		if err != nil || len(entries) < replayBatch {
 			return err
 		}
 	}
@@ -120,16 +127,16 @@ func (w *Writer) clear(ctx context.Context, entries []int64) error {
 		return nil
 	}
 	return w.db.Tx(ctx, func(ctx context.Context, tx *store.Tx) error {
-		_, err := tx.Exec(ctx, `DELETE FROM outbox_entries WHERE id = ANY($1)`, entries)
+		_, err := tx.Ent().OutboxEntry.Delete().Where(store.In(entoutboxentry.FieldID, entries)).Exec(ctx)
 		return err
 	})
 }
 
 // Lag is the age of the oldest entry.
 func (w *Writer) Lag(ctx context.Context) (time.Duration, error) {
-	oldest, err := store.SelectOne[int64](ctx, w.db, `SELECT created_at FROM outbox_entries ORDER BY id LIMIT 1`)
-	if oldest == 0 {
+	oldest, err := store.Found(w.db.Ent().OutboxEntry.Query().Order(entoutboxentry.ByID()).First(ctx))
+	if oldest == nil {
 		return 0, err
 	}
-	return time.Since(time.UnixMicro(oldest)), nil
+	return time.Since(time.UnixMicro(oldest.CreatedAt)), nil
 }

@@ -1,135 +1,132 @@
 package page
 
 import (
-	"cmp"
 	"context"
-	"math"
 	"slices"
-	"strings"
 
-	"github.com/tandian/tandian/internal/platform/batch"
+	"github.com/tandian/tandian/internal/platform/actor"
 	"github.com/tandian/tandian/internal/platform/slice"
-	"github.com/tandian/tandian/internal/platform/store"
 )
 
-// Spec describes lists that each belong to one owner, such as a blog's
-// comments. The table needs an index on (Owner, Key, ID).
-type Spec struct {
-	Kind                  Kind
-	Table, Owner, Key, ID string
-	// Where is a further SQL condition, if any.
-	Where string
-	// OldestFirst lists by rising key.
-	OldestFirst bool
-}
+// maxScan bounds the places that one step of a refill selects, for all owners together.
+const maxScan = 5000
 
-// List reads a page for each of many owners in one statement, which concurrent
-// requests for the same window share.
-type List struct {
-	db     *store.DB
-	spec   Spec
-	query  string
-	pages  *batch.Loader[ownerWindow, []Place]
-	counts *batch.Loader[int64, int]
-}
+// Loader returns a row for each ID, or nil where the row is gone or the viewer
+// may not see it.
+type Loader[T any] func(ctx context.Context, by actor.Actor, ids []int64) ([]*T, error)
 
-type ownerWindow struct {
-	owner  int64
-	window Window
-}
-
-const (
-	postgresPages = `SELECT o.owner, p.k, p.id FROM unnest($1::bigint[]) AS o(owner), LATERAL (
-		SELECT {key} AS k, {id} AS id FROM {table} WHERE {owner} = o.owner AND {rest}) p`
-	sqlitePages = `SELECT t.{owner} AS owner, t.{key} AS k, t.{id} AS id FROM (SELECT value FROM json_each($1)) o
-		CROSS JOIN {table} t ON t.rowid IN (SELECT rowid FROM {table} WHERE {owner} = o.value AND {rest})`
-	pastCursor = `{where} AND ({key}, {id}) {past} ($2, $3) ORDER BY {key} {way}, {id} {way} LIMIT $4`
-	countRows  = `SELECT {owner} AS owner, count(*) AS total FROM {table} WHERE {owner} = ANY($1) AND {where} GROUP BY {owner}`
-)
-
-// NewList returns the List that spec describes.
-func NewList(db *store.DB, spec Spec) *List {
-	template := sqlitePages
-	if db.IsPostgres() {
-		template = postgresPages
+// One loads a single row. Row 0, which a false ID decodes to, costs nothing.
+func (load Loader[T]) One(ctx context.Context, by actor.Actor, id int64) (*T, error) {
+	if id == 0 {
+		return nil, nil
 	}
-	l := &List{db: db, spec: spec, query: spec.fill(strings.Replace(template, "{rest}", pastCursor, 1))}
-	l.pages, l.counts = batch.NewLoader(l.loadPages), batch.NewLoader(l.loadCounts)
-	return l
-}
-
-func (s Spec) fill(template string) string {
-	past, way := "<", "DESC"
-	if s.OldestFirst {
-		past, way = ">", "ASC"
-	}
-	return strings.NewReplacer("{table}", s.Table, "{owner}", s.Owner, "{key}", s.Key, "{id}", s.ID,
-		"{where}", cmp.Or(s.Where, "true"), "{past}", past, "{way}", way).Replace(template)
-}
-
-// Pages returns the requested page of each owner's list.
-func (l *List) Pages(ctx context.Context, owners []int64, request Request) ([]Page, error) {
-	window, err := request.Window(l.spec.Kind)
+	rows, err := load(ctx, by, []int64{id})
 	if err != nil {
 		return nil, err
 	}
-	found, err := l.pages.Load(ctx, slice.Map(owners, func(owner int64) ownerWindow { return ownerWindow{owner, window} }))
-	return slice.Map(found, window.Cut), err
+	return rows[0], nil
 }
 
-// Counts returns the length of each owner's list.
-func (l *List) Counts(ctx context.Context, owners []int64) ([]int, error) {
-	return l.counts.Load(ctx, owners)
+// Start says where to read one owner's list from: after a place, or from its
+// beginning if After is nil.
+type Start struct {
+	Owner int64
+	After *Place
 }
 
-// Places returns, by owner, the places in the window and one more.
-func (l *List) Places(ctx context.Context, owners []int64, window Window) (map[int64][]Place, error) {
-	type row struct{ Owner, K, ID int64 }
-	after := window.After
-	if !window.Resumed {
-		after = Place{Key: math.MaxInt64}
-		if l.spec.OldestFirst {
-			after = Place{Key: math.MinInt64}
+// Selector returns the next places from each start, in order. It returns fewer
+// than limit only where the list ends.
+type Selector func(ctx context.Context, starts []Start, limit int) ([][]Place, error)
+
+// Whole is the Selector of a list that has no owners.
+func Whole(next func(ctx context.Context, after *Place, limit int) ([]Place, error)) Selector {
+	return func(ctx context.Context, starts []Start, limit int) ([][]Place, error) {
+		places, err := next(ctx, starts[0].After, limit)
+		return [][]Place{places}, err
+	}
+}
+
+// Filter knows which people are hidden from a viewer.
+type Filter interface {
+	Hidden(ctx context.Context, by actor.Actor) (func(person int64) bool, error)
+}
+
+// List describes lists that each belong to one owner, such as a blog's comments.
+type List[T any] struct {
+	Kind   Kind
+	Select Selector
+	Load   Loader[T]
+	// Filter is optional. It lets a refill pass over a long run of a hidden
+	// person's items without loading them.
+	Filter Filter
+}
+
+// Page returns the requested page of one owner's list, or of a Whole list.
+func (l List[T]) Page(ctx context.Context, by actor.Actor, owner int64, request Request) (Page[T], error) {
+	pages, err := l.Pages(ctx, by, []int64{owner}, request)
+	if err != nil {
+		return Page[T]{}, err
+	}
+	return pages[0], nil
+}
+
+// Pages returns the requested page of each owner's list, as the viewer sees it.
+// A page is full unless it is the last, and the round trips do not depend on the
+// number of owners.
+func (l List[T]) Pages(ctx context.Context, by actor.Actor, owners []int64, request Request) ([]Page[T], error) {
+	window, err := request.Window(l.Kind)
+	if err != nil {
+		return nil, err
+	}
+	wanted := window.Size + 1 // the extra item shows whether there is a next page
+	scanOf := make(map[int64]*scan[T], len(owners))
+	var unfinished []*scan[T]
+	for _, owner := range owners {
+		if scanOf[owner] == nil {
+			scanOf[owner] = &scan[T]{Start: Start{owner, window.After}, missing: wanted}
+			unfinished = append(unfinished, scanOf[owner])
 		}
 	}
-	rows, err := store.Select[row](ctx, l.db, l.query, owners, after.Key, after.ID, window.Size+1)
-	slices.SortFunc(rows, func(a, b row) int { return Compare(Place{a.K, a.ID}, Place{b.K, b.ID}) })
-	if !l.spec.OldestFirst {
-		slices.Reverse(rows)
-	}
-	places := make(map[int64][]Place, len(owners))
-	for _, r := range rows {
-		places[r.Owner] = append(places[r.Owner], Place{r.K, r.ID})
-	}
-	return places, err
-}
-
-// Compare orders places by rising key, then ID.
-func Compare(a, b Place) int { return cmp.Or(cmp.Compare(a.Key, b.Key), cmp.Compare(a.ID, b.ID)) }
-
-func (l *List) loadPages(ctx context.Context, wanted []ownerWindow) (map[ownerWindow][]Place, error) {
-	owners := map[Window][]int64{}
-	for _, w := range wanted {
-		owners[w.window] = append(owners[w.window], w.owner)
-	}
-	found := make(map[ownerWindow][]Place, len(wanted))
-	for window, sharing := range owners {
-		places, err := l.Places(ctx, sharing, window)
-		if err != nil {
+	for round := 0; len(unfinished) > 0; round++ {
+		if err := l.advance(ctx, by, unfinished, wanted, round); err != nil {
 			return nil, err
 		}
-		for owner, list := range places {
-			found[ownerWindow{owner, window}] = list
-		}
+		unfinished = slices.DeleteFunc(unfinished, (*scan[T]).isFinished)
 	}
-	return found, nil
+	return slice.Map(owners, func(owner int64) Page[T] { return scanOf[owner].page(l.Kind, window) }), nil
 }
 
-func (l *List) loadCounts(ctx context.Context, owners []int64) (map[int64]int, error) {
-	rows, err := store.Select[struct{ Owner, Total int64 }](ctx, l.db, l.spec.fill(countRows), owners)
-	counts := make(map[int64]int, len(rows))
-	for _, row := range rows {
-		counts[row.Owner] = int(row.Total)
+// advance takes every scan one step further. The first round assumes that nothing
+// is hidden. Each later one looks further ahead, and loads more spare rows.
+func (l List[T]) advance(ctx context.Context, by actor.Actor, scans []*scan[T], wanted, round int) error {
+	growth := 1 << (2 * min(round, 6))
+	limit := max(wanted, min(wanted*growth, maxScan/len(scans)))
+	spare := min(growth-1, MaxSize/len(scans))
+	selected, err := l.Select(ctx, slice.Map(scans, func(s *scan[T]) Start { return s.Start }), limit)
+	if err != nil {
+		return err
 	}
-	return counts, err
+	hidden := func(int64) bool { return false }
+	if round > 0 && l.Filter != nil {
+		if hidden, err = l.Filter.Hidden(ctx, by); err != nil {
+			return err
+		}
+	}
+	candidates := make([][]Place, len(scans))
+	for i, s := range scans {
+		candidates[i] = s.pick(selected[i], len(selected[i]) < limit, spare, hidden)
+	}
+	ids := IDs(slices.Concat(candidates...))
+	if len(ids) == 0 {
+		return nil
+	}
+	rows, err := l.Load(ctx, by, ids)
+	if err != nil {
+		return err
+	}
+	for i, s := range scans {
+		s.keep(candidates[i], rows[:len(candidates[i])])
+		rows = rows[len(candidates[i]):]
+	}
+	return nil
 }

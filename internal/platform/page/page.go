@@ -1,12 +1,16 @@
-// Package page is the one way to page: by the sort key and ID of the last item
-// seen, so that a page is not moved by what is added or removed before it.
+// Package page is the one way to read a list: select places, load their rows,
+// leave out what the viewer may not see, and refill. A page continues from the
+// sort key and ID of the last item seen, so it is not moved by what is added or
+// removed before it.
 package page
 
 import (
-	"encoding/base64"
-	"encoding/binary"
+	"cmp"
+
+	"github.com/samber/lo"
 
 	"github.com/tandian/tandian/internal/platform/fault"
+	"github.com/tandian/tandian/internal/platform/slice"
 )
 
 const (
@@ -15,98 +19,73 @@ const (
 	MaxSize = 100
 )
 
-// Kind marks the cursors of one kind of list, which no other list accepts.
-type Kind byte
-
-// The values are part of the cursors that clients hold.
-const (
-	Blogs Kind = iota + 1
-	HotBlogs
-	Feed
-	LikedBlogs
-	Likers
-	Follows
-	CommonFollows
-	Comments
-	Vouchers
-	Orders
-	ShopsByDistance
-	ShopsByRating
-	ShopsByRatingCount
-)
-
 // Request is a client's paging arguments.
 type Request struct {
 	First *int
 	After *string
 }
 
-// Place is an item's position in a list.
-type Place struct{ Key, ID int64 }
-
 // Window is a checked Request.
 type Window struct {
-	Kind Kind
 	Size int
-	// After is the last place seen, if Resumed.
-	After   Place
-	Resumed bool
-}
-
-// Page is the places of one page's items, in order.
-type Page struct {
-	Kind                 Kind
-	Places               []Place
-	HasNext, HasPrevious bool
+	// After is the last place seen, or nil for the first page.
+	After *Place
 }
 
 // Window checks the request for a list of this kind.
-func (r Request) Window(kind Kind) (w Window, err error) {
-	w = Window{Kind: kind, Size: defaultSize, Resumed: r.After != nil}
-	if r.First != nil {
-		w.Size = *r.First
+func (r Request) Window(kind Kind) (Window, error) {
+	window := Window{Size: lo.FromPtrOr(r.First, defaultSize)}
+	if window.Size < 0 || window.Size > MaxSize {
+		return window, fault.New(fault.BadUserInput, "first must be from 0 to %d, not %d", MaxSize, window.Size)
 	}
-	if w.Size < 0 || w.Size > MaxSize {
-		return w, fault.New(fault.BadUserInput, "first must be from 0 to %d, not %d", MaxSize, w.Size)
+	if r.After == nil {
+		return window, nil
 	}
-	if w.Resumed {
-		w.After, err = kind.Parse("after", *r.After)
-	}
-	return w, err
+	after, err := kind.Parse("after", *r.After)
+	window.After = &after
+	return window, err
 }
 
-// Cut makes the page from the places that follow After: one more than fits, if
-// there are that many.
-func (w Window) Cut(places []Place) Page {
-	return Page{Kind: w.Kind, Places: places[:min(len(places), w.Size)], HasNext: len(places) > w.Size, HasPrevious: w.Resumed}
+// Place is an item's position in a list.
+type Place struct {
+	Key, ID int64
+	// Person is the user behind the item, if the list knows without loading it.
+	// It is no part of a cursor.
+	Person int64
 }
 
-// IDs lists the page's items.
-func (p Page) IDs() []int64 {
-	ids := make([]int64, len(p.Places))
-	for i, place := range p.Places {
-		ids[i] = place.ID
-	}
-	return ids
+// Compare orders places by rising key, then ID.
+func Compare(a, b Place) int { return cmp.Or(cmp.Compare(a.Key, b.Key), cmp.Compare(a.ID, b.ID)) }
+
+// IDs lists the items at some places.
+func IDs(places []Place) []int64 { return slice.Map(places, func(p Place) int64 { return p.ID }) }
+
+// Page is one page of a list. Rows[i] is at Places[i], and is never nil.
+type Page[T any] struct {
+	Kind                 Kind
+	Places               []Place
+	Rows                 []*T
+	HasNext, HasPrevious bool
 }
 
-// Cursor encodes a place.
-func (k Kind) Cursor(place Place) string {
-	packed := append(make([]byte, 0, 1+2*binary.MaxVarintLen64), byte(k))
-	return base64.RawURLEncoding.EncodeToString(binary.AppendVarint(binary.AppendVarint(packed, place.Key), place.ID))
+// Packed is the start of a list as a cache keeps it: pairs of key and ID.
+type Packed [][2]int64
+
+// Pack packs places.
+func Pack(places []Place) Packed {
+	return slice.Map(places, func(p Place) [2]int64 { return [2]int64{p.Key, p.ID} })
 }
 
-// Parse decodes a cursor, blaming the named argument for a bad one.
-func (k Kind) Parse(argument, cursor string) (Place, error) {
-	var place Place
-	if packed, _ := base64.RawURLEncoding.DecodeString(cursor); len(packed) > 1 {
-		var size int
-		if place.Key, size = binary.Varint(packed[1:]); size > 0 {
-			place.ID, _ = binary.Varint(packed[1+size:])
+// After returns up to limit places: from the beginning or, in a falling list, below a place.
+func (p Packed) After(after *Place, limit int) []Place {
+	places := make([]Place, 0, min(limit, len(p)))
+	for _, pair := range p {
+		if len(places) == limit {
+			break
+		}
+		if place := (Place{Key: pair[0], ID: pair[1]}); after == nil || Compare(place, *after) < 0 {
+			places = append(places, place)
 		}
 	}
-	if k.Cursor(place) != cursor {
-		return Place{}, fault.New(fault.BadUserInput, "%s is not a cursor of this list", argument)
-	}
-	return place, nil
+	return places
 }

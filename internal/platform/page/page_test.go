@@ -12,7 +12,7 @@ import (
 
 // FuzzCursor: a place has one cursor, which no other list accepts.
 func FuzzCursor(f *testing.F) {
-	const list, other = page.ShopsByRating, page.ShopsByDistance
+	const list, other page.Kind = 1, 2
 	f.Add(list.Cursor(page.Place{Key: 5, ID: 9}), int64(0), int64(0))
 	f.Add(list.Cursor(page.Place{})+"AA", int64(math.MinInt64), int64(math.MaxInt64))
 	f.Add("____________________", int64(-1), int64(1))

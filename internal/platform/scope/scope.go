@@ -18,6 +18,14 @@ func New(ctx context.Context) context.Context {
 	return context.WithValue(ctx, contextKey{}, &Scope{})
 }
 
+// Ensure returns ctx if it has a Scope, and otherwise one with a new Scope.
+func Ensure(ctx context.Context) context.Context {
+	if ctx.Value(contextKey{}) != nil {
+		return ctx
+	}
+	return New(ctx)
+}
+
 // Of returns the value that owner keeps in the context's Scope, which is zero
 // at first. Outside a Scope it returns a new zero value each time.
 func Of[T any](ctx context.Context, owner any) *T {

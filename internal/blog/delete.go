@@ -1,0 +1,49 @@
+package blog
+
+import (
+	"context"
+
+	entcomment "github.com/tandian/tandian/ent/comment"
+	entlike "github.com/tandian/tandian/ent/like"
+	"github.com/tandian/tandian/internal/platform/actor"
+	"github.com/tandian/tandian/internal/platform/fault"
+	"github.com/tandian/tandian/internal/platform/outbox"
+)
+
+// Delete removes a blog with its likes and comments.
+func (s *Service) Delete(ctx context.Context, by actor.Actor, id int64) error {
+	if err := by.RequireActive(); err != nil {
+		return err
+	}
+	return s.writer.Tx(ctx, func(ctx context.Context, tx *outbox.Tx) error { return s.DeleteIn(ctx, tx, by, id) })
+}
+
+// DeleteIn is Delete within a larger transaction.
+func (s *Service) DeleteIn(ctx context.Context, tx *outbox.Tx, by actor.Actor, id int64) error {
+	row, err := s.lock(ctx, tx, id, "id")
+	if err != nil {
+		return err
+	}
+	deleted := Event{BlogID: id, AuthorID: row.AuthorID}
+	if row.AuthorID != by.UserID {
+		if !by.Admin {
+			return fault.New(fault.Forbidden, "only its author or an admin may delete a blog")
+		}
+		deleted.ModeratorID = by.UserID
+	}
+	// These would go by cascade, but then under the locks of the shop and the clock.
+	if _, err := tx.Ent().Like.Delete().Where(entlike.BlogID(id)).Exec(ctx); err != nil {
+		return err
+	}
+	if _, err := tx.Ent().Comment.Delete().Where(entcomment.BlogID(id)).Exec(ctx); err != nil {
+		return err
+	}
+	tx.Drop(s.hot.Key())
+	return s.writeAtNextTick(ctx, tx, row.Rating != nil, row.ShopID, row.AuthorID, func(at int64) error {
+		if err := tx.Ent().Blog.DeleteOneID(id).Exec(ctx); err != nil {
+			return err
+		}
+		deleted.At = at
+		return s.Deleted.Record(ctx, tx, deleted)
+	})
+}

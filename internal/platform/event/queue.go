@@ -1,0 +1,81 @@
+package event
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"github.com/samber/lo"
+
+	entevent "github.com/tandian/tandian/ent/event"
+	"github.com/tandian/tandian/internal/platform/job"
+	"github.com/tandian/tandian/internal/platform/store"
+)
+
+const (
+	// poll is how long an event may wait for its consumers. Looking at intervals,
+	// and not after each commit, gathers a busy site's events into large batches.
+	poll = 250 * time.Millisecond
+	// givenUpLife is how long work that was given up can still be sent again.
+	givenUpLife = 30 * 24 * time.Hour
+)
+
+// Queue is the queued consumers of one instance. Their work is rows in SQL, so
+// it outlives a crash, and any instance may do it.
+type Queue struct {
+	db        *store.DB
+	consumers map[string]*consumer
+}
+
+// NewQueue returns a Queue with no consumers.
+func NewQueue(db *store.DB) *Queue { return &Queue{db: db, consumers: map[string]*consumer{}} }
+
+func (q *Queue) add(c *consumer) {
+	if q.consumers[c.Name] != nil {
+		panic("two consumers are named " + c.Name)
+	}
+	q.consumers[c.Name] = c
+}
+
+// Jobs run the consumers. Each has workers of its own, so a slow one delays no other.
+func (q *Queue) Jobs() []job.Job {
+	jobs := []job.Job{
+		{Name: "find due events", Every: poll, Pass: q.wakeConsumers},
+		{Name: "prune events", Every: time.Hour, Pass: q.prune},
+	}
+	for _, c := range q.consumers {
+		worker := job.Job{Name: c.Name, Wake: c.due, Pass: c.work}
+		jobs = append(jobs, slices.Repeat([]job.Job{worker}, max(c.Workers, 1))...)
+	}
+	return jobs
+}
+
+// wakeConsumers is one look at an index for each consumer, however long its backlog.
+func (q *Queue) wakeConsumers(ctx context.Context) error {
+	names, err := store.Select[string](ctx, q.db, `
+		SELECT name FROM unnest($1::text[]) AS known(name)
+		WHERE (SELECT min(due_at) FROM events WHERE consumer = name) <= $2`, lo.Keys(q.consumers), time.Now().UnixMicro())
+	for _, name := range names {
+		q.consumers[name].due.Raise()
+	}
+	return err
+}
+
+func (q *Queue) prune(ctx context.Context) error {
+	return q.db.Tx(ctx, func(ctx context.Context, tx *store.Tx) error {
+		old := entevent.OccurredAtLT(time.Now().Add(-givenUpLife).UnixMicro())
+		_, err := tx.Ent().Event.Delete().Where(entevent.DueAtIsNil(), old).Exec(ctx)
+		return err
+	})
+}
+
+// Resend gives one more attempt to the work that a consumer gave up, and says
+// how many events that is. The consumer need not be one of this process's.
+func (q *Queue) Resend(ctx context.Context, consumer string) (count int, err error) {
+	err = q.db.Tx(ctx, func(ctx context.Context, tx *store.Tx) error {
+		count, err = tx.Ent().Event.Update().Where(entevent.Consumer(consumer), entevent.DueAtIsNil()).
+			SetDueAt(time.Now().UnixMicro()).Save(ctx)
+		return err
+	})
+	return count, err
+}

@@ -1,0 +1,130 @@
+// Package visibility decides who is hidden from whom: either side of a block from
+// the other, a suspended user from all but admins, and a deleted account from
+// everyone. Shared caches hold rows, and this filter stands above them.
+package visibility
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"github.com/tandian/tandian/ent"
+	"github.com/tandian/tandian/internal/platform/actor"
+	"github.com/tandian/tandian/internal/platform/cache"
+	"github.com/tandian/tandian/internal/platform/outbox"
+	"github.com/tandian/tandian/internal/platform/page"
+	"github.com/tandian/tandian/internal/platform/scope"
+	"github.com/tandian/tandian/internal/platform/store"
+)
+
+// Service is the feature. Package moderation writes what it reads.
+type Service struct {
+	db      *store.DB
+	blocks  *cache.Cache[blocks]
+	ejected *cache.Local[ejected]
+}
+
+// blocks is one user's blocks in both directions, by rising ID.
+type blocks struct {
+	Blocking  []int64 `json:"b,omitempty"`
+	BlockedBy []int64 `json:"y,omitempty"`
+}
+
+// ejected is the users who are suspended, or deleted with content left to purge.
+type ejected map[int64]*ent.User
+
+// New returns the feature.
+func New(db *store.DB, caches *cache.Group) *Service {
+	s := &Service{db: db}
+	s.blocks = cache.New(caches, cache.Spec[blocks]{Name: "blocks", Load: s.loadBlocks})
+	s.ejected = cache.NewLocal(caches, "ejected", s.loadEjected)
+	return s
+}
+
+// Filtered returns a Loader that leaves out the rows of hidden people. What it
+// needs to know is read in the same round trip as the rows.
+func Filtered[T any](s *Service, load func(context.Context, []int64) ([]*T, error), personOf func(*T) int64,
+) page.Loader[T] {
+	return func(ctx context.Context, by actor.Actor, ids []int64) ([]*T, error) {
+		ctx = s.prefetch(ctx, by)
+		rows, err := load(ctx, ids)
+		if err != nil {
+			return nil, err
+		}
+		hidden, err := s.Hidden(ctx, by)
+		if err != nil {
+			return nil, err
+		}
+		for i, row := range rows {
+			if row != nil && hidden(personOf(row)) {
+				rows[i] = nil
+			}
+		}
+		return rows, nil
+	}
+}
+
+func (s *Service) prefetch(ctx context.Context, by actor.Actor) context.Context {
+	ctx = scope.Ensure(ctx)
+	s.ejected.Prefetch(ctx)
+	if !by.IsGuest() {
+		s.blocks.Prefetch(ctx, by.UserID)
+	}
+	return ctx
+}
+
+// Hidden returns a test of whether a person is hidden from the viewer. Blocking
+// an admin hides nothing from them, or it would be a way to escape moderation.
+func (s *Service) Hidden(ctx context.Context, by actor.Actor) (func(person int64) bool, error) {
+	ctx = s.prefetch(ctx, by)
+	ejected, err := s.ejected.Get(ctx)
+	if err != nil {
+		return nil, err
+	}
+	mine, err := s.blocksOf(ctx, by)
+	if err != nil {
+		return nil, err
+	}
+	return func(person int64) bool {
+		user := (*ejected)[person]
+		switch {
+		case person == by.UserID:
+			return false
+		case user != nil && user.DeletedAt != nil, has(mine.Blocking, person):
+			return true
+		case by.Admin:
+			return false
+		default:
+			return has(mine.BlockedBy, person) || user != nil && user.SuspendedUntil.After(time.Now())
+		}
+	}, nil
+}
+
+// Blocks reports whether the viewer blocks a person.
+func (s *Service) Blocks(ctx context.Context, by actor.Actor, person int64) (bool, error) {
+	mine, err := s.blocksOf(ctx, by)
+	if err != nil {
+		return false, err
+	}
+	return has(mine.Blocking, person), nil
+}
+
+// InvalidateBlocks is for a transaction that changes these users' blocks, on either side.
+func (s *Service) InvalidateBlocks(tx *outbox.Tx, userIDs ...int64) {
+	tx.Drop(s.blocks.Keys(userIDs)...)
+}
+
+// InvalidateEjected is for a transaction that suspends, restores, deletes or purges a user.
+func (s *Service) InvalidateEjected(tx *outbox.Tx) { tx.Drop(s.ejected.Key()) }
+
+func (s *Service) blocksOf(ctx context.Context, by actor.Actor) (*blocks, error) {
+	if by.IsGuest() {
+		return &blocks{}, nil
+	}
+	return s.blocks.Get(ctx, by.UserID)
+}
+
+func has(rising []int64, id int64) bool {
+	_, found := slices.BinarySearch(rising, id)
+	return found
+}
