@@ -7,7 +7,9 @@ services:
     ports: ["127.0.0.1:8080:8080"]
     env_file: [{ path: .env, required: false }]
     environment:
-      DATABASE_URL: postgres://tandian:${POSTGRES_PASSWORD:-tandian}@postgres/tandian?sslmode=disable
+      DATABASE_URL: postgres://tandian@postgres/tandian?sslmode=disable
+      # The password stays out of the URL, where a / or # would need percent-encoding.
+      PGPASSWORD: ${POSTGRES_PASSWORD:-tandian}
       REDIS_URL: redis://redis:6379
     volumes: [images:/data]
     stop_grace_period: 20s

@@ -47,7 +47,7 @@ func (c *command) Run(ctx context.Context, console app.Console) error {
 	return app.With(ctx, c.Settings, console, func(a *app.App) error {
 		target := hmdp.Target{DB: a.DB, Writer: a.Writer, Redis: a.Redis, Site: a.Site, Shops: a.Shops, Feed: a.Feed}
 		return hmdp.Import(ctx, target, dump, hmdp.Options{
-			PhoneRegion: strings.ToUpper(strings.TrimSpace(c.PhoneRegion)), OrderTTL: c.OrderTTL, ImageBase: c.ImageBase, LikesFrom: c.LikesFrom,
+			PhoneRegion: a.Site.PhoneRegion, OrderTTL: c.OrderTTL, ImageBase: c.ImageBase, LikesFrom: c.LikesFrom,
 			Counts: console.Out, Notes: console.Err,
 		})
 	})

@@ -31,7 +31,6 @@ import (
 	"github.com/tandian/tandian/internal/platform/live"
 	"github.com/tandian/tandian/internal/platform/outbox"
 	"github.com/tandian/tandian/internal/platform/ratelimit"
-	"github.com/tandian/tandian/internal/platform/site"
 	"github.com/tandian/tandian/internal/platform/store"
 	"github.com/tandian/tandian/internal/shop"
 	"github.com/tandian/tandian/internal/visibility"
@@ -76,6 +75,9 @@ func open(ctx context.Context, settings Settings, serving *ServeSettings, observ
 	a := &App{log: observers.Log, metrics: prometheus.NewRegistry()}
 	err := a.connect(ctx, settings, serving != nil, observers)
 	if err == nil {
+		err = settings.adopt(a.Site)
+	}
+	if err == nil {
 		err = a.wire(ctx, settings, cmp.Or(serving, &ServeSettings{}))
 	}
 	if err != nil {
@@ -85,11 +87,11 @@ func open(ctx context.Context, settings Settings, serving *ServeSettings, observ
 }
 
 func (a *App) connect(ctx context.Context, settings Settings, serving bool, observers Observers) (err error) {
-	if a.DB, err = openSQL(ctx, settings, observers.SQL); err != nil {
+	if a.DB, err = openSQL(ctx, settings, observers); err != nil {
 		return err
 	}
 	a.onClose(a.DB.Close)
-	if a.Site, err = site.Load(ctx, a.DB, settings.Currency, settings.zone); err != nil {
+	if a.Site, err = a.loadSite(ctx, settings, serving); err != nil {
 		return err
 	}
 	options := kv.Options{URL: settings.RedisURL, Prefix: a.Site.RedisPrefix(), Log: a.log, Observe: observers.Redis}

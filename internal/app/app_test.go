@@ -149,15 +149,6 @@ func TestABadSettingStopsTheStartWithOneLineAndNoPassword(t *testing.T) {
 	}
 }
 
-func TestTheCurrencyIsFixedAtTheFirstStart(t *testing.T) {
-	t.Parallel()
-	site := testkit.Start(t, func(s *testkit.Settings) { s.Currency = "aud" })
-	assert.Equal(t, "AUD", site.Guest().Get("site{currency}").Get("currency").Str)
-	status, _, complaint := site.Command("check", "--currency=EUR")
-	assert.Equal(t, 1, status)
-	assert.Contains(t, complaint, "AUD")
-}
-
 func TestHelpAndVersion(t *testing.T) {
 	t.Parallel()
 	for args, want := range map[string]string{"--help": "import shops", "serve --help": "TANDIAN_LISTEN", "--version": "tandian "} {

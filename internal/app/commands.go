@@ -58,14 +58,11 @@ type tokenCommand struct {
 }
 
 func (c *tokenCommand) Run(ctx context.Context, settings *Settings, console Console) error {
-	if err := settings.normalise(); err != nil {
-		return err
-	}
-	phone, err := account.ParsePhone(c.Phone, settings.PhoneRegion)
-	if err != nil {
-		return err
-	}
 	return With(ctx, *settings, console, func(a *App) error {
+		phone, err := account.ParsePhone(c.Phone, a.Site.PhoneRegion)
+		if err != nil {
+			return err
+		}
 		token, _, err := a.Accounts.StartSession(ctx, phone)
 		if err == nil {
 			_, err = fmt.Fprintln(console.Out, token)
@@ -102,12 +99,11 @@ func (c *checkCommand) Run(ctx context.Context, settings *Settings, console Cons
 
 type migrateCommand struct{}
 
-// Run leaves the site uncreated, so that the first start still chooses the currency.
 func (migrateCommand) Run(ctx context.Context, settings *Settings, console Console) error {
 	if err := settings.normalise(); err != nil {
 		return err
 	}
-	db, err := openSQL(ctx, *settings, nil)
+	db, err := openSQL(ctx, *settings, console.Observers())
 	if err != nil {
 		return err
 	}

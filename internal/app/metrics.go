@@ -28,6 +28,9 @@ func (a *App) metricsHandler() http.Handler {
 		gauge("tandian_sale_backlog", "Admitted buyers in the Streams who have no order yet.", func() float64 {
 			return float64(a.Vouchers.Backlog())
 		}),
+		prometheus.NewCounterFunc(
+			prometheus.CounterOpts{Name: "tandian_sql_deadlocks_total", Help: "Times that a transaction lost a deadlock."},
+			func() float64 { return float64(a.DB.Deadlocks()) }),
 		gauge("tandian_redis_connections_in_use", "Connections taken from the Redis pool.", func() float64 {
 			pool := a.Redis.Direct().PoolStats()
 			return float64(pool.TotalConns) - float64(pool.IdleConns)

@@ -7,9 +7,8 @@ import (
 	"time"
 	_ "time/tzdata" // for --time-zone on a machine that has no zone files
 
-	"golang.org/x/text/currency"
-
 	"github.com/tandian/tandian/internal/account"
+	"github.com/tandian/tandian/internal/platform/site"
 )
 
 // Settings are the flags that every command takes.
@@ -24,16 +23,19 @@ type Settings struct {
 	AdminPhones []string      `help:"Phones of the admins, comma-separated." placeholder:"PHONE"`
 	SessionTTL  time.Duration `default:"168h" help:"Idle time after which a session ends."`
 	OrderTTL    time.Duration `default:"15m" help:"Time to pay for an order."`
-	PhoneRegion string        `default:"CN" help:"Region of phone numbers typed without a country code."`
-	Currency    string        `help:"ISO 4217 code of all prices, fixed at the first start. CNY unless given." placeholder:"CODE"`
-	TimeZone    string        `default:"Asia/Shanghai" help:"Zone in which days begin, for check-ins and visitor counts."`
+	PhoneRegion string        `help:"Region of phone numbers typed without a country code. The site remembers it; CN at first." placeholder:"CODE"`
+	Currency    string        `help:"ISO 4217 code of all prices, fixed once the site holds one. The site remembers it; CNY at first." placeholder:"CODE"`
+	TimeZone    string        `help:"Zone in which days begin, for check-ins and visitor counts. The site remembers it; Asia/Shanghai at first." placeholder:"ZONE"`
 
-	zone *time.Location
+	// dryRun opens a site that exists, without migrating it or remembering anything.
+	dryRun bool
 }
 
 // normalise checks the settings and gives them their canonical spelling.
-func (s *Settings) normalise() (err error) {
-	s.PhoneRegion, s.Currency = strings.ToUpper(strings.TrimSpace(s.PhoneRegion)), strings.ToUpper(strings.TrimSpace(s.Currency))
+func (s *Settings) normalise() error {
+	s.PhoneRegion = strings.ToUpper(strings.TrimSpace(s.PhoneRegion))
+	s.Currency = strings.ToUpper(strings.TrimSpace(s.Currency))
+	s.TimeZone = strings.TrimSpace(s.TimeZone)
 	switch {
 	case (s.DatabaseURL == "") != (s.RedisURL == ""):
 		return errors.New("give both --database-url (DATABASE_URL) and --redis-url (REDIS_URL), or neither")
@@ -45,15 +47,18 @@ func (s *Settings) normalise() (err error) {
 		return errors.New("--session-ttl must be longer than zero")
 	case s.OrderTTL <= 0:
 		return errors.New("--order-ttl must be longer than zero")
-	case !account.IsRegion(s.PhoneRegion):
+	case s.PhoneRegion != "" && !account.IsRegion(s.PhoneRegion):
 		return fmt.Errorf("--phone-region %q is not a two-letter region such as CN or AU", s.PhoneRegion)
 	}
-	if _, err := currency.ParseISO(s.Currency); s.Currency != "" && err != nil {
-		return fmt.Errorf("--currency %q is not an ISO 4217 code such as CNY or AUD", s.Currency)
-	}
-	if s.zone, err = time.LoadLocation(s.TimeZone); err != nil || s.zone == time.Local {
+	if zone, err := time.LoadLocation(s.TimeZone); err != nil || zone == time.Local {
 		return fmt.Errorf("--time-zone %q is not a zone name such as Asia/Shanghai", s.TimeZone)
 	}
+	return nil
+}
+
+// adopt completes the settings with what the site remembers.
+func (s *Settings) adopt(site site.Site) (err error) {
+	s.PhoneRegion, s.Currency, s.TimeZone = site.PhoneRegion, site.Currency, site.Zone.String()
 	s.AdminPhones = entries(s.AdminPhones)
 	for i, typed := range s.AdminPhones {
 		if s.AdminPhones[i], err = account.ParsePhone(typed, s.PhoneRegion); err != nil {

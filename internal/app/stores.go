@@ -21,9 +21,10 @@ const (
 	redisFile    = "redis-url"
 )
 
-func openSQL(ctx context.Context, settings Settings, observe store.Observer) (*store.DB, error) {
+func openSQL(ctx context.Context, settings Settings, observers Observers) (*store.DB, error) {
 	options := store.Options{
-		Connections: settings.DatabaseConnections, SearchConnections: settings.SearchConnections, Observe: observe,
+		Connections: settings.DatabaseConnections, SearchConnections: settings.SearchConnections,
+		AsItIs: settings.dryRun, Observe: observers.SQL, Log: observers.Log,
 	}
 	if settings.DatabaseURL != "" {
 		return store.OpenPostgres(ctx, settings.DatabaseURL, options)

@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
-	"net/url"
 	"strings"
 	"time"
 
@@ -15,6 +14,7 @@ import (
 	"github.com/minio/minio-go/v7/pkg/credentials"
 
 	"github.com/tandian/tandian/internal/platform/fault"
+	"github.com/tandian/tandian/internal/platform/secreturl"
 )
 
 const bucketTimeout = 5 * time.Second
@@ -27,19 +27,19 @@ type Bucket struct {
 
 // OpenBucket connects to a bucket that exists, with the keys in its URL.
 func OpenBucket(ctx context.Context, address string) (*Bucket, error) {
-	parsed, err := url.Parse(address)
-	if err != nil || parsed.Scheme != "http" && parsed.Scheme != "https" || strings.Trim(parsed.Path, "/") == "" {
-		return nil, errors.New("--s3-url must look like https://ACCESS_KEY:SECRET_KEY@HOST/BUCKET?region=REGION")
+	parsed, ok := secreturl.Parse(address)
+	if !ok || parsed.Scheme != "http" && parsed.Scheme != "https" || strings.Trim(parsed.Path, "/") == "" {
+		return nil, errors.New("--s3-url must look like https://ACCESS_KEY:SECRET_KEY@HOST/BUCKET?region=REGION; " + secreturl.Hint)
 	}
 	secret, _ := parsed.User.Password()
-	bucket := &Bucket{name: strings.Trim(parsed.Path, "/")}
-	bucket.client, err = minio.New(parsed.Host, &minio.Options{
+	client, err := minio.New(parsed.Host, &minio.Options{
 		Creds:  credentials.NewStaticV4(parsed.User.Username(), secret, ""),
 		Secure: parsed.Scheme == "https", Region: parsed.Query().Get("region"), MaxRetries: 2,
 	})
 	if err != nil {
 		return nil, fmt.Errorf("--s3-url: %w", err)
 	}
+	bucket := &Bucket{client: client, name: strings.Trim(parsed.Path, "/")}
 	ctx, cancel := context.WithTimeout(ctx, bucketTimeout)
 	defer cancel()
 	exists, err := bucket.client.BucketExists(ctx, bucket.name)

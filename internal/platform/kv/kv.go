@@ -5,8 +5,6 @@ package kv
 import (
 	"context"
 	"errors"
-	"fmt"
-	"slices"
 	"sync"
 	"time"
 
@@ -14,7 +12,6 @@ import (
 	"github.com/samber/lo"
 
 	"github.com/tandian/tandian/internal/platform/batch"
-	"github.com/tandian/tandian/internal/platform/fault"
 	"github.com/tandian/tandian/internal/platform/slice"
 )
 
@@ -87,32 +84,28 @@ func (c *Client) send(ctx context.Context, queues []func(redis.Pipeliner)) ([]er
 		return failures, nil
 	}
 	c.resendScripts(ctx, commands)
+	// A lost connection fails every command alike, and Classify may ask Redis, so each error is classified once.
+	classified := map[string]error{}
 	start := 0
 	for i, end := range ends {
-		failures[i], start = c.firstFailure(commands[start:end]), end
+		if failure := firstFailure(commands[start:end]); failure != nil {
+			if classified[failure.Error()] == nil {
+				classified[failure.Error()] = c.Classify(failure)
+			}
+			failures[i] = classified[failure.Error()]
+		}
+		start = end
 	}
 	return failures, nil
 }
 
-func (c *Client) firstFailure(commands []redis.Cmder) error {
+func firstFailure(commands []redis.Cmder) error {
 	for _, command := range commands {
 		if err := command.Err(); err != nil && !errors.Is(err, redis.Nil) {
-			return c.Classify(err)
+			return err
 		}
 	}
 	return nil
-}
-
-// Classify returns an outage, and marks Redis as down, unless err is its
-// complaint about one command.
-func (c *Client) Classify(err error) error {
-	_, replied := errors.AsType[redis.Error](err)
-	unfit := []string{"LOADING", "READONLY", "MASTERDOWN", "CLUSTERDOWN", "TRYAGAIN", "BUSY", "OOM", "MISCONF", "NOREPLICAS"}
-	if replied && !slices.ContainsFunc(unfit, func(prefix string) bool { return redis.HasErrorPrefix(err, prefix) }) {
-		return fmt.Errorf("redis: %w", err)
-	}
-	c.markDown(err)
-	return fault.Outage(fmt.Errorf("redis: %w", err))
 }
 
 // GetMany returns each key's value, or "" where there is none.
@@ -164,12 +157,6 @@ func (c *Client) Scan(ctx context.Context, pattern string) ([]string, error) {
 		}
 		return found.Err()
 	}
-	var err error
-	switch direct := c.direct.(type) {
-	case *redis.ClusterClient:
-		err = direct.ForEachMaster(ctx, scanNode)
-	case *redis.Client:
-		err = scanNode(ctx, direct)
-	}
+	err := c.eachMaster(ctx, scanNode)
 	return lo.Uniq(keys), err
 }

@@ -2,20 +2,22 @@ package kv
 
 import (
 	"context"
+	"crypto/tls"
 	"errors"
 	"fmt"
 	"log/slog"
-	"net/url"
-	"strings"
 
 	"github.com/redis/go-redis/v9"
 	"github.com/redis/go-redis/v9/logging"
 
 	"github.com/tandian/tandian/internal/platform/batch"
+	"github.com/tandian/tandian/internal/platform/secreturl"
 )
 
 // Outages are logged here once; the library would log every attempt.
 func init() { logging.Disable() }
+
+const grant = "grant it with ACL SETUSER NAME ~tandian:* &tandian:* +@all -@dangerous"
 
 // Options say where Redis is and who watches it.
 type Options struct {
@@ -26,7 +28,7 @@ type Options struct {
 	Observe func(context.Context)
 }
 
-// Open connects to a single Redis, a Cluster or a Sentinel group.
+// Open connects to a single Redis, a Cluster or a Sentinel group, and checks that it can serve.
 func Open(ctx context.Context, options Options) (*Client, error) {
 	direct, host, err := dial(options.URL)
 	if err != nil {
@@ -37,48 +39,49 @@ func Open(ctx context.Context, options Options) (*Client, error) {
 	_, c.cluster = direct.(*redis.ClusterClient)
 	c.pipelines = batch.New(batch.Limits{Workers: 2, Size: 256}, c.send)
 	if err := c.Ping(ctx); err != nil {
-		return nil, errors.Join(fmt.Errorf("no answer from Redis at %s: %w", host, err), c.Close())
+		return nil, errors.Join(fmt.Errorf("no answer from Redis at %s: %w%s", host, err, remedy(err)), c.Close())
+	}
+	if err := c.checkSetUp(ctx); err != nil {
+		return nil, errors.Join(fmt.Errorf("the Redis at %s: %w", host, err), c.Close())
 	}
 	return c, nil
 }
 
-// dial turns the library's retries off: they would outlast a request's deadline.
-func dial(address string) (client redis.UniversalClient, host string, err error) {
-	// The parsers' messages may quote the URL, password included.
-	malformed := errors.New("--redis-url must look like redis://:PASSWORD@HOST:6379/0, " +
-		"redis+cluster://HOST:PORT?addr=HOST:PORT or redis+sentinel://HOST:PORT?master_name=NAME")
-	parsed, err := url.Parse(address)
-	if err != nil {
-		return nil, "", malformed
+func remedy(err error) string {
+	if _, unverified := errors.AsType[*tls.CertificateVerificationError](err); unverified {
+		return "; name the certificate's authority in SSL_CERT_FILE"
 	}
-	var topology string
-	parsed.Scheme, topology, _ = strings.Cut(parsed.Scheme, "+")
-	switch topology {
-	case "":
-		if o, err := redis.ParseURL(parsed.String()); err == nil {
-			o.ContextTimeoutEnabled, o.MaxRetries, o.DialerRetries = true, -1, 1
-			return redis.NewClient(o), o.Addr, nil
-		}
-	case "cluster":
-		if o, err := redis.ParseClusterURL(parsed.String()); err == nil {
-			o.ContextTimeoutEnabled, o.MaxRetries, o.DialerRetries = true, -1, 1
-			return redis.NewClusterClient(o), parsed.Host, nil
-		}
-	case "sentinel":
-		if o, err := redis.ParseFailoverURL(parsed.String()); err == nil && o.MasterName != "" {
-			o.ContextTimeoutEnabled, o.MaxRetries, o.DialerRetries = true, -1, 1
-			return redis.NewFailoverClient(o), parsed.Host, nil
-		}
+	switch {
+	case redis.IsAuthError(err):
+		return "; give the password before the @, and a Sentinel group's master's as &password= if it differs; " + secreturl.Hint
+	case redis.IsPermissionError(err):
+		return "; " + grant
 	}
-	return nil, "", malformed
+	return ""
 }
 
-// Ping asks Redis itself, even while it counts as down.
-func (c *Client) Ping(ctx context.Context) error {
-	ctx, cancel := context.WithTimeout(ctx, timeout)
+// checkSetUp finds the set-ups in which Redis answers a PING and would still misbehave.
+func (c *Client) checkSetUp(ctx context.Context) error {
+	ctx, cancel := context.WithTimeout(ctx, 2*timeout)
 	defer cancel()
-	if cluster, ok := c.direct.(*redis.ClusterClient); ok {
-		return cluster.ForEachMaster(ctx, func(ctx context.Context, node *redis.Client) error { return node.Ping(ctx).Err() })
+	// Every user may send HELLO. A server that does not know it is no Cluster or Sentinel of ours.
+	hello := redis.NewMapStringInterfaceCmd(ctx, "hello")
+	_ = c.direct.Process(ctx, hello)
+	switch mode := hello.Val()["mode"]; {
+	case mode == "cluster" && !c.cluster:
+		return errors.New("it is a node of a Cluster; begin --redis-url with redis+cluster:// or rediss+cluster://")
+	case mode == "sentinel":
+		return errors.New("it is a Sentinel; write --redis-url as redis+sentinel://HOST:PORT?master_name=NAME")
 	}
-	return c.direct.Ping(ctx).Err()
+	// A full Redis is an outage rather than a set-up, and the server runs through outages.
+	switch err := c.tryWriting(ctx); {
+	case redis.IsReadOnlyError(err):
+		return errors.New("it is a read-only replica; name the primary in --redis-url")
+	case err != nil && !isUnfit(err):
+		return fmt.Errorf("running a script that writes a key: %w; %s", err, grant)
+	}
+	if err := c.direct.Publish(ctx, c.Key(probeKey), "").Err(); redis.IsPermissionError(err) {
+		c.log.Warn("Redis refuses our channels, so live updates from other instances come up to half a second late; " + grant)
+	}
+	return nil
 }

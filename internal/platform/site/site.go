@@ -1,51 +1,22 @@
-// Package site holds what is fixed at a database's first start.
+// Package site holds what a database remembers of its installation: a secret, a currency, a zone and a region.
 package site
 
 import (
-	"context"
-	"crypto/rand"
 	"crypto/sha256"
 	"fmt"
 	"time"
-
-	"github.com/tandian/tandian/internal/platform/store"
 )
 
 // Site is one installation.
 type Site struct {
-	Secret   []byte
+	Secret []byte
+	// Currency is an ISO 4217 code.
 	Currency string
-	Zone     *time.Location
-}
-
-// Load reads the site, and creates it at the first start. An empty currency
-// means the stored one, or CNY.
-func Load(ctx context.Context, db *store.DB, currency string, zone *time.Location) (Site, error) {
-	row, err := store.Found(db.Ent().Site.Get(ctx, 1))
-	if err == nil && row == nil {
-		if err = create(ctx, db, currency); err == nil {
-			row, err = db.Ent().Site.Get(ctx, 1)
-		}
-	}
-	if err != nil {
-		return Site{}, err
-	}
-	if currency != "" && currency != row.Currency {
-		return Site{}, fmt.Errorf("--currency is %s, but this database keeps its prices in %s", currency, row.Currency)
-	}
-	return Site{Secret: row.Secret, Currency: row.Currency, Zone: zone}, nil
-}
-
-func create(ctx context.Context, db *store.DB, currency string) error {
-	if currency == "" {
-		currency = "CNY"
-	}
-	secret := make([]byte, 32)
-	_, _ = rand.Read(secret) // never fails
-	return db.Tx(ctx, func(ctx context.Context, tx *store.Tx) error {
-		_, err := tx.Exec(ctx, `INSERT INTO sites (id, secret, currency) VALUES (1, $1, $2) ON CONFLICT DO NOTHING`, secret, currency)
-		return err
-	})
+	// CurrencyDigits is the number of decimals in a price: with 2, a stored 1999 is 19.99.
+	CurrencyDigits int
+	Zone           *time.Location
+	// PhoneRegion is where a number without a country code is, such as CN.
+	PhoneRegion string
 }
 
 // RedisPrefix keeps apart the keys of sites that share a Redis.

@@ -3,20 +3,11 @@ package store
 import (
 	"context"
 	"database/sql"
-	"database/sql/driver"
-	"errors"
-	"io"
-	"net"
-	"slices"
 
 	"entgo.io/ent/dialect"
 	entsql "entgo.io/ent/dialect/sql"
-	"github.com/lib/pq"
-	"modernc.org/sqlite"
-	sqlite3 "modernc.org/sqlite/lib"
 
 	"github.com/tandian/tandian/ent"
-	"github.com/tandian/tandian/internal/platform/fault"
 )
 
 // Querier is a DB or a Tx.
@@ -55,7 +46,11 @@ func (c *Conn) Ent() *ent.Client {
 
 // Exec runs a statement and returns how many rows it changed.
 func (c *Conn) Exec(ctx context.Context, query string, args ...any) (int64, error) {
-	result, err := c.link.ExecContext(ctx, c.translate(query), c.encode(args)...)
+	query, err := c.translate(query)
+	if err != nil {
+		return 0, err
+	}
+	result, err := c.link.ExecContext(ctx, query, c.encode(args)...)
 	if err != nil {
 		return 0, err
 	}
@@ -66,12 +61,16 @@ func (c *Conn) Exec(ctx context.Context, query string, args ...any) (int64, erro
 // the columns by `sql` tag or by name.
 func Select[T any](ctx context.Context, from Querier, query string, args ...any) ([]T, error) {
 	c := from.conn()
+	query, err := c.translate(query)
+	if err != nil {
+		return nil, err
+	}
 	release, err := c.searches.take(ctx)
 	if err != nil {
 		return nil, err
 	}
 	defer release()
-	rows, err := c.link.QueryContext(ctx, c.translate(query), c.encode(args)...)
+	rows, err := c.link.QueryContext(ctx, query, c.encode(args)...)
 	if err != nil {
 		return nil, err
 	}
@@ -141,27 +140,4 @@ func (l link) QueryContext(ctx context.Context, query string, args ...any) (*sql
 	rows, err := l.to.QueryContext(ctx, query, args...)
 	l.observe(ctx, query, args)
 	return rows, classify(err)
-}
-
-// classify marks as an outage each error that a later retry may not meet.
-func classify(err error) error {
-	if err == nil {
-		return nil
-	}
-	if _, coded := errors.AsType[*fault.Error](err); coded {
-		return err
-	}
-	_, outage := errors.AsType[net.Error](err)
-	if refusal, ok := errors.AsType[*pq.Error](err); ok {
-		// Connection lost, read-only after a failover, out of resources, locked, shutting down.
-		outage = slices.Contains([]string{"08", "25", "53", "55", "57"}, string(refusal.Code)[:2])
-	}
-	if refusal, ok := errors.AsType[*sqlite.Error](err); ok {
-		outage = slices.Contains([]int{sqlite3.SQLITE_BUSY, sqlite3.SQLITE_INTERRUPT}, refusal.Code()&0xff)
-	}
-	lost := []error{driver.ErrBadConn, sql.ErrTxDone, io.EOF, io.ErrUnexpectedEOF}
-	if outage || slices.ContainsFunc(lost, func(target error) bool { return errors.Is(err, target) }) {
-		return fault.Outage(err)
-	}
-	return err
 }

@@ -2,58 +2,14 @@ package store
 
 import (
 	"encoding/json"
-	"fmt"
-	"regexp"
-	"strings"
-	"sync"
 
 	"entgo.io/ent/dialect"
 	entsql "entgo.io/ent/dialect/sql"
 	"github.com/lib/pq"
 )
 
-// A list travels as one parameter, so a statement has one text and one plan
-// whatever the list's length: an array on PostgreSQL, JSON on SQLite.
-var (
-	anyOf  = regexp.MustCompile(`= ANY\((\$\d+)\)`)
-	unnest = regexp.MustCompile(`unnest\(([^)]*)\) AS (\w+)\(([^)]*)\)`)
-	cast   = regexp.MustCompile(`::\w+(\[\])?`)
-	// SQLite's writers run one at a time, and need no row locks.
-	words = strings.NewReplacer(" FOR NO KEY UPDATE", "", " FOR UPDATE", "", " FOR SHARE", "", " SKIP LOCKED", "",
-		"GREATEST(", "MAX(", "strpos(", "instr(",
-		"now()", "strftime('%Y-%m-%d %H:%M:%f', 'now')")
-
-	translations sync.Map
-)
-
-func (c *Conn) translate(query string) string {
-	if c.postgres {
-		return query
-	}
-	if known, ok := translations.Load(query); ok {
-		return known.(string)
-	}
-	translated := words.Replace(cast.ReplaceAllString(query, ""))
-	translated = anyOf.ReplaceAllString(translated, "IN (SELECT value FROM json_each($1))")
-	translated = unnest.ReplaceAllStringFunc(translated, zipJSON)
-	translations.Store(query, translated)
-	return translated
-}
-
-// zipJSON rewrites "unnest($1, $2) AS t(a, b)" as a walk over JSON lists.
-func zipJSON(call string) string {
-	parts := unnest.FindStringSubmatch(call)
-	lists, columns := strings.Split(parts[1], ", "), strings.Split(parts[3], ", ")
-	for i, list := range lists {
-		value := "value"
-		if i > 0 {
-			value = list + " ->> key"
-		}
-		columns[i] = value + " AS " + columns[i]
-	}
-	return fmt.Sprintf("(SELECT %s FROM json_each(%s)) AS %s", strings.Join(columns, ", "), lists[0], parts[2])
-}
-
+// encode makes each list one parameter, so that a statement has one text and one plan whatever the list's length:
+// an array on PostgreSQL, JSON on SQLite.
 func (c *Conn) encode(args []any) []any {
 	encoded := make([]any, len(args))
 	for i, arg := range args {
@@ -62,6 +18,8 @@ func (c *Conn) encode(args []any) []any {
 			encoded[i] = encodeList(list, c.postgres)
 		case []string:
 			encoded[i] = encodeList(list, c.postgres)
+		case []float64:
+			encoded[i] = encodeList(list, c.postgres)
 		default:
 			encoded[i] = arg
 		}
@@ -69,14 +27,14 @@ func (c *Conn) encode(args []any) []any {
 	return encoded
 }
 
-func encodeList[T int64 | string](list []T, postgres bool) any {
+func encodeList[T int64 | float64 | string](list []T, postgres bool) any {
 	if list == nil {
 		list = []T{}
 	}
 	if postgres {
 		return pq.Array(list)
 	}
-	text, _ := json.Marshal(list) // numbers and strings always marshal
+	text, _ := json.Marshal(list) // Finite numbers and strings always marshal.
 	return string(text)
 }
 

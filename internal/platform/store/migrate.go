@@ -6,14 +6,19 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"time"
 
 	"github.com/gofrs/flock"
-	"github.com/lib/pq"
 	"github.com/pressly/goose/v3"
 	"github.com/pressly/goose/v3/lock"
 
 	"github.com/tandian/tandian/ent/migrate"
 )
+
+const lockRetry = 100 * time.Millisecond
+
+// ErrNoTables means that no migration has run on a database.
+var ErrNoTables = errors.New("the database has no tables")
 
 func migrations(folder string) fs.FS {
 	files, _ := fs.Sub(migrate.Files, folder) // fails only on a malformed name
@@ -21,30 +26,35 @@ func migrations(folder string) fs.FS {
 }
 
 // migratePostgres has its own connections, because a migration has no deadline.
-func migratePostgres(ctx context.Context, config pq.Config) error {
-	plain, err := pq.NewConnectorConfig(config)
-	if err != nil {
-		return err
-	}
-	pool := sql.OpenDB(plain)
+func migratePostgres(ctx context.Context, to target) error {
+	pool := sql.OpenDB(patientConnector{connector{to}})
 	defer pool.Close()
-	const retrySeconds, retries = 1, 3600
-	locker, err := lock.NewPostgresSessionLocker(lock.WithLockTimeout(retrySeconds, retries))
-	if err != nil {
-		return err
+	// goose creates its own table before it takes a lock that it is given, so instances that start together would
+	// race for it. The lock is a transaction's, since a session's would be left behind in a pooler.
+	for {
+		holder, err := pool.BeginTx(ctx, &sql.TxOptions{Isolation: sql.LevelReadCommitted})
+		if err != nil {
+			return err
+		}
+		locked, err := tryMigrationLock(ctx, holder)
+		if locked {
+			_, err = apply(ctx, goose.DialectPostgres, pool, migrations("postgres"))
+		}
+		// Those who wait hold no transaction, or they could take all of a pooler's connections.
+		if err = errors.Join(err, holder.Rollback()); locked || err != nil {
+			return err
+		}
+		time.Sleep(lockRetry)
 	}
-	// goose creates its own table before it takes a lock that it is given, so
-	// instances that start together would race for it.
-	holder, err := pool.Conn(ctx)
-	if err != nil {
-		return err
+}
+
+// tryMigrationLock takes goose's own lock, which release 1 also takes.
+func tryMigrationLock(ctx context.Context, holder *sql.Tx) (locked bool, err error) {
+	if _, err := holder.ExecContext(ctx, "SET LOCAL idle_in_transaction_session_timeout = 0"); err != nil {
+		return false, err
 	}
-	defer holder.Close()
-	if err := locker.SessionLock(ctx, holder); err != nil {
-		return err
-	}
-	_, err = apply(ctx, goose.DialectPostgres, pool, migrations("postgres"))
-	return errors.Join(err, locker.SessionUnlock(ctx, holder))
+	err = holder.QueryRowContext(ctx, fmt.Sprintf("SELECT pg_try_advisory_xact_lock(%d)", lock.DefaultLockID)).Scan(&locked)
+	return locked, err
 }
 
 // migrateSQLite turns foreign keys off, since rebuilding a table would
@@ -84,8 +94,44 @@ func apply(ctx context.Context, dialect goose.Dialect, pool *sql.DB, files fs.FS
 		return false, err
 	}
 	if stored > known {
-		return false, fmt.Errorf("the database is at version %d, newer than this binary's %d: run a newer tandian", stored, known)
+		return false, newerDatabase(stored, known)
 	}
 	applied, err := provider.Up(ctx)
 	return len(applied) > 0, err
+}
+
+func newerDatabase(stored, known int64) error {
+	return fmt.Errorf("the database is at version %d, newer than this binary's %d: run a newer tandian", stored, known)
+}
+
+// CheckVersion fails unless a database that was opened AsItIs has this binary's tables. Unlike goose, it creates
+// nothing in order to find out.
+func (db *DB) CheckVersion(ctx context.Context) error {
+	dialect, folder := goose.DialectSQLite3, "sqlite"
+	hasTable := `SELECT count(*) > 0 FROM sqlite_master WHERE name = 'goose_db_version'`
+	if db.postgres {
+		dialect, folder = goose.DialectPostgres, "postgres"
+		hasTable = `SELECT to_regclass('goose_db_version') IS NOT NULL`
+	}
+	migrated, err := SelectOne[bool](ctx, db, hasTable)
+	if err != nil {
+		return err
+	}
+	if !migrated {
+		return ErrNoTables
+	}
+	provider, err := goose.NewProvider(dialect, db.pool, migrations(folder))
+	if err != nil {
+		return err
+	}
+	stored, known, err := provider.GetVersions(ctx)
+	switch {
+	case err != nil:
+		return err
+	case stored > known:
+		return newerDatabase(stored, known)
+	case stored < known:
+		return errors.New("the database is from an earlier release: back it up, and run tandian migrate")
+	}
+	return nil
 }

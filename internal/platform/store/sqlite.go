@@ -8,14 +8,16 @@ import (
 	"path/filepath"
 )
 
-// sqliteSettings make writers queue instead of failing, and times sort as text.
+// sqliteSettings make writers queue instead of failing, times sort as text, and LIKE mind case as in PostgreSQL.
 const sqliteSettings = "_pragma=busy_timeout(5000)&_pragma=journal_mode(wal)&_txlock=immediate" +
-	"&_time_format=sqlite&_timezone=UTC&_texttotime=1"
+	"&_time_format=sqlite&_timezone=UTC&_texttotime=1&_pragma=case_sensitive_like(1)"
 
 // OpenSQLite opens or creates the database file at path, and migrates it.
 func OpenSQLite(ctx context.Context, path string, options Options) (*DB, error) {
-	if err := migrateSQLite(ctx, path, migrations("sqlite")); err != nil {
-		return nil, fmt.Errorf("SQLite at %s: %w", path, err)
+	if !options.AsItIs {
+		if err := migrateSQLite(ctx, path, migrations("sqlite")); err != nil {
+			return nil, fmt.Errorf("SQLite at %s: %w", path, err)
+		}
 	}
 	pool, err := openSQLiteFile(path, true)
 	if err != nil {

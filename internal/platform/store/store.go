@@ -6,11 +6,9 @@ import (
 	"cmp"
 	"context"
 	"database/sql"
-	"errors"
+	"log/slog"
 	"sync/atomic"
 	"time"
-
-	"github.com/lib/pq"
 
 	"github.com/tandian/tandian/ent"
 	"github.com/tandian/tandian/internal/platform/fault"
@@ -21,6 +19,8 @@ const (
 	timeout = 5 * time.Second
 	// defaultConnections also bounds the load on SQL while Redis is down.
 	defaultConnections = 16
+	// minConnections leaves one for everything else while a search runs.
+	minConnections = 2
 	// deadlockTries bounds how often one transaction runs.
 	deadlockTries = 3
 )
@@ -31,7 +31,10 @@ type Options struct {
 	Connections int
 	// SearchConnections is how many of them searches may hold: one in sixteen, and at least one, unless given.
 	SearchConnections int
-	Observe           Observer
+	// AsItIs opens the database without migrating it. See DB.CheckVersion.
+	AsItIs  bool
+	Observe Observer
+	Log     *slog.Logger
 }
 
 // Observer is told of each statement once it has run.
@@ -51,13 +54,13 @@ type DB struct {
 type Tx struct{ Conn }
 
 func newDB(pool *sql.DB, postgres bool, options Options) *DB {
-	size := cmp.Or(options.Connections, defaultConnections)
+	size := max(minConnections, cmp.Or(options.Connections, defaultConnections))
 	pool.SetMaxOpenConns(size)
 	pool.SetMaxIdleConns(size)
 	if options.Observe == nil {
 		options.Observe = func(context.Context, string, []any) {}
 	}
-	searches := make(turns, cmp.Or(options.SearchConnections, max(1, size/defaultConnections)))
+	searches := make(turns, min(size-1, cmp.Or(options.SearchConnections, max(1, size/defaultConnections))))
 	db := &DB{Conn: Conn{link: link{to: pool, observe: options.Observe}, postgres: postgres, searches: searches}, pool: pool}
 	db.client = db.Ent()
 	if !postgres {
@@ -82,7 +85,7 @@ func (db *DB) Tx(ctx context.Context, write func(context.Context, *Tx) error) er
 	}
 	for try := 1; ; try++ {
 		err := db.tryTx(ctx, write)
-		if !isDeadlock(err) {
+		if !hasCode(err, lostDeadlock) {
 			return err
 		}
 		db.deadlocks.Add(1)
@@ -130,9 +133,4 @@ func deadlineOf(ctx context.Context) time.Time {
 		return deadline
 	}
 	return time.Now().Add(timeout)
-}
-
-func isDeadlock(err error) bool {
-	refusal, ok := errors.AsType[*pq.Error](err)
-	return ok && refusal.Code == "40P01"
 }

@@ -20,6 +20,8 @@ type PostgresOptions struct {
 	// Fsync makes commits reach the disk. Without it they survive Kill, but
 	// would not survive a power cut.
 	Fsync bool
+	// TLS offers encryption, with a self-signed certificate.
+	TLS bool
 	// Settings are further NAME=VALUE pairs, as in postgresql.conf.
 	Settings []string
 }
@@ -29,6 +31,10 @@ type Postgres struct {
 	*Process
 	// URL names the database "postgres", as its superuser.
 	URL string
+	// Addr is host:port.
+	Addr string
+	// Certificate is the path of the server's, if it offers TLS.
+	Certificate string
 
 	port int
 }
@@ -47,10 +53,10 @@ func StartPostgres(options PostgresOptions) (*Postgres, error) {
 	if err != nil {
 		return nil, err
 	}
-	p := &Postgres{Process: process, port: port}
+	p := &Postgres{Process: process, Addr: loopback(port), port: port}
 	p.URL = p.databaseURL("postgres")
 	p.stopSignal = syscall.SIGINT // SIGTERM would wait for every client to leave
-	p.ready = func(ctx context.Context) error { return p.exec(ctx, "SELECT 1") }
+	p.ready = func(ctx context.Context) error { return execSQL(ctx, p.URL, "SELECT 1") }
 	p.args = []string{"-D", "data", "-h", "127.0.0.1", "-p", strconv.Itoa(port)}
 	for _, setting := range append([]string{
 		"unix_socket_directories=",
@@ -60,6 +66,12 @@ func StartPostgres(options PostgresOptions) (*Postgres, error) {
 	}, options.Settings...) {
 		p.args = append(p.args, "-c", setting)
 	}
+	if options.TLS {
+		if p.Certificate, err = writeCertificate(p.Dir); err != nil {
+			return nil, errors.Join(err, p.Close())
+		}
+		p.args = append(p.args, "-c", "ssl=on", "-c", "ssl_cert_file="+p.Certificate, "-c", "ssl_key_file="+p.Certificate)
+	}
 	if err := p.initialize(); err != nil {
 		return nil, errors.Join(err, p.Close())
 	}
@@ -67,15 +79,8 @@ func StartPostgres(options PostgresOptions) (*Postgres, error) {
 }
 
 func (p *Postgres) initialize() error {
-	if os.Geteuid() == 0 { // PostgreSQL refuses to run as root
-		nobody, err := lookUpOwner("nobody")
-		if err != nil {
-			return err
-		}
-		if err := os.Chown(p.Dir, nobody.uid, nobody.gid); err != nil {
-			return err
-		}
-		p.owner = nobody
+	if err := p.leaveRoot(); err != nil {
+		return err
 	}
 	initdb := p.command(filepath.Join(filepath.Dir(p.program), "initdb"),
 		"--pgdata=data", "--username=postgres", "--auth=trust", "--encoding=UTF8", "--locale=C.UTF-8", "--no-sync")
@@ -87,7 +92,7 @@ func (p *Postgres) initialize() error {
 
 // CreateDatabase adds an empty database and returns its URL.
 func (p *Postgres) CreateDatabase(name string) (string, error) {
-	return p.databaseURL(name), p.exec(context.Background(), "CREATE DATABASE "+pq.QuoteIdentifier(name))
+	return p.databaseURL(name), execSQL(context.Background(), p.URL, "CREATE DATABASE "+pq.QuoteIdentifier(name))
 }
 
 // Close shuts the server down at once and removes its folder. Unlike a kill,
@@ -105,8 +110,8 @@ func (p *Postgres) databaseURL(name string) string {
 	return "postgres://postgres@" + loopback(p.port) + "/" + name + "?sslmode=disable"
 }
 
-func (p *Postgres) exec(ctx context.Context, statement string) error {
-	db, err := sql.Open("postgres", p.URL)
+func execSQL(ctx context.Context, url, statement string) error {
+	db, err := sql.Open("postgres", url)
 	if err != nil {
 		return err
 	}
@@ -125,6 +130,21 @@ func PostgresProgram(name string) (string, error) {
 		return "", fmt.Errorf("%s is not on PATH: install PostgreSQL", name)
 	}
 	return paths[len(paths)-1], nil
+}
+
+// leaveRoot hands the server and its folder to nobody, since PostgreSQL and PgBouncer refuse to run as root.
+func (p *Process) leaveRoot() (err error) {
+	if os.Geteuid() != 0 {
+		return nil
+	}
+	if p.owner, err = lookUpOwner("nobody"); err != nil {
+		return err
+	}
+	files, err := filepath.Glob(filepath.Join(p.Dir, "*"))
+	for _, path := range append(files, p.Dir) {
+		err = errors.Join(err, os.Chown(path, p.owner.uid, p.owner.gid))
+	}
+	return err
 }
 
 func lookUpOwner(name string) (*owner, error) {

@@ -28,6 +28,20 @@ func StartRedis(settings ...string) (*Redis, error) {
 	return startRedisServer(append([]string{`save ""`, "repl-diskless-sync-delay 0"}, settings...))
 }
 
+// OfferTLS opens a second port, which speaks TLS with a self-signed certificate, and returns its host:port.
+func (r *Redis) OfferTLS() (string, error) {
+	port, err := FreePort()
+	if err != nil {
+		return "", err
+	}
+	certificate, err := writeCertificate(r.Dir)
+	if err != nil {
+		return "", err
+	}
+	_, err = r.Do("CONFIG", "SET", "tls-cert-file", certificate, "tls-key-file", certificate, "tls-auth-clients", "no", "tls-port", port)
+	return loopback(port), err
+}
+
 func startRedisServer(settings []string, args ...string) (*Redis, error) {
 	port, err := FreePort()
 	if err != nil {

@@ -84,15 +84,19 @@ func (s *Sentinel) form() (err error) {
 	if err := waitFor(nil, s.Replica.replies("master_link_status:up", "INFO", "replication")); err != nil {
 		return err
 	}
-	s.Watcher, err = startRedisServer([]string{
-		"sentinel monitor " + sentinelMasterName + " 127.0.0.1 " + s.Master.port + " 1",
-		"sentinel down-after-milliseconds " + sentinelMasterName + " 1000",
-		"sentinel failover-timeout " + sentinelMasterName + " 5000",
-	}, "--sentinel")
-	if err != nil {
+	if s.Watcher, err = StartWatcher(s.Master); err != nil {
 		return err
 	}
 	return waitFor(nil, s.Watcher.replies("master-link-status ok", "SENTINEL", "REPLICAS", sentinelMasterName))
+}
+
+// StartWatcher starts a lone Sentinel that knows master as "tandian", with further lines of its configuration.
+func StartWatcher(master *Redis, settings ...string) (*Redis, error) {
+	return startRedisServer(append([]string{
+		"sentinel monitor " + sentinelMasterName + " 127.0.0.1 " + master.port + " 1",
+		"sentinel down-after-milliseconds " + sentinelMasterName + " 1000",
+		"sentinel failover-timeout " + sentinelMasterName + " 5000",
+	}, settings...), "--sentinel")
 }
 
 // Failover crashes the master and waits until the replica has taken over. The
