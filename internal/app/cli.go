@@ -25,7 +25,7 @@ type commandLine struct {
 
 	Serve  serveCommand `cmd:"" default:"withargs" help:"Serve the playground at / and the API at /graphql. This is the default."`
 	Import struct {
-		Shops importShopsCommand `cmd:"" help:"Load shops from a CSV or GeoJSON file."`
+		Shops importShopsCommand `cmd:"" help:"Load shops from a file."`
 	} `cmd:"" help:"Load data from a file."`
 	Token         tokenCommand         `cmd:"" help:"Print a bearer token for a phone, creating its account if need be."`
 	Check         checkCommand         `cmd:"" help:"Compare counters and Redis with the rows. Exits 1 on a difference."`
@@ -42,6 +42,7 @@ func Main(ctx context.Context, args []string, console Console) int {
 			"The server's own flags: tandian serve --help"))
 }
 
+// exit carries the status out of kong, which expects its exit function not to return.
 type exit struct{ status int }
 
 // Run parses args into a kong grammar and runs the command. A failure is one
@@ -56,14 +57,18 @@ func Run(ctx context.Context, grammar any, args []string, console Console, optio
 		}
 	}()
 	parser, chosen, err := parse(ctx, grammar, args, console, options)
-	if status = 2; err == nil {
-		status, err = 1, chosen.Run()
+	complain := func(err error) {
+		_, _ = fmt.Fprintf(console.Err, "%s: %s\n", parser.Model.Name, strings.ReplaceAll(err.Error(), "\n", "; "))
 	}
-	if err == nil {
-		return 0
+	if err != nil {
+		complain(err)
+		return 2
 	}
-	_, _ = fmt.Fprintf(console.Err, "%s: %s\n", parser.Model.Name, strings.ReplaceAll(err.Error(), "\n", "; "))
-	return status
+	if err := chosen.Run(); err != nil {
+		complain(err)
+		return 1
+	}
+	return 0
 }
 
 func parse(ctx context.Context, grammar any, args []string, console Console, options []kong.Option) (*kong.Kong, *kong.Context, error) {
