@@ -64,16 +64,14 @@ func (w *Writer) Tx(ctx context.Context, write func(context.Context, *Tx) error)
 		}
 		tx.stale = lo.Uniq(tx.stale)
 		entry, err = tx.Ent().OutboxEntry.Create().
-			SetStaleKeys(strings.Join(tx.stale, " ")).SetCreatedAt(time.Now().UnixMicro()).Save(ctx)
+			SetStaleKeys(strings.Join(tx.stale, " ")).SetCreatedAt(w.entryTime().UnixMicro()).Save(ctx)
 		return err
 	})
 	if err != nil {
 		return err
 	}
-	if entry != nil && w.redis.Delete(context.WithoutCancel(ctx), tx.stale...) == nil {
-		w.mu.Lock()
-		w.done = append(w.done, entry.ID)
-		w.mu.Unlock()
+	if entry != nil {
+		w.invalidate(ctx, entry, tx.stale)
 	}
 	for _, then := range tx.afterCommit {
 		then()
@@ -93,7 +91,7 @@ func (w *Writer) Job() job.Job {
 			return err
 		}
 		if !w.redis.IsCurrent() {
-			return w.redis.Recover(ctx, w.Drain)
+			return w.redis.Recover(ctx, w.catchUp)
 		}
 		return w.replay(ctx, time.Now().Add(-grace))
 	}}
