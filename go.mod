@@ -45,6 +45,13 @@ require (
 require github.com/elnormous/contenttype v1.0.4
 
 require (
+	github.com/RoaringBitmap/roaring/v2 v2.30.0 // indirect
+	github.com/bits-and-blooms/bitset v1.24.4 // indirect
+	github.com/mozillazg/go-pinyin v0.20.0 // indirect
+	github.com/mschoch/smat v0.2.0 // indirect
+)
+
+require (
 	filippo.io/edwards25519 v1.2.0 // indirect
 	github.com/agext/levenshtein v1.2.3 // indirect
 	github.com/agnivade/levenshtein v1.2.2 // indirect

@@ -39,7 +39,8 @@ models:
   UserErrorCode: { model: github.com/tandian/tandian/internal/platform/fault.Reason }
   Image: { model: github.com/tandian/tandian/internal/media.Image }
   Location: { model: github.com/tandian/tandian/internal/shop.Location }
-  LocationInput: { model: github.com/tandian/tandian/internal/shop.Location }
+  Datum: { model: github.com/tandian/tandian/internal/geo.Datum }
+  BlogOrder: { model: github.com/tandian/tandian/internal/blog.Order }
   SeckillInput: { model: github.com/tandian/tandian/internal/voucher.NewSale }
   DailyVisitors: { model: github.com/tandian/tandian/internal/visit.Day }
   FeedEventKind: { model: github.com/tandian/tandian/internal/feed.Kind }
@@ -49,7 +50,7 @@ models:
     model: github.com/tandian/tandian/ent.ShopType
     fields: { id: { resolver: true } }
   User: { fields: { id: { resolver: true } } }
-  Shop: { fields: { id: { resolver: true } } }
+  Shop: { fields: { id: { resolver: true }, location: { fieldName: LocationIn } } }
   Blog: { fields: { id: { resolver: true } } }
   Comment: { fields: { id: { resolver: true } } }
   Voucher: { fields: { id: { resolver: true } } }

@@ -13,6 +13,7 @@ import (
 	"github.com/tandian/tandian/internal/media"
 	"github.com/tandian/tandian/internal/platform/ident"
 	"github.com/tandian/tandian/internal/platform/site"
+	"github.com/tandian/tandian/internal/search"
 	"github.com/tandian/tandian/internal/shop"
 	"github.com/tandian/tandian/internal/visit"
 	"github.com/tandian/tandian/internal/voucher"
@@ -24,6 +25,7 @@ type Features struct {
 	IDs      *ident.Codec
 	Accounts *account.Service
 	Shops    *shop.Service
+	Search   *search.Service
 	Blogs    *blog.Service
 	Likes    *like.Service
 	Follows  *follow.Service

@@ -7,32 +7,23 @@ package graph
 
 import (
 	"context"
-	"math"
 
 	"github.com/tandian/tandian/graph/model"
 	"github.com/tandian/tandian/internal/platform/actor"
 	"github.com/tandian/tandian/internal/platform/ident"
 	"github.com/tandian/tandian/internal/platform/page"
-	"github.com/tandian/tandian/internal/shop"
+	"github.com/tandian/tandian/internal/search"
 )
 
 func (r *queryResolver) Shops(ctx context.Context, filter *model.ShopFilter, orderBy *model.ShopOrder, first *int, after *string) (*model.ShopConnection, error) {
 	given := orZero(filter)
-	wanted := shop.Filter{
-		Text: given.Text.Value(), TypeID: r.optionalID(ident.ShopType, given.TypeID.Value()),
-		Near: given.Near.Value(), RadiusMeters: given.RadiusMeters.Value(),
+	wanted := search.Filter{
+		Query: given.Query.Value(), Text: given.Text.Value(), Area: given.Area.Value(),
+		TypeID: r.optionalID(ident.ShopType, given.TypeID.Value()), OpenAt: given.OpenAt.Value(),
+		Near: location(given.Near.Value()), RadiusMeters: given.RadiusMeters.Value(), Bounds: bounds(given.Bounds.Value()),
 		MaxAveragePrice: given.MaxAveragePrice.Value(), MinRating: given.MinRating.Value(),
 	}
-	found, err := r.app.Shops.Search(ctx, actor.From(ctx), wanted, shop.Order(orZero(orderBy)), page.Request{First: first, After: after})
-	if err != nil {
-		return nil, err
-	}
-	edges := edgesOf(found, model.Shops, func(cursor string, _ page.Place, node *model.Shop) *model.ShopEdge {
-		edge := &model.ShopEdge{Cursor: cursor, Node: node}
-		if wanted.Near != nil {
-			edge.DistanceMeters = new(math.Round(wanted.Near.MetersTo(node.Location())*1000) / 1000)
-		}
-		return edge
-	})
-	return &model.ShopConnection{Edges: edges, PageInfo: pageInfo(found)}, nil
+	request := page.Request{First: first, After: after}
+	found, err := r.app.Search.Shops(ctx, actor.From(ctx), wanted, search.Order(orZero(orderBy)), request)
+	return shopConnection(found, wanted.Near), err
 }

@@ -7,7 +7,9 @@ package graph
 
 import (
 	"context"
+	"time"
 
+	"github.com/samber/lo"
 	"github.com/tandian/tandian/ent"
 	"github.com/tandian/tandian/graph/generated"
 	"github.com/tandian/tandian/graph/model"
@@ -20,16 +22,31 @@ import (
 )
 
 func (r *mutationResolver) CreateShopType(ctx context.Context, input model.CreateShopTypeInput) (*model.CreateShopTypePayload, error) {
-	row, err := r.app.Shops.CreateType(ctx, actor.From(ctx), shop.NewType{Name: input.Name, IconURL: input.IconURL.Value(), Sort: input.Sort.Value()})
+	values := shop.NewType{Name: input.Name, IconURL: input.IconURL.Value(), Sort: input.Sort.Value()}
+	row, err := r.app.Shops.CreateType(ctx, actor.From(ctx), values)
 	refusals, err := refused(err)
 	return &model.CreateShopTypePayload{ShopType: row, UserErrors: refusals}, err
 }
 
+func (r *mutationResolver) UpdateShopType(ctx context.Context, id string, input model.UpdateShopTypeInput) (*model.UpdateShopTypePayload, error) {
+	values := shop.TypeChange{Name: change(input.Name), IconURL: change(input.IconURL), Sort: change(input.Sort)}
+	row, err := r.app.Shops.UpdateType(ctx, actor.From(ctx), r.app.IDs.Decode(ident.ShopType, id), values)
+	refusals, err := refused(err)
+	return &model.UpdateShopTypePayload{ShopType: row, UserErrors: refusals}, err
+}
+
+func (r *mutationResolver) DeleteShopType(ctx context.Context, id string, moveTo *string) (*model.DeleteShopTypePayload, error) {
+	typeID, heirID := r.app.IDs.Decode(ident.ShopType, id), r.optionalID(ident.ShopType, moveTo)
+	refusals, err := refused(r.app.Shops.DeleteType(ctx, actor.From(ctx), typeID, heirID))
+	return &model.DeleteShopTypePayload{DeletedID: unless(refusals, &id), UserErrors: refusals}, err
+}
+
 func (r *mutationResolver) CreateShop(ctx context.Context, input model.CreateShopInput) (*model.CreateShopPayload, error) {
 	row, err := r.app.Shops.Create(ctx, actor.From(ctx), shop.Change{
-		Name: to(input.Name), TypeID: to(r.app.IDs.Decode(ident.ShopType, input.TypeID)), Location: to(*input.Location),
+		Name: to(input.Name), TypeID: to(r.app.IDs.Decode(ident.ShopType, input.TypeID)), Location: to(*location(input.Location)),
 		ImageURLs: changeList(input.ImageUrls), Area: change(input.Area), Address: change(input.Address),
 		AveragePrice: change(input.AveragePrice), OpenHours: change(input.OpenHours),
+		Phone: change(input.Phone), Website: change(input.Website), Tags: changeList(input.Tags),
 	})
 	refusals, err := refused(err)
 	return &model.CreateShopPayload{Shop: model.Shops(row)[0], UserErrors: refusals}, err
@@ -37,12 +54,25 @@ func (r *mutationResolver) CreateShop(ctx context.Context, input model.CreateSho
 
 func (r *mutationResolver) UpdateShop(ctx context.Context, id string, input model.UpdateShopInput) (*model.UpdateShopPayload, error) {
 	row, err := r.app.Shops.Update(ctx, actor.From(ctx), r.app.IDs.Decode(ident.Shop, id), shop.Change{
-		Name: change(input.Name), TypeID: r.changeID(ident.ShopType, input.TypeID), Location: change(input.Location),
+		Name: change(input.Name), TypeID: r.changeID(ident.ShopType, input.TypeID), Location: changeLocation(input.Location),
 		ImageURLs: changeList(input.ImageUrls), Area: change(input.Area), Address: change(input.Address),
 		AveragePrice: change(input.AveragePrice), OpenHours: change(input.OpenHours),
+		Phone: change(input.Phone), Website: change(input.Website), Tags: changeList(input.Tags), Closed: change(input.Closed),
 	})
 	refusals, err := refused(err)
 	return &model.UpdateShopPayload{Shop: model.Shops(row)[0], UserErrors: refusals}, err
+}
+
+func (r *mutationResolver) SaveShop(ctx context.Context, id string) (*model.SaveShopPayload, error) {
+	row, err := r.app.Shops.SetSaved(ctx, actor.From(ctx), r.app.IDs.Decode(ident.Shop, id), true)
+	refusals, err := refused(err)
+	return &model.SaveShopPayload{Shop: model.Shops(row)[0], UserErrors: refusals}, err
+}
+
+func (r *mutationResolver) UnsaveShop(ctx context.Context, id string) (*model.UnsaveShopPayload, error) {
+	row, err := r.app.Shops.SetSaved(ctx, actor.From(ctx), r.app.IDs.Decode(ident.Shop, id), false)
+	refusals, err := refused(err)
+	return &model.UnsaveShopPayload{Shop: model.Shops(row)[0], UserErrors: refusals}, err
 }
 
 func (r *queryResolver) Shop(ctx context.Context, id string) (*model.Shop, error) {
@@ -58,13 +88,31 @@ func (r *shopResolver) ID(ctx context.Context, obj *model.Shop) (string, error) 
 }
 
 func (r *shopResolver) Type(ctx context.Context, obj *model.Shop) (*ent.ShopType, error) {
-	return r.app.Shops.Type(ctx, obj.TypeID)
+	return model.Together(ctx, obj, func(shops []*model.Shop) ([]*ent.ShopType, error) {
+		return r.app.Shops.TypesOf(ctx, slice.Map(shops, func(member *model.Shop) *ent.Shop { return member.Shop }))
+	})
 }
 
-func (r *shopResolver) Blogs(ctx context.Context, obj *model.Shop, first *int, after *string) (*model.BlogConnection, error) {
+func (r *shopResolver) IsOpen(ctx context.Context, obj *model.Shop, at *time.Time) (*bool, error) {
+	return shop.IsOpen(obj.Shop, lo.FromPtrOr(at, time.Now()), r.app.Site.Zone), nil
+}
+
+func (r *shopResolver) RatingCounts(ctx context.Context, obj *model.Shop) ([]int, error) {
+	return model.Together(ctx, obj, func(shops []*model.Shop) ([][]int, error) {
+		return r.app.Shops.RatingCounts(ctx, slice.Map(shops, shopID))
+	})
+}
+
+func (r *shopResolver) IsSaved(ctx context.Context, obj *model.Shop) (bool, error) {
+	return model.Together(ctx, obj, func(shops []*model.Shop) ([]bool, error) {
+		return r.app.Shops.AreSaved(ctx, actor.From(ctx), slice.Map(shops, shopID))
+	})
+}
+
+func (r *shopResolver) Blogs(ctx context.Context, obj *model.Shop, orderBy *blog.Order, first *int, after *string) (*model.BlogConnection, error) {
 	return model.Together(ctx, obj, func(shops []*model.Shop) ([]*model.BlogConnection, error) {
 		ids := slice.Map(shops, shopID)
-		pages, err := r.app.Blogs.ByShops(ctx, actor.From(ctx), ids, blog.Newest, page.Request{First: first, After: after})
+		pages, err := r.app.Blogs.ByShops(ctx, actor.From(ctx), ids, lo.FromPtrOr(orderBy, blog.Newest), page.Request{First: first, After: after})
 		return blogConnections(pages, ids, r.app.Blogs.CountByShops), err
 	})
 }
@@ -78,6 +126,11 @@ func (r *shopResolver) Vouchers(ctx context.Context, obj *model.Shop, first *int
 
 func (r *shopTypeResolver) ID(ctx context.Context, obj *ent.ShopType) (string, error) {
 	return r.app.IDs.Encode(ident.ShopType, obj.ID), nil
+}
+
+func (r *viewerResolver) SavedShops(ctx context.Context, obj *model.Viewer, first *int, after *string) (*model.ShopConnection, error) {
+	found, err := r.app.Shops.Saved(ctx, obj.Actor, page.Request{First: first, After: after})
+	return shopConnection(found, nil), err
 }
 
 func (r *Resolver) Shop() generated.ShopResolver { return &shopResolver{r} }

@@ -16,7 +16,9 @@ import (
 	"github.com/99designs/gqlgen/graphql/introspection"
 	"github.com/tandian/tandian/ent"
 	"github.com/tandian/tandian/graph/model"
+	"github.com/tandian/tandian/internal/blog"
 	"github.com/tandian/tandian/internal/feed"
+	"github.com/tandian/tandian/internal/geo"
 	"github.com/tandian/tandian/internal/media"
 	"github.com/tandian/tandian/internal/platform/fault"
 	"github.com/tandian/tandian/internal/shop"
@@ -108,8 +110,12 @@ type MutationResolver interface {
 	RedeemOrder(ctx context.Context, id string) (*model.RedeemOrderPayload, error)
 	RefundOrder(ctx context.Context, id string) (*model.RefundOrderPayload, error)
 	CreateShopType(ctx context.Context, input model.CreateShopTypeInput) (*model.CreateShopTypePayload, error)
+	UpdateShopType(ctx context.Context, id string, input model.UpdateShopTypeInput) (*model.UpdateShopTypePayload, error)
+	DeleteShopType(ctx context.Context, id string, moveTo *string) (*model.DeleteShopTypePayload, error)
 	CreateShop(ctx context.Context, input model.CreateShopInput) (*model.CreateShopPayload, error)
 	UpdateShop(ctx context.Context, id string, input model.UpdateShopInput) (*model.UpdateShopPayload, error)
+	SaveShop(ctx context.Context, id string) (*model.SaveShopPayload, error)
+	UnsaveShop(ctx context.Context, id string) (*model.UnsaveShopPayload, error)
 	RecordVisit(ctx context.Context, visitorID *string) (*model.RecordVisitPayload, error)
 	CreateVoucher(ctx context.Context, input model.CreateVoucherInput) (*model.CreateVoucherPayload, error)
 	RestockVoucher(ctx context.Context, id string, amount int) (*model.RestockVoucherPayload, error)
@@ -139,7 +145,12 @@ type ShopResolver interface {
 
 	Type(ctx context.Context, obj *model.Shop) (*ent.ShopType, error)
 
-	Blogs(ctx context.Context, obj *model.Shop, first *int, after *string) (*model.BlogConnection, error)
+	IsOpen(ctx context.Context, obj *model.Shop, at *time.Time) (*bool, error)
+
+	RatingCounts(ctx context.Context, obj *model.Shop) ([]int, error)
+	IsSaved(ctx context.Context, obj *model.Shop) (bool, error)
+
+	Blogs(ctx context.Context, obj *model.Shop, orderBy *blog.Order, first *int, after *string) (*model.BlogConnection, error)
 	Vouchers(ctx context.Context, obj *model.Shop, first *int, after *string) (*model.VoucherConnection, error)
 }
 type ShopTypeResolver interface {
@@ -169,6 +180,7 @@ type ViewerResolver interface {
 	CheckedInToday(ctx context.Context, obj *model.Viewer) (bool, error)
 	CheckInStreak(ctx context.Context, obj *model.Viewer) (int, error)
 	Orders(ctx context.Context, obj *model.Viewer, status *model.OrderStatus, first *int, after *string) (*model.OrderConnection, error)
+	SavedShops(ctx context.Context, obj *model.Viewer, first *int, after *string) (*model.ShopConnection, error)
 }
 type VoucherResolver interface {
 	ID(ctx context.Context, obj *model.Voucher) (string, error)
@@ -202,6 +214,7 @@ func (e *executableSchema) Exec(ctx context.Context) graphql.ResponseHandler {
 	inputUnmarshalers := func() *graphql.InputUnmarshalerIndex {
 		return graphql.NewInputUnmarshalerIndex(
 			graphql.NewInputUnmarshaler("AddCommentInput", ec.unmarshalInputAddCommentInput),
+			graphql.NewInputUnmarshaler("BoundsInput", ec.unmarshalInputBoundsInput),
 			graphql.NewInputUnmarshaler("CreateShopInput", ec.unmarshalInputCreateShopInput),
 			graphql.NewInputUnmarshaler("CreateShopTypeInput", ec.unmarshalInputCreateShopTypeInput),
 			graphql.NewInputUnmarshaler("CreateVoucherInput", ec.unmarshalInputCreateVoucherInput),
@@ -212,6 +225,7 @@ func (e *executableSchema) Exec(ctx context.Context) graphql.ResponseHandler {
 			graphql.NewInputUnmarshaler("UpdateBlogInput", ec.unmarshalInputUpdateBlogInput),
 			graphql.NewInputUnmarshaler("UpdateProfileInput", ec.unmarshalInputUpdateProfileInput),
 			graphql.NewInputUnmarshaler("UpdateShopInput", ec.unmarshalInputUpdateShopInput),
+			graphql.NewInputUnmarshaler("UpdateShopTypeInput", ec.unmarshalInputUpdateShopTypeInput),
 		)
 	}
 	first := true
@@ -1212,7 +1226,10 @@ type Mutation
 type Subscription
 `, BuiltIn: false},
 	{Name: "../schema/search.graphqls", Input: `extend type Query {
-  "orderBy defaults to DISTANCE when filter.near is given, else to RATING."
+  """
+  Finds shops, leaving out those that have closed for good. orderBy defaults to RELEVANCE when
+  filter.query is given, else to DISTANCE when filter.near is given, else to RATING.
+  """
   shops(
     "Every condition given must hold."
     filter: ShopFilter
@@ -1227,8 +1244,19 @@ type Subscription
 
 "Conditions on shops."
 input ShopFilter {
-  "Part of the name, ignoring case, accents and character width."
+  """
+  What a person typed, up to 100 characters: words in any order, over name, type, tags and area.
+  The last may be unfinished, a longer one may have a typo, and pinyin finds Chinese.
+  """
+  query: String
+  "Part of the name, ignoring case, accents, character width, and Traditional or Simplified Chinese."
   text: String
+  "Only shops in this area. The whole of it must match, ignoring what text ignores."
+  area: String
+  "Only shops on this map. It may span the date line."
+  bounds: BoundsInput
+  "Only shops whose openHours are understood, and say open at this time."
+  openAt: Time
   "Only shops of this type."
   typeId: ID
   "Only shops within radiusMeters of this point."
@@ -1236,9 +1264,17 @@ input ShopFilter {
   "With near: 5,000 unless given, at most 50,000."
   radiusMeters: Int
   "Only shops with a known averagePrice of at most this."
-  maxAveragePrice: Int @cost(statement: 15000)
+  maxAveragePrice: Int
   "Only shops with an averageRating of at least this."
-  minRating: Float @cost(statement: 15000)
+  minRating: Float
+}
+
+"The corners of a map. Across the date line, its western longitude is the greater."
+input BoundsInput {
+  "The bottom left corner."
+  southWest: LocationInput!
+  "The top right corner."
+  northEast: LocationInput!
 }
 
 "The orders of a shop search."
@@ -1249,6 +1285,12 @@ enum ShopOrder {
   RATING
   "Highest ratingCount first."
   RATING_COUNT
+  "Best match first, and equal matches by distance and rating. Needs filter.query, and is the default with it."
+  RELEVANCE
+  "By a rating that weighs the number of ratings: twelve that average 4.9 come before one of 5. Unrated shops last."
+  RECOMMENDED
+  "Lowest averagePrice first, unknown last."
+  PRICE
 }
 
 "A page of shops."
@@ -1259,7 +1301,7 @@ type ShopConnection {
   pageInfo: PageInfo!
 }
 
-"A shop in a search."
+"A shop in a list."
 type ShopEdge {
   "Pass it as ` + "`" + `after` + "`" + ` to go on from this item."
   cursor: String!
@@ -1285,6 +1327,20 @@ extend type Mutation {
     "The values to store."
     input: CreateShopTypeInput!
   ): CreateShopTypePayload
+  "Admins. Renames a type, moves it in the list or changes its icon."
+  updateShopType(
+    "The type's ID."
+    id: ID!
+    "The values to store."
+    input: UpdateShopTypeInput!
+  ): UpdateShopTypePayload
+  "Admins. Deletes a type, or merges it into another. A type that has shops needs moveTo."
+  deleteShopType(
+    "The type's ID."
+    id: ID!
+    "The ID of the type that its shops move to."
+    moveTo: ID
+  ): DeleteShopTypePayload
   "Admins. Adds a shop."
   createShop(
     "The values to store."
@@ -1297,6 +1353,26 @@ extend type Mutation {
     "The values to store."
     input: UpdateShopInput!
   ): UpdateShopPayload
+  "Puts a shop on the viewer's private list. Saving it again changes nothing."
+  saveShop(
+    "The shop's ID."
+    id: ID!
+  ): SaveShopPayload
+  "Takes a shop off the viewer's list, if it is there."
+  unsaveShop(
+    "The shop's ID."
+    id: ID!
+  ): UnsaveShopPayload
+}
+
+extend type Viewer {
+  "The shops that the viewer has saved, latest first, including those that have since closed."
+  savedShops(
+    "How many items to return, from 0 to 100."
+    first: Int = 10
+    "The cursor of the last item seen."
+    after: String
+  ): ShopConnection!
 }
 
 "A category of shops."
@@ -1311,7 +1387,25 @@ type ShopType implements Node @cost(load: 0) {
   sort: Int!
 }
 
-"A WGS 84 point."
+"Which map a latitude and longitude belong to. Outside China, all agree."
+enum Datum {
+  "GPS and OpenStreetMap. This is what is stored."
+  WGS84
+  "Amap and Tencent."
+  GCJ02
+  "Baidu."
+  BD09
+}
+
+"The orders of a shop's blogs."
+enum BlogOrder {
+  "Newest first."
+  NEWEST
+  "Highest likeCount first."
+  MOST_LIKED
+}
+
+"A point, in the datum that was asked for."
 type Location {
   "Degrees north, from -85.05 to 85.05."
   latitude: Float!
@@ -1319,12 +1413,14 @@ type Location {
   longitude: Float!
 }
 
-"A WGS 84 point."
+"A point."
 input LocationInput {
   "Degrees north, from -85.05 to 85.05."
   latitude: Float!
   "Degrees east, from -180 to 180."
   longitude: Float!
+  "WGS84 unless given."
+  datum: Datum
 }
 
 "A place that people review."
@@ -1342,19 +1438,41 @@ type Shop implements Node {
   "The street address, up to 300 characters."
   address: String
   "Where the shop is."
-  location: Location!
+  location(
+    "The datum of the map that will show it."
+    datum: Datum = WGS84
+  ): Location!
+  "Its phone number, as it was typed."
+  phone: String
+  "An http or https URL."
+  website: String
+  "What it serves or offers. Search looks in these."
+  tags: [String!]!
+  "Closed for good: left out of every search, and sells nothing. Its page, blogs and orders remain."
+  closed: Boolean!
   "What one guest spends, in the minor unit of Site.currency."
   averagePrice: Int
-  "Opening hours as free text, up to 300 characters."
+  "Opening hours as they were typed."
   openHours: String
+  "Whether openHours says open, by the clocks of Site.timeZone. Null if it is missing or not understood."
+  isOpen(
+    "Now unless given."
+    at: Time
+  ): Boolean @cost(statement: 0, weight: 5)
   "1 to 5: the mean of each user's latest rating. Null while unrated."
   averageRating: Float
   "How many users have rated it."
   ratingCount: Int!
+  "How many people gave 1, 2, 3, 4 and 5. An imported baseline is not among them."
+  ratingCounts: [Int!]! @cost(weight: 20)
+  "Whether the viewer has saved it; false for a guest."
+  isSaved: Boolean!
   "Orders that are PAID or REDEEMED."
   soldCount: Int!
-  "Blogs about this shop, newest first."
+  "Blogs about this shop."
   blogs(
+    "The order."
+    orderBy: BlogOrder = NEWEST
     "How many items to return, from 0 to 100."
     first: Int = 10
     "The cursor of the last item seen."
@@ -1379,6 +1497,16 @@ input CreateShopTypeInput {
   sort: Int
 }
 
+"An omitted field is kept. Null clears iconUrl, and is INVALID for the others."
+input UpdateShopTypeInput {
+  "Up to 100 characters. It must differ from the other types' names by more than case or accents."
+  name: String
+  "A URL from uploadImage, or an http(s) URL."
+  iconUrl: String
+  "Types are listed by this number, rising."
+  sort: Int
+}
+
 "A new shop."
 input CreateShopInput {
   "Up to 100 characters."
@@ -1395,11 +1523,17 @@ input CreateShopInput {
   address: String
   "What one guest spends, in the minor unit of Site.currency."
   averagePrice: Int
-  "Opening hours as free text, up to 300 characters."
+  "Up to 300 characters. isOpen understands OpenStreetMap's syntax, such as ` + "`" + `Mo-Fr 11:00-22:00; Sa 10:00-02:00` + "`" + `."
   openHours: String
+  "Up to 100 characters, with a number among them."
+  phone: String
+  "An http or https URL, up to 1,000 characters."
+  website: String
+  "At most 20, of up to 50 characters each. Repeats are dropped."
+  tags: [String!]
 }
 
-"An omitted field is kept. Null clears one, but is INVALID for name, typeId and location."
+"An omitted field is kept. Null clears one, but is INVALID for name, typeId, location and closed."
 input UpdateShopInput {
   "Up to 100 characters."
   name: String
@@ -1415,8 +1549,16 @@ input UpdateShopInput {
   address: String
   "What one guest spends, in the minor unit of Site.currency."
   averagePrice: Int
-  "Opening hours as free text, up to 300 characters."
+  "Up to 300 characters. isOpen understands OpenStreetMap's syntax, such as ` + "`" + `Mo-Fr 11:00-22:00; Sa 10:00-02:00` + "`" + `."
   openHours: String
+  "Up to 100 characters, with a number among them."
+  phone: String
+  "An http or https URL, up to 1,000 characters."
+  website: String
+  "At most 20, of up to 50 characters each. Repeats are dropped."
+  tags: [String!]
+  "True closes the shop for good, and false undoes that."
+  closed: Boolean
 }
 
 "The answer to createShopType."
@@ -1438,6 +1580,38 @@ type CreateShopPayload {
 "The answer to updateShop."
 type UpdateShopPayload {
   "The shop as it is now; null if refused."
+  shop: Shop
+  "Why it was refused; empty on success."
+  userErrors: [UserError!]!
+}
+
+"The answer to updateShopType."
+type UpdateShopTypePayload {
+  "The type as it is now; null if refused."
+  shopType: ShopType
+  "Why it was refused; empty on success."
+  userErrors: [UserError!]!
+}
+
+"The answer to deleteShopType."
+type DeleteShopTypePayload {
+  "The ID of the type that is gone; null if refused."
+  deletedId: ID
+  "Why it was refused; empty on success."
+  userErrors: [UserError!]!
+}
+
+"The answer to saveShop."
+type SaveShopPayload {
+  "The shop; null if refused."
+  shop: Shop
+  "Why it was refused; empty on success."
+  userErrors: [UserError!]!
+}
+
+"The answer to unsaveShop."
+type UnsaveShopPayload {
+  "The shop; null if refused."
   shop: Shop
   "Why it was refused; empty on success."
   userErrors: [UserError!]!
@@ -1806,6 +1980,16 @@ func (ec *executionContext) childFields_DeleteCommentPayload(ctx context.Context
 	return nil, fmt.Errorf("no field named %q was found under type DeleteCommentPayload", field.Name)
 }
 
+func (ec *executionContext) childFields_DeleteShopTypePayload(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "deletedId":
+		return ec.fieldContext_DeleteShopTypePayload_deletedId(ctx, field)
+	case "userErrors":
+		return ec.fieldContext_DeleteShopTypePayload_userErrors(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type DeleteShopTypePayload", field.Name)
+}
+
 func (ec *executionContext) childFields_FeedConnection(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 	switch field.Name {
 	case "edges":
@@ -2058,6 +2242,16 @@ func (ec *executionContext) childFields_RestockVoucherPayload(ctx context.Contex
 	return nil, fmt.Errorf("no field named %q was found under type RestockVoucherPayload", field.Name)
 }
 
+func (ec *executionContext) childFields_SaveShopPayload(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "shop":
+		return ec.fieldContext_SaveShopPayload_shop(ctx, field)
+	case "userErrors":
+		return ec.fieldContext_SaveShopPayload_userErrors(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type SaveShopPayload", field.Name)
+}
+
 func (ec *executionContext) childFields_Seckill(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 	switch field.Name {
 	case "id":
@@ -2110,14 +2304,28 @@ func (ec *executionContext) childFields_Shop(ctx context.Context, field graphql.
 		return ec.fieldContext_Shop_address(ctx, field)
 	case "location":
 		return ec.fieldContext_Shop_location(ctx, field)
+	case "phone":
+		return ec.fieldContext_Shop_phone(ctx, field)
+	case "website":
+		return ec.fieldContext_Shop_website(ctx, field)
+	case "tags":
+		return ec.fieldContext_Shop_tags(ctx, field)
+	case "closed":
+		return ec.fieldContext_Shop_closed(ctx, field)
 	case "averagePrice":
 		return ec.fieldContext_Shop_averagePrice(ctx, field)
 	case "openHours":
 		return ec.fieldContext_Shop_openHours(ctx, field)
+	case "isOpen":
+		return ec.fieldContext_Shop_isOpen(ctx, field)
 	case "averageRating":
 		return ec.fieldContext_Shop_averageRating(ctx, field)
 	case "ratingCount":
 		return ec.fieldContext_Shop_ratingCount(ctx, field)
+	case "ratingCounts":
+		return ec.fieldContext_Shop_ratingCounts(ctx, field)
+	case "isSaved":
+		return ec.fieldContext_Shop_isSaved(ctx, field)
 	case "soldCount":
 		return ec.fieldContext_Shop_soldCount(ctx, field)
 	case "blogs":
@@ -2208,6 +2416,16 @@ func (ec *executionContext) childFields_UnlikeBlogPayload(ctx context.Context, f
 	return nil, fmt.Errorf("no field named %q was found under type UnlikeBlogPayload", field.Name)
 }
 
+func (ec *executionContext) childFields_UnsaveShopPayload(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "shop":
+		return ec.fieldContext_UnsaveShopPayload_shop(ctx, field)
+	case "userErrors":
+		return ec.fieldContext_UnsaveShopPayload_userErrors(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type UnsaveShopPayload", field.Name)
+}
+
 func (ec *executionContext) childFields_UpdateBlogPayload(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 	switch field.Name {
 	case "blog":
@@ -2236,6 +2454,16 @@ func (ec *executionContext) childFields_UpdateShopPayload(ctx context.Context, f
 		return ec.fieldContext_UpdateShopPayload_userErrors(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type UpdateShopPayload", field.Name)
+}
+
+func (ec *executionContext) childFields_UpdateShopTypePayload(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "shopType":
+		return ec.fieldContext_UpdateShopTypePayload_shopType(ctx, field)
+	case "userErrors":
+		return ec.fieldContext_UpdateShopTypePayload_userErrors(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type UpdateShopTypePayload", field.Name)
 }
 
 func (ec *executionContext) childFields_UploadImagePayload(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
@@ -2334,6 +2562,8 @@ func (ec *executionContext) childFields_Viewer(ctx context.Context, field graphq
 		return ec.fieldContext_Viewer_checkInStreak(ctx, field)
 	case "orders":
 		return ec.fieldContext_Viewer_orders(ctx, field)
+	case "savedShops":
+		return ec.fieldContext_Viewer_savedShops(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type Viewer", field.Name)
 }
@@ -2704,6 +2934,28 @@ func (ec *executionContext) field_Mutation_deleteComment_args(ctx context.Contex
 	return args, nil
 }
 
+func (ec *executionContext) field_Mutation_deleteShopType_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "id",
+		func(ctx context.Context, v any) (string, error) {
+			return ec.unmarshalNID2string(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["id"] = arg0
+	arg1, err := graphql.ProcessArgField(ctx, rawArgs, "moveTo",
+		func(ctx context.Context, v any) (*string, error) {
+			return ec.unmarshalOID2ᚖstring(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["moveTo"] = arg1
+	return args, nil
+}
+
 func (ec *executionContext) field_Mutation_followUsers_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
 	var err error
 	args := map[string]any{}
@@ -2854,6 +3106,20 @@ func (ec *executionContext) field_Mutation_restockVoucher_args(ctx context.Conte
 	return args, nil
 }
 
+func (ec *executionContext) field_Mutation_saveShop_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "id",
+		func(ctx context.Context, v any) (string, error) {
+			return ec.unmarshalNID2string(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["id"] = arg0
+	return args, nil
+}
+
 func (ec *executionContext) field_Mutation_seckillVoucher_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
 	var err error
 	args := map[string]any{}
@@ -2924,6 +3190,20 @@ func (ec *executionContext) field_Mutation_unlikeBlog_args(ctx context.Context, 
 	return args, nil
 }
 
+func (ec *executionContext) field_Mutation_unsaveShop_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "id",
+		func(ctx context.Context, v any) (string, error) {
+			return ec.unmarshalNID2string(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["id"] = arg0
+	return args, nil
+}
+
 func (ec *executionContext) field_Mutation_updateBlog_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
 	var err error
 	args := map[string]any{}
@@ -2957,6 +3237,28 @@ func (ec *executionContext) field_Mutation_updateProfile_args(ctx context.Contex
 		return nil, err
 	}
 	args["input"] = arg0
+	return args, nil
+}
+
+func (ec *executionContext) field_Mutation_updateShopType_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "id",
+		func(ctx context.Context, v any) (string, error) {
+			return ec.unmarshalNID2string(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["id"] = arg0
+	arg1, err := graphql.ProcessArgField(ctx, rawArgs, "input",
+		func(ctx context.Context, v any) (model.UpdateShopTypeInput, error) {
+			return ec.unmarshalNUpdateShopTypeInput2githubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐUpdateShopTypeInput(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["input"] = arg1
 	return args, nil
 }
 
@@ -3201,22 +3503,58 @@ func (ec *executionContext) field_Query_voucher_args(ctx context.Context, rawArg
 func (ec *executionContext) field_Shop_blogs_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
 	var err error
 	args := map[string]any{}
-	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "first",
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "orderBy",
+		func(ctx context.Context, v any) (*blog.Order, error) {
+			return ec.unmarshalOBlogOrder2ᚖgithubᚗcomᚋtandianᚋtandianᚋinternalᚋblogᚐOrder(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["orderBy"] = arg0
+	arg1, err := graphql.ProcessArgField(ctx, rawArgs, "first",
 		func(ctx context.Context, v any) (*int, error) {
 			return ec.unmarshalOInt2ᚖint(ctx, v)
 		})
 	if err != nil {
 		return nil, err
 	}
-	args["first"] = arg0
-	arg1, err := graphql.ProcessArgField(ctx, rawArgs, "after",
+	args["first"] = arg1
+	arg2, err := graphql.ProcessArgField(ctx, rawArgs, "after",
 		func(ctx context.Context, v any) (*string, error) {
 			return ec.unmarshalOString2ᚖstring(ctx, v)
 		})
 	if err != nil {
 		return nil, err
 	}
-	args["after"] = arg1
+	args["after"] = arg2
+	return args, nil
+}
+
+func (ec *executionContext) field_Shop_isOpen_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "at",
+		func(ctx context.Context, v any) (*time.Time, error) {
+			return ec.unmarshalOTime2ᚖtimeᚐTime(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["at"] = arg0
+	return args, nil
+}
+
+func (ec *executionContext) field_Shop_location_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "datum",
+		func(ctx context.Context, v any) (*geo.Datum, error) {
+			return ec.unmarshalODatum2ᚖgithubᚗcomᚋtandianᚋtandianᚋinternalᚋgeoᚐDatum(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["datum"] = arg0
 	return args, nil
 }
 
@@ -3415,6 +3753,28 @@ func (ec *executionContext) field_Viewer_orders_args(ctx context.Context, rawArg
 		return nil, err
 	}
 	args["after"] = arg2
+	return args, nil
+}
+
+func (ec *executionContext) field_Viewer_savedShops_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "first",
+		func(ctx context.Context, v any) (*int, error) {
+			return ec.unmarshalOInt2ᚖint(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["first"] = arg0
+	arg1, err := graphql.ProcessArgField(ctx, rawArgs, "after",
+		func(ctx context.Context, v any) (*string, error) {
+			return ec.unmarshalOString2ᚖstring(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["after"] = arg1
 	return args, nil
 }
 
@@ -5011,6 +5371,61 @@ func (ec *executionContext) _DeleteCommentPayload_userErrors(ctx context.Context
 func (ec *executionContext) fieldContext_DeleteCommentPayload_userErrors(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
 	fc = &graphql.FieldContext{
 		Object:     "DeleteCommentPayload",
+		Field:      field,
+		IsMethod:   false,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_UserError(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _DeleteShopTypePayload_deletedId(ctx context.Context, field graphql.CollectedField, obj *model.DeleteShopTypePayload) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_DeleteShopTypePayload_deletedId(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.DeletedID, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *string) graphql.Marshaler {
+			return ec.marshalOID2ᚖstring(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_DeleteShopTypePayload_deletedId(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("DeleteShopTypePayload", field, false, false, "ID")
+}
+
+func (ec *executionContext) _DeleteShopTypePayload_userErrors(ctx context.Context, field graphql.CollectedField, obj *model.DeleteShopTypePayload) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_DeleteShopTypePayload_userErrors(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.UserErrors, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v []*fault.Refusal) graphql.Marshaler {
+			return ec.marshalNUserError2ᚕᚖgithubᚗcomᚋtandianᚋtandianᚋinternalᚋplatformᚋfaultᚐRefusalᚄ(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_DeleteShopTypePayload_userErrors(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "DeleteShopTypePayload",
 		Field:      field,
 		IsMethod:   false,
 		IsResolver: false,
@@ -6974,6 +7389,94 @@ func (ec *executionContext) fieldContext_Mutation_createShopType(ctx context.Con
 	return fc, nil
 }
 
+func (ec *executionContext) _Mutation_updateShopType(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Mutation_updateShopType(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.Mutation().UpdateShopType(ctx, fc.Args["id"].(string), fc.Args["input"].(model.UpdateShopTypeInput))
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *model.UpdateShopTypePayload) graphql.Marshaler {
+			return ec.marshalOUpdateShopTypePayload2ᚖgithubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐUpdateShopTypePayload(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_Mutation_updateShopType(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Mutation",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_UpdateShopTypePayload(ctx, field)
+		},
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			err = ec.Recover(ctx, r)
+			ec.Error(ctx, err)
+		}
+	}()
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_Mutation_updateShopType_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Mutation_deleteShopType(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Mutation_deleteShopType(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.Mutation().DeleteShopType(ctx, fc.Args["id"].(string), fc.Args["moveTo"].(*string))
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *model.DeleteShopTypePayload) graphql.Marshaler {
+			return ec.marshalODeleteShopTypePayload2ᚖgithubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐDeleteShopTypePayload(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_Mutation_deleteShopType(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Mutation",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_DeleteShopTypePayload(ctx, field)
+		},
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			err = ec.Recover(ctx, r)
+			ec.Error(ctx, err)
+		}
+	}()
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_Mutation_deleteShopType_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
+
 func (ec *executionContext) _Mutation_createShop(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
@@ -7056,6 +7559,94 @@ func (ec *executionContext) fieldContext_Mutation_updateShop(ctx context.Context
 	}()
 	ctx = graphql.WithFieldContext(ctx, fc)
 	if fc.Args, err = ec.field_Mutation_updateShop_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Mutation_saveShop(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Mutation_saveShop(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.Mutation().SaveShop(ctx, fc.Args["id"].(string))
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *model.SaveShopPayload) graphql.Marshaler {
+			return ec.marshalOSaveShopPayload2ᚖgithubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐSaveShopPayload(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_Mutation_saveShop(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Mutation",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_SaveShopPayload(ctx, field)
+		},
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			err = ec.Recover(ctx, r)
+			ec.Error(ctx, err)
+		}
+	}()
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_Mutation_saveShop_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Mutation_unsaveShop(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Mutation_unsaveShop(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.Mutation().UnsaveShop(ctx, fc.Args["id"].(string))
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *model.UnsaveShopPayload) graphql.Marshaler {
+			return ec.marshalOUnsaveShopPayload2ᚖgithubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐUnsaveShopPayload(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_Mutation_unsaveShop(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Mutation",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_UnsaveShopPayload(ctx, field)
+		},
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			err = ec.Recover(ctx, r)
+			ec.Error(ctx, err)
+		}
+	}()
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_Mutation_unsaveShop_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
 		ec.Error(ctx, err)
 		return fc, err
 	}
@@ -8530,6 +9121,70 @@ func (ec *executionContext) fieldContext_RestockVoucherPayload_userErrors(_ cont
 	return fc, nil
 }
 
+func (ec *executionContext) _SaveShopPayload_shop(ctx context.Context, field graphql.CollectedField, obj *model.SaveShopPayload) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_SaveShopPayload_shop(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Shop, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *model.Shop) graphql.Marshaler {
+			return ec.marshalOShop2ᚖgithubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐShop(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_SaveShopPayload_shop(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "SaveShopPayload",
+		Field:      field,
+		IsMethod:   false,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_Shop(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _SaveShopPayload_userErrors(ctx context.Context, field graphql.CollectedField, obj *model.SaveShopPayload) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_SaveShopPayload_userErrors(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.UserErrors, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v []*fault.Refusal) graphql.Marshaler {
+			return ec.marshalNUserError2ᚕᚖgithubᚗcomᚋtandianᚋtandianᚋinternalᚋplatformᚋfaultᚐRefusalᚄ(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_SaveShopPayload_userErrors(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "SaveShopPayload",
+		Field:      field,
+		IsMethod:   false,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_UserError(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
 func (ec *executionContext) _Seckill_id(ctx context.Context, field graphql.CollectedField, obj *model.Seckill) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
@@ -8929,7 +9584,8 @@ func (ec *executionContext) _Shop_location(ctx context.Context, field graphql.Co
 			return ec.fieldContext_Shop_location(ctx, field)
 		},
 		func(ctx context.Context) (any, error) {
-			return obj.Location(), nil
+			fc := graphql.GetFieldContext(ctx)
+			return obj.LocationIn(fc.Args["datum"].(*geo.Datum)), nil
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v shop.Location) graphql.Marshaler {
@@ -8939,7 +9595,7 @@ func (ec *executionContext) _Shop_location(ctx context.Context, field graphql.Co
 		true,
 	)
 }
-func (ec *executionContext) fieldContext_Shop_location(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+func (ec *executionContext) fieldContext_Shop_location(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
 	fc = &graphql.FieldContext{
 		Object:     "Shop",
 		Field:      field,
@@ -8949,7 +9605,110 @@ func (ec *executionContext) fieldContext_Shop_location(_ context.Context, field 
 			return ec.childFields_Location(ctx, field)
 		},
 	}
+	defer func() {
+		if r := recover(); r != nil {
+			err = ec.Recover(ctx, r)
+			ec.Error(ctx, err)
+		}
+	}()
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_Shop_location_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
 	return fc, nil
+}
+
+func (ec *executionContext) _Shop_phone(ctx context.Context, field graphql.CollectedField, obj *model.Shop) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Shop_phone(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Phone, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *string) graphql.Marshaler {
+			return ec.marshalOString2ᚖstring(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_Shop_phone(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Shop", field, false, false, "String")
+}
+
+func (ec *executionContext) _Shop_website(ctx context.Context, field graphql.CollectedField, obj *model.Shop) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Shop_website(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Website, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *string) graphql.Marshaler {
+			return ec.marshalOString2ᚖstring(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_Shop_website(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Shop", field, false, false, "String")
+}
+
+func (ec *executionContext) _Shop_tags(ctx context.Context, field graphql.CollectedField, obj *model.Shop) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Shop_tags(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Tags, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v []string) graphql.Marshaler {
+			return ec.marshalNString2ᚕstringᚄ(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Shop_tags(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Shop", field, false, false, "String")
+}
+
+func (ec *executionContext) _Shop_closed(ctx context.Context, field graphql.CollectedField, obj *model.Shop) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Shop_closed(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Closed, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v bool) graphql.Marshaler {
+			return ec.marshalNBoolean2bool(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Shop_closed(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Shop", field, false, false, "Boolean")
 }
 
 func (ec *executionContext) _Shop_averagePrice(ctx context.Context, field graphql.CollectedField, obj *model.Shop) (ret graphql.Marshaler) {
@@ -8998,6 +9757,50 @@ func (ec *executionContext) fieldContext_Shop_openHours(_ context.Context, field
 	return graphql.NewScalarFieldContext("Shop", field, false, false, "String")
 }
 
+func (ec *executionContext) _Shop_isOpen(ctx context.Context, field graphql.CollectedField, obj *model.Shop) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Shop_isOpen(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.Shop().IsOpen(ctx, obj, fc.Args["at"].(*time.Time))
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *bool) graphql.Marshaler {
+			return ec.marshalOBoolean2ᚖbool(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_Shop_isOpen(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Shop",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return nil, errors.New("field of type Boolean does not have child fields")
+		},
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			err = ec.Recover(ctx, r)
+			ec.Error(ctx, err)
+		}
+	}()
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_Shop_isOpen_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
+
 func (ec *executionContext) _Shop_averageRating(ctx context.Context, field graphql.CollectedField, obj *model.Shop) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
@@ -9044,6 +9847,52 @@ func (ec *executionContext) fieldContext_Shop_ratingCount(_ context.Context, fie
 	return graphql.NewScalarFieldContext("Shop", field, false, false, "Int")
 }
 
+func (ec *executionContext) _Shop_ratingCounts(ctx context.Context, field graphql.CollectedField, obj *model.Shop) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Shop_ratingCounts(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return ec.Resolvers.Shop().RatingCounts(ctx, obj)
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v []int) graphql.Marshaler {
+			return ec.marshalNInt2ᚕintᚄ(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Shop_ratingCounts(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Shop", field, true, true, "Int")
+}
+
+func (ec *executionContext) _Shop_isSaved(ctx context.Context, field graphql.CollectedField, obj *model.Shop) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Shop_isSaved(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return ec.Resolvers.Shop().IsSaved(ctx, obj)
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v bool) graphql.Marshaler {
+			return ec.marshalNBoolean2bool(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Shop_isSaved(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Shop", field, true, true, "Boolean")
+}
+
 func (ec *executionContext) _Shop_soldCount(ctx context.Context, field graphql.CollectedField, obj *model.Shop) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
@@ -9077,7 +9926,7 @@ func (ec *executionContext) _Shop_blogs(ctx context.Context, field graphql.Colle
 		},
 		func(ctx context.Context) (any, error) {
 			fc := graphql.GetFieldContext(ctx)
-			return ec.Resolvers.Shop().Blogs(ctx, obj, fc.Args["first"].(*int), fc.Args["after"].(*string))
+			return ec.Resolvers.Shop().Blogs(ctx, obj, fc.Args["orderBy"].(*blog.Order), fc.Args["first"].(*int), fc.Args["after"].(*string))
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *model.BlogConnection) graphql.Marshaler {
@@ -9770,6 +10619,70 @@ func (ec *executionContext) fieldContext_UnlikeBlogPayload_userErrors(_ context.
 	return fc, nil
 }
 
+func (ec *executionContext) _UnsaveShopPayload_shop(ctx context.Context, field graphql.CollectedField, obj *model.UnsaveShopPayload) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_UnsaveShopPayload_shop(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Shop, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *model.Shop) graphql.Marshaler {
+			return ec.marshalOShop2ᚖgithubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐShop(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_UnsaveShopPayload_shop(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "UnsaveShopPayload",
+		Field:      field,
+		IsMethod:   false,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_Shop(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _UnsaveShopPayload_userErrors(ctx context.Context, field graphql.CollectedField, obj *model.UnsaveShopPayload) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_UnsaveShopPayload_userErrors(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.UserErrors, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v []*fault.Refusal) graphql.Marshaler {
+			return ec.marshalNUserError2ᚕᚖgithubᚗcomᚋtandianᚋtandianᚋinternalᚋplatformᚋfaultᚐRefusalᚄ(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_UnsaveShopPayload_userErrors(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "UnsaveShopPayload",
+		Field:      field,
+		IsMethod:   false,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_UserError(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
 func (ec *executionContext) _UpdateBlogPayload_blog(ctx context.Context, field graphql.CollectedField, obj *model.UpdateBlogPayload) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
@@ -9952,6 +10865,70 @@ func (ec *executionContext) _UpdateShopPayload_userErrors(ctx context.Context, f
 func (ec *executionContext) fieldContext_UpdateShopPayload_userErrors(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
 	fc = &graphql.FieldContext{
 		Object:     "UpdateShopPayload",
+		Field:      field,
+		IsMethod:   false,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_UserError(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _UpdateShopTypePayload_shopType(ctx context.Context, field graphql.CollectedField, obj *model.UpdateShopTypePayload) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_UpdateShopTypePayload_shopType(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.ShopType, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *ent.ShopType) graphql.Marshaler {
+			return ec.marshalOShopType2ᚖgithubᚗcomᚋtandianᚋtandianᚋentᚐShopType(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_UpdateShopTypePayload_shopType(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "UpdateShopTypePayload",
+		Field:      field,
+		IsMethod:   false,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_ShopType(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _UpdateShopTypePayload_userErrors(ctx context.Context, field graphql.CollectedField, obj *model.UpdateShopTypePayload) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_UpdateShopTypePayload_userErrors(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.UserErrors, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v []*fault.Refusal) graphql.Marshaler {
+			return ec.marshalNUserError2ᚕᚖgithubᚗcomᚋtandianᚋtandianᚋinternalᚋplatformᚋfaultᚐRefusalᚄ(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_UpdateShopTypePayload_userErrors(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "UpdateShopTypePayload",
 		Field:      field,
 		IsMethod:   false,
 		IsResolver: false,
@@ -10872,6 +11849,50 @@ func (ec *executionContext) fieldContext_Viewer_orders(ctx context.Context, fiel
 	}()
 	ctx = graphql.WithFieldContext(ctx, fc)
 	if fc.Args, err = ec.field_Viewer_orders_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Viewer_savedShops(ctx context.Context, field graphql.CollectedField, obj *model.Viewer) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Viewer_savedShops(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.Viewer().SavedShops(ctx, obj, fc.Args["first"].(*int), fc.Args["after"].(*string))
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *model.ShopConnection) graphql.Marshaler {
+			return ec.marshalNShopConnection2ᚖgithubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐShopConnection(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Viewer_savedShops(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Viewer",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_ShopConnection(ctx, field)
+		},
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			err = ec.Recover(ctx, r)
+			ec.Error(ctx, err)
+		}
+	}()
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_Viewer_savedShops_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
 		ec.Error(ctx, err)
 		return fc, err
 	}
@@ -12328,6 +13349,55 @@ func UnmarshalAddCommentInput(ctx context.Context, raw any) (model.AddCommentInp
 	return out, err
 }
 
+func (ec *executionContext) unmarshalInputBoundsInput(ctx context.Context, obj any) (model.BoundsInput, error) {
+	var it model.BoundsInput
+	if obj == nil {
+		return it, nil
+	}
+
+	asMap := map[string]any{}
+	for k, v := range obj.(map[string]any) {
+		asMap[k] = v
+	}
+
+	fieldsInOrder := [...]string{"southWest", "northEast"}
+	for _, k := range fieldsInOrder {
+		v, ok := asMap[k]
+		if !ok {
+			continue
+		}
+		switch k {
+		case "southWest":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("southWest"))
+			data, err := ec.unmarshalNLocationInput2ᚖgithubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐLocationInput(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.SouthWest = data
+		case "northEast":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("northEast"))
+			data, err := ec.unmarshalNLocationInput2ᚖgithubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐLocationInput(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.NorthEast = data
+		}
+	}
+	return it, nil
+}
+
+// UnmarshalBoundsInput unmarshals raw into the BoundsInput input type, using the
+// unmarshaler bound to ctx's request. Call it from a resolver to decode an input
+// object that was not passed as a field argument.
+//
+// ctx must come from a gqlgen request; outside one there is no unmarshaler to use
+// and the returned error says so.
+func UnmarshalBoundsInput(ctx context.Context, raw any) (model.BoundsInput, error) {
+	var out model.BoundsInput
+	err := graphql.UnmarshalNamedInputFromContext(ctx, "BoundsInput", raw, &out)
+	return out, err
+}
+
 func (ec *executionContext) unmarshalInputCreateShopInput(ctx context.Context, obj any) (model.CreateShopInput, error) {
 	var it model.CreateShopInput
 	if obj == nil {
@@ -12339,7 +13409,7 @@ func (ec *executionContext) unmarshalInputCreateShopInput(ctx context.Context, o
 		asMap[k] = v
 	}
 
-	fieldsInOrder := [...]string{"name", "typeId", "location", "imageUrls", "area", "address", "averagePrice", "openHours"}
+	fieldsInOrder := [...]string{"name", "typeId", "location", "imageUrls", "area", "address", "averagePrice", "openHours", "phone", "website", "tags"}
 	for _, k := range fieldsInOrder {
 		v, ok := asMap[k]
 		if !ok {
@@ -12362,7 +13432,7 @@ func (ec *executionContext) unmarshalInputCreateShopInput(ctx context.Context, o
 			it.TypeID = data
 		case "location":
 			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("location"))
-			data, err := ec.unmarshalNLocationInput2ᚖgithubᚗcomᚋtandianᚋtandianᚋinternalᚋshopᚐLocation(ctx, v)
+			data, err := ec.unmarshalNLocationInput2ᚖgithubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐLocationInput(ctx, v)
 			if err != nil {
 				return it, err
 			}
@@ -12402,6 +13472,27 @@ func (ec *executionContext) unmarshalInputCreateShopInput(ctx context.Context, o
 				return it, err
 			}
 			it.OpenHours = graphql.OmittableOf(data)
+		case "phone":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("phone"))
+			data, err := ec.unmarshalOString2ᚖstring(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Phone = graphql.OmittableOf(data)
+		case "website":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("website"))
+			data, err := ec.unmarshalOString2ᚖstring(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Website = graphql.OmittableOf(data)
+		case "tags":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("tags"))
+			data, err := ec.unmarshalOString2ᚕstringᚄ(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Tags = graphql.OmittableOf(data)
 		}
 	}
 	return it, nil
@@ -12559,8 +13650,8 @@ func UnmarshalCreateVoucherInput(ctx context.Context, raw any) (model.CreateVouc
 	return out, err
 }
 
-func (ec *executionContext) unmarshalInputLocationInput(ctx context.Context, obj any) (shop.Location, error) {
-	var it shop.Location
+func (ec *executionContext) unmarshalInputLocationInput(ctx context.Context, obj any) (model.LocationInput, error) {
+	var it model.LocationInput
 	if obj == nil {
 		return it, nil
 	}
@@ -12570,7 +13661,7 @@ func (ec *executionContext) unmarshalInputLocationInput(ctx context.Context, obj
 		asMap[k] = v
 	}
 
-	fieldsInOrder := [...]string{"latitude", "longitude"}
+	fieldsInOrder := [...]string{"latitude", "longitude", "datum"}
 	for _, k := range fieldsInOrder {
 		v, ok := asMap[k]
 		if !ok {
@@ -12591,6 +13682,13 @@ func (ec *executionContext) unmarshalInputLocationInput(ctx context.Context, obj
 				return it, err
 			}
 			it.Longitude = data
+		case "datum":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("datum"))
+			data, err := ec.unmarshalODatum2ᚖgithubᚗcomᚋtandianᚋtandianᚋinternalᚋgeoᚐDatum(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Datum = graphql.OmittableOf(data)
 		}
 	}
 	return it, nil
@@ -12602,8 +13700,8 @@ func (ec *executionContext) unmarshalInputLocationInput(ctx context.Context, obj
 //
 // ctx must come from a gqlgen request; outside one there is no unmarshaler to use
 // and the returned error says so.
-func UnmarshalLocationInput(ctx context.Context, raw any) (shop.Location, error) {
-	var out shop.Location
+func UnmarshalLocationInput(ctx context.Context, raw any) (model.LocationInput, error) {
+	var out model.LocationInput
 	err := graphql.UnmarshalNamedInputFromContext(ctx, "LocationInput", raw, &out)
 	return out, err
 }
@@ -12745,13 +13843,20 @@ func (ec *executionContext) unmarshalInputShopFilter(ctx context.Context, obj an
 		asMap[k] = v
 	}
 
-	fieldsInOrder := [...]string{"text", "typeId", "near", "radiusMeters", "maxAveragePrice", "minRating"}
+	fieldsInOrder := [...]string{"query", "text", "area", "bounds", "openAt", "typeId", "near", "radiusMeters", "maxAveragePrice", "minRating"}
 	for _, k := range fieldsInOrder {
 		v, ok := asMap[k]
 		if !ok {
 			continue
 		}
 		switch k {
+		case "query":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("query"))
+			data, err := ec.unmarshalOString2ᚖstring(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Query = graphql.OmittableOf(data)
 		case "text":
 			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("text"))
 			data, err := ec.unmarshalOString2ᚖstring(ctx, v)
@@ -12759,6 +13864,27 @@ func (ec *executionContext) unmarshalInputShopFilter(ctx context.Context, obj an
 				return it, err
 			}
 			it.Text = graphql.OmittableOf(data)
+		case "area":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("area"))
+			data, err := ec.unmarshalOString2ᚖstring(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Area = graphql.OmittableOf(data)
+		case "bounds":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("bounds"))
+			data, err := ec.unmarshalOBoundsInput2ᚖgithubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐBoundsInput(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Bounds = graphql.OmittableOf(data)
+		case "openAt":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("openAt"))
+			data, err := ec.unmarshalOTime2ᚖtimeᚐTime(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.OpenAt = graphql.OmittableOf(data)
 		case "typeId":
 			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("typeId"))
 			data, err := ec.unmarshalOID2ᚖstring(ctx, v)
@@ -12768,7 +13894,7 @@ func (ec *executionContext) unmarshalInputShopFilter(ctx context.Context, obj an
 			it.TypeID = graphql.OmittableOf(data)
 		case "near":
 			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("near"))
-			data, err := ec.unmarshalOLocationInput2ᚖgithubᚗcomᚋtandianᚋtandianᚋinternalᚋshopᚐLocation(ctx, v)
+			data, err := ec.unmarshalOLocationInput2ᚖgithubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐLocationInput(ctx, v)
 			if err != nil {
 				return it, err
 			}
@@ -12948,7 +14074,7 @@ func (ec *executionContext) unmarshalInputUpdateShopInput(ctx context.Context, o
 		asMap[k] = v
 	}
 
-	fieldsInOrder := [...]string{"name", "typeId", "location", "imageUrls", "area", "address", "averagePrice", "openHours"}
+	fieldsInOrder := [...]string{"name", "typeId", "location", "imageUrls", "area", "address", "averagePrice", "openHours", "phone", "website", "tags", "closed"}
 	for _, k := range fieldsInOrder {
 		v, ok := asMap[k]
 		if !ok {
@@ -12971,7 +14097,7 @@ func (ec *executionContext) unmarshalInputUpdateShopInput(ctx context.Context, o
 			it.TypeID = graphql.OmittableOf(data)
 		case "location":
 			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("location"))
-			data, err := ec.unmarshalOLocationInput2ᚖgithubᚗcomᚋtandianᚋtandianᚋinternalᚋshopᚐLocation(ctx, v)
+			data, err := ec.unmarshalOLocationInput2ᚖgithubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐLocationInput(ctx, v)
 			if err != nil {
 				return it, err
 			}
@@ -13011,6 +14137,34 @@ func (ec *executionContext) unmarshalInputUpdateShopInput(ctx context.Context, o
 				return it, err
 			}
 			it.OpenHours = graphql.OmittableOf(data)
+		case "phone":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("phone"))
+			data, err := ec.unmarshalOString2ᚖstring(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Phone = graphql.OmittableOf(data)
+		case "website":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("website"))
+			data, err := ec.unmarshalOString2ᚖstring(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Website = graphql.OmittableOf(data)
+		case "tags":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("tags"))
+			data, err := ec.unmarshalOString2ᚕstringᚄ(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Tags = graphql.OmittableOf(data)
+		case "closed":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("closed"))
+			data, err := ec.unmarshalOBoolean2ᚖbool(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Closed = graphql.OmittableOf(data)
 		}
 	}
 	return it, nil
@@ -13025,6 +14179,62 @@ func (ec *executionContext) unmarshalInputUpdateShopInput(ctx context.Context, o
 func UnmarshalUpdateShopInput(ctx context.Context, raw any) (model.UpdateShopInput, error) {
 	var out model.UpdateShopInput
 	err := graphql.UnmarshalNamedInputFromContext(ctx, "UpdateShopInput", raw, &out)
+	return out, err
+}
+
+func (ec *executionContext) unmarshalInputUpdateShopTypeInput(ctx context.Context, obj any) (model.UpdateShopTypeInput, error) {
+	var it model.UpdateShopTypeInput
+	if obj == nil {
+		return it, nil
+	}
+
+	asMap := map[string]any{}
+	for k, v := range obj.(map[string]any) {
+		asMap[k] = v
+	}
+
+	fieldsInOrder := [...]string{"name", "iconUrl", "sort"}
+	for _, k := range fieldsInOrder {
+		v, ok := asMap[k]
+		if !ok {
+			continue
+		}
+		switch k {
+		case "name":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("name"))
+			data, err := ec.unmarshalOString2ᚖstring(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Name = graphql.OmittableOf(data)
+		case "iconUrl":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("iconUrl"))
+			data, err := ec.unmarshalOString2ᚖstring(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.IconURL = graphql.OmittableOf(data)
+		case "sort":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("sort"))
+			data, err := ec.unmarshalOInt2ᚖint(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Sort = graphql.OmittableOf(data)
+		}
+	}
+	return it, nil
+}
+
+// UnmarshalUpdateShopTypeInput unmarshals raw into the UpdateShopTypeInput input type, using the
+// unmarshaler bound to ctx's request. Call it from a resolver to decode an input
+// object that was not passed as a field argument.
+//
+// ctx must come from a gqlgen request; outside one there is no unmarshaler to use
+// and the returned error says so.
+func UnmarshalUpdateShopTypeInput(ctx context.Context, raw any) (model.UpdateShopTypeInput, error) {
+	var out model.UpdateShopTypeInput
+	err := graphql.UnmarshalNamedInputFromContext(ctx, "UpdateShopTypeInput", raw, &out)
 	return out, err
 }
 
@@ -13834,6 +15044,44 @@ func (ec *executionContext) _DeleteCommentPayload(ctx context.Context, sel ast.S
 	return out
 }
 
+var deleteShopTypePayloadImplementors = []string{"DeleteShopTypePayload"}
+
+func (ec *executionContext) _DeleteShopTypePayload(ctx context.Context, sel ast.SelectionSet, obj *model.DeleteShopTypePayload) graphql.Marshaler {
+	fields := graphql.CollectFields(ec.OperationContext, sel, deleteShopTypePayloadImplementors)
+
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
+	for i, field := range fields {
+		switch field.Name {
+		case "__typename":
+			out.Values[i] = graphql.MarshalString("DeleteShopTypePayload")
+		case "deletedId":
+			out.Values[i] = ec._DeleteShopTypePayload_deletedId(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		case "userErrors":
+			out.Values[i] = ec._DeleteShopTypePayload_userErrors(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		default:
+			panic("unknown field " + strconv.Quote(field.Name))
+		}
+	}
+	out.Dispatch(ctx)
+	if out.Invalids > 0 {
+		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
+	}
+
+	return out
+}
+
 var feedConnectionImplementors = []string{"FeedConnection"}
 
 func (ec *executionContext) _FeedConnection(ctx context.Context, sel ast.SelectionSet, obj *model.FeedConnection) graphql.Marshaler {
@@ -14548,6 +15796,20 @@ func (ec *executionContext) _Mutation(ctx context.Context, sel ast.SelectionSet)
 			if out.Values[i] == graphql.RequiredNull {
 				out.Invalids++
 			}
+		case "updateShopType":
+			out.Values[i] = ec.OperationContext.RootResolverMiddleware(innerCtx, func(ctx context.Context) (res graphql.Marshaler) {
+				return ec._Mutation_updateShopType(ctx, field)
+			})
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		case "deleteShopType":
+			out.Values[i] = ec.OperationContext.RootResolverMiddleware(innerCtx, func(ctx context.Context) (res graphql.Marshaler) {
+				return ec._Mutation_deleteShopType(ctx, field)
+			})
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
 		case "createShop":
 			out.Values[i] = ec.OperationContext.RootResolverMiddleware(innerCtx, func(ctx context.Context) (res graphql.Marshaler) {
 				return ec._Mutation_createShop(ctx, field)
@@ -14558,6 +15820,20 @@ func (ec *executionContext) _Mutation(ctx context.Context, sel ast.SelectionSet)
 		case "updateShop":
 			out.Values[i] = ec.OperationContext.RootResolverMiddleware(innerCtx, func(ctx context.Context) (res graphql.Marshaler) {
 				return ec._Mutation_updateShop(ctx, field)
+			})
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		case "saveShop":
+			out.Values[i] = ec.OperationContext.RootResolverMiddleware(innerCtx, func(ctx context.Context) (res graphql.Marshaler) {
+				return ec._Mutation_saveShop(ctx, field)
+			})
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		case "unsaveShop":
+			out.Values[i] = ec.OperationContext.RootResolverMiddleware(innerCtx, func(ctx context.Context) (res graphql.Marshaler) {
+				return ec._Mutation_unsaveShop(ctx, field)
 			})
 			if out.Values[i] == graphql.RequiredNull {
 				out.Invalids++
@@ -15123,6 +16399,44 @@ func (ec *executionContext) _RestockVoucherPayload(ctx context.Context, sel ast.
 	return out
 }
 
+var saveShopPayloadImplementors = []string{"SaveShopPayload"}
+
+func (ec *executionContext) _SaveShopPayload(ctx context.Context, sel ast.SelectionSet, obj *model.SaveShopPayload) graphql.Marshaler {
+	fields := graphql.CollectFields(ec.OperationContext, sel, saveShopPayloadImplementors)
+
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
+	for i, field := range fields {
+		switch field.Name {
+		case "__typename":
+			out.Values[i] = graphql.MarshalString("SaveShopPayload")
+		case "shop":
+			out.Values[i] = ec._SaveShopPayload_shop(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		case "userErrors":
+			out.Values[i] = ec._SaveShopPayload_userErrors(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		default:
+			panic("unknown field " + strconv.Quote(field.Name))
+		}
+	}
+	out.Dispatch(ctx)
+	if out.Invalids > 0 {
+		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
+	}
+
+	return out
+}
+
 var seckillImplementors = []string{"Seckill"}
 
 func (ec *executionContext) _Seckill(ctx context.Context, sel ast.SelectionSet, obj *model.Seckill) graphql.Marshaler {
@@ -15298,6 +16612,26 @@ func (ec *executionContext) _Shop(ctx context.Context, sel ast.SelectionSet, obj
 			if out.Values[i] == graphql.Null {
 				out.Invalids++
 			}
+		case "phone":
+			out.Values[i] = ec._Shop_phone(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		case "website":
+			out.Values[i] = ec._Shop_website(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		case "tags":
+			out.Values[i] = ec._Shop_tags(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "closed":
+			out.Values[i] = ec._Shop_closed(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
 		case "averagePrice":
 			out.Values[i] = ec._Shop_averagePrice(ctx, field, obj)
 			if out.Values[i] == graphql.RequiredNull {
@@ -15308,6 +16642,11 @@ func (ec *executionContext) _Shop(ctx context.Context, sel ast.SelectionSet, obj
 			if out.Values[i] == graphql.RequiredNull {
 				out.Invalids++
 			}
+		case "isOpen":
+			out.Values[i] = ec._Shop_isOpen(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
 		case "averageRating":
 			out.Values[i] = ec._Shop_averageRating(ctx, field, obj)
 			if out.Values[i] == graphql.RequiredNull {
@@ -15315,6 +16654,16 @@ func (ec *executionContext) _Shop(ctx context.Context, sel ast.SelectionSet, obj
 			}
 		case "ratingCount":
 			out.Values[i] = ec._Shop_ratingCount(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "ratingCounts":
+			out.Values[i] = ec._Shop_ratingCounts(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "isSaved":
+			out.Values[i] = ec._Shop_isSaved(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
 				out.Invalids++
 			}
@@ -15663,6 +17012,44 @@ func (ec *executionContext) _UnlikeBlogPayload(ctx context.Context, sel ast.Sele
 	return out
 }
 
+var unsaveShopPayloadImplementors = []string{"UnsaveShopPayload"}
+
+func (ec *executionContext) _UnsaveShopPayload(ctx context.Context, sel ast.SelectionSet, obj *model.UnsaveShopPayload) graphql.Marshaler {
+	fields := graphql.CollectFields(ec.OperationContext, sel, unsaveShopPayloadImplementors)
+
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
+	for i, field := range fields {
+		switch field.Name {
+		case "__typename":
+			out.Values[i] = graphql.MarshalString("UnsaveShopPayload")
+		case "shop":
+			out.Values[i] = ec._UnsaveShopPayload_shop(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		case "userErrors":
+			out.Values[i] = ec._UnsaveShopPayload_userErrors(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		default:
+			panic("unknown field " + strconv.Quote(field.Name))
+		}
+	}
+	out.Dispatch(ctx)
+	if out.Invalids > 0 {
+		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
+	}
+
+	return out
+}
+
 var updateBlogPayloadImplementors = []string{"UpdateBlogPayload"}
 
 func (ec *executionContext) _UpdateBlogPayload(ctx context.Context, sel ast.SelectionSet, obj *model.UpdateBlogPayload) graphql.Marshaler {
@@ -15757,6 +17144,44 @@ func (ec *executionContext) _UpdateShopPayload(ctx context.Context, sel ast.Sele
 			}
 		case "userErrors":
 			out.Values[i] = ec._UpdateShopPayload_userErrors(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		default:
+			panic("unknown field " + strconv.Quote(field.Name))
+		}
+	}
+	out.Dispatch(ctx)
+	if out.Invalids > 0 {
+		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
+	}
+
+	return out
+}
+
+var updateShopTypePayloadImplementors = []string{"UpdateShopTypePayload"}
+
+func (ec *executionContext) _UpdateShopTypePayload(ctx context.Context, sel ast.SelectionSet, obj *model.UpdateShopTypePayload) graphql.Marshaler {
+	fields := graphql.CollectFields(ec.OperationContext, sel, updateShopTypePayloadImplementors)
+
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
+	for i, field := range fields {
+		switch field.Name {
+		case "__typename":
+			out.Values[i] = graphql.MarshalString("UpdateShopTypePayload")
+		case "shopType":
+			out.Values[i] = ec._UpdateShopTypePayload_shopType(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		case "userErrors":
+			out.Values[i] = ec._UpdateShopTypePayload_userErrors(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
 				out.Invalids++
 			}
@@ -16085,6 +17510,11 @@ func (ec *executionContext) _Viewer(ctx context.Context, sel ast.SelectionSet, o
 			}
 		case "orders":
 			out.Values[i] = ec._Viewer_orders(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "savedShops":
+			out.Values[i] = ec._Viewer_savedShops(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
 				out.Invalids++
 			}
@@ -16901,6 +18331,35 @@ func (ec *executionContext) marshalNInt2int(ctx context.Context, sel ast.Selecti
 	return res
 }
 
+func (ec *executionContext) unmarshalNInt2ᚕintᚄ(ctx context.Context, v any) ([]int, error) {
+	vSlice := graphql.CoerceList(v)
+	var err error
+	res := make([]int, len(vSlice))
+	for i := range vSlice {
+		ctx := graphql.WithPathContext(ctx, graphql.NewPathWithIndex(i))
+		res[i], err = ec.unmarshalNInt2int(ctx, vSlice[i])
+		if err != nil {
+			return nil, err
+		}
+	}
+	return res, nil
+}
+
+func (ec *executionContext) marshalNInt2ᚕintᚄ(ctx context.Context, sel ast.SelectionSet, v []int) graphql.Marshaler {
+	ret := make(graphql.Array, len(v))
+	for i := range v {
+		ret[i] = ec.marshalNInt2int(ctx, sel, v[i])
+	}
+
+	for _, e := range ret {
+		if e == graphql.Null {
+			return graphql.Null
+		}
+	}
+
+	return ret
+}
+
 func (ec *executionContext) marshalNLikerConnection2ᚖgithubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐLikerConnection(ctx context.Context, sel ast.SelectionSet, v *model.LikerConnection) graphql.Marshaler {
 	if v == nil {
 		graphql.AddInvalidNullError(ctx, "LikerConnection!")
@@ -16937,7 +18396,7 @@ func (ec *executionContext) marshalNLocation2githubᚗcomᚋtandianᚋta
 	return ec._Location(ctx, sel, &v)
 }
 
-func (ec *executionContext) unmarshalNLocationInput2ᚖgithubᚗcomᚋtandianᚋtandianᚋinternalᚋshopᚐLocation(ctx context.Context, v any) (*shop.Location, error) {
+func (ec *executionContext) unmarshalNLocationInput2ᚖgithubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐLocationInput(ctx context.Context, v any) (*model.LocationInput, error) {
 	res, err := ec.unmarshalInputLocationInput(ctx, v)
 	return &res, graphql.ErrorOnPath(ctx, err)
 }
@@ -17091,6 +18550,35 @@ func (ec *executionContext) marshalNString2string(ctx context.Context, sel ast.S
 	return res
 }
 
+func (ec *executionContext) unmarshalNString2ᚕstringᚄ(ctx context.Context, v any) ([]string, error) {
+	vSlice := graphql.CoerceList(v)
+	var err error
+	res := make([]string, len(vSlice))
+	for i := range vSlice {
+		ctx := graphql.WithPathContext(ctx, graphql.NewPathWithIndex(i))
+		res[i], err = ec.unmarshalNString2string(ctx, vSlice[i])
+		if err != nil {
+			return nil, err
+		}
+	}
+	return res, nil
+}
+
+func (ec *executionContext) marshalNString2ᚕstringᚄ(ctx context.Context, sel ast.SelectionSet, v []string) graphql.Marshaler {
+	ret := make(graphql.Array, len(v))
+	for i := range v {
+		ret[i] = ec.marshalNString2string(ctx, sel, v[i])
+	}
+
+	for _, e := range ret {
+		if e == graphql.Null {
+			return graphql.Null
+		}
+	}
+
+	return ret
+}
+
 func (ec *executionContext) unmarshalNTime2timeᚐTime(ctx context.Context, v any) (time.Time, error) {
 	res, err := model.UnmarshalTime(v)
 	return res, graphql.ErrorOnPath(ctx, err)
@@ -17117,6 +18605,11 @@ func (ec *executionContext) unmarshalNUpdateProfileInput2githubᚗcomᚋseedᚑd
 
 func (ec *executionContext) unmarshalNUpdateShopInput2githubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐUpdateShopInput(ctx context.Context, v any) (model.UpdateShopInput, error) {
 	res, err := ec.unmarshalInputUpdateShopInput(ctx, v)
+	return res, graphql.ErrorOnPath(ctx, err)
+}
+
+func (ec *executionContext) unmarshalNUpdateShopTypeInput2githubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐUpdateShopTypeInput(ctx context.Context, v any) (model.UpdateShopTypeInput, error) {
+	res, err := ec.unmarshalInputUpdateShopTypeInput(ctx, v)
 	return res, graphql.ErrorOnPath(ctx, err)
 }
 
@@ -17425,6 +18918,25 @@ func (ec *executionContext) marshalOBlog2ᚖgithubᚗcomᚋtandianᚋtan
 	return ec._Blog(ctx, sel, v)
 }
 
+func (ec *executionContext) unmarshalOBlogOrder2ᚖgithubᚗcomᚋtandianᚋtandianᚋinternalᚋblogᚐOrder(ctx context.Context, v any) (*blog.Order, error) {
+	if v == nil {
+		return nil, nil
+	}
+	tmp, err := graphql.UnmarshalString(v)
+	res := blog.Order(tmp)
+	return &res, graphql.ErrorOnPath(ctx, err)
+}
+
+func (ec *executionContext) marshalOBlogOrder2ᚖgithubᚗcomᚋtandianᚋtandianᚋinternalᚋblogᚐOrder(ctx context.Context, sel ast.SelectionSet, v *blog.Order) graphql.Marshaler {
+	if v == nil {
+		return graphql.Null
+	}
+	_ = sel
+	_ = ctx
+	res := graphql.MarshalString(string(*v))
+	return res
+}
+
 func (ec *executionContext) unmarshalOBoolean2bool(ctx context.Context, v any) (bool, error) {
 	res, err := graphql.UnmarshalBoolean(v)
 	return res, graphql.ErrorOnPath(ctx, err)
@@ -17453,6 +18965,14 @@ func (ec *executionContext) marshalOBoolean2ᚖbool(ctx context.Context, sel ast
 	_ = ctx
 	res := graphql.MarshalBoolean(*v)
 	return res
+}
+
+func (ec *executionContext) unmarshalOBoundsInput2ᚖgithubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐBoundsInput(ctx context.Context, v any) (*model.BoundsInput, error) {
+	if v == nil {
+		return nil, nil
+	}
+	res, err := ec.unmarshalInputBoundsInput(ctx, v)
+	return &res, graphql.ErrorOnPath(ctx, err)
 }
 
 func (ec *executionContext) marshalOBuyVoucherPayload2ᚖgithubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐBuyVoucherPayload(ctx context.Context, sel ast.SelectionSet, v *model.BuyVoucherPayload) graphql.Marshaler {
@@ -17537,6 +19057,25 @@ func (ec *executionContext) marshalODailyVisitors2ᚕᚖgithubᚗcomᚋseedᚑd0
 	return ret
 }
 
+func (ec *executionContext) unmarshalODatum2ᚖgithubᚗcomᚋtandianᚋtandianᚋinternalᚋgeoᚐDatum(ctx context.Context, v any) (*geo.Datum, error) {
+	if v == nil {
+		return nil, nil
+	}
+	tmp, err := graphql.UnmarshalString(v)
+	res := geo.Datum(tmp)
+	return &res, graphql.ErrorOnPath(ctx, err)
+}
+
+func (ec *executionContext) marshalODatum2ᚖgithubᚗcomᚋtandianᚋtandianᚋinternalᚋgeoᚐDatum(ctx context.Context, sel ast.SelectionSet, v *geo.Datum) graphql.Marshaler {
+	if v == nil {
+		return graphql.Null
+	}
+	_ = sel
+	_ = ctx
+	res := graphql.MarshalString(string(*v))
+	return res
+}
+
 func (ec *executionContext) marshalODeleteBlogPayload2ᚖgithubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐDeleteBlogPayload(ctx context.Context, sel ast.SelectionSet, v *model.DeleteBlogPayload) graphql.Marshaler {
 	if v == nil {
 		return graphql.Null
@@ -17549,6 +19088,13 @@ func (ec *executionContext) marshalODeleteCommentPayload2ᚖgithubᚗcomᚋseed�
 		return graphql.Null
 	}
 	return ec._DeleteCommentPayload(ctx, sel, v)
+}
+
+func (ec *executionContext) marshalODeleteShopTypePayload2ᚖgithubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐDeleteShopTypePayload(ctx context.Context, sel ast.SelectionSet, v *model.DeleteShopTypePayload) graphql.Marshaler {
+	if v == nil {
+		return graphql.Null
+	}
+	return ec._DeleteShopTypePayload(ctx, sel, v)
 }
 
 func (ec *executionContext) marshalOFeedConnection2ᚖgithubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐFeedConnection(ctx context.Context, sel ast.SelectionSet, v *model.FeedConnection) graphql.Marshaler {
@@ -17632,7 +19178,7 @@ func (ec *executionContext) marshalOLikeBlogPayload2ᚖgithubᚗcomᚋseedᚑd04
 	return ec._LikeBlogPayload(ctx, sel, v)
 }
 
-func (ec *executionContext) unmarshalOLocationInput2ᚖgithubᚗcomᚋtandianᚋtandianᚋinternalᚋshopᚐLocation(ctx context.Context, v any) (*shop.Location, error) {
+func (ec *executionContext) unmarshalOLocationInput2ᚖgithubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐLocationInput(ctx context.Context, v any) (*model.LocationInput, error) {
 	if v == nil {
 		return nil, nil
 	}
@@ -17717,6 +19263,13 @@ func (ec *executionContext) marshalORestockVoucherPayload2ᚖgithubᚗcomᚋseed
 		return graphql.Null
 	}
 	return ec._RestockVoucherPayload(ctx, sel, v)
+}
+
+func (ec *executionContext) marshalOSaveShopPayload2ᚖgithubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐSaveShopPayload(ctx context.Context, sel ast.SelectionSet, v *model.SaveShopPayload) graphql.Marshaler {
+	if v == nil {
+		return graphql.Null
+	}
+	return ec._SaveShopPayload(ctx, sel, v)
 }
 
 func (ec *executionContext) marshalOSeckill2ᚖgithubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐSeckill(ctx context.Context, sel ast.SelectionSet, v *model.Seckill) graphql.Marshaler {
@@ -17878,6 +19431,13 @@ func (ec *executionContext) marshalOUnlikeBlogPayload2ᚖgithubᚗcomᚋseedᚑd
 	return ec._UnlikeBlogPayload(ctx, sel, v)
 }
 
+func (ec *executionContext) marshalOUnsaveShopPayload2ᚖgithubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐUnsaveShopPayload(ctx context.Context, sel ast.SelectionSet, v *model.UnsaveShopPayload) graphql.Marshaler {
+	if v == nil {
+		return graphql.Null
+	}
+	return ec._UnsaveShopPayload(ctx, sel, v)
+}
+
 func (ec *executionContext) marshalOUpdateBlogPayload2ᚖgithubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐUpdateBlogPayload(ctx context.Context, sel ast.SelectionSet, v *model.UpdateBlogPayload) graphql.Marshaler {
 	if v == nil {
 		return graphql.Null
@@ -17897,6 +19457,13 @@ func (ec *executionContext) marshalOUpdateShopPayload2ᚖgithubᚗcomᚋseedᚑd
 		return graphql.Null
 	}
 	return ec._UpdateShopPayload(ctx, sel, v)
+}
+
+func (ec *executionContext) marshalOUpdateShopTypePayload2ᚖgithubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐUpdateShopTypePayload(ctx context.Context, sel ast.SelectionSet, v *model.UpdateShopTypePayload) graphql.Marshaler {
+	if v == nil {
+		return graphql.Null
+	}
+	return ec._UpdateShopTypePayload(ctx, sel, v)
 }
 
 func (ec *executionContext) marshalOUploadImagePayload2ᚖgithubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐUploadImagePayload(ctx context.Context, sel ast.SelectionSet, v *model.UploadImagePayload) graphql.Marshaler {

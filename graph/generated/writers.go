@@ -11,6 +11,8 @@ import (
 	"github.com/tandian/tandian/ent"
 	"github.com/tandian/tandian/graph/execute"
 	"github.com/tandian/tandian/graph/model"
+	"github.com/tandian/tandian/internal/blog"
+	"github.com/tandian/tandian/internal/geo"
 	"github.com/tandian/tandian/internal/media"
 	"github.com/tandian/tandian/internal/platform/fault"
 	"github.com/tandian/tandian/internal/shop"
@@ -47,8 +49,12 @@ var ArgumentDecoders = map[string]func(context.Context, map[string]any) (map[str
 	"Mutation.redeemOrder":         stock.field_Mutation_redeemOrder_args,
 	"Mutation.refundOrder":         stock.field_Mutation_refundOrder_args,
 	"Mutation.createShopType":      stock.field_Mutation_createShopType_args,
+	"Mutation.updateShopType":      stock.field_Mutation_updateShopType_args,
+	"Mutation.deleteShopType":      stock.field_Mutation_deleteShopType_args,
 	"Mutation.createShop":          stock.field_Mutation_createShop_args,
 	"Mutation.updateShop":          stock.field_Mutation_updateShop_args,
+	"Mutation.saveShop":            stock.field_Mutation_saveShop_args,
+	"Mutation.unsaveShop":          stock.field_Mutation_unsaveShop_args,
 	"Mutation.recordVisit":         stock.field_Mutation_recordVisit_args,
 	"Mutation.createVoucher":       stock.field_Mutation_createVoucher_args,
 	"Mutation.restockVoucher":      stock.field_Mutation_restockVoucher_args,
@@ -62,6 +68,8 @@ var ArgumentDecoders = map[string]func(context.Context, map[string]any) (map[str
 	"Query.shop":                   stock.field_Query_shop_args,
 	"Query.uniqueVisitors":         stock.field_Query_uniqueVisitors_args,
 	"Query.voucher":                stock.field_Query_voucher_args,
+	"Shop.location":                stock.field_Shop_location_args,
+	"Shop.isOpen":                  stock.field_Shop_isOpen_args,
 	"Shop.blogs":                   stock.field_Shop_blogs_args,
 	"Shop.vouchers":                stock.field_Shop_vouchers_args,
 	"Subscription.feedUpdated":     stock.field_Subscription_feedUpdated_args,
@@ -72,6 +80,7 @@ var ArgumentDecoders = map[string]func(context.Context, map[string]any) (map[str
 	"User.following":               stock.field_User_following_args,
 	"User.commonFollows":           stock.field_User_commonFollows_args,
 	"Viewer.orders":                stock.field_Viewer_orders_args,
+	"Viewer.savedShops":            stock.field_Viewer_savedShops_args,
 }
 
 // ResolvedFields are those that take a context, and so may reach a store.
@@ -112,8 +121,12 @@ var ResolvedFields = []string{
 	"Mutation.redeemOrder",
 	"Mutation.refundOrder",
 	"Mutation.createShopType",
+	"Mutation.updateShopType",
+	"Mutation.deleteShopType",
 	"Mutation.createShop",
 	"Mutation.updateShop",
+	"Mutation.saveShop",
+	"Mutation.unsaveShop",
 	"Mutation.recordVisit",
 	"Mutation.createVoucher",
 	"Mutation.restockVoucher",
@@ -135,6 +148,9 @@ var ResolvedFields = []string{
 	"Query.voucher",
 	"Shop.id",
 	"Shop.type",
+	"Shop.isOpen",
+	"Shop.ratingCounts",
+	"Shop.isSaved",
 	"Shop.blogs",
 	"Shop.vouchers",
 	"ShopType.id",
@@ -154,6 +170,7 @@ var ResolvedFields = []string{
 	"Viewer.checkedInToday",
 	"Viewer.checkInStreak",
 	"Viewer.orders",
+	"Viewer.savedShops",
 	"Voucher.id",
 	"Voucher.shop",
 	"Voucher.seckill",
@@ -561,6 +578,23 @@ func (r *writers) writeDeleteCommentPayload(w *execute.Writer, obj *model.Delete
 		return execute.Null
 	}
 	return w.Object("DeleteCommentPayload", func(ctx context.Context, fc *graphql.FieldContext) execute.Result {
+		switch fc.Field.Name {
+		case "deletedId":
+			v := obj.DeletedID
+			return execute.Optional(v, w.String)
+		case "userErrors":
+			v := obj.UserErrors
+			return execute.List(w, v, func(v *fault.Refusal) execute.Result { return r.writeUserError(w, v) })
+		}
+		panic("unknown field")
+	})
+}
+
+func (r *writers) writeDeleteShopTypePayload(w *execute.Writer, obj *model.DeleteShopTypePayload) execute.Result {
+	if obj == nil {
+		return execute.Null
+	}
+	return w.Object("DeleteShopTypePayload", func(ctx context.Context, fc *graphql.FieldContext) execute.Result {
 		switch fc.Field.Name {
 		case "deletedId":
 			v := obj.DeletedID
@@ -984,6 +1018,20 @@ func (r *writers) Mutation(ctx context.Context, w *execute.Writer, fc *graphql.F
 		}
 		w.NewScope()
 		return r.writeCreateShopTypePayload(w, v)
+	case "updateShopType":
+		v, err := r.resolveMutation.UpdateShopType(ctx, fc.Args["id"].(string), fc.Args["input"].(model.UpdateShopTypeInput))
+		if err != nil {
+			return w.Fail(err)
+		}
+		w.NewScope()
+		return r.writeUpdateShopTypePayload(w, v)
+	case "deleteShopType":
+		v, err := r.resolveMutation.DeleteShopType(ctx, fc.Args["id"].(string), fc.Args["moveTo"].(*string))
+		if err != nil {
+			return w.Fail(err)
+		}
+		w.NewScope()
+		return r.writeDeleteShopTypePayload(w, v)
 	case "createShop":
 		v, err := r.resolveMutation.CreateShop(ctx, fc.Args["input"].(model.CreateShopInput))
 		if err != nil {
@@ -998,6 +1046,20 @@ func (r *writers) Mutation(ctx context.Context, w *execute.Writer, fc *graphql.F
 		}
 		w.NewScope()
 		return r.writeUpdateShopPayload(w, v)
+	case "saveShop":
+		v, err := r.resolveMutation.SaveShop(ctx, fc.Args["id"].(string))
+		if err != nil {
+			return w.Fail(err)
+		}
+		w.NewScope()
+		return r.writeSaveShopPayload(w, v)
+	case "unsaveShop":
+		v, err := r.resolveMutation.UnsaveShop(ctx, fc.Args["id"].(string))
+		if err != nil {
+			return w.Fail(err)
+		}
+		w.NewScope()
+		return r.writeUnsaveShopPayload(w, v)
 	case "recordVisit":
 		v, err := r.resolveMutation.RecordVisit(ctx, fc.Args["visitorId"].(*string))
 		if err != nil {
@@ -1293,6 +1355,23 @@ func (r *writers) writeRestockVoucherPayload(w *execute.Writer, obj *model.Resto
 	})
 }
 
+func (r *writers) writeSaveShopPayload(w *execute.Writer, obj *model.SaveShopPayload) execute.Result {
+	if obj == nil {
+		return execute.Null
+	}
+	return w.Object("SaveShopPayload", func(ctx context.Context, fc *graphql.FieldContext) execute.Result {
+		switch fc.Field.Name {
+		case "shop":
+			v := obj.Shop
+			return r.writeShop(w, v)
+		case "userErrors":
+			v := obj.UserErrors
+			return execute.List(w, v, func(v *fault.Refusal) execute.Result { return r.writeUserError(w, v) })
+		}
+		panic("unknown field")
+	})
+}
+
 func (r *writers) writeSeckill(w *execute.Writer, obj *model.Seckill) execute.Result {
 	if obj == nil {
 		return execute.Null
@@ -1384,25 +1463,55 @@ func (r *writers) writeShop(w *execute.Writer, obj *model.Shop) execute.Result {
 			v := obj.Address
 			return execute.Optional(v, w.String)
 		case "location":
-			v := obj.Location()
+			v := obj.LocationIn(fc.Args["datum"].(*geo.Datum))
 			return r.writeLocation(w, &v)
+		case "phone":
+			v := obj.Phone
+			return execute.Optional(v, w.String)
+		case "website":
+			v := obj.Website
+			return execute.Optional(v, w.String)
+		case "tags":
+			v := obj.Tags
+			return execute.List(w, v, func(v string) execute.Result { return w.String(v) })
+		case "closed":
+			v := obj.Closed
+			return w.Boolean(v)
 		case "averagePrice":
 			v := obj.AveragePrice
 			return execute.Optional(v, w.Int)
 		case "openHours":
 			v := obj.OpenHours
 			return execute.Optional(v, w.String)
+		case "isOpen":
+			v, err := r.resolveShop.IsOpen(ctx, obj, fc.Args["at"].(*time.Time))
+			if err != nil {
+				return w.Fail(err)
+			}
+			return execute.Optional(v, w.Boolean)
 		case "averageRating":
 			v := obj.AverageRating()
 			return execute.Optional(v, w.Float)
 		case "ratingCount":
 			v := obj.RatingCount
 			return w.Int(v)
+		case "ratingCounts":
+			v, err := r.resolveShop.RatingCounts(ctx, obj)
+			if err != nil {
+				return w.Fail(err)
+			}
+			return execute.List(w, v, func(v int) execute.Result { return w.Int(v) })
+		case "isSaved":
+			v, err := r.resolveShop.IsSaved(ctx, obj)
+			if err != nil {
+				return w.Fail(err)
+			}
+			return w.Boolean(v)
 		case "soldCount":
 			v := obj.SoldCount
 			return w.Int(v)
 		case "blogs":
-			v, err := r.resolveShop.Blogs(ctx, obj, fc.Args["first"].(*int), fc.Args["after"].(*string))
+			v, err := r.resolveShop.Blogs(ctx, obj, fc.Args["orderBy"].(*blog.Order), fc.Args["first"].(*int), fc.Args["after"].(*string))
 			if err != nil {
 				return w.Fail(err)
 			}
@@ -1571,6 +1680,23 @@ func (r *writers) writeUnlikeBlogPayload(w *execute.Writer, obj *model.UnlikeBlo
 	})
 }
 
+func (r *writers) writeUnsaveShopPayload(w *execute.Writer, obj *model.UnsaveShopPayload) execute.Result {
+	if obj == nil {
+		return execute.Null
+	}
+	return w.Object("UnsaveShopPayload", func(ctx context.Context, fc *graphql.FieldContext) execute.Result {
+		switch fc.Field.Name {
+		case "shop":
+			v := obj.Shop
+			return r.writeShop(w, v)
+		case "userErrors":
+			v := obj.UserErrors
+			return execute.List(w, v, func(v *fault.Refusal) execute.Result { return r.writeUserError(w, v) })
+		}
+		panic("unknown field")
+	})
+}
+
 func (r *writers) writeUpdateBlogPayload(w *execute.Writer, obj *model.UpdateBlogPayload) execute.Result {
 	if obj == nil {
 		return execute.Null
@@ -1614,6 +1740,23 @@ func (r *writers) writeUpdateShopPayload(w *execute.Writer, obj *model.UpdateSho
 		case "shop":
 			v := obj.Shop
 			return r.writeShop(w, v)
+		case "userErrors":
+			v := obj.UserErrors
+			return execute.List(w, v, func(v *fault.Refusal) execute.Result { return r.writeUserError(w, v) })
+		}
+		panic("unknown field")
+	})
+}
+
+func (r *writers) writeUpdateShopTypePayload(w *execute.Writer, obj *model.UpdateShopTypePayload) execute.Result {
+	if obj == nil {
+		return execute.Null
+	}
+	return w.Object("UpdateShopTypePayload", func(ctx context.Context, fc *graphql.FieldContext) execute.Result {
+		switch fc.Field.Name {
+		case "shopType":
+			v := obj.ShopType
+			return r.writeShopType(w, v)
 		case "userErrors":
 			v := obj.UserErrors
 			return execute.List(w, v, func(v *fault.Refusal) execute.Result { return r.writeUserError(w, v) })
@@ -1821,6 +1964,12 @@ func (r *writers) writeViewer(w *execute.Writer, obj *model.Viewer) execute.Resu
 				return w.Fail(err)
 			}
 			return r.writeOrderConnection(w, v)
+		case "savedShops":
+			v, err := r.resolveViewer.SavedShops(ctx, obj, fc.Args["first"].(*int), fc.Args["after"].(*string))
+			if err != nil {
+				return w.Fail(err)
+			}
+			return r.writeShopConnection(w, v)
 		}
 		panic("unknown field")
 	})

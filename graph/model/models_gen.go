@@ -12,9 +12,9 @@ import (
 	"github.com/99designs/gqlgen/graphql"
 	"github.com/tandian/tandian/ent"
 	"github.com/tandian/tandian/internal/feed"
+	"github.com/tandian/tandian/internal/geo"
 	"github.com/tandian/tandian/internal/media"
 	"github.com/tandian/tandian/internal/platform/fault"
-	"github.com/tandian/tandian/internal/shop"
 	"github.com/tandian/tandian/internal/voucher"
 )
 
@@ -42,6 +42,14 @@ type BlogEdge struct {
 	Cursor string `json:"cursor"`
 	// The item.
 	Node *Blog `json:"node"`
+}
+
+// The corners of a map. Across the date line, its western longitude is the greater.
+type BoundsInput struct {
+	// The bottom left corner.
+	SouthWest *LocationInput `json:"southWest"`
+	// The top right corner.
+	NorthEast *LocationInput `json:"northEast"`
 }
 
 // The answer to buyVoucher.
@@ -99,7 +107,7 @@ type CreateShopInput struct {
 	// The ID of the shop's type.
 	TypeID string `json:"typeId"`
 	// Where the shop is.
-	Location *shop.Location `json:"location"`
+	Location *LocationInput `json:"location"`
 	// At most 9: URLs from uploadImage, or http(s) URLs.
 	ImageUrls graphql.Omittable[[]string] `json:"imageUrls,omitempty"`
 	// The neighbourhood, up to 300 characters.
@@ -108,8 +116,14 @@ type CreateShopInput struct {
 	Address graphql.Omittable[*string] `json:"address,omitempty"`
 	// What one guest spends, in the minor unit of Site.currency.
 	AveragePrice graphql.Omittable[*int] `json:"averagePrice,omitempty"`
-	// Opening hours as free text, up to 300 characters.
+	// Up to 300 characters. isOpen understands OpenStreetMap's syntax, such as `Mo-Fr 11:00-22:00; Sa 10:00-02:00`.
 	OpenHours graphql.Omittable[*string] `json:"openHours,omitempty"`
+	// Up to 100 characters, with a number among them.
+	Phone graphql.Omittable[*string] `json:"phone,omitempty"`
+	// An http or https URL, up to 1,000 characters.
+	Website graphql.Omittable[*string] `json:"website,omitempty"`
+	// At most 20, of up to 50 characters each. Repeats are dropped.
+	Tags graphql.Omittable[[]string] `json:"tags,omitempty"`
 }
 
 // The answer to createShop.
@@ -175,6 +189,14 @@ type DeleteBlogPayload struct {
 // The answer to deleteComment.
 type DeleteCommentPayload struct {
 	// The ID that no longer exists; null if refused.
+	DeletedID *string `json:"deletedId,omitempty"`
+	// Why it was refused; empty on success.
+	UserErrors []*fault.Refusal `json:"userErrors"`
+}
+
+// The answer to deleteShopType.
+type DeleteShopTypePayload struct {
+	// The ID of the type that is gone; null if refused.
 	DeletedID *string `json:"deletedId,omitempty"`
 	// Why it was refused; empty on success.
 	UserErrors []*fault.Refusal `json:"userErrors"`
@@ -252,6 +274,16 @@ type LikerEdge struct {
 	Node *User `json:"node"`
 	// When the like was given.
 	LikedAt time.Time `json:"likedAt"`
+}
+
+// A point.
+type LocationInput struct {
+	// Degrees north, from -85.05 to 85.05.
+	Latitude float64 `json:"latitude"`
+	// Degrees east, from -180 to 180.
+	Longitude float64 `json:"longitude"`
+	// WGS84 unless given.
+	Datum graphql.Omittable[*geo.Datum] `json:"datum,omitempty"`
 }
 
 // The answer to login.
@@ -350,6 +382,14 @@ type RestockVoucherPayload struct {
 	UserErrors []*fault.Refusal `json:"userErrors"`
 }
 
+// The answer to saveShop.
+type SaveShopPayload struct {
+	// The shop; null if refused.
+	Shop *Shop `json:"shop,omitempty"`
+	// Why it was refused; empty on success.
+	UserErrors []*fault.Refusal `json:"userErrors"`
+}
+
 // A flash sale: limited stock, one live order for each user.
 type Seckill struct {
 	// An opaque ID, unique across all types.
@@ -388,7 +428,7 @@ type ShopConnection struct {
 	PageInfo *PageInfo `json:"pageInfo"`
 }
 
-// A shop in a search.
+// A shop in a list.
 type ShopEdge struct {
 	// Pass it as `after` to go on from this item.
 	Cursor string `json:"cursor"`
@@ -400,12 +440,21 @@ type ShopEdge struct {
 
 // Conditions on shops.
 type ShopFilter struct {
-	// Part of the name, ignoring case, accents and character width.
+	// What a person typed, up to 100 characters: words in any order, over name, type, tags and area.
+	// The last may be unfinished, a longer one may have a typo, and pinyin finds Chinese.
+	Query graphql.Omittable[*string] `json:"query,omitempty"`
+	// Part of the name, ignoring case, accents, character width, and Traditional or Simplified Chinese.
 	Text graphql.Omittable[*string] `json:"text,omitempty"`
+	// Only shops in this area. The whole of it must match, ignoring what text ignores.
+	Area graphql.Omittable[*string] `json:"area,omitempty"`
+	// Only shops on this map. It may span the date line.
+	Bounds graphql.Omittable[*BoundsInput] `json:"bounds,omitempty"`
+	// Only shops whose openHours are understood, and say open at this time.
+	OpenAt graphql.Omittable[*time.Time] `json:"openAt,omitempty"`
 	// Only shops of this type.
 	TypeID graphql.Omittable[*string] `json:"typeId,omitempty"`
 	// Only shops within radiusMeters of this point.
-	Near graphql.Omittable[*shop.Location] `json:"near,omitempty"`
+	Near graphql.Omittable[*LocationInput] `json:"near,omitempty"`
 	// With near: 5,000 unless given, at most 50,000.
 	RadiusMeters graphql.Omittable[*int] `json:"radiusMeters,omitempty"`
 	// Only shops with a known averagePrice of at most this.
@@ -450,6 +499,14 @@ type UnlikeBlogPayload struct {
 	UserErrors []*fault.Refusal `json:"userErrors"`
 }
 
+// The answer to unsaveShop.
+type UnsaveShopPayload struct {
+	// The shop; null if refused.
+	Shop *Shop `json:"shop,omitempty"`
+	// Why it was refused; empty on success.
+	UserErrors []*fault.Refusal `json:"userErrors"`
+}
+
 // An omitted field is kept. Null clears one, but is INVALID for title and content.
 type UpdateBlogInput struct {
 	// Up to 100 characters.
@@ -490,14 +547,14 @@ type UpdateProfilePayload struct {
 	UserErrors []*fault.Refusal `json:"userErrors"`
 }
 
-// An omitted field is kept. Null clears one, but is INVALID for name, typeId and location.
+// An omitted field is kept. Null clears one, but is INVALID for name, typeId, location and closed.
 type UpdateShopInput struct {
 	// Up to 100 characters.
 	Name graphql.Omittable[*string] `json:"name,omitempty"`
 	// The ID of the shop's type.
 	TypeID graphql.Omittable[*string] `json:"typeId,omitempty"`
 	// Where the shop is.
-	Location graphql.Omittable[*shop.Location] `json:"location,omitempty"`
+	Location graphql.Omittable[*LocationInput] `json:"location,omitempty"`
 	// At most 9: URLs from uploadImage, or http(s) URLs.
 	ImageUrls graphql.Omittable[[]string] `json:"imageUrls,omitempty"`
 	// The neighbourhood, up to 300 characters.
@@ -506,14 +563,40 @@ type UpdateShopInput struct {
 	Address graphql.Omittable[*string] `json:"address,omitempty"`
 	// What one guest spends, in the minor unit of Site.currency.
 	AveragePrice graphql.Omittable[*int] `json:"averagePrice,omitempty"`
-	// Opening hours as free text, up to 300 characters.
+	// Up to 300 characters. isOpen understands OpenStreetMap's syntax, such as `Mo-Fr 11:00-22:00; Sa 10:00-02:00`.
 	OpenHours graphql.Omittable[*string] `json:"openHours,omitempty"`
+	// Up to 100 characters, with a number among them.
+	Phone graphql.Omittable[*string] `json:"phone,omitempty"`
+	// An http or https URL, up to 1,000 characters.
+	Website graphql.Omittable[*string] `json:"website,omitempty"`
+	// At most 20, of up to 50 characters each. Repeats are dropped.
+	Tags graphql.Omittable[[]string] `json:"tags,omitempty"`
+	// True closes the shop for good, and false undoes that.
+	Closed graphql.Omittable[*bool] `json:"closed,omitempty"`
 }
 
 // The answer to updateShop.
 type UpdateShopPayload struct {
 	// The shop as it is now; null if refused.
 	Shop *Shop `json:"shop,omitempty"`
+	// Why it was refused; empty on success.
+	UserErrors []*fault.Refusal `json:"userErrors"`
+}
+
+// An omitted field is kept. Null clears iconUrl, and is INVALID for the others.
+type UpdateShopTypeInput struct {
+	// Up to 100 characters. It must differ from the other types' names by more than case or accents.
+	Name graphql.Omittable[*string] `json:"name,omitempty"`
+	// A URL from uploadImage, or an http(s) URL.
+	IconURL graphql.Omittable[*string] `json:"iconUrl,omitempty"`
+	// Types are listed by this number, rising.
+	Sort graphql.Omittable[*int] `json:"sort,omitempty"`
+}
+
+// The answer to updateShopType.
+type UpdateShopTypePayload struct {
+	// The type as it is now; null if refused.
+	ShopType *ent.ShopType `json:"shopType,omitempty"`
 	// Why it was refused; empty on success.
 	UserErrors []*fault.Refusal `json:"userErrors"`
 }
@@ -649,17 +732,26 @@ const (
 	ShopOrderRating ShopOrder = "RATING"
 	// Highest ratingCount first.
 	ShopOrderRatingCount ShopOrder = "RATING_COUNT"
+	// Best match first, and equal matches by distance and rating. Needs filter.query, and is the default with it.
+	ShopOrderRelevance ShopOrder = "RELEVANCE"
+	// By a rating that weighs the number of ratings: twelve that average 4.9 come before one of 5. Unrated shops last.
+	ShopOrderRecommended ShopOrder = "RECOMMENDED"
+	// Lowest averagePrice first, unknown last.
+	ShopOrderPrice ShopOrder = "PRICE"
 )
 
 var AllShopOrder = []ShopOrder{
 	ShopOrderDistance,
 	ShopOrderRating,
 	ShopOrderRatingCount,
+	ShopOrderRelevance,
+	ShopOrderRecommended,
+	ShopOrderPrice,
 }
 
 func (e ShopOrder) IsValid() bool {
 	switch e {
-	case ShopOrderDistance, ShopOrderRating, ShopOrderRatingCount:
+	case ShopOrderDistance, ShopOrderRating, ShopOrderRatingCount, ShopOrderRelevance, ShopOrderRecommended, ShopOrderPrice:
 		return true
 	}
 	return false

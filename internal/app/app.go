@@ -32,6 +32,7 @@ import (
 	"github.com/tandian/tandian/internal/platform/outbox"
 	"github.com/tandian/tandian/internal/platform/ratelimit"
 	"github.com/tandian/tandian/internal/platform/store"
+	"github.com/tandian/tandian/internal/search"
 	"github.com/tandian/tandian/internal/shop"
 	"github.com/tandian/tandian/internal/visibility"
 	"github.com/tandian/tandian/internal/visit"
@@ -127,7 +128,8 @@ func (a *App) wire(ctx context.Context, settings Settings, serving *ServeSetting
 	}
 	visible := visibility.New(a.DB, a.caches)
 	a.Accounts = account.New(a.DB, a.Writer, a.Redis, a.caches, a.hub, a.limiter, visible, accounts)
-	a.Shops = shop.New(a.DB, a.Writer, a.Redis, a.caches)
+	a.Shops = shop.New(a.DB, a.Writer, a.caches, a.events)
+	a.Search = search.New(a.DB, a.Shops, a.Site.Zone)
 	a.Blogs = blog.New(a.DB, a.Writer, a.caches, a.events, a.Shops, visible)
 	a.Follows = follow.New(a.DB, a.Writer, a.caches, a.events, a.Accounts, visible)
 	a.Likes = like.New(a.DB, a.Writer, a.caches, a.events, a.Accounts, a.Blogs, visible)
@@ -152,7 +154,7 @@ func (a *App) webhookSecret() string {
 func (a *App) jobs() []job.Job {
 	return slices.Concat(
 		[]job.Job{a.Writer.Job(), a.Visits.Job()}, a.events.Jobs(), a.hub.Jobs(),
-		a.Accounts.Jobs(), a.Feed.Jobs(), a.Vouchers.Jobs(),
+		a.Accounts.Jobs(), a.Search.Jobs(), a.Feed.Jobs(), a.Vouchers.Jobs(),
 	)
 }
 

@@ -90,6 +90,9 @@ func (s *Server) prepare(ctx context.Context, serving ServeSettings) error {
 			return fmt.Errorf("--demo: %w", err)
 		}
 	}
+	if err := s.Search.Start(ctx); err != nil {
+		return err
+	}
 	if err := s.Shops.Warm(ctx); err != nil {
 		return err
 	}

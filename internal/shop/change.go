@@ -44,7 +44,7 @@ func (c Change) Check() error {
 		input.ChangedText("input.name", c.Name, MaxName),
 		c.TypeID.Required("input.typeId"),
 		c.Location.Required("input.location"),
-		c.Location.Value.check("input.location"),
+		c.Location.Value.Check("input.location"),
 		media.CheckURLs("input.imageUrls", c.ImageURLs.OrZero()),
 		input.OptionalText("input.area", c.Area.Value, MaxDetail),
 		input.OptionalText("input.address", c.Address.Value, MaxDetail),

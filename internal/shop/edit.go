@@ -14,13 +14,19 @@ import (
 
 // Create adds a shop.
 func (s *Service) Create(ctx context.Context, by actor.Actor, change Change) (row *ent.Shop, err error) {
-	if err := s.allow(ctx, by, change); err != nil {
+	if err := cmp.Or(by.RequireAdmin(), change.Check()); err != nil {
 		return nil, err
 	}
 	err = s.writer.Tx(ctx, func(ctx context.Context, tx *outbox.Tx) error {
-		create := tx.Ent().Shop.Create()
+		if err := requireType(ctx, tx, "input.typeId", change.TypeID.Value); err != nil {
+			return err
+		}
+		revision, err := nextRevision(ctx, tx)
+		if err != nil {
+			return err
+		}
+		create := tx.Ent().Shop.Create().SetRevision(revision)
 		change.WriteTo(create.Mutation())
-		s.DropMaps(tx, *change.TypeID.Value)
 		row, err = create.Save(ctx)
 		return err
 	})
@@ -41,10 +47,13 @@ func (s *Service) Insert(ctx context.Context, tx *outbox.Tx, rows []*ent.ShopCre
 
 // Update changes a shop.
 func (s *Service) Update(ctx context.Context, by actor.Actor, id int64, change Change) (row *ent.Shop, err error) {
-	if err := s.allow(ctx, by, change); err != nil {
+	if err := cmp.Or(by.RequireAdmin(), change.Check()); err != nil {
 		return nil, err
 	}
 	err = s.writer.Tx(ctx, func(ctx context.Context, tx *outbox.Tx) error {
+		if err := requireType(ctx, tx, "input.typeId", change.TypeID.Value); err != nil {
+			return err
+		}
 		before, err := store.Found(tx.Ent().Shop.Query().Where(entshop.ID(id), store.Locked).Only(ctx))
 		if before == nil {
 			return cmp.Or[error](err, fault.Missing("id", "shop"))
@@ -55,29 +64,21 @@ func (s *Service) Update(ctx context.Context, by actor.Actor, id int64, change C
 	return row, err
 }
 
+// update changes a shop whose row is locked.
 func (s *Service) update(ctx context.Context, tx *outbox.Tx, before *ent.Shop, change Change) (*ent.Shop, error) {
-	update := tx.Ent().Shop.UpdateOneID(before.ID)
+	revision, err := nextRevision(ctx, tx)
+	if err != nil {
+		return nil, err
+	}
+	update := tx.Ent().Shop.UpdateOneID(before.ID).SetRevision(revision)
 	change.WriteTo(update.Mutation())
 	after, err := update.Save(ctx)
 	if err != nil {
 		return nil, err
 	}
-	tx.Drop(s.Shops.Key(before.ID))
-	if after.TypeID != before.TypeID || LocationOf(after) != LocationOf(before) {
-		s.DropMaps(tx, before.TypeID, after.TypeID)
+	tx.Drop(s.shops.Key(before.ID))
+	if after.Closed != before.Closed {
+		err = s.Closed.Record(ctx, tx, Closing{ShopID: after.ID, Closed: after.Closed})
 	}
-	return after, nil
+	return after, err
 }
-
-func (s *Service) allow(ctx context.Context, by actor.Actor, change Change) error {
-	if err := cmp.Or(by.RequireAdmin(), change.Check()); err != nil || !change.TypeID.Set {
-		return err
-	}
-	if found, err := s.Type(ctx, *change.TypeID.Value); found == nil {
-		return cmp.Or[error](err, fault.Missing("input.typeId", "shop type"))
-	}
-	return nil
-}
-
-// LocationOf returns where a shop is.
-func LocationOf(row *ent.Shop) Location { return Location{row.Latitude, row.Longitude} }

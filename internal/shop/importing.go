@@ -30,11 +30,12 @@ func (s *Service) Import(ctx context.Context, records []Record, dryRun bool) (ta
 		tally = Tally{}
 		keys := slice.Map(records, func(r Record) string { return r.SourceKey })
 		// Planned afresh, since the table may have been empty when this import began.
-		rows, err := tx.Ent().Shop.Query().Where(store.In(entshop.FieldSourceKey, keys), store.Locked).All(store.Unprepared(ctx))
+		stored := tx.Ent().Shop.Query().Where(store.In(entshop.FieldSourceKey, keys), store.Locked)
+		rows, err := stored.All(store.Unprepared(ctx))
 		if err != nil {
 			return err
 		}
-		typeIDs, err := s.typesOf(ctx, tx, records, dryRun)
+		typeIDs, err := s.typeIDsOf(ctx, tx, records, dryRun)
 		if err != nil {
 			return err
 		}
@@ -62,27 +63,22 @@ func (s *Service) Import(ctx context.Context, records []Record, dryRun bool) (ta
 		if dryRun || len(added) == 0 {
 			return nil
 		}
-		for _, typeID := range typeIDs {
-			s.DropMaps(tx, typeID)
-		}
 		return s.Insert(ctx, tx, added)
 	})
 	return tally, err
 }
 
-// typesOf returns the IDs of the records' types by name: 0 for one that a dry
+// typeIDsOf returns the IDs of the records' types by name: 0 for one that a dry
 // run would create.
-func (s *Service) typesOf(ctx context.Context, tx *outbox.Tx, records []Record, dryRun bool) (map[string]int64, error) {
-	types, err := tx.Ent().ShopType.Query().All(ctx)
+func (s *Service) typeIDsOf(ctx context.Context, tx *outbox.Tx, records []Record, dryRun bool) (map[string]int64, error) {
+	names := lo.Uniq(slice.Map(records, func(r Record) string { return r.TypeName }))
+	known, err := typeIDsByName(ctx, tx, names)
 	if err != nil {
 		return nil, err
 	}
-	known := lo.KeyBy(types, func(row *ent.ShopType) string { return row.FoldedName })
 	ids := map[string]int64{}
-	for _, name := range lo.Uniq(slice.Map(records, func(r Record) string { return r.TypeName })) {
-		if row := known[Fold(name)]; row != nil {
-			ids[name] = row.ID
-		} else if !dryRun {
+	for _, name := range names {
+		if ids[name] = known[Fold(name)]; ids[name] == 0 && !dryRun {
 			if ids[name], err = s.EnsureType(ctx, tx, NewType{Name: name}); err != nil {
 				return nil, err
 			}

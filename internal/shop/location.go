@@ -3,21 +3,26 @@ package shop
 import (
 	"math"
 
+	"github.com/tandian/tandian/ent"
 	"github.com/tandian/tandian/internal/platform/input"
 )
 
 const (
-	// maxLatitude is as far as Redis GEO, and web maps, reach.
+	// EarthRadius is in metres. Cursors hold distances that were measured with it.
+	EarthRadius = 6372797.560856
+	// maxLatitude is as far as web maps reach.
 	maxLatitude = 85.05
-	// earthRadius is Redis's, in metres.
-	earthRadius = 6372797.560856
 	radian      = math.Pi / 180
 )
 
 // Location is a WGS 84 point.
 type Location struct{ Latitude, Longitude float64 }
 
-func (l *Location) check(path string) error {
+// LocationOf returns where a shop is.
+func LocationOf(row *ent.Shop) Location { return Location{row.Latitude, row.Longitude} }
+
+// Check refuses a point that is off the map, blaming the argument at path. It accepts nil.
+func (l *Location) Check(path string) error {
 	switch {
 	case l == nil:
 		return nil
@@ -32,16 +37,9 @@ func (l *Location) check(path string) error {
 // MetersTo is the haversine distance.
 func (l Location) MetersTo(other Location) float64 {
 	north, east := math.Sin((other.Latitude-l.Latitude)*radian/2), math.Sin((other.Longitude-l.Longitude)*radian/2)
-	return 2 * earthRadius * math.Asin(math.Sqrt(north*north+math.Cos(l.Latitude*radian)*math.Cos(other.Latitude*radian)*east*east))
-}
-
-// box returns the corners of a box that holds the circle. Across the
-// antimeridian its west is greater than its east.
-func (l Location) box(meters float64) (southWest, northEast Location) {
-	angle := (meters + 1) / earthRadius
-	height, width := angle/radian, math.Asin(math.Sin(angle)/math.Cos(l.Latitude*radian))/radian
-	return Location{l.Latitude - height, math.Remainder(l.Longitude-width, 360)},
-		Location{l.Latitude + height, math.Remainder(l.Longitude+width, 360)}
+	haversine := north*north + math.Cos(l.Latitude*radian)*math.Cos(other.Latitude*radian)*east*east
+	// Rounding can take the far side of the earth past 1.
+	return 2 * EarthRadius * math.Asin(math.Sqrt(min(haversine, 1)))
 }
 
 // strip is stored with each shop, so its width cannot change.

@@ -2,6 +2,7 @@ package shop
 
 import (
 	"context"
+	"fmt"
 
 	"github.com/tandian/tandian/internal/platform/outbox"
 	"github.com/tandian/tandian/internal/platform/store"
@@ -14,4 +15,16 @@ func nextRevision(ctx context.Context, tx *outbox.Tx) (int64, error) {
 	return store.SelectOne[int64](ctx, tx, `
 		INSERT INTO shop_clocks (id, revision) VALUES (1, 1)
 		ON CONFLICT (id) DO UPDATE SET revision = shop_clocks.revision + 1 RETURNING revision`)
+}
+
+// Revision returns the number of the latest committed change to any shop or type.
+func (s *Service) Revision(ctx context.Context) (int64, error) {
+	clock, err := store.Found(s.db.Ent().ShopClock.Get(ctx, 1))
+	if err != nil {
+		return 0, fmt.Errorf("reading the shop clock: %w", err)
+	}
+	if clock == nil {
+		return 0, nil
+	}
+	return clock.Revision, nil
 }

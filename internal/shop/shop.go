@@ -1,10 +1,9 @@
-// Package shop is shops and their types, search, and the totals on a shop.
+// Package shop is shops and their types, the totals on a shop, and the shops that people save.
 package shop
 
 import (
 	"context"
-	"sync"
-	"sync/atomic"
+	"fmt"
 
 	"github.com/samber/lo"
 
@@ -12,8 +11,9 @@ import (
 	entshop "github.com/tandian/tandian/ent/shop"
 	"github.com/tandian/tandian/internal/platform/actor"
 	"github.com/tandian/tandian/internal/platform/cache"
-	"github.com/tandian/tandian/internal/platform/kv"
+	"github.com/tandian/tandian/internal/platform/event"
 	"github.com/tandian/tandian/internal/platform/outbox"
+	"github.com/tandian/tandian/internal/platform/page"
 	"github.com/tandian/tandian/internal/platform/store"
 )
 
@@ -21,52 +21,66 @@ const warmShops = 500
 
 // Service is the feature.
 type Service struct {
-	// Shops reads shops by ID.
-	Shops *cache.Cache[ent.Shop]
+	// Closed is recorded when a shop closes or reopens, with its row locked and already changed.
+	Closed *event.Kind[Closing]
 
-	db       *store.DB
-	writer   *outbox.Writer
-	redis    *kv.Client
-	typeList *cache.Single[[]*ent.ShopType]
-	// typesByID needs no expiry, because a type never changes.
-	typesByID sync.Map
-	mapping   atomic.Bool
+	db     *store.DB
+	writer *outbox.Writer
+
+	shops        *cache.Cache[ent.Shop]
+	types        *cache.Local[typeList]
+	ratingCounts *cache.Cache[starCounts]
+	saved        *page.Table
+}
+
+// Closing says that a shop has closed for good or, if Closed is false, that this was undone.
+type Closing struct {
+	ShopID int64
+	Closed bool
 }
 
 // New returns the feature.
-func New(db *store.DB, writer *outbox.Writer, redis *kv.Client, caches *cache.Group) *Service {
-	s := &Service{db: db, writer: writer, redis: redis}
-	s.Shops = cache.New(caches, cache.Spec[ent.Shop]{Name: "shop", Load: s.load})
-	s.typeList = cache.NewSingle(caches, cache.SingleSpec[[]*ent.ShopType]{Name: "types", Load: s.loadTypes})
+func New(db *store.DB, writer *outbox.Writer, caches *cache.Group, events *event.Queue) *Service {
+	s := &Service{Closed: event.NewKind[Closing](events), db: db, writer: writer}
+	s.shops = cache.New(caches, cache.Spec[ent.Shop]{Name: "shop", Load: s.load})
+	s.types = cache.NewLocal(caches, "types-version", s.loadTypes)
+	s.ratingCounts = cache.New(caches, cache.Spec[starCounts]{Name: "ratings", Load: s.loadRatingCounts})
+	s.saved = page.NewTable(db, page.Spec{Table: "saved_shops", Owner: "user_id", Key: "saved_at", ID: "shop_id"})
 	return s
-}
-
-func (s *Service) load(ctx context.Context, ids []int64) (map[int64]*ent.Shop, error) {
-	rows, err := s.db.Ent().Shop.Query().Where(store.In(entshop.FieldID, ids)).Select(shownColumns...).All(ctx)
-	return lo.KeyBy(rows, func(row *ent.Shop) int64 { return row.ID }), err
 }
 
 var shownColumns = []string{
 	entshop.FieldName, entshop.FieldTypeID, entshop.FieldImageUrls, entshop.FieldArea, entshop.FieldAddress,
 	entshop.FieldLatitude, entshop.FieldLongitude, entshop.FieldAveragePrice, entshop.FieldOpenHours,
+	entshop.FieldPhone, entshop.FieldWebsite, entshop.FieldTags, entshop.FieldClosed,
 	entshop.FieldRatingCount, entshop.FieldRatingTenths, entshop.FieldSoldCount,
+}
+
+func (s *Service) load(ctx context.Context, ids []int64) (map[int64]*ent.Shop, error) {
+	rows, err := s.db.Ent().Shop.Query().Where(store.In(entshop.FieldID, ids)).Select(shownColumns...).All(ctx)
+	if err != nil {
+		return nil, fmt.Errorf("loading shops: %w", err)
+	}
+	return lo.KeyBy(rows, func(row *ent.Shop) int64 { return row.ID }), nil
 }
 
 // Read returns a shop or nil for each ID. Admins, who change shops, get them
 // from SQL, so that they see a change even before its invalidation has landed.
 func (s *Service) Read(ctx context.Context, by actor.Actor, ids []int64) ([]*ent.Shop, error) {
 	if by.Admin {
-		return s.Shops.Fresh(ctx, ids)
+		return s.shops.Fresh(ctx, ids)
 	}
-	return s.Shops.GetMany(ctx, ids)
+	s.types.Prefetch(ctx)
+	return s.shops.GetMany(ctx, ids)
 }
 
-// Warm caches the most rated shops, so that a start does not send their first
-// readers to SQL.
+// Warm caches the most rated shops, so that a start does not send their first readers to SQL.
 func (s *Service) Warm(ctx context.Context) error {
-	ids, err := store.Select[int64](ctx, s.db, `SELECT id FROM shops ORDER BY rating_count DESC, id DESC LIMIT $1`, warmShops)
-	if err == nil {
-		_, err = s.Shops.GetMany(ctx, ids)
+	mostRated := s.db.Ent().Shop.Query().Order(ent.Desc(entshop.FieldRatingCount, entshop.FieldID))
+	ids, err := mostRated.Limit(warmShops).IDs(ctx)
+	if err != nil {
+		return fmt.Errorf("finding the most rated shops: %w", err)
 	}
+	_, err = s.shops.GetMany(ctx, ids)
 	return err
 }

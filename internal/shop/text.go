@@ -11,16 +11,17 @@ import (
 	"golang.org/x/text/unicode/norm"
 )
 
-// Fold removes the differences that search ignores: case, accents, character
-// width and runs of spaces.
+// Fold removes case, accents, character width and runs of spaces. Its result is
+// stored, and tells one type from another, so it can never change. Search uses
+// package fold.
 func Fold(text string) string {
 	folding := transform.Chain(norm.NFKD, runes.Remove(runes.In(unicode.Mn)), cases.Fold(), norm.NFC)
 	folded, _, _ := transform.String(folding, text) // none of these fails
 	return strings.Join(strings.Fields(folded), " ")
 }
 
-// grams returns the distinct runs of n characters. Names are indexed by their
-// runs of one and two, because Chinese words are too short for trigrams.
+// grams returns the distinct runs of n characters. Release 1 finds a name by
+// its runs of one and two, and may run beside this release during an upgrade.
 func grams(folded string, n int) []string {
 	characters := []rune(folded)
 	var found []string

@@ -3,75 +3,81 @@ package shop
 import (
 	"cmp"
 	"context"
-	"strings"
+	"fmt"
+	"slices"
+
+	"github.com/samber/lo"
 
 	"github.com/tandian/tandian/ent"
+	entshop "github.com/tandian/tandian/ent/shop"
 	enttype "github.com/tandian/tandian/ent/shoptype"
-	"github.com/tandian/tandian/internal/media"
-	"github.com/tandian/tandian/internal/platform/actor"
-	"github.com/tandian/tandian/internal/platform/input"
+	"github.com/tandian/tandian/internal/platform/fault"
 	"github.com/tandian/tandian/internal/platform/outbox"
+	"github.com/tandian/tandian/internal/platform/slice"
+	"github.com/tandian/tandian/internal/platform/store"
 )
 
-// NewType is a type to create.
-type NewType struct {
-	Name    string
-	IconURL *string
-	Sort    *int
+type typeList struct {
+	sorted []*ent.ShopType
+	byID   map[int64]*ent.ShopType
 }
 
-func (s *Service) loadTypes(ctx context.Context) ([]*ent.ShopType, error) {
-	return s.db.Ent().ShopType.Query().Order(enttype.BySort(), enttype.ByID()).All(ctx)
+func (s *Service) loadTypes(ctx context.Context) (typeList, error) {
+	sorted, err := s.db.Ent().ShopType.Query().Order(enttype.BySort(), enttype.ByID()).All(ctx)
+	if err != nil {
+		return typeList{}, fmt.Errorf("loading shop types: %w", err)
+	}
+	return typeList{sorted, lo.KeyBy(sorted, func(row *ent.ShopType) int64 { return row.ID })}, nil
 }
 
 // Types lists every type, by sort and then by age.
 func (s *Service) Types(ctx context.Context) ([]*ent.ShopType, error) {
-	types, err := s.typeList.Get(ctx)
+	types, err := s.types.Get(ctx)
 	if err != nil {
 		return nil, err
 	}
-	return *types, nil
+	return types.sorted, nil
 }
 
 // Type returns nil if there is no such type.
 func (s *Service) Type(ctx context.Context, id int64) (*ent.ShopType, error) {
-	known, ok := s.typesByID.Load(id)
-	if !ok && id != 0 {
-		types, err := s.loadTypes(ctx)
-		if err != nil {
-			return nil, err
-		}
-		for _, row := range types {
-			s.typesByID.Store(row.ID, row)
-		}
-		known, _ = s.typesByID.Load(id)
+	if id == 0 {
+		return nil, nil
 	}
-	row, _ := known.(*ent.ShopType)
-	return row, nil
-}
-
-// CreateType refuses a name that differs from another's only by case or accents.
-func (s *Service) CreateType(ctx context.Context, by actor.Actor, in NewType) (row *ent.ShopType, err error) {
-	if err := cmp.Or(by.RequireAdmin(), input.Text("input.name", in.Name, MaxName), media.CheckOptionalURL("input.iconUrl", in.IconURL)); err != nil {
+	types, err := s.types.Get(ctx)
+	if err != nil {
 		return nil, err
 	}
-	err = s.writer.Tx(ctx, func(ctx context.Context, tx *outbox.Tx) error {
-		row, err = s.newTypeRow(tx, in).Save(ctx)
-		return err
-	})
-	if ent.IsConstraintError(err) {
-		return nil, input.Refuse("input.name", "is taken by another type")
+	return types.byID[id], nil
+}
+
+// TypesOf returns the type of each shop.
+func (s *Service) TypesOf(ctx context.Context, shops []*ent.Shop) ([]*ent.ShopType, error) {
+	types, err := s.types.Get(ctx)
+	if err != nil {
+		return nil, err
 	}
-	return row, err
+	found := slice.Map(shops, func(row *ent.Shop) *ent.ShopType { return types.byID[row.TypeID] })
+	if !slices.Contains(found, nil) {
+		return found, nil
+	}
+	// A type was created or merged between the reading of the shops and of the types.
+	ids := slice.Map(shops, func(row *ent.Shop) int64 { return row.ID })
+	rows, err := s.db.Ent().Shop.Query().Where(store.In(entshop.FieldID, ids)).WithType().All(ctx)
+	if err != nil {
+		return nil, fmt.Errorf("loading the types of shops: %w", err)
+	}
+	byShop := lo.Associate(rows, func(row *ent.Shop) (int64, *ent.ShopType) { return row.ID, row.Edges.Type })
+	return slice.Map(ids, func(id int64) *ent.ShopType { return byShop[id] }), nil
 }
 
-// EnsureType returns the ID of the type with this name, which it creates if need be.
-func (s *Service) EnsureType(ctx context.Context, tx *outbox.Tx, in NewType) (int64, error) {
-	return s.newTypeRow(tx, in).OnConflictColumns(enttype.FieldFoldedName).UpdateFoldedName().ID(ctx)
-}
-
-func (s *Service) newTypeRow(tx *outbox.Tx, in NewType) *ent.ShopTypeCreate {
-	tx.Drop(s.typeList.Key())
-	return tx.Ent().ShopType.Create().SetName(strings.TrimSpace(in.Name)).SetFoldedName(Fold(in.Name)).
-		SetNillableIconURL(in.IconURL).SetNillableSort(in.Sort)
+// requireType refuses an ID that names no type, blaming the argument at path. It accepts nil.
+func requireType(ctx context.Context, tx *outbox.Tx, path string, id *int64) error {
+	if id == nil {
+		return nil
+	}
+	if exists, err := tx.Ent().ShopType.Query().Where(enttype.ID(*id)).Exist(ctx); !exists {
+		return cmp.Or[error](err, fault.Missing(path, "shop type"))
+	}
+	return nil
 }

@@ -1,0 +1,22 @@
+package graph
+
+import (
+	"math"
+
+	"github.com/tandian/tandian/ent"
+	"github.com/tandian/tandian/graph/model"
+	"github.com/tandian/tandian/internal/platform/page"
+	"github.com/tandian/tandian/internal/shop"
+)
+
+// shopConnection shapes a page of shops, with their distances from a point if there is one.
+func shopConnection(found page.Page[ent.Shop], from *shop.Location) *model.ShopConnection {
+	edges := edgesOf(found, model.Shops, func(cursor string, _ page.Place, node *model.Shop) *model.ShopEdge {
+		edge := &model.ShopEdge{Cursor: cursor, Node: node}
+		if from != nil {
+			edge.DistanceMeters = new(math.Round(from.MetersTo(node.Location())*1000) / 1000)
+		}
+		return edge
+	})
+	return &model.ShopConnection{Edges: edges, PageInfo: pageInfo(found)}
+}

@@ -1,0 +1,97 @@
+package search
+
+import (
+	"cmp"
+	"math"
+	"strings"
+	"time"
+
+	"github.com/samber/lo"
+
+	"github.com/tandian/tandian/internal/hours"
+	"github.com/tandian/tandian/internal/platform/fold"
+	"github.com/tandian/tandian/internal/platform/input"
+	"github.com/tandian/tandian/internal/search/index"
+	"github.com/tandian/tandian/internal/shop"
+)
+
+// These are in metres.
+const (
+	defaultRadius = 5_000
+	maxRadius     = 50_000
+)
+
+// Bounds is the corners of a map.
+type Bounds = index.Bounds
+
+// Filter narrows a search. A nil field does not, nor does blank text.
+type Filter struct {
+	Query, Text, Area *string
+	TypeID            *int64
+	Near              *shop.Location
+	RadiusMeters      *int
+	Bounds            *Bounds
+	MaxAveragePrice   *int
+	MinRating         *float64
+	OpenAt            *time.Time
+}
+
+func (f Filter) check() error {
+	switch {
+	case f.RadiusMeters != nil && f.Near == nil:
+		return input.Refuse("filter.radiusMeters", "needs filter.near")
+	case f.radius() < 1 || f.radius() > maxRadius:
+		return input.Refuse("filter.radiusMeters", "must be from 1 to %d", maxRadius)
+	case f.MinRating != nil && !(*f.MinRating >= 0 && *f.MinRating <= 5):
+		return input.Refuse("filter.minRating", "must be from 0 to 5")
+	}
+	return cmp.Or(
+		input.OptionalText("filter.query", f.Query, shop.MaxName),
+		input.OptionalText("filter.text", f.Text, shop.MaxName),
+		input.OptionalText("filter.area", f.Area, shop.MaxDetail),
+		f.Near.Check("filter.near"),
+		checkBounds("filter.bounds", f.Bounds),
+		input.NotNegative("filter.maxAveragePrice", f.MaxAveragePrice))
+}
+
+// checkBounds lets a map reach the poles, although no shop can.
+func checkBounds(path string, bounds *Bounds) error {
+	if bounds == nil {
+		return nil
+	}
+	isOnEarth := func(at shop.Location) bool { return math.Abs(at.Latitude) <= 90 && math.Abs(at.Longitude) <= 180 }
+	if !isOnEarth(bounds.SouthWest) || !isOnEarth(bounds.NorthEast) {
+		return input.Refuse(path, "must have latitudes from -90 to 90 and longitudes from -180 to 180")
+	}
+	if bounds.SouthWest.Latitude > bounds.NorthEast.Latitude {
+		return input.Refuse(path, "has its southWest north of its northEast")
+	}
+	return nil
+}
+
+func (f Filter) radius() int { return lo.FromPtrOr(f.RadiusMeters, defaultRadius) }
+
+func (f Filter) words() string { return strings.TrimSpace(lo.FromPtr(f.Query)) }
+
+func (f Filter) naturalOrder() Order {
+	switch {
+	case f.words() != "":
+		return ByRelevance
+	case f.Near != nil:
+		return ByDistance
+	}
+	return ByRating
+}
+
+func (f Filter) query(zone *time.Location) index.Query {
+	const roundingError = 1e-3
+	query := index.Query{
+		Words: f.words(), FoldedText: fold.Text(lo.FromPtr(f.Text)), FoldedArea: fold.Text(lo.FromPtr(f.Area)),
+		TypeID: f.TypeID, Bounds: f.Bounds, Near: f.Near, RadiusMeters: float64(f.radius()),
+		MaxPrice: f.MaxAveragePrice, MinRating: int64(lo.FromPtr(f.MinRating)*millionths + roundingError),
+	}
+	if f.OpenAt != nil {
+		query.OpenAt = new(hours.MinuteOf(*f.OpenAt, zone))
+	}
+	return query
+}

@@ -1,0 +1,68 @@
+package index
+
+import (
+	"math"
+
+	"github.com/tandian/tandian/internal/shop"
+)
+
+// Bounds is a map's corners. Across the date line its west is greater than its east.
+type Bounds struct{ SouthWest, NorthEast shop.Location }
+
+// overlaps takes the corners of a box that does not cross the date line.
+func (b *Bounds) overlaps(southWest, northEast shop.Location) bool {
+	if northEast.Latitude < b.SouthWest.Latitude || southWest.Latitude > b.NorthEast.Latitude {
+		return false
+	}
+	reachesWestEdge := northEast.Longitude >= b.SouthWest.Longitude
+	reachesEastEdge := southWest.Longitude <= b.NorthEast.Longitude
+	if b.SouthWest.Longitude > b.NorthEast.Longitude {
+		return reachesWestEdge || reachesEastEdge
+	}
+	return reachesWestEdge && reachesEastEdge
+}
+
+// point is a place in space, in metres from the centre of the earth. Distances between points need no special care
+// at the poles or the date line.
+type point [3]float64
+
+func pointOf(at shop.Location) point {
+	const radian = math.Pi / 180
+	sinLatitude, cosLatitude := math.Sincos(at.Latitude * radian)
+	sinLongitude, cosLongitude := math.Sincos(at.Longitude * radian)
+	fromAxis := shop.EarthRadius * cosLatitude
+	return point{fromAxis * cosLongitude, fromAxis * sinLongitude, shop.EarthRadius * sinLatitude}
+}
+
+// region is a box around some shops, both on the map and in space.
+type region struct {
+	Bounds
+	low, high point
+}
+
+func regionOf(at shop.Location) region {
+	p := pointOf(at)
+	return region{Bounds{at, at}, p, p}
+}
+
+func (r *region) include(other region) {
+	r.SouthWest.Latitude = min(r.SouthWest.Latitude, other.SouthWest.Latitude)
+	r.SouthWest.Longitude = min(r.SouthWest.Longitude, other.SouthWest.Longitude)
+	r.NorthEast.Latitude = max(r.NorthEast.Latitude, other.NorthEast.Latitude)
+	r.NorthEast.Longitude = max(r.NorthEast.Longitude, other.NorthEast.Longitude)
+	for axis := range r.low {
+		r.low[axis], r.high[axis] = min(r.low[axis], other.low[axis]), max(r.high[axis], other.high[axis])
+	}
+}
+
+// distances bounds how far the region's shops are from a point, in metres. It measures straight through the earth,
+// which within any search's radius is less than a metre shorter than the way over its surface.
+func (r *region) distances(from point) (nearest, farthest float64) {
+	const rounding, curvature = 0.001, 1
+	for axis, at := range from {
+		near := max(r.low[axis]-at, at-r.high[axis], 0)
+		far := max(at-r.low[axis], r.high[axis]-at)
+		nearest, farthest = nearest+near*near, farthest+far*far
+	}
+	return max(math.Sqrt(nearest)-rounding, 0), math.Sqrt(farthest) + curvature
+}
