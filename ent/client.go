@@ -20,6 +20,7 @@ import (
 	"github.com/tandian/tandian/ent/blog"
 	"github.com/tandian/tandian/ent/comment"
 	"github.com/tandian/tandian/ent/complaint"
+	"github.com/tandian/tandian/ent/dailysale"
 	"github.com/tandian/tandian/ent/event"
 	"github.com/tandian/tandian/ent/feedclock"
 	"github.com/tandian/tandian/ent/feedevent"
@@ -36,6 +37,7 @@ import (
 	"github.com/tandian/tandian/ent/shopclock"
 	"github.com/tandian/tandian/ent/shoptype"
 	"github.com/tandian/tandian/ent/site"
+	"github.com/tandian/tandian/ent/staffmember"
 	"github.com/tandian/tandian/ent/user"
 	"github.com/tandian/tandian/ent/visitday"
 	"github.com/tandian/tandian/ent/voucher"
@@ -56,6 +58,8 @@ type Client struct {
 	Comment *CommentClient
 	// Complaint is the client for interacting with the Complaint builders.
 	Complaint *ComplaintClient
+	// DailySale is the client for interacting with the DailySale builders.
+	DailySale *DailySaleClient
 	// Event is the client for interacting with the Event builders.
 	Event *EventClient
 	// FeedClock is the client for interacting with the FeedClock builders.
@@ -88,6 +92,8 @@ type Client struct {
 	ShopType *ShopTypeClient
 	// Site is the client for interacting with the Site builders.
 	Site *SiteClient
+	// StaffMember is the client for interacting with the StaffMember builders.
+	StaffMember *StaffMemberClient
 	// User is the client for interacting with the User builders.
 	User *UserClient
 	// VisitDay is the client for interacting with the VisitDay builders.
@@ -110,6 +116,7 @@ func (c *Client) init() {
 	c.Blog = NewBlogClient(c.config)
 	c.Comment = NewCommentClient(c.config)
 	c.Complaint = NewComplaintClient(c.config)
+	c.DailySale = NewDailySaleClient(c.config)
 	c.Event = NewEventClient(c.config)
 	c.FeedClock = NewFeedClockClient(c.config)
 	c.FeedEvent = NewFeedEventClient(c.config)
@@ -126,6 +133,7 @@ func (c *Client) init() {
 	c.ShopClock = NewShopClockClient(c.config)
 	c.ShopType = NewShopTypeClient(c.config)
 	c.Site = NewSiteClient(c.config)
+	c.StaffMember = NewStaffMemberClient(c.config)
 	c.User = NewUserClient(c.config)
 	c.VisitDay = NewVisitDayClient(c.config)
 	c.Voucher = NewVoucherClient(c.config)
@@ -226,6 +234,7 @@ func (c *Client) Tx(ctx context.Context) (*Tx, error) {
 		Blog:           NewBlogClient(cfg),
 		Comment:        NewCommentClient(cfg),
 		Complaint:      NewComplaintClient(cfg),
+		DailySale:      NewDailySaleClient(cfg),
 		Event:          NewEventClient(cfg),
 		FeedClock:      NewFeedClockClient(cfg),
 		FeedEvent:      NewFeedEventClient(cfg),
@@ -242,6 +251,7 @@ func (c *Client) Tx(ctx context.Context) (*Tx, error) {
 		ShopClock:      NewShopClockClient(cfg),
 		ShopType:       NewShopTypeClient(cfg),
 		Site:           NewSiteClient(cfg),
+		StaffMember:    NewStaffMemberClient(cfg),
 		User:           NewUserClient(cfg),
 		VisitDay:       NewVisitDayClient(cfg),
 		Voucher:        NewVoucherClient(cfg),
@@ -269,6 +279,7 @@ func (c *Client) BeginTx(ctx context.Context, opts *sql.TxOptions) (*Tx, error) 
 		Blog:           NewBlogClient(cfg),
 		Comment:        NewCommentClient(cfg),
 		Complaint:      NewComplaintClient(cfg),
+		DailySale:      NewDailySaleClient(cfg),
 		Event:          NewEventClient(cfg),
 		FeedClock:      NewFeedClockClient(cfg),
 		FeedEvent:      NewFeedEventClient(cfg),
@@ -285,6 +296,7 @@ func (c *Client) BeginTx(ctx context.Context, opts *sql.TxOptions) (*Tx, error) 
 		ShopClock:      NewShopClockClient(cfg),
 		ShopType:       NewShopTypeClient(cfg),
 		Site:           NewSiteClient(cfg),
+		StaffMember:    NewStaffMemberClient(cfg),
 		User:           NewUserClient(cfg),
 		VisitDay:       NewVisitDayClient(cfg),
 		Voucher:        NewVoucherClient(cfg),
@@ -317,10 +329,10 @@ func (c *Client) Close() error {
 // In order to add hooks to a specific client, call: `client.Node.Use(...)`.
 func (c *Client) Use(hooks ...Hook) {
 	for _, n := range []interface{ Use(...Hook) }{
-		c.AdminAct, c.Block, c.Blog, c.Comment, c.Complaint, c.Event, c.FeedClock,
-		c.FeedEvent, c.Follow, c.FormerTypeName, c.IdempotencyKey, c.Like, c.Order,
-		c.OutboxEntry, c.Report, c.SavedShop, c.Session, c.Shop, c.ShopClock,
-		c.ShopType, c.Site, c.User, c.VisitDay, c.Voucher,
+		c.AdminAct, c.Block, c.Blog, c.Comment, c.Complaint, c.DailySale, c.Event,
+		c.FeedClock, c.FeedEvent, c.Follow, c.FormerTypeName, c.IdempotencyKey, c.Like,
+		c.Order, c.OutboxEntry, c.Report, c.SavedShop, c.Session, c.Shop, c.ShopClock,
+		c.ShopType, c.Site, c.StaffMember, c.User, c.VisitDay, c.Voucher,
 	} {
 		n.Use(hooks...)
 	}
@@ -330,10 +342,10 @@ func (c *Client) Use(hooks ...Hook) {
 // In order to add interceptors to a specific client, call: `client.Node.Intercept(...)`.
 func (c *Client) Intercept(interceptors ...Interceptor) {
 	for _, n := range []interface{ Intercept(...Interceptor) }{
-		c.AdminAct, c.Block, c.Blog, c.Comment, c.Complaint, c.Event, c.FeedClock,
-		c.FeedEvent, c.Follow, c.FormerTypeName, c.IdempotencyKey, c.Like, c.Order,
-		c.OutboxEntry, c.Report, c.SavedShop, c.Session, c.Shop, c.ShopClock,
-		c.ShopType, c.Site, c.User, c.VisitDay, c.Voucher,
+		c.AdminAct, c.Block, c.Blog, c.Comment, c.Complaint, c.DailySale, c.Event,
+		c.FeedClock, c.FeedEvent, c.Follow, c.FormerTypeName, c.IdempotencyKey, c.Like,
+		c.Order, c.OutboxEntry, c.Report, c.SavedShop, c.Session, c.Shop, c.ShopClock,
+		c.ShopType, c.Site, c.StaffMember, c.User, c.VisitDay, c.Voucher,
 	} {
 		n.Intercept(interceptors...)
 	}
@@ -352,6 +364,8 @@ func (c *Client) Mutate(ctx context.Context, m Mutation) (Value, error) {
 		return c.Comment.mutate(ctx, m)
 	case *ComplaintMutation:
 		return c.Complaint.mutate(ctx, m)
+	case *DailySaleMutation:
+		return c.DailySale.mutate(ctx, m)
 	case *EventMutation:
 		return c.Event.mutate(ctx, m)
 	case *FeedClockMutation:
@@ -384,6 +398,8 @@ func (c *Client) Mutate(ctx context.Context, m Mutation) (Value, error) {
 		return c.ShopType.mutate(ctx, m)
 	case *SiteMutation:
 		return c.Site.mutate(ctx, m)
+	case *StaffMemberMutation:
+		return c.StaffMember.mutate(ctx, m)
 	case *UserMutation:
 		return c.User.mutate(ctx, m)
 	case *VisitDayMutation:
@@ -1233,6 +1249,155 @@ func (c *ComplaintClient) mutate(ctx context.Context, m *ComplaintMutation) (Val
 		return (&ComplaintDelete{config: c.config, hooks: c.Hooks(), mutation: m}).Exec(ctx)
 	default:
 		return nil, fmt.Errorf("ent: unknown Complaint mutation op: %q", m.Op())
+	}
+}
+
+// DailySaleClient is a client for the DailySale schema.
+type DailySaleClient struct {
+	config
+}
+
+// NewDailySaleClient returns a client for the DailySale from the given config.
+func NewDailySaleClient(c config) *DailySaleClient {
+	return &DailySaleClient{config: c}
+}
+
+// Use adds a list of mutation hooks to the hooks stack.
+// A call to `Use(f, g, h)` equals to `dailysale.Hooks(f(g(h())))`.
+func (c *DailySaleClient) Use(hooks ...Hook) {
+	c.hooks.DailySale = append(c.hooks.DailySale, hooks...)
+}
+
+// Intercept adds a list of query interceptors to the interceptors stack.
+// A call to `Intercept(f, g, h)` equals to `dailysale.Intercept(f(g(h())))`.
+func (c *DailySaleClient) Intercept(interceptors ...Interceptor) {
+	c.inters.DailySale = append(c.inters.DailySale, interceptors...)
+}
+
+// Create returns a builder for creating a DailySale entity.
+func (c *DailySaleClient) Create() *DailySaleCreate {
+	mutation := newDailySaleMutation(c.config, OpCreate)
+	return &DailySaleCreate{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// CreateBulk returns a builder for creating a bulk of DailySale entities.
+func (c *DailySaleClient) CreateBulk(builders ...*DailySaleCreate) *DailySaleCreateBulk {
+	return &DailySaleCreateBulk{config: c.config, builders: builders}
+}
+
+// MapCreateBulk creates a bulk creation builder from the given slice. For each item in the slice, the function creates
+// a builder and applies setFunc on it.
+func (c *DailySaleClient) MapCreateBulk(slice any, setFunc func(*DailySaleCreate, int)) *DailySaleCreateBulk {
+	rv := reflect.ValueOf(slice)
+	if rv.Kind() != reflect.Slice {
+		return &DailySaleCreateBulk{err: fmt.Errorf("calling to DailySaleClient.MapCreateBulk with wrong type %T, need slice", slice)}
+	}
+	builders := make([]*DailySaleCreate, rv.Len())
+	for i := 0; i < rv.Len(); i++ {
+		builders[i] = c.Create()
+		setFunc(builders[i], i)
+	}
+	return &DailySaleCreateBulk{config: c.config, builders: builders}
+}
+
+// Update returns an update builder for DailySale.
+func (c *DailySaleClient) Update() *DailySaleUpdate {
+	mutation := newDailySaleMutation(c.config, OpUpdate)
+	return &DailySaleUpdate{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// UpdateOne returns an update builder for the given entity.
+func (c *DailySaleClient) UpdateOne(_m *DailySale) *DailySaleUpdateOne {
+	mutation := newDailySaleMutation(c.config, OpUpdateOne, withDailySale(_m))
+	return &DailySaleUpdateOne{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// UpdateOneID returns an update builder for the given id.
+func (c *DailySaleClient) UpdateOneID(id int64) *DailySaleUpdateOne {
+	mutation := newDailySaleMutation(c.config, OpUpdateOne, withDailySaleID(id))
+	return &DailySaleUpdateOne{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// Delete returns a delete builder for DailySale.
+func (c *DailySaleClient) Delete() *DailySaleDelete {
+	mutation := newDailySaleMutation(c.config, OpDelete)
+	return &DailySaleDelete{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// DeleteOne returns a builder for deleting the given entity.
+func (c *DailySaleClient) DeleteOne(_m *DailySale) *DailySaleDeleteOne {
+	return c.DeleteOneID(_m.ID)
+}
+
+// DeleteOneID returns a builder for deleting the given entity by its id.
+func (c *DailySaleClient) DeleteOneID(id int64) *DailySaleDeleteOne {
+	builder := c.Delete().Where(dailysale.ID(id))
+	builder.mutation.id = &id
+	builder.mutation.op = OpDeleteOne
+	return &DailySaleDeleteOne{builder}
+}
+
+// Query returns a query builder for DailySale.
+func (c *DailySaleClient) Query() *DailySaleQuery {
+	return &DailySaleQuery{
+		config: c.config,
+		ctx:    &QueryContext{Type: TypeDailySale},
+		inters: c.Interceptors(),
+	}
+}
+
+// Get returns a DailySale entity by its id.
+func (c *DailySaleClient) Get(ctx context.Context, id int64) (*DailySale, error) {
+	return c.Query().Where(dailysale.ID(id)).Only(ctx)
+}
+
+// GetX is like Get, but panics if an error occurs.
+func (c *DailySaleClient) GetX(ctx context.Context, id int64) *DailySale {
+	obj, err := c.Get(ctx, id)
+	if err != nil {
+		panic(err)
+	}
+	return obj
+}
+
+// QueryShop queries the shop edge of a DailySale.
+func (c *DailySaleClient) QueryShop(_m *DailySale) *ShopQuery {
+	query := (&ShopClient{config: c.config}).Query()
+	query.path = func(context.Context) (fromV *sql.Selector, _ error) {
+		id := _m.ID
+		step := sqlgraph.NewStep(
+			sqlgraph.From(dailysale.Table, dailysale.FieldID, id),
+			sqlgraph.To(shop.Table, shop.FieldID),
+			sqlgraph.Edge(sqlgraph.M2O, false, dailysale.ShopTable, dailysale.ShopColumn),
+		)
+		fromV = sqlgraph.Neighbors(_m.driver.Dialect(), step)
+		return fromV, nil
+	}
+	return query
+}
+
+// Hooks returns the client hooks.
+func (c *DailySaleClient) Hooks() []Hook {
+	return c.hooks.DailySale
+}
+
+// Interceptors returns the client interceptors.
+func (c *DailySaleClient) Interceptors() []Interceptor {
+	return c.inters.DailySale
+}
+
+func (c *DailySaleClient) mutate(ctx context.Context, m *DailySaleMutation) (Value, error) {
+	switch m.Op() {
+	case OpCreate:
+		return (&DailySaleCreate{config: c.config, hooks: c.Hooks(), mutation: m}).Save(ctx)
+	case OpUpdate:
+		return (&DailySaleUpdate{config: c.config, hooks: c.Hooks(), mutation: m}).Save(ctx)
+	case OpUpdateOne:
+		return (&DailySaleUpdateOne{config: c.config, hooks: c.Hooks(), mutation: m}).Save(ctx)
+	case OpDelete, OpDeleteOne:
+		return (&DailySaleDelete{config: c.config, hooks: c.Hooks(), mutation: m}).Exec(ctx)
+	default:
+		return nil, fmt.Errorf("ent: unknown DailySale mutation op: %q", m.Op())
 	}
 }
 
@@ -3491,6 +3656,171 @@ func (c *SiteClient) mutate(ctx context.Context, m *SiteMutation) (Value, error)
 	}
 }
 
+// StaffMemberClient is a client for the StaffMember schema.
+type StaffMemberClient struct {
+	config
+}
+
+// NewStaffMemberClient returns a client for the StaffMember from the given config.
+func NewStaffMemberClient(c config) *StaffMemberClient {
+	return &StaffMemberClient{config: c}
+}
+
+// Use adds a list of mutation hooks to the hooks stack.
+// A call to `Use(f, g, h)` equals to `staffmember.Hooks(f(g(h())))`.
+func (c *StaffMemberClient) Use(hooks ...Hook) {
+	c.hooks.StaffMember = append(c.hooks.StaffMember, hooks...)
+}
+
+// Intercept adds a list of query interceptors to the interceptors stack.
+// A call to `Intercept(f, g, h)` equals to `staffmember.Intercept(f(g(h())))`.
+func (c *StaffMemberClient) Intercept(interceptors ...Interceptor) {
+	c.inters.StaffMember = append(c.inters.StaffMember, interceptors...)
+}
+
+// Create returns a builder for creating a StaffMember entity.
+func (c *StaffMemberClient) Create() *StaffMemberCreate {
+	mutation := newStaffMemberMutation(c.config, OpCreate)
+	return &StaffMemberCreate{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// CreateBulk returns a builder for creating a bulk of StaffMember entities.
+func (c *StaffMemberClient) CreateBulk(builders ...*StaffMemberCreate) *StaffMemberCreateBulk {
+	return &StaffMemberCreateBulk{config: c.config, builders: builders}
+}
+
+// MapCreateBulk creates a bulk creation builder from the given slice. For each item in the slice, the function creates
+// a builder and applies setFunc on it.
+func (c *StaffMemberClient) MapCreateBulk(slice any, setFunc func(*StaffMemberCreate, int)) *StaffMemberCreateBulk {
+	rv := reflect.ValueOf(slice)
+	if rv.Kind() != reflect.Slice {
+		return &StaffMemberCreateBulk{err: fmt.Errorf("calling to StaffMemberClient.MapCreateBulk with wrong type %T, need slice", slice)}
+	}
+	builders := make([]*StaffMemberCreate, rv.Len())
+	for i := 0; i < rv.Len(); i++ {
+		builders[i] = c.Create()
+		setFunc(builders[i], i)
+	}
+	return &StaffMemberCreateBulk{config: c.config, builders: builders}
+}
+
+// Update returns an update builder for StaffMember.
+func (c *StaffMemberClient) Update() *StaffMemberUpdate {
+	mutation := newStaffMemberMutation(c.config, OpUpdate)
+	return &StaffMemberUpdate{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// UpdateOne returns an update builder for the given entity.
+func (c *StaffMemberClient) UpdateOne(_m *StaffMember) *StaffMemberUpdateOne {
+	mutation := newStaffMemberMutation(c.config, OpUpdateOne, withStaffMember(_m))
+	return &StaffMemberUpdateOne{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// UpdateOneID returns an update builder for the given id.
+func (c *StaffMemberClient) UpdateOneID(id int64) *StaffMemberUpdateOne {
+	mutation := newStaffMemberMutation(c.config, OpUpdateOne, withStaffMemberID(id))
+	return &StaffMemberUpdateOne{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// Delete returns a delete builder for StaffMember.
+func (c *StaffMemberClient) Delete() *StaffMemberDelete {
+	mutation := newStaffMemberMutation(c.config, OpDelete)
+	return &StaffMemberDelete{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// DeleteOne returns a builder for deleting the given entity.
+func (c *StaffMemberClient) DeleteOne(_m *StaffMember) *StaffMemberDeleteOne {
+	return c.DeleteOneID(_m.ID)
+}
+
+// DeleteOneID returns a builder for deleting the given entity by its id.
+func (c *StaffMemberClient) DeleteOneID(id int64) *StaffMemberDeleteOne {
+	builder := c.Delete().Where(staffmember.ID(id))
+	builder.mutation.id = &id
+	builder.mutation.op = OpDeleteOne
+	return &StaffMemberDeleteOne{builder}
+}
+
+// Query returns a query builder for StaffMember.
+func (c *StaffMemberClient) Query() *StaffMemberQuery {
+	return &StaffMemberQuery{
+		config: c.config,
+		ctx:    &QueryContext{Type: TypeStaffMember},
+		inters: c.Interceptors(),
+	}
+}
+
+// Get returns a StaffMember entity by its id.
+func (c *StaffMemberClient) Get(ctx context.Context, id int64) (*StaffMember, error) {
+	return c.Query().Where(staffmember.ID(id)).Only(ctx)
+}
+
+// GetX is like Get, but panics if an error occurs.
+func (c *StaffMemberClient) GetX(ctx context.Context, id int64) *StaffMember {
+	obj, err := c.Get(ctx, id)
+	if err != nil {
+		panic(err)
+	}
+	return obj
+}
+
+// QueryShop queries the shop edge of a StaffMember.
+func (c *StaffMemberClient) QueryShop(_m *StaffMember) *ShopQuery {
+	query := (&ShopClient{config: c.config}).Query()
+	query.path = func(context.Context) (fromV *sql.Selector, _ error) {
+		id := _m.ID
+		step := sqlgraph.NewStep(
+			sqlgraph.From(staffmember.Table, staffmember.FieldID, id),
+			sqlgraph.To(shop.Table, shop.FieldID),
+			sqlgraph.Edge(sqlgraph.M2O, false, staffmember.ShopTable, staffmember.ShopColumn),
+		)
+		fromV = sqlgraph.Neighbors(_m.driver.Dialect(), step)
+		return fromV, nil
+	}
+	return query
+}
+
+// QueryUser queries the user edge of a StaffMember.
+func (c *StaffMemberClient) QueryUser(_m *StaffMember) *UserQuery {
+	query := (&UserClient{config: c.config}).Query()
+	query.path = func(context.Context) (fromV *sql.Selector, _ error) {
+		id := _m.ID
+		step := sqlgraph.NewStep(
+			sqlgraph.From(staffmember.Table, staffmember.FieldID, id),
+			sqlgraph.To(user.Table, user.FieldID),
+			sqlgraph.Edge(sqlgraph.M2O, false, staffmember.UserTable, staffmember.UserColumn),
+		)
+		fromV = sqlgraph.Neighbors(_m.driver.Dialect(), step)
+		return fromV, nil
+	}
+	return query
+}
+
+// Hooks returns the client hooks.
+func (c *StaffMemberClient) Hooks() []Hook {
+	return c.hooks.StaffMember
+}
+
+// Interceptors returns the client interceptors.
+func (c *StaffMemberClient) Interceptors() []Interceptor {
+	return c.inters.StaffMember
+}
+
+func (c *StaffMemberClient) mutate(ctx context.Context, m *StaffMemberMutation) (Value, error) {
+	switch m.Op() {
+	case OpCreate:
+		return (&StaffMemberCreate{config: c.config, hooks: c.Hooks(), mutation: m}).Save(ctx)
+	case OpUpdate:
+		return (&StaffMemberUpdate{config: c.config, hooks: c.Hooks(), mutation: m}).Save(ctx)
+	case OpUpdateOne:
+		return (&StaffMemberUpdateOne{config: c.config, hooks: c.Hooks(), mutation: m}).Save(ctx)
+	case OpDelete, OpDeleteOne:
+		return (&StaffMemberDelete{config: c.config, hooks: c.Hooks(), mutation: m}).Exec(ctx)
+	default:
+		return nil, fmt.Errorf("ent: unknown StaffMember mutation op: %q", m.Op())
+	}
+}
+
 // UserClient is a client for the User schema.
 type UserClient struct {
 	config
@@ -3941,14 +4271,15 @@ func (c *VoucherClient) mutate(ctx context.Context, m *VoucherMutation) (Value, 
 // hooks and interceptors per client, for fast access.
 type (
 	hooks struct {
-		AdminAct, Block, Blog, Comment, Complaint, Event, FeedClock, FeedEvent, Follow,
-		FormerTypeName, IdempotencyKey, Like, Order, OutboxEntry, Report, SavedShop,
-		Session, Shop, ShopClock, ShopType, Site, User, VisitDay, Voucher []ent.Hook
+		AdminAct, Block, Blog, Comment, Complaint, DailySale, Event, FeedClock,
+		FeedEvent, Follow, FormerTypeName, IdempotencyKey, Like, Order, OutboxEntry,
+		Report, SavedShop, Session, Shop, ShopClock, ShopType, Site, StaffMember, User,
+		VisitDay, Voucher []ent.Hook
 	}
 	inters struct {
-		AdminAct, Block, Blog, Comment, Complaint, Event, FeedClock, FeedEvent, Follow,
-		FormerTypeName, IdempotencyKey, Like, Order, OutboxEntry, Report, SavedShop,
-		Session, Shop, ShopClock, ShopType, Site, User, VisitDay,
-		Voucher []ent.Interceptor
+		AdminAct, Block, Blog, Comment, Complaint, DailySale, Event, FeedClock,
+		FeedEvent, Follow, FormerTypeName, IdempotencyKey, Like, Order, OutboxEntry,
+		Report, SavedShop, Session, Shop, ShopClock, ShopType, Site, StaffMember, User,
+		VisitDay, Voucher []ent.Interceptor
 	}
 )

@@ -17,6 +17,7 @@ import (
 	"github.com/tandian/tandian/ent/blog"
 	"github.com/tandian/tandian/ent/comment"
 	"github.com/tandian/tandian/ent/complaint"
+	"github.com/tandian/tandian/ent/dailysale"
 	"github.com/tandian/tandian/ent/event"
 	"github.com/tandian/tandian/ent/feedclock"
 	"github.com/tandian/tandian/ent/feedevent"
@@ -33,6 +34,7 @@ import (
 	"github.com/tandian/tandian/ent/shopclock"
 	"github.com/tandian/tandian/ent/shoptype"
 	"github.com/tandian/tandian/ent/site"
+	"github.com/tandian/tandian/ent/staffmember"
 	"github.com/tandian/tandian/ent/user"
 	"github.com/tandian/tandian/ent/visitday"
 	"github.com/tandian/tandian/ent/voucher"
@@ -101,6 +103,7 @@ func checkColumn(t, c string) error {
 			blog.Table:           blog.ValidColumn,
 			comment.Table:        comment.ValidColumn,
 			complaint.Table:      complaint.ValidColumn,
+			dailysale.Table:      dailysale.ValidColumn,
 			event.Table:          event.ValidColumn,
 			feedclock.Table:      feedclock.ValidColumn,
 			feedevent.Table:      feedevent.ValidColumn,
@@ -117,6 +120,7 @@ func checkColumn(t, c string) error {
 			shopclock.Table:      shopclock.ValidColumn,
 			shoptype.Table:       shoptype.ValidColumn,
 			site.Table:           site.ValidColumn,
+			staffmember.Table:    staffmember.ValidColumn,
 			user.Table:           user.ValidColumn,
 			visitday.Table:       visitday.ValidColumn,
 			voucher.Table:        voucher.ValidColumn,

@@ -16,6 +16,7 @@ import (
 	"github.com/tandian/tandian/ent/blog"
 	"github.com/tandian/tandian/ent/comment"
 	"github.com/tandian/tandian/ent/complaint"
+	"github.com/tandian/tandian/ent/dailysale"
 	"github.com/tandian/tandian/ent/event"
 	"github.com/tandian/tandian/ent/feedclock"
 	"github.com/tandian/tandian/ent/feedevent"
@@ -33,6 +34,7 @@ import (
 	"github.com/tandian/tandian/ent/shopclock"
 	"github.com/tandian/tandian/ent/shoptype"
 	"github.com/tandian/tandian/ent/site"
+	"github.com/tandian/tandian/ent/staffmember"
 	"github.com/tandian/tandian/ent/user"
 	"github.com/tandian/tandian/ent/visitday"
 	"github.com/tandian/tandian/ent/voucher"
@@ -52,6 +54,7 @@ const (
 	TypeBlog           = "Blog"
 	TypeComment        = "Comment"
 	TypeComplaint      = "Complaint"
+	TypeDailySale      = "DailySale"
 	TypeEvent          = "Event"
 	TypeFeedClock      = "FeedClock"
 	TypeFeedEvent      = "FeedEvent"
@@ -68,6 +71,7 @@ const (
 	TypeShopClock      = "ShopClock"
 	TypeShopType       = "ShopType"
 	TypeSite           = "Site"
+	TypeStaffMember    = "StaffMember"
 	TypeUser           = "User"
 	TypeVisitDay       = "VisitDay"
 	TypeVoucher        = "Voucher"
@@ -4256,6 +4260,704 @@ func (m *ComplaintMutation) ResetEdge(name string) error {
 	return fmt.Errorf("unknown Complaint edge %s", name)
 }
 
+// DailySaleMutation represents an operation that mutates the DailySale nodes in the graph.
+type DailySaleMutation struct {
+	config
+	op            Op
+	typ           string
+	id            *int64
+	day           *string
+	paid          *int64
+	addpaid       *int64
+	refunded      *int64
+	addrefunded   *int64
+	redeemed      *int64
+	addredeemed   *int64
+	clearedFields map[string]struct{}
+	shop          *int64
+	clearedshop   bool
+	done          bool
+	oldValue      func(context.Context) (*DailySale, error)
+	predicates    []predicate.DailySale
+}
+
+var _ ent.Mutation = (*DailySaleMutation)(nil)
+
+// dailysaleOption allows management of the mutation configuration using functional options.
+type dailysaleOption func(*DailySaleMutation)
+
+// newDailySaleMutation creates new mutation for the DailySale entity.
+func newDailySaleMutation(c config, op Op, opts ...dailysaleOption) *DailySaleMutation {
+	m := &DailySaleMutation{
+		config:        c,
+		op:            op,
+		typ:           TypeDailySale,
+		clearedFields: make(map[string]struct{}),
+	}
+	for _, opt := range opts {
+		opt(m)
+	}
+	return m
+}
+
+// withDailySaleID sets the ID field of the mutation.
+func withDailySaleID(id int64) dailysaleOption {
+	return func(m *DailySaleMutation) {
+		var (
+			err   error
+			once  sync.Once
+			value *DailySale
+		)
+		m.oldValue = func(ctx context.Context) (*DailySale, error) {
+			once.Do(func() {
+				if m.done {
+					err = errors.New("querying old values post mutation is not allowed")
+				} else {
+					value, err = m.Client().DailySale.Get(ctx, id)
+				}
+			})
+			return value, err
+		}
+		m.id = &id
+	}
+}
+
+// withDailySale sets the old DailySale of the mutation.
+func withDailySale(node *DailySale) dailysaleOption {
+	return func(m *DailySaleMutation) {
+		m.oldValue = func(context.Context) (*DailySale, error) {
+			return node, nil
+		}
+		m.id = &node.ID
+	}
+}
+
+// Client returns a new `ent.Client` from the mutation. If the mutation was
+// executed in a transaction (ent.Tx), a transactional client is returned.
+func (m DailySaleMutation) Client() *Client {
+	client := &Client{config: m.config}
+	client.init()
+	return client
+}
+
+// Tx returns an `ent.Tx` for mutations that were executed in transactions;
+// it returns an error otherwise.
+func (m DailySaleMutation) Tx() (*Tx, error) {
+	if _, ok := m.driver.(*txDriver); !ok {
+		return nil, errors.New("ent: mutation is not running in a transaction")
+	}
+	tx := &Tx{config: m.config}
+	tx.init()
+	return tx, nil
+}
+
+// ID returns the ID value in the mutation. Note that the ID is only available
+// if it was provided to the builder or after it was returned from the database.
+func (m *DailySaleMutation) ID() (id int64, exists bool) {
+	if m.id == nil {
+		return
+	}
+	return *m.id, true
+}
+
+// IDs queries the database and returns the entity ids that match the mutation's predicate.
+// That means, if the mutation is applied within a transaction with an isolation level such
+// as sql.LevelSerializable, the returned ids match the ids of the rows that will be updated
+// or updated by the mutation.
+func (m *DailySaleMutation) IDs(ctx context.Context) ([]int64, error) {
+	switch {
+	case m.op.Is(OpUpdateOne | OpDeleteOne):
+		id, exists := m.ID()
+		if exists {
+			return []int64{id}, nil
+		}
+		fallthrough
+	case m.op.Is(OpUpdate | OpDelete):
+		return m.Client().DailySale.Query().Where(m.predicates...).IDs(ctx)
+	default:
+		return nil, fmt.Errorf("IDs is not allowed on %s operations", m.op)
+	}
+}
+
+// SetShopID sets the "shop_id" field.
+func (m *DailySaleMutation) SetShopID(i int64) {
+	m.shop = &i
+}
+
+// ShopID returns the value of the "shop_id" field in the mutation.
+func (m *DailySaleMutation) ShopID() (r int64, exists bool) {
+	v := m.shop
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldShopID returns the old "shop_id" field's value of the DailySale entity.
+// If the DailySale object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *DailySaleMutation) OldShopID(ctx context.Context) (v int64, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldShopID is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldShopID requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldShopID: %w", err)
+	}
+	return oldValue.ShopID, nil
+}
+
+// ResetShopID resets all changes to the "shop_id" field.
+func (m *DailySaleMutation) ResetShopID() {
+	m.shop = nil
+}
+
+// SetDay sets the "day" field.
+func (m *DailySaleMutation) SetDay(s string) {
+	m.day = &s
+}
+
+// Day returns the value of the "day" field in the mutation.
+func (m *DailySaleMutation) Day() (r string, exists bool) {
+	v := m.day
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldDay returns the old "day" field's value of the DailySale entity.
+// If the DailySale object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *DailySaleMutation) OldDay(ctx context.Context) (v string, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldDay is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldDay requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldDay: %w", err)
+	}
+	return oldValue.Day, nil
+}
+
+// ResetDay resets all changes to the "day" field.
+func (m *DailySaleMutation) ResetDay() {
+	m.day = nil
+}
+
+// SetPaid sets the "paid" field.
+func (m *DailySaleMutation) SetPaid(i int64) {
+	m.paid = &i
+	m.addpaid = nil
+}
+
+// Paid returns the value of the "paid" field in the mutation.
+func (m *DailySaleMutation) Paid() (r int64, exists bool) {
+	v := m.paid
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldPaid returns the old "paid" field's value of the DailySale entity.
+// If the DailySale object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *DailySaleMutation) OldPaid(ctx context.Context) (v int64, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldPaid is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldPaid requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldPaid: %w", err)
+	}
+	return oldValue.Paid, nil
+}
+
+// AddPaid adds i to the "paid" field.
+func (m *DailySaleMutation) AddPaid(i int64) {
+	if m.addpaid != nil {
+		*m.addpaid += i
+	} else {
+		m.addpaid = &i
+	}
+}
+
+// AddedPaid returns the value that was added to the "paid" field in this mutation.
+func (m *DailySaleMutation) AddedPaid() (r int64, exists bool) {
+	v := m.addpaid
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// ResetPaid resets all changes to the "paid" field.
+func (m *DailySaleMutation) ResetPaid() {
+	m.paid = nil
+	m.addpaid = nil
+}
+
+// SetRefunded sets the "refunded" field.
+func (m *DailySaleMutation) SetRefunded(i int64) {
+	m.refunded = &i
+	m.addrefunded = nil
+}
+
+// Refunded returns the value of the "refunded" field in the mutation.
+func (m *DailySaleMutation) Refunded() (r int64, exists bool) {
+	v := m.refunded
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldRefunded returns the old "refunded" field's value of the DailySale entity.
+// If the DailySale object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *DailySaleMutation) OldRefunded(ctx context.Context) (v int64, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldRefunded is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldRefunded requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldRefunded: %w", err)
+	}
+	return oldValue.Refunded, nil
+}
+
+// AddRefunded adds i to the "refunded" field.
+func (m *DailySaleMutation) AddRefunded(i int64) {
+	if m.addrefunded != nil {
+		*m.addrefunded += i
+	} else {
+		m.addrefunded = &i
+	}
+}
+
+// AddedRefunded returns the value that was added to the "refunded" field in this mutation.
+func (m *DailySaleMutation) AddedRefunded() (r int64, exists bool) {
+	v := m.addrefunded
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// ResetRefunded resets all changes to the "refunded" field.
+func (m *DailySaleMutation) ResetRefunded() {
+	m.refunded = nil
+	m.addrefunded = nil
+}
+
+// SetRedeemed sets the "redeemed" field.
+func (m *DailySaleMutation) SetRedeemed(i int64) {
+	m.redeemed = &i
+	m.addredeemed = nil
+}
+
+// Redeemed returns the value of the "redeemed" field in the mutation.
+func (m *DailySaleMutation) Redeemed() (r int64, exists bool) {
+	v := m.redeemed
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldRedeemed returns the old "redeemed" field's value of the DailySale entity.
+// If the DailySale object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *DailySaleMutation) OldRedeemed(ctx context.Context) (v int64, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldRedeemed is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldRedeemed requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldRedeemed: %w", err)
+	}
+	return oldValue.Redeemed, nil
+}
+
+// AddRedeemed adds i to the "redeemed" field.
+func (m *DailySaleMutation) AddRedeemed(i int64) {
+	if m.addredeemed != nil {
+		*m.addredeemed += i
+	} else {
+		m.addredeemed = &i
+	}
+}
+
+// AddedRedeemed returns the value that was added to the "redeemed" field in this mutation.
+func (m *DailySaleMutation) AddedRedeemed() (r int64, exists bool) {
+	v := m.addredeemed
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// ResetRedeemed resets all changes to the "redeemed" field.
+func (m *DailySaleMutation) ResetRedeemed() {
+	m.redeemed = nil
+	m.addredeemed = nil
+}
+
+// ClearShop clears the "shop" edge to the Shop entity.
+func (m *DailySaleMutation) ClearShop() {
+	m.clearedshop = true
+	m.clearedFields[dailysale.FieldShopID] = struct{}{}
+}
+
+// ShopCleared reports if the "shop" edge to the Shop entity was cleared.
+func (m *DailySaleMutation) ShopCleared() bool {
+	return m.clearedshop
+}
+
+// ShopIDs returns the "shop" edge IDs in the mutation.
+// Note that IDs always returns len(IDs) <= 1 for unique edges, and you should use
+// ShopID instead. It exists only for internal usage by the builders.
+func (m *DailySaleMutation) ShopIDs() (ids []int64) {
+	if id := m.shop; id != nil {
+		ids = append(ids, *id)
+	}
+	return
+}
+
+// ResetShop resets all changes to the "shop" edge.
+func (m *DailySaleMutation) ResetShop() {
+	m.shop = nil
+	m.clearedshop = false
+}
+
+// Where appends a list predicates to the DailySaleMutation builder.
+func (m *DailySaleMutation) Where(ps ...predicate.DailySale) {
+	m.predicates = append(m.predicates, ps...)
+}
+
+// WhereP appends storage-level predicates to the DailySaleMutation builder. Using this method,
+// users can use type-assertion to append predicates that do not depend on any generated package.
+func (m *DailySaleMutation) WhereP(ps ...func(*sql.Selector)) {
+	p := make([]predicate.DailySale, len(ps))
+	for i := range ps {
+		p[i] = ps[i]
+	}
+	m.Where(p...)
+}
+
+// Op returns the operation name.
+func (m *DailySaleMutation) Op() Op {
+	return m.op
+}
+
+// SetOp allows setting the mutation operation.
+func (m *DailySaleMutation) SetOp(op Op) {
+	m.op = op
+}
+
+// Type returns the node type of this mutation (DailySale).
+func (m *DailySaleMutation) Type() string {
+	return m.typ
+}
+
+// Fields returns all fields that were changed during this mutation. Note that in
+// order to get all numeric fields that were incremented/decremented, call
+// AddedFields().
+func (m *DailySaleMutation) Fields() []string {
+	fields := make([]string, 0, 5)
+	if m.shop != nil {
+		fields = append(fields, dailysale.FieldShopID)
+	}
+	if m.day != nil {
+		fields = append(fields, dailysale.FieldDay)
+	}
+	if m.paid != nil {
+		fields = append(fields, dailysale.FieldPaid)
+	}
+	if m.refunded != nil {
+		fields = append(fields, dailysale.FieldRefunded)
+	}
+	if m.redeemed != nil {
+		fields = append(fields, dailysale.FieldRedeemed)
+	}
+	return fields
+}
+
+// Field returns the value of a field with the given name. The second boolean
+// return value indicates that this field was not set, or was not defined in the
+// schema.
+func (m *DailySaleMutation) Field(name string) (ent.Value, bool) {
+	switch name {
+	case dailysale.FieldShopID:
+		return m.ShopID()
+	case dailysale.FieldDay:
+		return m.Day()
+	case dailysale.FieldPaid:
+		return m.Paid()
+	case dailysale.FieldRefunded:
+		return m.Refunded()
+	case dailysale.FieldRedeemed:
+		return m.Redeemed()
+	}
+	return nil, false
+}
+
+// OldField returns the old value of the field from the database. An error is
+// returned if the mutation operation is not UpdateOne, or the query to the
+// database failed.
+func (m *DailySaleMutation) OldField(ctx context.Context, name string) (ent.Value, error) {
+	switch name {
+	case dailysale.FieldShopID:
+		return m.OldShopID(ctx)
+	case dailysale.FieldDay:
+		return m.OldDay(ctx)
+	case dailysale.FieldPaid:
+		return m.OldPaid(ctx)
+	case dailysale.FieldRefunded:
+		return m.OldRefunded(ctx)
+	case dailysale.FieldRedeemed:
+		return m.OldRedeemed(ctx)
+	}
+	return nil, fmt.Errorf("unknown DailySale field %s", name)
+}
+
+// SetField sets the value of a field with the given name. It returns an error if
+// the field is not defined in the schema, or if the type mismatched the field
+// type.
+func (m *DailySaleMutation) SetField(name string, value ent.Value) error {
+	switch name {
+	case dailysale.FieldShopID:
+		v, ok := value.(int64)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetShopID(v)
+		return nil
+	case dailysale.FieldDay:
+		v, ok := value.(string)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetDay(v)
+		return nil
+	case dailysale.FieldPaid:
+		v, ok := value.(int64)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetPaid(v)
+		return nil
+	case dailysale.FieldRefunded:
+		v, ok := value.(int64)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetRefunded(v)
+		return nil
+	case dailysale.FieldRedeemed:
+		v, ok := value.(int64)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetRedeemed(v)
+		return nil
+	}
+	return fmt.Errorf("unknown DailySale field %s", name)
+}
+
+// AddedFields returns all numeric fields that were incremented/decremented during
+// this mutation.
+func (m *DailySaleMutation) AddedFields() []string {
+	var fields []string
+	if m.addpaid != nil {
+		fields = append(fields, dailysale.FieldPaid)
+	}
+	if m.addrefunded != nil {
+		fields = append(fields, dailysale.FieldRefunded)
+	}
+	if m.addredeemed != nil {
+		fields = append(fields, dailysale.FieldRedeemed)
+	}
+	return fields
+}
+
+// AddedField returns the numeric value that was incremented/decremented on a field
+// with the given name. The second boolean return value indicates that this field
+// was not set, or was not defined in the schema.
+func (m *DailySaleMutation) AddedField(name string) (ent.Value, bool) {
+	switch name {
+	case dailysale.FieldPaid:
+		return m.AddedPaid()
+	case dailysale.FieldRefunded:
+		return m.AddedRefunded()
+	case dailysale.FieldRedeemed:
+		return m.AddedRedeemed()
+	}
+	return nil, false
+}
+
+// AddField adds the value to the field with the given name. It returns an error if
+// the field is not defined in the schema, or if the type mismatched the field
+// type.
+func (m *DailySaleMutation) AddField(name string, value ent.Value) error {
+	switch name {
+	case dailysale.FieldPaid:
+		v, ok := value.(int64)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.AddPaid(v)
+		return nil
+	case dailysale.FieldRefunded:
+		v, ok := value.(int64)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.AddRefunded(v)
+		return nil
+	case dailysale.FieldRedeemed:
+		v, ok := value.(int64)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.AddRedeemed(v)
+		return nil
+	}
+	return fmt.Errorf("unknown DailySale numeric field %s", name)
+}
+
+// ClearedFields returns all nullable fields that were cleared during this
+// mutation.
+func (m *DailySaleMutation) ClearedFields() []string {
+	return nil
+}
+
+// FieldCleared returns a boolean indicating if a field with the given name was
+// cleared in this mutation.
+func (m *DailySaleMutation) FieldCleared(name string) bool {
+	_, ok := m.clearedFields[name]
+	return ok
+}
+
+// ClearField clears the value of the field with the given name. It returns an
+// error if the field is not defined in the schema.
+func (m *DailySaleMutation) ClearField(name string) error {
+	return fmt.Errorf("unknown DailySale nullable field %s", name)
+}
+
+// ResetField resets all changes in the mutation for the field with the given name.
+// It returns an error if the field is not defined in the schema.
+func (m *DailySaleMutation) ResetField(name string) error {
+	switch name {
+	case dailysale.FieldShopID:
+		m.ResetShopID()
+		return nil
+	case dailysale.FieldDay:
+		m.ResetDay()
+		return nil
+	case dailysale.FieldPaid:
+		m.ResetPaid()
+		return nil
+	case dailysale.FieldRefunded:
+		m.ResetRefunded()
+		return nil
+	case dailysale.FieldRedeemed:
+		m.ResetRedeemed()
+		return nil
+	}
+	return fmt.Errorf("unknown DailySale field %s", name)
+}
+
+// AddedEdges returns all edge names that were set/added in this mutation.
+func (m *DailySaleMutation) AddedEdges() []string {
+	edges := make([]string, 0, 1)
+	if m.shop != nil {
+		edges = append(edges, dailysale.EdgeShop)
+	}
+	return edges
+}
+
+// AddedIDs returns all IDs (to other nodes) that were added for the given edge
+// name in this mutation.
+func (m *DailySaleMutation) AddedIDs(name string) []ent.Value {
+	switch name {
+	case dailysale.EdgeShop:
+		if id := m.shop; id != nil {
+			return []ent.Value{*id}
+		}
+	}
+	return nil
+}
+
+// RemovedEdges returns all edge names that were removed in this mutation.
+func (m *DailySaleMutation) RemovedEdges() []string {
+	edges := make([]string, 0, 1)
+	return edges
+}
+
+// RemovedIDs returns all IDs (to other nodes) that were removed for the edge with
+// the given name in this mutation.
+func (m *DailySaleMutation) RemovedIDs(name string) []ent.Value {
+	return nil
+}
+
+// ClearedEdges returns all edge names that were cleared in this mutation.
+func (m *DailySaleMutation) ClearedEdges() []string {
+	edges := make([]string, 0, 1)
+	if m.clearedshop {
+		edges = append(edges, dailysale.EdgeShop)
+	}
+	return edges
+}
+
+// EdgeCleared returns a boolean which indicates if the edge with the given name
+// was cleared in this mutation.
+func (m *DailySaleMutation) EdgeCleared(name string) bool {
+	switch name {
+	case dailysale.EdgeShop:
+		return m.clearedshop
+	}
+	return false
+}
+
+// ClearEdge clears the value of the edge with the given name. It returns an error
+// if that edge is not defined in the schema.
+func (m *DailySaleMutation) ClearEdge(name string) error {
+	switch name {
+	case dailysale.EdgeShop:
+		m.ClearShop()
+		return nil
+	}
+	return fmt.Errorf("unknown DailySale unique edge %s", name)
+}
+
+// ResetEdge resets all changes to the edge with the given name in this mutation.
+// It returns an error if the edge is not defined in the schema.
+func (m *DailySaleMutation) ResetEdge(name string) error {
+	switch name {
+	case dailysale.EdgeShop:
+		m.ResetShop()
+		return nil
+	}
+	return fmt.Errorf("unknown DailySale edge %s", name)
+}
+
 // EventMutation represents an operation that mutates the Event nodes in the graph.
 type EventMutation struct {
 	config
@@ -8004,6 +8706,9 @@ type OrderMutation struct {
 	paid_at           *time.Time
 	redeemed_at       *time.Time
 	payment_reference *string
+	redeem_code       *string
+	steps             *string
+	booked_status     *string
 	clearedFields     map[string]struct{}
 	buyer             *int64
 	clearedbuyer      bool
@@ -8607,6 +9312,127 @@ func (m *OrderMutation) ResetPaymentReference() {
 	delete(m.clearedFields, order.FieldPaymentReference)
 }
 
+// SetRedeemCode sets the "redeem_code" field.
+func (m *OrderMutation) SetRedeemCode(s string) {
+	m.redeem_code = &s
+}
+
+// RedeemCode returns the value of the "redeem_code" field in the mutation.
+func (m *OrderMutation) RedeemCode() (r string, exists bool) {
+	v := m.redeem_code
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldRedeemCode returns the old "redeem_code" field's value of the Order entity.
+// If the Order object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *OrderMutation) OldRedeemCode(ctx context.Context) (v *string, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldRedeemCode is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldRedeemCode requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldRedeemCode: %w", err)
+	}
+	return oldValue.RedeemCode, nil
+}
+
+// ClearRedeemCode clears the value of the "redeem_code" field.
+func (m *OrderMutation) ClearRedeemCode() {
+	m.redeem_code = nil
+	m.clearedFields[order.FieldRedeemCode] = struct{}{}
+}
+
+// RedeemCodeCleared returns if the "redeem_code" field was cleared in this mutation.
+func (m *OrderMutation) RedeemCodeCleared() bool {
+	_, ok := m.clearedFields[order.FieldRedeemCode]
+	return ok
+}
+
+// ResetRedeemCode resets all changes to the "redeem_code" field.
+func (m *OrderMutation) ResetRedeemCode() {
+	m.redeem_code = nil
+	delete(m.clearedFields, order.FieldRedeemCode)
+}
+
+// SetSteps sets the "steps" field.
+func (m *OrderMutation) SetSteps(s string) {
+	m.steps = &s
+}
+
+// Steps returns the value of the "steps" field in the mutation.
+func (m *OrderMutation) Steps() (r string, exists bool) {
+	v := m.steps
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldSteps returns the old "steps" field's value of the Order entity.
+// If the Order object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *OrderMutation) OldSteps(ctx context.Context) (v string, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldSteps is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldSteps requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldSteps: %w", err)
+	}
+	return oldValue.Steps, nil
+}
+
+// ResetSteps resets all changes to the "steps" field.
+func (m *OrderMutation) ResetSteps() {
+	m.steps = nil
+}
+
+// SetBookedStatus sets the "booked_status" field.
+func (m *OrderMutation) SetBookedStatus(s string) {
+	m.booked_status = &s
+}
+
+// BookedStatus returns the value of the "booked_status" field in the mutation.
+func (m *OrderMutation) BookedStatus() (r string, exists bool) {
+	v := m.booked_status
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldBookedStatus returns the old "booked_status" field's value of the Order entity.
+// If the Order object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *OrderMutation) OldBookedStatus(ctx context.Context) (v string, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldBookedStatus is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldBookedStatus requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldBookedStatus: %w", err)
+	}
+	return oldValue.BookedStatus, nil
+}
+
+// ResetBookedStatus resets all changes to the "booked_status" field.
+func (m *OrderMutation) ResetBookedStatus() {
+	m.booked_status = nil
+}
+
 // ClearBuyer clears the "buyer" edge to the User entity.
 func (m *OrderMutation) ClearBuyer() {
 	m.clearedbuyer = true
@@ -8695,7 +9521,7 @@ func (m *OrderMutation) Type() string {
 // order to get all numeric fields that were incremented/decremented, call
 // AddedFields().
 func (m *OrderMutation) Fields() []string {
-	fields := make([]string, 0, 11)
+	fields := make([]string, 0, 14)
 	if m.buyer != nil {
 		fields = append(fields, order.FieldBuyerID)
 	}
@@ -8729,6 +9555,15 @@ func (m *OrderMutation) Fields() []string {
 	if m.payment_reference != nil {
 		fields = append(fields, order.FieldPaymentReference)
 	}
+	if m.redeem_code != nil {
+		fields = append(fields, order.FieldRedeemCode)
+	}
+	if m.steps != nil {
+		fields = append(fields, order.FieldSteps)
+	}
+	if m.booked_status != nil {
+		fields = append(fields, order.FieldBookedStatus)
+	}
 	return fields
 }
 
@@ -8759,6 +9594,12 @@ func (m *OrderMutation) Field(name string) (ent.Value, bool) {
 		return m.RedeemedAt()
 	case order.FieldPaymentReference:
 		return m.PaymentReference()
+	case order.FieldRedeemCode:
+		return m.RedeemCode()
+	case order.FieldSteps:
+		return m.Steps()
+	case order.FieldBookedStatus:
+		return m.BookedStatus()
 	}
 	return nil, false
 }
@@ -8790,6 +9631,12 @@ func (m *OrderMutation) OldField(ctx context.Context, name string) (ent.Value, e
 		return m.OldRedeemedAt(ctx)
 	case order.FieldPaymentReference:
 		return m.OldPaymentReference(ctx)
+	case order.FieldRedeemCode:
+		return m.OldRedeemCode(ctx)
+	case order.FieldSteps:
+		return m.OldSteps(ctx)
+	case order.FieldBookedStatus:
+		return m.OldBookedStatus(ctx)
 	}
 	return nil, fmt.Errorf("unknown Order field %s", name)
 }
@@ -8876,6 +9723,27 @@ func (m *OrderMutation) SetField(name string, value ent.Value) error {
 		}
 		m.SetPaymentReference(v)
 		return nil
+	case order.FieldRedeemCode:
+		v, ok := value.(string)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetRedeemCode(v)
+		return nil
+	case order.FieldSteps:
+		v, ok := value.(string)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetSteps(v)
+		return nil
+	case order.FieldBookedStatus:
+		v, ok := value.(string)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetBookedStatus(v)
+		return nil
 	}
 	return fmt.Errorf("unknown Order field %s", name)
 }
@@ -8954,6 +9822,9 @@ func (m *OrderMutation) ClearedFields() []string {
 	if m.FieldCleared(order.FieldPaymentReference) {
 		fields = append(fields, order.FieldPaymentReference)
 	}
+	if m.FieldCleared(order.FieldRedeemCode) {
+		fields = append(fields, order.FieldRedeemCode)
+	}
 	return fields
 }
 
@@ -8976,6 +9847,9 @@ func (m *OrderMutation) ClearField(name string) error {
 		return nil
 	case order.FieldPaymentReference:
 		m.ClearPaymentReference()
+		return nil
+	case order.FieldRedeemCode:
+		m.ClearRedeemCode()
 		return nil
 	}
 	return fmt.Errorf("unknown Order nullable field %s", name)
@@ -9017,6 +9891,15 @@ func (m *OrderMutation) ResetField(name string) error {
 		return nil
 	case order.FieldPaymentReference:
 		m.ResetPaymentReference()
+		return nil
+	case order.FieldRedeemCode:
+		m.ResetRedeemCode()
+		return nil
+	case order.FieldSteps:
+		m.ResetSteps()
+		return nil
+	case order.FieldBookedStatus:
+		m.ResetBookedStatus()
 		return nil
 	}
 	return fmt.Errorf("unknown Order field %s", name)
@@ -15449,6 +16332,543 @@ func (m *SiteMutation) ResetEdge(name string) error {
 	return fmt.Errorf("unknown Site edge %s", name)
 }
 
+// StaffMemberMutation represents an operation that mutates the StaffMember nodes in the graph.
+type StaffMemberMutation struct {
+	config
+	op            Op
+	typ           string
+	id            *int64
+	role          *string
+	clearedFields map[string]struct{}
+	shop          *int64
+	clearedshop   bool
+	user          *int64
+	cleareduser   bool
+	done          bool
+	oldValue      func(context.Context) (*StaffMember, error)
+	predicates    []predicate.StaffMember
+}
+
+var _ ent.Mutation = (*StaffMemberMutation)(nil)
+
+// staffmemberOption allows management of the mutation configuration using functional options.
+type staffmemberOption func(*StaffMemberMutation)
+
+// newStaffMemberMutation creates new mutation for the StaffMember entity.
+func newStaffMemberMutation(c config, op Op, opts ...staffmemberOption) *StaffMemberMutation {
+	m := &StaffMemberMutation{
+		config:        c,
+		op:            op,
+		typ:           TypeStaffMember,
+		clearedFields: make(map[string]struct{}),
+	}
+	for _, opt := range opts {
+		opt(m)
+	}
+	return m
+}
+
+// withStaffMemberID sets the ID field of the mutation.
+func withStaffMemberID(id int64) staffmemberOption {
+	return func(m *StaffMemberMutation) {
+		var (
+			err   error
+			once  sync.Once
+			value *StaffMember
+		)
+		m.oldValue = func(ctx context.Context) (*StaffMember, error) {
+			once.Do(func() {
+				if m.done {
+					err = errors.New("querying old values post mutation is not allowed")
+				} else {
+					value, err = m.Client().StaffMember.Get(ctx, id)
+				}
+			})
+			return value, err
+		}
+		m.id = &id
+	}
+}
+
+// withStaffMember sets the old StaffMember of the mutation.
+func withStaffMember(node *StaffMember) staffmemberOption {
+	return func(m *StaffMemberMutation) {
+		m.oldValue = func(context.Context) (*StaffMember, error) {
+			return node, nil
+		}
+		m.id = &node.ID
+	}
+}
+
+// Client returns a new `ent.Client` from the mutation. If the mutation was
+// executed in a transaction (ent.Tx), a transactional client is returned.
+func (m StaffMemberMutation) Client() *Client {
+	client := &Client{config: m.config}
+	client.init()
+	return client
+}
+
+// Tx returns an `ent.Tx` for mutations that were executed in transactions;
+// it returns an error otherwise.
+func (m StaffMemberMutation) Tx() (*Tx, error) {
+	if _, ok := m.driver.(*txDriver); !ok {
+		return nil, errors.New("ent: mutation is not running in a transaction")
+	}
+	tx := &Tx{config: m.config}
+	tx.init()
+	return tx, nil
+}
+
+// ID returns the ID value in the mutation. Note that the ID is only available
+// if it was provided to the builder or after it was returned from the database.
+func (m *StaffMemberMutation) ID() (id int64, exists bool) {
+	if m.id == nil {
+		return
+	}
+	return *m.id, true
+}
+
+// IDs queries the database and returns the entity ids that match the mutation's predicate.
+// That means, if the mutation is applied within a transaction with an isolation level such
+// as sql.LevelSerializable, the returned ids match the ids of the rows that will be updated
+// or updated by the mutation.
+func (m *StaffMemberMutation) IDs(ctx context.Context) ([]int64, error) {
+	switch {
+	case m.op.Is(OpUpdateOne | OpDeleteOne):
+		id, exists := m.ID()
+		if exists {
+			return []int64{id}, nil
+		}
+		fallthrough
+	case m.op.Is(OpUpdate | OpDelete):
+		return m.Client().StaffMember.Query().Where(m.predicates...).IDs(ctx)
+	default:
+		return nil, fmt.Errorf("IDs is not allowed on %s operations", m.op)
+	}
+}
+
+// SetShopID sets the "shop_id" field.
+func (m *StaffMemberMutation) SetShopID(i int64) {
+	m.shop = &i
+}
+
+// ShopID returns the value of the "shop_id" field in the mutation.
+func (m *StaffMemberMutation) ShopID() (r int64, exists bool) {
+	v := m.shop
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldShopID returns the old "shop_id" field's value of the StaffMember entity.
+// If the StaffMember object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *StaffMemberMutation) OldShopID(ctx context.Context) (v int64, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldShopID is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldShopID requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldShopID: %w", err)
+	}
+	return oldValue.ShopID, nil
+}
+
+// ResetShopID resets all changes to the "shop_id" field.
+func (m *StaffMemberMutation) ResetShopID() {
+	m.shop = nil
+}
+
+// SetUserID sets the "user_id" field.
+func (m *StaffMemberMutation) SetUserID(i int64) {
+	m.user = &i
+}
+
+// UserID returns the value of the "user_id" field in the mutation.
+func (m *StaffMemberMutation) UserID() (r int64, exists bool) {
+	v := m.user
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldUserID returns the old "user_id" field's value of the StaffMember entity.
+// If the StaffMember object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *StaffMemberMutation) OldUserID(ctx context.Context) (v int64, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldUserID is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldUserID requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldUserID: %w", err)
+	}
+	return oldValue.UserID, nil
+}
+
+// ResetUserID resets all changes to the "user_id" field.
+func (m *StaffMemberMutation) ResetUserID() {
+	m.user = nil
+}
+
+// SetRole sets the "role" field.
+func (m *StaffMemberMutation) SetRole(s string) {
+	m.role = &s
+}
+
+// Role returns the value of the "role" field in the mutation.
+func (m *StaffMemberMutation) Role() (r string, exists bool) {
+	v := m.role
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldRole returns the old "role" field's value of the StaffMember entity.
+// If the StaffMember object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *StaffMemberMutation) OldRole(ctx context.Context) (v string, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldRole is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldRole requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldRole: %w", err)
+	}
+	return oldValue.Role, nil
+}
+
+// ResetRole resets all changes to the "role" field.
+func (m *StaffMemberMutation) ResetRole() {
+	m.role = nil
+}
+
+// ClearShop clears the "shop" edge to the Shop entity.
+func (m *StaffMemberMutation) ClearShop() {
+	m.clearedshop = true
+	m.clearedFields[staffmember.FieldShopID] = struct{}{}
+}
+
+// ShopCleared reports if the "shop" edge to the Shop entity was cleared.
+func (m *StaffMemberMutation) ShopCleared() bool {
+	return m.clearedshop
+}
+
+// ShopIDs returns the "shop" edge IDs in the mutation.
+// Note that IDs always returns len(IDs) <= 1 for unique edges, and you should use
+// ShopID instead. It exists only for internal usage by the builders.
+func (m *StaffMemberMutation) ShopIDs() (ids []int64) {
+	if id := m.shop; id != nil {
+		ids = append(ids, *id)
+	}
+	return
+}
+
+// ResetShop resets all changes to the "shop" edge.
+func (m *StaffMemberMutation) ResetShop() {
+	m.shop = nil
+	m.clearedshop = false
+}
+
+// ClearUser clears the "user" edge to the User entity.
+func (m *StaffMemberMutation) ClearUser() {
+	m.cleareduser = true
+	m.clearedFields[staffmember.FieldUserID] = struct{}{}
+}
+
+// UserCleared reports if the "user" edge to the User entity was cleared.
+func (m *StaffMemberMutation) UserCleared() bool {
+	return m.cleareduser
+}
+
+// UserIDs returns the "user" edge IDs in the mutation.
+// Note that IDs always returns len(IDs) <= 1 for unique edges, and you should use
+// UserID instead. It exists only for internal usage by the builders.
+func (m *StaffMemberMutation) UserIDs() (ids []int64) {
+	if id := m.user; id != nil {
+		ids = append(ids, *id)
+	}
+	return
+}
+
+// ResetUser resets all changes to the "user" edge.
+func (m *StaffMemberMutation) ResetUser() {
+	m.user = nil
+	m.cleareduser = false
+}
+
+// Where appends a list predicates to the StaffMemberMutation builder.
+func (m *StaffMemberMutation) Where(ps ...predicate.StaffMember) {
+	m.predicates = append(m.predicates, ps...)
+}
+
+// WhereP appends storage-level predicates to the StaffMemberMutation builder. Using this method,
+// users can use type-assertion to append predicates that do not depend on any generated package.
+func (m *StaffMemberMutation) WhereP(ps ...func(*sql.Selector)) {
+	p := make([]predicate.StaffMember, len(ps))
+	for i := range ps {
+		p[i] = ps[i]
+	}
+	m.Where(p...)
+}
+
+// Op returns the operation name.
+func (m *StaffMemberMutation) Op() Op {
+	return m.op
+}
+
+// SetOp allows setting the mutation operation.
+func (m *StaffMemberMutation) SetOp(op Op) {
+	m.op = op
+}
+
+// Type returns the node type of this mutation (StaffMember).
+func (m *StaffMemberMutation) Type() string {
+	return m.typ
+}
+
+// Fields returns all fields that were changed during this mutation. Note that in
+// order to get all numeric fields that were incremented/decremented, call
+// AddedFields().
+func (m *StaffMemberMutation) Fields() []string {
+	fields := make([]string, 0, 3)
+	if m.shop != nil {
+		fields = append(fields, staffmember.FieldShopID)
+	}
+	if m.user != nil {
+		fields = append(fields, staffmember.FieldUserID)
+	}
+	if m.role != nil {
+		fields = append(fields, staffmember.FieldRole)
+	}
+	return fields
+}
+
+// Field returns the value of a field with the given name. The second boolean
+// return value indicates that this field was not set, or was not defined in the
+// schema.
+func (m *StaffMemberMutation) Field(name string) (ent.Value, bool) {
+	switch name {
+	case staffmember.FieldShopID:
+		return m.ShopID()
+	case staffmember.FieldUserID:
+		return m.UserID()
+	case staffmember.FieldRole:
+		return m.Role()
+	}
+	return nil, false
+}
+
+// OldField returns the old value of the field from the database. An error is
+// returned if the mutation operation is not UpdateOne, or the query to the
+// database failed.
+func (m *StaffMemberMutation) OldField(ctx context.Context, name string) (ent.Value, error) {
+	switch name {
+	case staffmember.FieldShopID:
+		return m.OldShopID(ctx)
+	case staffmember.FieldUserID:
+		return m.OldUserID(ctx)
+	case staffmember.FieldRole:
+		return m.OldRole(ctx)
+	}
+	return nil, fmt.Errorf("unknown StaffMember field %s", name)
+}
+
+// SetField sets the value of a field with the given name. It returns an error if
+// the field is not defined in the schema, or if the type mismatched the field
+// type.
+func (m *StaffMemberMutation) SetField(name string, value ent.Value) error {
+	switch name {
+	case staffmember.FieldShopID:
+		v, ok := value.(int64)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetShopID(v)
+		return nil
+	case staffmember.FieldUserID:
+		v, ok := value.(int64)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetUserID(v)
+		return nil
+	case staffmember.FieldRole:
+		v, ok := value.(string)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetRole(v)
+		return nil
+	}
+	return fmt.Errorf("unknown StaffMember field %s", name)
+}
+
+// AddedFields returns all numeric fields that were incremented/decremented during
+// this mutation.
+func (m *StaffMemberMutation) AddedFields() []string {
+	var fields []string
+	return fields
+}
+
+// AddedField returns the numeric value that was incremented/decremented on a field
+// with the given name. The second boolean return value indicates that this field
+// was not set, or was not defined in the schema.
+func (m *StaffMemberMutation) AddedField(name string) (ent.Value, bool) {
+	switch name {
+	}
+	return nil, false
+}
+
+// AddField adds the value to the field with the given name. It returns an error if
+// the field is not defined in the schema, or if the type mismatched the field
+// type.
+func (m *StaffMemberMutation) AddField(name string, value ent.Value) error {
+	switch name {
+	}
+	return fmt.Errorf("unknown StaffMember numeric field %s", name)
+}
+
+// ClearedFields returns all nullable fields that were cleared during this
+// mutation.
+func (m *StaffMemberMutation) ClearedFields() []string {
+	return nil
+}
+
+// FieldCleared returns a boolean indicating if a field with the given name was
+// cleared in this mutation.
+func (m *StaffMemberMutation) FieldCleared(name string) bool {
+	_, ok := m.clearedFields[name]
+	return ok
+}
+
+// ClearField clears the value of the field with the given name. It returns an
+// error if the field is not defined in the schema.
+func (m *StaffMemberMutation) ClearField(name string) error {
+	return fmt.Errorf("unknown StaffMember nullable field %s", name)
+}
+
+// ResetField resets all changes in the mutation for the field with the given name.
+// It returns an error if the field is not defined in the schema.
+func (m *StaffMemberMutation) ResetField(name string) error {
+	switch name {
+	case staffmember.FieldShopID:
+		m.ResetShopID()
+		return nil
+	case staffmember.FieldUserID:
+		m.ResetUserID()
+		return nil
+	case staffmember.FieldRole:
+		m.ResetRole()
+		return nil
+	}
+	return fmt.Errorf("unknown StaffMember field %s", name)
+}
+
+// AddedEdges returns all edge names that were set/added in this mutation.
+func (m *StaffMemberMutation) AddedEdges() []string {
+	edges := make([]string, 0, 2)
+	if m.shop != nil {
+		edges = append(edges, staffmember.EdgeShop)
+	}
+	if m.user != nil {
+		edges = append(edges, staffmember.EdgeUser)
+	}
+	return edges
+}
+
+// AddedIDs returns all IDs (to other nodes) that were added for the given edge
+// name in this mutation.
+func (m *StaffMemberMutation) AddedIDs(name string) []ent.Value {
+	switch name {
+	case staffmember.EdgeShop:
+		if id := m.shop; id != nil {
+			return []ent.Value{*id}
+		}
+	case staffmember.EdgeUser:
+		if id := m.user; id != nil {
+			return []ent.Value{*id}
+		}
+	}
+	return nil
+}
+
+// RemovedEdges returns all edge names that were removed in this mutation.
+func (m *StaffMemberMutation) RemovedEdges() []string {
+	edges := make([]string, 0, 2)
+	return edges
+}
+
+// RemovedIDs returns all IDs (to other nodes) that were removed for the edge with
+// the given name in this mutation.
+func (m *StaffMemberMutation) RemovedIDs(name string) []ent.Value {
+	return nil
+}
+
+// ClearedEdges returns all edge names that were cleared in this mutation.
+func (m *StaffMemberMutation) ClearedEdges() []string {
+	edges := make([]string, 0, 2)
+	if m.clearedshop {
+		edges = append(edges, staffmember.EdgeShop)
+	}
+	if m.cleareduser {
+		edges = append(edges, staffmember.EdgeUser)
+	}
+	return edges
+}
+
+// EdgeCleared returns a boolean which indicates if the edge with the given name
+// was cleared in this mutation.
+func (m *StaffMemberMutation) EdgeCleared(name string) bool {
+	switch name {
+	case staffmember.EdgeShop:
+		return m.clearedshop
+	case staffmember.EdgeUser:
+		return m.cleareduser
+	}
+	return false
+}
+
+// ClearEdge clears the value of the edge with the given name. It returns an error
+// if that edge is not defined in the schema.
+func (m *StaffMemberMutation) ClearEdge(name string) error {
+	switch name {
+	case staffmember.EdgeShop:
+		m.ClearShop()
+		return nil
+	case staffmember.EdgeUser:
+		m.ClearUser()
+		return nil
+	}
+	return fmt.Errorf("unknown StaffMember unique edge %s", name)
+}
+
+// ResetEdge resets all changes to the edge with the given name in this mutation.
+// It returns an error if the edge is not defined in the schema.
+func (m *StaffMemberMutation) ResetEdge(name string) error {
+	switch name {
+	case staffmember.EdgeShop:
+		m.ResetShop()
+		return nil
+	case staffmember.EdgeUser:
+		m.ResetUser()
+		return nil
+	}
+	return fmt.Errorf("unknown StaffMember edge %s", name)
+}
+
 // UserMutation represents an operation that mutates the User nodes in the graph.
 type UserMutation struct {
 	config
@@ -17246,32 +18666,34 @@ func (m *VisitDayMutation) ResetEdge(name string) error {
 // VoucherMutation represents an operation that mutates the Voucher nodes in the graph.
 type VoucherMutation struct {
 	config
-	op            Op
-	typ           string
-	id            *int64
-	title         *string
-	subtitle      *string
-	rules         *string
-	price         *int
-	addprice      *int
-	face_value    *int
-	addface_value *int
-	begins_at     *time.Time
-	ends_at       *time.Time
-	issued        *int
-	addissued     *int
-	stock         *int
-	addstock      *int
-	returned      *int
-	addreturned   *int
-	withdrawn     *bool
-	source_key    *string
-	clearedFields map[string]struct{}
-	shop          *int64
-	clearedshop   bool
-	done          bool
-	oldValue      func(context.Context) (*Voucher, error)
-	predicates    []predicate.Voucher
+	op             Op
+	typ            string
+	id             *int64
+	title          *string
+	subtitle       *string
+	rules          *string
+	price          *int
+	addprice       *int
+	face_value     *int
+	addface_value  *int
+	begins_at      *time.Time
+	ends_at        *time.Time
+	issued         *int
+	addissued      *int
+	stock          *int
+	addstock       *int
+	returned       *int
+	addreturned    *int
+	withdrawn      *bool
+	valid_until    *time.Time
+	refunds_raised *bool
+	source_key     *string
+	clearedFields  map[string]struct{}
+	shop           *int64
+	clearedshop    bool
+	done           bool
+	oldValue       func(context.Context) (*Voucher, error)
+	predicates     []predicate.Voucher
 }
 
 var _ ent.Mutation = (*VoucherMutation)(nil)
@@ -17956,6 +19378,91 @@ func (m *VoucherMutation) ResetWithdrawn() {
 	m.withdrawn = nil
 }
 
+// SetValidUntil sets the "valid_until" field.
+func (m *VoucherMutation) SetValidUntil(t time.Time) {
+	m.valid_until = &t
+}
+
+// ValidUntil returns the value of the "valid_until" field in the mutation.
+func (m *VoucherMutation) ValidUntil() (r time.Time, exists bool) {
+	v := m.valid_until
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldValidUntil returns the old "valid_until" field's value of the Voucher entity.
+// If the Voucher object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *VoucherMutation) OldValidUntil(ctx context.Context) (v *time.Time, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldValidUntil is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldValidUntil requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldValidUntil: %w", err)
+	}
+	return oldValue.ValidUntil, nil
+}
+
+// ClearValidUntil clears the value of the "valid_until" field.
+func (m *VoucherMutation) ClearValidUntil() {
+	m.valid_until = nil
+	m.clearedFields[voucher.FieldValidUntil] = struct{}{}
+}
+
+// ValidUntilCleared returns if the "valid_until" field was cleared in this mutation.
+func (m *VoucherMutation) ValidUntilCleared() bool {
+	_, ok := m.clearedFields[voucher.FieldValidUntil]
+	return ok
+}
+
+// ResetValidUntil resets all changes to the "valid_until" field.
+func (m *VoucherMutation) ResetValidUntil() {
+	m.valid_until = nil
+	delete(m.clearedFields, voucher.FieldValidUntil)
+}
+
+// SetRefundsRaised sets the "refunds_raised" field.
+func (m *VoucherMutation) SetRefundsRaised(b bool) {
+	m.refunds_raised = &b
+}
+
+// RefundsRaised returns the value of the "refunds_raised" field in the mutation.
+func (m *VoucherMutation) RefundsRaised() (r bool, exists bool) {
+	v := m.refunds_raised
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldRefundsRaised returns the old "refunds_raised" field's value of the Voucher entity.
+// If the Voucher object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *VoucherMutation) OldRefundsRaised(ctx context.Context) (v bool, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldRefundsRaised is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldRefundsRaised requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldRefundsRaised: %w", err)
+	}
+	return oldValue.RefundsRaised, nil
+}
+
+// ResetRefundsRaised resets all changes to the "refunds_raised" field.
+func (m *VoucherMutation) ResetRefundsRaised() {
+	m.refunds_raised = nil
+}
+
 // SetSourceKey sets the "source_key" field.
 func (m *VoucherMutation) SetSourceKey(s string) {
 	m.source_key = &s
@@ -18066,7 +19573,7 @@ func (m *VoucherMutation) Type() string {
 // order to get all numeric fields that were incremented/decremented, call
 // AddedFields().
 func (m *VoucherMutation) Fields() []string {
-	fields := make([]string, 0, 13)
+	fields := make([]string, 0, 15)
 	if m.shop != nil {
 		fields = append(fields, voucher.FieldShopID)
 	}
@@ -18103,6 +19610,12 @@ func (m *VoucherMutation) Fields() []string {
 	if m.withdrawn != nil {
 		fields = append(fields, voucher.FieldWithdrawn)
 	}
+	if m.valid_until != nil {
+		fields = append(fields, voucher.FieldValidUntil)
+	}
+	if m.refunds_raised != nil {
+		fields = append(fields, voucher.FieldRefundsRaised)
+	}
 	if m.source_key != nil {
 		fields = append(fields, voucher.FieldSourceKey)
 	}
@@ -18138,6 +19651,10 @@ func (m *VoucherMutation) Field(name string) (ent.Value, bool) {
 		return m.Returned()
 	case voucher.FieldWithdrawn:
 		return m.Withdrawn()
+	case voucher.FieldValidUntil:
+		return m.ValidUntil()
+	case voucher.FieldRefundsRaised:
+		return m.RefundsRaised()
 	case voucher.FieldSourceKey:
 		return m.SourceKey()
 	}
@@ -18173,6 +19690,10 @@ func (m *VoucherMutation) OldField(ctx context.Context, name string) (ent.Value,
 		return m.OldReturned(ctx)
 	case voucher.FieldWithdrawn:
 		return m.OldWithdrawn(ctx)
+	case voucher.FieldValidUntil:
+		return m.OldValidUntil(ctx)
+	case voucher.FieldRefundsRaised:
+		return m.OldRefundsRaised(ctx)
 	case voucher.FieldSourceKey:
 		return m.OldSourceKey(ctx)
 	}
@@ -18267,6 +19788,20 @@ func (m *VoucherMutation) SetField(name string, value ent.Value) error {
 			return fmt.Errorf("unexpected type %T for field %s", value, name)
 		}
 		m.SetWithdrawn(v)
+		return nil
+	case voucher.FieldValidUntil:
+		v, ok := value.(time.Time)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetValidUntil(v)
+		return nil
+	case voucher.FieldRefundsRaised:
+		v, ok := value.(bool)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetRefundsRaised(v)
 		return nil
 	case voucher.FieldSourceKey:
 		v, ok := value.(string)
@@ -18380,6 +19915,9 @@ func (m *VoucherMutation) ClearedFields() []string {
 	if m.FieldCleared(voucher.FieldEndsAt) {
 		fields = append(fields, voucher.FieldEndsAt)
 	}
+	if m.FieldCleared(voucher.FieldValidUntil) {
+		fields = append(fields, voucher.FieldValidUntil)
+	}
 	if m.FieldCleared(voucher.FieldSourceKey) {
 		fields = append(fields, voucher.FieldSourceKey)
 	}
@@ -18408,6 +19946,9 @@ func (m *VoucherMutation) ClearField(name string) error {
 		return nil
 	case voucher.FieldEndsAt:
 		m.ClearEndsAt()
+		return nil
+	case voucher.FieldValidUntil:
+		m.ClearValidUntil()
 		return nil
 	case voucher.FieldSourceKey:
 		m.ClearSourceKey()
@@ -18455,6 +19996,12 @@ func (m *VoucherMutation) ResetField(name string) error {
 		return nil
 	case voucher.FieldWithdrawn:
 		m.ResetWithdrawn()
+		return nil
+	case voucher.FieldValidUntil:
+		m.ResetValidUntil()
+		return nil
+	case voucher.FieldRefundsRaised:
+		m.ResetRefundsRaised()
 		return nil
 	case voucher.FieldSourceKey:
 		m.ResetSourceKey()

@@ -41,6 +41,12 @@ type Order struct {
 	RedeemedAt *time.Time `json:"redeemed_at,omitempty"`
 	// PaymentReference holds the value of the "payment_reference" field.
 	PaymentReference *string `json:"payment_reference,omitempty"`
+	// RedeemCode holds the value of the "redeem_code" field.
+	RedeemCode *string `json:"redeem_code,omitempty"`
+	// JSON: the time and actor of each status after the first. Release 1 recorded none.
+	Steps string `json:"steps,omitempty"`
+	// The status whose money daily_sales holds. It lags after an import, or a step taken by release 1.
+	BookedStatus string `json:"booked_status,omitempty"`
 	// Edges holds the relations/edges for other nodes in the graph.
 	// The values are being populated by the OrderQuery when eager-loading is set.
 	Edges        OrderEdges `json:"edges"`
@@ -89,7 +95,7 @@ func (*Order) scanValues(columns []string) ([]any, error) {
 			values[i] = new(sql.NullBool)
 		case order.FieldID, order.FieldBuyerID, order.FieldVoucherID, order.FieldPrice, order.FieldCreatedAt, order.FieldPayBy:
 			values[i] = new(sql.NullInt64)
-		case order.FieldStatus, order.FieldHistory, order.FieldPaymentReference:
+		case order.FieldStatus, order.FieldHistory, order.FieldPaymentReference, order.FieldRedeemCode, order.FieldSteps, order.FieldBookedStatus:
 			values[i] = new(sql.NullString)
 		case order.FieldPaidAt, order.FieldRedeemedAt:
 			values[i] = new(sql.NullTime)
@@ -183,6 +189,25 @@ func (_m *Order) assignValues(columns []string, values []any) error {
 				_m.PaymentReference = new(string)
 				*_m.PaymentReference = value.String
 			}
+		case order.FieldRedeemCode:
+			if value, ok := values[i].(*sql.NullString); !ok {
+				return fmt.Errorf("unexpected type %T for field redeem_code", values[i])
+			} else if value.Valid {
+				_m.RedeemCode = new(string)
+				*_m.RedeemCode = value.String
+			}
+		case order.FieldSteps:
+			if value, ok := values[i].(*sql.NullString); !ok {
+				return fmt.Errorf("unexpected type %T for field steps", values[i])
+			} else if value.Valid {
+				_m.Steps = value.String
+			}
+		case order.FieldBookedStatus:
+			if value, ok := values[i].(*sql.NullString); !ok {
+				return fmt.Errorf("unexpected type %T for field booked_status", values[i])
+			} else if value.Valid {
+				_m.BookedStatus = value.String
+			}
 		default:
 			_m.selectValues.Set(columns[i], values[i])
 		}
@@ -267,6 +292,17 @@ func (_m *Order) String() string {
 		builder.WriteString("payment_reference=")
 		builder.WriteString(*v)
 	}
+	builder.WriteString(", ")
+	if v := _m.RedeemCode; v != nil {
+		builder.WriteString("redeem_code=")
+		builder.WriteString(*v)
+	}
+	builder.WriteString(", ")
+	builder.WriteString("steps=")
+	builder.WriteString(_m.Steps)
+	builder.WriteString(", ")
+	builder.WriteString("booked_status=")
+	builder.WriteString(_m.BookedStatus)
 	builder.WriteByte(')')
 	return builder.String()
 }

@@ -114,6 +114,48 @@ func (_c *OrderCreate) SetNillablePaymentReference(v *string) *OrderCreate {
 	return _c
 }
 
+// SetRedeemCode sets the "redeem_code" field.
+func (_c *OrderCreate) SetRedeemCode(v string) *OrderCreate {
+	_c.mutation.SetRedeemCode(v)
+	return _c
+}
+
+// SetNillableRedeemCode sets the "redeem_code" field if the given value is not nil.
+func (_c *OrderCreate) SetNillableRedeemCode(v *string) *OrderCreate {
+	if v != nil {
+		_c.SetRedeemCode(*v)
+	}
+	return _c
+}
+
+// SetSteps sets the "steps" field.
+func (_c *OrderCreate) SetSteps(v string) *OrderCreate {
+	_c.mutation.SetSteps(v)
+	return _c
+}
+
+// SetNillableSteps sets the "steps" field if the given value is not nil.
+func (_c *OrderCreate) SetNillableSteps(v *string) *OrderCreate {
+	if v != nil {
+		_c.SetSteps(*v)
+	}
+	return _c
+}
+
+// SetBookedStatus sets the "booked_status" field.
+func (_c *OrderCreate) SetBookedStatus(v string) *OrderCreate {
+	_c.mutation.SetBookedStatus(v)
+	return _c
+}
+
+// SetNillableBookedStatus sets the "booked_status" field if the given value is not nil.
+func (_c *OrderCreate) SetNillableBookedStatus(v *string) *OrderCreate {
+	if v != nil {
+		_c.SetBookedStatus(*v)
+	}
+	return _c
+}
+
 // SetBuyer sets the "buyer" edge to the User entity.
 func (_c *OrderCreate) SetBuyer(v *User) *OrderCreate {
 	return _c.SetBuyerID(v.ID)
@@ -131,6 +173,7 @@ func (_c *OrderCreate) Mutation() *OrderMutation {
 
 // Save creates the Order in the database.
 func (_c *OrderCreate) Save(ctx context.Context) (*Order, error) {
+	_c.defaults()
 	return withHooks(ctx, _c.sqlSave, _c.mutation, _c.hooks)
 }
 
@@ -153,6 +196,18 @@ func (_c *OrderCreate) Exec(ctx context.Context) error {
 func (_c *OrderCreate) ExecX(ctx context.Context) {
 	if err := _c.Exec(ctx); err != nil {
 		panic(err)
+	}
+}
+
+// defaults sets the default values of the builder before save.
+func (_c *OrderCreate) defaults() {
+	if _, ok := _c.mutation.Steps(); !ok {
+		v := order.DefaultSteps
+		_c.mutation.SetSteps(v)
+	}
+	if _, ok := _c.mutation.BookedStatus(); !ok {
+		v := order.DefaultBookedStatus
+		_c.mutation.SetBookedStatus(v)
 	}
 }
 
@@ -181,6 +236,12 @@ func (_c *OrderCreate) check() error {
 	}
 	if _, ok := _c.mutation.PayBy(); !ok {
 		return &ValidationError{Name: "pay_by", err: errors.New(`ent: missing required field "Order.pay_by"`)}
+	}
+	if _, ok := _c.mutation.Steps(); !ok {
+		return &ValidationError{Name: "steps", err: errors.New(`ent: missing required field "Order.steps"`)}
+	}
+	if _, ok := _c.mutation.BookedStatus(); !ok {
+		return &ValidationError{Name: "booked_status", err: errors.New(`ent: missing required field "Order.booked_status"`)}
 	}
 	if len(_c.mutation.BuyerIDs()) == 0 {
 		return &ValidationError{Name: "buyer", err: errors.New(`ent: missing required edge "Order.buyer"`)}
@@ -250,6 +311,18 @@ func (_c *OrderCreate) createSpec() (*Order, *sqlgraph.CreateSpec) {
 	if value, ok := _c.mutation.PaymentReference(); ok {
 		_spec.SetField(order.FieldPaymentReference, field.TypeString, value)
 		_node.PaymentReference = &value
+	}
+	if value, ok := _c.mutation.RedeemCode(); ok {
+		_spec.SetField(order.FieldRedeemCode, field.TypeString, value)
+		_node.RedeemCode = &value
+	}
+	if value, ok := _c.mutation.Steps(); ok {
+		_spec.SetField(order.FieldSteps, field.TypeString, value)
+		_node.Steps = value
+	}
+	if value, ok := _c.mutation.BookedStatus(); ok {
+		_spec.SetField(order.FieldBookedStatus, field.TypeString, value)
+		_node.BookedStatus = value
 	}
 	if nodes := _c.mutation.BuyerIDs(); len(nodes) > 0 {
 		edge := &sqlgraph.EdgeSpec{
@@ -505,6 +578,48 @@ func (u *OrderUpsert) ClearPaymentReference() *OrderUpsert {
 	return u
 }
 
+// SetRedeemCode sets the "redeem_code" field.
+func (u *OrderUpsert) SetRedeemCode(v string) *OrderUpsert {
+	u.Set(order.FieldRedeemCode, v)
+	return u
+}
+
+// UpdateRedeemCode sets the "redeem_code" field to the value that was provided on create.
+func (u *OrderUpsert) UpdateRedeemCode() *OrderUpsert {
+	u.SetExcluded(order.FieldRedeemCode)
+	return u
+}
+
+// ClearRedeemCode clears the value of the "redeem_code" field.
+func (u *OrderUpsert) ClearRedeemCode() *OrderUpsert {
+	u.SetNull(order.FieldRedeemCode)
+	return u
+}
+
+// SetSteps sets the "steps" field.
+func (u *OrderUpsert) SetSteps(v string) *OrderUpsert {
+	u.Set(order.FieldSteps, v)
+	return u
+}
+
+// UpdateSteps sets the "steps" field to the value that was provided on create.
+func (u *OrderUpsert) UpdateSteps() *OrderUpsert {
+	u.SetExcluded(order.FieldSteps)
+	return u
+}
+
+// SetBookedStatus sets the "booked_status" field.
+func (u *OrderUpsert) SetBookedStatus(v string) *OrderUpsert {
+	u.Set(order.FieldBookedStatus, v)
+	return u
+}
+
+// UpdateBookedStatus sets the "booked_status" field to the value that was provided on create.
+func (u *OrderUpsert) UpdateBookedStatus() *OrderUpsert {
+	u.SetExcluded(order.FieldBookedStatus)
+	return u
+}
+
 // UpdateNewValues updates the mutable fields using the new values that were set on create.
 // Using this option is equivalent to using:
 //
@@ -741,6 +856,55 @@ func (u *OrderUpsertOne) ClearPaymentReference() *OrderUpsertOne {
 	})
 }
 
+// SetRedeemCode sets the "redeem_code" field.
+func (u *OrderUpsertOne) SetRedeemCode(v string) *OrderUpsertOne {
+	return u.Update(func(s *OrderUpsert) {
+		s.SetRedeemCode(v)
+	})
+}
+
+// UpdateRedeemCode sets the "redeem_code" field to the value that was provided on create.
+func (u *OrderUpsertOne) UpdateRedeemCode() *OrderUpsertOne {
+	return u.Update(func(s *OrderUpsert) {
+		s.UpdateRedeemCode()
+	})
+}
+
+// ClearRedeemCode clears the value of the "redeem_code" field.
+func (u *OrderUpsertOne) ClearRedeemCode() *OrderUpsertOne {
+	return u.Update(func(s *OrderUpsert) {
+		s.ClearRedeemCode()
+	})
+}
+
+// SetSteps sets the "steps" field.
+func (u *OrderUpsertOne) SetSteps(v string) *OrderUpsertOne {
+	return u.Update(func(s *OrderUpsert) {
+		s.SetSteps(v)
+	})
+}
+
+// UpdateSteps sets the "steps" field to the value that was provided on create.
+func (u *OrderUpsertOne) UpdateSteps() *OrderUpsertOne {
+	return u.Update(func(s *OrderUpsert) {
+		s.UpdateSteps()
+	})
+}
+
+// SetBookedStatus sets the "booked_status" field.
+func (u *OrderUpsertOne) SetBookedStatus(v string) *OrderUpsertOne {
+	return u.Update(func(s *OrderUpsert) {
+		s.SetBookedStatus(v)
+	})
+}
+
+// UpdateBookedStatus sets the "booked_status" field to the value that was provided on create.
+func (u *OrderUpsertOne) UpdateBookedStatus() *OrderUpsertOne {
+	return u.Update(func(s *OrderUpsert) {
+		s.UpdateBookedStatus()
+	})
+}
+
 // Exec executes the query.
 func (u *OrderUpsertOne) Exec(ctx context.Context) error {
 	if len(u.create.conflict) == 0 {
@@ -793,6 +957,7 @@ func (_c *OrderCreateBulk) Save(ctx context.Context) ([]*Order, error) {
 	for i := range _c.builders {
 		func(i int, root context.Context) {
 			builder := _c.builders[i]
+			builder.defaults()
 			var mut Mutator = MutateFunc(func(ctx context.Context, m Mutation) (Value, error) {
 				mutation, ok := m.(*OrderMutation)
 				if !ok {
@@ -1137,6 +1302,55 @@ func (u *OrderUpsertBulk) UpdatePaymentReference() *OrderUpsertBulk {
 func (u *OrderUpsertBulk) ClearPaymentReference() *OrderUpsertBulk {
 	return u.Update(func(s *OrderUpsert) {
 		s.ClearPaymentReference()
+	})
+}
+
+// SetRedeemCode sets the "redeem_code" field.
+func (u *OrderUpsertBulk) SetRedeemCode(v string) *OrderUpsertBulk {
+	return u.Update(func(s *OrderUpsert) {
+		s.SetRedeemCode(v)
+	})
+}
+
+// UpdateRedeemCode sets the "redeem_code" field to the value that was provided on create.
+func (u *OrderUpsertBulk) UpdateRedeemCode() *OrderUpsertBulk {
+	return u.Update(func(s *OrderUpsert) {
+		s.UpdateRedeemCode()
+	})
+}
+
+// ClearRedeemCode clears the value of the "redeem_code" field.
+func (u *OrderUpsertBulk) ClearRedeemCode() *OrderUpsertBulk {
+	return u.Update(func(s *OrderUpsert) {
+		s.ClearRedeemCode()
+	})
+}
+
+// SetSteps sets the "steps" field.
+func (u *OrderUpsertBulk) SetSteps(v string) *OrderUpsertBulk {
+	return u.Update(func(s *OrderUpsert) {
+		s.SetSteps(v)
+	})
+}
+
+// UpdateSteps sets the "steps" field to the value that was provided on create.
+func (u *OrderUpsertBulk) UpdateSteps() *OrderUpsertBulk {
+	return u.Update(func(s *OrderUpsert) {
+		s.UpdateSteps()
+	})
+}
+
+// SetBookedStatus sets the "booked_status" field.
+func (u *OrderUpsertBulk) SetBookedStatus(v string) *OrderUpsertBulk {
+	return u.Update(func(s *OrderUpsert) {
+		s.SetBookedStatus(v)
+	})
+}
+
+// UpdateBookedStatus sets the "booked_status" field to the value that was provided on create.
+func (u *OrderUpsertBulk) UpdateBookedStatus() *OrderUpsertBulk {
+	return u.Update(func(s *OrderUpsert) {
+		s.UpdateBookedStatus()
 	})
 }
 

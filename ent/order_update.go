@@ -223,6 +223,54 @@ func (_u *OrderUpdate) ClearPaymentReference() *OrderUpdate {
 	return _u
 }
 
+// SetRedeemCode sets the "redeem_code" field.
+func (_u *OrderUpdate) SetRedeemCode(v string) *OrderUpdate {
+	_u.mutation.SetRedeemCode(v)
+	return _u
+}
+
+// SetNillableRedeemCode sets the "redeem_code" field if the given value is not nil.
+func (_u *OrderUpdate) SetNillableRedeemCode(v *string) *OrderUpdate {
+	if v != nil {
+		_u.SetRedeemCode(*v)
+	}
+	return _u
+}
+
+// ClearRedeemCode clears the value of the "redeem_code" field.
+func (_u *OrderUpdate) ClearRedeemCode() *OrderUpdate {
+	_u.mutation.ClearRedeemCode()
+	return _u
+}
+
+// SetSteps sets the "steps" field.
+func (_u *OrderUpdate) SetSteps(v string) *OrderUpdate {
+	_u.mutation.SetSteps(v)
+	return _u
+}
+
+// SetNillableSteps sets the "steps" field if the given value is not nil.
+func (_u *OrderUpdate) SetNillableSteps(v *string) *OrderUpdate {
+	if v != nil {
+		_u.SetSteps(*v)
+	}
+	return _u
+}
+
+// SetBookedStatus sets the "booked_status" field.
+func (_u *OrderUpdate) SetBookedStatus(v string) *OrderUpdate {
+	_u.mutation.SetBookedStatus(v)
+	return _u
+}
+
+// SetNillableBookedStatus sets the "booked_status" field if the given value is not nil.
+func (_u *OrderUpdate) SetNillableBookedStatus(v *string) *OrderUpdate {
+	if v != nil {
+		_u.SetBookedStatus(*v)
+	}
+	return _u
+}
+
 // SetBuyer sets the "buyer" edge to the User entity.
 func (_u *OrderUpdate) SetBuyer(v *User) *OrderUpdate {
 	return _u.SetBuyerID(v.ID)
@@ -344,6 +392,18 @@ func (_u *OrderUpdate) sqlSave(ctx context.Context) (_node int, err error) {
 	}
 	if _u.mutation.PaymentReferenceCleared() {
 		_spec.ClearField(order.FieldPaymentReference, field.TypeString)
+	}
+	if value, ok := _u.mutation.RedeemCode(); ok {
+		_spec.SetField(order.FieldRedeemCode, field.TypeString, value)
+	}
+	if _u.mutation.RedeemCodeCleared() {
+		_spec.ClearField(order.FieldRedeemCode, field.TypeString)
+	}
+	if value, ok := _u.mutation.Steps(); ok {
+		_spec.SetField(order.FieldSteps, field.TypeString, value)
+	}
+	if value, ok := _u.mutation.BookedStatus(); ok {
+		_spec.SetField(order.FieldBookedStatus, field.TypeString, value)
 	}
 	if _u.mutation.BuyerCleared() {
 		edge := &sqlgraph.EdgeSpec{
@@ -616,6 +676,54 @@ func (_u *OrderUpdateOne) ClearPaymentReference() *OrderUpdateOne {
 	return _u
 }
 
+// SetRedeemCode sets the "redeem_code" field.
+func (_u *OrderUpdateOne) SetRedeemCode(v string) *OrderUpdateOne {
+	_u.mutation.SetRedeemCode(v)
+	return _u
+}
+
+// SetNillableRedeemCode sets the "redeem_code" field if the given value is not nil.
+func (_u *OrderUpdateOne) SetNillableRedeemCode(v *string) *OrderUpdateOne {
+	if v != nil {
+		_u.SetRedeemCode(*v)
+	}
+	return _u
+}
+
+// ClearRedeemCode clears the value of the "redeem_code" field.
+func (_u *OrderUpdateOne) ClearRedeemCode() *OrderUpdateOne {
+	_u.mutation.ClearRedeemCode()
+	return _u
+}
+
+// SetSteps sets the "steps" field.
+func (_u *OrderUpdateOne) SetSteps(v string) *OrderUpdateOne {
+	_u.mutation.SetSteps(v)
+	return _u
+}
+
+// SetNillableSteps sets the "steps" field if the given value is not nil.
+func (_u *OrderUpdateOne) SetNillableSteps(v *string) *OrderUpdateOne {
+	if v != nil {
+		_u.SetSteps(*v)
+	}
+	return _u
+}
+
+// SetBookedStatus sets the "booked_status" field.
+func (_u *OrderUpdateOne) SetBookedStatus(v string) *OrderUpdateOne {
+	_u.mutation.SetBookedStatus(v)
+	return _u
+}
+
+// SetNillableBookedStatus sets the "booked_status" field if the given value is not nil.
+func (_u *OrderUpdateOne) SetNillableBookedStatus(v *string) *OrderUpdateOne {
+	if v != nil {
+		_u.SetBookedStatus(*v)
+	}
+	return _u
+}
+
 // SetBuyer sets the "buyer" edge to the User entity.
 func (_u *OrderUpdateOne) SetBuyer(v *User) *OrderUpdateOne {
 	return _u.SetBuyerID(v.ID)
@@ -767,6 +875,18 @@ func (_u *OrderUpdateOne) sqlSave(ctx context.Context) (_node *Order, err error)
 	}
 	if _u.mutation.PaymentReferenceCleared() {
 		_spec.ClearField(order.FieldPaymentReference, field.TypeString)
+	}
+	if value, ok := _u.mutation.RedeemCode(); ok {
+		_spec.SetField(order.FieldRedeemCode, field.TypeString, value)
+	}
+	if _u.mutation.RedeemCodeCleared() {
+		_spec.ClearField(order.FieldRedeemCode, field.TypeString)
+	}
+	if value, ok := _u.mutation.Steps(); ok {
+		_spec.SetField(order.FieldSteps, field.TypeString, value)
+	}
+	if value, ok := _u.mutation.BookedStatus(); ok {
+		_spec.SetField(order.FieldBookedStatus, field.TypeString, value)
 	}
 	if _u.mutation.BuyerCleared() {
 		edge := &sqlgraph.EdgeSpec{

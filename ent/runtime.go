@@ -5,6 +5,7 @@ package ent
 import (
 	"github.com/tandian/tandian/ent/blog"
 	"github.com/tandian/tandian/ent/event"
+	"github.com/tandian/tandian/ent/order"
 	"github.com/tandian/tandian/ent/report"
 	"github.com/tandian/tandian/ent/schema"
 	"github.com/tandian/tandian/ent/shop"
@@ -41,6 +42,16 @@ func init() {
 	eventDescAttempts := eventFields[4].Descriptor()
 	// event.DefaultAttempts holds the default value on creation for the attempts field.
 	event.DefaultAttempts = eventDescAttempts.Default.(int)
+	orderFields := schema.Order{}.Fields()
+	_ = orderFields
+	// orderDescSteps is the schema descriptor for steps field.
+	orderDescSteps := orderFields[12].Descriptor()
+	// order.DefaultSteps holds the default value on creation for the steps field.
+	order.DefaultSteps = orderDescSteps.Default.(string)
+	// orderDescBookedStatus is the schema descriptor for booked_status field.
+	orderDescBookedStatus := orderFields[13].Descriptor()
+	// order.DefaultBookedStatus holds the default value on creation for the booked_status field.
+	order.DefaultBookedStatus = orderDescBookedStatus.Default.(string)
 	reportFields := schema.Report{}.Fields()
 	_ = reportFields
 	// reportDescReporterCount is the schema descriptor for reporter_count field.
@@ -123,4 +134,8 @@ func init() {
 	voucherDescWithdrawn := voucherFields[11].Descriptor()
 	// voucher.DefaultWithdrawn holds the default value on creation for the withdrawn field.
 	voucher.DefaultWithdrawn = voucherDescWithdrawn.Default.(bool)
+	// voucherDescRefundsRaised is the schema descriptor for refunds_raised field.
+	voucherDescRefundsRaised := voucherFields[13].Descriptor()
+	// voucher.DefaultRefundsRaised holds the default value on creation for the refunds_raised field.
+	voucher.DefaultRefundsRaised = voucherDescRefundsRaised.Default.(bool)
 }

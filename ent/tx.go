@@ -22,6 +22,8 @@ type Tx struct {
 	Comment *CommentClient
 	// Complaint is the client for interacting with the Complaint builders.
 	Complaint *ComplaintClient
+	// DailySale is the client for interacting with the DailySale builders.
+	DailySale *DailySaleClient
 	// Event is the client for interacting with the Event builders.
 	Event *EventClient
 	// FeedClock is the client for interacting with the FeedClock builders.
@@ -54,6 +56,8 @@ type Tx struct {
 	ShopType *ShopTypeClient
 	// Site is the client for interacting with the Site builders.
 	Site *SiteClient
+	// StaffMember is the client for interacting with the StaffMember builders.
+	StaffMember *StaffMemberClient
 	// User is the client for interacting with the User builders.
 	User *UserClient
 	// VisitDay is the client for interacting with the VisitDay builders.
@@ -196,6 +200,7 @@ func (tx *Tx) init() {
 	tx.Blog = NewBlogClient(tx.config)
 	tx.Comment = NewCommentClient(tx.config)
 	tx.Complaint = NewComplaintClient(tx.config)
+	tx.DailySale = NewDailySaleClient(tx.config)
 	tx.Event = NewEventClient(tx.config)
 	tx.FeedClock = NewFeedClockClient(tx.config)
 	tx.FeedEvent = NewFeedEventClient(tx.config)
@@ -212,6 +217,7 @@ func (tx *Tx) init() {
 	tx.ShopClock = NewShopClockClient(tx.config)
 	tx.ShopType = NewShopTypeClient(tx.config)
 	tx.Site = NewSiteClient(tx.config)
+	tx.StaffMember = NewStaffMemberClient(tx.config)
 	tx.User = NewUserClient(tx.config)
 	tx.VisitDay = NewVisitDayClient(tx.config)
 	tx.Voucher = NewVoucherClient(tx.config)

@@ -40,8 +40,12 @@ type Voucher struct {
 	Stock int `json:"stock,omitempty"`
 	// How often stock came back; shows whether Redis missed a return.
 	Returned int `json:"returned,omitempty"`
-	// Imported as no longer on offer.
+	// Taken off sale.
 	Withdrawn bool `json:"withdrawn,omitempty"`
+	// ValidUntil holds the value of the "valid_until" field.
+	ValidUntil *time.Time `json:"valid_until,omitempty"`
+	// valid_until has passed, and every order that was still PAID has become REFUND_DUE.
+	RefundsRaised bool `json:"-"`
 	// SourceKey holds the value of the "source_key" field.
 	SourceKey *string `json:"-"`
 	// Edges holds the relations/edges for other nodes in the graph.
@@ -75,13 +79,13 @@ func (*Voucher) scanValues(columns []string) ([]any, error) {
 	values := make([]any, len(columns))
 	for i := range columns {
 		switch columns[i] {
-		case voucher.FieldWithdrawn:
+		case voucher.FieldWithdrawn, voucher.FieldRefundsRaised:
 			values[i] = new(sql.NullBool)
 		case voucher.FieldID, voucher.FieldShopID, voucher.FieldPrice, voucher.FieldFaceValue, voucher.FieldIssued, voucher.FieldStock, voucher.FieldReturned:
 			values[i] = new(sql.NullInt64)
 		case voucher.FieldTitle, voucher.FieldSubtitle, voucher.FieldRules, voucher.FieldSourceKey:
 			values[i] = new(sql.NullString)
-		case voucher.FieldBeginsAt, voucher.FieldEndsAt:
+		case voucher.FieldBeginsAt, voucher.FieldEndsAt, voucher.FieldValidUntil:
 			values[i] = new(sql.NullTime)
 		default:
 			values[i] = new(sql.UnknownType)
@@ -180,6 +184,19 @@ func (_m *Voucher) assignValues(columns []string, values []any) error {
 			} else if value.Valid {
 				_m.Withdrawn = value.Bool
 			}
+		case voucher.FieldValidUntil:
+			if value, ok := values[i].(*sql.NullTime); !ok {
+				return fmt.Errorf("unexpected type %T for field valid_until", values[i])
+			} else if value.Valid {
+				_m.ValidUntil = new(time.Time)
+				*_m.ValidUntil = value.Time
+			}
+		case voucher.FieldRefundsRaised:
+			if value, ok := values[i].(*sql.NullBool); !ok {
+				return fmt.Errorf("unexpected type %T for field refunds_raised", values[i])
+			} else if value.Valid {
+				_m.RefundsRaised = value.Bool
+			}
 		case voucher.FieldSourceKey:
 			if value, ok := values[i].(*sql.NullString); !ok {
 				return fmt.Errorf("unexpected type %T for field source_key", values[i])
@@ -271,6 +288,14 @@ func (_m *Voucher) String() string {
 	builder.WriteString(", ")
 	builder.WriteString("withdrawn=")
 	builder.WriteString(fmt.Sprintf("%v", _m.Withdrawn))
+	builder.WriteString(", ")
+	if v := _m.ValidUntil; v != nil {
+		builder.WriteString("valid_until=")
+		builder.WriteString(v.Format(time.ANSIC))
+	}
+	builder.WriteString(", ")
+	builder.WriteString("refunds_raised=")
+	builder.WriteString(fmt.Sprintf("%v", _m.RefundsRaised))
 	builder.WriteString(", ")
 	if v := _m.SourceKey; v != nil {
 		builder.WriteString("source_key=")

@@ -159,6 +159,34 @@ func (_c *VoucherCreate) SetNillableWithdrawn(v *bool) *VoucherCreate {
 	return _c
 }
 
+// SetValidUntil sets the "valid_until" field.
+func (_c *VoucherCreate) SetValidUntil(v time.Time) *VoucherCreate {
+	_c.mutation.SetValidUntil(v)
+	return _c
+}
+
+// SetNillableValidUntil sets the "valid_until" field if the given value is not nil.
+func (_c *VoucherCreate) SetNillableValidUntil(v *time.Time) *VoucherCreate {
+	if v != nil {
+		_c.SetValidUntil(*v)
+	}
+	return _c
+}
+
+// SetRefundsRaised sets the "refunds_raised" field.
+func (_c *VoucherCreate) SetRefundsRaised(v bool) *VoucherCreate {
+	_c.mutation.SetRefundsRaised(v)
+	return _c
+}
+
+// SetNillableRefundsRaised sets the "refunds_raised" field if the given value is not nil.
+func (_c *VoucherCreate) SetNillableRefundsRaised(v *bool) *VoucherCreate {
+	if v != nil {
+		_c.SetRefundsRaised(*v)
+	}
+	return _c
+}
+
 // SetSourceKey sets the "source_key" field.
 func (_c *VoucherCreate) SetSourceKey(v string) *VoucherCreate {
 	_c.mutation.SetSourceKey(v)
@@ -229,6 +257,10 @@ func (_c *VoucherCreate) defaults() {
 		v := voucher.DefaultWithdrawn
 		_c.mutation.SetWithdrawn(v)
 	}
+	if _, ok := _c.mutation.RefundsRaised(); !ok {
+		v := voucher.DefaultRefundsRaised
+		_c.mutation.SetRefundsRaised(v)
+	}
 }
 
 // check runs all checks and user-defined validators on the builder.
@@ -256,6 +288,9 @@ func (_c *VoucherCreate) check() error {
 	}
 	if _, ok := _c.mutation.Withdrawn(); !ok {
 		return &ValidationError{Name: "withdrawn", err: errors.New(`ent: missing required field "Voucher.withdrawn"`)}
+	}
+	if _, ok := _c.mutation.RefundsRaised(); !ok {
+		return &ValidationError{Name: "refunds_raised", err: errors.New(`ent: missing required field "Voucher.refunds_raised"`)}
 	}
 	if len(_c.mutation.ShopIDs()) == 0 {
 		return &ValidationError{Name: "shop", err: errors.New(`ent: missing required edge "Voucher.shop"`)}
@@ -330,6 +365,14 @@ func (_c *VoucherCreate) createSpec() (*Voucher, *sqlgraph.CreateSpec) {
 	if value, ok := _c.mutation.Withdrawn(); ok {
 		_spec.SetField(voucher.FieldWithdrawn, field.TypeBool, value)
 		_node.Withdrawn = value
+	}
+	if value, ok := _c.mutation.ValidUntil(); ok {
+		_spec.SetField(voucher.FieldValidUntil, field.TypeTime, value)
+		_node.ValidUntil = &value
+	}
+	if value, ok := _c.mutation.RefundsRaised(); ok {
+		_spec.SetField(voucher.FieldRefundsRaised, field.TypeBool, value)
+		_node.RefundsRaised = value
 	}
 	if value, ok := _c.mutation.SourceKey(); ok {
 		_spec.SetField(voucher.FieldSourceKey, field.TypeString, value)
@@ -599,6 +642,36 @@ func (u *VoucherUpsert) SetWithdrawn(v bool) *VoucherUpsert {
 // UpdateWithdrawn sets the "withdrawn" field to the value that was provided on create.
 func (u *VoucherUpsert) UpdateWithdrawn() *VoucherUpsert {
 	u.SetExcluded(voucher.FieldWithdrawn)
+	return u
+}
+
+// SetValidUntil sets the "valid_until" field.
+func (u *VoucherUpsert) SetValidUntil(v time.Time) *VoucherUpsert {
+	u.Set(voucher.FieldValidUntil, v)
+	return u
+}
+
+// UpdateValidUntil sets the "valid_until" field to the value that was provided on create.
+func (u *VoucherUpsert) UpdateValidUntil() *VoucherUpsert {
+	u.SetExcluded(voucher.FieldValidUntil)
+	return u
+}
+
+// ClearValidUntil clears the value of the "valid_until" field.
+func (u *VoucherUpsert) ClearValidUntil() *VoucherUpsert {
+	u.SetNull(voucher.FieldValidUntil)
+	return u
+}
+
+// SetRefundsRaised sets the "refunds_raised" field.
+func (u *VoucherUpsert) SetRefundsRaised(v bool) *VoucherUpsert {
+	u.Set(voucher.FieldRefundsRaised, v)
+	return u
+}
+
+// UpdateRefundsRaised sets the "refunds_raised" field to the value that was provided on create.
+func (u *VoucherUpsert) UpdateRefundsRaised() *VoucherUpsert {
+	u.SetExcluded(voucher.FieldRefundsRaised)
 	return u
 }
 
@@ -888,6 +961,41 @@ func (u *VoucherUpsertOne) SetWithdrawn(v bool) *VoucherUpsertOne {
 func (u *VoucherUpsertOne) UpdateWithdrawn() *VoucherUpsertOne {
 	return u.Update(func(s *VoucherUpsert) {
 		s.UpdateWithdrawn()
+	})
+}
+
+// SetValidUntil sets the "valid_until" field.
+func (u *VoucherUpsertOne) SetValidUntil(v time.Time) *VoucherUpsertOne {
+	return u.Update(func(s *VoucherUpsert) {
+		s.SetValidUntil(v)
+	})
+}
+
+// UpdateValidUntil sets the "valid_until" field to the value that was provided on create.
+func (u *VoucherUpsertOne) UpdateValidUntil() *VoucherUpsertOne {
+	return u.Update(func(s *VoucherUpsert) {
+		s.UpdateValidUntil()
+	})
+}
+
+// ClearValidUntil clears the value of the "valid_until" field.
+func (u *VoucherUpsertOne) ClearValidUntil() *VoucherUpsertOne {
+	return u.Update(func(s *VoucherUpsert) {
+		s.ClearValidUntil()
+	})
+}
+
+// SetRefundsRaised sets the "refunds_raised" field.
+func (u *VoucherUpsertOne) SetRefundsRaised(v bool) *VoucherUpsertOne {
+	return u.Update(func(s *VoucherUpsert) {
+		s.SetRefundsRaised(v)
+	})
+}
+
+// UpdateRefundsRaised sets the "refunds_raised" field to the value that was provided on create.
+func (u *VoucherUpsertOne) UpdateRefundsRaised() *VoucherUpsertOne {
+	return u.Update(func(s *VoucherUpsert) {
+		s.UpdateRefundsRaised()
 	})
 }
 
@@ -1344,6 +1452,41 @@ func (u *VoucherUpsertBulk) SetWithdrawn(v bool) *VoucherUpsertBulk {
 func (u *VoucherUpsertBulk) UpdateWithdrawn() *VoucherUpsertBulk {
 	return u.Update(func(s *VoucherUpsert) {
 		s.UpdateWithdrawn()
+	})
+}
+
+// SetValidUntil sets the "valid_until" field.
+func (u *VoucherUpsertBulk) SetValidUntil(v time.Time) *VoucherUpsertBulk {
+	return u.Update(func(s *VoucherUpsert) {
+		s.SetValidUntil(v)
+	})
+}
+
+// UpdateValidUntil sets the "valid_until" field to the value that was provided on create.
+func (u *VoucherUpsertBulk) UpdateValidUntil() *VoucherUpsertBulk {
+	return u.Update(func(s *VoucherUpsert) {
+		s.UpdateValidUntil()
+	})
+}
+
+// ClearValidUntil clears the value of the "valid_until" field.
+func (u *VoucherUpsertBulk) ClearValidUntil() *VoucherUpsertBulk {
+	return u.Update(func(s *VoucherUpsert) {
+		s.ClearValidUntil()
+	})
+}
+
+// SetRefundsRaised sets the "refunds_raised" field.
+func (u *VoucherUpsertBulk) SetRefundsRaised(v bool) *VoucherUpsertBulk {
+	return u.Update(func(s *VoucherUpsert) {
+		s.SetRefundsRaised(v)
+	})
+}
+
+// UpdateRefundsRaised sets the "refunds_raised" field to the value that was provided on create.
+func (u *VoucherUpsertBulk) UpdateRefundsRaised() *VoucherUpsertBulk {
+	return u.Update(func(s *VoucherUpsert) {
+		s.UpdateRefundsRaised()
 	})
 }
 

@@ -256,6 +256,40 @@ func (_u *VoucherUpdate) SetNillableWithdrawn(v *bool) *VoucherUpdate {
 	return _u
 }
 
+// SetValidUntil sets the "valid_until" field.
+func (_u *VoucherUpdate) SetValidUntil(v time.Time) *VoucherUpdate {
+	_u.mutation.SetValidUntil(v)
+	return _u
+}
+
+// SetNillableValidUntil sets the "valid_until" field if the given value is not nil.
+func (_u *VoucherUpdate) SetNillableValidUntil(v *time.Time) *VoucherUpdate {
+	if v != nil {
+		_u.SetValidUntil(*v)
+	}
+	return _u
+}
+
+// ClearValidUntil clears the value of the "valid_until" field.
+func (_u *VoucherUpdate) ClearValidUntil() *VoucherUpdate {
+	_u.mutation.ClearValidUntil()
+	return _u
+}
+
+// SetRefundsRaised sets the "refunds_raised" field.
+func (_u *VoucherUpdate) SetRefundsRaised(v bool) *VoucherUpdate {
+	_u.mutation.SetRefundsRaised(v)
+	return _u
+}
+
+// SetNillableRefundsRaised sets the "refunds_raised" field if the given value is not nil.
+func (_u *VoucherUpdate) SetNillableRefundsRaised(v *bool) *VoucherUpdate {
+	if v != nil {
+		_u.SetRefundsRaised(*v)
+	}
+	return _u
+}
+
 // SetSourceKey sets the "source_key" field.
 func (_u *VoucherUpdate) SetSourceKey(v string) *VoucherUpdate {
 	_u.mutation.SetSourceKey(v)
@@ -398,6 +432,15 @@ func (_u *VoucherUpdate) sqlSave(ctx context.Context) (_node int, err error) {
 	}
 	if value, ok := _u.mutation.Withdrawn(); ok {
 		_spec.SetField(voucher.FieldWithdrawn, field.TypeBool, value)
+	}
+	if value, ok := _u.mutation.ValidUntil(); ok {
+		_spec.SetField(voucher.FieldValidUntil, field.TypeTime, value)
+	}
+	if _u.mutation.ValidUntilCleared() {
+		_spec.ClearField(voucher.FieldValidUntil, field.TypeTime)
+	}
+	if value, ok := _u.mutation.RefundsRaised(); ok {
+		_spec.SetField(voucher.FieldRefundsRaised, field.TypeBool, value)
 	}
 	if value, ok := _u.mutation.SourceKey(); ok {
 		_spec.SetField(voucher.FieldSourceKey, field.TypeString, value)
@@ -681,6 +724,40 @@ func (_u *VoucherUpdateOne) SetNillableWithdrawn(v *bool) *VoucherUpdateOne {
 	return _u
 }
 
+// SetValidUntil sets the "valid_until" field.
+func (_u *VoucherUpdateOne) SetValidUntil(v time.Time) *VoucherUpdateOne {
+	_u.mutation.SetValidUntil(v)
+	return _u
+}
+
+// SetNillableValidUntil sets the "valid_until" field if the given value is not nil.
+func (_u *VoucherUpdateOne) SetNillableValidUntil(v *time.Time) *VoucherUpdateOne {
+	if v != nil {
+		_u.SetValidUntil(*v)
+	}
+	return _u
+}
+
+// ClearValidUntil clears the value of the "valid_until" field.
+func (_u *VoucherUpdateOne) ClearValidUntil() *VoucherUpdateOne {
+	_u.mutation.ClearValidUntil()
+	return _u
+}
+
+// SetRefundsRaised sets the "refunds_raised" field.
+func (_u *VoucherUpdateOne) SetRefundsRaised(v bool) *VoucherUpdateOne {
+	_u.mutation.SetRefundsRaised(v)
+	return _u
+}
+
+// SetNillableRefundsRaised sets the "refunds_raised" field if the given value is not nil.
+func (_u *VoucherUpdateOne) SetNillableRefundsRaised(v *bool) *VoucherUpdateOne {
+	if v != nil {
+		_u.SetRefundsRaised(*v)
+	}
+	return _u
+}
+
 // SetSourceKey sets the "source_key" field.
 func (_u *VoucherUpdateOne) SetSourceKey(v string) *VoucherUpdateOne {
 	_u.mutation.SetSourceKey(v)
@@ -853,6 +930,15 @@ func (_u *VoucherUpdateOne) sqlSave(ctx context.Context) (_node *Voucher, err er
 	}
 	if value, ok := _u.mutation.Withdrawn(); ok {
 		_spec.SetField(voucher.FieldWithdrawn, field.TypeBool, value)
+	}
+	if value, ok := _u.mutation.ValidUntil(); ok {
+		_spec.SetField(voucher.FieldValidUntil, field.TypeTime, value)
+	}
+	if _u.mutation.ValidUntilCleared() {
+		_spec.ClearField(voucher.FieldValidUntil, field.TypeTime)
+	}
+	if value, ok := _u.mutation.RefundsRaised(); ok {
+		_spec.SetField(voucher.FieldRefundsRaised, field.TypeBool, value)
 	}
 	if value, ok := _u.mutation.SourceKey(); ok {
 		_spec.SetField(voucher.FieldSourceKey, field.TypeString, value)

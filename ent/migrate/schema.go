@@ -217,6 +217,36 @@ var (
 			},
 		},
 	}
+	// DailySalesColumns holds the columns for the "daily_sales" table.
+	DailySalesColumns = []*schema.Column{
+		{Name: "id", Type: field.TypeInt64, Increment: true},
+		{Name: "day", Type: field.TypeString},
+		{Name: "paid", Type: field.TypeInt64},
+		{Name: "refunded", Type: field.TypeInt64},
+		{Name: "redeemed", Type: field.TypeInt64},
+		{Name: "shop_id", Type: field.TypeInt64},
+	}
+	// DailySalesTable holds the schema information for the "daily_sales" table.
+	DailySalesTable = &schema.Table{
+		Name:       "daily_sales",
+		Columns:    DailySalesColumns,
+		PrimaryKey: []*schema.Column{DailySalesColumns[0]},
+		ForeignKeys: []*schema.ForeignKey{
+			{
+				Symbol:     "daily_sales_shops_shop",
+				Columns:    []*schema.Column{DailySalesColumns[5]},
+				RefColumns: []*schema.Column{ShopsColumns[0]},
+				OnDelete:   schema.NoAction,
+			},
+		},
+		Indexes: []*schema.Index{
+			{
+				Name:    "dailysale_shop_id_day",
+				Unique:  true,
+				Columns: []*schema.Column{DailySalesColumns[5], DailySalesColumns[1]},
+			},
+		},
+	}
 	// EventsColumns holds the columns for the "events" table.
 	EventsColumns = []*schema.Column{
 		{Name: "id", Type: field.TypeInt64, Increment: true},
@@ -411,6 +441,9 @@ var (
 		{Name: "paid_at", Type: field.TypeTime, Nullable: true},
 		{Name: "redeemed_at", Type: field.TypeTime, Nullable: true},
 		{Name: "payment_reference", Type: field.TypeString, Nullable: true},
+		{Name: "redeem_code", Type: field.TypeString, Nullable: true},
+		{Name: "steps", Type: field.TypeString, Size: 2147483647, Default: ""},
+		{Name: "booked_status", Type: field.TypeString, Size: 2147483647, Default: ""},
 		{Name: "buyer_id", Type: field.TypeInt64},
 		{Name: "voucher_id", Type: field.TypeInt64},
 	}
@@ -422,13 +455,13 @@ var (
 		ForeignKeys: []*schema.ForeignKey{
 			{
 				Symbol:     "orders_users_buyer",
-				Columns:    []*schema.Column{OrdersColumns[10]},
+				Columns:    []*schema.Column{OrdersColumns[13]},
 				RefColumns: []*schema.Column{UsersColumns[0]},
 				OnDelete:   schema.NoAction,
 			},
 			{
 				Symbol:     "orders_vouchers_voucher",
-				Columns:    []*schema.Column{OrdersColumns[11]},
+				Columns:    []*schema.Column{OrdersColumns[14]},
 				RefColumns: []*schema.Column{VouchersColumns[0]},
 				OnDelete:   schema.NoAction,
 			},
@@ -437,7 +470,7 @@ var (
 			{
 				Name:    "order_one_live_per_buyer",
 				Unique:  true,
-				Columns: []*schema.Column{OrdersColumns[11], OrdersColumns[10]},
+				Columns: []*schema.Column{OrdersColumns[14], OrdersColumns[13]},
 				Annotation: &entsql.IndexAnnotation{
 					Where: "flash AND status IN ('UNPAID', 'PAID', 'REDEEMED')",
 				},
@@ -451,17 +484,35 @@ var (
 				},
 			},
 			{
-				Name:    "order_sold",
-				Unique:  false,
-				Columns: []*schema.Column{OrdersColumns[11]},
+				Name:    "order_redeem_code",
+				Unique:  true,
+				Columns: []*schema.Column{OrdersColumns[10]},
 				Annotation: &entsql.IndexAnnotation{
-					Where: "status IN ('PAID', 'REDEEMED')",
+					Where: "redeem_code IS NOT NULL",
 				},
+			},
+			{
+				Name:    "order_unbooked",
+				Unique:  false,
+				Columns: []*schema.Column{OrdersColumns[14]},
+				Annotation: &entsql.IndexAnnotation{
+					Where: "status IN ('PAID', 'REDEEMED', 'REFUND_DUE', 'REFUNDED') AND status <> booked_status",
+				},
+			},
+			{
+				Name:    "order_status_created_at_id",
+				Unique:  false,
+				Columns: []*schema.Column{OrdersColumns[2], OrdersColumns[5], OrdersColumns[0]},
+			},
+			{
+				Name:    "order_voucher_id_status_created_at_id",
+				Unique:  false,
+				Columns: []*schema.Column{OrdersColumns[14], OrdersColumns[2], OrdersColumns[5], OrdersColumns[0]},
 			},
 			{
 				Name:    "order_buyer_id_created_at_id",
 				Unique:  false,
-				Columns: []*schema.Column{OrdersColumns[10], OrdersColumns[5], OrdersColumns[0]},
+				Columns: []*schema.Column{OrdersColumns[13], OrdersColumns[5], OrdersColumns[0]},
 			},
 			{
 				Name:    "order_pay_by",
@@ -722,6 +773,45 @@ var (
 		Columns:    SitesColumns,
 		PrimaryKey: []*schema.Column{SitesColumns[0]},
 	}
+	// StaffMembersColumns holds the columns for the "staff_members" table.
+	StaffMembersColumns = []*schema.Column{
+		{Name: "id", Type: field.TypeInt64, Increment: true},
+		{Name: "role", Type: field.TypeString},
+		{Name: "shop_id", Type: field.TypeInt64},
+		{Name: "user_id", Type: field.TypeInt64},
+	}
+	// StaffMembersTable holds the schema information for the "staff_members" table.
+	StaffMembersTable = &schema.Table{
+		Name:       "staff_members",
+		Columns:    StaffMembersColumns,
+		PrimaryKey: []*schema.Column{StaffMembersColumns[0]},
+		ForeignKeys: []*schema.ForeignKey{
+			{
+				Symbol:     "staff_members_shops_shop",
+				Columns:    []*schema.Column{StaffMembersColumns[2]},
+				RefColumns: []*schema.Column{ShopsColumns[0]},
+				OnDelete:   schema.NoAction,
+			},
+			{
+				Symbol:     "staff_members_users_user",
+				Columns:    []*schema.Column{StaffMembersColumns[3]},
+				RefColumns: []*schema.Column{UsersColumns[0]},
+				OnDelete:   schema.NoAction,
+			},
+		},
+		Indexes: []*schema.Index{
+			{
+				Name:    "staffmember_user_id_shop_id",
+				Unique:  true,
+				Columns: []*schema.Column{StaffMembersColumns[3], StaffMembersColumns[2]},
+			},
+			{
+				Name:    "staffmember_shop_id",
+				Unique:  false,
+				Columns: []*schema.Column{StaffMembersColumns[2]},
+			},
+		},
+	}
 	// UsersColumns holds the columns for the "users" table.
 	UsersColumns = []*schema.Column{
 		{Name: "id", Type: field.TypeInt64, Increment: true},
@@ -798,6 +888,8 @@ var (
 		{Name: "stock", Type: field.TypeInt, Default: 0},
 		{Name: "returned", Type: field.TypeInt, Default: 0},
 		{Name: "withdrawn", Type: field.TypeBool, Default: false},
+		{Name: "valid_until", Type: field.TypeTime, Nullable: true},
+		{Name: "refunds_raised", Type: field.TypeBool, Default: false},
 		{Name: "source_key", Type: field.TypeString, Unique: true, Nullable: true},
 		{Name: "shop_id", Type: field.TypeInt64},
 	}
@@ -809,7 +901,7 @@ var (
 		ForeignKeys: []*schema.ForeignKey{
 			{
 				Symbol:     "vouchers_shops_shop",
-				Columns:    []*schema.Column{VouchersColumns[13]},
+				Columns:    []*schema.Column{VouchersColumns[15]},
 				RefColumns: []*schema.Column{ShopsColumns[0]},
 				OnDelete:   schema.NoAction,
 			},
@@ -818,7 +910,15 @@ var (
 			{
 				Name:    "voucher_shop_id_id",
 				Unique:  false,
-				Columns: []*schema.Column{VouchersColumns[13], VouchersColumns[0]},
+				Columns: []*schema.Column{VouchersColumns[15], VouchersColumns[0]},
+			},
+			{
+				Name:    "voucher_valid_until",
+				Unique:  false,
+				Columns: []*schema.Column{VouchersColumns[12]},
+				Annotation: &entsql.IndexAnnotation{
+					Where: "valid_until IS NOT NULL AND NOT refunds_raised",
+				},
 			},
 		},
 	}
@@ -829,6 +929,7 @@ var (
 		BlogsTable,
 		CommentsTable,
 		ComplaintsTable,
+		DailySalesTable,
 		EventsTable,
 		FeedClocksTable,
 		FeedEventsTable,
@@ -845,6 +946,7 @@ var (
 		ShopClocksTable,
 		ShopTypesTable,
 		SitesTable,
+		StaffMembersTable,
 		UsersTable,
 		VisitDaysTable,
 		VouchersTable,
@@ -869,6 +971,7 @@ func init() {
 	CommentsTable.ForeignKeys[1].RefTable = UsersTable
 	CommentsTable.ForeignKeys[2].RefTable = CommentsTable
 	ComplaintsTable.ForeignKeys[0].RefTable = ReportsTable
+	DailySalesTable.ForeignKeys[0].RefTable = ShopsTable
 	FollowsTable.ForeignKeys[0].RefTable = UsersTable
 	FollowsTable.ForeignKeys[1].RefTable = UsersTable
 	FollowsTable.Annotation = &entsql.Annotation{}
@@ -888,6 +991,8 @@ func init() {
 	ShopsTable.Annotation.Checks = map[string]string{
 		"shops_counts": "rating_count >= 0 AND sold_count >= 0",
 	}
+	StaffMembersTable.ForeignKeys[0].RefTable = ShopsTable
+	StaffMembersTable.ForeignKeys[1].RefTable = UsersTable
 	UsersTable.Annotation = &entsql.Annotation{}
 	UsersTable.Annotation.Checks = map[string]string{
 		"users_counts": "follower_count >= 0 AND following_count >= 0",

@@ -34,6 +34,12 @@ const (
 	FieldRedeemedAt = "redeemed_at"
 	// FieldPaymentReference holds the string denoting the payment_reference field in the database.
 	FieldPaymentReference = "payment_reference"
+	// FieldRedeemCode holds the string denoting the redeem_code field in the database.
+	FieldRedeemCode = "redeem_code"
+	// FieldSteps holds the string denoting the steps field in the database.
+	FieldSteps = "steps"
+	// FieldBookedStatus holds the string denoting the booked_status field in the database.
+	FieldBookedStatus = "booked_status"
 	// EdgeBuyer holds the string denoting the buyer edge name in mutations.
 	EdgeBuyer = "buyer"
 	// EdgeVoucher holds the string denoting the voucher edge name in mutations.
@@ -70,6 +76,9 @@ var Columns = []string{
 	FieldPaidAt,
 	FieldRedeemedAt,
 	FieldPaymentReference,
+	FieldRedeemCode,
+	FieldSteps,
+	FieldBookedStatus,
 }
 
 // ValidColumn reports if the column name is valid (part of the table columns).
@@ -81,6 +90,13 @@ func ValidColumn(column string) bool {
 	}
 	return false
 }
+
+var (
+	// DefaultSteps holds the default value on creation for the "steps" field.
+	DefaultSteps string
+	// DefaultBookedStatus holds the default value on creation for the "booked_status" field.
+	DefaultBookedStatus string
+)
 
 // OrderOption defines the ordering options for the Order queries.
 type OrderOption func(*sql.Selector)
@@ -143,6 +159,21 @@ func ByRedeemedAt(opts ...sql.OrderTermOption) OrderOption {
 // ByPaymentReference orders the results by the payment_reference field.
 func ByPaymentReference(opts ...sql.OrderTermOption) OrderOption {
 	return sql.OrderByField(FieldPaymentReference, opts...).ToFunc()
+}
+
+// ByRedeemCode orders the results by the redeem_code field.
+func ByRedeemCode(opts ...sql.OrderTermOption) OrderOption {
+	return sql.OrderByField(FieldRedeemCode, opts...).ToFunc()
+}
+
+// BySteps orders the results by the steps field.
+func BySteps(opts ...sql.OrderTermOption) OrderOption {
+	return sql.OrderByField(FieldSteps, opts...).ToFunc()
+}
+
+// ByBookedStatus orders the results by the booked_status field.
+func ByBookedStatus(opts ...sql.OrderTermOption) OrderOption {
+	return sql.OrderByField(FieldBookedStatus, opts...).ToFunc()
 }
 
 // ByBuyerField orders the results by buyer field.

@@ -110,6 +110,21 @@ func PaymentReference(v string) predicate.Order {
 	return predicate.Order(sql.FieldEQ(FieldPaymentReference, v))
 }
 
+// RedeemCode applies equality check predicate on the "redeem_code" field. It's identical to RedeemCodeEQ.
+func RedeemCode(v string) predicate.Order {
+	return predicate.Order(sql.FieldEQ(FieldRedeemCode, v))
+}
+
+// Steps applies equality check predicate on the "steps" field. It's identical to StepsEQ.
+func Steps(v string) predicate.Order {
+	return predicate.Order(sql.FieldEQ(FieldSteps, v))
+}
+
+// BookedStatus applies equality check predicate on the "booked_status" field. It's identical to BookedStatusEQ.
+func BookedStatus(v string) predicate.Order {
+	return predicate.Order(sql.FieldEQ(FieldBookedStatus, v))
+}
+
 // BuyerIDEQ applies the EQ predicate on the "buyer_id" field.
 func BuyerIDEQ(v int64) predicate.Order {
 	return predicate.Order(sql.FieldEQ(FieldBuyerID, v))
@@ -583,6 +598,211 @@ func PaymentReferenceEqualFold(v string) predicate.Order {
 // PaymentReferenceContainsFold applies the ContainsFold predicate on the "payment_reference" field.
 func PaymentReferenceContainsFold(v string) predicate.Order {
 	return predicate.Order(sql.FieldContainsFold(FieldPaymentReference, v))
+}
+
+// RedeemCodeEQ applies the EQ predicate on the "redeem_code" field.
+func RedeemCodeEQ(v string) predicate.Order {
+	return predicate.Order(sql.FieldEQ(FieldRedeemCode, v))
+}
+
+// RedeemCodeNEQ applies the NEQ predicate on the "redeem_code" field.
+func RedeemCodeNEQ(v string) predicate.Order {
+	return predicate.Order(sql.FieldNEQ(FieldRedeemCode, v))
+}
+
+// RedeemCodeIn applies the In predicate on the "redeem_code" field.
+func RedeemCodeIn(vs ...string) predicate.Order {
+	return predicate.Order(sql.FieldIn(FieldRedeemCode, vs...))
+}
+
+// RedeemCodeNotIn applies the NotIn predicate on the "redeem_code" field.
+func RedeemCodeNotIn(vs ...string) predicate.Order {
+	return predicate.Order(sql.FieldNotIn(FieldRedeemCode, vs...))
+}
+
+// RedeemCodeGT applies the GT predicate on the "redeem_code" field.
+func RedeemCodeGT(v string) predicate.Order {
+	return predicate.Order(sql.FieldGT(FieldRedeemCode, v))
+}
+
+// RedeemCodeGTE applies the GTE predicate on the "redeem_code" field.
+func RedeemCodeGTE(v string) predicate.Order {
+	return predicate.Order(sql.FieldGTE(FieldRedeemCode, v))
+}
+
+// RedeemCodeLT applies the LT predicate on the "redeem_code" field.
+func RedeemCodeLT(v string) predicate.Order {
+	return predicate.Order(sql.FieldLT(FieldRedeemCode, v))
+}
+
+// RedeemCodeLTE applies the LTE predicate on the "redeem_code" field.
+func RedeemCodeLTE(v string) predicate.Order {
+	return predicate.Order(sql.FieldLTE(FieldRedeemCode, v))
+}
+
+// RedeemCodeContains applies the Contains predicate on the "redeem_code" field.
+func RedeemCodeContains(v string) predicate.Order {
+	return predicate.Order(sql.FieldContains(FieldRedeemCode, v))
+}
+
+// RedeemCodeHasPrefix applies the HasPrefix predicate on the "redeem_code" field.
+func RedeemCodeHasPrefix(v string) predicate.Order {
+	return predicate.Order(sql.FieldHasPrefix(FieldRedeemCode, v))
+}
+
+// RedeemCodeHasSuffix applies the HasSuffix predicate on the "redeem_code" field.
+func RedeemCodeHasSuffix(v string) predicate.Order {
+	return predicate.Order(sql.FieldHasSuffix(FieldRedeemCode, v))
+}
+
+// RedeemCodeIsNil applies the IsNil predicate on the "redeem_code" field.
+func RedeemCodeIsNil() predicate.Order {
+	return predicate.Order(sql.FieldIsNull(FieldRedeemCode))
+}
+
+// RedeemCodeNotNil applies the NotNil predicate on the "redeem_code" field.
+func RedeemCodeNotNil() predicate.Order {
+	return predicate.Order(sql.FieldNotNull(FieldRedeemCode))
+}
+
+// RedeemCodeEqualFold applies the EqualFold predicate on the "redeem_code" field.
+func RedeemCodeEqualFold(v string) predicate.Order {
+	return predicate.Order(sql.FieldEqualFold(FieldRedeemCode, v))
+}
+
+// RedeemCodeContainsFold applies the ContainsFold predicate on the "redeem_code" field.
+func RedeemCodeContainsFold(v string) predicate.Order {
+	return predicate.Order(sql.FieldContainsFold(FieldRedeemCode, v))
+}
+
+// StepsEQ applies the EQ predicate on the "steps" field.
+func StepsEQ(v string) predicate.Order {
+	return predicate.Order(sql.FieldEQ(FieldSteps, v))
+}
+
+// StepsNEQ applies the NEQ predicate on the "steps" field.
+func StepsNEQ(v string) predicate.Order {
+	return predicate.Order(sql.FieldNEQ(FieldSteps, v))
+}
+
+// StepsIn applies the In predicate on the "steps" field.
+func StepsIn(vs ...string) predicate.Order {
+	return predicate.Order(sql.FieldIn(FieldSteps, vs...))
+}
+
+// StepsNotIn applies the NotIn predicate on the "steps" field.
+func StepsNotIn(vs ...string) predicate.Order {
+	return predicate.Order(sql.FieldNotIn(FieldSteps, vs...))
+}
+
+// StepsGT applies the GT predicate on the "steps" field.
+func StepsGT(v string) predicate.Order {
+	return predicate.Order(sql.FieldGT(FieldSteps, v))
+}
+
+// StepsGTE applies the GTE predicate on the "steps" field.
+func StepsGTE(v string) predicate.Order {
+	return predicate.Order(sql.FieldGTE(FieldSteps, v))
+}
+
+// StepsLT applies the LT predicate on the "steps" field.
+func StepsLT(v string) predicate.Order {
+	return predicate.Order(sql.FieldLT(FieldSteps, v))
+}
+
+// StepsLTE applies the LTE predicate on the "steps" field.
+func StepsLTE(v string) predicate.Order {
+	return predicate.Order(sql.FieldLTE(FieldSteps, v))
+}
+
+// StepsContains applies the Contains predicate on the "steps" field.
+func StepsContains(v string) predicate.Order {
+	return predicate.Order(sql.FieldContains(FieldSteps, v))
+}
+
+// StepsHasPrefix applies the HasPrefix predicate on the "steps" field.
+func StepsHasPrefix(v string) predicate.Order {
+	return predicate.Order(sql.FieldHasPrefix(FieldSteps, v))
+}
+
+// StepsHasSuffix applies the HasSuffix predicate on the "steps" field.
+func StepsHasSuffix(v string) predicate.Order {
+	return predicate.Order(sql.FieldHasSuffix(FieldSteps, v))
+}
+
+// StepsEqualFold applies the EqualFold predicate on the "steps" field.
+func StepsEqualFold(v string) predicate.Order {
+	return predicate.Order(sql.FieldEqualFold(FieldSteps, v))
+}
+
+// StepsContainsFold applies the ContainsFold predicate on the "steps" field.
+func StepsContainsFold(v string) predicate.Order {
+	return predicate.Order(sql.FieldContainsFold(FieldSteps, v))
+}
+
+// BookedStatusEQ applies the EQ predicate on the "booked_status" field.
+func BookedStatusEQ(v string) predicate.Order {
+	return predicate.Order(sql.FieldEQ(FieldBookedStatus, v))
+}
+
+// BookedStatusNEQ applies the NEQ predicate on the "booked_status" field.
+func BookedStatusNEQ(v string) predicate.Order {
+	return predicate.Order(sql.FieldNEQ(FieldBookedStatus, v))
+}
+
+// BookedStatusIn applies the In predicate on the "booked_status" field.
+func BookedStatusIn(vs ...string) predicate.Order {
+	return predicate.Order(sql.FieldIn(FieldBookedStatus, vs...))
+}
+
+// BookedStatusNotIn applies the NotIn predicate on the "booked_status" field.
+func BookedStatusNotIn(vs ...string) predicate.Order {
+	return predicate.Order(sql.FieldNotIn(FieldBookedStatus, vs...))
+}
+
+// BookedStatusGT applies the GT predicate on the "booked_status" field.
+func BookedStatusGT(v string) predicate.Order {
+	return predicate.Order(sql.FieldGT(FieldBookedStatus, v))
+}
+
+// BookedStatusGTE applies the GTE predicate on the "booked_status" field.
+func BookedStatusGTE(v string) predicate.Order {
+	return predicate.Order(sql.FieldGTE(FieldBookedStatus, v))
+}
+
+// BookedStatusLT applies the LT predicate on the "booked_status" field.
+func BookedStatusLT(v string) predicate.Order {
+	return predicate.Order(sql.FieldLT(FieldBookedStatus, v))
+}
+
+// BookedStatusLTE applies the LTE predicate on the "booked_status" field.
+func BookedStatusLTE(v string) predicate.Order {
+	return predicate.Order(sql.FieldLTE(FieldBookedStatus, v))
+}
+
+// BookedStatusContains applies the Contains predicate on the "booked_status" field.
+func BookedStatusContains(v string) predicate.Order {
+	return predicate.Order(sql.FieldContains(FieldBookedStatus, v))
+}
+
+// BookedStatusHasPrefix applies the HasPrefix predicate on the "booked_status" field.
+func BookedStatusHasPrefix(v string) predicate.Order {
+	return predicate.Order(sql.FieldHasPrefix(FieldBookedStatus, v))
+}
+
+// BookedStatusHasSuffix applies the HasSuffix predicate on the "booked_status" field.
+func BookedStatusHasSuffix(v string) predicate.Order {
+	return predicate.Order(sql.FieldHasSuffix(FieldBookedStatus, v))
+}
+
+// BookedStatusEqualFold applies the EqualFold predicate on the "booked_status" field.
+func BookedStatusEqualFold(v string) predicate.Order {
+	return predicate.Order(sql.FieldEqualFold(FieldBookedStatus, v))
+}
+
+// BookedStatusContainsFold applies the ContainsFold predicate on the "booked_status" field.
+func BookedStatusContainsFold(v string) predicate.Order {
+	return predicate.Order(sql.FieldContainsFold(FieldBookedStatus, v))
 }
 
 // HasBuyer applies the HasEdge predicate on the "buyer" edge.

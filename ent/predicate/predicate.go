@@ -21,6 +21,9 @@ type Comment func(*sql.Selector)
 // Complaint is the predicate function for complaint builders.
 type Complaint func(*sql.Selector)
 
+// DailySale is the predicate function for dailysale builders.
+type DailySale func(*sql.Selector)
+
 // Event is the predicate function for event builders.
 type Event func(*sql.Selector)
 
@@ -68,6 +71,9 @@ type ShopType func(*sql.Selector)
 
 // Site is the predicate function for site builders.
 type Site func(*sql.Selector)
+
+// StaffMember is the predicate function for staffmember builders.
+type StaffMember func(*sql.Selector)
 
 // User is the predicate function for user builders.
 type User func(*sql.Selector)

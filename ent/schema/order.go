@@ -8,7 +8,7 @@ import (
 	"entgo.io/ent/schema/index"
 )
 
-// Order is a purchase of a voucher. Its ID is random, and minted before the row.
+// Order is a purchase of a voucher. Its ID is random, and is chosen before the row exists.
 type Order struct{ ent.Schema }
 
 func (Order) Fields() []ent.Field {
@@ -24,6 +24,11 @@ func (Order) Fields() []ent.Field {
 		field.Time("paid_at").Optional().Nillable(),
 		field.Time("redeemed_at").Optional().Nillable(),
 		optionalText("payment_reference"),
+		optionalText("redeem_code"),
+		field.Text("steps").Default("").
+			Comment("JSON: the time and actor of each status after the first. Release 1 recorded none."),
+		field.Text("booked_status").Default("").
+			Comment("The status whose money daily_sales holds. It lags after an import, or a step taken by release 1."),
 	}
 }
 
@@ -39,7 +44,12 @@ func (Order) Indexes() []ent.Index {
 		index.Fields("voucher_id", "buyer_id").Unique().StorageKey("order_one_live_per_buyer").
 			Annotations(entsql.IndexWhere("flash AND status IN ('UNPAID', 'PAID', 'REDEEMED')")),
 		index.Fields("payment_reference").Unique().Annotations(entsql.IndexWhere("payment_reference IS NOT NULL")),
-		index.Fields("voucher_id").StorageKey("order_sold").Annotations(entsql.IndexWhere("status IN ('PAID', 'REDEEMED')")),
+		index.Fields("redeem_code").Unique().Annotations(entsql.IndexWhere("redeem_code IS NOT NULL")),
+		index.Fields("voucher_id").StorageKey("order_unbooked").Annotations(entsql.IndexWhere(
+			"status IN ('PAID', 'REDEEMED', 'REFUND_DUE', 'REFUNDED') AND status <> booked_status")),
+		// Every other filter of the order desk is a merge of short runs from one of these two.
+		index.Fields("status", "created_at", "id"),
+		index.Fields("voucher_id", "status", "created_at", "id"),
 		index.Fields("buyer_id", "created_at", "id"),
 		index.Fields("pay_by").Annotations(entsql.IndexWhere("status = 'UNPAID'")),
 	}

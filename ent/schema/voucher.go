@@ -2,6 +2,7 @@ package schema
 
 import (
 	"entgo.io/ent"
+	"entgo.io/ent/dialect/entsql"
 	"entgo.io/ent/schema"
 	"entgo.io/ent/schema/edge"
 	"entgo.io/ent/schema/field"
@@ -24,7 +25,10 @@ func (Voucher) Fields() []ent.Field {
 		field.Int("issued").Default(0).Comment("Always the stock plus the live orders."),
 		field.Int("stock").Default(0),
 		field.Int("returned").Default(0).Comment("How often stock came back; shows whether Redis missed a return."),
-		field.Bool("withdrawn").Default(false).Comment("Imported as no longer on offer."),
+		field.Bool("withdrawn").Default(false).Comment("Taken off sale."),
+		field.Time("valid_until").Optional().Nillable(),
+		field.Bool("refunds_raised").Default(false).StructTag(uncached).
+			Comment("valid_until has passed, and every order that was still PAID has become REFUND_DUE."),
 		sourceKey(),
 	}
 }
@@ -34,7 +38,10 @@ func (Voucher) Edges() []ent.Edge {
 }
 
 func (Voucher) Indexes() []ent.Index {
-	return []ent.Index{index.Fields("shop_id", "id")}
+	return []ent.Index{
+		index.Fields("shop_id", "id"),
+		index.Fields("valid_until").Annotations(entsql.IndexWhere("valid_until IS NOT NULL AND NOT refunds_raised")),
+	}
 }
 
 func (Voucher) Annotations() []schema.Annotation {

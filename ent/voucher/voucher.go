@@ -36,6 +36,10 @@ const (
 	FieldReturned = "returned"
 	// FieldWithdrawn holds the string denoting the withdrawn field in the database.
 	FieldWithdrawn = "withdrawn"
+	// FieldValidUntil holds the string denoting the valid_until field in the database.
+	FieldValidUntil = "valid_until"
+	// FieldRefundsRaised holds the string denoting the refunds_raised field in the database.
+	FieldRefundsRaised = "refunds_raised"
 	// FieldSourceKey holds the string denoting the source_key field in the database.
 	FieldSourceKey = "source_key"
 	// EdgeShop holds the string denoting the shop edge name in mutations.
@@ -66,6 +70,8 @@ var Columns = []string{
 	FieldStock,
 	FieldReturned,
 	FieldWithdrawn,
+	FieldValidUntil,
+	FieldRefundsRaised,
 	FieldSourceKey,
 }
 
@@ -88,6 +94,8 @@ var (
 	DefaultReturned int
 	// DefaultWithdrawn holds the default value on creation for the "withdrawn" field.
 	DefaultWithdrawn bool
+	// DefaultRefundsRaised holds the default value on creation for the "refunds_raised" field.
+	DefaultRefundsRaised bool
 )
 
 // OrderOption defines the ordering options for the Voucher queries.
@@ -156,6 +164,16 @@ func ByReturned(opts ...sql.OrderTermOption) OrderOption {
 // ByWithdrawn orders the results by the withdrawn field.
 func ByWithdrawn(opts ...sql.OrderTermOption) OrderOption {
 	return sql.OrderByField(FieldWithdrawn, opts...).ToFunc()
+}
+
+// ByValidUntil orders the results by the valid_until field.
+func ByValidUntil(opts ...sql.OrderTermOption) OrderOption {
+	return sql.OrderByField(FieldValidUntil, opts...).ToFunc()
+}
+
+// ByRefundsRaised orders the results by the refunds_raised field.
+func ByRefundsRaised(opts ...sql.OrderTermOption) OrderOption {
+	return sql.OrderByField(FieldRefundsRaised, opts...).ToFunc()
 }
 
 // BySourceKey orders the results by the source_key field.

@@ -115,6 +115,16 @@ func Withdrawn(v bool) predicate.Voucher {
 	return predicate.Voucher(sql.FieldEQ(FieldWithdrawn, v))
 }
 
+// ValidUntil applies equality check predicate on the "valid_until" field. It's identical to ValidUntilEQ.
+func ValidUntil(v time.Time) predicate.Voucher {
+	return predicate.Voucher(sql.FieldEQ(FieldValidUntil, v))
+}
+
+// RefundsRaised applies equality check predicate on the "refunds_raised" field. It's identical to RefundsRaisedEQ.
+func RefundsRaised(v bool) predicate.Voucher {
+	return predicate.Voucher(sql.FieldEQ(FieldRefundsRaised, v))
+}
+
 // SourceKey applies equality check predicate on the "source_key" field. It's identical to SourceKeyEQ.
 func SourceKey(v string) predicate.Voucher {
 	return predicate.Voucher(sql.FieldEQ(FieldSourceKey, v))
@@ -663,6 +673,66 @@ func WithdrawnEQ(v bool) predicate.Voucher {
 // WithdrawnNEQ applies the NEQ predicate on the "withdrawn" field.
 func WithdrawnNEQ(v bool) predicate.Voucher {
 	return predicate.Voucher(sql.FieldNEQ(FieldWithdrawn, v))
+}
+
+// ValidUntilEQ applies the EQ predicate on the "valid_until" field.
+func ValidUntilEQ(v time.Time) predicate.Voucher {
+	return predicate.Voucher(sql.FieldEQ(FieldValidUntil, v))
+}
+
+// ValidUntilNEQ applies the NEQ predicate on the "valid_until" field.
+func ValidUntilNEQ(v time.Time) predicate.Voucher {
+	return predicate.Voucher(sql.FieldNEQ(FieldValidUntil, v))
+}
+
+// ValidUntilIn applies the In predicate on the "valid_until" field.
+func ValidUntilIn(vs ...time.Time) predicate.Voucher {
+	return predicate.Voucher(sql.FieldIn(FieldValidUntil, vs...))
+}
+
+// ValidUntilNotIn applies the NotIn predicate on the "valid_until" field.
+func ValidUntilNotIn(vs ...time.Time) predicate.Voucher {
+	return predicate.Voucher(sql.FieldNotIn(FieldValidUntil, vs...))
+}
+
+// ValidUntilGT applies the GT predicate on the "valid_until" field.
+func ValidUntilGT(v time.Time) predicate.Voucher {
+	return predicate.Voucher(sql.FieldGT(FieldValidUntil, v))
+}
+
+// ValidUntilGTE applies the GTE predicate on the "valid_until" field.
+func ValidUntilGTE(v time.Time) predicate.Voucher {
+	return predicate.Voucher(sql.FieldGTE(FieldValidUntil, v))
+}
+
+// ValidUntilLT applies the LT predicate on the "valid_until" field.
+func ValidUntilLT(v time.Time) predicate.Voucher {
+	return predicate.Voucher(sql.FieldLT(FieldValidUntil, v))
+}
+
+// ValidUntilLTE applies the LTE predicate on the "valid_until" field.
+func ValidUntilLTE(v time.Time) predicate.Voucher {
+	return predicate.Voucher(sql.FieldLTE(FieldValidUntil, v))
+}
+
+// ValidUntilIsNil applies the IsNil predicate on the "valid_until" field.
+func ValidUntilIsNil() predicate.Voucher {
+	return predicate.Voucher(sql.FieldIsNull(FieldValidUntil))
+}
+
+// ValidUntilNotNil applies the NotNil predicate on the "valid_until" field.
+func ValidUntilNotNil() predicate.Voucher {
+	return predicate.Voucher(sql.FieldNotNull(FieldValidUntil))
+}
+
+// RefundsRaisedEQ applies the EQ predicate on the "refunds_raised" field.
+func RefundsRaisedEQ(v bool) predicate.Voucher {
+	return predicate.Voucher(sql.FieldEQ(FieldRefundsRaised, v))
+}
+
+// RefundsRaisedNEQ applies the NEQ predicate on the "refunds_raised" field.
+func RefundsRaisedNEQ(v bool) predicate.Voucher {
+	return predicate.Voucher(sql.FieldNEQ(FieldRefundsRaised, v))
 }
 
 // SourceKeyEQ applies the EQ predicate on the "source_key" field.

@@ -7,6 +7,30 @@ CREATE INDEX `blog_shop_id_like_count_id` ON `blogs` (`shop_id`, `like_count`, `
 CREATE INDEX `comment_author_id_created_at_id` ON `comments` (`author_id`, `created_at`, `id`);
 -- add column "input_hash" to table: "idempotency_keys"
 ALTER TABLE `idempotency_keys` ADD COLUMN `input_hash` blob NULL;
+-- create "new_orders" table
+CREATE TABLE `new_orders` (`id` integer NOT NULL PRIMARY KEY AUTOINCREMENT, `flash` bool NOT NULL, `status` text NOT NULL, `history` text NOT NULL, `price` integer NOT NULL, `created_at` integer NOT NULL, `pay_by` integer NOT NULL, `paid_at` datetime NULL, `redeemed_at` datetime NULL, `payment_reference` text NULL, `redeem_code` text NULL, `steps` text NOT NULL DEFAULT (''), `booked_status` text NOT NULL DEFAULT (''), `buyer_id` integer NOT NULL, `voucher_id` integer NOT NULL, CONSTRAINT `orders_users_buyer` FOREIGN KEY (`buyer_id`) REFERENCES `users` (`id`) ON DELETE NO ACTION, CONSTRAINT `orders_vouchers_voucher` FOREIGN KEY (`voucher_id`) REFERENCES `vouchers` (`id`) ON DELETE NO ACTION);
+-- copy rows from old table "orders" to new temporary table "new_orders"
+INSERT INTO `new_orders` (`id`, `flash`, `status`, `history`, `price`, `created_at`, `pay_by`, `paid_at`, `redeemed_at`, `payment_reference`, `buyer_id`, `voucher_id`) SELECT `id`, `flash`, `status`, `history`, `price`, `created_at`, `pay_by`, `paid_at`, `redeemed_at`, `payment_reference`, `buyer_id`, `voucher_id` FROM `orders`;
+-- drop "orders" table after copying rows
+DROP TABLE `orders`;
+-- rename temporary table "new_orders" to "orders"
+ALTER TABLE `new_orders` RENAME TO `orders`;
+-- create index "order_one_live_per_buyer" to table: "orders"
+CREATE UNIQUE INDEX `order_one_live_per_buyer` ON `orders` (`voucher_id`, `buyer_id`) WHERE flash AND status IN ('UNPAID', 'PAID', 'REDEEMED');
+-- create index "order_payment_reference" to table: "orders"
+CREATE UNIQUE INDEX `order_payment_reference` ON `orders` (`payment_reference`) WHERE payment_reference IS NOT NULL;
+-- create index "order_redeem_code" to table: "orders"
+CREATE UNIQUE INDEX `order_redeem_code` ON `orders` (`redeem_code`) WHERE redeem_code IS NOT NULL;
+-- create index "order_unbooked" to table: "orders"
+CREATE INDEX `order_unbooked` ON `orders` (`voucher_id`) WHERE status IN ('PAID', 'REDEEMED', 'REFUND_DUE', 'REFUNDED') AND status <> booked_status;
+-- create index "order_status_created_at_id" to table: "orders"
+CREATE INDEX `order_status_created_at_id` ON `orders` (`status`, `created_at`, `id`);
+-- create index "order_voucher_id_status_created_at_id" to table: "orders"
+CREATE INDEX `order_voucher_id_status_created_at_id` ON `orders` (`voucher_id`, `status`, `created_at`, `id`);
+-- create index "order_buyer_id_created_at_id" to table: "orders"
+CREATE INDEX `order_buyer_id_created_at_id` ON `orders` (`buyer_id`, `created_at`, `id`);
+-- create index "order_pay_by" to table: "orders"
+CREATE INDEX `order_pay_by` ON `orders` (`pay_by`) WHERE status = 'UNPAID';
 -- create "new_shops" table
 CREATE TABLE `new_shops` (`id` integer NOT NULL PRIMARY KEY AUTOINCREMENT, `name` text NOT NULL, `folded_name` text NOT NULL, `name_grams` json NOT NULL, `image_urls` json NULL, `area` text NULL, `address` text NULL, `latitude` real NOT NULL, `longitude` real NOT NULL, `strip` integer NOT NULL, `average_price` integer NULL, `open_hours` text NULL, `phone` text NULL, `website` text NULL, `tags` json NULL, `closed` bool NOT NULL DEFAULT (false), `revision` integer NOT NULL DEFAULT (0), `rating_count` integer NOT NULL DEFAULT (0), `rating_tenths` integer NOT NULL DEFAULT (0), `rating_rank` integer NOT NULL DEFAULT (0), `sold_count` integer NOT NULL DEFAULT (0), `base_rating_count` integer NOT NULL DEFAULT (0), `base_rating_tenths` integer NOT NULL DEFAULT (0), `base_sold_count` integer NOT NULL DEFAULT (0), `source_key` text NULL, `type_id` integer NOT NULL, CONSTRAINT `shops_shop_types_type` FOREIGN KEY (`type_id`) REFERENCES `shop_types` (`id`) ON DELETE NO ACTION, CONSTRAINT `shops_counts` CHECK (rating_count >= 0 AND sold_count >= 0));
 -- copy rows from old table "shops" to new temporary table "new_shops"
@@ -53,6 +77,20 @@ CREATE INDEX `user_suspended_until` ON `users` (`suspended_until`) WHERE suspend
 CREATE INDEX `user_purged_at_deleted_at` ON `users` (`purged_at`, `deleted_at`) WHERE deleted_at IS NOT NULL;
 -- create index "user_former_phone" to table: "users"
 CREATE INDEX `user_former_phone` ON `users` (`former_phone`) WHERE former_phone IS NOT NULL;
+-- create "new_vouchers" table
+CREATE TABLE `new_vouchers` (`id` integer NOT NULL PRIMARY KEY AUTOINCREMENT, `title` text NOT NULL, `subtitle` text NULL, `rules` text NULL, `price` integer NOT NULL, `face_value` integer NOT NULL, `begins_at` datetime NULL, `ends_at` datetime NULL, `issued` integer NOT NULL DEFAULT (0), `stock` integer NOT NULL DEFAULT (0), `returned` integer NOT NULL DEFAULT (0), `withdrawn` bool NOT NULL DEFAULT (false), `valid_until` datetime NULL, `refunds_raised` bool NOT NULL DEFAULT (false), `source_key` text NULL, `shop_id` integer NOT NULL, CONSTRAINT `vouchers_shops_shop` FOREIGN KEY (`shop_id`) REFERENCES `shops` (`id`) ON DELETE NO ACTION, CONSTRAINT `vouchers_money` CHECK (price >= 0 AND face_value >= 0), CONSTRAINT `vouchers_stock` CHECK (stock >= 0));
+-- copy rows from old table "vouchers" to new temporary table "new_vouchers"
+INSERT INTO `new_vouchers` (`id`, `title`, `subtitle`, `rules`, `price`, `face_value`, `begins_at`, `ends_at`, `issued`, `stock`, `returned`, `withdrawn`, `source_key`, `shop_id`) SELECT `id`, `title`, `subtitle`, `rules`, `price`, `face_value`, `begins_at`, `ends_at`, `issued`, `stock`, `returned`, `withdrawn`, `source_key`, `shop_id` FROM `vouchers`;
+-- drop "vouchers" table after copying rows
+DROP TABLE `vouchers`;
+-- rename temporary table "new_vouchers" to "vouchers"
+ALTER TABLE `new_vouchers` RENAME TO `vouchers`;
+-- create index "vouchers_source_key_key" to table: "vouchers"
+CREATE UNIQUE INDEX `vouchers_source_key_key` ON `vouchers` (`source_key`);
+-- create index "voucher_shop_id_id" to table: "vouchers"
+CREATE INDEX `voucher_shop_id_id` ON `vouchers` (`shop_id`, `id`);
+-- create index "voucher_valid_until" to table: "vouchers"
+CREATE INDEX `voucher_valid_until` ON `vouchers` (`valid_until`) WHERE valid_until IS NOT NULL AND NOT refunds_raised;
 -- create "admin_acts" table
 CREATE TABLE `admin_acts` (`id` integer NOT NULL PRIMARY KEY AUTOINCREMENT, `admin_id` integer NOT NULL, `action` text NOT NULL, `subject_kind` text NOT NULL, `subject_id` integer NOT NULL, `at` datetime NOT NULL, `until` datetime NULL);
 -- create "blocks" table
@@ -67,6 +105,10 @@ CREATE TABLE `complaints` (`id` integer NOT NULL PRIMARY KEY AUTOINCREMENT, `rep
 CREATE UNIQUE INDEX `complaint_reporter_id_report_id` ON `complaints` (`reporter_id`, `report_id`);
 -- create index "complaint_report_id_id" to table: "complaints"
 CREATE INDEX `complaint_report_id_id` ON `complaints` (`report_id`, `id`);
+-- create "daily_sales" table
+CREATE TABLE `daily_sales` (`id` integer NOT NULL PRIMARY KEY AUTOINCREMENT, `day` text NOT NULL, `paid` integer NOT NULL, `refunded` integer NOT NULL, `redeemed` integer NOT NULL, `shop_id` integer NOT NULL, CONSTRAINT `daily_sales_shops_shop` FOREIGN KEY (`shop_id`) REFERENCES `shops` (`id`) ON DELETE NO ACTION);
+-- create index "dailysale_shop_id_day" to table: "daily_sales"
+CREATE UNIQUE INDEX `dailysale_shop_id_day` ON `daily_sales` (`shop_id`, `day`);
 -- create "events" table
 CREATE TABLE `events` (`id` integer NOT NULL PRIMARY KEY AUTOINCREMENT, `consumer` text NOT NULL, `items` text NOT NULL, `occurred_at` integer NOT NULL, `due_at` integer NULL, `attempts` integer NOT NULL DEFAULT (0));
 -- create index "event_consumer_due_at" to table: "events"
@@ -91,5 +133,11 @@ CREATE UNIQUE INDEX `savedshop_user_id_shop_id` ON `saved_shops` (`user_id`, `sh
 CREATE INDEX `savedshop_user_id_saved_at_shop_id` ON `saved_shops` (`user_id`, `saved_at`, `shop_id`);
 -- create "shop_clocks" table
 CREATE TABLE `shop_clocks` (`id` integer NOT NULL PRIMARY KEY AUTOINCREMENT, `revision` integer NOT NULL);
+-- create "staff_members" table
+CREATE TABLE `staff_members` (`id` integer NOT NULL PRIMARY KEY AUTOINCREMENT, `role` text NOT NULL, `shop_id` integer NOT NULL, `user_id` integer NOT NULL, CONSTRAINT `staff_members_shops_shop` FOREIGN KEY (`shop_id`) REFERENCES `shops` (`id`) ON DELETE NO ACTION, CONSTRAINT `staff_members_users_user` FOREIGN KEY (`user_id`) REFERENCES `users` (`id`) ON DELETE NO ACTION);
+-- create index "staffmember_user_id_shop_id" to table: "staff_members"
+CREATE UNIQUE INDEX `staffmember_user_id_shop_id` ON `staff_members` (`user_id`, `shop_id`);
+-- create index "staffmember_shop_id" to table: "staff_members"
+CREATE INDEX `staffmember_shop_id` ON `staff_members` (`shop_id`);
 -- enable back the enforcement of foreign-keys constraints
 PRAGMA foreign_keys = on;
