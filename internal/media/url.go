@@ -4,6 +4,8 @@ package media
 
 import (
 	"net/url"
+	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"unicode"
@@ -38,9 +40,9 @@ func Describe(imageURL string) Image {
 	return Image{URL: imageURL, Width: &size[0], Height: &size[1]}
 }
 
-// CheckOptionalURL refuses, blaming the argument at path, a URL that is neither
-// an upload's nor http(s). Clients put these URLs into pages, where javascript:
-// and data: would run.
+// CheckOptionalURL refuses, blaming the argument at path, a URL that is not an upload's,
+// http(s), or a path on the app's own site. Clients put these URLs into pages, where
+// javascript: and data: would run.
 func CheckOptionalURL(path string, imageURL *string) error {
 	if imageURL == nil {
 		return nil
@@ -75,10 +77,26 @@ func urlProblem(imageURL string) string {
 		return "contains a control character"
 	}
 	parsed, err := url.Parse(imageURL)
-	if err != nil || parsed.Scheme != "http" && parsed.Scheme != "https" || parsed.Hostname() == "" {
-		return "must come from uploadImage or be a full http:// or https:// address"
+	if err != nil || !isWebAddress(parsed) && !isSitePath(imageURL, parsed) {
+		return "must come from uploadImage, or be a full http:// or https:// address or a path such as /imgs/a.jpg"
 	}
 	return ""
+}
+
+func isWebAddress(parsed *url.URL) bool {
+	return (parsed.Scheme == "http" || parsed.Scheme == "https") && parsed.Hostname() != ""
+}
+
+// sitePath is a path with a folder that does not look like a host's name. Browsers read
+// //host and /\host as another site, and skip spaces before them.
+var sitePath = regexp.MustCompile(`^[\w-]*/[^/\\:][^\\:]*$`)
+
+// isSitePath accepts the paths that shops, blogs and profiles imported from hmdp have, so that a
+// client can save back what it read. Under PathPrefix, only an upload's URL is valid.
+func isSitePath(imageURL string, parsed *url.URL) bool {
+	segments := strings.Split(parsed.Path, "/")
+	hasDots := slices.Contains(segments, ".") || slices.Contains(segments, "..")
+	return sitePath.MatchString(imageURL) && !hasDots && !strings.HasPrefix(parsed.Path, PathPrefix)
 }
 
 // upload is what a stored file's name says about it.
