@@ -169,3 +169,9 @@ func TestAFileThatCannotBeReadSaysWhyAndStoresNothing(t *testing.T) {
 	load(t, site, write(t, gbk), "--encoding", "gbk")
 	assert.Equal(t, "小安", site.User(7).Get("viewer{user{nickname}}").Get("user.nickname").Str)
 }
+
+func TestLinesMayEndInCarriageReturns(t *testing.T) {
+	t.Parallel()
+	counts, _ := load(t, testkit.Start(t), write(t, strings.ReplaceAll("-- A dump"+smallDump, "\n", "\r")))
+	assert.Contains(t, counts, "users: 3 added")
+}

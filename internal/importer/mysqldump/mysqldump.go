@@ -41,6 +41,10 @@ func Read(dump string, wanted map[string][]string, local *time.Location) ([]*Tab
 	if err != nil {
 		return nil, err
 	}
+	// The parser ends a comment only at a line feed, so with old Mac line endings the first would swallow the dump.
+	if !strings.Contains(dump, "\n") {
+		dump = strings.ReplaceAll(dump, "\r", "\n")
+	}
 	r := &reader{parser: parser, wanted: wanted, local: local, session: local}
 	for statements := (splitter{parser: parser, rest: dump, line: 1}); statements.rest != ""; {
 		next, err := statements.next()
