@@ -13,20 +13,31 @@ import (
 	"golang.org/x/term"
 	"golang.org/x/text/currency"
 
+	"github.com/tandian/tandian/internal/geo"
 	"github.com/tandian/tandian/internal/importer"
 	"github.com/tandian/tandian/internal/importer/shopfile"
 )
 
 type importShopsCommand struct {
-	File     string   `arg:"" help:"A CSV or GeoJSON file."`
-	Column   []string `help:"Header of a field, where it is not a usual one. Repeatable. Fields: id, name, type, address, area, latitude, longitude, price, hours." placeholder:"FIELD=HEADER" sep:"none"`
-	Type     string   `help:"Type of the rows that have none." placeholder:"NAME"`
-	Encoding string   `help:"Encoding of a file that is not UTF-8, such as gbk." placeholder:"NAME"`
-	DryRun   bool     `help:"Count, but store nothing."`
+	File       string              `arg:"" help:"A CSV, .xlsx, JSON, GeoJSON or Overpass file."`
+	Column     []string            `help:"Header of a field, where it is not a usual one; FIELD= switches the field off. Repeatable. Fields: id, name, type, address, area, latitude, longitude, point, price, hours, phone, website, tags, housenumber, street." placeholder:"FIELD=HEADER" sep:"none"`
+	Type       string              `help:"Type of the rows that have none." placeholder:"NAME"`
+	Datum      geo.Datum           `help:"Datum of the coordinates: WGS84 (GPS), GCJ02 (Amap, Tencent) or BD09 (Baidu)." default:"WGS84"`
+	PointOrder shopfile.PointOrder `help:"Order of a point in one column: lat,lng or lng,lat." placeholder:"ORDER"`
+	Source     string              `help:"Keeps this file's IDs apart from other files'. Give the same name each time." placeholder:"NAME"`
+	Overwrite  bool                `help:"Let a row replace the shop with its ID, even if both name and place differ."`
+	Sheet      string              `help:"Sheet of a workbook, if not the first that lists shops." placeholder:"NAME"`
+	Encoding   string              `help:"Encoding of a file that is not UTF-8, such as gbk." placeholder:"NAME"`
+	DryRun     bool                `help:"Count, but store nothing."`
 }
 
 func (c *importShopsCommand) Run(ctx context.Context, settings *Settings, console Console) error {
-	options := shopfile.Options{Columns: map[string]string{}, Encoding: c.Encoding, Type: c.Type}
+	options := importer.Options{
+		Options: shopfile.Options{
+			Columns: map[string]string{}, Encoding: c.Encoding, Sheet: c.Sheet, Type: c.Type, PointOrder: c.PointOrder,
+		},
+		Datum: c.Datum, Source: strings.TrimSpace(c.Source), Overwrite: c.Overwrite, DryRun: c.DryRun,
+	}
 	for _, column := range c.Column {
 		field, header, ok := strings.Cut(column, "=")
 		if !ok {
@@ -45,8 +56,9 @@ func (c *importShopsCommand) Run(ctx context.Context, settings *Settings, consol
 		_, _ = fmt.Fprintln(console.Err, note)
 	}
 	return With(ctx, *settings, console, func(a *App) error {
-		options.Currency = currency.MustParseISO(a.Site.Currency)
-		tally, err := importer.Shops(ctx, a.Shops, io.TeeReader(file, progress), options, c.DryRun)
+		digits, _ := currency.Standard.Rounding(currency.MustParseISO(a.Site.Currency))
+		options.Currency = shopfile.Currency{Code: a.Site.Currency, Digits: digits}
+		tally, err := importer.Shops(ctx, a.Shops, io.TeeReader(file, progress), options)
 		_ = progress.Clear()
 		if tally != (importer.Tally{}) {
 			_, _ = fmt.Fprintln(console.Out, summary(tally, c.DryRun))

@@ -2,20 +2,32 @@
 package importer
 
 import (
-	"cmp"
 	"context"
-	"crypto/sha256"
 	"errors"
 	"fmt"
+	"hash/maphash"
 	"io"
 
+	"github.com/tandian/tandian/internal/geo"
 	"github.com/tandian/tandian/internal/importer/shopfile"
-	"github.com/tandian/tandian/internal/platform/input"
 	"github.com/tandian/tandian/internal/shop"
 )
 
 // batchSize keeps a transaction short, and its statement within SQLite's parameters.
 const batchSize = 500
+
+// Options say how to read a file, and how to store it.
+type Options struct {
+	shopfile.Options
+
+	// Datum is the one that the file's coordinates are in.
+	Datum geo.Datum
+	// Source keeps the file's IDs apart from those of files with another Source.
+	Source string
+	// Overwrite lets a row replace the shop that has its ID, however unlike the two are.
+	Overwrite bool
+	DryRun    bool
+}
 
 // Tally counts a file's rows by what became of them.
 type Tally struct {
@@ -25,82 +37,97 @@ type Tally struct {
 }
 
 type run struct {
-	shops   *shop.Service
-	dryRun  bool
-	note    func(string)
-	seen    map[string]shopfile.Place
-	pending []shop.Record
+	Options
+
+	shops *shop.Service
+	// seen holds the first row for each source key.
+	seen    map[string]firstRow
+	seed    maphash.Seed
+	pending []entry
+	summary summary
 	tally   Tally
 }
 
-// Shops imports a file in batches, and tells options.Note of each skipped row.
+type firstRow struct {
+	place    shopfile.Place
+	nameHash uint64
+}
+
+// Shops imports a file in batches, and tells options.Note of all that it skips or leaves out.
 // The rows before an error are stored, and counted.
-func Shops(ctx context.Context, shops *shop.Service, file io.Reader, options shopfile.Options, dryRun bool) (Tally, error) {
-	r := &run{shops: shops, dryRun: dryRun, note: options.Note, seen: map[string]shopfile.Place{}}
-	err := shopfile.Read(file, options, func(row shopfile.Row) error {
-		if problem := r.take(row); problem != nil {
-			r.tally.Skipped++
-			r.note(fmt.Sprintf("skipped %s: %s", row.Place, problem))
-		}
+func Shops(ctx context.Context, shops *shop.Service, file io.Reader, options Options) (Tally, error) {
+	r := &run{Options: options, shops: shops, seen: map[string]firstRow{}, seed: maphash.MakeSeed()}
+	err := shopfile.Read(file, options.Options, func(row shopfile.Row) error {
+		r.take(row)
 		if len(r.pending) < batchSize {
 			return ctx.Err()
 		}
 		return r.flush(ctx)
 	})
 	err = errors.Join(err, r.flush(ctx))
+	for _, line := range r.summary.lines() {
+		r.Note(line)
+	}
 	return r.tally, err
 }
 
-func (r *run) take(row shopfile.Row) error {
+// take queues a row for the next batch, or skips it.
+func (r *run) take(row shopfile.Row) {
+	var next entry
+	if row.Problem == nil {
+		next, row.Problem = r.newEntry(row)
+	}
+	if errors.Is(row.Problem, shopfile.ErrPointOrder) {
+		r.skipAsOneOf("a point in no clear order", row.Place, row.Problem.Error())
+		return
+	}
 	if row.Problem != nil {
-		return row.Problem
+		r.tally.Skipped++
+		r.Note(fmt.Sprintf("skipped %s: %s", row.Place, row.Problem))
+		return
 	}
-	record := recordOf(row.Shop)
-	if err := cmp.Or(record.Check(), input.Text("type", record.TypeName, shop.MaxName)); err != nil {
-		return err
+	nameHash := maphash.String(r.seed, row.Shop.Name)
+	switch first, repeats := r.seen[next.record.SourceKey]; {
+	case !repeats:
+		r.seen[next.record.SourceKey] = firstRow{row.Place, nameHash}
+		r.pending = append(r.pending, next)
+	case first.nameHash == nameHash:
+		r.skipAsOneOf("a shop that is in the file already", row.Place, "the same shop as "+first.place.String())
+	default:
+		r.skipAsOneOf("the id of an earlier row but another name; if that column is no ID, switch it off with --column id=",
+			row.Place, fmt.Sprintf("%.60q has the id of %s", row.Shop.Name, first.place))
 	}
-	if first, repeats := r.seen[record.SourceKey]; repeats {
-		return fmt.Errorf("the same shop as %s", first)
-	}
-	r.seen[record.SourceKey] = row.Place
-	r.pending = append(r.pending, record)
-	return nil
+}
+
+// skipAsOneOf skips a row for a cause that tends to strike many, and so gets one line for all.
+func (r *run) skipAsOneOf(kind string, place shopfile.Place, detail string) {
+	r.tally.Skipped++
+	r.summary.add("skipped ", place, shopfile.Remark{Kind: kind, Detail: detail})
 }
 
 func (r *run) flush(ctx context.Context) error {
 	if len(r.pending) == 0 {
 		return nil
 	}
-	done, err := r.shops.Import(ctx, r.pending, r.dryRun)
-	if r.pending = r.pending[:0]; err != nil {
+	entries := r.pending
+	r.pending = nil
+	entries, err := r.matchStored(ctx, entries)
+	if err != nil || len(entries) == 0 {
+		return err
+	}
+	records := make([]shop.Record, len(entries))
+	for i, e := range entries {
+		records[i] = e.record
+		for _, remark := range e.row.Remarks {
+			r.summary.add("warning: ", e.row.Place, remark)
+		}
+	}
+	done, err := r.shops.Import(ctx, records, r.DryRun)
+	if err != nil {
 		return err
 	}
 	r.tally.Added += done.Added
 	r.tally.Updated += done.Updated
 	r.tally.Unchanged += done.Unchanged
 	return nil
-}
-
-func recordOf(row shopfile.Shop) shop.Record {
-	return shop.Record{SourceKey: keyOf(row), TypeName: row.Type, Change: shop.Change{
-		Name: input.To(row.Name), Location: input.To(shop.Location{Latitude: row.Latitude, Longitude: row.Longitude}),
-		Address: changeOf(row.Address), Area: changeOf(row.Area), OpenHours: changeOf(row.Hours), AveragePrice: changeOf(row.Price),
-	}}
-}
-
-// keyOf is stored with the shop, so its recipe cannot change. Six decimals of a
-// degree are about 10 cm.
-func keyOf(row shopfile.Shop) string {
-	identity := fmt.Sprintf("id %q", row.ID)
-	if row.ID == "" {
-		identity = fmt.Sprintf("place %q %q %.6f %.6f", row.Name, row.Address.Value, row.Latitude, row.Longitude)
-	}
-	return fmt.Sprintf("file:%.16x", sha256.Sum256([]byte(identity)))
-}
-
-func changeOf[T comparable](cell shopfile.Cell[T]) input.Change[T] {
-	if !cell.InFile || cell.IsEmpty {
-		return input.Change[T]{Set: cell.InFile}
-	}
-	return input.To(cell.Value)
 }

@@ -11,6 +11,7 @@ import (
 	"golang.org/x/text/encoding/simplifiedchinese"
 	"golang.org/x/text/encoding/unicode"
 
+	entshop "github.com/tandian/tandian/ent/shop"
 	"github.com/tandian/tandian/internal/testkit"
 )
 
@@ -82,14 +83,13 @@ func TestBadRowsAreNamedAndCostNoGoodOnes(t *testing.T) {
 	site := testkit.Start(t)
 	status, out, complaints := site.Command("import", "shops", save(t, clean+`Swapped,Tea,,120.16,30.25,
 ,Tea,,30,120,
-Dear,Tea,,30,120,plenty
 Nowhere,Tea,,,,
 Tea House,Tea,2 Hill Street,30.5,120.125,
 Last,Tea,,30,120,5
 `))
 	assert.Zero(t, status)
-	assert.Equal(t, "3 added, 0 updated, 0 unchanged, 5 skipped\n", out)
-	for _, line := range []string{"line 4: latitude.*swapped", "line 5: name", `line 6: price "plenty"`, "line 7: latitude is empty", "line 8: the same shop as line 3"} {
+	assert.Equal(t, "3 added, 0 updated, 0 unchanged, 4 skipped\n", out)
+	for _, line := range []string{"line 4: latitude.*swapped", "line 5: name", "line 6: latitude is empty", "line 7: the same shop as line 3"} {
 		assert.Regexp(t, line, complaints)
 	}
 }
@@ -103,6 +103,8 @@ func TestAFileWithNoUsableRowFails(t *testing.T) {
 		"name,type,lat,lng\nA,B,north,1":  "no usable row",
 		"name,type,place\nA,B,here":       "--column",
 		"PK\x03\x04":                      "save the sheet as CSV",
+		"\xd0\xcf\x11\xe0\xa1\xb1":        "Save it as .xlsx or CSV",
+		"name,type,gps\nA,B,40.7 -73.9":   "--point-order",
 		`{"type":"FeatureCollection","fe`: "JSON",
 	} {
 		status, _, complaint := site.Command("import", "shops", save(t, content))
@@ -115,7 +117,7 @@ func TestAnIDUpdatesItsShopAndADryRunStoresNothing(t *testing.T) {
 	t.Parallel()
 	site := testkit.Start(t)
 	site.ImportShops(save(t, "id,name,type,lat,lng,area,hours\n7,Old,Tea,30,120,West,9-5\n"))
-	before, changed := shops(site), save(t, "id,name,type,lat,lng,area\n7,New,Tea,31,120,\n8,Other,Bar,30,120,\n")
+	before, changed := shops(site), save(t, "id,name,type,lat,lng,area\n7,New,Tea,30.001,120,\n8,Other,Bar,30,120,\n")
 
 	assert.Contains(t, site.ImportShops(changed, "--dry-run"), "1 added, 1 updated")
 	assert.Equal(t, before, shops(site))
@@ -124,4 +126,41 @@ func TestAnIDUpdatesItsShopAndADryRunStoresNothing(t *testing.T) {
 	assert.Contains(t, site.ImportShops(changed), "1 added, 1 updated")
 	assert.Contains(t, shops(site), `"name":"New","type":{"name":"Tea"},"address":null,"area":null,"openHours":"9-5"`,
 		"an empty cell clears, and a missing column keeps")
+}
+
+func TestAnUnusableValueCostsOnlyItselfAndOneLine(t *testing.T) {
+	t.Parallel()
+	site := testkit.Start(t)
+	const header = "id,name,type,lat,lng,price,website,phone,cuisine,address\n"
+	site.ImportShops(save(t, header+"1,Lantern,Tea,30,120,25,lantern.example,0571 555,green_tea;cake,9 Mill Lane\n"))
+
+	status, out, complaints := site.Command("import", "shops", save(t, header+
+		"1,Lantern,Tea,30,120,$$,javascript:alert(1),0571 555,green_tea;cake,"+strings.Repeat("long ", 100)+"\n"+
+		"2,Willow,Tea,0,120,¥¥¥,,,,\n"+strings.Repeat("2,Willow,Tea,0,120,,,,,\n", 3)+"2,Heron,Tea,30,120,,,,,\n"))
+	assert.Zero(t, status)
+	assert.Equal(t, "1 added, 0 updated, 1 unchanged, 4 skipped\n", out)
+	lines := []string{
+		"columns: ", "skipped 3 rows with a shop that is in the file already. The first is line 4: the same shop as line 3",
+		"switch it off with --column id=", `2 rows with an unusable price value, which was left out. The first is line 2: price "$$"`,
+		"unusable address", "unusable website", "a coordinate of exactly 0",
+	}
+	for _, line := range lines {
+		assert.Contains(t, complaints, line)
+	}
+	assert.Equal(t, len(lines), strings.Count(complaints, "\n"), complaints)
+	kept, err := site.DB.Ent().Shop.Query().Where(entshop.Name("Lantern")).Only(t.Context())
+	require.NoError(t, err)
+	assert.Equal(t, []any{2500, "http://lantern.example", "0571 555", []string{"green tea", "cake"}},
+		[]any{*kept.AveragePrice, *kept.Website, *kept.Phone, kept.Tags})
+}
+
+func TestAColumnCanBeSwitchedOff(t *testing.T) {
+	t.Parallel()
+	site := testkit.Start(t)
+	file := save(t, "id,name,type,lat,lng,price\n1,Lantern,A1,30,120,2\n1,Willow,B2,31,120,3\n")
+	_, out, complaints := site.Command("import", "shops", file, "--column", "id=", "--column", "price=", "--column", "type=", "--type", "Tea")
+	assert.Contains(t, out, "2 added")
+	assert.Contains(t, complaints, `not used: "id", "type", "price"`)
+	assert.Equal(t, 2, strings.Count(shops(site), `"averagePrice":null`))
+	assert.Equal(t, `[{"name":"Tea"}]`, site.Guest().Get("shopTypes{name}").Raw)
 }

@@ -1,123 +1,75 @@
 package shopfile
 
 import (
-	"errors"
-	"fmt"
-	"math"
 	"regexp"
 	"slices"
 	"strings"
+	"unicode"
 
 	"golang.org/x/text/unicode/norm"
 )
 
-// cells are the texts of one row, by field. A field that the file lacks is nil.
-type cells [fieldCount]*string
+// cell is the text that one row has for one field.
+type cell struct {
+	text string
+	// header is where the text came from, and is empty if the row lacks the field.
+	header string
+}
 
-func pick(values []string, at positions) cells {
-	var c cells
+// cells are one row of any format, by field.
+type cells struct {
+	byField  [fieldCount]cell
+	identity Identity
+	// isFeature is set for a GeoJSON feature.
+	isFeature bool
+}
+
+// placeholders are what exports write for "no value". They have a part in a shop's Identity, so they must not change.
+var placeholders = []string{"-", "--", "—", "–", "n/a", "#n/a", "na", "nan", "null", "none", `\n`, "暂无", "无"}
+
+func tidy(f field, text string) string {
+	text = norm.NFC.String(strings.Join(strings.Fields(text), " "))
+	if f != fieldName && slices.Contains(placeholders, strings.ToLower(text)) {
+		return ""
+	}
+	return text
+}
+
+// valueAt is empty where the row has no such column, or ends before it.
+func valueAt(values []string, i int) string {
+	if i < 0 || i >= len(values) {
+		return ""
+	}
+	return values[i]
+}
+
+func pick(headers, values []string, at positions) *cells {
+	c := &cells{}
 	for f, i := range at {
-		switch {
-		case i >= len(values):
-			c.set(field(f), "")
-		case i >= 0:
-			c.set(field(f), values[i])
+		if i >= 0 {
+			c.set(field(f), headers[i], valueAt(values, i))
 		}
 	}
 	return c
 }
 
-// placeholders are what exports write for "no value".
-var placeholders = []string{"-", "--", "—", "–", "n/a", "#n/a", "na", "nan", "null", "none", `\n`, "暂无", "无"}
-
-func (c *cells) set(f field, text string) {
-	text = norm.NFC.String(strings.Join(strings.Fields(text), " "))
-	if f != fieldName && slices.Contains(placeholders, strings.ToLower(text)) {
-		text = ""
-	}
-	c[f] = &text
+// identify reads a row's Identity from the columns that columns.identifying matched.
+func identify(values []string, at positions) Identity {
+	text := func(f field) string { return tidy(f, valueAt(values, at[f])) }
+	return Identity{ID: text(fieldID), Name: text(fieldName), Address: text(fieldAddress)}
 }
 
-func (c *cells) text(f field) string {
-	if c[f] == nil {
-		return ""
+// controlCodes are a terminal's colours, and the NULs that pad fixed-width exports.
+var controlCodes = regexp.MustCompile(`\x1b\[[\d;]*m|[\x00-\x08\x0e-\x1f\x7f]`)
+
+func (c *cells) set(f field, header, text string) {
+	if strings.ContainsFunc(text, unicode.IsControl) {
+		text = controlCodes.ReplaceAllString(text, "")
 	}
-	return *c[f]
+	c.byField[f] = cell{text: tidy(f, text), header: strings.TrimSpace(header)}
 }
 
-func (c *cells) optional(f field) Cell[string] {
-	return Cell[string]{Value: c.text(f), InFile: c[f] != nil, IsEmpty: c.text(f) == ""}
-}
-
-// roundedID is a long number after a spreadsheet has dropped its last digits.
-var roundedID = regexp.MustCompile(`^\d[.,]\d+E\+\d+$`)
-
-func (c *cells) shop(options Options) (Shop, error) {
-	shop := Shop{
-		ID: c.text(fieldID), Name: c.text(fieldName), Type: c.text(fieldType),
-		Address: c.optional(fieldAddress), Area: c.optional(fieldArea), Hours: c.optional(fieldHours),
-		Price: Cell[int]{InFile: c[fieldPrice] != nil, IsEmpty: c.text(fieldPrice) == ""},
-	}
-	if shop.Type == "" {
-		shop.Type = options.Type
-	}
-	for f := range fieldCount {
-		if options.Encoding != "" && strings.ContainsRune(c.text(f), '\uFFFD') {
-			return shop, fmt.Errorf("%s is not valid %s; check --encoding", f, options.Encoding)
-		}
-	}
-	if shop.Name == "" {
-		return shop, errors.New("name is empty")
-	}
-	if roundedID.MatchString(shop.ID) {
-		return shop, fmt.Errorf("id %q was rounded by a spreadsheet; save that column as text", shop.ID)
-	}
-	var err error
-	if shop.Latitude, shop.Longitude, err = c.location(); err != nil {
-		return shop, err
-	}
-	if shop.Type == "" {
-		return shop, errors.New("type is empty; --type names one for such rows")
-	}
-	if !shop.Price.IsEmpty {
-		shop.Price.Value, err = parsePrice(c.text(fieldPrice), c.decimalMark(), options.Currency)
-	}
-	return shop, err
-}
-
-func (c *cells) location() (latitude, longitude float64, err error) {
-	if latitude, err = parseDegrees(fieldLatitude, c.text(fieldLatitude)); err != nil {
-		return 0, 0, err
-	}
-	if longitude, err = parseDegrees(fieldLongitude, c.text(fieldLongitude)); err != nil {
-		return 0, 0, err
-	}
-	return latitude, longitude, CheckLocation(latitude, longitude)
-}
-
-// CheckLocation refuses what cannot be a place, and names the likely mistake.
-func CheckLocation(latitude, longitude float64) error {
-	north, east := math.Abs(latitude), math.Abs(longitude)
-	switch {
-	case north == 0 && east == 0:
-		return errors.New("latitude and longitude are both 0, which stands for an unknown place")
-	case north > 180 && east > 180:
-		return fmt.Errorf("latitude %.10g and longitude %.10g are not degrees; convert them to WGS 84", latitude, longitude)
-	case north > 90 && north <= 180 && east <= 90:
-		return fmt.Errorf("latitude %.10g is not between -90 and 90; latitude and longitude are probably swapped", latitude)
-	case north > 90:
-		return fmt.Errorf("latitude %.10g is not between -90 and 90", latitude)
-	case east > 180:
-		return fmt.Errorf("longitude %.10g is not between -180 and 180", longitude)
-	}
-	return nil
-}
-
-// decimalMark is the mark that the row's own coordinates use, or 0.
-func (c *cells) decimalMark() byte {
-	coordinates := c.text(fieldLatitude) + c.text(fieldLongitude)
-	if i := strings.IndexAny(coordinates, ".,"); i >= 0 {
-		return coordinates[i]
-	}
-	return 0
-}
+func (c *cells) remove(f field)        { c.byField[f] = cell{} }
+func (c *cells) has(f field) bool      { return c.byField[f].header != "" }
+func (c *cells) text(f field) string   { return c.byField[f].text }
+func (c *cells) header(f field) string { return c.byField[f].header }

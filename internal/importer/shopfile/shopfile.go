@@ -1,4 +1,4 @@
-// Package shopfile reads shops from CSV and GeoJSON as people really save
+// Package shopfile reads shops from CSV, JSON and Excel files as people really save
 // them. It streams, and knows nothing of the stores.
 package shopfile
 
@@ -10,92 +10,79 @@ import (
 	"io"
 	"regexp"
 
-	"golang.org/x/text/currency"
 	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/htmlindex"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 )
 
-// maxRowBytes bounds one CSV row or GeoJSON feature, and so the reader's memory.
+// maxRowBytes bounds one CSV row or JSON object, and so the reader's memory.
 const maxRowBytes = 8 << 20
 
 // Options say what a file cannot say for itself.
 type Options struct {
-	// Columns maps a field to its header, where that is not a usual spelling.
+	// Columns maps a field to its header, where that is not a usual spelling. An empty header switches the field off.
 	Columns map[string]string
 	// Encoding is a WHATWG label. Empty means UTF-8; a byte-order mark wins.
 	Encoding string
+	// Sheet names a workbook's sheet.
+	Sheet string
 	// Type is the type of rows that have none.
-	Type string
+	Type       string
+	PointOrder PointOrder
 	// Currency is the one that prices are in.
-	Currency currency.Unit
+	Currency Currency
 	// Note receives remarks about the file as a whole.
 	Note func(string)
 }
 
-// Shop is one usable row.
-type Shop struct {
-	// ID is the file's own identifier, if it has one.
-	ID                  string
-	Name, Type          string
-	Latitude, Longitude float64
-	Address, Area       Cell[string]
-	Hours               Cell[string]
-	// Price is in minor units.
-	Price Cell[int]
+// reader holds what all formats need.
+type reader struct {
+	Options
+
+	columns *columns
+	each    func(Row) error
 }
 
-// Cell is an optional value. It tells an empty cell, which clears what is
-// stored, from a missing column, which keeps it.
-type Cell[T comparable] struct {
-	Value           T
-	InFile, IsEmpty bool
-}
-
-// Row is a Shop, or the Problem that keeps it from being one.
-type Row struct {
-	Place   Place
-	Shop    Shop
-	Problem error
-}
-
-// Place is where a row starts. Feature counts from 1 in GeoJSON, which is
-// often one long line, and is 0 in CSV.
-type Place struct{ Line, Feature int }
-
-func (p Place) String() string {
-	if p.Feature > 0 {
-		return fmt.Sprintf("line %d (feature %d)", p.Line, p.Feature)
+// Read calls each for every row of a file, in order. The content shows the format. An error
+// means that the rest of the file cannot be read, or is one that each returned.
+func Read(file io.Reader, options Options, each func(Row) error) error {
+	columns, err := newColumns(options.Columns)
+	if err != nil {
+		return err
 	}
-	return fmt.Sprintf("line %d", p.Line)
+	r := &reader{Options: options, columns: columns, each: each}
+	buffered := bufio.NewReader(file)
+	signature, err := buffered.Peek(4)
+	switch {
+	case err != nil && !errors.Is(err, io.EOF):
+		return err
+	case string(signature) == "PK\x03\x04":
+		return r.readWorkbook(buffered)
+	case string(signature) == "\xd0\xcf\x11\xe0":
+		return errors.New("this is an old .xls workbook, or one with a password. Save it as .xlsx or CSV, with no password")
+	case bytes.HasPrefix(signature, []byte("\x1f\x8b")):
+		return errors.New("this file is compressed with gzip; unpack it first")
+	}
+	return explainEncoding(r.readText(buffered))
 }
 
 var startsAsJSON = regexp.MustCompile(`^\s*(\{|\[\s*[\]{])`)
 
-// Read calls each for every row of a CSV or GeoJSON file, in order. An error
-// means that the rest of the file cannot be read, or is one that each returned.
-func Read(file io.Reader, options Options, each func(Row) error) error {
-	names, err := newNames(options.Columns)
-	if err != nil {
-		return err
-	}
-	decoded, err := Decode(file, options.Encoding)
+func (r *reader) readText(file io.Reader) error {
+	decoded, err := Decode(file, r.Encoding)
 	if err != nil {
 		return err
 	}
 	text := bufio.NewReader(transform.NewReader(decoded, encoding.UTF8Validator))
 	start, err := text.Peek(512)
-	switch {
-	case bytes.HasPrefix(start, []byte("PK\x03\x04")):
-		return errors.New("this is a workbook or a zip archive; save the sheet as CSV")
-	case err != nil && !errors.Is(err, io.EOF):
-		return explainEncoding(err)
-	case startsAsJSON.Match(start):
-		return explainEncoding(readGeoJSON(text, names, options, each))
-	default:
-		return explainEncoding(readCSV(text, names, options, each))
+	if err != nil && !errors.Is(err, io.EOF) {
+		return err
 	}
+	if startsAsJSON.Match(start) {
+		return r.readJSON(text)
+	}
+	return r.readCSV(text)
 }
 
 // Decode turns a file in the encoding with that label into UTF-8.

@@ -1,0 +1,146 @@
+package shopfile
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+)
+
+// roundedNumber is a long number after a spreadsheet has dropped its last digits.
+var roundedNumber = regexp.MustCompile(`^\d[.,]\d+E\+\d+$`)
+
+// formulaErrors are what a spreadsheet shows for a formula that failed.
+var formulaErrors = []string{"#REF!", "#VALUE!", "#NAME?", "#DIV/0!", "#NUM!", "#NULL!", "#ERROR!"}
+
+var (
+	// wholeNumber is how a data frame writes the numbers of a column that has gaps: 12.0.
+	wholeNumber = regexp.MustCompile(`^(\d+)\.0$`)
+	markup      = regexp.MustCompile(`</[a-zA-Z]+>|<br ?/?>|&(amp|nbsp|quot|apos|lt|gt|#\d+|#x[\da-fA-F]+);`)
+)
+
+func withoutDecimal(text string) string { return wholeNumber.ReplaceAllString(text, "$1") }
+
+// convert makes a Row of the cells of any format.
+func (r *reader) convert(c *cells, place Place) Row {
+	row := Row{Place: place}
+	if row.Problem = r.readRequired(c, &row); row.Problem == nil {
+		r.readOptional(c, &row)
+	}
+	for _, f := range []field{fieldName, fieldType, fieldAddress, fieldArea, fieldHours, fieldTags} {
+		if text := c.text(f); strings.ContainsAny(text, "<&") && markup.MatchString(text) {
+			row.Remark("HTML, which was stored as plain text", fmt.Sprintf("%s %.60q", f, text))
+			break
+		}
+	}
+	return row
+}
+
+func (r *reader) readRequired(c *cells, row *Row) (err error) {
+	shop := &row.Shop
+	shop.Name, shop.Identity = c.text(fieldName), c.identity
+	shop.Identity.Name = cmp.Or(shop.Identity.Name, shop.Name)
+	for _, f := range []field{fieldID, fieldName, fieldType} {
+		if err := r.checkText(f, c.text(f)); err != nil {
+			return err
+		}
+	}
+	if shop.Name == "" {
+		return errors.New("name is empty")
+	}
+	if shop.Latitude, shop.Longitude, err = r.location(c); err != nil {
+		return err
+	}
+	if shop.Latitude == 0 || shop.Longitude == 0 {
+		row.Remark("a coordinate of exactly 0, which often stands for an unknown one; stored as it is",
+			fmt.Sprintf("latitude %v, longitude %v", shop.Latitude, shop.Longitude))
+	}
+	shop.Type = cmp.Or(c.text(fieldType), r.Type)
+	if types := r.typeList(c); len(types) > 0 {
+		shop.Type = types[0]
+	}
+	if shop.Type == "" {
+		return errors.New("type is empty; --type names one for such rows")
+	}
+	return nil
+}
+
+// checkText refuses text that was damaged before it got here.
+func (r *reader) checkText(f field, text string) error {
+	switch {
+	case r.Encoding != "" && strings.ContainsRune(text, '\uFFFD'):
+		return fmt.Errorf("%s is not valid %s; check --encoding", f, r.Encoding)
+	case slices.Contains(formulaErrors, text):
+		return fmt.Errorf("%s is the spreadsheet error %s", f, text)
+	case (f == fieldID || f == fieldPhone) && roundedNumber.MatchString(text):
+		return fmt.Errorf("%s %q was rounded by a spreadsheet; save that column as text", f, text)
+	}
+	return nil
+}
+
+func (r *reader) readOptional(c *cells, row *Row) {
+	shop := &row.Shop
+	asItIs := func(text string) (string, error) { return text, nil }
+	shop.Address = optional(r, c, row, fieldAddress, asItIs)
+	if shop.Address.Value == nil && c.text(fieldStreet) != "" {
+		shop.Address = optional(r, c, row, fieldStreet, func(street string) (string, error) {
+			return strings.TrimSpace(withoutDecimal(c.text(fieldHouseNumber)) + " " + street), nil
+		})
+	}
+	shop.Area = optional(r, c, row, fieldArea, asItIs)
+	shop.Hours = optional(r, c, row, fieldHours, asItIs)
+	shop.Phone = optional(r, c, row, fieldPhone, func(text string) (string, error) { return withoutDecimal(text), nil })
+	shop.Website = optional(r, c, row, fieldWebsite, parseWebsite)
+	shop.Tags = optional(r, c, row, fieldTags, parseTags)
+	shop.Price = optional(r, c, row, fieldPrice, func(text string) (int, error) {
+		header := c.header(fieldPrice)
+		if r.columns.isGuessed(fieldPrice) && !r.Currency.isNamedBy(r.columns.parse(header).unit) {
+			return 0, fmt.Errorf("%s does not look like prices in %s, the site's currency; if it is, say so with --column %q",
+				quote(header), r.Currency.Code, "price="+header)
+		}
+		return parsePrice(text, c.decimalMark(), r.Currency)
+	})
+	if types := r.typeList(c); len(types) > 1 {
+		shop.Tags.Set, shop.Tags.Value = true, new(distinct(append(types, shop.Tags.OrZero()...)))
+		row.Remark("a list of types, of which the first is the type and all are tags; --column tags= keeps it whole",
+			fmt.Sprintf("%.60q", c.text(fieldType)))
+	}
+}
+
+// optional reads a value that a shop can do without. One that cannot be read counts
+// as missing from the file, so that what is stored stays.
+func optional[T any](r *reader, c *cells, row *Row, f field, parse func(string) (T, error)) Optional[T] {
+	text := c.text(f)
+	if text == "" {
+		return Optional[T]{Set: c.has(f)}
+	}
+	value, err := parse(text)
+	if err = cmp.Or(r.checkText(f, text), err); err != nil {
+		row.LeaveOut(f.String(), err)
+		return Optional[T]{}
+	}
+	return Optional[T]{Set: true, Value: &value}
+}
+
+// typeList splits the row's type, unless there are no tags for the other items to go to.
+func (r *reader) typeList(c *cells) []string {
+	text := c.text(fieldType)
+	if r.columns.off[fieldTags] || isEnumeration(text) {
+		return nil
+	}
+	return splitList(text)
+}
+
+// decimalMark is the mark that the row's own coordinates use, or 0.
+func (c *cells) decimalMark() byte {
+	coordinates := c.text(fieldLatitude) + c.text(fieldLongitude)
+	if strings.Contains(c.text(fieldPoint), ".") { // A comma there may only part the two numbers.
+		return '.'
+	}
+	if i := strings.IndexAny(coordinates, ".,"); i >= 0 {
+		return coordinates[i]
+	}
+	return 0
+}
