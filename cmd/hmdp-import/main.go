@@ -14,6 +14,7 @@ import (
 	"github.com/alecthomas/kong"
 
 	"github.com/tandian/tandian/internal/app"
+	"github.com/tandian/tandian/internal/geo"
 	"github.com/tandian/tandian/internal/importer/hmdp"
 	"github.com/tandian/tandian/internal/importer/shopfile"
 )
@@ -21,10 +22,11 @@ import (
 type command struct {
 	app.Settings
 
-	File      string `arg:"" help:"The dump, from mysqldump, Navicat or the like."`
-	LikesFrom string `help:"The old Redis, to read who liked what." placeholder:"REDIS_URL"`
-	ImageBase string `help:"Where the old site's images are served, to make their paths full URLs." placeholder:"URL"`
-	Encoding  string `help:"Encoding of a dump that is not UTF-8, such as gbk." placeholder:"NAME"`
+	File      string    `arg:"" help:"The dump, from mysqldump, Navicat or the like."`
+	LikesFrom string    `help:"The old Redis, to read who liked what." placeholder:"REDIS_URL"`
+	ImageBase string    `help:"Where the old site's images are served, to make their paths full URLs." placeholder:"URL"`
+	Datum     geo.Datum `help:"Datum of the shops' coordinates: WGS84 (GPS), GCJ02 (Amap, Tencent) or BD09 (Baidu)." default:"WGS84"`
+	Encoding  string    `help:"Encoding of a dump that is not UTF-8, such as gbk." placeholder:"NAME"`
 }
 
 func main() {
@@ -45,10 +47,12 @@ func (c *command) Run(ctx context.Context, console app.Console) error {
 		return err
 	}
 	return app.With(ctx, c.Settings, console, func(a *app.App) error {
-		target := hmdp.Target{DB: a.DB, Writer: a.Writer, Redis: a.Redis, Site: a.Site, Shops: a.Shops, Feed: a.Feed}
+		target := hmdp.Target{
+			DB: a.DB, Writer: a.Writer, Site: a.Site, Shops: a.Shops, Feed: a.Feed, DropCopies: a.DropCopies,
+		}
 		return hmdp.Import(ctx, target, dump, hmdp.Options{
 			PhoneRegion: a.Site.PhoneRegion, OrderTTL: c.OrderTTL, ImageBase: c.ImageBase, LikesFrom: c.LikesFrom,
-			Counts: console.Out, Notes: console.Err,
+			Datum: c.Datum, Counts: console.Out, Notes: console.Err,
 		})
 	})
 }

@@ -175,3 +175,44 @@ func TestLinesMayEndInCarriageReturns(t *testing.T) {
 	counts, _ := load(t, testkit.Start(t), write(t, strings.ReplaceAll("-- A dump"+smallDump, "\n", "\r")))
 	assert.Contains(t, counts, "users: 3 added")
 }
+
+func TestCoordinatesComeFromTheirDatum(t *testing.T) {
+	t.Parallel()
+	site := testkit.Start(t)
+	load(t, site, write(t, strings.Replace(smallDump, "120.1, 30.3", "116.41662724, 39.92269955", 1)), "--datum", "BD09")
+	location := site.Guest().Get("shop(id:?){location{latitude longitude}}", imported(site, ident.Shop, "shops", "1")).Get("location")
+	assert.InDelta(t, 39.915, location.Get("latitude").Num, 1e-7)
+	assert.InDelta(t, 116.404, location.Get("longitude").Num, 1e-7)
+}
+
+func TestImagePathsCanBeSavedBack(t *testing.T) {
+	t.Parallel()
+	site := testkit.Start(t)
+	load(t, site, write(t, `
+		INSERT INTO tb_user (id, phone, icon) VALUES (7, '13800000007', '/imgs/icons/a.jpg');
+		INSERT INTO tb_blog (id, user_id, title, content, images) VALUES (1, 7, 'One', 'Text', '/imgs/blogs/b.jpg,imgs/c.jpg');`))
+	author, blog := site.User(7), imported(site, ident.Blog, "blogs", "1")
+
+	avatar := author.Get("viewer{user{avatarUrl}}").Get("user.avatarUrl").Str
+	require.Equal(t, "/imgs/icons/a.jpg", avatar)
+	author.Must("updateProfile(input:{avatarUrl:?})", "", avatar)
+	images := testkit.Strings(author.Get("blog(id:?){images{url}}", blog).Get("images.#.url"))
+	require.Equal(t, []string{"/imgs/blogs/b.jpg", "imgs/c.jpg"}, images)
+	author.Must("updateBlog(id:?, input:{imageUrls:?})", "", blog, images)
+}
+
+func TestARunningServerSeesASecondDump(t *testing.T) {
+	t.Parallel()
+	site := testkit.Start(t)
+	load(t, site, write(t, smallDump))
+	reader := site.User(8)
+	const nearby = "shops(filter:{near:{latitude:30.3, longitude:120.1}}){edges{node{name}}}"
+	require.Len(t, reader.Feed(5), 3)
+	require.Len(t, reader.Get(nearby).Get("edges").Array(), 1)
+
+	load(t, site, write(t, smallDump+`
+		INSERT INTO tb_shop (id, name, type_id, x, y) VALUES (3, 'Next door', 1, 120.1001, 30.3);
+		INSERT INTO tb_blog (id, user_id, title, content, create_time) VALUES (4, 7, 'Old', '', '2022-01-02 09:00:00');`))
+	assert.Len(t, reader.Feed(5), 4)
+	assert.Len(t, reader.Get(nearby).Get("edges").Array(), 2)
+}

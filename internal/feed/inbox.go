@@ -36,8 +36,15 @@ var (
 	finishScript = kv.NewScript(finishSource)
 )
 
+const inboxPrefix = "inbox:"
+
+// DropInboxes makes every feed be rebuilt from SQL when it is next read.
+func (s *Service) DropInboxes(ctx context.Context) error {
+	return s.redis.DeletePrefixed(ctx, inboxPrefix)
+}
+
 func (s *Service) inboxKey(userID int64) []string {
-	return []string{s.redis.Key("inbox:" + strconv.FormatInt(userID, 10))}
+	return []string{s.redis.Key(inboxPrefix + strconv.FormatInt(userID, 10))}
 }
 
 // stretch is consecutive entries of a feed, newest first. Some may be of deleted blogs.

@@ -4,19 +4,16 @@
 package hmdp
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io"
-	"slices"
 	"strings"
 	"time"
 
 	"github.com/tandian/tandian/internal/feed"
+	"github.com/tandian/tandian/internal/geo"
 	"github.com/tandian/tandian/internal/importer/mysqldump"
-	"github.com/tandian/tandian/internal/media"
-	"github.com/tandian/tandian/internal/platform/kv"
 	"github.com/tandian/tandian/internal/platform/outbox"
 	"github.com/tandian/tandian/internal/platform/site"
 	"github.com/tandian/tandian/internal/platform/store"
@@ -41,34 +38,39 @@ var wanted = map[string][]string{
 type Target struct {
 	DB     *store.DB
 	Writer *outbox.Writer
-	Redis  *kv.Client
 	Site   site.Site
 	Shops  *shop.Service
 	Feed   *feed.Service
+	// DropCopies deletes what Redis holds of the rows, so that a running server sees the new ones.
+	DropCopies func(context.Context) error
 }
 
 // Options say what a dump cannot.
 type Options struct {
 	PhoneRegion, ImageBase, LikesFrom string
 	OrderTTL                          time.Duration
+	// Datum is the one that the shops' coordinates are in.
+	Datum geo.Datum
 	// Counts gets a line for each table, and Notes all that was left or changed.
 	Counts, Notes io.Writer
 }
 
-// ids maps hmdp's IDs to ours.
-type ids map[int64]int64
+// idMap maps hmdp's IDs to ours.
+type idMap map[int64]int64
 
 type run struct {
 	Target
 	Options
 	tables                                         map[string][]mysqldump.Row
-	users, types, shops, blogs, comments, vouchers ids
-	keptPaths                                      int
+	users, types, shops, blogs, comments, vouchers idMap
+	// keptPaths counts the images that stay paths, for want of --image-base.
+	keptPaths int
 }
 
-// Import adds what the site does not have yet, in batches that each stand alone.
+// Import adds what the site does not have yet, in batches that are each committed. After a
+// failure, running it again carries on.
 func Import(ctx context.Context, target Target, dump string, options Options) error {
-	if options.ImageBase != "" && media.CheckOptionalURL("", &options.ImageBase) != nil {
+	if options.ImageBase != "" && !isWebURL(options.ImageBase) {
 		return errors.New("--image-base must be a full http:// or https:// address")
 	}
 	if target.Site.Currency != "CNY" {
@@ -90,7 +92,7 @@ func Import(ctx context.Context, target Target, dump string, options Options) er
 	if r.keptPaths > 0 {
 		r.note("%d images are paths on the old site; serve them beside your app, or import with --image-base URL", r.keptPaths)
 	}
-	return errors.Join(err, r.dropCopies(context.WithoutCancel(ctx)))
+	return errors.Join(err, r.DropCopies(context.WithoutCancel(ctx)))
 }
 
 func (r *run) read(dump string) error {
@@ -116,16 +118,3 @@ func (r *run) read(dump string) error {
 }
 
 func (r *run) note(format string, args ...any) { _, _ = fmt.Fprintf(r.Notes, format+"\n", args...) }
-
-// dropCopies lets a running server see the new rows.
-func (r *run) dropCopies(ctx context.Context) error {
-	keys, err := r.Redis.Scan(ctx, "*")
-	copies := slices.DeleteFunc(keys, func(key string) bool {
-		kind, _, _ := strings.Cut(strings.TrimPrefix(key, r.Redis.Key("")), ":")
-		return !slices.Contains([]string{"user", "following", "blog", "hot", "likers", "liked", "inbox", "shop", "map", "voucher"}, kind)
-	})
-	for chunk := range slices.Chunk(copies, 1000) {
-		err = cmp.Or(err, r.Redis.Delete(ctx, chunk...))
-	}
-	return err
-}

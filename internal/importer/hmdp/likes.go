@@ -10,8 +10,13 @@ import (
 	"time"
 
 	"github.com/redis/go-redis/v9"
+	"github.com/samber/lo"
 
+	"github.com/tandian/tandian/ent"
+	entblog "github.com/tandian/tandian/ent/blog"
+	entlike "github.com/tandian/tandian/ent/like"
 	"github.com/tandian/tandian/internal/platform/outbox"
+	"github.com/tandian/tandian/internal/platform/slice"
 	"github.com/tandian/tandian/internal/platform/store"
 )
 
@@ -19,13 +24,17 @@ import (
 // installations stored as the score.
 var earliestLike = float64(time.Date(2015, 1, 1, 0, 0, 0, 0, time.UTC).UnixMilli())
 
-// importLikes only reads the old Redis. Each like that it finds comes out of the blog's baseline.
+// like is one person's like of a blog, at a time in microseconds.
+type like struct{ user, at int64 }
+
+// importLikes reads who liked what from the old Redis, and writes nothing to it. The dump's totals
+// already count these likes, so each one that becomes a row is taken off its blog's baseline.
 func (r *run) importLikes(ctx context.Context) error {
 	if r.LikesFrom == "" {
 		return nil
 	}
 	options, err := redis.ParseURL(r.LikesFrom)
-	if err != nil { // its message may quote the password
+	if err != nil { // The error may quote the password.
 		return errors.New("--likes-from must look like redis://:PASSWORD@HOST:6379/0")
 	}
 	old := redis.NewClient(options)
@@ -40,23 +49,27 @@ func (r *run) importLikes(ctx context.Context) error {
 		if slices.ContainsFunc(likers, func(z redis.Z) bool { return z.Score < earliestLike }) {
 			unordered++
 		}
-		var users, times []int64
+		var likes []like
 		for _, liker := range likers {
-			if user, _ := strconv.ParseInt(fmt.Sprint(liker.Member), 10, 64); r.users[user] != 0 {
-				users, times = append(users, r.users[user]), append(times, 1000*int64(min(liker.Score, float64(time.Now().UnixMilli()))))
-			} else {
+			user, _ := strconv.ParseInt(fmt.Sprint(liker.Member), 10, 64) // No user has the ID 0.
+			if r.users[user] == 0 {
 				skipped++
 				r.note("skipped a like of blog %d: user %.40q points nowhere", blog, liker.Member)
+				continue
 			}
+			milliseconds := min(liker.Score, float64(time.Now().UnixMilli()))
+			likes = append(likes, like{user: r.users[user], at: 1000 * int64(milliseconds)})
 		}
-		count, err := r.saveLikes(ctx, r.blogs[blog], users, times)
+		count, err := r.saveLikes(ctx, r.blogs[blog], likes)
 		if err != nil {
-			return err
+			return fmt.Errorf("storing the likes of blog %d: %w", blog, err)
 		}
-		added, found = added+count, found+len(users)
+		added += count
+		found += len(likes)
 	}
 	if unordered > 0 {
-		r.note("the order of likes could not be recovered for %d blogs, as the old Redis kept no times; they are dated like their blogs", unordered)
+		r.note("the order of likes could not be recovered for %d blogs, as the old Redis kept no times; "+
+			"they are dated like their blogs", unordered)
 	}
 	return r.count("likes", added, found-added, skipped)
 }
@@ -74,29 +87,39 @@ func likersOf(ctx context.Context, old *redis.Client, blog int64) ([]redis.Z, er
 	return likers, err
 }
 
-// saveLikes dates no like before its blog, and none like another.
-func (r *run) saveLikes(ctx context.Context, blog int64, users, times []int64) (added int, err error) {
+// saveLikes gives the likes rising times, none of them before their blog was published.
+func (r *run) saveLikes(ctx context.Context, blogID int64, likes []like) (added int, err error) {
 	var last int64
-	err = inBatches(ctx, r, len(users), func(ctx context.Context, tx *outbox.Tx, start, end int) error {
-		published, err := store.SelectOne[int64](ctx, tx, `SELECT score FROM blogs WHERE id = $1 FOR NO KEY UPDATE`, blog)
+	// Two of hmdp's users with one phone are one user here.
+	likes = lo.UniqBy(likes, func(l like) int64 { return l.user })
+	err = inBatches(ctx, r, likes, func(ctx context.Context, tx *outbox.Tx, likes []like) error {
+		blog, err := tx.Ent().Blog.Query().Where(entblog.ID(blogID), store.Locked).Only(ctx)
 		if err != nil {
 			return err
 		}
-		for i := start; i < end; i++ {
-			last = max(times[i], last+1, published)
-			times[i] = last
-		}
-		count, err := tx.Exec(ctx, `
-			INSERT INTO likes (blog_id, user_id, liked_at) SELECT $1, u, t FROM unnest($2::bigint[], $3::bigint[]) AS l(u, t) WHERE true ON CONFLICT DO NOTHING`,
-			blog, users[start:end], times[start:end])
+		users := slice.Map(likes, func(l like) int64 { return l.user })
+		stored, err := tx.Ent().Like.Query().Where(entlike.BlogID(blogID), store.In(entlike.FieldUserID, users)).All(ctx)
 		if err != nil {
 			return err
 		}
-		added += int(count)
-		_, err = tx.Exec(ctx, `
-			UPDATE blogs SET like_count = like_count + GREATEST($2 - base_like_count, 0), base_like_count = GREATEST(base_like_count - $2, 0),
-				last_liked_at = GREATEST(last_liked_at, $3) WHERE id = $1`, blog, count, last)
-		return err
+		hasLiked := lo.KeyBy(stored, func(row *ent.Like) int64 { return row.UserID })
+		var rows []*ent.LikeCreate
+		for _, l := range likes {
+			last = max(l.at, last+1, blog.PublishedAt)
+			if hasLiked[l.user] == nil {
+				rows = append(rows, tx.Ent().Like.Create().SetBlogID(blogID).SetUserID(l.user).SetLikedAt(last))
+			}
+		}
+		if len(rows) == 0 {
+			return nil
+		}
+		if err := tx.Ent().Like.CreateBulk(rows...).Exec(store.Unprepared(ctx)); err != nil {
+			return err
+		}
+		added += len(rows)
+		fromBaseline := min(len(rows), blog.BaseLikeCount)
+		return tx.Ent().Blog.UpdateOneID(blogID).AddLikeCount(len(rows) - fromBaseline).AddBaseLikeCount(-fromBaseline).
+			SetLastLikedAt(max(blog.LastLikedAt, last)).Exec(ctx)
 	})
 	return added, err
 }

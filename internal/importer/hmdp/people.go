@@ -3,7 +3,6 @@ package hmdp
 import (
 	"cmp"
 	"context"
-	"slices"
 
 	"github.com/samber/lo"
 
@@ -15,15 +14,15 @@ import (
 	"github.com/tandian/tandian/internal/platform/store"
 )
 
-// importUsers knows a person by phone, and leaves an existing account as it is.
+// importUsers matches people by phone, and leaves an existing account as it is.
 func (r *run) importUsers(ctx context.Context) error {
-	r.users = ids{}
+	r.users = idMap{}
 	type person struct {
 		old   int64
 		phone string
 		row   *ent.UserCreate
 	}
-	profiles := r.byKey("tb_user_info", "user_id", "tb_user")
+	profiles := r.byParent("tb_user_info", "user_id", "tb_user")
 	return table[person]{
 		from: "tb_user", as: "users",
 		convert: func(tx *outbox.Tx, rec *record) person {
@@ -60,42 +59,4 @@ func (r *run) importUsers(ctx context.Context) error {
 			return len(stored) - before, nil
 		},
 	}.load(ctx, r)
-}
-
-func (r *run) importFollows(ctx context.Context) error {
-	type follow struct{ from, to, at int64 }
-	return table[follow]{
-		from: "tb_follow", as: "follows",
-		convert: func(_ *outbox.Tx, rec *record) follow {
-			f := follow{rec.reference("user_id", r.users), rec.reference("follow_user_id", r.users), rec.created().UnixMicro()}
-			if f.from == f.to {
-				rec.refuse("nobody can follow themselves")
-			}
-			return f
-		},
-		save: func(ctx context.Context, tx *outbox.Tx, follows []follow) (int, error) {
-			from, to := slice.Map(follows, func(f follow) int64 { return f.from }), slice.Map(follows, func(f follow) int64 { return f.to })
-			people := slices.Concat(from, to)
-			if err := lock(ctx, tx, "users", people); err != nil {
-				return 0, err
-			}
-			added, err := tx.Exec(ctx, `
-				INSERT INTO follows (follower_id, followee_id, followed_at)
-				SELECT a, b, c FROM unnest($1::bigint[], $2::bigint[], $3::bigint[]) AS f(a, b, c) WHERE true ON CONFLICT DO NOTHING`,
-				from, to, slice.Map(follows, func(f follow) int64 { return f.at }))
-			if err != nil {
-				return 0, err
-			}
-			_, err = tx.Exec(ctx, `
-				UPDATE users SET follower_count = (SELECT count(*) FROM follows WHERE followee_id = users.id),
-					following_count = (SELECT count(*) FROM follows WHERE follower_id = users.id) WHERE id = ANY($1)`, people)
-			return int(added), err
-		},
-	}.load(ctx, r)
-}
-
-// lock keeps a running server from changing the counters of rows that are being recounted.
-func lock(ctx context.Context, tx *outbox.Tx, table string, rows []int64) error {
-	_, err := store.Select[int64](ctx, tx, `SELECT id FROM `+table+` WHERE id = ANY($1) ORDER BY id FOR NO KEY UPDATE`, rows)
-	return err
 }

@@ -8,7 +8,6 @@ import (
 	"time"
 
 	"github.com/tandian/tandian/internal/importer/mysqldump"
-	"github.com/tandian/tandian/internal/media"
 )
 
 // record reads one row, and keeps the first problem that it meets.
@@ -81,13 +80,14 @@ func (r *record) degrees(column string) float64 {
 // instant is nil for NULL.
 func (r *record) instant(column string) *time.Time {
 	at, err := r.Time(column)
-	if r.fail(err); at.IsZero() {
+	r.fail(err)
+	if at.IsZero() {
 		return nil
 	}
 	return &at
 }
 
-// created is never in the future, where it would stay ahead of all that follows.
+// created is now for a row with no time, or one in the future, which would stay at the top of every list.
 func (r *record) created() time.Time {
 	now := time.Now().Truncate(time.Second)
 	if at := r.instant("create_time"); at != nil && at.Before(now) {
@@ -97,7 +97,7 @@ func (r *record) created() time.Time {
 }
 
 // reference returns our ID of the row that a column points to.
-func (r *record) reference(column string, known ids) int64 {
+func (r *record) reference(column string, known idMap) int64 {
 	old := r.number(column)
 	if known[old] == 0 {
 		r.refuse("%s %d points nowhere", column, old)
@@ -105,41 +105,8 @@ func (r *record) reference(column string, known ids) int64 {
 	return known[old]
 }
 
-func (r *record) images(column string) (urls []string) {
-	for url := range strings.SplitSeq(r.text(column), ",") {
-		url = strings.TrimSpace(url)
-		isPath := !strings.ContainsAny(url, `:\`) && !strings.HasPrefix(url, "//")
-		full := url
-		if isPath {
-			full = strings.TrimRight(cmp.Or(r.run.ImageBase, "https://old.invalid"), "/") + "/" + strings.TrimPrefix(url, "/")
-		}
-		switch {
-		case url == "":
-		case media.CheckOptionalURL("", &full) != nil:
-			r.remark("left the image %.60q, which is neither a path nor an http(s) URL", url)
-		case isPath && r.run.ImageBase == "":
-			r.run.keptPaths++
-			urls = append(urls, url)
-		default:
-			urls = append(urls, full)
-		}
-	}
-	return urls
-}
-
-// image is for a column with one URL, which may hold commas.
-func (r *record) image(column string) *string {
-	if url := strings.TrimSpace(r.text(column)); strings.Contains(url, "://") && media.CheckOptionalURL("", &url) == nil {
-		return &url
-	}
-	if urls := r.images(column); len(urls) > 0 {
-		return &urls[0]
-	}
-	return nil
-}
-
-// byKey indexes a table that extends another, and reports its rows that extend nothing.
-func (r *run) byKey(table, column, parent string) map[int64]mysqldump.Row {
+// byParent indexes a table that adds columns to a parent table, and reports its rows that have no parent.
+func (r *run) byParent(table, column, parent string) map[int64]mysqldump.Row {
 	parents := map[int64]bool{}
 	for _, row := range r.tables[parent] {
 		id, _ := row.Int("id") // a bad one is reported with its own table

@@ -2,16 +2,19 @@ package hmdp
 
 import (
 	"context"
+	"maps"
+	"slices"
 
 	"github.com/tandian/tandian/ent"
+	entshop "github.com/tandian/tandian/ent/shop"
 	"github.com/tandian/tandian/internal/platform/input"
 	"github.com/tandian/tandian/internal/platform/outbox"
 	"github.com/tandian/tandian/internal/shop"
 )
 
-// importTypes knows a type by name.
+// importTypes matches types by name.
 func (r *run) importTypes(ctx context.Context) error {
-	r.types = ids{}
+	r.types = idMap{}
 	type shopType struct {
 		old int64
 		shop.NewType
@@ -23,13 +26,13 @@ func (r *run) importTypes(ctx context.Context) error {
 		},
 		save: func(ctx context.Context, tx *outbox.Tx, types []shopType) (int, error) {
 			before, err := tx.Ent().ShopType.Query().Count(ctx)
-			for _, t := range types {
-				if err == nil {
-					r.types[t.old], err = r.Shops.EnsureType(ctx, tx, t.NewType)
-				}
-			}
 			if err != nil {
 				return 0, err
+			}
+			for _, t := range types {
+				if r.types[t.old], err = r.Shops.EnsureType(ctx, tx, t.NewType); err != nil {
+					return 0, err
+				}
 			}
 			after, err := tx.Ent().ShopType.Query().Count(ctx)
 			return after - before, err
@@ -37,20 +40,26 @@ func (r *run) importTypes(ctx context.Context) error {
 	}.load(ctx, r)
 }
 
-func (r *run) importShops(ctx context.Context) error {
-	return table[*ent.ShopCreate]{
+func (r *run) importShops(ctx context.Context) (err error) {
+	r.shops, err = table[*ent.ShopCreate]{
 		from: "tb_shop", as: "shops", convert: r.convertShop,
 		save: func(ctx context.Context, tx *outbox.Tx, rows []*ent.ShopCreate) (int, error) {
-			return len(rows), tx.Ent().Shop.CreateBulk(rows...).Exec(ctx)
+			r.Shops.DropMaps(tx, slices.Collect(maps.Values(r.types))...)
+			return len(rows), r.Shops.Insert(ctx, tx, rows)
 		},
-	}.loadKeyed(ctx, r, &r.shops)
+	}.loadKeyed(ctx, r, func() selector {
+		return r.DB.Ent().Shop.Query().Where(entshop.SourceKeyHasPrefix(sourcePrefix)).
+			Select(entshop.FieldID, entshop.FieldSourceKey)
+	})
+	return err
 }
 
 func (r *run) convertShop(tx *outbox.Tx, rec *record) *ent.ShopCreate {
 	detail := func(column string) input.Change[string] {
 		return input.Change[string]{Set: true, Value: optional(rec.text(column))}
 	}
-	location := input.To(shop.Location{Latitude: rec.degrees("y"), Longitude: rec.degrees("x")})
+	latitude, longitude := r.Datum.ToWGS84(rec.degrees("y"), rec.degrees("x"))
+	location := input.To(shop.Location{Latitude: latitude, Longitude: longitude})
 	rec.fail(shop.Change{Location: location}.Check())
 	change := shop.Change{
 		Name: input.To(rec.require("name")), TypeID: input.To(rec.reference("type_id", r.types)), Location: location,

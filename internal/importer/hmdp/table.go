@@ -22,6 +22,7 @@ var errPresent = errors.New("already there")
 
 // table says how the rows of one hmdp table become values, and how those are stored.
 type table[T any] struct {
+	// from is hmdp's name for the table, and as is the one in the report.
 	from, as string
 	// convert may return anything once the record has a problem.
 	convert func(*outbox.Tx, *record) T
@@ -35,14 +36,15 @@ func (t table[T]) load(ctx context.Context, r *run) error {
 	for rows := range slices.Chunk(r.tables[t.from], batchSize) {
 		tried := false
 		err := r.Writer.Tx(ctx, func(ctx context.Context, tx *outbox.Tx) error {
-			if tried { // converting remembers what it has seen, so a batch cannot be repeated
+			if tried { // Converting a row marks it as seen, so a batch cannot be retried.
 				return errors.New("it collided with a running server; run the import again")
 			}
 			tried = true
 			var values []T
 			for _, row := range rows {
 				rec := &record{Row: row, run: r, table: t.from}
-				if rec.id = rec.number("id"); seen[rec.id] && rec.id != 0 {
+				rec.id = rec.number("id")
+				if seen[rec.id] && rec.id != 0 {
 					rec.refuse("an earlier row has the same id")
 				}
 				seen[rec.id] = true
@@ -75,36 +77,56 @@ func (r *run) count(what string, added, present, skipped int) error {
 	return err
 }
 
-// loadKeyed is load for a table of ours with a source_key. It keeps known up to date.
-func (t table[T]) loadKeyed(ctx context.Context, r *run, known *ids) (err error) {
-	if *known, err = r.imported(ctx, t.as); err != nil {
-		return err
+// selector is an ent query's Select, of any table.
+type selector interface {
+	Scan(ctx context.Context, into any) error
+}
+
+// loadKeyed is load for a table of ours that has a source_key. It skips the rows that an earlier
+// run stored, and returns the IDs of old and new rows. imported selects their id and source_key.
+func (t table[T]) loadKeyed(ctx context.Context, r *run, imported func() selector) (idMap, error) {
+	known, err := readIDs(ctx, imported())
+	if err != nil {
+		return nil, err
 	}
 	convert := t.convert
 	t.convert = func(tx *outbox.Tx, rec *record) (none T) {
-		if rec.require("id"); (*known)[rec.id] != 0 {
+		rec.require("id")
+		if known[rec.id] != 0 {
 			rec.fail(errPresent)
 			return none
 		}
 		return convert(tx, rec)
 	}
 	if err := t.load(ctx, r); err != nil {
-		return err
+		return nil, err
 	}
-	*known, err = r.imported(ctx, t.as)
-	return err
+	return readIDs(ctx, imported())
 }
 
-func (r *run) imported(ctx context.Context, table string) (ids, error) {
-	type row struct {
-		ID  int64
-		Key string `sql:"source_key"`
+func readIDs(ctx context.Context, imported selector) (idMap, error) {
+	var rows []struct {
+		ID        int64  `sql:"id"`
+		SourceKey string `sql:"source_key"`
 	}
-	rows, err := store.Select[row](ctx, r.DB, `SELECT id, source_key FROM `+table+` WHERE source_key LIKE $1`, sourcePrefix+"%")
-	known := make(ids, len(rows))
+	if err := imported.Scan(ctx, &rows); err != nil {
+		return nil, fmt.Errorf("reading what has been imported: %w", err)
+	}
+	known := make(idMap, len(rows))
 	for _, row := range rows {
-		old, _ := strconv.ParseInt(strings.TrimPrefix(row.Key, sourcePrefix), 10, 64) // sourceKey wrote it
+		old, _ := strconv.ParseInt(strings.TrimPrefix(row.SourceKey, sourcePrefix), 10, 64) // record.sourceKey wrote it.
 		known[old] = row.ID
 	}
-	return known, err
+	return known, nil
+}
+
+// inBatches calls write for each batch of items, in a transaction of its own.
+func inBatches[T any](ctx context.Context, r *run, items []T, write func(context.Context, *outbox.Tx, []T) error) error {
+	for batch := range slices.Chunk(items, batchSize) {
+		err := r.Writer.Tx(ctx, func(ctx context.Context, tx *outbox.Tx) error { return write(ctx, tx, batch) })
+		if err != nil {
+			return err
+		}
+	}
+	return nil
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/samber/lo"
 
 	"github.com/tandian/tandian/ent"
+	entvoucher "github.com/tandian/tandian/ent/voucher"
 	"github.com/tandian/tandian/internal/platform/outbox"
 	"github.com/tandian/tandian/internal/voucher"
 )
@@ -22,9 +23,9 @@ var orderStatuses = map[int64]voucher.Status{
 	1: voucher.Unpaid, 2: voucher.Paid, 3: voucher.Redeemed, 4: voucher.Cancelled, 5: voucher.RefundDue, 6: voucher.Refunded,
 }
 
-func (r *run) importVouchers(ctx context.Context) error {
-	sales := r.byKey("tb_seckill_voucher", "voucher_id", "tb_voucher")
-	return table[*ent.VoucherCreate]{
+func (r *run) importVouchers(ctx context.Context) (err error) {
+	sales := r.byParent("tb_seckill_voucher", "voucher_id", "tb_voucher")
+	r.vouchers, err = table[*ent.VoucherCreate]{
 		from: "tb_voucher", as: "vouchers",
 		convert: func(tx *outbox.Tx, rec *record) *ent.VoucherCreate {
 			row := tx.Ent().Voucher.Create().SetSourceKey(rec.sourceKey()).SetShopID(rec.reference("shop_id", r.shops)).
@@ -34,7 +35,8 @@ func (r *run) importVouchers(ctx context.Context) error {
 			if terms, isSale := sales[rec.id]; isSale {
 				sale := &record{Row: terms, run: r, table: "tb_seckill_voucher", id: rec.id}
 				stock, begins, ends := sale.amount("stock"), sale.instant("begin_time"), sale.instant("end_time")
-				if rec.fail(sale.problem); begins == nil || ends == nil {
+				rec.fail(sale.problem)
+				if begins == nil || ends == nil {
 					rec.refuse("its sale has no begin_time or no end_time")
 				}
 				row.SetIssued(stock).SetStock(stock).SetNillableBeginsAt(begins).SetNillableEndsAt(ends)
@@ -47,11 +49,15 @@ func (r *run) importVouchers(ctx context.Context) error {
 		save: func(ctx context.Context, tx *outbox.Tx, rows []*ent.VoucherCreate) (int, error) {
 			return len(rows), tx.Ent().Voucher.CreateBulk(rows...).Exec(ctx)
 		},
-	}.loadKeyed(ctx, r, &r.vouchers)
+	}.loadKeyed(ctx, r, func() selector {
+		return r.DB.Ent().Voucher.Query().Where(entvoucher.SourceKeyHasPrefix(sourcePrefix)).
+			Select(entvoucher.FieldID, entvoucher.FieldSourceKey)
+	})
+	return err
 }
 
-// importOrders keeps hmdp's order IDs as keys. Its stock is what was left, so
-// each live order adds to what was issued.
+// importOrders keeps hmdp's order IDs as keys. hmdp records only the stock that is left, so
+// each live order raises its sale's issued count by one.
 func (r *run) importOrders(ctx context.Context) error {
 	vouchers, err := r.DB.Ent().Voucher.Query().All(ctx)
 	if err != nil {
@@ -64,7 +70,8 @@ func (r *run) importOrders(ctx context.Context) error {
 	terms := lo.KeyBy(vouchers, func(row *ent.Voucher) int64 { return row.ID })
 	present, holders := map[int64]bool{}, map[[2]int64]bool{}
 	remember := func(o *ent.Order) {
-		if present[o.ID] = true; holdsStock(o) {
+		present[o.ID] = true
+		if holdsStock(o) {
 			holders[[2]int64{o.VoucherID, o.BuyerID}] = true
 		}
 	}
@@ -111,28 +118,34 @@ func (r *run) convertOrder(rec *record, terms map[int64]*ent.Voucher) *ent.Order
 }
 
 func (r *run) saveOrders(ctx context.Context, tx *outbox.Tx, rows []*ent.Order, terms map[int64]*ent.Voucher) error {
-	err := voucher.InsertOrders(ctx, tx.Tx, rows)
-	held, sold := map[int64]int{}, map[int64]int{}
+	if err := voucher.InsertOrders(ctx, tx.Tx, rows); err != nil {
+		return err
+	}
+	heldByVoucher, soldByShop := map[int64]int{}, map[int64]int{}
 	for _, o := range rows {
-		if status := voucher.Status(o.Status); status.IsSold() {
-			sold[terms[o.VoucherID].ShopID]++
+		if voucher.Status(o.Status).IsSold() {
+			soldByShop[terms[o.VoucherID].ShopID]++
 		}
 		if holdsStock(o) {
-			held[o.VoucherID]++
+			heldByVoucher[o.VoucherID]++
 		}
-		if err == nil && (o.PaidAt != nil || o.RedeemedAt != nil) {
-			_, err = tx.Exec(ctx, `UPDATE orders SET paid_at = $2, redeemed_at = $3 WHERE id = $1`, o.ID, o.PaidAt, o.RedeemedAt)
+		if o.PaidAt == nil && o.RedeemedAt == nil {
+			continue
 		}
-	}
-	for id, count := range held {
-		if err == nil {
-			err = tx.Ent().Voucher.UpdateOneID(id).AddIssued(count).Exec(ctx)
-		}
-	}
-	for id, count := range sold {
-		if err == nil {
-			err = r.Shops.AddSold(ctx, tx, id, count)
+		err := tx.Ent().Order.UpdateOneID(o.ID).SetNillablePaidAt(o.PaidAt).SetNillableRedeemedAt(o.RedeemedAt).Exec(ctx)
+		if err != nil {
+			return err
 		}
 	}
-	return err
+	for id, count := range heldByVoucher {
+		if err := tx.Ent().Voucher.UpdateOneID(id).AddIssued(count).Exec(ctx); err != nil {
+			return err
+		}
+	}
+	for id, count := range soldByShop {
+		if err := r.Shops.AddSold(ctx, tx, id, count); err != nil {
+			return err
+		}
+	}
+	return nil
 }

@@ -114,13 +114,18 @@ func (j *jsonFile) readWrapped(depth int, key string) (json.RawMessage, error) {
 		if err != nil {
 			return nil, err
 		}
-		if len(items) == 0 && j.startsShops(key, item) {
-			if err := j.emit(item, j.firstLineOf(item)); err != nil {
+		items = append(items, item)
+		if !j.isShop(key, item) {
+			continue
+		}
+		// Any earlier items lack a location. They are reported with this one's line, and their own numbers.
+		line := j.firstLineOf(item)
+		for _, item := range items {
+			if err := j.emit(item, line); err != nil {
 				return nil, err
 			}
-			return nil, j.readShops()
 		}
-		items = append(items, item)
+		return nil, j.readShops()
 	}
 	if err := j.readClosingBracket(); err != nil {
 		return nil, err
@@ -128,8 +133,8 @@ func (j *jsonFile) readWrapped(depth int, key string) (json.RawMessage, error) {
 	return json.Marshal(items)
 }
 
-// startsShops reports whether an array that starts with this item is a list of shops.
-func (j *jsonFile) startsShops(key string, item json.RawMessage) bool {
+// isShop reports whether an item shows the array under key to be a list of shops.
+func (j *jsonFile) isShop(key string, item json.RawMessage) bool {
 	if key == "features" || key == "elements" {
 		return item[0] != '"'
 	}

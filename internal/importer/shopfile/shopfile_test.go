@@ -208,6 +208,15 @@ func TestAWorkbookThatUnpacksTooLargeIsRefusedUnread(t *testing.T) {
 	assert.ErrorContains(t, err, "unzip size exceeds")
 }
 
+func TestAWrappedListMayStartWithAShopThatHasNoLocation(t *testing.T) {
+	t.Parallel()
+	rows, _, err := read(`{"results":[{"name":"A"},{"name":"B","lat":30,"lng":120}]}`, shopfile.Options{Type: "Tea"})
+	require.NoError(t, err)
+	require.Len(t, rows, 2)
+	assert.ErrorContains(t, rows[0].Problem, "no latitude")
+	assert.Equal(t, "B", rows[1].Shop.Name)
+}
+
 func TestJSONThatGivesNoShopSaysWhy(t *testing.T) {
 	t.Parallel()
 	for content, cause := range map[string]string{

@@ -25,6 +25,8 @@ type Group struct {
 	redis   *kv.Client
 	lookups *prometheus.CounterVec
 	audits  []auditor
+	// prefixes begin the names of the caches' keys.
+	prefixes []string
 }
 
 // NewGroup returns a Group with no caches.
@@ -33,6 +35,9 @@ func NewGroup(redis *kv.Client, metrics prometheus.Registerer) *Group {
 		Name: "tandian_cache_lookups_total", Help: "Keys looked up, by cache and by hit or miss.",
 	}, []string{"cache", "result"})}
 }
+
+// DropAll empties every cache.
+func (g *Group) DropAll(ctx context.Context) error { return g.redis.DeletePrefixed(ctx, g.prefixes...) }
 
 // Spec describes a cache of V.
 type Spec[V any] struct {
@@ -68,6 +73,7 @@ func New[V any](group *Group, spec Spec[V]) *Cache[V] {
 	if !spec.SkipAudit {
 		group.audits = append(group.audits, c)
 	}
+	group.prefixes = append(group.prefixes, spec.Name+":")
 	return c
 }
 
