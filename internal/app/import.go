@@ -11,7 +11,6 @@ import (
 
 	"github.com/schollz/progressbar/v3"
 	"golang.org/x/term"
-	"golang.org/x/text/currency"
 
 	"github.com/tandian/tandian/internal/geo"
 	"github.com/tandian/tandian/internal/importer"
@@ -55,9 +54,12 @@ func (c *importShopsCommand) Run(ctx context.Context, settings *Settings, consol
 		_ = progress.Clear()
 		_, _ = fmt.Fprintln(console.Err, note)
 	}
-	return With(ctx, *settings, console, func(a *App) error {
-		digits, _ := currency.Standard.Rounding(currency.MustParseISO(a.Site.Currency))
-		options.Currency = shopfile.Currency{Code: a.Site.Currency, Digits: digits}
+	withApp := With
+	if c.DryRun {
+		withApp = WithoutStoring
+	}
+	return withApp(ctx, *settings, console, func(a *App) error {
+		options.Currency = shopfile.Currency{Code: a.Site.Currency, Digits: a.Site.CurrencyDigits}
 		tally, err := importer.Shops(ctx, a.Shops, io.TeeReader(file, progress), options)
 		_ = progress.Clear()
 		if tally != (importer.Tally{}) {

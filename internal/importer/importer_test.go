@@ -12,6 +12,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 
 	entshop "github.com/tandian/tandian/ent/shop"
+	"github.com/tandian/tandian/internal/app"
 	"github.com/tandian/tandian/internal/testkit"
 )
 
@@ -163,4 +164,21 @@ func TestAColumnCanBeSwitchedOff(t *testing.T) {
 	assert.Contains(t, complaints, `not used: "id", "type", "price"`)
 	assert.Equal(t, 2, strings.Count(shops(site), `"averagePrice":null`))
 	assert.Equal(t, `[{"name":"Tea"}]`, site.Guest().Get("shopTypes{name}").Raw)
+}
+
+func TestADryRunDecidesNothingAndPricesHaveTheSitesDecimals(t *testing.T) {
+	t.Parallel()
+	folder := filepath.Join(t.TempDir(), "data")
+	importPrice := func(price string, flags ...string) string {
+		var out strings.Builder
+		args := []string{"import", "shops", save(t, "name,type,lat,lng,price\nA,Tea,10,-66,"+price), "--data-dir", folder}
+		args = append(args, "--database-url=", "--redis-url=")
+		require.Zero(t, app.Main(t.Context(), append(args, flags...), app.Console{Out: &out, Err: &out}), out.String())
+		return out.String()
+	}
+	assert.Contains(t, importPrice("12", "--dry-run"), "1 added")
+	assert.NoDirExists(t, folder)
+
+	assert.NotContains(t, importPrice("VES 12.25", "--currency", "VES"), "unusable")
+	assert.Contains(t, importPrice("12.26"), "1 updated")
 }
