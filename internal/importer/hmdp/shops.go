@@ -2,8 +2,6 @@ package hmdp
 
 import (
 	"context"
-	"maps"
-	"slices"
 
 	"github.com/tandian/tandian/ent"
 	entshop "github.com/tandian/tandian/ent/shop"
@@ -44,7 +42,6 @@ func (r *run) importShops(ctx context.Context) (err error) {
 	r.shops, err = table[*ent.ShopCreate]{
 		from: "tb_shop", as: "shops", convert: r.convertShop,
 		save: func(ctx context.Context, tx *outbox.Tx, rows []*ent.ShopCreate) (int, error) {
-			r.Shops.DropMaps(tx, slices.Collect(maps.Values(r.types))...)
 			return len(rows), r.Shops.Insert(ctx, tx, rows)
 		},
 	}.loadKeyed(ctx, r, func() selector {
