@@ -36,16 +36,17 @@ test("isOpen agrees with the opening_hours library on New York's restaurants", {
   const { edges } = await server.ask<any>(admin, "{ shops(first: 1) { edges { node { id } } } }");
   const id = edges[0].node.id;
 
-  /** Gives the shop these hours, and asks about each time. One object may have only 30 aliases of a field. */
+  /** Gives the shop these hours, and asks about each time. A query may have only 30 aliases of a field. */
   async function askServer(text: string, times: Date[]): Promise<(boolean | null)[]> {
-    const groups: string[] = [];
+    const input = `{ openHours: ${JSON.stringify(text)} }`;
+    await server.ask(admin, `mutation { updateShop(id: "${id}", input: ${input}) { shop { id } } }`);
+    const answers: (boolean | null)[] = [];
     for (let first = 0; first < times.length; first += 30) {
       const fields = times.slice(first, first + 30).map((time, i) => `t${i}: isOpen(at: "${time.toISOString()}")`);
-      groups.push(`g${first}: shop { ${fields.join(" ")} }`);
+      const shop = await server.ask<Record<string, boolean | null>>("", `{ shop(id: "${id}") { ${fields.join(" ")} } }`);
+      answers.push(...Object.values(shop));
     }
-    const update = `updateShop(id: "${id}", input: { openHours: ${JSON.stringify(text)} })`;
-    const answer = await server.ask<object>(admin, `mutation { ${update} { ${groups.join(" ")} } }`);
-    return Object.values(answer).flatMap((group) => Object.values(group));
+    return answers;
   }
 
   let readable = 0;
