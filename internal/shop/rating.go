@@ -77,7 +77,7 @@ func voteOf(ctx context.Context, tx *outbox.Tx, shopID, userID int64) (int, erro
 }
 
 // starCounts is how many people gave a shop one star, two, and so on.
-type starCounts [5]int
+type starCounts []int
 
 // RatingCounts returns each shop's five counts, which leave out any imported baseline.
 func (s *Service) RatingCounts(ctx context.Context, ids []int64) ([][]int, error) {
@@ -85,7 +85,7 @@ func (s *Service) RatingCounts(ctx context.Context, ids []int64) ([][]int, error
 	if err != nil {
 		return nil, err
 	}
-	return slice.Map(counts, func(stars *starCounts) []int { return stars[:] }), nil
+	return slice.Map(counts, func(stars *starCounts) []int { return *stars }), nil
 }
 
 func (s *Service) loadRatingCounts(ctx context.Context, ids []int64) (map[int64]*starCounts, error) {
@@ -97,10 +97,10 @@ func (s *Service) loadRatingCounts(ctx context.Context, ids []int64) (map[int64]
 	}
 	counts := make(map[int64]*starCounts, len(ids))
 	for _, id := range ids {
-		counts[id] = &starCounts{}
+		counts[id] = &starCounts{0, 0, 0, 0, 0}
 	}
 	for _, g := range groups {
-		counts[g.Shop][g.Stars-1] = int(g.People)
+		(*counts[g.Shop])[g.Stars-1] = int(g.People)
 	}
 	return counts, nil
 }
