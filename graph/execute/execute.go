@@ -17,14 +17,12 @@ import (
 )
 
 const (
-	// MaxBytes bounds the data of an answer or an event.
-	MaxBytes = 8 << 20
+	// maxQueryBytes bounds the data of a query's answer, and maxOtherBytes that of a mutation or an event.
+	maxQueryBytes = 8 << 20
+	maxOtherBytes = 1 << 20
 	// maxPooledBytes keeps the buffer of a rare, large answer out of the pool.
 	maxPooledBytes = 256 << 10
 )
-
-var errTooLarge = fault.New(fault.QueryTooComplex,
-	"the answer is larger than %d MB; ask for fewer fields or a smaller `first`", MaxBytes>>20)
 
 // Roots are the generated writers of the root types' fields.
 type Roots interface {
@@ -61,7 +59,7 @@ func (e *Executor) Run(ctx context.Context, operation *Operation, observer Obser
 			w.setContext(ctx)
 			result = w.guard(e.writeRoot(w))
 			if w.tooLarge {
-				result = w.Fail(errTooLarge)
+				result = w.Fail(w.errTooLarge())
 				// A mutation has been committed by now, so it loses only its payload.
 				w.tooLarge = isQuery
 			}
@@ -89,9 +87,13 @@ var buffers = sync.Pool{New: func() any { return new([]byte) }}
 func (w *Writer) answer(rootType *ast.Definition, write FieldWriter) ([]byte, error) {
 	buffer := buffers.Get().(*[]byte)
 	w.out, w.field, w.path = (*buffer)[:0], w.operation.Root, w.shortPath[:0]
+	w.maxBytes = maxOtherBytes
+	if rootType == w.operation.Schema.Query {
+		w.maxBytes = maxQueryBytes
+	}
 	result := w.Object(rootType.Name, write)
 	if w.tooLarge {
-		return nil, errTooLarge
+		return nil, w.errTooLarge()
 	}
 	if result != Written {
 		w.out = append(w.out[:0], "null"...)
@@ -103,4 +105,9 @@ func (w *Writer) answer(rootType *ast.Definition, write FieldWriter) ([]byte, er
 	*buffer = w.out
 	buffers.Put(buffer)
 	return data, nil
+}
+
+func (w *Writer) errTooLarge() error {
+	return fault.New(fault.QueryTooComplex,
+		"the answer is larger than %d MB; ask for fewer fields or a smaller `first`", w.maxBytes>>20)
 }

@@ -33,6 +33,7 @@ type Writer struct {
 	operation *Operation
 	observer  Observer
 	out       []byte
+	maxBytes  int
 	tooLarge  bool
 	panicked  bool
 	// introspected counts the fields that gqlgen's executor has resolved.
@@ -137,7 +138,7 @@ func (w *Writer) listType() *ast.Type {
 // settle finishes the value that began at start. It returns false if the value's parent must become null.
 func (w *Writer) settle(start int, result Result, valueType *ast.Type) bool {
 	if result == Written {
-		w.tooLarge = w.tooLarge || len(w.out) > MaxBytes
+		w.tooLarge = w.tooLarge || len(w.out) > w.maxBytes
 		return true
 	}
 	if result == Null && valueType.NonNull {

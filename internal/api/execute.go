@@ -58,6 +58,10 @@ func (s *Server) start(from caller, in *request) (answer response, subscription 
 	if err != nil {
 		return e.failure(err), nil
 	}
+	// A mutation has been committed by now, so its answer is sent even if the allowance cannot pay for it.
+	if err := s.spend(ctx, e.by, len(data)/answerBytesPerPoint); err != nil && e.operation.Writes == 0 {
+		return e.failure(err), nil
+	}
 	return response{data: data, errors: e.takeErrors()}, nil
 }
 
@@ -70,14 +74,18 @@ func (s *Server) prepare(ctx context.Context, e *execution, from caller, in *req
 	if err != nil {
 		return err
 	}
+	if points := len(text) * pointsPerQueryByte; points >= pointsPerRequest && !s.planner.Knows(text) {
+		if err := s.spend(ctx, e.by, min(points, maxReadingPoints)); err != nil {
+			return err
+		}
+	}
 	if e.operation, err = s.planner.Plan(text, in.OperationName, in.Variables); err != nil {
 		return err
 	}
 	s.persist(ctx, from, in)
-	if more := e.operation.Requests - 1; more > 0 { // admit has counted the first.
-		if err := s.count(ctx, requests, e.by, more); err != nil {
-			return err
-		}
+	// This rounds the cost to the nearest request, less the one that admit has counted.
+	if err := s.spend(ctx, e.by, e.operation.Cost-pointsPerRequest/2); err != nil {
+		return err
 	}
 	if e.operation.Definition.Operation != ast.Mutation {
 		return nil

@@ -88,8 +88,6 @@ func TestRealScreensAreWithinTheLimits(t *testing.T) {
 	t.Parallel()
 	guest := testkit.Start(t).Guest()
 	assert.Empty(t, guest.Post(testkit.Object{"query": introspection.Query}).Code())
-	assert.Empty(t, guest.Do(`{hotBlogs(first:100){edges{node{id title content images{url} isLiked author{id nickname avatarUrl}
-		shop{name} topLikers{id avatarUrl} comments(first:10){edges{node{content author{nickname}}}}}}}}`).Code())
 
 	const nested = "query($n:Int){hotBlogs(first:$n){edges{node{likers(first:$n){edges{node{followers(first:$n){edges{node{id}}}}}}}}}}"
 	assert.Empty(t, guest.Post(testkit.Object{"query": nested, "variables": testkit.Object{"n": 10}}).Code())

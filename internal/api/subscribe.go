@@ -14,9 +14,12 @@ import (
 type subscription struct {
 	*execution
 
+	server *Server
 	ctx    context.Context
 	events *execute.Stream
 	end    func()
+	// unpaid is the cost of recent events, until it adds up to a request.
+	unpaid int
 }
 
 // subscribe opens a stream that lasts until ctx or the session ends, or else
@@ -40,7 +43,7 @@ func (s *Server) subscribe(ctx context.Context, e *execution) (opened *subscript
 		return nil, response{errors: e.takeErrors()}
 	}
 	s.metrics.subscriptions.Inc()
-	return &subscription{execution: e, ctx: actor.With(ctx, e.by), events: events, end: func() {
+	return &subscription{execution: e, server: s, ctx: actor.With(ctx, e.by), events: events, end: func() {
 		end()
 		s.metrics.subscriptions.Dec()
 	}}, response{}
@@ -59,6 +62,9 @@ func (sub *subscription) stream(send func(response) error) (last response) {
 		if errors.Is(err, io.EOF) || sub.ctx.Err() != nil {
 			return response{}
 		}
+		if err == nil {
+			err = sub.payFor(data)
+		}
 		if err != nil {
 			return sub.failure(err)
 		}
@@ -66,4 +72,11 @@ func (sub *subscription) stream(send func(response) error) (last response) {
 			return response{}
 		}
 	}
+}
+
+// payFor spends the subscriber's allowance on an event, as it would be spent on a query.
+func (sub *subscription) payFor(event []byte) error {
+	points := sub.unpaid + sub.operation.Cost + len(event)/answerBytesPerPoint
+	sub.unpaid = points % pointsPerRequest
+	return sub.server.spend(sub.ctx, sub.by, points)
 }

@@ -4,14 +4,9 @@ import "github.com/vektah/gqlparser/v2/ast"
 
 const (
 	// maxCost bounds the points of one operation. graph/schema/cost.graphqls says what a point is.
-	maxCost = 50_000
-	// pointsPerRequest is what one request of a caller's allowance pays for.
-	pointsPerRequest = 2_500
-	maxFirst         = 100
+	maxCost  = 50_000
+	maxFirst = 100
 )
-
-// requestsFor says how many requests a cost counts as. It rounds to the nearest, so a usual screen is one.
-func requestsFor(cost int) int { return max((cost+pointsPerRequest/2)/pointsPerRequest, 1) }
 
 // pricer adds up the cost of a validated operation.
 type pricer struct {

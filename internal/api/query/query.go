@@ -30,8 +30,8 @@ type Operation struct {
 
 	// Writes counts the root fields of a mutation.
 	Writes int
-	// Requests is how much of the caller's allowance the operation spends, at least 1.
-	Requests int
+	// Cost is in points, for each event if the operation is a subscription.
+	Cost int
 }
 
 // Planner checks operations against the schema, and remembers good documents.
@@ -61,6 +61,12 @@ func NewPlanner() *Planner {
 		MaximumWeight: cachedBytes,
 		Weigher:       func(text string, doc *document) uint32 { return uint32(len(text) + doc.selections*selectionBytes) },
 	})}
+}
+
+// Knows reports whether a text is cached, so that Plan need not read it.
+func (p *Planner) Knows(text string) bool {
+	_, found := p.documents.GetIfPresent(text)
+	return found
 }
 
 // Plan returns the named operation, or a gqlerror.List or *fault.Error that says why not.
@@ -104,8 +110,8 @@ func (p *Planner) Plan(text, name string, variables map[string]any) (*Operation,
 			Schema: p.schema.Schema, Document: doc.tree, Definition: definition, Variables: variables,
 			Root: root, SharedArguments: shared.constant.arguments, OwnArguments: own.arguments,
 		},
-		Writes:   doc.writes[definition],
-		Requests: requestsFor(cost),
+		Writes: doc.writes[definition],
+		Cost:   cost,
 	}, nil
 }
 

@@ -1,5 +1,6 @@
-// Command gqlgen runs gqlgen with one plugin, which generates the writers that
-// package execute calls. It leaves gqlgen's own output as it is.
+// Command gqlgen runs gqlgen with two plugins. Ours generates the writers that
+// package execute calls, and gqlgen's stubgen the resolvers that graph/oracle
+// tests them with. It leaves gqlgen's own output as it is.
 package main
 
 import (
@@ -9,6 +10,7 @@ import (
 
 	"github.com/99designs/gqlgen/api"
 	"github.com/99designs/gqlgen/codegen/config"
+	"github.com/99designs/gqlgen/plugin/stubgen"
 )
 
 func main() {
@@ -28,5 +30,6 @@ func generate() error {
 	if err := os.RemoveAll(writersFile(settings)); err != nil {
 		return err
 	}
-	return api.Generate(settings, api.AddPlugin(writers{}))
+	stubs := stubgen.New("graph/oracle/stubs_test.go", "Stubs")
+	return api.Generate(settings, api.AddPlugin(writers{}), api.AddPlugin(stubs))
 }
