@@ -90,10 +90,15 @@ func (h *hmdp) dialect() dialect {
 	return dialect{accepted: []byte(`"success":true`), liked: []byte(`"isLike":true`), soldOut: []byte("库存不足")}
 }
 
-func hmdpToken(user int) string { return fmt.Sprint("bench", user) }
+func hmdpToken(user int) string {
+	if user == guest {
+		return ""
+	}
+	return fmt.Sprint("bench", user)
+}
 
-func (h *hmdp) shop(shop int) []byte {
-	return request(http.MethodGet, fmt.Sprint("/shop/", rowOf(shop)), "", "")
+func (h *hmdp) shop(user, shop int) []byte {
+	return request(http.MethodGet, fmt.Sprint("/shop/", rowOf(shop)), hmdpToken(user), "")
 }
 
 func (h *hmdp) viewer(user int) []byte {

@@ -14,12 +14,15 @@ import (
 	"regexp"
 	"syscall"
 	"time"
+
+	"github.com/samber/lo"
 )
 
 type options struct {
 	scale    float64
 	duration time.Duration
 	rounds   int
+	limiter  bool
 	only     *regexp.Regexp
 	profiles string
 	peers    []string
@@ -30,6 +33,7 @@ func main() {
 	flag.Float64Var(&o.scale, "scale", 1, "size of the data: 1 is 10,000 users, 10,000 shops and 100,000 blogs")
 	flag.DurationVar(&o.duration, "time", 5*time.Second, "least length of each run")
 	flag.IntVar(&o.rounds, "rounds", 3, "runs of each kind of work on each server")
+	flag.BoolVar(&o.limiter, "limiter", true, "count every request, against allowances too large to reach")
 	flag.Func("only", "a regular expression for the kinds of work to run", func(text string) (err error) {
 		o.only, err = regexp.Compile("(?i)" + text)
 		return err
@@ -62,7 +66,7 @@ func run(o options) (err error) {
 		data.users, data.shops, len(data.authors), total(data.follows), total(data.likes))
 	ours := &tandian{data: data}
 	defer func() { err = errors.Join(err, ours.close()) }()
-	if err := ours.start(ctx); err != nil {
+	if err := ours.start(ctx, o.limiter); err != nil {
 		return err
 	}
 	targets := []target{ours}
@@ -77,20 +81,29 @@ func run(o options) (err error) {
 	if err := compare(ctx, o, ours, targets); err != nil {
 		return err
 	}
-	// These two add to the data, so they come last.
+	// These add to the data, so they come last.
 	if o.only.MatchString("search") {
 		if err := measureSearch(ctx, o, ours); err != nil {
 			return err
 		}
 	}
 	if o.only.MatchString("subscribers") {
-		return measureSubscribers(ctx, o, ours)
+		if err := measureSubscribers(ctx, o, ours); err != nil {
+			return err
+		}
+	}
+	if o.only.MatchString("noisy neighbours") {
+		return measureNoise(ctx, o, ours)
 	}
 	return nil
 }
 
 // compare interleaves the runs, so that a slow minute of the machine falls on all.
 func compare(ctx context.Context, o options, ours *tandian, targets []target) error {
+	chosen := lo.Filter(works, func(w work, _ int) bool { return o.only.MatchString(w.name) })
+	if len(chosen) == 0 {
+		return nil
+	}
 	bare, err := startFloor(ctx)
 	if err != nil {
 		return err
@@ -103,10 +116,7 @@ func compare(ctx context.Context, o options, ours *tandian, targets []target) er
 		if err := results.measure(ctx, "Floor", bare.server, o.duration, bare.pass); err != nil {
 			return err
 		}
-		for _, w := range works {
-			if !o.only.MatchString(w.name) {
-				continue
-			}
+		for _, w := range chosen {
 			for _, t := range targets {
 				if err := w.run(ctx, o, results, t, ours.data); err != nil {
 					return fmt.Errorf("%s on %s: %w", w.name, t.server().name, err)

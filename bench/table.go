@@ -6,6 +6,8 @@ import (
 	"slices"
 	"time"
 
+	"github.com/samber/lo"
+
 	"github.com/tandian/tandian/internal/platform/slice"
 )
 
@@ -61,20 +63,27 @@ func (r *row) median(column int) float64 {
 	return (values[(len(values)-1)/2] + values[len(values)/2]) / 2
 }
 
+// allCPU is what a request takes of the server and both stores, in µs.
+func (r *row) allCPU() float64 { return r.median(3) + r.median(4) + r.median(5) }
+
 func (t *table) print() {
-	fmt.Println("\n| Work | Server | Requests/s | p50 ms | p99 ms | Server µs | Redis µs | SQL µs | Against the best peer |")
-	fmt.Println("|---|---|--:|--:|--:|--:|--:|--:|--:|")
+	fmt.Println("\n| Work | Server | Requests/s | p50 ms | p99 ms | Server µs | Redis µs | SQL µs | Against the best peer | In all CPU |")
+	fmt.Println("|---|---|--:|--:|--:|--:|--:|--:|--:|--:|")
 	for _, r := range t.rows {
-		best, ratio := 0.0, ""
-		for _, other := range t.rows {
-			if other.work == r.work && other != r {
-				best = max(best, other.median(0))
-			}
-		}
-		if r.server == ourName && best > 0 {
-			ratio = fmt.Sprintf("**%.1f×**", r.median(0)/best)
-		}
-		fmt.Printf("| %s | %s | %.0f | %.1f | %.1f | %.0f | %.0f | %.0f | %s |\n",
-			r.work, r.server, r.median(0), r.median(1), r.median(2), r.median(3), r.median(4), r.median(5), ratio)
+		byRate, byCPU := t.againstPeers(r)
+		fmt.Printf("| %s | %s | %.0f | %.1f | %.1f | %.0f | %.0f | %.0f | %s | %s |\n",
+			r.work, r.server, r.median(0), r.median(1), r.median(2), r.median(3), r.median(4), r.median(5), byRate, byCPU)
 	}
+}
+
+// againstPeers compares one of our rows with the fastest peer, and with the one that takes the least CPU. Rates
+// understate a difference, since the load generator takes its share of the same cores.
+func (t *table) againstPeers(ours *row) (byRate, byCPU string) {
+	peers := lo.Filter(t.rows, func(r *row, _ int) bool { return r.work == ours.work && r != ours })
+	if ours.server != ourName || len(peers) == 0 {
+		return "", ""
+	}
+	bestRate := slices.Max(slice.Map(peers, func(r *row) float64 { return r.median(0) }))
+	leastCPU := slices.Min(slice.Map(peers, (*row).allCPU))
+	return fmt.Sprintf("**%.1f×**", ours.median(0)/bestRate), fmt.Sprintf("%.1f×", leastCPU/ours.allCPU())
 }

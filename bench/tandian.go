@@ -13,6 +13,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/alecthomas/kong"
+	"github.com/samber/lo"
 	"github.com/tidwall/gjson"
 
 	"github.com/tandian/tandian/internal/app"
@@ -22,6 +24,9 @@ import (
 )
 
 const ourName = "Tandian"
+
+// unreachableLimits have the limiter do all its work and refuse nothing.
+var unreachableLimits = []string{"--rate-limit=requests=10000000/1m", "--rate-limit=writes=10000000/1m"}
 
 // tandian is the real binary. stores opens its database in this process, to load and to count.
 type tandian struct {
@@ -34,7 +39,7 @@ type tandian struct {
 	closers  []func() error
 }
 
-func (t *tandian) start(ctx context.Context) (err error) {
+func (t *tandian) start(ctx context.Context, limiter bool) (err error) {
 	if t.postgres, err = daemon.StartPostgres(daemon.PostgresOptions{Fsync: true, Settings: []string{"shared_buffers=1GB"}}); err != nil {
 		return err
 	}
@@ -43,10 +48,12 @@ func (t *tandian) start(ctx context.Context) (err error) {
 		return err
 	}
 	t.closers = append(t.closers, t.redis.Close)
-	t.stores, err = app.Open(ctx, app.Settings{
-		DatabaseURL: t.postgres.URL, RedisURL: t.redis.URL, SessionTTL: time.Hour, OrderTTL: time.Hour, PhoneRegion: "CN", TimeZone: "UTC",
-	}, app.Observers{Log: slog.Default()})
-	if err != nil {
+	var settings app.Settings
+	if err := kong.ApplyDefaults(&settings); err != nil {
+		return err
+	}
+	settings.DatabaseURL, settings.RedisURL = t.postgres.URL, t.redis.URL
+	if t.stores, err = app.Open(ctx, settings, app.Observers{Log: slog.Default()}); err != nil {
 		return err
 	}
 	t.closers = append(t.closers, t.stores.Close)
@@ -55,8 +62,23 @@ func (t *tandian) start(ctx context.Context) (err error) {
 		return err
 	}
 	t.metrics = fmt.Sprint("127.0.0.1:", port)
-	t.process, err = daemon.StartTandian("--database-url", t.postgres.URL, "--redis-url", t.redis.URL,
-		"--rate-limits=false", "--order-ttl=24h", "--admin-phones", phone(t.admin()), "--metrics-listen", t.metrics)
+	if !limiter {
+		return t.serve("--rate-limits=false")
+	}
+	return t.serve(unreachableLimits...)
+}
+
+// serve starts the server with more flags, in place of the one that is running.
+func (t *tandian) serve(flags ...string) (err error) {
+	if t.process != nil {
+		if err := t.process.Stop(); err != nil {
+			return err
+		}
+	}
+	t.process, err = daemon.StartTandian(append([]string{
+		"--database-url", t.postgres.URL, "--redis-url", t.redis.URL, "--metrics-listen", t.metrics,
+		"--order-ttl=24h", "--admin-phones", phone(t.admin()),
+	}, flags...)...)
 	if err == nil {
 		t.closers = append(t.closers, t.process.Close)
 	}
@@ -107,8 +129,8 @@ const (
 	blogFields = "id shop{id} title images{url} content likeCount commentCount publishedAt editedAt author{id nickname avatarUrl} isLiked"
 )
 
-func (t *tandian) shop(shop int) []byte {
-	return graphQL(guest, "query($id:ID!){shop(id:$id){"+shopFields+"}}", t.idVariable(ident.Shop, shop))
+func (t *tandian) shop(user, shop int) []byte {
+	return graphQL(user, "query($id:ID!){shop(id:$id){"+shopFields+"}}", t.idVariable(ident.Shop, shop))
 }
 
 func (t *tandian) viewer(user int) []byte { return graphQL(user, "{viewer{user{nickname}}}", "") }
@@ -130,17 +152,23 @@ func (t *tandian) storedLikes(ctx context.Context, blog int) (int, error) {
 }
 
 func (t *tandian) openSale(ctx context.Context, stock int) (func(int) []byte, func() (int, error), error) {
-	answer, err := call(ctx, t.server(), graphQL(t.admin(), "mutation($input:CreateVoucherInput!){createVoucher(input:$input){voucher{id}}}",
-		fmt.Sprintf(`"input":{"shopId":%q,"title":"Half off","price":5000,"faceValue":10000,"seckill":{"stock":%d,"beginsAt":%q,"endsAt":%q}}`,
-			t.stores.IDs.Encode(ident.Shop, 1), stock, hoursFromNow(-1), hoursFromNow(1))), `"id"`)
-	id := gjson.GetBytes(answer, "data.createVoucher.voucher.id").Str
+	id, err := t.createSale(ctx, stock)
 	buy := func(user int) []byte {
 		return graphQL(user, "mutation($id:ID!){seckillVoucher(id:$id){order{id} userErrors{code}}}", `"id":"`+id+`"`)
 	}
-	return buy, func() (int, error) {
-		return store.SelectOne[int](ctx, t.stores.DB,
-			`SELECT count(*) FROM orders WHERE voucher_id = $1 AND status = 'UNPAID'`, t.stores.IDs.Decode(ident.Voucher, id))
-	}, err
+	return buy, func() (int, error) { return t.storedOrders(ctx, id) }, err
+}
+
+func (t *tandian) createSale(ctx context.Context, stock int) (id string, err error) {
+	answer, err := call(ctx, t.server(), graphQL(t.admin(), "mutation($input:CreateVoucherInput!){createVoucher(input:$input){voucher{id}}}",
+		fmt.Sprintf(`"input":{"shopId":%q,"title":"Half off","price":5000,"faceValue":10000,"seckill":{"stock":%d,"beginsAt":%q,"endsAt":%q}}`,
+			t.stores.IDs.Encode(ident.Shop, 1), stock, hoursFromNow(-1), hoursFromNow(1))), `"id"`)
+	return gjson.GetBytes(answer, "data.createVoucher.voucher.id").Str, err
+}
+
+func (t *tandian) storedOrders(ctx context.Context, voucher string) (int, error) {
+	return store.SelectOne[int](ctx, t.stores.DB,
+		`SELECT count(*) FROM orders WHERE voucher_id = $1 AND status = 'UNPAID'`, t.stores.IDs.Decode(ident.Voucher, voucher))
 }
 
 func hoursFromNow(hours time.Duration) string {
@@ -157,7 +185,7 @@ func (t *tandian) profile(ctx context.Context, o options, work string) (wait fun
 		defer close(done)
 		path := fmt.Sprint("/debug/pprof/profile?seconds=", max(int(o.duration.Seconds()), 1))
 		profile, err := call(ctx, server{address: t.metrics}, request(http.MethodGet, path, "", ""), "")
-		file := filepath.Join(o.profiles, strings.ToLower(strings.Fields(work)[0])+".prof")
+		file := filepath.Join(o.profiles, lo.KebabCase(work)+".prof")
 		if err := errors.Join(err, os.MkdirAll(o.profiles, 0o755), os.WriteFile(file, profile, 0o644)); err != nil {
 			log.Print("-profiles: ", err)
 		}

@@ -36,7 +36,8 @@ func (t *tandian) load(ctx context.Context) error {
 			SELECT '+86' || p, n, a, now(), ers, ing FROM unnest($1::text[], $2::text[], $3::text[], $4::bigint[], $5::bigint[]) AS u(p, n, a, ers, ing)`,
 			slice.Map(users, phone), slice.Map(users, nickname), slice.Map(users, func(user int) string { return photo("avatar", user) }),
 			occurrences(followees, d.users), occurrences(followers, d.users))
-		exec(`INSERT INTO sessions (id, user_id, token_hash, expires_at) SELECT id, id, sha256($1), now() + interval '184 hours' FROM users`, sessionSecret)
+		exec(`INSERT INTO sessions (user_id, token_hash, expires_at) SELECT id, sha256($1), now() + interval '184 hours' FROM users ORDER BY id`,
+			sessionSecret)
 		exec(`INSERT INTO follows (follower_id, followee_id, followed_at) SELECT a, b, $3 FROM unnest($1::bigint[], $2::bigint[]) AS u(a, b)`,
 			followers, followees, yesterday)
 		exec(`INSERT INTO blogs (author_id, title, image_urls, like_count, content, shop_id, score)
@@ -64,6 +65,18 @@ func (t *tandian) tidy(ctx context.Context) error {
 		}
 	}
 	return nil
+}
+
+// growShops adds shops until there are count of them.
+func (t *tandian) growShops(ctx context.Context, count int) error {
+	present, err := t.stores.DB.Ent().Shop.Query().Count(ctx)
+	if err != nil {
+		return err
+	}
+	if err := t.addShops(ctx, present, count); err != nil {
+		return err
+	}
+	return t.tidy(ctx)
 }
 
 func (t *tandian) addShops(ctx context.Context, from, to int) error {

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"strings"
 	"sync/atomic"
 	"time"
 )
@@ -14,7 +15,7 @@ type target interface {
 	server() server
 	dialect() dialect
 
-	shop(shop int) []byte
+	shop(user, shop int) []byte
 	viewer(user int) []byte
 	hot(user int) []byte
 	feed(user int) []byte
@@ -34,10 +35,14 @@ type work struct {
 	warm, pass func(ctx context.Context, t target, d *dataset) (pass, error)
 }
 
-const crowd = 10_000
+const (
+	crowd        = 10_000
+	shopsAsGuest = "Shop by ID"
+)
 
 var works = []work{
-	{"Shop by ID", readShops, readShops},
+	{shopsAsGuest, readShops(false), readShops(false)},
+	{"Shop by ID, signed in", readShops(true), readShops(true)},
 	{"Hot page", readHot, readHot},
 	{"Feed page", readFeeds, readFeeds},
 	{"Likes on one blog", showUp, toggleLikes},
@@ -51,7 +56,7 @@ func (w work) run(ctx context.Context, o options, results *table, t target, d *d
 		return err
 	}
 	ours, isOurs := t.(*tandian)
-	if !isOurs && w.name != "Shop by ID" { // hmdp caches nothing for a user
+	if !isOurs && !strings.HasPrefix(w.name, shopsAsGuest) { // hmdp caches nothing for a user
 		warm.count = min(warm.count, 1000)
 	}
 	if _, err := drive(ctx, t.server(), warm, time.Hour); err != nil {
@@ -73,11 +78,16 @@ func expect(answer []byte, text string) error {
 	return nil
 }
 
-func readShops(_ context.Context, t target, d *dataset) (pass, error) {
-	return pass{count: d.shops, step: func(i int, send sender) error {
-		shop := scattered(i, d.shops)
-		return expect(send(t.shop(shop)), `"`+address(shop)+`"`)
-	}}, nil
+func readShops(signedIn bool) func(context.Context, target, *dataset) (pass, error) {
+	return func(_ context.Context, t target, d *dataset) (pass, error) {
+		return pass{count: d.shops, step: func(i int, send sender) error {
+			user, shop := guest, scattered(i, d.shops)
+			if signedIn {
+				user = i % d.users
+			}
+			return expect(send(t.shop(user, shop)), `"`+address(shop)+`"`)
+		}}, nil
+	}
 }
 
 func showUp(_ context.Context, t target, d *dataset) (pass, error) {
