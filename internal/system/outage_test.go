@@ -15,12 +15,14 @@ import (
 )
 
 func TestLifeGoesOnWithoutRedisAndHealsWithIt(t *testing.T) {
+	t.Parallel()
 	testkit.NeedTime(t)
 	for outage, steps := range map[string][2]func(*daemon.Process) error{
 		"stopped": {(*daemon.Process).Kill, (*daemon.Process).Start},
 		"frozen":  {(*daemon.Process).Freeze, (*daemon.Process).Thaw},
 	} {
 		t.Run(outage, func(t *testing.T) {
+			t.Parallel()
 			redis, onOwnRedis := testkit.OwnRedis(t)
 			site := testkit.Start(t, onOwnRedis, func(s *testkit.Settings) { s.RateLimits = true })
 			sale, reader, ann, bo := site.Sale(5), site.User(1), site.User(2), site.User(3)
@@ -81,6 +83,7 @@ func TestRequestsFailWhilePostgresIsFrozenAndWorkAfter(t *testing.T) {
 }
 
 func TestASentinelFailoverUnderLoadLosesNothingAcknowledged(t *testing.T) {
+	t.Parallel()
 	testkit.NeedTime(t)
 	testkit.NeedRealStores(t)
 	sentinel, err := daemon.StartSentinel()

@@ -36,6 +36,8 @@ func live(t *testing.T, url string) *testkit.Client {
 }
 
 func TestTheSameTokensGetTheSameAnswersAfterAKillWithNoRedis(t *testing.T) {
+	t.Parallel()
+	testkit.NeedTime(t)
 	check := func(t *testing.T, server *daemon.Tandian, emptyRedis func() error) {
 		reader := live(t, server.URL)
 		before := reader.Do(everything).Body
@@ -52,6 +54,7 @@ func TestTheSameTokensGetTheSameAnswersAfterAKillWithNoRedis(t *testing.T) {
 }
 
 func TestSIGTERMFinishesRequestsAndLetsSubscribersResume(t *testing.T) {
+	t.Parallel()
 	server := serve(t)
 	guest := testkit.Connect(t, server.URL)
 	reader, writer := guest.SignIn(testkit.Phone(1)), guest.SignIn(testkit.Phone(2))
@@ -73,6 +76,8 @@ func TestSIGTERMFinishesRequestsAndLetsSubscribersResume(t *testing.T) {
 }
 
 func TestABackupRestoresRowsAndImages(t *testing.T) {
+	t.Parallel()
+	testkit.NeedTime(t)
 	redis, _ := testkit.OwnRedis(t)
 	original, restored, folder := testkit.NewDatabase(t), testkit.NewDatabase(t), t.TempDir()
 	server := serve(t, "--database-url", original, "--redis-url", redis.URL)
@@ -99,6 +104,7 @@ func TestABackupRestoresRowsAndImages(t *testing.T) {
 	assert.Equal(t, http.StatusOK, reader.Fetch(image).Status)
 }
 
+// This test and the next are not parallel: they keep the cores busy, and would slow those that race a deadline.
 func TestFiveThousandSubscribersLeaveNothingBehind(t *testing.T) {
 	port, err := daemon.FreePort()
 	require.NoError(t, err)

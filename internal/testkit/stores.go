@@ -59,7 +59,7 @@ func NewDatabase(t testing.TB) string { return copyDatabase(t, "template1") }
 
 func copyDatabase(t testing.TB, template string) string {
 	name := "tandian_test_" + strings.ToLower(rand.Text())
-	administer(t, "CREATE DATABASE "+name+" TEMPLATE "+template)
+	administer(t, "CREATE DATABASE "+name+" TEMPLATE "+template+" STRATEGY file_copy") // Twice as fast as the default.
 	t.Cleanup(func() { administer(t, "DROP DATABASE "+name+" WITH (FORCE)") })
 	return urlOfDatabase(t, name)
 }
