@@ -54,7 +54,7 @@ func main() {
 	}
 }
 
-func run(o options) (err error) {
+func run(o options) error {
 	if o.scale < 0.01 || o.scale > 100 || o.rounds < 1 {
 		return errors.New("-scale must be from 0.01 to 100, and -rounds at least 1")
 	}
@@ -62,6 +62,24 @@ func run(o options) (err error) {
 	defer stop()
 
 	data := generate(o.scale)
+	if len(o.works()) > 0 || o.only.MatchString("search") || o.only.MatchString("subscribers") {
+		if err := onNewSite(ctx, o, data, measureSpeed); err != nil {
+			return err
+		}
+	}
+	if o.only.MatchString("noisy neighbours") {
+		return onNewSite(ctx, o, data, measureNoise)
+	}
+	return nil
+}
+
+// works returns the rows of the comparison that -only has chosen.
+func (o options) works() []work {
+	return lo.Filter(works, func(w work, _ int) bool { return o.only.MatchString(w.name) })
+}
+
+// onNewSite runs a measurement on a server and stores of its own.
+func onNewSite(ctx context.Context, o options, data *dataset, measure func(context.Context, options, *tandian) error) (err error) {
 	log.Printf("loading %d users, %d shops, %d blogs, %d follows and %d likes",
 		data.users, data.shops, len(data.authors), total(data.follows), total(data.likes))
 	ours := &tandian{data: data}
@@ -69,38 +87,36 @@ func run(o options) (err error) {
 	if err := ours.start(ctx, o.limiter); err != nil {
 		return err
 	}
+	return measure(ctx, o, ours)
+}
+
+func measureSpeed(ctx context.Context, o options, ours *tandian) error {
 	targets := []target{ours}
 	for _, text := range o.peers {
-		peer, err := openHmdp(ctx, text, data)
+		peer, err := openHmdp(ctx, text, ours.data)
 		if err != nil {
 			return fmt.Errorf("-hmdp: %w", err)
 		}
 		targets = append(targets, peer)
 	}
-
 	if err := compare(ctx, o, ours, targets); err != nil {
 		return err
 	}
-	// These add to the data, so they come last.
+	// These two add to the data, so they come last.
 	if o.only.MatchString("search") {
 		if err := measureSearch(ctx, o, ours); err != nil {
 			return err
 		}
 	}
 	if o.only.MatchString("subscribers") {
-		if err := measureSubscribers(ctx, o, ours); err != nil {
-			return err
-		}
-	}
-	if o.only.MatchString("noisy neighbours") {
-		return measureNoise(ctx, o, ours)
+		return measureSubscribers(ctx, o, ours)
 	}
 	return nil
 }
 
 // compare interleaves the runs, so that a slow minute of the machine falls on all.
 func compare(ctx context.Context, o options, ours *tandian, targets []target) error {
-	chosen := lo.Filter(works, func(w work, _ int) bool { return o.only.MatchString(w.name) })
+	chosen := o.works()
 	if len(chosen) == 0 {
 		return nil
 	}
