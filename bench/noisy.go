@@ -15,7 +15,7 @@ func measureNoise(ctx context.Context, o options, t *tandian) error {
 	defer cancel()
 	shops, length := int(200_000*min(o.scale, 1)), 6*o.duration
 	log.Printf("noisy neighbours, on %d shops", shops)
-	if err := t.growShops(ctx, shops); err != nil {
+	if err := t.growCity(ctx, t.data.shops, shops); err != nil {
 		return err
 	}
 	// --dev returns login codes, and the trusted proxy lets one machine speak for many addresses.

@@ -39,6 +39,8 @@ func costlyQueries(longBlog string) []stretchy {
 			field: "shops(filter:{near:{latitude:30.65, longitude:120.1<N>}, radiusMeters:50000})" + shops},
 		{name: "<N> searches of the whole town for a common letter, by rating", aliased: true, signedIn: true,
 			field: `shops(orderBy:RATING, filter:{text:"e", near:{latitude:30.25, longitude:120.1<N>}, radiusMeters:50000})` + shops},
+		{name: "<N> searches for many short and misspelt words", aliased: true,
+			field: `shops(filter:{query:"e o a r l noodels bakrey goldne <N>"})` + shops},
 	}
 }
 

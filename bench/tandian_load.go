@@ -67,18 +67,6 @@ func (t *tandian) tidy(ctx context.Context) error {
 	return nil
 }
 
-// growShops adds shops until there are count of them.
-func (t *tandian) growShops(ctx context.Context, count int) error {
-	present, err := t.stores.DB.Ent().Shop.Query().Count(ctx)
-	if err != nil {
-		return err
-	}
-	if err := t.addShops(ctx, present, count); err != nil {
-		return err
-	}
-	return t.tidy(ctx)
-}
-
 func (t *tandian) addShops(ctx context.Context, from, to int) error {
 	for ; from < to; from += 500 {
 		records := slice.Map(upTo(min(500, to-from)), func(i int) shop.Record {
