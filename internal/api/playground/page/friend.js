@@ -1,71 +1,55 @@
-// GraphiQL ends a subscription when its tab is left, so a newcomer alone would
-// never see an event arrive. This plays a second person, through the public API.
+// GraphiQL ends a subscription when its tab is left, so a newcomer alone would never see an
+// event arrive. The page plays a second person, through the public API.
 
-import { endpoint } from "./fetcher.js";
-import { forget, keep, recall } from "./memory.js";
+import { ask } from "./api.js";
+import { authorizationFor, whoIs } from "./session.js";
 
-const phone = "13800000002";
+/** @import { Viewer } from "./session.js" */
 
 /**
- * Runs one mutation and returns its payload, or throws why it was refused.
- * @template Payload
- * @param {string | null} token
- * @param {string} query
- * @param {Record<string, unknown>} variables
- * @returns {Promise<Payload>}
+ * Something that the friend can do for the user who is listening. It returns a sentence that says what happened.
+ * @typedef {(listener: Party, friend: Party) => Promise<string>} Favour
+ * @typedef {Viewer & {authorization: string | null}} Party
  */
-async function mutate(token, query, variables) {
-  const response = await fetch(endpoint, {
-    method: "POST",
-    headers: { "Content-Type": "application/json", ...(token && { Authorization: `Bearer ${token}` }) },
-    body: JSON.stringify({ query, variables }),
+
+// The second is for a listener who is the first. Both live in the sample town, if there is one.
+const friendPhones = ["+8613800000002", "+8613800000003"];
+
+/**
+ * @param {string | null} authorization
+ * @returns {Promise<Party>}
+ */
+async function partyOf(authorization) {
+  const viewer = await whoIs(authorization);
+  if (!viewer) throw new Error("Sign in first.");
+  return { ...viewer, authorization };
+}
+
+/**
+ * Signs a friend in, and has them do a favour for the sender of the header.
+ * @param {Favour} favour
+ * @param {string | null} authorization
+ */
+export async function callFriend(favour, authorization) {
+  const listener = await partyOf(authorization);
+  const phone = friendPhones[listener.phone === friendPhones[0] ? 1 : 0];
+  return favour(listener, await partyOf(await authorizationFor(phone)));
+}
+
+/** @type {Favour} */
+export async function publishBlog(listener, friend) {
+  // A blog reaches only its author's followers.
+  await ask(listener.authorization, "mutation ($id: ID!) { followUsers(ids: [$id]) { userErrors { message } } }", {
+    id: friend.user.id,
   });
-  /** @type {{data: {payload: Payload & {userErrors: {message: string}[]}}, errors?: {message: string}[]}} */
-  const { data, errors } = await response.json();
-  const refusal = errors?.[0] ?? data.payload.userErrors[0];
-  if (refusal) throw new Error(refusal.message);
-  return data.payload;
-}
-
-async function signInFriend() {
-  /** @type {{devCode: string}} */
-  const { devCode } = await mutate(
-    null,
-    `mutation ($phone: String!) {
-      payload: sendLoginCode(phone: $phone) { devCode userErrors { message } }
-    }`,
-    { phone },
-  );
-  /** @type {{token: string}} */
-  const { token } = await mutate(
-    null,
-    `mutation ($phone: String!, $code: String!) {
-      payload: login(phone: $phone, code: $code) { token userErrors { message } }
-    }`,
-    { phone, code: devCode },
-  );
-  keep("friendToken", token);
-  return token;
-}
-
-/** Publishes a blog as the demo account that the tour's user follows, and says so. */
-export async function publishAsFriend() {
   const input = {
     title: "No queue at the noodle counter",
     content: `Walked straight in at ${new Date().toLocaleTimeString()}. Come now, I am saving you a stool.`,
   };
-  try {
-    /** @type {{blog: {author: {nickname: string}}}} */
-    const { blog } = await mutate(
-      recall("friendToken") ?? (await signInFriend()),
-      `mutation ($input: PublishBlogInput!) {
-        payload: publishBlog(input: $input) { blog { author { nickname } } userErrors { message } }
-      }`,
-      { input },
-    );
-    return `${blog.author.nickname} (${phone}) published a blog for their followers.`;
-  } catch (error) {
-    forget("friendToken");
-    return `The friend could not publish: ${error instanceof Error ? error.message : error}`;
-  }
+  await ask(
+    friend.authorization,
+    "mutation ($input: PublishBlogInput!) { publishBlog(input: $input) { userErrors { message } } }",
+    { input },
+  );
+  return `You follow ${friend.user.nickname}, who has just published a blog.`;
 }

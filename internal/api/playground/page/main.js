@@ -1,38 +1,55 @@
+import { Bar } from "./bar.js";
+import { useCaller } from "./caller.js";
 import { fetcher } from "./fetcher.js";
-import { publishAsFriend } from "./friend.js";
-import { forget, recall, watch } from "./memory.js";
+import { Helper } from "./helper.js";
+import { prepareTabs } from "./tabs.js";
 import { tour } from "./tour.js";
 
-const { createElement: h, useEffect, useState, useSyncExternalStore } = React;
-const { Button, useExecutionContext } = GraphiQL.React;
+const { createElement: h, Fragment, useEffect } = React;
+const { useEditorContext, useExecutionContext } = GraphiQL.React;
 
-/** @param {import("./memory.js").Name} name */
-const useRecalled = (name) => useSyncExternalStore(watch, () => recall(name));
+/** @param {string} id */
+const element = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
 
-function StatusBar() {
-  const token = useRecalled("token");
-  const nickname = useRecalled("nickname");
-  // Only a server that hands out codes lets the page sign a friend in. Any other would text a stranger.
-  const handsOutCodes = useRecalled("devCode") !== null;
-  const { isSubscribed } = useExecutionContext({ nonNull: true });
-  const [news, setNews] = useState("");
-  useEffect(() => setNews(""), [isSubscribed]);
+/** GraphiQL hears Ctrl-Enter only inside an editor, and on a new page none has the focus. */
+function useRunKey() {
+  const { run } = useExecutionContext({ nonNull: true });
+  useEffect(() => {
+    /** @param {KeyboardEvent} event */
+    function onKeyDown(event) {
+      if (event.key !== "Enter" || !(event.ctrlKey || event.metaKey) || event.defaultPrevented) return;
+      event.preventDefault();
+      run();
+    }
+    addEventListener("keydown", onKeyDown);
+    return () => removeEventListener("keydown", onKeyDown);
+  }, [run]);
+}
 
-  const identity = token ? `Signed in as ${nickname ?? "the last user to log in"}.` : "Not signed in.";
+/** All that the page adds to GraphiQL. It is rendered inside it, where its state can be read. */
+function Guide() {
+  const { tabs, activeTabIndex, queryEditor } = useEditorContext({ nonNull: true });
+  const { stop } = useExecutionContext({ nonNull: true });
+  const caller = useCaller();
+  useRunKey();
+  useEffect(() => queryEditor?.setOption("lineWrapping", true), [queryEditor]);
+  // A running subscription would go on as the last person.
+  useEffect(() => stop(), [caller.authorization]);
+
+  const tab = tour.find(({ name }) => name === tabs[activeTabIndex].title);
   return h(
-    "div",
-    { className: "status-bar" },
-    h("span", { role: "status" }, news || identity),
-    isSubscribed && handsOutCodes && h(Button, { onClick: () => publishAsFriend().then(setNews) }, "Publish as a friend"),
-    token && !isSubscribed && h(Button, { onClick: () => forget("token", "nickname") }, "Forget token"),
+    Fragment,
+    null,
+    ReactDOM.createPortal(h(Bar, { caller }), element("bar")),
+    h(Helper, { tab, caller }),
   );
 }
 
-ReactDOM.createRoot(/** @type {HTMLElement} */ (document.getElementById("playground"))).render(
+prepareTabs();
+ReactDOM.createRoot(element("playground")).render(
   h(
     GraphiQL,
-    { fetcher, defaultTabs: tour, defaultEditorToolsVisibility: "variables" },
-    h(GraphiQL.Logo, null, "Tandian"),
-    h(GraphiQL.Footer, null, h(StatusBar)),
+    { fetcher, defaultEditorToolsVisibility: "variables", shouldPersistHeaders: false },
+    h(GraphiQL.Footer, null, h(Guide)),
   ),
 );

@@ -1,26 +1,54 @@
-// The tabs that the playground opens on, written for the --demo town.
+// The tabs that the playground opens on, in order. To add one, add an entry: the browser test runs
+// every tab, and fails on any error or refusal. Keep lines within 46 columns, to fit a window of 1,024 px.
+
+import { publishBlog } from "./friend.js";
+import { server } from "./server.js";
+
+/** @import { Answer, Variables } from "./api.js" */
+/** @import { Favour } from "./friend.js" */
 
 /**
- * @param {string} query
- * @param {Record<string, string>} [variables]
+ * @typedef {object} Tab
+ * @property {string} name The name of the operation in query.
+ * @property {string} query
+ * @property {Variables} [variables] They may hold the {{name}} of a value that an earlier tab provides.
+ * @property {Record<string, Provided>} [provides]
+ * @property {{role: string, otherwise: string}} [as] Who must run it: the role of one of the sample town's
+ *   people, and what to say on a server that does not offer that person.
+ * @property {{label: string, favour: Favour, otherwise: string}} [friend] For a subscription: a button that causes
+ *   an event, and what to say on a server where the page cannot play a friend.
  */
-const tab = (query, variables) => ({
-  query: query.trimStart(),
-  variables: variables && JSON.stringify(variables, null, 2),
-});
 
-const phone = "13800000001";
+/**
+ * @typedef {object} Provided
+ * @property {(answer: Answer, variables: Variables) => unknown} find
+ * @property {string} otherwise Completes a sentence that begins with the tab's name, if find found nothing.
+ */
 
+/**
+ * @param {Answer | undefined} connection
+ * @returns {Answer[]}
+ */
+const nodes = (connection) => connection?.edges?.flatMap((/** @type {Answer} */ edge) => edge.node ?? []) ?? [];
+
+/** @param {Answer} voucher */
+const isOnSale = ({ seckill }) => Date.parse(seckill?.beginsAt) <= Date.now() && Date.now() < Date.parse(seckill.endsAt);
+
+function whereCodesGo() {
+  if (server.textsCodes) return "This server\n# texts it, so type your own phone under\n# Variables.";
+  if (server.returnsCodes) return "This server\n# puts it in the answer. Any phone will do,\n# and a new one makes a new account.";
+  return "This server\n# will refuse; the note above says why. Guests\n# can still run HotBlogs and FindSale.";
+}
+
+/** @type {Tab[]} */
 export const tour = [
-  tab(
-    `
-# Welcome to Tandian. Run the tabs from left to
-# right, each with the pink button or
-# Ctrl-Enter.
+  {
+    name: "SendCode",
+    query: `
+# Welcome to Tandian. Run the tabs in order,
+# each with the pink button or Ctrl-Enter.
 #
-# First ask for a login code. A server started
-# with --demo puts it in the answer; any other
-# sends it to the phone.
+# First ask for a login code. ${whereCodesGo()}
 
 mutation SendCode($phone: String!) {
   sendLoginCode(phone: $phone) {
@@ -29,33 +57,45 @@ mutation SendCode($phone: String!) {
     userErrors { code message }
   }
 }`,
-    { phone },
-  ),
-  tab(
-    `
-# Trade the code for a token. From here on this
-# page sends
+    variables: { phone: server.phone || "your phone" },
+    provides: {
+      phone: { find: (_, { phone }) => phone, otherwise: "had no $phone. Type yours over {{phone}}." },
+      devCode: {
+        find: (answer) => answer.sendLoginCode?.devCode,
+        otherwise: server.textsCodes
+          ? "texts the code. Type the one that you received over {{devCode}}."
+          : "got no code. Its answer says why.",
+      },
+    },
+  },
+  {
+    name: "SignIn",
+    query: `
+# Trade the code for a token. From here on
+# this page sends it as the header
 #   Authorization: Bearer TOKEN
-# unless you set that header yourself.
 #
-# A {{name}} under Variables is filled in by
-# this page from an earlier answer. You can type
-# a value over it.
+# A {{name}} under Variables is filled in from
+# an earlier tab. You can type a value over it.
 
-mutation SignIn($phone: String!, $code: String!) {
+mutation SignIn(
+  $phone: String!
+  $code: String!
+) {
   login(phone: $phone, code: $code) {
     token
-    viewer { user { nickname followingCount } }
+    viewer { user { nickname } }
     userErrors { code message }
   }
 }`,
-    { phone, code: "{{devCode}}" },
-  ),
-  tab(`
+    variables: { phone: "{{phone}}", code: "{{devCode}}" },
+  },
+  {
+    name: "HotBlogs",
+    query: `
 # The most liked blogs, each with its first
-# likers. For the next page, add  after:
-# "<endCursor>". Ctrl-Space lists the other
-# fields.
+# likers. For the next page, pass endCursor as
+# after. Ctrl-Space lists the other fields.
 
 query HotBlogs {
   hotBlogs(first: 3) {
@@ -72,11 +112,20 @@ query HotBlogs {
     }
     pageInfo { hasNextPage endCursor }
   }
-}`),
-  tab(
-    `
+}`,
+    provides: {
+      blogId: {
+        // A blog that is not liked yet shows the count rising.
+        find: ({ hotBlogs }) => (nodes(hotBlogs).find((blog) => !blog.isLiked) ?? nodes(hotBlogs)[0])?.id,
+        otherwise: "found no blog, so there is none to like.",
+      },
+    },
+  },
+  {
+    name: "Like",
+    query: `
 # Like a blog from the hot list. Run it again
-# and the count stays; change likeBlog to
+# and the count stays. Change likeBlog to
 # unlikeBlog to take it back.
 
 mutation Like($id: ID!) {
@@ -85,31 +134,37 @@ mutation Like($id: ID!) {
     userErrors { code message }
   }
 }`,
-    { id: "{{blogId}}" },
-  ),
-  tab(`
-# Blogs by the people you follow, newest first.
-# headCursor marks this moment, and the next tab
-# continues from it.
+    variables: { id: "{{blogId}}" },
+  },
+  {
+    name: "Feed",
+    query: `
+# Blogs by the people you follow, newest
+# first. headCursor marks this moment, and the
+# next tab continues from it.
 
 query Feed {
   feed(first: 3) {
     headCursor
     edges {
-      node { title publishedAt author { nickname } }
+      node { title author { nickname } }
     }
     pageInfo { hasNextPage endCursor }
   }
-}`),
-  tab(
-    `
+}`,
+    provides: {
+      headCursor: { find: ({ feed }) => feed?.headCursor, otherwise: "got no cursor. Sign in, and run it again." },
+    },
+  },
+  {
+    name: "WatchFeed",
+    query: `
 # New blogs, live over a WebSocket. Run this,
-# then press "Publish as a friend", which
-# appears under the answer.
+# then look under the answer.
 #
-# Blogs published after $since are replayed
-# first, so a client that reconnects misses
-# none.
+# Blogs published after $since come first, so
+# a client that reconnects misses none. This
+# page resumes from the last cursor it saw.
 
 subscription WatchFeed($since: String) {
   feedUpdated(since: $since) {
@@ -119,17 +174,25 @@ subscription WatchFeed($since: String) {
       title
       content
       author { nickname }
-      likeCount
-      isLiked
     }
   }
 }`,
-    { since: "{{headCursor}}" },
-  ),
-  tab(`
-# The best-rated shop and its vouchers. One with
-# a seckill is a flash sale. Prices are in fen
-# or cents.
+    variables: { since: "{{headCursor}}" },
+    provides: {
+      headCursor: { find: ({ feedUpdated }) => feedUpdated?.cursor, otherwise: "got no cursor. Run Feed again." },
+    },
+    friend: {
+      label: "Publish as a friend",
+      favour: publishBlog,
+      otherwise: "A blog arrives here when someone whom you follow publishes one.",
+    },
+  },
+  {
+    name: "FindSale",
+    query: `
+# The best-rated shop and its vouchers. One
+# with a seckill is a flash sale. Prices are
+# in fen or cents.
 
 query FindSale {
   site { currency }
@@ -152,15 +215,20 @@ query FindSale {
       }
     }
   }
-}`),
-  tab(
-    `
+}`,
+    provides: {
+      saleId: {
+        find: ({ shops }) => nodes(shops).flatMap((shop) => nodes(shop.vouchers)).find(isOnSale)?.id,
+        otherwise: "found no sale that is open, so there is none to win.",
+      },
+    },
+  },
+  {
+    name: "WinSale",
+    query: `
 # Win the flash sale. Run it again for
-# ALREADY_ORDERED and the same order: each user
-# gets one.
-#
-# That ends the tour. The book at the top left
-# opens the reference for every field.
+# ALREADY_ORDERED and the same order: each
+# user gets one.
 
 mutation WinSale($id: ID!) {
   seckillVoucher(id: $id) {
@@ -174,6 +242,31 @@ mutation WinSale($id: ID!) {
     userErrors { code message }
   }
 }`,
-    { id: "{{saleId}}" },
-  ),
+    variables: { id: "{{saleId}}" },
+    provides: {
+      orderId: { find: ({ seckillVoucher }) => seckillVoucher?.order?.id, otherwise: "won no order to pay for." },
+    },
+  },
+  {
+    name: "Pay",
+    query: `
+# Tandian takes no money. Once your payment
+# provider has, your back end says so with an
+# admin's token, and the provider's reference.
+#
+# The book at the top left opens the manual
+# of every field.
+
+mutation Pay($id: ID!, $reference: String!) {
+  confirmOrderPayment(
+    id: $id
+    reference: $reference
+  ) {
+    order { status price }
+    userErrors { code message }
+  }
+}`,
+    variables: { id: "{{orderId}}", reference: "{{orderId}}" },
+    as: { role: "the admin", otherwise: "Only an admin may run this. The server's --admin-phones names them." },
+  },
 ];
