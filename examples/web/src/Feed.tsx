@@ -1,49 +1,63 @@
 import { useMutation, useQuery } from "@apollo/client/react";
-import { type ReactElement, useEffect, useRef } from "react";
-import { setToken } from "./client";
-import { followFeed } from "./live";
-import { type Blog, FEED, LIKE, LOGOUT, UNLIKE } from "./operations";
+import type { Client as Socket } from "graphql-ws";
+import { type ReactElement, useEffect, useEffectEvent, useRef, useState } from "react";
+import { BlogCard } from "./BlogCard";
+import { useLiveFeed } from "./live";
+import { FEED, LOGOUT } from "./operations";
+import { forgetToken } from "./token";
 
-export function Feed(): ReactElement {
-  const { data, error, fetchMore } = useQuery(FEED);
-  const [logout] = useMutation(LOGOUT, { onCompleted: () => setToken(null) });
-  const feed = data?.feed;
-  const after = feed?.pageInfo.hasNextPage ? feed.pageInfo.endCursor : null;
+export function Feed({ token, socket, onReset }: { token: string; socket: Socket; onReset: () => void }): ReactElement {
+  const { data, error, refetch, fetchMore } = useQuery(FEED);
+  const { isConnected, current } = useLiveFeed(socket, data?.feed.headCursor, onReset);
+  const blogs = data?.feed.edges.flatMap(({ node }) => current(node)) ?? [];
+  const after = data?.feed.pageInfo.hasNextPage ? data.feed.pageInfo.endCursor : null;
 
-  const since = useRef<string>(undefined);
-  since.current ??= feed?.headCursor;
-  useEffect(() => (since.current ? followFeed(since.current) : undefined), [since.current]);
-
-  const end = useRef<HTMLParagraphElement>(null);
+  const end = useRef<HTMLDivElement>(null);
+  const [pageError, setPageError] = useState<Error>();
   useEffect(() => {
-    if (!after) return;
-    const observer = new IntersectionObserver(([entry]) => {
-      if (entry?.isIntersecting) void fetchMore({ variables: { after } });
+    if (!after || pageError) return;
+    const observer = new IntersectionObserver((entries) => {
+      if (!entries.some((entry) => entry.isIntersecting)) return;
+      observer.disconnect();
+      fetchMore({ variables: { after } }).catch(setPageError);
     });
     observer.observe(end.current!);
     return () => observer.disconnect();
-  }, [after, fetchMore]);
+  }, [after, pageError, fetchMore]);
+
+  const [logout] = useMutation(LOGOUT);
+  function signOut(): void {
+    // The token goes even if the server is away. Its session then ends by being idle.
+    void logout();
+    forgetToken(token);
+  }
+
+  function footer(): ReactElement {
+    if (error) return <Problem error={error} retry={() => void refetch()} />;
+    if (pageError) return <Problem error={pageError} retry={() => setPageError(undefined)} />;
+    if (!data || after) return <p>Loading…</p>;
+    return <p>{blogs.length > 0 ? "That is all." : "Nothing yet. Blogs by the people you follow will appear here."}</p>;
+  }
 
   return (
     <>
-      <button onClick={() => void logout()}>Sign out</button>
-      {error && <p role="alert">{error.message}</p>}
-      {feed?.edges.map(({ node }) => <BlogCard key={node.id} blog={node} />)}
-      <p ref={end}>{feed && !after ? "That is all." : "Loading…"}</p>
+      <header>
+        <span>{data?.viewer.user.nickname}</span>
+        <button onClick={signOut}>Sign out</button>
+      </header>
+      {!isConnected && <p role="status" className="banner">Connection lost. Reconnecting…</p>}
+      {blogs.map((blog) => <BlogCard key={blog.id} blog={blog} />)}
+      <div ref={end}>{footer()}</div>
     </>
   );
 }
 
-function BlogCard({ blog }: { blog: Blog }): ReactElement {
-  const [click, { data, error }] = useMutation(blog.isLiked ? UNLIKE : LIKE, { variables: { id: blog.id } });
-  const problem = error ?? data?.payload.userErrors[0];
-  return (
-    <article>
-      <h2>{blog.title}</h2>
-      <small>{blog.author.nickname}</small>
-      <p>{blog.content}</p>
-      <button aria-pressed={blog.isLiked} onClick={() => void click()}>♥ {blog.likeCount}</button>
-      {problem && <span role="alert"> {problem.message}</span>}
-    </article>
-  );
+/** Shows an error, and tries again when asked to or after five seconds. */
+function Problem({ error, retry }: { error: { message: string }; retry: () => void }): ReactElement {
+  const onTimeout = useEffectEvent(retry);
+  useEffect(() => {
+    const timeout = setTimeout(() => onTimeout(), 5000);
+    return () => clearTimeout(timeout);
+  }, [error]);
+  return <p role="alert">{error.message} <button onClick={retry}>Try again</button></p>;
 }

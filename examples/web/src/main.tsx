@@ -1,9 +1,25 @@
 import { ApolloProvider } from "@apollo/client/react";
+import { type ReactElement, useReducer, useState } from "react";
 import { createRoot } from "react-dom/client";
-import { client, token } from "./client";
+import { connect } from "./client";
 import { Feed } from "./Feed";
 import { SignIn } from "./SignIn";
+import { useToken } from "./token";
 
-createRoot(document.getElementById("app")!).render(
-  <ApolloProvider client={client}>{token ? <Feed /> : <SignIn />}</ApolloProvider>,
-);
+function App(): ReactElement {
+  const token = useToken();
+  const [resets, reset] = useReducer((count: number) => count + 1, 0);
+  // A new key starts afresh, with an empty cache: for another user, or when the feed has missed too much.
+  return <Session key={`${token} ${resets}`} token={token} onReset={reset} />;
+}
+
+function Session({ token, onReset }: { token: string | null; onReset: () => void }): ReactElement {
+  const [{ client, socket }] = useState(() => connect(token));
+  return (
+    <ApolloProvider client={client}>
+      {token ? <Feed token={token} socket={socket} onReset={onReset} /> : <SignIn />}
+    </ApolloProvider>
+  );
+}
+
+createRoot(document.getElementById("app")!).render(<App />);

@@ -41,8 +41,13 @@ interface FeedPage {
   pageInfo: { hasNextPage: boolean; endCursor: string | null };
 }
 
-export const FEED: TypedDocumentNode<{ feed: FeedPage }, { after?: string | null }> = gql`
+interface Viewer {
+  user: { nickname: string };
+}
+
+export const FEED: TypedDocumentNode<{ viewer: Viewer; feed: FeedPage }, { after?: string | null }> = gql`
   query Feed($after: String) {
+    viewer { id user { id nickname } }
     feed(first: 10, after: $after) {
       headCursor
       edges { cursor node { ...BlogCard } }
@@ -52,7 +57,7 @@ export const FEED: TypedDocumentNode<{ feed: FeedPage }, { after?: string | null
   ${BLOG}
 `;
 
-export interface FeedEvent {
+interface FeedEvent {
   kind: "PUBLISHED" | "EDITED" | "DELETED" | "RESET";
   cursor: string;
   blogId: string | null;
@@ -61,7 +66,7 @@ export interface FeedEvent {
 
 export const FEED_UPDATED: TypedDocumentNode<{ feedUpdated: FeedEvent }, { since: string }> = gql`
   subscription FeedUpdated($since: String) {
-    feedUpdated(since: $since) { kind cursor blogId blog { ...BlogCard } }
+    feedUpdated(since: $since, withEdits: true) { kind cursor blogId blog { ...BlogCard } }
   }
   ${BLOG}
 `;
