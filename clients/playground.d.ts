@@ -1,18 +1,30 @@
 // The globals that the playground's embedded libraries define.
 
-import type { ComponentType, PropsWithChildren } from "react";
-import type { Fetcher } from "../internal/api/playground/page/fetcher.js";
+import type { ComponentProps, ComponentType, PropsWithChildren } from "react";
+
+interface EditorContext {
+  tabs: { title: string; headers: string | null }[];
+  activeTabIndex: number;
+  queryEditor: { setOption(name: string, value: boolean): void } | null;
+}
+
+interface ExecutionContext {
+  isFetching: boolean;
+  isSubscribed: boolean;
+  run(): void;
+  stop(): void;
+}
 
 declare global {
-  const ReactDOM: typeof import("react-dom/client");
+  const ReactDOM: typeof import("react-dom") & typeof import("react-dom/client");
   const React: typeof import("react");
   const GraphiQL: ComponentType<PropsWithChildren<Record<string, unknown>>> & {
-    Logo: ComponentType<PropsWithChildren>;
     Footer: ComponentType<PropsWithChildren>;
-    createFetcher(options: { url: string; subscriptionUrl: string; enableIncrementalDelivery: boolean }): Fetcher;
+    GraphQL: typeof import("graphql");
     React: {
-      Button: ComponentType<PropsWithChildren<{ onClick: () => void }>>;
-      useExecutionContext(options: { nonNull: true }): { isSubscribed: boolean };
+      Button: ComponentType<ComponentProps<"button">>;
+      useEditorContext(options: { nonNull: true }): EditorContext;
+      useExecutionContext(options: { nonNull: true }): ExecutionContext;
     };
   };
 }

@@ -1,24 +1,52 @@
 import assert from "node:assert/strict";
 import { type ChildProcess, spawn } from "node:child_process";
+import { randomUUID } from "node:crypto";
 import { once } from "node:events";
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
 import type { TestContext } from "node:test";
+import pg from "pg";
 
 export const binary = process.env.TANDIAN_BIN ?? join(import.meta.dirname, "../tandian");
 
-/** The real binary with the demo town, in an empty folder. It ends with the test. */
+const { TANDIAN_TEST_DATABASE_URL: databaseURL, TANDIAN_TEST_REDIS_URL: redisURL } = process.env;
+
+/** Under withstores, every server runs on PostgreSQL and Redis. */
+export const hasRealStores = Boolean(databaseURL);
+
+/** In the demo town the reader follows both friends. */
+export const phones = { reader: "13800000001", friend: "13800000002", otherFriend: "13800000003" };
+
+type Stores = Record<string, string | undefined>;
+
+/** Makes an empty database, which goes when withstores ends, and returns the variables that name the stores. */
+export async function newStores(): Promise<Stores> {
+  if (!databaseURL) return {};
+  const name = `tandian_test_${randomUUID().replaceAll("-", "")}`;
+  const postgres = new pg.Client(databaseURL);
+  await postgres.connect();
+  await postgres.query(`CREATE DATABASE ${name}`).finally(() => postgres.end());
+  return { DATABASE_URL: Object.assign(new URL(databaseURL), { pathname: name }).href, REDIS_URL: redisURL };
+}
+
+/** The real binary, in an empty folder and on empty stores. It ends with the test. */
 export class Server {
   root = "";
+  /** What the latest start has written to standard output. */
+  output = "";
   private child?: ChildProcess;
   private readonly folder = mkdtempSync(join(tmpdir(), "tandian-"));
 
-  private constructor(private readonly flags: string[]) {}
+  private constructor(
+    private flags: string[],
+    private readonly env: Stores,
+  ) {}
 
-  static async start(t: TestContext, ...flags: string[]): Promise<Server> {
-    const server = new Server(flags);
+  /** Every setting but the port and the flags given is the default. */
+  static async start(t: TestContext, flags = ["--demo"], env?: Stores): Promise<Server> {
+    const server = new Server(flags, env ?? (await newStores()));
     t.after(async () => {
       await server.stop();
       rmSync(server.folder, { recursive: true });
@@ -31,11 +59,13 @@ export class Server {
     return `${this.root}/graphql`;
   }
 
-  /** Starts the server; after a stop, on the same port. */
-  async run(): Promise<void> {
+  /** Starts the server. After a stop it has the same port and data, and the same flags unless given others. */
+  async run(flags = this.flags): Promise<void> {
+    this.flags = flags;
     const listen = this.root ? new URL(this.root).host : "127.0.0.1:0";
-    const child = spawn(binary, ["--demo", "--rate-limits=false", "--listen", listen, ...this.flags], { cwd: this.folder, env: {} });
+    const child = spawn(binary, ["--listen", listen, ...flags], { cwd: this.folder, env: this.env });
     this.child = child;
+    const greeting = once(child.stdout, "data");
     const log: string[] = [];
     this.root = await new Promise((resolve, reject) => {
       child.on("error", reject).on("close", () => reject(new Error(log.join("\n"))));
@@ -44,13 +74,14 @@ export class Server {
         if (line.includes('"serving"')) resolve(new URL(JSON.parse(line).api).origin);
       });
     });
+    this.output = String(await greeting);
   }
 
   async stop(): Promise<void> {
     if (this.child?.kill()) await once(this.child, "exit");
   }
 
-  /** Returns the one root field of an operation that must succeed. */
+  /** Returns the first root field of an operation that must succeed. */
   async ask<T>(token: string, query: string): Promise<T> {
     const response = await fetch(this.url, {
       method: "POST",
@@ -63,15 +94,22 @@ export class Server {
   }
 
   async signIn(phone: string): Promise<string> {
-    const { devCode } = await this.ask<{ devCode: string }>("", `mutation { sendLoginCode(phone: "${phone}") { devCode } }`);
-    return (await this.ask<{ token: string }>("", `mutation { login(phone: "${phone}", code: "${devCode}") { token } }`)).token;
+    const sent = await this.ask<{ devCode: string }>("", `mutation { sendLoginCode(phone: "${phone}") { devCode } }`);
+    const login = `mutation { login(phone: "${phone}", code: "${sent.devCode}") { token } }`;
+    return (await this.ask<{ token: string }>("", login)).token;
   }
 
   async publish(token: string, title: string, content = "Worth the queue."): Promise<string> {
     const input = `{title: ${JSON.stringify(title)}, content: ${JSON.stringify(content)}}`;
-    return (await this.ask<{ blog: { id: string } }>(token, `mutation { publishBlog(input: ${input}) { blog { id } } }`)).blog.id;
+    const mutation = `mutation { publishBlog(input: ${input}) { blog { id } } }`;
+    return (await this.ask<{ blog: { id: string } }>(token, mutation)).blog.id;
+  }
+
+  async retitle(token: string, id: string, title: string): Promise<void> {
+    await this.ask(token, `mutation { updateBlog(id: "${id}", input: {title: "${title}"}) { blog { id } } }`);
+  }
+
+  async delete(token: string, id: string): Promise<void> {
+    await this.ask(token, `mutation { deleteBlog(id: "${id}") { deletedId } }`);
   }
 }
-
-/** In the demo town the reader follows the friend. */
-export const phones = { reader: "13800000001", friend: "13800000002" };

@@ -4,7 +4,7 @@ import { test } from "node:test";
 import { ApolloClient, ApolloLink, gql, HttpLink, InMemoryCache } from "@apollo/client";
 import { PersistedQueryLink } from "@apollo/client/link/persisted-queries";
 import { relayStylePagination } from "@apollo/client/utilities";
-import { phones, Server } from "../server.ts";
+import { hasRealStores, newStores, phones, Server } from "../server.ts";
 
 function connect(server: Server, token: string, link = new ApolloLink((operation, forward) => forward(operation))) {
   const sent: any[] = [];
@@ -52,11 +52,10 @@ test("relayStylePagination pages the feed", async (t) => {
   assert.ok(sent.length > 1);
 });
 
-const { TANDIAN_TEST_DATABASE_URL: database, TANDIAN_TEST_REDIS_URL: redis } = process.env;
-
-test("a query persisted on one instance is known to another", { skip: !database }, async (t) => {
+test("a query persisted on one instance is known to another", { skip: !hasRealStores }, async (t) => {
+  const stores = await newStores();
   const sentTexts = async () => {
-    const server = await Server.start(t, `--database-url=${database}`, `--redis-url=${redis}`);
+    const server = await Server.start(t, [], stores);
     const { client, sent } = connect(server, "", new PersistedQueryLink({ sha256: (text) => createHash("sha256").update(text).digest("hex") }));
     assert.equal((await client.query<any>({ query: gql`{ site { currency } }` })).data.site.currency, "CNY");
     return sent.map((body) => "query" in body);

@@ -1,34 +1,117 @@
+import assert from "node:assert/strict";
 import { test } from "node:test";
-import { openPage } from "../browser.ts";
-import { Server } from "../server.ts";
+import { assertNoSidewaysScroll, screenshot } from "../browser.ts";
+import { assertSucceeded, Playground } from "../playground-page.ts";
+import { Relay } from "../relay.ts";
+import { phones, Server } from "../server.ts";
 
-test("the playground's tour works offline, from sign-in to a won sale", async (t) => {
-  const page = await openPage(t, (await Server.start(t)).root);
-  const shows = (text: string | RegExp) => page.locator(".result-window").getByText(text).first().waitFor();
-  const run = async (tab: string) => {
-    await page.getByRole("tab", { name: tab }).locator("button").first().click();
-    // GraphiQL takes a moment to notice the tab's operation.
-    await page.waitForFunction((name) => document.querySelector<any>(".CodeMirror").CodeMirror.operationName === name, tab);
-    await page.locator(".graphiql-execute-button").click();
-  };
+test("every tab of the tour succeeds in order, from the very first press", async (t) => {
+  const server = await Server.start(t);
+  assert.ok(server.output.includes(`${server.root}/`));
+  assert.match(server.output, /13800000001 +just_arrived/);
+  const playground = await Playground.open(t, server.root, { width: 1024 });
+  const { page, helper } = playground;
+  await playground.barSays("You are a guest.");
+  await screenshot(page, "playground-1024");
 
-  for (const [tab, answer] of [
-    ["SendCode", "devCode"],
-    ["SignIn", "followingCount"],
-    ["HotBlogs", "topLikers"],
-    ["Like", "likeBlog"],
-    ["Feed", "headCursor"],
-  ]) {
-    await run(tab);
-    await shows(answer);
+  const names = await playground.tabNames();
+  assert.ok(names.length >= 9);
+  for (const name of names) {
+    if (name !== names[0]) await playground.openTab(name);
+    const { x, width } = (await page.getByRole("tab", { name }).first().boundingBox())!;
+    assert.ok(x + width < 1024, `${name} is out of sight`);
+    const become = helper.getByRole("button", { name: "Become" });
+    if (await become.isVisible()) {
+      await become.click();
+      await become.waitFor({ state: "detached" });
+    }
+    const isSubscription = await page.locator(".cm-keyword", { hasText: "subscription" }).isVisible();
+    await playground.pressPinkButton();
+    if (isSubscription) await helper.getByRole("button").click();
+    assertSucceeded(await playground.answer());
+    await screenshot(page, `playground-1024-${name}`);
   }
-  await run("WatchFeed");
-  await page.getByRole("button", { name: "Publish as a friend" }).click();
-  await shows("No queue at the noodle counter");
-  if (process.env.SCREENSHOT) await page.screenshot({ path: process.env.SCREENSHOT });
+});
 
-  await run("FindSale");
-  await shows("faceValue");
-  await run("WinSale");
-  await shows("UNPAID");
+test("Ctrl-Enter runs on load; a reload keeps the tabs; a phone needs no sideways scroll", async (t) => {
+  const playground = await Playground.open(t, (await Server.start(t)).root, { width: 390 });
+  const { page } = playground;
+  await page.keyboard.press("Control+Enter");
+  assertSucceeded(await playground.answer());
+  await assertNoSidewaysScroll(page);
+  await screenshot(page, "playground-phone");
+
+  const names = await playground.tabNames();
+  await page.reload();
+  await page.getByText("Welcome to Tandian").waitFor();
+  assert.deepEqual(await playground.tabNames(), names);
+  assert.match(await playground.run(), /"sendLoginCode":/);
+});
+
+test("changing person is never rate limited, and the bar says whom the server sees", async (t) => {
+  const server = await Server.start(t);
+  const playground = await Playground.open(t, server.root);
+  await playground.runAll("SendCode");
+  const { token } = JSON.parse(await playground.run("SignIn")).data.login;
+  await playground.barSays("You are just_arrived (+8613800000001).");
+  await playground.become("town_office, the admin");
+  await playground.barSays("an admin.");
+  await playground.become("just_arrived, a newcomer");
+  await playground.bar.getByRole("button", { name: "Sign out" }).click();
+  await playground.barSays("You are a guest.");
+  await playground.become("just_arrived, a newcomer");
+
+  await playground.openTab("HotBlogs");
+  await playground.type("Headers", `{"authorization": "Bearer ${await server.signIn(phones.friend)}"}`);
+  await playground.barSays("You are noodle_scout (+8613800000002), by this tab's Authorization header.");
+  await playground.type("Query Editor", "{ viewer { phone } }");
+  assert.match(await playground.run(), /13800000002/);
+  await playground.type("Headers", '{"Authorization": "Bearer nonsense"}');
+  await playground.barSays("You are a guest: the server does not know");
+
+  await playground.runAll("Feed");
+  await playground.barSays("You are just_arrived");
+  await server.ask(token, "mutation { logout(everywhere: true) { userErrors { code } } }");
+  assert.match(await playground.run(), /UNAUTHENTICATED/);
+  await playground.barSays("You are a guest: your session has ended.");
+});
+
+test("WatchFeed reports a lost connection, and resumes with no repeat", async (t) => {
+  const server = await Server.start(t);
+  const relay = await Relay.start(t, server.root);
+  const playground = await Playground.open(t, relay.root, { fakeClock: true });
+  const { page, helper } = playground;
+  const titles: string[] = [];
+  page.on("websocket", (socket) =>
+    socket.on("framereceived", ({ payload }) => titles.push(...(/(?<="title":")[^"]+/.exec(String(payload)) ?? []))),
+  );
+  await playground.runAll("SendCode", "SignIn", "Feed");
+  await playground.openTab("WatchFeed");
+  await playground.pressPinkButton();
+  await helper.getByRole("button", { name: "Publish as a friend" }).click();
+  await playground.answer("No queue");
+  await screenshot(page, "playground");
+
+  await server.stop();
+  await playground.answer("Connection lost");
+  await playground.barSays("The server does not answer");
+  await server.run();
+  await server.publish(await server.signIn(phones.otherFriend), "Missed");
+  await playground.pressPinkButton();
+  await playground.answer("Missed");
+  assert.deepEqual(titles, ["No queue at the noodle counter", "Missed"]);
+
+  relay.silence();
+  await page.clock.runFor(20_000);
+  await playground.answer("Connection lost");
+});
+
+test("WinSale does not fall back on an earlier shop's sale", async (t) => {
+  const playground = await Playground.open(t, (await Server.start(t)).root);
+  await playground.become("just_arrived, a newcomer");
+  assert.match(await playground.run("WinSale"), /Run the FindSale tab first/);
+  await playground.runAll("FindSale");
+  await playground.type("Query Editor", "query FindSale { shops(first: 1) { edges { node { name } } } }");
+  assertSucceeded(await playground.run());
+  assert.match(await playground.run("WinSale"), /FindSale found no sale/);
 });

@@ -4,6 +4,7 @@ import { test } from "node:test";
 import { auditServer } from "graphql-http";
 import { createClient as createSSEClient } from "graphql-sse";
 import { createClient as createSocketClient } from "graphql-ws";
+import { SubscriptionClient } from "subscriptions-transport-ws";
 import WebSocket from "ws";
 import { phones, Server } from "../server.ts";
 
@@ -58,3 +59,32 @@ for (const [name, connect] of Object.entries(clients)) {
     await client.dispose();
   });
 }
+
+test("subscriptions-transport-ws subscribes, replaces a subscription and stops it", { timeout: 60_000 }, async (t) => {
+  // The client must close before the server does, or it leaves a timer running for good.
+  let client: SubscriptionClient | undefined;
+  t.after(() => client?.close());
+  const server = await Server.start(t);
+  const [reader, friend] = [await server.signIn(phones.reader), await server.signIn(phones.friend)];
+  const { headCursor } = await server.ask<any>(reader, "{ feed { headCursor } }");
+  await server.publish(friend, "Replayed");
+  const connectionParams = { Authorization: `Bearer ${reader}` };
+  client = new SubscriptionClient(server.url.replace("http", "ws"), { connectionParams }, WebSocket);
+  const messages = on(client.client, "message");
+  const next = async (type: string) => {
+    for (;;) {
+      const message = JSON.parse((await messages.next()).value[0]);
+      if (message.type === type) return message;
+    }
+  };
+  const selecting = (fields: string) => ({ query: `subscription { feedUpdated(since: "${headCursor}") { ${fields} } }` });
+
+  const results: any[] = [];
+  const subscription = client.request(selecting("blog { title }")).subscribe({ next: (result) => results.push(result) });
+  const { id } = await next("data");
+  assert.equal(results[0].data.feedUpdated.blog.title, "Replayed");
+  client.client.send(JSON.stringify({ type: "start", id, payload: selecting("kind") }));
+  assert.deepEqual((await next("data")).payload.data, { feedUpdated: { kind: "PUBLISHED" } });
+  subscription.unsubscribe();
+  assert.equal((await next("complete")).id, id);
+});
