@@ -27,7 +27,8 @@ const refusals: Record<string, RegExp> = {
 };
 
 test("the server agrees with graphql-js on random requests", async (t) => {
-  const server = await Server.start(t);
+  // This sends more requests in a minute than a user may.
+  const server = await Server.start(t, ["--demo", "--rate-limits=false"]);
   const reader = await server.signIn(phones.reader);
   const schema = graphql.buildClientSchema({ __schema: await server.ask("", graphql.getIntrospectionQuery()) });
   defineScalars(schema);

@@ -31,7 +31,8 @@ function telltaleTimes(hours: OpeningHours): Date[] {
 test("isOpen agrees with the opening_hours library on New York's restaurants", { skip: !shared }, async (t) => {
   const { features } = JSON.parse(readFileSync(`${shared}/data/nyc-osm-restaurants.geojson`, "utf8"));
   const texts: string[] = features.flatMap(({ properties }: any) => (properties.name && properties.opening_hours) || []);
-  const server = await Server.start(t, "--time-zone", zone, "--admin-phones", adminPhone);
+  // This sends more requests in a minute than a guest may.
+  const server = await Server.start(t, ["--demo", "--rate-limits=false", "--time-zone", zone, "--admin-phones", adminPhone]);
   const admin = await server.signIn(adminPhone);
   const { edges } = await server.ask<any>(admin, "{ shops(first: 1) { edges { node { id } } } }");
   const id = edges[0].node.id;
