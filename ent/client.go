@@ -16,6 +16,7 @@ import (
 	"entgo.io/ent/dialect/sql"
 	"entgo.io/ent/dialect/sql/sqlgraph"
 	"github.com/tandian/tandian/ent/adminact"
+	"github.com/tandian/tandian/ent/awaitedsale"
 	"github.com/tandian/tandian/ent/block"
 	"github.com/tandian/tandian/ent/blog"
 	"github.com/tandian/tandian/ent/comment"
@@ -28,9 +29,13 @@ import (
 	"github.com/tandian/tandian/ent/formertypename"
 	"github.com/tandian/tandian/ent/idempotencykey"
 	"github.com/tandian/tandian/ent/like"
+	"github.com/tandian/tandian/ent/notification"
+	"github.com/tandian/tandian/ent/notificationactor"
+	"github.com/tandian/tandian/ent/notificationclock"
 	"github.com/tandian/tandian/ent/order"
 	"github.com/tandian/tandian/ent/outboxentry"
 	"github.com/tandian/tandian/ent/report"
+	"github.com/tandian/tandian/ent/salewatch"
 	"github.com/tandian/tandian/ent/savedshop"
 	"github.com/tandian/tandian/ent/session"
 	"github.com/tandian/tandian/ent/shop"
@@ -50,6 +55,8 @@ type Client struct {
 	Schema *migrate.Schema
 	// AdminAct is the client for interacting with the AdminAct builders.
 	AdminAct *AdminActClient
+	// AwaitedSale is the client for interacting with the AwaitedSale builders.
+	AwaitedSale *AwaitedSaleClient
 	// Block is the client for interacting with the Block builders.
 	Block *BlockClient
 	// Blog is the client for interacting with the Blog builders.
@@ -74,12 +81,20 @@ type Client struct {
 	IdempotencyKey *IdempotencyKeyClient
 	// Like is the client for interacting with the Like builders.
 	Like *LikeClient
+	// Notification is the client for interacting with the Notification builders.
+	Notification *NotificationClient
+	// NotificationActor is the client for interacting with the NotificationActor builders.
+	NotificationActor *NotificationActorClient
+	// NotificationClock is the client for interacting with the NotificationClock builders.
+	NotificationClock *NotificationClockClient
 	// Order is the client for interacting with the Order builders.
 	Order *OrderClient
 	// OutboxEntry is the client for interacting with the OutboxEntry builders.
 	OutboxEntry *OutboxEntryClient
 	// Report is the client for interacting with the Report builders.
 	Report *ReportClient
+	// SaleWatch is the client for interacting with the SaleWatch builders.
+	SaleWatch *SaleWatchClient
 	// SavedShop is the client for interacting with the SavedShop builders.
 	SavedShop *SavedShopClient
 	// Session is the client for interacting with the Session builders.
@@ -112,6 +127,7 @@ func NewClient(opts ...Option) *Client {
 func (c *Client) init() {
 	c.Schema = migrate.NewSchema(c.driver)
 	c.AdminAct = NewAdminActClient(c.config)
+	c.AwaitedSale = NewAwaitedSaleClient(c.config)
 	c.Block = NewBlockClient(c.config)
 	c.Blog = NewBlogClient(c.config)
 	c.Comment = NewCommentClient(c.config)
@@ -124,9 +140,13 @@ func (c *Client) init() {
 	c.FormerTypeName = NewFormerTypeNameClient(c.config)
 	c.IdempotencyKey = NewIdempotencyKeyClient(c.config)
 	c.Like = NewLikeClient(c.config)
+	c.Notification = NewNotificationClient(c.config)
+	c.NotificationActor = NewNotificationActorClient(c.config)
+	c.NotificationClock = NewNotificationClockClient(c.config)
 	c.Order = NewOrderClient(c.config)
 	c.OutboxEntry = NewOutboxEntryClient(c.config)
 	c.Report = NewReportClient(c.config)
+	c.SaleWatch = NewSaleWatchClient(c.config)
 	c.SavedShop = NewSavedShopClient(c.config)
 	c.Session = NewSessionClient(c.config)
 	c.Shop = NewShopClient(c.config)
@@ -227,34 +247,39 @@ func (c *Client) Tx(ctx context.Context) (*Tx, error) {
 	cfg := c.config
 	cfg.driver = tx
 	return &Tx{
-		ctx:            ctx,
-		config:         cfg,
-		AdminAct:       NewAdminActClient(cfg),
-		Block:          NewBlockClient(cfg),
-		Blog:           NewBlogClient(cfg),
-		Comment:        NewCommentClient(cfg),
-		Complaint:      NewComplaintClient(cfg),
-		DailySale:      NewDailySaleClient(cfg),
-		Event:          NewEventClient(cfg),
-		FeedClock:      NewFeedClockClient(cfg),
-		FeedEvent:      NewFeedEventClient(cfg),
-		Follow:         NewFollowClient(cfg),
-		FormerTypeName: NewFormerTypeNameClient(cfg),
-		IdempotencyKey: NewIdempotencyKeyClient(cfg),
-		Like:           NewLikeClient(cfg),
-		Order:          NewOrderClient(cfg),
-		OutboxEntry:    NewOutboxEntryClient(cfg),
-		Report:         NewReportClient(cfg),
-		SavedShop:      NewSavedShopClient(cfg),
-		Session:        NewSessionClient(cfg),
-		Shop:           NewShopClient(cfg),
-		ShopClock:      NewShopClockClient(cfg),
-		ShopType:       NewShopTypeClient(cfg),
-		Site:           NewSiteClient(cfg),
-		StaffMember:    NewStaffMemberClient(cfg),
-		User:           NewUserClient(cfg),
-		VisitDay:       NewVisitDayClient(cfg),
-		Voucher:        NewVoucherClient(cfg),
+		ctx:               ctx,
+		config:            cfg,
+		AdminAct:          NewAdminActClient(cfg),
+		AwaitedSale:       NewAwaitedSaleClient(cfg),
+		Block:             NewBlockClient(cfg),
+		Blog:              NewBlogClient(cfg),
+		Comment:           NewCommentClient(cfg),
+		Complaint:         NewComplaintClient(cfg),
+		DailySale:         NewDailySaleClient(cfg),
+		Event:             NewEventClient(cfg),
+		FeedClock:         NewFeedClockClient(cfg),
+		FeedEvent:         NewFeedEventClient(cfg),
+		Follow:            NewFollowClient(cfg),
+		FormerTypeName:    NewFormerTypeNameClient(cfg),
+		IdempotencyKey:    NewIdempotencyKeyClient(cfg),
+		Like:              NewLikeClient(cfg),
+		Notification:      NewNotificationClient(cfg),
+		NotificationActor: NewNotificationActorClient(cfg),
+		NotificationClock: NewNotificationClockClient(cfg),
+		Order:             NewOrderClient(cfg),
+		OutboxEntry:       NewOutboxEntryClient(cfg),
+		Report:            NewReportClient(cfg),
+		SaleWatch:         NewSaleWatchClient(cfg),
+		SavedShop:         NewSavedShopClient(cfg),
+		Session:           NewSessionClient(cfg),
+		Shop:              NewShopClient(cfg),
+		ShopClock:         NewShopClockClient(cfg),
+		ShopType:          NewShopTypeClient(cfg),
+		Site:              NewSiteClient(cfg),
+		StaffMember:       NewStaffMemberClient(cfg),
+		User:              NewUserClient(cfg),
+		VisitDay:          NewVisitDayClient(cfg),
+		Voucher:           NewVoucherClient(cfg),
 	}, nil
 }
 
@@ -272,34 +297,39 @@ func (c *Client) BeginTx(ctx context.Context, opts *sql.TxOptions) (*Tx, error) 
 	cfg := c.config
 	cfg.driver = &txDriver{tx: tx, drv: c.driver}
 	return &Tx{
-		ctx:            ctx,
-		config:         cfg,
-		AdminAct:       NewAdminActClient(cfg),
-		Block:          NewBlockClient(cfg),
-		Blog:           NewBlogClient(cfg),
-		Comment:        NewCommentClient(cfg),
-		Complaint:      NewComplaintClient(cfg),
-		DailySale:      NewDailySaleClient(cfg),
-		Event:          NewEventClient(cfg),
-		FeedClock:      NewFeedClockClient(cfg),
-		FeedEvent:      NewFeedEventClient(cfg),
-		Follow:         NewFollowClient(cfg),
-		FormerTypeName: NewFormerTypeNameClient(cfg),
-		IdempotencyKey: NewIdempotencyKeyClient(cfg),
-		Like:           NewLikeClient(cfg),
-		Order:          NewOrderClient(cfg),
-		OutboxEntry:    NewOutboxEntryClient(cfg),
-		Report:         NewReportClient(cfg),
-		SavedShop:      NewSavedShopClient(cfg),
-		Session:        NewSessionClient(cfg),
-		Shop:           NewShopClient(cfg),
-		ShopClock:      NewShopClockClient(cfg),
-		ShopType:       NewShopTypeClient(cfg),
-		Site:           NewSiteClient(cfg),
-		StaffMember:    NewStaffMemberClient(cfg),
-		User:           NewUserClient(cfg),
-		VisitDay:       NewVisitDayClient(cfg),
-		Voucher:        NewVoucherClient(cfg),
+		ctx:               ctx,
+		config:            cfg,
+		AdminAct:          NewAdminActClient(cfg),
+		AwaitedSale:       NewAwaitedSaleClient(cfg),
+		Block:             NewBlockClient(cfg),
+		Blog:              NewBlogClient(cfg),
+		Comment:           NewCommentClient(cfg),
+		Complaint:         NewComplaintClient(cfg),
+		DailySale:         NewDailySaleClient(cfg),
+		Event:             NewEventClient(cfg),
+		FeedClock:         NewFeedClockClient(cfg),
+		FeedEvent:         NewFeedEventClient(cfg),
+		Follow:            NewFollowClient(cfg),
+		FormerTypeName:    NewFormerTypeNameClient(cfg),
+		IdempotencyKey:    NewIdempotencyKeyClient(cfg),
+		Like:              NewLikeClient(cfg),
+		Notification:      NewNotificationClient(cfg),
+		NotificationActor: NewNotificationActorClient(cfg),
+		NotificationClock: NewNotificationClockClient(cfg),
+		Order:             NewOrderClient(cfg),
+		OutboxEntry:       NewOutboxEntryClient(cfg),
+		Report:            NewReportClient(cfg),
+		SaleWatch:         NewSaleWatchClient(cfg),
+		SavedShop:         NewSavedShopClient(cfg),
+		Session:           NewSessionClient(cfg),
+		Shop:              NewShopClient(cfg),
+		ShopClock:         NewShopClockClient(cfg),
+		ShopType:          NewShopTypeClient(cfg),
+		Site:              NewSiteClient(cfg),
+		StaffMember:       NewStaffMemberClient(cfg),
+		User:              NewUserClient(cfg),
+		VisitDay:          NewVisitDayClient(cfg),
+		Voucher:           NewVoucherClient(cfg),
 	}, nil
 }
 
@@ -329,10 +359,12 @@ func (c *Client) Close() error {
 // In order to add hooks to a specific client, call: `client.Node.Use(...)`.
 func (c *Client) Use(hooks ...Hook) {
 	for _, n := range []interface{ Use(...Hook) }{
-		c.AdminAct, c.Block, c.Blog, c.Comment, c.Complaint, c.DailySale, c.Event,
-		c.FeedClock, c.FeedEvent, c.Follow, c.FormerTypeName, c.IdempotencyKey, c.Like,
-		c.Order, c.OutboxEntry, c.Report, c.SavedShop, c.Session, c.Shop, c.ShopClock,
-		c.ShopType, c.Site, c.StaffMember, c.User, c.VisitDay, c.Voucher,
+		c.AdminAct, c.AwaitedSale, c.Block, c.Blog, c.Comment, c.Complaint, c.DailySale,
+		c.Event, c.FeedClock, c.FeedEvent, c.Follow, c.FormerTypeName,
+		c.IdempotencyKey, c.Like, c.Notification, c.NotificationActor,
+		c.NotificationClock, c.Order, c.OutboxEntry, c.Report, c.SaleWatch,
+		c.SavedShop, c.Session, c.Shop, c.ShopClock, c.ShopType, c.Site, c.StaffMember,
+		c.User, c.VisitDay, c.Voucher,
 	} {
 		n.Use(hooks...)
 	}
@@ -342,10 +374,12 @@ func (c *Client) Use(hooks ...Hook) {
 // In order to add interceptors to a specific client, call: `client.Node.Intercept(...)`.
 func (c *Client) Intercept(interceptors ...Interceptor) {
 	for _, n := range []interface{ Intercept(...Interceptor) }{
-		c.AdminAct, c.Block, c.Blog, c.Comment, c.Complaint, c.DailySale, c.Event,
-		c.FeedClock, c.FeedEvent, c.Follow, c.FormerTypeName, c.IdempotencyKey, c.Like,
-		c.Order, c.OutboxEntry, c.Report, c.SavedShop, c.Session, c.Shop, c.ShopClock,
-		c.ShopType, c.Site, c.StaffMember, c.User, c.VisitDay, c.Voucher,
+		c.AdminAct, c.AwaitedSale, c.Block, c.Blog, c.Comment, c.Complaint, c.DailySale,
+		c.Event, c.FeedClock, c.FeedEvent, c.Follow, c.FormerTypeName,
+		c.IdempotencyKey, c.Like, c.Notification, c.NotificationActor,
+		c.NotificationClock, c.Order, c.OutboxEntry, c.Report, c.SaleWatch,
+		c.SavedShop, c.Session, c.Shop, c.ShopClock, c.ShopType, c.Site, c.StaffMember,
+		c.User, c.VisitDay, c.Voucher,
 	} {
 		n.Intercept(interceptors...)
 	}
@@ -356,6 +390,8 @@ func (c *Client) Mutate(ctx context.Context, m Mutation) (Value, error) {
 	switch m := m.(type) {
 	case *AdminActMutation:
 		return c.AdminAct.mutate(ctx, m)
+	case *AwaitedSaleMutation:
+		return c.AwaitedSale.mutate(ctx, m)
 	case *BlockMutation:
 		return c.Block.mutate(ctx, m)
 	case *BlogMutation:
@@ -380,12 +416,20 @@ func (c *Client) Mutate(ctx context.Context, m Mutation) (Value, error) {
 		return c.IdempotencyKey.mutate(ctx, m)
 	case *LikeMutation:
 		return c.Like.mutate(ctx, m)
+	case *NotificationMutation:
+		return c.Notification.mutate(ctx, m)
+	case *NotificationActorMutation:
+		return c.NotificationActor.mutate(ctx, m)
+	case *NotificationClockMutation:
+		return c.NotificationClock.mutate(ctx, m)
 	case *OrderMutation:
 		return c.Order.mutate(ctx, m)
 	case *OutboxEntryMutation:
 		return c.OutboxEntry.mutate(ctx, m)
 	case *ReportMutation:
 		return c.Report.mutate(ctx, m)
+	case *SaleWatchMutation:
+		return c.SaleWatch.mutate(ctx, m)
 	case *SavedShopMutation:
 		return c.SavedShop.mutate(ctx, m)
 	case *SessionMutation:
@@ -541,6 +585,139 @@ func (c *AdminActClient) mutate(ctx context.Context, m *AdminActMutation) (Value
 		return (&AdminActDelete{config: c.config, hooks: c.Hooks(), mutation: m}).Exec(ctx)
 	default:
 		return nil, fmt.Errorf("ent: unknown AdminAct mutation op: %q", m.Op())
+	}
+}
+
+// AwaitedSaleClient is a client for the AwaitedSale schema.
+type AwaitedSaleClient struct {
+	config
+}
+
+// NewAwaitedSaleClient returns a client for the AwaitedSale from the given config.
+func NewAwaitedSaleClient(c config) *AwaitedSaleClient {
+	return &AwaitedSaleClient{config: c}
+}
+
+// Use adds a list of mutation hooks to the hooks stack.
+// A call to `Use(f, g, h)` equals to `awaitedsale.Hooks(f(g(h())))`.
+func (c *AwaitedSaleClient) Use(hooks ...Hook) {
+	c.hooks.AwaitedSale = append(c.hooks.AwaitedSale, hooks...)
+}
+
+// Intercept adds a list of query interceptors to the interceptors stack.
+// A call to `Intercept(f, g, h)` equals to `awaitedsale.Intercept(f(g(h())))`.
+func (c *AwaitedSaleClient) Intercept(interceptors ...Interceptor) {
+	c.inters.AwaitedSale = append(c.inters.AwaitedSale, interceptors...)
+}
+
+// Create returns a builder for creating a AwaitedSale entity.
+func (c *AwaitedSaleClient) Create() *AwaitedSaleCreate {
+	mutation := newAwaitedSaleMutation(c.config, OpCreate)
+	return &AwaitedSaleCreate{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// CreateBulk returns a builder for creating a bulk of AwaitedSale entities.
+func (c *AwaitedSaleClient) CreateBulk(builders ...*AwaitedSaleCreate) *AwaitedSaleCreateBulk {
+	return &AwaitedSaleCreateBulk{config: c.config, builders: builders}
+}
+
+// MapCreateBulk creates a bulk creation builder from the given slice. For each item in the slice, the function creates
+// a builder and applies setFunc on it.
+func (c *AwaitedSaleClient) MapCreateBulk(slice any, setFunc func(*AwaitedSaleCreate, int)) *AwaitedSaleCreateBulk {
+	rv := reflect.ValueOf(slice)
+	if rv.Kind() != reflect.Slice {
+		return &AwaitedSaleCreateBulk{err: fmt.Errorf("calling to AwaitedSaleClient.MapCreateBulk with wrong type %T, need slice", slice)}
+	}
+	builders := make([]*AwaitedSaleCreate, rv.Len())
+	for i := 0; i < rv.Len(); i++ {
+		builders[i] = c.Create()
+		setFunc(builders[i], i)
+	}
+	return &AwaitedSaleCreateBulk{config: c.config, builders: builders}
+}
+
+// Update returns an update builder for AwaitedSale.
+func (c *AwaitedSaleClient) Update() *AwaitedSaleUpdate {
+	mutation := newAwaitedSaleMutation(c.config, OpUpdate)
+	return &AwaitedSaleUpdate{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// UpdateOne returns an update builder for the given entity.
+func (c *AwaitedSaleClient) UpdateOne(_m *AwaitedSale) *AwaitedSaleUpdateOne {
+	mutation := newAwaitedSaleMutation(c.config, OpUpdateOne, withAwaitedSale(_m))
+	return &AwaitedSaleUpdateOne{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// UpdateOneID returns an update builder for the given id.
+func (c *AwaitedSaleClient) UpdateOneID(id int64) *AwaitedSaleUpdateOne {
+	mutation := newAwaitedSaleMutation(c.config, OpUpdateOne, withAwaitedSaleID(id))
+	return &AwaitedSaleUpdateOne{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// Delete returns a delete builder for AwaitedSale.
+func (c *AwaitedSaleClient) Delete() *AwaitedSaleDelete {
+	mutation := newAwaitedSaleMutation(c.config, OpDelete)
+	return &AwaitedSaleDelete{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// DeleteOne returns a builder for deleting the given entity.
+func (c *AwaitedSaleClient) DeleteOne(_m *AwaitedSale) *AwaitedSaleDeleteOne {
+	return c.DeleteOneID(_m.ID)
+}
+
+// DeleteOneID returns a builder for deleting the given entity by its id.
+func (c *AwaitedSaleClient) DeleteOneID(id int64) *AwaitedSaleDeleteOne {
+	builder := c.Delete().Where(awaitedsale.ID(id))
+	builder.mutation.id = &id
+	builder.mutation.op = OpDeleteOne
+	return &AwaitedSaleDeleteOne{builder}
+}
+
+// Query returns a query builder for AwaitedSale.
+func (c *AwaitedSaleClient) Query() *AwaitedSaleQuery {
+	return &AwaitedSaleQuery{
+		config: c.config,
+		ctx:    &QueryContext{Type: TypeAwaitedSale},
+		inters: c.Interceptors(),
+	}
+}
+
+// Get returns a AwaitedSale entity by its id.
+func (c *AwaitedSaleClient) Get(ctx context.Context, id int64) (*AwaitedSale, error) {
+	return c.Query().Where(awaitedsale.ID(id)).Only(ctx)
+}
+
+// GetX is like Get, but panics if an error occurs.
+func (c *AwaitedSaleClient) GetX(ctx context.Context, id int64) *AwaitedSale {
+	obj, err := c.Get(ctx, id)
+	if err != nil {
+		panic(err)
+	}
+	return obj
+}
+
+// Hooks returns the client hooks.
+func (c *AwaitedSaleClient) Hooks() []Hook {
+	return c.hooks.AwaitedSale
+}
+
+// Interceptors returns the client interceptors.
+func (c *AwaitedSaleClient) Interceptors() []Interceptor {
+	return c.inters.AwaitedSale
+}
+
+func (c *AwaitedSaleClient) mutate(ctx context.Context, m *AwaitedSaleMutation) (Value, error) {
+	switch m.Op() {
+	case OpCreate:
+		return (&AwaitedSaleCreate{config: c.config, hooks: c.Hooks(), mutation: m}).Save(ctx)
+	case OpUpdate:
+		return (&AwaitedSaleUpdate{config: c.config, hooks: c.Hooks(), mutation: m}).Save(ctx)
+	case OpUpdateOne:
+		return (&AwaitedSaleUpdateOne{config: c.config, hooks: c.Hooks(), mutation: m}).Save(ctx)
+	case OpDelete, OpDeleteOne:
+		return (&AwaitedSaleDelete{config: c.config, hooks: c.Hooks(), mutation: m}).Exec(ctx)
+	default:
+		return nil, fmt.Errorf("ent: unknown AwaitedSale mutation op: %q", m.Op())
 	}
 }
 
@@ -2363,6 +2540,405 @@ func (c *LikeClient) mutate(ctx context.Context, m *LikeMutation) (Value, error)
 	}
 }
 
+// NotificationClient is a client for the Notification schema.
+type NotificationClient struct {
+	config
+}
+
+// NewNotificationClient returns a client for the Notification from the given config.
+func NewNotificationClient(c config) *NotificationClient {
+	return &NotificationClient{config: c}
+}
+
+// Use adds a list of mutation hooks to the hooks stack.
+// A call to `Use(f, g, h)` equals to `notification.Hooks(f(g(h())))`.
+func (c *NotificationClient) Use(hooks ...Hook) {
+	c.hooks.Notification = append(c.hooks.Notification, hooks...)
+}
+
+// Intercept adds a list of query interceptors to the interceptors stack.
+// A call to `Intercept(f, g, h)` equals to `notification.Intercept(f(g(h())))`.
+func (c *NotificationClient) Intercept(interceptors ...Interceptor) {
+	c.inters.Notification = append(c.inters.Notification, interceptors...)
+}
+
+// Create returns a builder for creating a Notification entity.
+func (c *NotificationClient) Create() *NotificationCreate {
+	mutation := newNotificationMutation(c.config, OpCreate)
+	return &NotificationCreate{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// CreateBulk returns a builder for creating a bulk of Notification entities.
+func (c *NotificationClient) CreateBulk(builders ...*NotificationCreate) *NotificationCreateBulk {
+	return &NotificationCreateBulk{config: c.config, builders: builders}
+}
+
+// MapCreateBulk creates a bulk creation builder from the given slice. For each item in the slice, the function creates
+// a builder and applies setFunc on it.
+func (c *NotificationClient) MapCreateBulk(slice any, setFunc func(*NotificationCreate, int)) *NotificationCreateBulk {
+	rv := reflect.ValueOf(slice)
+	if rv.Kind() != reflect.Slice {
+		return &NotificationCreateBulk{err: fmt.Errorf("calling to NotificationClient.MapCreateBulk with wrong type %T, need slice", slice)}
+	}
+	builders := make([]*NotificationCreate, rv.Len())
+	for i := 0; i < rv.Len(); i++ {
+		builders[i] = c.Create()
+		setFunc(builders[i], i)
+	}
+	return &NotificationCreateBulk{config: c.config, builders: builders}
+}
+
+// Update returns an update builder for Notification.
+func (c *NotificationClient) Update() *NotificationUpdate {
+	mutation := newNotificationMutation(c.config, OpUpdate)
+	return &NotificationUpdate{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// UpdateOne returns an update builder for the given entity.
+func (c *NotificationClient) UpdateOne(_m *Notification) *NotificationUpdateOne {
+	mutation := newNotificationMutation(c.config, OpUpdateOne, withNotification(_m))
+	return &NotificationUpdateOne{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// UpdateOneID returns an update builder for the given id.
+func (c *NotificationClient) UpdateOneID(id int64) *NotificationUpdateOne {
+	mutation := newNotificationMutation(c.config, OpUpdateOne, withNotificationID(id))
+	return &NotificationUpdateOne{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// Delete returns a delete builder for Notification.
+func (c *NotificationClient) Delete() *NotificationDelete {
+	mutation := newNotificationMutation(c.config, OpDelete)
+	return &NotificationDelete{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// DeleteOne returns a builder for deleting the given entity.
+func (c *NotificationClient) DeleteOne(_m *Notification) *NotificationDeleteOne {
+	return c.DeleteOneID(_m.ID)
+}
+
+// DeleteOneID returns a builder for deleting the given entity by its id.
+func (c *NotificationClient) DeleteOneID(id int64) *NotificationDeleteOne {
+	builder := c.Delete().Where(notification.ID(id))
+	builder.mutation.id = &id
+	builder.mutation.op = OpDeleteOne
+	return &NotificationDeleteOne{builder}
+}
+
+// Query returns a query builder for Notification.
+func (c *NotificationClient) Query() *NotificationQuery {
+	return &NotificationQuery{
+		config: c.config,
+		ctx:    &QueryContext{Type: TypeNotification},
+		inters: c.Interceptors(),
+	}
+}
+
+// Get returns a Notification entity by its id.
+func (c *NotificationClient) Get(ctx context.Context, id int64) (*Notification, error) {
+	return c.Query().Where(notification.ID(id)).Only(ctx)
+}
+
+// GetX is like Get, but panics if an error occurs.
+func (c *NotificationClient) GetX(ctx context.Context, id int64) *Notification {
+	obj, err := c.Get(ctx, id)
+	if err != nil {
+		panic(err)
+	}
+	return obj
+}
+
+// Hooks returns the client hooks.
+func (c *NotificationClient) Hooks() []Hook {
+	return c.hooks.Notification
+}
+
+// Interceptors returns the client interceptors.
+func (c *NotificationClient) Interceptors() []Interceptor {
+	return c.inters.Notification
+}
+
+func (c *NotificationClient) mutate(ctx context.Context, m *NotificationMutation) (Value, error) {
+	switch m.Op() {
+	case OpCreate:
+		return (&NotificationCreate{config: c.config, hooks: c.Hooks(), mutation: m}).Save(ctx)
+	case OpUpdate:
+		return (&NotificationUpdate{config: c.config, hooks: c.Hooks(), mutation: m}).Save(ctx)
+	case OpUpdateOne:
+		return (&NotificationUpdateOne{config: c.config, hooks: c.Hooks(), mutation: m}).Save(ctx)
+	case OpDelete, OpDeleteOne:
+		return (&NotificationDelete{config: c.config, hooks: c.Hooks(), mutation: m}).Exec(ctx)
+	default:
+		return nil, fmt.Errorf("ent: unknown Notification mutation op: %q", m.Op())
+	}
+}
+
+// NotificationActorClient is a client for the NotificationActor schema.
+type NotificationActorClient struct {
+	config
+}
+
+// NewNotificationActorClient returns a client for the NotificationActor from the given config.
+func NewNotificationActorClient(c config) *NotificationActorClient {
+	return &NotificationActorClient{config: c}
+}
+
+// Use adds a list of mutation hooks to the hooks stack.
+// A call to `Use(f, g, h)` equals to `notificationactor.Hooks(f(g(h())))`.
+func (c *NotificationActorClient) Use(hooks ...Hook) {
+	c.hooks.NotificationActor = append(c.hooks.NotificationActor, hooks...)
+}
+
+// Intercept adds a list of query interceptors to the interceptors stack.
+// A call to `Intercept(f, g, h)` equals to `notificationactor.Intercept(f(g(h())))`.
+func (c *NotificationActorClient) Intercept(interceptors ...Interceptor) {
+	c.inters.NotificationActor = append(c.inters.NotificationActor, interceptors...)
+}
+
+// Create returns a builder for creating a NotificationActor entity.
+func (c *NotificationActorClient) Create() *NotificationActorCreate {
+	mutation := newNotificationActorMutation(c.config, OpCreate)
+	return &NotificationActorCreate{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// CreateBulk returns a builder for creating a bulk of NotificationActor entities.
+func (c *NotificationActorClient) CreateBulk(builders ...*NotificationActorCreate) *NotificationActorCreateBulk {
+	return &NotificationActorCreateBulk{config: c.config, builders: builders}
+}
+
+// MapCreateBulk creates a bulk creation builder from the given slice. For each item in the slice, the function creates
+// a builder and applies setFunc on it.
+func (c *NotificationActorClient) MapCreateBulk(slice any, setFunc func(*NotificationActorCreate, int)) *NotificationActorCreateBulk {
+	rv := reflect.ValueOf(slice)
+	if rv.Kind() != reflect.Slice {
+		return &NotificationActorCreateBulk{err: fmt.Errorf("calling to NotificationActorClient.MapCreateBulk with wrong type %T, need slice", slice)}
+	}
+	builders := make([]*NotificationActorCreate, rv.Len())
+	for i := 0; i < rv.Len(); i++ {
+		builders[i] = c.Create()
+		setFunc(builders[i], i)
+	}
+	return &NotificationActorCreateBulk{config: c.config, builders: builders}
+}
+
+// Update returns an update builder for NotificationActor.
+func (c *NotificationActorClient) Update() *NotificationActorUpdate {
+	mutation := newNotificationActorMutation(c.config, OpUpdate)
+	return &NotificationActorUpdate{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// UpdateOne returns an update builder for the given entity.
+func (c *NotificationActorClient) UpdateOne(_m *NotificationActor) *NotificationActorUpdateOne {
+	mutation := newNotificationActorMutation(c.config, OpUpdateOne, withNotificationActor(_m))
+	return &NotificationActorUpdateOne{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// UpdateOneID returns an update builder for the given id.
+func (c *NotificationActorClient) UpdateOneID(id int64) *NotificationActorUpdateOne {
+	mutation := newNotificationActorMutation(c.config, OpUpdateOne, withNotificationActorID(id))
+	return &NotificationActorUpdateOne{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// Delete returns a delete builder for NotificationActor.
+func (c *NotificationActorClient) Delete() *NotificationActorDelete {
+	mutation := newNotificationActorMutation(c.config, OpDelete)
+	return &NotificationActorDelete{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// DeleteOne returns a builder for deleting the given entity.
+func (c *NotificationActorClient) DeleteOne(_m *NotificationActor) *NotificationActorDeleteOne {
+	return c.DeleteOneID(_m.ID)
+}
+
+// DeleteOneID returns a builder for deleting the given entity by its id.
+func (c *NotificationActorClient) DeleteOneID(id int64) *NotificationActorDeleteOne {
+	builder := c.Delete().Where(notificationactor.ID(id))
+	builder.mutation.id = &id
+	builder.mutation.op = OpDeleteOne
+	return &NotificationActorDeleteOne{builder}
+}
+
+// Query returns a query builder for NotificationActor.
+func (c *NotificationActorClient) Query() *NotificationActorQuery {
+	return &NotificationActorQuery{
+		config: c.config,
+		ctx:    &QueryContext{Type: TypeNotificationActor},
+		inters: c.Interceptors(),
+	}
+}
+
+// Get returns a NotificationActor entity by its id.
+func (c *NotificationActorClient) Get(ctx context.Context, id int64) (*NotificationActor, error) {
+	return c.Query().Where(notificationactor.ID(id)).Only(ctx)
+}
+
+// GetX is like Get, but panics if an error occurs.
+func (c *NotificationActorClient) GetX(ctx context.Context, id int64) *NotificationActor {
+	obj, err := c.Get(ctx, id)
+	if err != nil {
+		panic(err)
+	}
+	return obj
+}
+
+// Hooks returns the client hooks.
+func (c *NotificationActorClient) Hooks() []Hook {
+	return c.hooks.NotificationActor
+}
+
+// Interceptors returns the client interceptors.
+func (c *NotificationActorClient) Interceptors() []Interceptor {
+	return c.inters.NotificationActor
+}
+
+func (c *NotificationActorClient) mutate(ctx context.Context, m *NotificationActorMutation) (Value, error) {
+	switch m.Op() {
+	case OpCreate:
+		return (&NotificationActorCreate{config: c.config, hooks: c.Hooks(), mutation: m}).Save(ctx)
+	case OpUpdate:
+		return (&NotificationActorUpdate{config: c.config, hooks: c.Hooks(), mutation: m}).Save(ctx)
+	case OpUpdateOne:
+		return (&NotificationActorUpdateOne{config: c.config, hooks: c.Hooks(), mutation: m}).Save(ctx)
+	case OpDelete, OpDeleteOne:
+		return (&NotificationActorDelete{config: c.config, hooks: c.Hooks(), mutation: m}).Exec(ctx)
+	default:
+		return nil, fmt.Errorf("ent: unknown NotificationActor mutation op: %q", m.Op())
+	}
+}
+
+// NotificationClockClient is a client for the NotificationClock schema.
+type NotificationClockClient struct {
+	config
+}
+
+// NewNotificationClockClient returns a client for the NotificationClock from the given config.
+func NewNotificationClockClient(c config) *NotificationClockClient {
+	return &NotificationClockClient{config: c}
+}
+
+// Use adds a list of mutation hooks to the hooks stack.
+// A call to `Use(f, g, h)` equals to `notificationclock.Hooks(f(g(h())))`.
+func (c *NotificationClockClient) Use(hooks ...Hook) {
+	c.hooks.NotificationClock = append(c.hooks.NotificationClock, hooks...)
+}
+
+// Intercept adds a list of query interceptors to the interceptors stack.
+// A call to `Intercept(f, g, h)` equals to `notificationclock.Intercept(f(g(h())))`.
+func (c *NotificationClockClient) Intercept(interceptors ...Interceptor) {
+	c.inters.NotificationClock = append(c.inters.NotificationClock, interceptors...)
+}
+
+// Create returns a builder for creating a NotificationClock entity.
+func (c *NotificationClockClient) Create() *NotificationClockCreate {
+	mutation := newNotificationClockMutation(c.config, OpCreate)
+	return &NotificationClockCreate{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// CreateBulk returns a builder for creating a bulk of NotificationClock entities.
+func (c *NotificationClockClient) CreateBulk(builders ...*NotificationClockCreate) *NotificationClockCreateBulk {
+	return &NotificationClockCreateBulk{config: c.config, builders: builders}
+}
+
+// MapCreateBulk creates a bulk creation builder from the given slice. For each item in the slice, the function creates
+// a builder and applies setFunc on it.
+func (c *NotificationClockClient) MapCreateBulk(slice any, setFunc func(*NotificationClockCreate, int)) *NotificationClockCreateBulk {
+	rv := reflect.ValueOf(slice)
+	if rv.Kind() != reflect.Slice {
+		return &NotificationClockCreateBulk{err: fmt.Errorf("calling to NotificationClockClient.MapCreateBulk with wrong type %T, need slice", slice)}
+	}
+	builders := make([]*NotificationClockCreate, rv.Len())
+	for i := 0; i < rv.Len(); i++ {
+		builders[i] = c.Create()
+		setFunc(builders[i], i)
+	}
+	return &NotificationClockCreateBulk{config: c.config, builders: builders}
+}
+
+// Update returns an update builder for NotificationClock.
+func (c *NotificationClockClient) Update() *NotificationClockUpdate {
+	mutation := newNotificationClockMutation(c.config, OpUpdate)
+	return &NotificationClockUpdate{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// UpdateOne returns an update builder for the given entity.
+func (c *NotificationClockClient) UpdateOne(_m *NotificationClock) *NotificationClockUpdateOne {
+	mutation := newNotificationClockMutation(c.config, OpUpdateOne, withNotificationClock(_m))
+	return &NotificationClockUpdateOne{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// UpdateOneID returns an update builder for the given id.
+func (c *NotificationClockClient) UpdateOneID(id int64) *NotificationClockUpdateOne {
+	mutation := newNotificationClockMutation(c.config, OpUpdateOne, withNotificationClockID(id))
+	return &NotificationClockUpdateOne{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// Delete returns a delete builder for NotificationClock.
+func (c *NotificationClockClient) Delete() *NotificationClockDelete {
+	mutation := newNotificationClockMutation(c.config, OpDelete)
+	return &NotificationClockDelete{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// DeleteOne returns a builder for deleting the given entity.
+func (c *NotificationClockClient) DeleteOne(_m *NotificationClock) *NotificationClockDeleteOne {
+	return c.DeleteOneID(_m.ID)
+}
+
+// DeleteOneID returns a builder for deleting the given entity by its id.
+func (c *NotificationClockClient) DeleteOneID(id int64) *NotificationClockDeleteOne {
+	builder := c.Delete().Where(notificationclock.ID(id))
+	builder.mutation.id = &id
+	builder.mutation.op = OpDeleteOne
+	return &NotificationClockDeleteOne{builder}
+}
+
+// Query returns a query builder for NotificationClock.
+func (c *NotificationClockClient) Query() *NotificationClockQuery {
+	return &NotificationClockQuery{
+		config: c.config,
+		ctx:    &QueryContext{Type: TypeNotificationClock},
+		inters: c.Interceptors(),
+	}
+}
+
+// Get returns a NotificationClock entity by its id.
+func (c *NotificationClockClient) Get(ctx context.Context, id int64) (*NotificationClock, error) {
+	return c.Query().Where(notificationclock.ID(id)).Only(ctx)
+}
+
+// GetX is like Get, but panics if an error occurs.
+func (c *NotificationClockClient) GetX(ctx context.Context, id int64) *NotificationClock {
+	obj, err := c.Get(ctx, id)
+	if err != nil {
+		panic(err)
+	}
+	return obj
+}
+
+// Hooks returns the client hooks.
+func (c *NotificationClockClient) Hooks() []Hook {
+	return c.hooks.NotificationClock
+}
+
+// Interceptors returns the client interceptors.
+func (c *NotificationClockClient) Interceptors() []Interceptor {
+	return c.inters.NotificationClock
+}
+
+func (c *NotificationClockClient) mutate(ctx context.Context, m *NotificationClockMutation) (Value, error) {
+	switch m.Op() {
+	case OpCreate:
+		return (&NotificationClockCreate{config: c.config, hooks: c.Hooks(), mutation: m}).Save(ctx)
+	case OpUpdate:
+		return (&NotificationClockUpdate{config: c.config, hooks: c.Hooks(), mutation: m}).Save(ctx)
+	case OpUpdateOne:
+		return (&NotificationClockUpdateOne{config: c.config, hooks: c.Hooks(), mutation: m}).Save(ctx)
+	case OpDelete, OpDeleteOne:
+		return (&NotificationClockDelete{config: c.config, hooks: c.Hooks(), mutation: m}).Exec(ctx)
+	default:
+		return nil, fmt.Errorf("ent: unknown NotificationClock mutation op: %q", m.Op())
+	}
+}
+
 // OrderClient is a client for the Order schema.
 type OrderClient struct {
 	config
@@ -2791,6 +3367,171 @@ func (c *ReportClient) mutate(ctx context.Context, m *ReportMutation) (Value, er
 		return (&ReportDelete{config: c.config, hooks: c.Hooks(), mutation: m}).Exec(ctx)
 	default:
 		return nil, fmt.Errorf("ent: unknown Report mutation op: %q", m.Op())
+	}
+}
+
+// SaleWatchClient is a client for the SaleWatch schema.
+type SaleWatchClient struct {
+	config
+}
+
+// NewSaleWatchClient returns a client for the SaleWatch from the given config.
+func NewSaleWatchClient(c config) *SaleWatchClient {
+	return &SaleWatchClient{config: c}
+}
+
+// Use adds a list of mutation hooks to the hooks stack.
+// A call to `Use(f, g, h)` equals to `salewatch.Hooks(f(g(h())))`.
+func (c *SaleWatchClient) Use(hooks ...Hook) {
+	c.hooks.SaleWatch = append(c.hooks.SaleWatch, hooks...)
+}
+
+// Intercept adds a list of query interceptors to the interceptors stack.
+// A call to `Intercept(f, g, h)` equals to `salewatch.Intercept(f(g(h())))`.
+func (c *SaleWatchClient) Intercept(interceptors ...Interceptor) {
+	c.inters.SaleWatch = append(c.inters.SaleWatch, interceptors...)
+}
+
+// Create returns a builder for creating a SaleWatch entity.
+func (c *SaleWatchClient) Create() *SaleWatchCreate {
+	mutation := newSaleWatchMutation(c.config, OpCreate)
+	return &SaleWatchCreate{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// CreateBulk returns a builder for creating a bulk of SaleWatch entities.
+func (c *SaleWatchClient) CreateBulk(builders ...*SaleWatchCreate) *SaleWatchCreateBulk {
+	return &SaleWatchCreateBulk{config: c.config, builders: builders}
+}
+
+// MapCreateBulk creates a bulk creation builder from the given slice. For each item in the slice, the function creates
+// a builder and applies setFunc on it.
+func (c *SaleWatchClient) MapCreateBulk(slice any, setFunc func(*SaleWatchCreate, int)) *SaleWatchCreateBulk {
+	rv := reflect.ValueOf(slice)
+	if rv.Kind() != reflect.Slice {
+		return &SaleWatchCreateBulk{err: fmt.Errorf("calling to SaleWatchClient.MapCreateBulk with wrong type %T, need slice", slice)}
+	}
+	builders := make([]*SaleWatchCreate, rv.Len())
+	for i := 0; i < rv.Len(); i++ {
+		builders[i] = c.Create()
+		setFunc(builders[i], i)
+	}
+	return &SaleWatchCreateBulk{config: c.config, builders: builders}
+}
+
+// Update returns an update builder for SaleWatch.
+func (c *SaleWatchClient) Update() *SaleWatchUpdate {
+	mutation := newSaleWatchMutation(c.config, OpUpdate)
+	return &SaleWatchUpdate{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// UpdateOne returns an update builder for the given entity.
+func (c *SaleWatchClient) UpdateOne(_m *SaleWatch) *SaleWatchUpdateOne {
+	mutation := newSaleWatchMutation(c.config, OpUpdateOne, withSaleWatch(_m))
+	return &SaleWatchUpdateOne{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// UpdateOneID returns an update builder for the given id.
+func (c *SaleWatchClient) UpdateOneID(id int64) *SaleWatchUpdateOne {
+	mutation := newSaleWatchMutation(c.config, OpUpdateOne, withSaleWatchID(id))
+	return &SaleWatchUpdateOne{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// Delete returns a delete builder for SaleWatch.
+func (c *SaleWatchClient) Delete() *SaleWatchDelete {
+	mutation := newSaleWatchMutation(c.config, OpDelete)
+	return &SaleWatchDelete{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// DeleteOne returns a builder for deleting the given entity.
+func (c *SaleWatchClient) DeleteOne(_m *SaleWatch) *SaleWatchDeleteOne {
+	return c.DeleteOneID(_m.ID)
+}
+
+// DeleteOneID returns a builder for deleting the given entity by its id.
+func (c *SaleWatchClient) DeleteOneID(id int64) *SaleWatchDeleteOne {
+	builder := c.Delete().Where(salewatch.ID(id))
+	builder.mutation.id = &id
+	builder.mutation.op = OpDeleteOne
+	return &SaleWatchDeleteOne{builder}
+}
+
+// Query returns a query builder for SaleWatch.
+func (c *SaleWatchClient) Query() *SaleWatchQuery {
+	return &SaleWatchQuery{
+		config: c.config,
+		ctx:    &QueryContext{Type: TypeSaleWatch},
+		inters: c.Interceptors(),
+	}
+}
+
+// Get returns a SaleWatch entity by its id.
+func (c *SaleWatchClient) Get(ctx context.Context, id int64) (*SaleWatch, error) {
+	return c.Query().Where(salewatch.ID(id)).Only(ctx)
+}
+
+// GetX is like Get, but panics if an error occurs.
+func (c *SaleWatchClient) GetX(ctx context.Context, id int64) *SaleWatch {
+	obj, err := c.Get(ctx, id)
+	if err != nil {
+		panic(err)
+	}
+	return obj
+}
+
+// QueryVoucher queries the voucher edge of a SaleWatch.
+func (c *SaleWatchClient) QueryVoucher(_m *SaleWatch) *VoucherQuery {
+	query := (&VoucherClient{config: c.config}).Query()
+	query.path = func(context.Context) (fromV *sql.Selector, _ error) {
+		id := _m.ID
+		step := sqlgraph.NewStep(
+			sqlgraph.From(salewatch.Table, salewatch.FieldID, id),
+			sqlgraph.To(voucher.Table, voucher.FieldID),
+			sqlgraph.Edge(sqlgraph.M2O, false, salewatch.VoucherTable, salewatch.VoucherColumn),
+		)
+		fromV = sqlgraph.Neighbors(_m.driver.Dialect(), step)
+		return fromV, nil
+	}
+	return query
+}
+
+// QueryUser queries the user edge of a SaleWatch.
+func (c *SaleWatchClient) QueryUser(_m *SaleWatch) *UserQuery {
+	query := (&UserClient{config: c.config}).Query()
+	query.path = func(context.Context) (fromV *sql.Selector, _ error) {
+		id := _m.ID
+		step := sqlgraph.NewStep(
+			sqlgraph.From(salewatch.Table, salewatch.FieldID, id),
+			sqlgraph.To(user.Table, user.FieldID),
+			sqlgraph.Edge(sqlgraph.M2O, false, salewatch.UserTable, salewatch.UserColumn),
+		)
+		fromV = sqlgraph.Neighbors(_m.driver.Dialect(), step)
+		return fromV, nil
+	}
+	return query
+}
+
+// Hooks returns the client hooks.
+func (c *SaleWatchClient) Hooks() []Hook {
+	return c.hooks.SaleWatch
+}
+
+// Interceptors returns the client interceptors.
+func (c *SaleWatchClient) Interceptors() []Interceptor {
+	return c.inters.SaleWatch
+}
+
+func (c *SaleWatchClient) mutate(ctx context.Context, m *SaleWatchMutation) (Value, error) {
+	switch m.Op() {
+	case OpCreate:
+		return (&SaleWatchCreate{config: c.config, hooks: c.Hooks(), mutation: m}).Save(ctx)
+	case OpUpdate:
+		return (&SaleWatchUpdate{config: c.config, hooks: c.Hooks(), mutation: m}).Save(ctx)
+	case OpUpdateOne:
+		return (&SaleWatchUpdateOne{config: c.config, hooks: c.Hooks(), mutation: m}).Save(ctx)
+	case OpDelete, OpDeleteOne:
+		return (&SaleWatchDelete{config: c.config, hooks: c.Hooks(), mutation: m}).Exec(ctx)
+	default:
+		return nil, fmt.Errorf("ent: unknown SaleWatch mutation op: %q", m.Op())
 	}
 }
 
@@ -4271,15 +5012,17 @@ func (c *VoucherClient) mutate(ctx context.Context, m *VoucherMutation) (Value, 
 // hooks and interceptors per client, for fast access.
 type (
 	hooks struct {
-		AdminAct, Block, Blog, Comment, Complaint, DailySale, Event, FeedClock,
-		FeedEvent, Follow, FormerTypeName, IdempotencyKey, Like, Order, OutboxEntry,
-		Report, SavedShop, Session, Shop, ShopClock, ShopType, Site, StaffMember, User,
-		VisitDay, Voucher []ent.Hook
+		AdminAct, AwaitedSale, Block, Blog, Comment, Complaint, DailySale, Event,
+		FeedClock, FeedEvent, Follow, FormerTypeName, IdempotencyKey, Like,
+		Notification, NotificationActor, NotificationClock, Order, OutboxEntry, Report,
+		SaleWatch, SavedShop, Session, Shop, ShopClock, ShopType, Site, StaffMember,
+		User, VisitDay, Voucher []ent.Hook
 	}
 	inters struct {
-		AdminAct, Block, Blog, Comment, Complaint, DailySale, Event, FeedClock,
-		FeedEvent, Follow, FormerTypeName, IdempotencyKey, Like, Order, OutboxEntry,
-		Report, SavedShop, Session, Shop, ShopClock, ShopType, Site, StaffMember, User,
-		VisitDay, Voucher []ent.Interceptor
+		AdminAct, AwaitedSale, Block, Blog, Comment, Complaint, DailySale, Event,
+		FeedClock, FeedEvent, Follow, FormerTypeName, IdempotencyKey, Like,
+		Notification, NotificationActor, NotificationClock, Order, OutboxEntry, Report,
+		SaleWatch, SavedShop, Session, Shop, ShopClock, ShopType, Site, StaffMember,
+		User, VisitDay, Voucher []ent.Interceptor
 	}
 )

@@ -13,6 +13,7 @@ import (
 	"entgo.io/ent/dialect/sql"
 	"entgo.io/ent/dialect/sql/sqlgraph"
 	"github.com/tandian/tandian/ent/adminact"
+	"github.com/tandian/tandian/ent/awaitedsale"
 	"github.com/tandian/tandian/ent/block"
 	"github.com/tandian/tandian/ent/blog"
 	"github.com/tandian/tandian/ent/comment"
@@ -25,9 +26,13 @@ import (
 	"github.com/tandian/tandian/ent/formertypename"
 	"github.com/tandian/tandian/ent/idempotencykey"
 	"github.com/tandian/tandian/ent/like"
+	"github.com/tandian/tandian/ent/notification"
+	"github.com/tandian/tandian/ent/notificationactor"
+	"github.com/tandian/tandian/ent/notificationclock"
 	"github.com/tandian/tandian/ent/order"
 	"github.com/tandian/tandian/ent/outboxentry"
 	"github.com/tandian/tandian/ent/report"
+	"github.com/tandian/tandian/ent/salewatch"
 	"github.com/tandian/tandian/ent/savedshop"
 	"github.com/tandian/tandian/ent/session"
 	"github.com/tandian/tandian/ent/shop"
@@ -98,32 +103,37 @@ var (
 func checkColumn(t, c string) error {
 	initCheck.Do(func() {
 		columnCheck = sql.NewColumnCheck(map[string]func(string) bool{
-			adminact.Table:       adminact.ValidColumn,
-			block.Table:          block.ValidColumn,
-			blog.Table:           blog.ValidColumn,
-			comment.Table:        comment.ValidColumn,
-			complaint.Table:      complaint.ValidColumn,
-			dailysale.Table:      dailysale.ValidColumn,
-			event.Table:          event.ValidColumn,
-			feedclock.Table:      feedclock.ValidColumn,
-			feedevent.Table:      feedevent.ValidColumn,
-			follow.Table:         follow.ValidColumn,
-			formertypename.Table: formertypename.ValidColumn,
-			idempotencykey.Table: idempotencykey.ValidColumn,
-			like.Table:           like.ValidColumn,
-			order.Table:          order.ValidColumn,
-			outboxentry.Table:    outboxentry.ValidColumn,
-			report.Table:         report.ValidColumn,
-			savedshop.Table:      savedshop.ValidColumn,
-			session.Table:        session.ValidColumn,
-			shop.Table:           shop.ValidColumn,
-			shopclock.Table:      shopclock.ValidColumn,
-			shoptype.Table:       shoptype.ValidColumn,
-			site.Table:           site.ValidColumn,
-			staffmember.Table:    staffmember.ValidColumn,
-			user.Table:           user.ValidColumn,
-			visitday.Table:       visitday.ValidColumn,
-			voucher.Table:        voucher.ValidColumn,
+			adminact.Table:          adminact.ValidColumn,
+			awaitedsale.Table:       awaitedsale.ValidColumn,
+			block.Table:             block.ValidColumn,
+			blog.Table:              blog.ValidColumn,
+			comment.Table:           comment.ValidColumn,
+			complaint.Table:         complaint.ValidColumn,
+			dailysale.Table:         dailysale.ValidColumn,
+			event.Table:             event.ValidColumn,
+			feedclock.Table:         feedclock.ValidColumn,
+			feedevent.Table:         feedevent.ValidColumn,
+			follow.Table:            follow.ValidColumn,
+			formertypename.Table:    formertypename.ValidColumn,
+			idempotencykey.Table:    idempotencykey.ValidColumn,
+			like.Table:              like.ValidColumn,
+			notification.Table:      notification.ValidColumn,
+			notificationactor.Table: notificationactor.ValidColumn,
+			notificationclock.Table: notificationclock.ValidColumn,
+			order.Table:             order.ValidColumn,
+			outboxentry.Table:       outboxentry.ValidColumn,
+			report.Table:            report.ValidColumn,
+			salewatch.Table:         salewatch.ValidColumn,
+			savedshop.Table:         savedshop.ValidColumn,
+			session.Table:           session.ValidColumn,
+			shop.Table:              shop.ValidColumn,
+			shopclock.Table:         shopclock.ValidColumn,
+			shoptype.Table:          shoptype.ValidColumn,
+			site.Table:              site.ValidColumn,
+			staffmember.Table:       staffmember.ValidColumn,
+			user.Table:              user.ValidColumn,
+			visitday.Table:          visitday.ValidColumn,
+			voucher.Table:           voucher.ValidColumn,
 		})
 	})
 	return columnCheck(t, c)

@@ -5,6 +5,7 @@ package ent
 import (
 	"github.com/tandian/tandian/ent/blog"
 	"github.com/tandian/tandian/ent/event"
+	"github.com/tandian/tandian/ent/notification"
 	"github.com/tandian/tandian/ent/order"
 	"github.com/tandian/tandian/ent/report"
 	"github.com/tandian/tandian/ent/schema"
@@ -42,6 +43,32 @@ func init() {
 	eventDescAttempts := eventFields[4].Descriptor()
 	// event.DefaultAttempts holds the default value on creation for the attempts field.
 	event.DefaultAttempts = eventDescAttempts.Default.(int)
+	notificationFields := schema.Notification{}.Fields()
+	_ = notificationFields
+	// notificationDescDetail is the schema descriptor for detail field.
+	notificationDescDetail := notificationFields[3].Descriptor()
+	// notification.DefaultDetail holds the default value on creation for the detail field.
+	notification.DefaultDetail = notificationDescDetail.Default.(string)
+	// notificationDescBlogID is the schema descriptor for blog_id field.
+	notificationDescBlogID := notificationFields[4].Descriptor()
+	// notification.DefaultBlogID holds the default value on creation for the blog_id field.
+	notification.DefaultBlogID = notificationDescBlogID.Default.(int64)
+	// notificationDescCommentID is the schema descriptor for comment_id field.
+	notificationDescCommentID := notificationFields[5].Descriptor()
+	// notification.DefaultCommentID holds the default value on creation for the comment_id field.
+	notification.DefaultCommentID = notificationDescCommentID.Default.(int64)
+	// notificationDescOrderID is the schema descriptor for order_id field.
+	notificationDescOrderID := notificationFields[6].Descriptor()
+	// notification.DefaultOrderID holds the default value on creation for the order_id field.
+	notification.DefaultOrderID = notificationDescOrderID.Default.(int64)
+	// notificationDescVoucherID is the schema descriptor for voucher_id field.
+	notificationDescVoucherID := notificationFields[7].Descriptor()
+	// notification.DefaultVoucherID holds the default value on creation for the voucher_id field.
+	notification.DefaultVoucherID = notificationDescVoucherID.Default.(int64)
+	// notificationDescActorCount is the schema descriptor for actor_count field.
+	notificationDescActorCount := notificationFields[8].Descriptor()
+	// notification.DefaultActorCount holds the default value on creation for the actor_count field.
+	notification.DefaultActorCount = notificationDescActorCount.Default.(int)
 	orderFields := schema.Order{}.Fields()
 	_ = orderFields
 	// orderDescSteps is the schema descriptor for steps field.

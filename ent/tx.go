@@ -14,6 +14,8 @@ type Tx struct {
 	config
 	// AdminAct is the client for interacting with the AdminAct builders.
 	AdminAct *AdminActClient
+	// AwaitedSale is the client for interacting with the AwaitedSale builders.
+	AwaitedSale *AwaitedSaleClient
 	// Block is the client for interacting with the Block builders.
 	Block *BlockClient
 	// Blog is the client for interacting with the Blog builders.
@@ -38,12 +40,20 @@ type Tx struct {
 	IdempotencyKey *IdempotencyKeyClient
 	// Like is the client for interacting with the Like builders.
 	Like *LikeClient
+	// Notification is the client for interacting with the Notification builders.
+	Notification *NotificationClient
+	// NotificationActor is the client for interacting with the NotificationActor builders.
+	NotificationActor *NotificationActorClient
+	// NotificationClock is the client for interacting with the NotificationClock builders.
+	NotificationClock *NotificationClockClient
 	// Order is the client for interacting with the Order builders.
 	Order *OrderClient
 	// OutboxEntry is the client for interacting with the OutboxEntry builders.
 	OutboxEntry *OutboxEntryClient
 	// Report is the client for interacting with the Report builders.
 	Report *ReportClient
+	// SaleWatch is the client for interacting with the SaleWatch builders.
+	SaleWatch *SaleWatchClient
 	// SavedShop is the client for interacting with the SavedShop builders.
 	SavedShop *SavedShopClient
 	// Session is the client for interacting with the Session builders.
@@ -196,6 +206,7 @@ func (tx *Tx) Client() *Client {
 
 func (tx *Tx) init() {
 	tx.AdminAct = NewAdminActClient(tx.config)
+	tx.AwaitedSale = NewAwaitedSaleClient(tx.config)
 	tx.Block = NewBlockClient(tx.config)
 	tx.Blog = NewBlogClient(tx.config)
 	tx.Comment = NewCommentClient(tx.config)
@@ -208,9 +219,13 @@ func (tx *Tx) init() {
 	tx.FormerTypeName = NewFormerTypeNameClient(tx.config)
 	tx.IdempotencyKey = NewIdempotencyKeyClient(tx.config)
 	tx.Like = NewLikeClient(tx.config)
+	tx.Notification = NewNotificationClient(tx.config)
+	tx.NotificationActor = NewNotificationActorClient(tx.config)
+	tx.NotificationClock = NewNotificationClockClient(tx.config)
 	tx.Order = NewOrderClient(tx.config)
 	tx.OutboxEntry = NewOutboxEntryClient(tx.config)
 	tx.Report = NewReportClient(tx.config)
+	tx.SaleWatch = NewSaleWatchClient(tx.config)
 	tx.SavedShop = NewSavedShopClient(tx.config)
 	tx.Session = NewSessionClient(tx.config)
 	tx.Shop = NewShopClient(tx.config)

@@ -21,6 +21,18 @@ func (f AdminActFunc) Mutate(ctx context.Context, m ent.Mutation) (ent.Value, er
 	return nil, fmt.Errorf("unexpected mutation type %T. expect *ent.AdminActMutation", m)
 }
 
+// The AwaitedSaleFunc type is an adapter to allow the use of ordinary
+// function as AwaitedSale mutator.
+type AwaitedSaleFunc func(context.Context, *ent.AwaitedSaleMutation) (ent.Value, error)
+
+// Mutate calls f(ctx, m).
+func (f AwaitedSaleFunc) Mutate(ctx context.Context, m ent.Mutation) (ent.Value, error) {
+	if mv, ok := m.(*ent.AwaitedSaleMutation); ok {
+		return f(ctx, mv)
+	}
+	return nil, fmt.Errorf("unexpected mutation type %T. expect *ent.AwaitedSaleMutation", m)
+}
+
 // The BlockFunc type is an adapter to allow the use of ordinary
 // function as Block mutator.
 type BlockFunc func(context.Context, *ent.BlockMutation) (ent.Value, error)
@@ -165,6 +177,42 @@ func (f LikeFunc) Mutate(ctx context.Context, m ent.Mutation) (ent.Value, error)
 	return nil, fmt.Errorf("unexpected mutation type %T. expect *ent.LikeMutation", m)
 }
 
+// The NotificationFunc type is an adapter to allow the use of ordinary
+// function as Notification mutator.
+type NotificationFunc func(context.Context, *ent.NotificationMutation) (ent.Value, error)
+
+// Mutate calls f(ctx, m).
+func (f NotificationFunc) Mutate(ctx context.Context, m ent.Mutation) (ent.Value, error) {
+	if mv, ok := m.(*ent.NotificationMutation); ok {
+		return f(ctx, mv)
+	}
+	return nil, fmt.Errorf("unexpected mutation type %T. expect *ent.NotificationMutation", m)
+}
+
+// The NotificationActorFunc type is an adapter to allow the use of ordinary
+// function as NotificationActor mutator.
+type NotificationActorFunc func(context.Context, *ent.NotificationActorMutation) (ent.Value, error)
+
+// Mutate calls f(ctx, m).
+func (f NotificationActorFunc) Mutate(ctx context.Context, m ent.Mutation) (ent.Value, error) {
+	if mv, ok := m.(*ent.NotificationActorMutation); ok {
+		return f(ctx, mv)
+	}
+	return nil, fmt.Errorf("unexpected mutation type %T. expect *ent.NotificationActorMutation", m)
+}
+
+// The NotificationClockFunc type is an adapter to allow the use of ordinary
+// function as NotificationClock mutator.
+type NotificationClockFunc func(context.Context, *ent.NotificationClockMutation) (ent.Value, error)
+
+// Mutate calls f(ctx, m).
+func (f NotificationClockFunc) Mutate(ctx context.Context, m ent.Mutation) (ent.Value, error) {
+	if mv, ok := m.(*ent.NotificationClockMutation); ok {
+		return f(ctx, mv)
+	}
+	return nil, fmt.Errorf("unexpected mutation type %T. expect *ent.NotificationClockMutation", m)
+}
+
 // The OrderFunc type is an adapter to allow the use of ordinary
 // function as Order mutator.
 type OrderFunc func(context.Context, *ent.OrderMutation) (ent.Value, error)
@@ -199,6 +247,18 @@ func (f ReportFunc) Mutate(ctx context.Context, m ent.Mutation) (ent.Value, erro
 		return f(ctx, mv)
 	}
 	return nil, fmt.Errorf("unexpected mutation type %T. expect *ent.ReportMutation", m)
+}
+
+// The SaleWatchFunc type is an adapter to allow the use of ordinary
+// function as SaleWatch mutator.
+type SaleWatchFunc func(context.Context, *ent.SaleWatchMutation) (ent.Value, error)
+
+// Mutate calls f(ctx, m).
+func (f SaleWatchFunc) Mutate(ctx context.Context, m ent.Mutation) (ent.Value, error) {
+	if mv, ok := m.(*ent.SaleWatchMutation); ok {
+		return f(ctx, mv)
+	}
+	return nil, fmt.Errorf("unexpected mutation type %T. expect *ent.SaleWatchMutation", m)
 }
 
 // The SavedShopFunc type is an adapter to allow the use of ordinary

@@ -25,6 +25,17 @@ var (
 		Columns:    AdminActsColumns,
 		PrimaryKey: []*schema.Column{AdminActsColumns[0]},
 	}
+	// AwaitedSalesColumns holds the columns for the "awaited_sales" table.
+	AwaitedSalesColumns = []*schema.Column{
+		{Name: "id", Type: field.TypeInt64, Increment: true},
+		{Name: "voucher_id", Type: field.TypeInt64, Unique: true},
+	}
+	// AwaitedSalesTable holds the schema information for the "awaited_sales" table.
+	AwaitedSalesTable = &schema.Table{
+		Name:       "awaited_sales",
+		Columns:    AwaitedSalesColumns,
+		PrimaryKey: []*schema.Column{AwaitedSalesColumns[0]},
+	}
 	// BlocksColumns holds the columns for the "blocks" table.
 	BlocksColumns = []*schema.Column{
 		{Name: "id", Type: field.TypeInt64, Increment: true},
@@ -429,6 +440,81 @@ var (
 			},
 		},
 	}
+	// NotificationsColumns holds the columns for the "notifications" table.
+	NotificationsColumns = []*schema.Column{
+		{Name: "id", Type: field.TypeInt64, Increment: true},
+		{Name: "user_id", Type: field.TypeInt64},
+		{Name: "kind", Type: field.TypeString},
+		{Name: "cause", Type: field.TypeString},
+		{Name: "detail", Type: field.TypeString, Default: ""},
+		{Name: "blog_id", Type: field.TypeInt64, Default: 0},
+		{Name: "comment_id", Type: field.TypeInt64, Default: 0},
+		{Name: "order_id", Type: field.TypeInt64, Default: 0},
+		{Name: "voucher_id", Type: field.TypeInt64, Default: 0},
+		{Name: "actor_count", Type: field.TypeInt, Default: 0},
+		{Name: "happened_at", Type: field.TypeInt64},
+	}
+	// NotificationsTable holds the schema information for the "notifications" table.
+	NotificationsTable = &schema.Table{
+		Name:       "notifications",
+		Columns:    NotificationsColumns,
+		PrimaryKey: []*schema.Column{NotificationsColumns[0]},
+		Indexes: []*schema.Index{
+			{
+				Name:    "notification_user_id_happened_at_id",
+				Unique:  false,
+				Columns: []*schema.Column{NotificationsColumns[1], NotificationsColumns[10], NotificationsColumns[0]},
+			},
+			{
+				Name:    "notification_user_id_cause_happened_at",
+				Unique:  false,
+				Columns: []*schema.Column{NotificationsColumns[1], NotificationsColumns[3], NotificationsColumns[10]},
+			},
+			{
+				Name:    "notification_happened_at",
+				Unique:  false,
+				Columns: []*schema.Column{NotificationsColumns[10]},
+			},
+		},
+	}
+	// NotificationActorsColumns holds the columns for the "notification_actors" table.
+	NotificationActorsColumns = []*schema.Column{
+		{Name: "id", Type: field.TypeInt64, Increment: true},
+		{Name: "notification_id", Type: field.TypeInt64},
+		{Name: "actor_id", Type: field.TypeInt64},
+		{Name: "user_id", Type: field.TypeInt64},
+		{Name: "cause", Type: field.TypeString},
+	}
+	// NotificationActorsTable holds the schema information for the "notification_actors" table.
+	NotificationActorsTable = &schema.Table{
+		Name:       "notification_actors",
+		Columns:    NotificationActorsColumns,
+		PrimaryKey: []*schema.Column{NotificationActorsColumns[0]},
+		Indexes: []*schema.Index{
+			{
+				Name:    "notificationactor_actor_id_user_id_cause",
+				Unique:  true,
+				Columns: []*schema.Column{NotificationActorsColumns[2], NotificationActorsColumns[3], NotificationActorsColumns[4]},
+			},
+			{
+				Name:    "notificationactor_notification_id_id",
+				Unique:  false,
+				Columns: []*schema.Column{NotificationActorsColumns[1], NotificationActorsColumns[0]},
+			},
+		},
+	}
+	// NotificationClocksColumns holds the columns for the "notification_clocks" table.
+	NotificationClocksColumns = []*schema.Column{
+		{Name: "id", Type: field.TypeInt64, Increment: true},
+		{Name: "latest", Type: field.TypeInt64},
+		{Name: "read_through", Type: field.TypeInt64},
+	}
+	// NotificationClocksTable holds the schema information for the "notification_clocks" table.
+	NotificationClocksTable = &schema.Table{
+		Name:       "notification_clocks",
+		Columns:    NotificationClocksColumns,
+		PrimaryKey: []*schema.Column{NotificationClocksColumns[0]},
+	}
 	// OrdersColumns holds the columns for the "orders" table.
 	OrdersColumns = []*schema.Column{
 		{Name: "id", Type: field.TypeInt64, Increment: true},
@@ -572,6 +658,45 @@ var (
 				Name:    "report_author_id",
 				Unique:  false,
 				Columns: []*schema.Column{ReportsColumns[3]},
+			},
+		},
+	}
+	// SaleWatchesColumns holds the columns for the "sale_watches" table.
+	SaleWatchesColumns = []*schema.Column{
+		{Name: "id", Type: field.TypeInt64, Increment: true},
+		{Name: "watched_at", Type: field.TypeInt64},
+		{Name: "voucher_id", Type: field.TypeInt64},
+		{Name: "user_id", Type: field.TypeInt64},
+	}
+	// SaleWatchesTable holds the schema information for the "sale_watches" table.
+	SaleWatchesTable = &schema.Table{
+		Name:       "sale_watches",
+		Columns:    SaleWatchesColumns,
+		PrimaryKey: []*schema.Column{SaleWatchesColumns[0]},
+		ForeignKeys: []*schema.ForeignKey{
+			{
+				Symbol:     "sale_watches_vouchers_voucher",
+				Columns:    []*schema.Column{SaleWatchesColumns[2]},
+				RefColumns: []*schema.Column{VouchersColumns[0]},
+				OnDelete:   schema.NoAction,
+			},
+			{
+				Symbol:     "sale_watches_users_user",
+				Columns:    []*schema.Column{SaleWatchesColumns[3]},
+				RefColumns: []*schema.Column{UsersColumns[0]},
+				OnDelete:   schema.NoAction,
+			},
+		},
+		Indexes: []*schema.Index{
+			{
+				Name:    "salewatch_voucher_id_user_id",
+				Unique:  true,
+				Columns: []*schema.Column{SaleWatchesColumns[2], SaleWatchesColumns[3]},
+			},
+			{
+				Name:    "salewatch_user_id",
+				Unique:  false,
+				Columns: []*schema.Column{SaleWatchesColumns[3]},
 			},
 		},
 	}
@@ -925,6 +1050,7 @@ var (
 	// Tables holds all the tables in the schema.
 	Tables = []*schema.Table{
 		AdminActsTable,
+		AwaitedSalesTable,
 		BlocksTable,
 		BlogsTable,
 		CommentsTable,
@@ -937,9 +1063,13 @@ var (
 		FormerTypeNamesTable,
 		IdempotencyKeysTable,
 		LikesTable,
+		NotificationsTable,
+		NotificationActorsTable,
+		NotificationClocksTable,
 		OrdersTable,
 		OutboxEntriesTable,
 		ReportsTable,
+		SaleWatchesTable,
 		SavedShopsTable,
 		SessionsTable,
 		ShopsTable,
@@ -983,6 +1113,8 @@ func init() {
 	LikesTable.ForeignKeys[1].RefTable = BlogsTable
 	OrdersTable.ForeignKeys[0].RefTable = UsersTable
 	OrdersTable.ForeignKeys[1].RefTable = VouchersTable
+	SaleWatchesTable.ForeignKeys[0].RefTable = VouchersTable
+	SaleWatchesTable.ForeignKeys[1].RefTable = UsersTable
 	SavedShopsTable.ForeignKeys[0].RefTable = UsersTable
 	SavedShopsTable.ForeignKeys[1].RefTable = ShopsTable
 	SessionsTable.ForeignKeys[0].RefTable = UsersTable

@@ -9,6 +9,9 @@ import (
 // AdminAct is the predicate function for adminact builders.
 type AdminAct func(*sql.Selector)
 
+// AwaitedSale is the predicate function for awaitedsale builders.
+type AwaitedSale func(*sql.Selector)
+
 // Block is the predicate function for block builders.
 type Block func(*sql.Selector)
 
@@ -45,6 +48,15 @@ type IdempotencyKey func(*sql.Selector)
 // Like is the predicate function for like builders.
 type Like func(*sql.Selector)
 
+// Notification is the predicate function for notification builders.
+type Notification func(*sql.Selector)
+
+// NotificationActor is the predicate function for notificationactor builders.
+type NotificationActor func(*sql.Selector)
+
+// NotificationClock is the predicate function for notificationclock builders.
+type NotificationClock func(*sql.Selector)
+
 // Order is the predicate function for order builders.
 type Order func(*sql.Selector)
 
@@ -53,6 +65,9 @@ type OutboxEntry func(*sql.Selector)
 
 // Report is the predicate function for report builders.
 type Report func(*sql.Selector)
+
+// SaleWatch is the predicate function for salewatch builders.
+type SaleWatch func(*sql.Selector)
 
 // SavedShop is the predicate function for savedshop builders.
 type SavedShop func(*sql.Selector)

@@ -93,6 +93,10 @@ CREATE INDEX `voucher_shop_id_id` ON `vouchers` (`shop_id`, `id`);
 CREATE INDEX `voucher_valid_until` ON `vouchers` (`valid_until`) WHERE valid_until IS NOT NULL AND NOT refunds_raised;
 -- create "admin_acts" table
 CREATE TABLE `admin_acts` (`id` integer NOT NULL PRIMARY KEY AUTOINCREMENT, `admin_id` integer NOT NULL, `action` text NOT NULL, `subject_kind` text NOT NULL, `subject_id` integer NOT NULL, `at` datetime NOT NULL, `until` datetime NULL);
+-- create "awaited_sales" table
+CREATE TABLE `awaited_sales` (`id` integer NOT NULL PRIMARY KEY AUTOINCREMENT, `voucher_id` integer NOT NULL);
+-- create index "awaited_sales_voucher_id_key" to table: "awaited_sales"
+CREATE UNIQUE INDEX `awaited_sales_voucher_id_key` ON `awaited_sales` (`voucher_id`);
 -- create "blocks" table
 CREATE TABLE `blocks` (`id` integer NOT NULL PRIMARY KEY AUTOINCREMENT, `blocked_at` integer NOT NULL, `blocker_id` integer NOT NULL, `blocked_id` integer NOT NULL, CONSTRAINT `blocks_users_blocker` FOREIGN KEY (`blocker_id`) REFERENCES `users` (`id`) ON DELETE NO ACTION, CONSTRAINT `blocks_users_blocked` FOREIGN KEY (`blocked_id`) REFERENCES `users` (`id`) ON DELETE NO ACTION, CONSTRAINT `blocks_not_self` CHECK (blocker_id <> blocked_id));
 -- create index "block_blocked_id_blocker_id" to table: "blocks"
@@ -117,6 +121,22 @@ CREATE INDEX `event_consumer_due_at` ON `events` (`consumer`, `due_at`);
 CREATE TABLE `former_type_names` (`id` integer NOT NULL PRIMARY KEY AUTOINCREMENT, `folded_name` text NOT NULL, `type_id` integer NOT NULL, CONSTRAINT `former_type_names_shop_types_type` FOREIGN KEY (`type_id`) REFERENCES `shop_types` (`id`) ON DELETE NO ACTION);
 -- create index "former_type_names_folded_name_key" to table: "former_type_names"
 CREATE UNIQUE INDEX `former_type_names_folded_name_key` ON `former_type_names` (`folded_name`);
+-- create "notifications" table
+CREATE TABLE `notifications` (`id` integer NOT NULL PRIMARY KEY AUTOINCREMENT, `user_id` integer NOT NULL, `kind` text NOT NULL, `cause` text NOT NULL, `detail` text NOT NULL DEFAULT (''), `blog_id` integer NOT NULL DEFAULT (0), `comment_id` integer NOT NULL DEFAULT (0), `order_id` integer NOT NULL DEFAULT (0), `voucher_id` integer NOT NULL DEFAULT (0), `actor_count` integer NOT NULL DEFAULT (0), `happened_at` integer NOT NULL);
+-- create index "notification_user_id_happened_at_id" to table: "notifications"
+CREATE INDEX `notification_user_id_happened_at_id` ON `notifications` (`user_id`, `happened_at`, `id`);
+-- create index "notification_user_id_cause_happened_at" to table: "notifications"
+CREATE INDEX `notification_user_id_cause_happened_at` ON `notifications` (`user_id`, `cause`, `happened_at`);
+-- create index "notification_happened_at" to table: "notifications"
+CREATE INDEX `notification_happened_at` ON `notifications` (`happened_at`);
+-- create "notification_actors" table
+CREATE TABLE `notification_actors` (`id` integer NOT NULL PRIMARY KEY AUTOINCREMENT, `notification_id` integer NOT NULL, `actor_id` integer NOT NULL, `user_id` integer NOT NULL, `cause` text NOT NULL);
+-- create index "notificationactor_actor_id_user_id_cause" to table: "notification_actors"
+CREATE UNIQUE INDEX `notificationactor_actor_id_user_id_cause` ON `notification_actors` (`actor_id`, `user_id`, `cause`);
+-- create index "notificationactor_notification_id_id" to table: "notification_actors"
+CREATE INDEX `notificationactor_notification_id_id` ON `notification_actors` (`notification_id`, `id`);
+-- create "notification_clocks" table
+CREATE TABLE `notification_clocks` (`id` integer NOT NULL PRIMARY KEY AUTOINCREMENT, `latest` integer NOT NULL, `read_through` integer NOT NULL);
 -- create "reports" table
 CREATE TABLE `reports` (`id` integer NOT NULL PRIMARY KEY AUTOINCREMENT, `subject_kind` text NOT NULL, `subject_id` integer NOT NULL, `author_id` integer NULL, `excerpt` text NOT NULL, `status` text NOT NULL, `reporter_count` integer NOT NULL DEFAULT (0), `reasons` json NULL, `created_at` integer NOT NULL, `resolved_by_id` integer NULL);
 -- create index "report_subject_kind_subject_id" to table: "reports"
@@ -125,6 +145,12 @@ CREATE UNIQUE INDEX `report_subject_kind_subject_id` ON `reports` (`subject_kind
 CREATE INDEX `report_status_created_at_id` ON `reports` (`status`, `created_at`, `id`);
 -- create index "report_author_id" to table: "reports"
 CREATE INDEX `report_author_id` ON `reports` (`author_id`);
+-- create "sale_watches" table
+CREATE TABLE `sale_watches` (`id` integer NOT NULL PRIMARY KEY AUTOINCREMENT, `watched_at` integer NOT NULL, `voucher_id` integer NOT NULL, `user_id` integer NOT NULL, CONSTRAINT `sale_watches_vouchers_voucher` FOREIGN KEY (`voucher_id`) REFERENCES `vouchers` (`id`) ON DELETE NO ACTION, CONSTRAINT `sale_watches_users_user` FOREIGN KEY (`user_id`) REFERENCES `users` (`id`) ON DELETE NO ACTION);
+-- create index "salewatch_voucher_id_user_id" to table: "sale_watches"
+CREATE UNIQUE INDEX `salewatch_voucher_id_user_id` ON `sale_watches` (`voucher_id`, `user_id`);
+-- create index "salewatch_user_id" to table: "sale_watches"
+CREATE INDEX `salewatch_user_id` ON `sale_watches` (`user_id`);
 -- create "saved_shops" table
 CREATE TABLE `saved_shops` (`id` integer NOT NULL PRIMARY KEY AUTOINCREMENT, `saved_at` integer NOT NULL, `user_id` integer NOT NULL, `shop_id` integer NOT NULL, CONSTRAINT `saved_shops_users_user` FOREIGN KEY (`user_id`) REFERENCES `users` (`id`) ON DELETE NO ACTION, CONSTRAINT `saved_shops_shops_shop` FOREIGN KEY (`shop_id`) REFERENCES `shops` (`id`) ON DELETE NO ACTION);
 -- create index "savedshop_user_id_shop_id" to table: "saved_shops"
