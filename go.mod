@@ -11,8 +11,6 @@ require (
 	github.com/bep/imagemeta v1.1.0
 	github.com/bojanz/currency v1.5.1
 	github.com/coder/websocket v1.8.15
-	github.com/disintegration/imaging v1.6.2
-	github.com/go-redis/redis_rate/v10 v10.0.1
 	github.com/go-redsync/redsync/v4 v4.18.1
 	github.com/go-sql-driver/mysql v1.10.1
 	github.com/gofrs/flock v0.13.2

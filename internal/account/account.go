@@ -30,6 +30,8 @@ type Settings struct {
 	Dev bool
 	// Webhook delivers login codes, if set.
 	Webhook *Webhook
+	// SMSCountries are the regions whose phones get codes. None means all.
+	SMSCountries []string
 }
 
 // Service is the feature.

@@ -10,10 +10,12 @@ import (
 	"strings"
 	"time"
 
+	"github.com/redis/go-redis/v9"
 	"golang.org/x/text/width"
 
 	"github.com/tandian/tandian/internal/platform/actor"
 	"github.com/tandian/tandian/internal/platform/fault"
+	"github.com/tandian/tandian/internal/platform/input"
 	"github.com/tandian/tandian/internal/platform/kv"
 	"github.com/tandian/tandian/internal/platform/ratelimit"
 )
@@ -24,9 +26,9 @@ const (
 )
 
 var (
-	resends        = ratelimit.Rule{Name: "resend", What: "codes for this phone", Count: 1, Per: time.Minute}
-	codesByPhone   = ratelimit.Rule{Name: "codes-to", What: "codes for this phone", Count: 10, Per: 24 * time.Hour}
-	codesByAddress = ratelimit.Rule{Name: "codes-from", What: "codes from this address", Count: 30, Per: time.Hour}
+	resends        = ratelimit.Declare(ratelimit.Rule{Name: "resend", What: "codes for this phone", Count: 1, Per: time.Minute})
+	codesByPhone   = ratelimit.Declare(ratelimit.Rule{Name: "codes-to", What: "codes for this phone", Count: 10, Per: 24 * time.Hour})
+	codesByAddress = ratelimit.Declare(ratelimit.Rule{Name: "codes-from", What: "codes from this address", Count: 30, Per: time.Hour})
 
 	//go:embed issue.lua
 	issueSource string
@@ -34,6 +36,11 @@ var (
 	//go:embed verify.lua
 	verifySource string
 	verify       = kv.NewScript(verifySource)
+
+	errNoDelivery = &fault.Error{
+		Code: fault.Unavailable, Message: "this server is not set up to send login codes",
+		Cause: errors.New("login codes have nowhere to go: start with --sms-webhook-url, or with --dev to try things out"),
+	}
 )
 
 // SentCode is the answer to a request for a login code.
@@ -43,46 +50,55 @@ type SentCode struct {
 	DevCode *string
 }
 
-// SendCode issues a login code, which replaces the phone's last one.
+// SendCode issues a login code, which replaces the phone's last one. An attempt that sends nothing costs no allowance.
 func (s *Service) SendCode(ctx context.Context, by actor.Actor, typedPhone string) (sent SentCode, err error) {
 	phone, err := ParsePhone(typedPhone, s.settings.Region)
 	if err != nil {
 		return sent, err
 	}
 	if !s.settings.Dev && s.settings.Webhook == nil {
-		return sent, &fault.Error{
-			Code: fault.Unavailable, Message: "this server is not set up to send login codes",
-			Cause: errors.New("login codes have nowhere to go: start with --sms-webhook-url, or with --dev to try things out"),
-		}
+		return sent, errNoDelivery
 	}
-	if err := s.limitCodes(ctx, by.Address, phone); err != nil {
+	if err := s.checkServed(ctx, phone); err != nil {
+		return sent, err
+	}
+	digest := s.phoneDigest(phone)
+	giveBack, err := s.limiter.Reserve(ctx, resends.For(digest, 1), codesByPhone.For(digest, 1), codesByAddress.For(by.Address, 1))
+	if err != nil {
 		return sent, err
 	}
 	number, _ := rand.Int(rand.Reader, big.NewInt(1_000_000)) // never fails
 	code := fmt.Sprintf("%06d", number)
+
+	// The code is stored only after it is sent. Otherwise each failure, being free, would buy five more guesses.
+	delivery := s.deliver(ctx, phone, code)
+	if delivery != nil && !errors.Is(delivery, errUnconfirmed) {
+		giveBack()
+		return sent, delivery
+	}
 	if _, err := issue.Run(ctx, s.redis, s.codeKey(phone), code, int(codeTTL.Seconds())); err != nil {
+		s.limiter.Charge(ctx, resends, digest, -1)
 		return sent, err
 	}
-	if s.limiter.Enabled() {
-		sent.ResendAfter = resends.Per
+	if delivery != nil {
+		// The text may yet arrive, so the code works and is counted. Only the wait for another is waived.
+		s.limiter.Charge(ctx, resends, digest, -1)
+		return sent, delivery
 	}
+	sent.ResendAfter = s.limiter.Interval(resends)
 	if s.settings.Dev {
 		sent.DevCode = &code
 	}
-	if s.settings.Webhook != nil {
-		err = s.settings.Webhook.deliver(ctx, phone, code)
-	}
-	return sent, err
+	return sent, nil
 }
 
-func (s *Service) limitCodes(ctx context.Context, address, phone string) error {
-	if err := s.limiter.Take(ctx, codesByAddress, address, 1); err != nil {
+// deliver first makes sure that Redis takes writes, so that no text is paid for whose code cannot be stored.
+func (s *Service) deliver(ctx context.Context, phone, code string) error {
+	err := s.redis.Run(ctx, func(pipe redis.Pipeliner) { pipe.Set(ctx, s.redis.Key("code-probe"), "", time.Second) })
+	if err != nil || s.settings.Webhook == nil {
 		return err
 	}
-	if err := s.limiter.Take(ctx, resends, phone, 1); err != nil {
-		return err
-	}
-	return s.limiter.Take(ctx, codesByPhone, phone, 1)
+	return s.settings.Webhook.deliver(ctx, phone, code)
 }
 
 // Login spends a code and starts a session.
@@ -91,7 +107,7 @@ func (s *Service) Login(ctx context.Context, typedPhone, typedCode string) (toke
 	if err != nil {
 		return "", user, err
 	}
-	guess := strings.Join(strings.Fields(width.Narrow.String(typedCode)), "")
+	guess := strings.ReplaceAll(input.Visible(width.Narrow.String(typedCode)), " ", "")
 	verdict, err := verify.Run(ctx, s.redis, s.codeKey(phone), guess, maxTries)
 	if err != nil {
 		return "", user, err
@@ -108,4 +124,6 @@ func (s *Service) Login(ctx context.Context, typedPhone, typedCode string) (toke
 	return "", user, fault.Refuse(fault.WrongCode, "code", "%s", problem)
 }
 
-func (s *Service) codeKey(phone string) []string { return []string{s.redis.Key("code:" + phone)} }
+func (s *Service) codeKey(phone string) []string {
+	return []string{s.redis.Key("code:" + s.phoneDigest(phone))}
+}

@@ -1,16 +1,23 @@
 package account
 
 import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
 	"github.com/nyaruka/phonenumbers"
 
+	entuser "github.com/tandian/tandian/ent/user"
 	"github.com/tandian/tandian/internal/platform/input"
 )
 
 const maxPhoneLength = 40
 
-// ParsePhone returns a number, however it was typed, in E.164 form. Its
+// ParsePhone returns a number, however it was typed or pasted, in E.164 form. Its
 // refusal never quotes the number, so it is safe to log.
 func ParsePhone(typed, region string) (string, error) {
+	typed = input.Visible(typed)
 	if err := input.Text("phone", typed, maxPhoneLength); err != nil {
 		return "", err
 	}
@@ -19,6 +26,40 @@ func ParsePhone(typed, region string) (string, error) {
 		return "", input.Refuse("phone", "is not a valid number in %s; begin one from elsewhere with + and its country code", region)
 	}
 	return phonenumbers.Format(number, phonenumbers.E164), nil
+}
+
+// checkServed refuses a number that is costly or useless to text, unless it is an admin's or already has an account.
+func (s *Service) checkServed(ctx context.Context, phone string) error {
+	refusal := checkMobile(phone, s.settings.SMSCountries)
+	if refusal == nil || s.isAdmin(phone) {
+		return nil
+	}
+	hasAccount, err := s.db.Ent().User.Query().Where(entuser.Phone(phone)).Exist(ctx)
+	if err != nil {
+		return fmt.Errorf("looking for a phone's account: %w", err)
+	}
+	if hasAccount {
+		return nil
+	}
+	return refusal
+}
+
+// checkMobile takes an E.164 number, and the countries allowed, or none for all.
+func checkMobile(phone string, countries []string) error {
+	number, err := phonenumbers.Parse(phone, "")
+	if err != nil {
+		return fmt.Errorf("reading a phone's type: %w", err)
+	}
+	kind, country := phonenumbers.GetNumberType(number), phonenumbers.GetRegionCodeForNumber(number)
+	isMobile := kind == phonenumbers.MOBILE || kind == phonenumbers.FIXED_LINE_OR_MOBILE
+	// A satellite phone counts as a mobile, but is in no country.
+	if !isMobile || !IsRegion(country) {
+		return input.Refuse("phone", "is not an ordinary mobile number, so it cannot be sent a code")
+	}
+	if len(countries) > 0 && !slices.Contains(countries, country) {
+		return input.Refuse("phone", "is in %s; codes are sent only to %s", country, strings.Join(countries, ", "))
+	}
+	return nil
 }
 
 // IsRegion reports whether ParsePhone knows an ISO 3166 code.

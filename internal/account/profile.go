@@ -29,7 +29,7 @@ func NewNickname() string { return "user_" + strings.ToLower(rand.Text()[:8]) }
 func (s *Service) UpdateProfile(ctx context.Context, by actor.Actor, change ProfileChange) error {
 	err := cmp.Or(by.RequireActive(),
 		input.ChangedText("input.nickname", change.Nickname, MaxNickname),
-		input.OptionalText("input.bio", change.Bio.Value, MaxBio),
+		input.OptionalMultiline("input.bio", change.Bio.Value, MaxBio),
 		input.OptionalText("input.city", change.City.Value, MaxCity),
 		media.CheckOptionalURL("input.avatarUrl", change.AvatarURL.Value))
 	if err != nil {

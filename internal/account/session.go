@@ -2,7 +2,6 @@ package account
 
 import (
 	"context"
-	"crypto/rand"
 	"crypto/sha256"
 	"crypto/subtle"
 	"strconv"
@@ -35,7 +34,7 @@ func (s *Service) loadSessions(ctx context.Context, ids []int64) (map[int64]*ses
 // StartSession returns a new token for an E.164 phone, whose account it creates
 // on first use.
 func (s *Service) StartSession(ctx context.Context, phone string) (token string, user actor.Actor, err error) {
-	secret := rand.Text()
+	secret := s.newSecret()
 	hash := sha256.Sum256([]byte(secret))
 	user = actor.Actor{Phone: phone, Admin: s.isAdmin(phone)}
 	err = s.writer.Tx(ctx, func(ctx context.Context, tx *outbox.Tx) (err error) {

@@ -3,11 +3,13 @@ local code = redis.call('HGET', KEYS[1], 'code')
 if not code then
   return 'none'
 end
+-- The try is counted first: a Redis that is too full to count must not compare either.
+local tries = redis.call('HINCRBY', KEYS[1], 'tries', 1)
 if code == ARGV[1] then
   redis.call('DEL', KEYS[1])
   return 'right'
 end
-if redis.call('HINCRBY', KEYS[1], 'tries', 1) >= tonumber(ARGV[2]) then
+if tries >= tonumber(ARGV[2]) then
   redis.call('DEL', KEYS[1])
   return 'spent'
 end

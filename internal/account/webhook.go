@@ -8,6 +8,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"net"
 	"net/http"
 	"net/url"
 	"strconv"
@@ -21,6 +22,9 @@ var webhookClient = &http.Client{
 	Timeout:       3 * time.Second,
 	CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
 }
+
+// errUnconfirmed means that the webhook may have sent the text all the same.
+var errUnconfirmed = errors.New("the SMS webhook did not answer")
 
 // Webhook is the operator's service that texts login codes.
 type Webhook struct{ URL, Secret string }
@@ -48,7 +52,10 @@ func (w *Webhook) deliver(ctx context.Context, phone, code string) error {
 	response, err := webhookClient.Do(request)
 	if failure, ok := errors.AsType[*url.Error](err); ok {
 		// The full error quotes the URL, which may hold a key.
-		return fault.Outage(fmt.Errorf("the SMS webhook: %w", failure.Err))
+		if dial, ok := errors.AsType[*net.OpError](err); ok && dial.Op == "dial" {
+			return fault.Outage(fmt.Errorf("connecting to the SMS webhook: %w", failure.Err))
+		}
+		return fault.Outage(fmt.Errorf("%w: %w", errUnconfirmed, failure.Err))
 	}
 	defer response.Body.Close()
 	if response.StatusCode/100 != 2 {

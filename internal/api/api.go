@@ -56,6 +56,11 @@ type Server struct {
 	cors     *cors.Cors
 	running  atomic.Int32
 	backlog  backlog
+	tokens   tokenMemory
+
+	uploadTurns ratelimit.Turns[int64]
+	// spooled counts the bytes of uploads in temporary files.
+	spooled atomic.Int64
 
 	// open ends when the server drains.
 	open    context.Context
@@ -69,6 +74,7 @@ func New(options Options) *Server {
 	s.executor = generated.NewExecutor(generated.Config{Resolvers: graph.NewResolver(options.Features), Schema: Schema()})
 	s.planner = query.NewPlanner()
 	s.backlog.byAddress = map[string]*addressBacklog{}
+	s.uploadTurns.AtOnce = uploadsAtOnce
 	s.open, s.drain = context.WithCancel(context.Background())
 
 	routes := http.NewServeMux()

@@ -17,8 +17,8 @@ import (
 )
 
 var (
-	requests = ratelimit.Rule{Name: "requests", What: "requests", Count: 1200, Per: time.Minute}
-	writes   = ratelimit.Rule{Name: "writes", What: "mutations", Count: 300, Per: time.Minute}
+	requests = ratelimit.Declare(ratelimit.Rule{Name: "requests", What: "requests", Count: 1200, Per: time.Minute})
+	writes   = ratelimit.Declare(ratelimit.Rule{Name: "writes", What: "mutations", Count: 300, Per: time.Minute})
 )
 
 // caller is what a client says of itself.
@@ -55,16 +55,37 @@ func (s *Server) addressOf(r *http.Request) string {
 
 // admit finds who is calling and counts the request.
 func (s *Server) admit(ctx context.Context, from caller) (actor.Actor, error) {
-	by, err := s.accounts.Authenticate(ctx, from.token)
-	if err != nil {
+	by, counted, err := s.identify(ctx, from)
+	if err != nil || counted {
 		return by, err
 	}
-	by.Address = from.address
 	return by, s.count(ctx, requests, by, 1)
 }
 
+// identify finds who is calling. A doubtful token is counted as a guest's request before it is looked up, so that
+// made-up ones from an address past its limit reach no store. counted reports that this count stands.
+func (s *Server) identify(ctx context.Context, from caller) (by actor.Actor, counted bool, err error) {
+	var giveBack func()
+	if s.isDoubtful(from.token) {
+		if giveBack, err = s.options.Limiter.Reserve(ctx, requests.For(from.address, 1)); err != nil {
+			return by, false, err
+		}
+	}
+	if by, err = s.accounts.Authenticate(ctx, from.token); err != nil {
+		return by, false, err
+	}
+	by.Address = from.address
+	if from.token != "" {
+		s.tokens.record(from.token, !by.IsGuest())
+	}
+	if giveBack != nil && !by.IsGuest() {
+		giveBack()
+	}
+	return by, giveBack != nil && by.IsGuest(), nil
+}
+
 // count spares admins, since one admin's token confirms all of a sale's payments.
-func (s *Server) count(ctx context.Context, rule ratelimit.Rule, by actor.Actor, n int) error {
+func (s *Server) count(ctx context.Context, rule *ratelimit.Rule, by actor.Actor, n int) error {
 	if by.Admin {
 		return nil
 	}

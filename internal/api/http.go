@@ -13,12 +13,13 @@ var errNeedsStream = fault.New(fault.BadUserInput, "a subscription needs a WebSo
 // serveRequest follows the GraphQL over HTTP specification, and answers with JSON or an event stream.
 func (s *Server) serveRequest(w http.ResponseWriter, r *http.Request) {
 	from := s.callerOf(r)
-	in, err := readRequest(w, r)
+	in, err := s.readRequest(w, r, from)
 	if err != nil {
 		s.writeJSON(w, r, s.reject(err))
 		return
 	}
 	answer, subscription := s.start(from, in)
+	in.spool.close()
 	switch accepted := acceptOf(r); {
 	case subscription != nil && accepted.allowsStream():
 		s.streamSubscription(w, r, subscription)

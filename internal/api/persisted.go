@@ -23,7 +23,7 @@ const (
 )
 
 // registrations keep one client from filling Redis with queries.
-var registrations = ratelimit.Rule{Name: "persist", Count: 100, Per: 10 * time.Minute}
+var registrations = ratelimit.Declare(ratelimit.Rule{Name: "persist", What: "new persisted queries", Count: 100, Per: 10 * time.Minute})
 
 // persistedQuery is Apollo's extension for automatic persisted queries.
 type persistedQuery struct {
@@ -58,7 +58,10 @@ func (s *Server) textOf(ctx context.Context, in *request) (string, error) {
 // client only a second request next time.
 func (s *Server) persist(ctx context.Context, from caller, in *request) {
 	persisted := in.Extensions.PersistedQuery
-	if persisted == nil || in.Query == "" || len(in.Query) > maxPersistedBytes || s.options.Limiter.Take(ctx, registrations, from.address, 1) != nil {
+	if persisted == nil || in.Query == "" || len(in.Query) > maxPersistedBytes {
+		return
+	}
+	if s.options.Limiter.Take(ctx, registrations, from.address, 1) != nil {
 		return
 	}
 	_ = s.options.Redis.Run(ctx, func(pipe redis.Pipeliner) { pipe.Set(ctx, s.keyOf(persisted), in.Query, kv.MaxTTL) })

@@ -80,9 +80,23 @@ func (c *socket) initialise(payload json.RawMessage) (websocket.StatusCode, stri
 	c.mu.Lock()
 	c.initialised = true
 	c.mu.Unlock()
+	if err := c.admit(); err != nil {
+		return websocket.StatusTryAgainLater, fault.Public(err).Message
+	}
 	_ = c.send("connection_ack", "", nil)
 	c.sendKeepAlive()
 	return 0, ""
+}
+
+// admit counts the connection as a request, and takes a user's connection off its address's count.
+func (c *socket) admit() error {
+	ctx, cancel := context.WithTimeout(c.ctx, requestTimeout)
+	defer cancel()
+	by, err := c.server.admit(ctx, c.from)
+	if !by.IsGuest() {
+		c.server.options.Limiter.Charge(ctx, anonymousSockets, c.from.address, -1)
+	}
+	return err
 }
 
 // cancel reports whether an operation was running, and waits for its end, so that none of its events can follow.

@@ -27,6 +27,8 @@ type request struct {
 	// readOnly is set for a GET.
 	readOnly bool
 	files    int
+	// spool holds the files, if there are any.
+	spool *spool
 }
 
 // malformed is a request that HTTP itself refuses, whatever the client accepts.
@@ -46,7 +48,8 @@ func refuse(status int, format string, args ...any) error {
 	return malformed{status, fault.New(code, format, args...)}
 }
 
-func readRequest(w http.ResponseWriter, r *http.Request) (*request, error) {
+// readRequest reads a GET or a POST. The caller must close the result's spool.
+func (s *Server) readRequest(w http.ResponseWriter, r *http.Request, from caller) (*request, error) {
 	switch r.Method {
 	case http.MethodGet:
 		return readURL(r.URL.Query())
@@ -63,7 +66,7 @@ func readRequest(w http.ResponseWriter, r *http.Request) (*request, error) {
 		var in request
 		return &in, decode("the body", body, &in)
 	case "multipart/form-data":
-		return readUpload(w, r)
+		return s.readUpload(w, r, from)
 	default:
 		return nil, refuse(http.StatusUnsupportedMediaType, "send Content-Type: application/json, or multipart/form-data for an upload")
 	}

@@ -4,12 +4,12 @@ import (
 	"context"
 	"encoding/json"
 	"net/http"
-	"net/url"
-	"strings"
 	"sync"
 	"time"
 
 	"github.com/coder/websocket"
+
+	"github.com/tandian/tandian/internal/platform/ratelimit"
 )
 
 // dialect is where the two GraphQL over WebSocket protocols differ.
@@ -30,6 +30,10 @@ var dialects = map[string]dialect{
 	legacyProtocol:  {subscribe: "start", stop: "stop", next: "data", keepAlive: "ka", legacy: true},
 }
 
+// anonymousSockets counts a connection against its address until it signs in, since a browser can send its token only
+// after connecting. The allowance is large, because a crowd behind one address reconnects all at once.
+var anonymousSockets = ratelimit.Declare(ratelimit.Rule{Name: "sockets", What: "connections", Count: 3000, Per: time.Minute})
+
 // socket is one WebSocket connection; protocol.go has what is said on it.
 type socket struct {
 	server *Server
@@ -46,11 +50,11 @@ type socket struct {
 
 func (s *Server) serveWebSocket(w http.ResponseWriter, r *http.Request) {
 	if !s.allowsOrigin(r) {
-		s.writeJSON(w, r, s.reject(refuse(http.StatusForbidden, "this origin is not in the server's --cors-origins")))
+		s.writeJSON(w, r, s.reject(errUnlistedOrigin))
 		return
 	}
 	from := s.callerOf(r)
-	if _, err := s.admit(r.Context(), from); err != nil {
+	if err := s.options.Limiter.Take(r.Context(), anonymousSockets, from.address, 1); err != nil {
 		refusal := s.reject(err)
 		refusal.status = statusOf(refusal)
 		s.writeJSON(w, r, refusal)
@@ -69,12 +73,6 @@ func (s *Server) serveWebSocket(w http.ResponseWriter, r *http.Request) {
 		defer s.sockets.Done()
 		(&socket{server: s, conn: conn, from: from, operations: map[string]*socketOperation{}}).run()
 	}()
-}
-
-func (s *Server) allowsOrigin(r *http.Request) bool {
-	header := r.Header.Get("Origin")
-	origin, err := url.Parse(header)
-	return header == "" || err == nil && strings.EqualFold(origin.Host, r.Host) || s.cors != nil && s.cors.OriginAllowed(r)
 }
 
 func (c *socket) run() {

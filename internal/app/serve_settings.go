@@ -9,6 +9,9 @@ import (
 	"time"
 
 	"github.com/realclientip/realclientip-go"
+
+	"github.com/tandian/tandian/internal/account"
+	"github.com/tandian/tandian/internal/platform/ratelimit"
 )
 
 // ServeSettings are the flags of the server alone.
@@ -20,16 +23,19 @@ type ServeSettings struct {
 	Demo           bool `help:"--dev, plus a sample town when the database is empty. 13800000000 is its admin."`
 	AllowPublicDev bool `help:"Allow --dev or --demo on an address that others can reach."`
 
-	SMSWebhookURL    string `help:"Receives login codes to deliver." name:"sms-webhook-url" placeholder:"URL"`
-	SMSWebhookSecret string `help:"Signs the webhook's requests. Unless given, the one that 'tandian webhook-secret' prints." name:"sms-webhook-secret" placeholder:"TEXT"`
-	S3URL            string `env:"TANDIAN_S3_URL" help:"Keep images in https://KEY:SECRET@HOST/BUCKET?region=NAME, not in the data folder." name:"s3-url" placeholder:"URL"`
+	SMSWebhookURL    string   `help:"Receives login codes to deliver." name:"sms-webhook-url" placeholder:"URL"`
+	SMSWebhookSecret string   `help:"Signs the webhook's requests. Unless given, the one that 'tandian webhook-secret' prints." name:"sms-webhook-secret" placeholder:"TEXT"`
+	SMSCountries     []string `help:"Countries whose phones get login codes, as two-letter codes, comma-separated. All unless given." name:"sms-countries" placeholder:"CODE"`
+	S3URL            string   `env:"TANDIAN_S3_URL" help:"Keep images in https://KEY:SECRET@HOST/BUCKET?region=NAME, not in the data folder." name:"s3-url" placeholder:"URL"`
 
 	RateLimits     bool          `default:"true" help:"Apply rate limits. --rate-limits=false is for tests and benchmarks."`
+	RateLimit      []string      `help:"Set one limit, such as codes-from=300/1h or requests=off. Repeat it for others." placeholder:"NAME=COUNT/PERIOD"`
 	CORSOrigins    []string      `help:"Origins of other web pages that may call the API, comma-separated, or *." name:"cors-origins" placeholder:"ORIGIN"`
 	TrustedProxies []string      `help:"Addresses or ranges of proxies whose X-Forwarded-For is believed, comma-separated." placeholder:"CIDR"`
 	KeepAlive      time.Duration `default:"15s" help:"Time between pings to a subscriber, and how long one may stall."`
 
-	proxies []net.IPNet
+	proxies       []net.IPNet
+	rateOverrides ratelimit.Overrides
 }
 
 func (s *ServeSettings) normalise() (err error) {
@@ -50,6 +56,23 @@ func (s *ServeSettings) normalise() (err error) {
 	}
 	if s.proxies, err = realclientip.AddressesAndRangesToIPNets(entries(s.TrustedProxies)...); err != nil {
 		return fmt.Errorf("--trusted-proxies must be addresses or ranges such as 10.0.0.0/8: %w", err)
+	}
+	return s.normaliseLimits()
+}
+
+func (s *ServeSettings) normaliseLimits() (err error) {
+	s.SMSCountries = entries(s.SMSCountries)
+	for i, typed := range s.SMSCountries {
+		if s.SMSCountries[i] = strings.ToUpper(typed); !account.IsRegion(s.SMSCountries[i]) {
+			return fmt.Errorf("--sms-countries: %q is not a two-letter country such as CN or AU", typed)
+		}
+	}
+	var limits []string
+	if s.Demo && s.SMSWebhookURL == "" { // no text is sent, and whoever tries the demo changes person often
+		limits = []string{"resend=off", "codes-to=off", "codes-from=off"}
+	}
+	if s.rateOverrides, err = ratelimit.ParseOverrides(append(limits, entries(s.RateLimit)...)); err != nil {
+		return fmt.Errorf("--rate-limit: %w", err)
 	}
 	return nil
 }

@@ -35,7 +35,7 @@ type CommentEvent struct {
 
 // AddComment adds a comment or a reply.
 func (s *Service) AddComment(ctx context.Context, by actor.Actor, in NewComment, key *string) (row *ent.Comment, err error) {
-	if err := cmp.Or(by.RequireActive(), input.Text("input.content", in.Content, MaxComment)); err != nil {
+	if err := cmp.Or(by.RequireActive(), input.Multiline("input.content", in.Content, MaxComment)); err != nil {
 		return nil, err
 	}
 	hidden, err := s.visibility.Hidden(ctx, by)
@@ -43,7 +43,9 @@ func (s *Service) AddComment(ctx context.Context, by actor.Actor, in NewComment,
 		return nil, err
 	}
 	err = s.writer.Tx(ctx, func(ctx context.Context, tx *outbox.Tx) error {
-		once := idempotency.Key{UserID: by.UserID, Operation: "addComment", Client: key}
+		once := idempotency.Key{UserID: by.UserID, Operation: "addComment", Client: key, Input: idempotency.Input{
+			"blog": in.BlogID, "replyTo": in.ReplyToID, "content": in.Content,
+		}}
 		id, err := once.Once(ctx, tx.Tx, func() (int64, error) { return s.insertComment(ctx, tx, by.UserID, in, hidden) })
 		if err != nil {
 			return err

@@ -39,7 +39,7 @@ func (c Change) check(hasShop bool) error {
 	if c.Rating.Value != nil && !hasShop {
 		return input.Refuse("input.rating", "needs a shop to rate")
 	}
-	return cmp.Or(input.ChangedText("input.title", c.Title, MaxTitle), input.ChangedText("input.content", c.Content, MaxContent),
+	return cmp.Or(input.ChangedText("input.title", c.Title, MaxTitle), input.ChangedMultiline("input.content", c.Content, MaxContent),
 		media.CheckURLs("input.imageUrls", c.ImageURLs.OrZero()))
 }
 
@@ -62,7 +62,11 @@ func (s *Service) Publish(ctx context.Context, by actor.Actor, shopID *int64, dr
 	}
 	err = s.writer.Tx(ctx, func(ctx context.Context, tx *outbox.Tx) error {
 		row = nil
-		id, err := idempotency.Key{UserID: by.UserID, Operation: "publishBlog", Client: key}.Once(ctx, tx.Tx, func() (int64, error) {
+		once := idempotency.Key{UserID: by.UserID, Operation: "publishBlog", Client: key, Input: idempotency.Input{
+			"shop": shopID, "title": draft.Title.Value, "content": draft.Content.Value,
+			"images": draft.ImageURLs.Value, "rating": draft.Rating.Value,
+		}}
+		id, err := once.Once(ctx, tx.Tx, func() (int64, error) {
 			if row, err = s.insert(ctx, tx, by.UserID, shopID, draft); err != nil {
 				return 0, err
 			}

@@ -46,9 +46,9 @@ func (f Filter) check() error {
 		return input.Refuse("filter.minRating", "must be from 0 to 5")
 	}
 	return cmp.Or(
-		input.OptionalText("filter.query", f.Query, shop.MaxName),
-		input.OptionalText("filter.text", f.Text, shop.MaxName),
-		input.OptionalText("filter.area", f.Area, shop.MaxDetail),
+		input.OptionalMultiline("filter.query", f.Query, shop.MaxName),
+		input.OptionalMultiline("filter.text", f.Text, shop.MaxName),
+		input.OptionalMultiline("filter.area", f.Area, shop.MaxDetail),
 		f.Near.Check("filter.near"),
 		checkBounds("filter.bounds", f.Bounds),
 		input.NotNegative("filter.maxAveragePrice", f.MaxAveragePrice))

@@ -55,7 +55,7 @@ func (s *Service) Record(ctx context.Context, by actor.Actor, visitorID *string)
 		if visitorID == nil {
 			return input.Refuse("visitorId", "is required for a guest")
 		}
-		if err := input.Text("visitorId", *visitorID, maxVisitorID); err != nil {
+		if err := input.Opaque("visitorId", *visitorID, maxVisitorID); err != nil {
 			return err
 		}
 		visitor = "guest " + *visitorID

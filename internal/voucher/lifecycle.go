@@ -30,7 +30,7 @@ func (s *Service) Cancel(ctx context.Context, by actor.Actor, ticket Ticket) (*e
 
 // ConfirmPayment records the provider's payment. A repeat changes nothing.
 func (s *Service) ConfirmPayment(ctx context.Context, by actor.Actor, ticket Ticket, reference string) (*ent.Order, error) {
-	if err := cmp.Or(by.RequireAdmin(), input.Text("reference", reference, maxReference)); err != nil {
+	if err := cmp.Or(by.RequireAdmin(), input.Opaque("reference", reference, maxReference)); err != nil {
 		return nil, err
 	}
 	row, err := s.advance(ctx, by, ticket, paying, &reference)

@@ -135,7 +135,8 @@ func (s *Service) Buy(ctx context.Context, by actor.Actor, id int64, key *string
 		return nil, err
 	}
 	err = s.db.Tx(ctx, func(ctx context.Context, tx *store.Tx) error {
-		stored, err := idempotency.Key{UserID: by.UserID, Operation: "buyVoucher", Client: key}.Once(ctx, tx, func() (int64, error) {
+		once := idempotency.Key{UserID: by.UserID, Operation: "buyVoucher", Client: key, Input: idempotency.Input{"voucher": id}}
+		stored, err := once.Once(ctx, tx, func() (int64, error) {
 			switch {
 			case voucher == nil:
 				return 0, fault.Missing("id", "voucher")

@@ -140,7 +140,7 @@ func (sale *NewSale) check() error {
 // Create adds a voucher.
 func (s *Service) Create(ctx context.Context, by actor.Actor, in NewVoucher) (row *ent.Voucher, err error) {
 	err = cmp.Or(by.RequireAdmin(), input.Text("input.title", in.Title, maxTitle),
-		input.OptionalText("input.subtitle", in.Subtitle, maxTitle), input.OptionalText("input.rules", in.Rules, maxRules),
+		input.OptionalText("input.subtitle", in.Subtitle, maxTitle), input.OptionalMultiline("input.rules", in.Rules, maxRules),
 		input.NotNegative("input.price", &in.Price), input.NotNegative("input.faceValue", &in.FaceValue), in.Sale.check())
 	if err != nil {
 		return nil, err

@@ -3,7 +3,6 @@ package input
 
 import (
 	"strings"
-	"unicode/utf8"
 
 	"github.com/tandian/tandian/internal/platform/fault"
 )
@@ -45,38 +44,6 @@ func (c Change[T]) Required(path string) error {
 // Refuse returns an INVALID refusal whose message begins with the field's name.
 func Refuse(path, format string, args ...any) error {
 	return fault.Refuse(fault.Invalid, path, path[strings.LastIndexByte(path, '.')+1:]+" "+format, args...)
-}
-
-// Text checks required text, which is stored as typed.
-func Text(path, text string, limit int) error {
-	if strings.TrimSpace(text) == "" {
-		return Refuse(path, "must not be blank")
-	}
-	return OptionalText(path, &text, limit)
-}
-
-// OptionalText checks text that may be absent or empty. The limit counts
-// characters, not bytes.
-func OptionalText(path string, text *string, limit int) error {
-	if text == nil {
-		return nil
-	}
-	if length := utf8.RuneCountInString(*text); length > limit {
-		return Refuse(path, "has %d characters; the limit is %d", length, limit)
-	}
-	// PostgreSQL cannot store either.
-	if strings.ContainsRune(*text, 0) || !utf8.ValidString(*text) {
-		return Refuse(path, "must be UTF-8 text without NUL characters")
-	}
-	return nil
-}
-
-// ChangedText checks an update of required text.
-func ChangedText(path string, change Change[string], limit int) error {
-	if change.Value == nil {
-		return change.Required(path)
-	}
-	return Text(path, *change.Value, limit)
 }
 
 // NotNegative checks an amount that may be absent.

@@ -1,0 +1,67 @@
+package api
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"log/slog"
+	"os"
+	"sync/atomic"
+
+	"github.com/tandian/tandian/internal/platform/fault"
+)
+
+// maxSpooled bounds the temporary files of all uploads together.
+const maxSpooled = 512 << 20
+
+var errTooManyUploads = fault.New(fault.Unavailable, "too many uploads are waiting; try again")
+
+// spool is a temporary file in which one request's uploads wait for their turn.
+type spool struct {
+	// total counts the bytes of all spools as they arrive, so that a client cannot hold room by merely announcing a file.
+	total   *atomic.Int64
+	log     *slog.Logger
+	endTurn func()
+
+	file *os.File
+	size int64
+}
+
+// add copies an upload to the end of the spool.
+func (s *spool) add(upload io.Reader) (*io.SectionReader, error) {
+	start := s.size
+	size, err := io.Copy(s, upload)
+	return io.NewSectionReader(s.file, start, size), err
+}
+
+// Write fails only with a *fault.Error, which tells its failures from the client's.
+func (s *spool) Write(data []byte) (written int, err error) {
+	s.size += int64(len(data))
+	if s.total.Add(int64(len(data))) > maxSpooled {
+		return 0, errTooManyUploads
+	}
+	if s.file == nil {
+		s.file, err = os.CreateTemp("", "tandian-upload-")
+	}
+	if err == nil {
+		written, err = s.file.Write(data)
+	}
+	if err != nil {
+		return written, fault.Outage(fmt.Errorf("keeping an upload in a temporary file: %w", err))
+	}
+	return written, nil
+}
+
+// close removes the file and ends its owner's turn. It does nothing to a nil spool.
+func (s *spool) close() {
+	if s == nil {
+		return
+	}
+	if s.file != nil {
+		if err := errors.Join(s.file.Close(), os.Remove(s.file.Name())); err != nil {
+			s.log.Warn("an upload's temporary file was not removed", "cause", err.Error())
+		}
+	}
+	s.total.Add(-s.size)
+	s.endTurn()
+}
