@@ -43,6 +43,7 @@ models:
   BlogOrder: { model: github.com/tandian/tandian/internal/blog.Order }
   SeckillInput: { model: github.com/tandian/tandian/internal/voucher.NewSale }
   DailyVisitors: { model: github.com/tandian/tandian/internal/visit.Day }
+  DailySales: { model: github.com/tandian/tandian/internal/order.DailySales }
   FeedEventKind: { model: github.com/tandian/tandian/internal/feed.Kind }
 
   # A row's number is encrypted on its way out.
@@ -54,4 +55,10 @@ models:
   Blog: { fields: { id: { resolver: true } } }
   Comment: { fields: { id: { resolver: true } } }
   Voucher: { fields: { id: { resolver: true } } }
-  Order: { fields: { id: { resolver: true } } }
+  # The other three are columns that not every viewer may see.
+  Order:
+    fields:
+      id: { resolver: true }
+      redeemCode: { resolver: true }
+      paymentReference: { resolver: true }
+      steps: { resolver: true }

@@ -12,11 +12,11 @@ import (
 	"github.com/tandian/tandian/graph/model"
 	"github.com/tandian/tandian/internal/account"
 	"github.com/tandian/tandian/internal/follow"
+	"github.com/tandian/tandian/internal/order"
 	"github.com/tandian/tandian/internal/platform/actor"
 	"github.com/tandian/tandian/internal/platform/ident"
 	"github.com/tandian/tandian/internal/platform/page"
 	"github.com/tandian/tandian/internal/platform/slice"
-	"github.com/tandian/tandian/internal/voucher"
 )
 
 func (r *mutationResolver) SendLoginCode(ctx context.Context, phone string) (*model.SendLoginCodePayload, error) {
@@ -148,11 +148,7 @@ func (r *viewerResolver) CheckInStreak(ctx context.Context, obj *model.Viewer) (
 }
 
 func (r *viewerResolver) Orders(ctx context.Context, obj *model.Viewer, status *model.OrderStatus, first *int, after *string) (*model.OrderConnection, error) {
-	found, err := r.app.Vouchers.OrdersOf(ctx, obj.Actor, voucher.Status(orZero(status)), page.Request{First: first, After: after})
-	if err != nil {
-		return nil, err
-	}
-	return &model.OrderConnection{Edges: edgesOf(found, model.Orders, orderEdge), PageInfo: pageInfo(found)}, nil
+	return orderConnection(r.app.Orders.Own(ctx, obj.Actor, order.Status(orZero(status)), page.Request{First: first, After: after}))
 }
 
 func (r *Resolver) User() generated.UserResolver { return &userResolver{r} }

@@ -5,7 +5,6 @@ import (
 
 	"github.com/tandian/tandian/internal/platform/ident"
 	"github.com/tandian/tandian/internal/platform/input"
-	"github.com/tandian/tandian/internal/voucher"
 )
 
 func to[T any](value T) input.Change[T] { return input.To(value) }
@@ -31,8 +30,6 @@ func (r *Resolver) optionalID(kind ident.Kind, id *string) *int64 {
 	}
 	return new(r.app.IDs.Decode(kind, *id))
 }
-
-func (r *Resolver) ticket(id string) voucher.Ticket { return voucher.ParseTicket(r.app.IDs, id) }
 
 func orZero[T any](optional *T) (value T) {
 	if optional != nil {

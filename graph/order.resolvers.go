@@ -11,43 +11,49 @@ import (
 	"github.com/tandian/tandian/ent"
 	"github.com/tandian/tandian/graph/generated"
 	"github.com/tandian/tandian/graph/model"
+	"github.com/tandian/tandian/internal/order"
 	"github.com/tandian/tandian/internal/platform/actor"
 	"github.com/tandian/tandian/internal/platform/ident"
-	"github.com/tandian/tandian/internal/voucher"
+	"github.com/tandian/tandian/internal/platform/slice"
 )
 
 func (r *mutationResolver) BuyVoucher(ctx context.Context, id string, idempotencyKey *string) (*model.BuyVoucherPayload, error) {
-	order, refusals, err := ordered(r.app.Vouchers.Buy(ctx, actor.From(ctx), r.app.IDs.Decode(ident.Voucher, id), idempotencyKey))
-	return &model.BuyVoucherPayload{Order: order, UserErrors: refusals}, err
+	result, refusals, err := ordered(r.app.Orders.Buy(ctx, actor.From(ctx), r.app.IDs.Decode(ident.Voucher, id), idempotencyKey))
+	return &model.BuyVoucherPayload{Order: result, UserErrors: refusals}, err
 }
 
 func (r *mutationResolver) SeckillVoucher(ctx context.Context, id string) (*model.SeckillVoucherPayload, error) {
-	order, refusals, err := ordered(r.app.Vouchers.Seckill(ctx, actor.From(ctx), r.app.IDs.Decode(ident.Voucher, id)))
-	return &model.SeckillVoucherPayload{Order: order, UserErrors: refusals}, err
+	result, refusals, err := ordered(r.app.Orders.Seckill(ctx, actor.From(ctx), r.app.IDs.Decode(ident.Voucher, id)))
+	return &model.SeckillVoucherPayload{Order: result, UserErrors: refusals}, err
 }
 
 func (r *mutationResolver) CancelOrder(ctx context.Context, id string) (*model.CancelOrderPayload, error) {
-	order, refusals, err := ordered(r.app.Vouchers.Cancel(ctx, actor.From(ctx), r.ticket(id)))
-	return &model.CancelOrderPayload{Order: order, UserErrors: refusals}, err
+	result, refusals, err := ordered(r.app.Orders.Cancel(ctx, actor.From(ctx), r.ticket(id)))
+	return &model.CancelOrderPayload{Order: result, UserErrors: refusals}, err
 }
 
 func (r *mutationResolver) ConfirmOrderPayment(ctx context.Context, id string, reference string) (*model.ConfirmOrderPaymentPayload, error) {
-	order, refusals, err := ordered(r.app.Vouchers.ConfirmPayment(ctx, actor.From(ctx), r.ticket(id), reference))
-	return &model.ConfirmOrderPaymentPayload{Order: order, UserErrors: refusals}, err
+	result, refusals, err := ordered(r.app.Orders.ConfirmPayment(ctx, actor.From(ctx), r.ticket(id), reference))
+	return &model.ConfirmOrderPaymentPayload{Order: result, UserErrors: refusals}, err
 }
 
 func (r *mutationResolver) RedeemOrder(ctx context.Context, id string) (*model.RedeemOrderPayload, error) {
-	order, refusals, err := ordered(r.app.Vouchers.Redeem(ctx, actor.From(ctx), r.ticket(id)))
-	return &model.RedeemOrderPayload{Order: order, UserErrors: refusals}, err
+	result, refusals, err := ordered(r.app.Orders.Redeem(ctx, actor.From(ctx), r.ticket(id)))
+	return &model.RedeemOrderPayload{Order: result, UserErrors: refusals}, err
+}
+
+func (r *mutationResolver) RequestRefund(ctx context.Context, id string) (*model.RequestRefundPayload, error) {
+	result, refusals, err := ordered(r.app.Orders.RequestRefund(ctx, actor.From(ctx), r.ticket(id)))
+	return &model.RequestRefundPayload{Order: result, UserErrors: refusals}, err
 }
 
 func (r *mutationResolver) RefundOrder(ctx context.Context, id string) (*model.RefundOrderPayload, error) {
-	order, refusals, err := ordered(r.app.Vouchers.Refund(ctx, actor.From(ctx), r.ticket(id)))
-	return &model.RefundOrderPayload{Order: order, UserErrors: refusals}, err
+	result, refusals, err := ordered(r.app.Orders.Refund(ctx, actor.From(ctx), r.ticket(id)))
+	return &model.RefundOrderPayload{Order: result, UserErrors: refusals}, err
 }
 
 func (r *orderResolver) ID(ctx context.Context, obj *model.Order) (string, error) {
-	return voucher.TicketOf(obj.Order).ID(r.app.IDs), nil
+	return order.TicketOf(obj.Order).ID(r.app.IDs), nil
 }
 
 func (r *orderResolver) Voucher(ctx context.Context, obj *model.Order) (*model.Voucher, error) {
@@ -58,13 +64,33 @@ func (r *orderResolver) Buyer(ctx context.Context, obj *model.Order) (*model.Use
 	return related(ctx, obj, r.namedUsers, func(o *model.Order) int64 { return o.BuyerID })
 }
 
+func (r *orderResolver) RedeemCode(ctx context.Context, obj *model.Order) (*string, error) {
+	return r.app.Orders.RedeemCode(ctx, actor.From(ctx), obj.Order)
+}
+
+func (r *orderResolver) PaymentReference(ctx context.Context, obj *model.Order) (*string, error) {
+	return order.PaymentReference(actor.From(ctx), obj.Order), nil
+}
+
+func (r *orderResolver) Steps(ctx context.Context, obj *model.Order) ([]*model.OrderStep, error) {
+	return model.Together(ctx, obj, func(orders []*model.Order) ([][]*model.OrderStep, error) {
+		rows := slice.Map(orders, func(o *model.Order) *ent.Order { return o.Order })
+		lists, err := r.app.Orders.Steps(ctx, actor.From(ctx), rows)
+		return listsOf(lists, model.OrderSteps), err
+	})
+}
+
+func (r *orderStepResolver) By(ctx context.Context, obj *model.OrderStep) (*model.User, error) {
+	return related(ctx, obj, r.namedUsers, func(step *model.OrderStep) int64 { return step.UserID })
+}
+
 func (r *queryResolver) Order(ctx context.Context, id string) (*model.Order, error) {
-	row, err := r.app.Vouchers.Order(ctx, actor.From(ctx), r.ticket(id))
+	row, err := r.app.Orders.Order(ctx, actor.From(ctx), r.ticket(id))
 	return model.Orders(row)[0], err
 }
 
 func (r *subscriptionResolver) OrderUpdated(ctx context.Context, id string) (<-chan *model.Order, error) {
-	states, err := r.app.Vouchers.Watch(ctx, actor.From(ctx), r.ticket(id))
+	states, err := r.app.Orders.Watch(ctx, actor.From(ctx), r.ticket(id))
 	if err != nil {
 		return nil, err
 	}
@@ -73,4 +99,9 @@ func (r *subscriptionResolver) OrderUpdated(ctx context.Context, id string) (<-c
 
 func (r *Resolver) Order() generated.OrderResolver { return &orderResolver{r} }
 
-type orderResolver struct{ *Resolver }
+func (r *Resolver) OrderStep() generated.OrderStepResolver { return &orderStepResolver{r} }
+
+type (
+	orderResolver     struct{ *Resolver }
+	orderStepResolver struct{ *Resolver }
+)

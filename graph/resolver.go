@@ -11,10 +11,12 @@ import (
 	"github.com/tandian/tandian/internal/follow"
 	"github.com/tandian/tandian/internal/like"
 	"github.com/tandian/tandian/internal/media"
+	"github.com/tandian/tandian/internal/order"
 	"github.com/tandian/tandian/internal/platform/ident"
 	"github.com/tandian/tandian/internal/platform/site"
 	"github.com/tandian/tandian/internal/search"
 	"github.com/tandian/tandian/internal/shop"
+	"github.com/tandian/tandian/internal/staff"
 	"github.com/tandian/tandian/internal/visit"
 	"github.com/tandian/tandian/internal/voucher"
 )
@@ -30,7 +32,9 @@ type Features struct {
 	Likes    *like.Service
 	Follows  *follow.Service
 	Feed     *feed.Service
+	Staff    *staff.Service
 	Vouchers *voucher.Service
+	Orders   *order.Service
 	Visits   *visit.Service
 	Media    *media.Service
 }

@@ -12,16 +12,27 @@ import (
 	"github.com/tandian/tandian/graph/model"
 	"github.com/tandian/tandian/internal/platform/actor"
 	"github.com/tandian/tandian/internal/platform/ident"
+	"github.com/tandian/tandian/internal/platform/page"
+	"github.com/tandian/tandian/internal/platform/slice"
 	"github.com/tandian/tandian/internal/voucher"
 )
 
 func (r *mutationResolver) CreateVoucher(ctx context.Context, input model.CreateVoucherInput) (*model.CreateVoucherPayload, error) {
 	row, err := r.app.Vouchers.Create(ctx, actor.From(ctx), voucher.NewVoucher{
 		ShopID: r.app.IDs.Decode(ident.Shop, input.ShopID), Title: input.Title, Subtitle: input.Subtitle.Value(), Rules: input.Rules.Value(),
-		Price: input.Price, FaceValue: input.FaceValue, Sale: input.Seckill.Value(),
+		Price: input.Price, FaceValue: input.FaceValue, ValidUntil: input.ValidUntil.Value(), Sale: input.Seckill.Value(),
 	})
 	refusals, err := refused(err)
 	return &model.CreateVoucherPayload{Voucher: model.Vouchers(row)[0], UserErrors: refusals}, err
+}
+
+func (r *mutationResolver) UpdateVoucher(ctx context.Context, id string, input model.UpdateVoucherInput) (*model.UpdateVoucherPayload, error) {
+	row, err := r.app.Vouchers.Update(ctx, actor.From(ctx), r.app.IDs.Decode(ident.Voucher, id), voucher.Change{
+		Title: change(input.Title), Subtitle: change(input.Subtitle), Rules: change(input.Rules),
+		OnSale: change(input.OnSale), ValidUntil: change(input.ValidUntil),
+	})
+	refusals, err := refused(err)
+	return &model.UpdateVoucherPayload{Voucher: model.Vouchers(row)[0], UserErrors: refusals}, err
 }
 
 func (r *mutationResolver) RestockVoucher(ctx context.Context, id string, amount int) (*model.RestockVoucherPayload, error) {
@@ -32,6 +43,25 @@ func (r *mutationResolver) RestockVoucher(ctx context.Context, id string, amount
 
 func (r *queryResolver) Voucher(ctx context.Context, id string) (*model.Voucher, error) {
 	return one(ctx, r.vouchers, r.app.IDs.Decode(ident.Voucher, id))
+}
+
+func (r *queryResolver) Vouchers(ctx context.Context, filter *model.VoucherFilter, first *int, after *string) (*model.VoucherConnection, error) {
+	given := orZero(filter)
+	found, err := r.app.Vouchers.Deals(ctx, actor.From(ctx), voucher.Filter{
+		Near: location(given.Near.Value()), RadiusMeters: given.RadiusMeters.Value(),
+		TypeID: r.optionalID(ident.ShopType, given.TypeID.Value()), FlashOnly: orZero(given.FlashOnly.Value()),
+	}, page.Request{First: first, After: after})
+	if err != nil {
+		return nil, err
+	}
+	return voucherConnection(edgesOf(found, model.Vouchers, voucherEdge), pageInfo(found)), nil
+}
+
+func (r *shopResolver) AllVouchers(ctx context.Context, obj *model.Shop, first *int, after *string) (*model.VoucherConnection, error) {
+	return model.Together(ctx, obj, func(shops []*model.Shop) ([]*model.VoucherConnection, error) {
+		pages, err := r.app.Vouchers.All(ctx, actor.From(ctx), slice.Map(shops, shopID), page.Request{First: first, After: after})
+		return connections(pages, model.Vouchers, voucherEdge, voucherConnection), err
+	})
 }
 
 func (r *voucherResolver) ID(ctx context.Context, obj *model.Voucher) (string, error) {

@@ -20,6 +20,7 @@ import (
 	"github.com/tandian/tandian/internal/feed"
 	"github.com/tandian/tandian/internal/geo"
 	"github.com/tandian/tandian/internal/media"
+	"github.com/tandian/tandian/internal/order"
 	"github.com/tandian/tandian/internal/platform/fault"
 	"github.com/tandian/tandian/internal/shop"
 	"github.com/tandian/tandian/internal/visit"
@@ -44,9 +45,11 @@ type ResolverRoot interface {
 	FollowEdge() FollowEdgeResolver
 	Mutation() MutationResolver
 	Order() OrderResolver
+	OrderStep() OrderStepResolver
 	Query() QueryResolver
 	Shop() ShopResolver
 	ShopType() ShopTypeResolver
+	StaffMember() StaffMemberResolver
 	Subscription() SubscriptionResolver
 	User() UserResolver
 	Viewer() ViewerResolver
@@ -108,6 +111,7 @@ type MutationResolver interface {
 	CancelOrder(ctx context.Context, id string) (*model.CancelOrderPayload, error)
 	ConfirmOrderPayment(ctx context.Context, id string, reference string) (*model.ConfirmOrderPaymentPayload, error)
 	RedeemOrder(ctx context.Context, id string) (*model.RedeemOrderPayload, error)
+	RequestRefund(ctx context.Context, id string) (*model.RequestRefundPayload, error)
 	RefundOrder(ctx context.Context, id string) (*model.RefundOrderPayload, error)
 	CreateShopType(ctx context.Context, input model.CreateShopTypeInput) (*model.CreateShopTypePayload, error)
 	UpdateShopType(ctx context.Context, id string, input model.UpdateShopTypeInput) (*model.UpdateShopTypePayload, error)
@@ -116,14 +120,23 @@ type MutationResolver interface {
 	UpdateShop(ctx context.Context, id string, input model.UpdateShopInput) (*model.UpdateShopPayload, error)
 	SaveShop(ctx context.Context, id string) (*model.SaveShopPayload, error)
 	UnsaveShop(ctx context.Context, id string) (*model.UnsaveShopPayload, error)
+	SetShopStaff(ctx context.Context, shopID string, phone string, role *model.StaffRole) (*model.SetShopStaffPayload, error)
 	RecordVisit(ctx context.Context, visitorID *string) (*model.RecordVisitPayload, error)
 	CreateVoucher(ctx context.Context, input model.CreateVoucherInput) (*model.CreateVoucherPayload, error)
+	UpdateVoucher(ctx context.Context, id string, input model.UpdateVoucherInput) (*model.UpdateVoucherPayload, error)
 	RestockVoucher(ctx context.Context, id string, amount int) (*model.RestockVoucherPayload, error)
 }
 type OrderResolver interface {
 	ID(ctx context.Context, obj *model.Order) (string, error)
 	Voucher(ctx context.Context, obj *model.Order) (*model.Voucher, error)
 	Buyer(ctx context.Context, obj *model.Order) (*model.User, error)
+
+	RedeemCode(ctx context.Context, obj *model.Order) (*string, error)
+	PaymentReference(ctx context.Context, obj *model.Order) (*string, error)
+	Steps(ctx context.Context, obj *model.Order) ([]*model.OrderStep, error)
+}
+type OrderStepResolver interface {
+	By(ctx context.Context, obj *model.OrderStep) (*model.User, error)
 }
 type QueryResolver interface {
 	Site(ctx context.Context) (*model.Site, error)
@@ -132,13 +145,17 @@ type QueryResolver interface {
 	User(ctx context.Context, id string) (*model.User, error)
 	Blog(ctx context.Context, id string) (*model.Blog, error)
 	HotBlogs(ctx context.Context, first *int, after *string) (*model.HotBlogConnection, error)
+	Orders(ctx context.Context, filter *model.OrderFilter, first *int, after *string) (*model.OrderConnection, error)
+	OrderByCode(ctx context.Context, shopID string, code string) (*model.Order, error)
 	Feed(ctx context.Context, first *int, after *string) (*model.FeedConnection, error)
 	Order(ctx context.Context, id string) (*model.Order, error)
 	Shops(ctx context.Context, filter *model.ShopFilter, orderBy *model.ShopOrder, first *int, after *string) (*model.ShopConnection, error)
 	Shop(ctx context.Context, id string) (*model.Shop, error)
 	ShopTypes(ctx context.Context) ([]*ent.ShopType, error)
+	UserByPhone(ctx context.Context, phone string) (*model.User, error)
 	UniqueVisitors(ctx context.Context, from time.Time, to time.Time) ([]*visit.Day, error)
 	Voucher(ctx context.Context, id string) (*model.Voucher, error)
+	Vouchers(ctx context.Context, filter *model.VoucherFilter, first *int, after *string) (*model.VoucherConnection, error)
 }
 type ShopResolver interface {
 	ID(ctx context.Context, obj *model.Shop) (string, error)
@@ -152,9 +169,16 @@ type ShopResolver interface {
 
 	Blogs(ctx context.Context, obj *model.Shop, orderBy *blog.Order, first *int, after *string) (*model.BlogConnection, error)
 	Vouchers(ctx context.Context, obj *model.Shop, first *int, after *string) (*model.VoucherConnection, error)
+	Sales(ctx context.Context, obj *model.Shop, from time.Time, to time.Time) ([]*order.DailySales, error)
+	Staff(ctx context.Context, obj *model.Shop) ([]*model.StaffMember, error)
+	AllVouchers(ctx context.Context, obj *model.Shop, first *int, after *string) (*model.VoucherConnection, error)
 }
 type ShopTypeResolver interface {
 	ID(ctx context.Context, obj *ent.ShopType) (string, error)
+}
+type StaffMemberResolver interface {
+	Shop(ctx context.Context, obj *model.StaffMember) (*model.Shop, error)
+	User(ctx context.Context, obj *model.StaffMember) (*model.User, error)
 }
 type SubscriptionResolver interface {
 	FeedUpdated(ctx context.Context, since *string, withEdits *bool) (<-chan *model.FeedEvent, error)
@@ -181,6 +205,7 @@ type ViewerResolver interface {
 	CheckInStreak(ctx context.Context, obj *model.Viewer) (int, error)
 	Orders(ctx context.Context, obj *model.Viewer, status *model.OrderStatus, first *int, after *string) (*model.OrderConnection, error)
 	SavedShops(ctx context.Context, obj *model.Viewer, first *int, after *string) (*model.ShopConnection, error)
+	StaffRoles(ctx context.Context, obj *model.Viewer) ([]*model.StaffMember, error)
 }
 type VoucherResolver interface {
 	ID(ctx context.Context, obj *model.Voucher) (string, error)
@@ -219,6 +244,7 @@ func (e *executableSchema) Exec(ctx context.Context) graphql.ResponseHandler {
 			graphql.NewInputUnmarshaler("CreateShopTypeInput", ec.unmarshalInputCreateShopTypeInput),
 			graphql.NewInputUnmarshaler("CreateVoucherInput", ec.unmarshalInputCreateVoucherInput),
 			graphql.NewInputUnmarshaler("LocationInput", ec.unmarshalInputLocationInput),
+			graphql.NewInputUnmarshaler("OrderFilter", ec.unmarshalInputOrderFilter),
 			graphql.NewInputUnmarshaler("PublishBlogInput", ec.unmarshalInputPublishBlogInput),
 			graphql.NewInputUnmarshaler("SeckillInput", ec.unmarshalInputSeckillInput),
 			graphql.NewInputUnmarshaler("ShopFilter", ec.unmarshalInputShopFilter),
@@ -226,6 +252,8 @@ func (e *executableSchema) Exec(ctx context.Context) graphql.ResponseHandler {
 			graphql.NewInputUnmarshaler("UpdateProfileInput", ec.unmarshalInputUpdateProfileInput),
 			graphql.NewInputUnmarshaler("UpdateShopInput", ec.unmarshalInputUpdateShopInput),
 			graphql.NewInputUnmarshaler("UpdateShopTypeInput", ec.unmarshalInputUpdateShopTypeInput),
+			graphql.NewInputUnmarshaler("UpdateVoucherInput", ec.unmarshalInputUpdateVoucherInput),
+			graphql.NewInputUnmarshaler("VoucherFilter", ec.unmarshalInputVoucherFilter),
 		)
 	}
 	first := true
@@ -751,6 +779,68 @@ directive @cost(
   items: Int
 ) on OBJECT | FIELD_DEFINITION | ARGUMENT_DEFINITION | INPUT_FIELD_DEFINITION
 `, BuiltIn: false},
+	{Name: "../schema/desk.graphqls", Input: `extend type Query {
+  "The order desk, newest first. For admins, or for a manager with their own filter.shopId."
+  orders(
+    "Which orders; all but the FAILED ones unless given."
+    filter: OrderFilter
+    "How many items to return, from 0 to 100."
+    first: Int = 10
+    "The cursor of the last item seen."
+    after: String
+  ): OrderConnection @cost(statement: 3000)
+  """
+  For that shop's staff and admins; null if the shop has no order with this code. It also finds a
+  code already used, so read the status. Too many wrong codes are RATE_LIMITED.
+  """
+  orderByCode(
+    "The shop's ID."
+    shopId: ID!
+    "The buyer's redeemCode. Case, spaces and hyphens do not matter."
+    code: String!
+  ): Order @cost(statement: 600)
+}
+
+extend type Shop {
+  "For its managers and admins; else null. One for each day of Site.timeZone, up to 366."
+  sales(
+    "The first day."
+    from: Date!
+    "The last day, which is included."
+    to: Date!
+  ): [DailySales!] @cost(statement: 600, items: 366)
+}
+
+"An order must meet every condition that is given."
+input OrderFilter {
+  "Any of these. If it is omitted or empty, any but FAILED."
+  statuses: [OrderStatus!]
+  "Of this shop's vouchers."
+  shopId: ID
+  "Of this voucher."
+  voucherId: ID
+  "Admins. Of the account with this phone."
+  buyerPhone: String
+  "Admins. Paid by this payment."
+  paymentReference: String
+  "Created at or after this time."
+  from: Time
+  "Created before this time."
+  to: Time
+}
+
+"Money that came in, went back and was used on that day, in the minor unit. A Float, since a sum can pass 2^31."
+type DailySales {
+  "The day."
+  date: Date!
+  "The payments that were confirmed, also those that came too late and must go back."
+  paid: Float!
+  "The prices of the orders that became REFUNDED."
+  refunded: Float!
+  "The prices of the orders that were redeemed."
+  redeemed: Float!
+}
+`, BuiltIn: false},
 	{Name: "../schema/feed.graphqls", Input: `extend type Query {
   "Blogs of the people the viewer follows, newest first. The cursor holds the score and the ID."
   feed(
@@ -980,7 +1070,7 @@ type UploadImagePayload {
 }
 
 extend type Mutation {
-  "Buys an ordinary voucher; a flash-sale voucher is INVALID."
+  "Buys an ordinary voucher; a flash-sale voucher is INVALID. The order is UNPAID, or PAID if it is free."
   buyVoucher(
     "The voucher's ID."
     id: ID!
@@ -988,9 +1078,9 @@ extend type Mutation {
     idempotencyKey: String
   ): BuyVoucherPayload
   """
-  Buys a flash-sale voucher: one live order per user. Answers UNPAID once the order is stored,
-  or PENDING if that takes over two seconds. A repeat answers ALREADY_ORDERED together with the
-  existing order, even when sold out.
+  Buys a flash-sale voucher: one live order per user. Answers UNPAID (or PAID, if it is free)
+  once the order is stored, or PENDING if that takes over two seconds. A repeat answers
+  ALREADY_ORDERED together with the existing order, even when sold out.
   """
   seckillVoucher(
     "The voucher's ID."
@@ -1001,19 +1091,27 @@ extend type Mutation {
     "The order's ID."
     id: ID!
   ): CancelOrderPayload
-  "Admins, on behalf of the payment provider. A reference pays one order; safe to repeat."
+  """
+  Admins, on behalf of the payment provider. A reference pays one order; safe to repeat. WRONG_STATUS
+  means that the order has not taken this payment.
+  """
   confirmOrderPayment(
     "The order's ID."
     id: ID!
     "The provider's ID of the payment, up to 128 characters."
     reference: String!
   ): ConfirmOrderPaymentPayload
-  "Admins. A PAID order, exactly once."
+  "Admins and the shop's staff. A PAID order, exactly once."
   redeemOrder(
     "The order's ID."
     id: ID!
   ): RedeemOrderPayload
-  "Admins. A PAID order, whose stock returns, or a REFUND_DUE one."
+  "The buyer or an admin. PAID becomes REFUND_DUE and the stock returns; refundOrder follows once the money has gone back."
+  requestRefund(
+    "The order's ID."
+    id: ID!
+  ): RequestRefundPayload
+  "Admins. Says that the money has gone back: for a REFUND_DUE order, or a PAID one, whose stock returns."
   refundOrder(
     "The order's ID."
     id: ID!
@@ -1028,7 +1126,7 @@ extend type Subscription {
   ): Order!
 }
 
-"A purchase of a voucher, seen only by its buyer and by admins."
+"A purchase of a voucher, seen only by its buyer, by admins, and by its shop's staff at the desk and the till."
 type Order implements Node {
   "An opaque ID, unique across all types."
   id: ID!
@@ -1048,12 +1146,28 @@ type Order implements Node {
   paidAt: Time
   "When it was used."
   redeemedAt: Time
+  "Short enough to read out at a till. For the buyer only, while PAID."
+  redeemCode: String
+  "For admins. The provider's ID of the payment that the order took; null if there is none."
+  paymentReference: String @cost(statement: 0)
+  "Oldest first. An order from before this field has the steps whose times are known."
+  steps: [OrderStep!]! @cost(statement: 300, items: 4)
+}
+
+"One status that an order has had."
+type OrderStep {
+  "The status that it went into."
+  status: OrderStatus!
+  "When."
+  at: Time!
+  "Who took the step. Null for the server's own steps, and shown to the shop's managers and admins only."
+  by: User
 }
 
 """
 PENDING is a place in the queue, not yet an order: within a minute it becomes UNPAID or FAILED.
-An order is live while UNPAID, PAID or REDEEMED. REFUND_DUE is a payment that arrived after the
-order was cancelled or had expired.
+An order is live while UNPAID, PAID or REDEEMED. REFUND_DUE is money that is owed: it arrived after
+the order was cancelled or had expired, the buyer asked for it back, or the voucher ran out unused.
 """
 enum OrderStatus {
   "Admitted to a sale, and not yet stored."
@@ -1070,7 +1184,7 @@ enum OrderStatus {
   CANCELLED
   "Not paid in time."
   EXPIRED
-  "Paid too late; the money must go back."
+  "The money must go back."
   REFUND_DUE
   "The money went back."
   REFUNDED
@@ -1135,6 +1249,14 @@ type RedeemOrderPayload {
 "The answer to refundOrder."
 type RefundOrderPayload {
   "The order as it is now. It also comes with ALREADY_ORDERED and WRONG_STATUS."
+  order: Order
+  "Why it was refused; empty on success."
+  userErrors: [UserError!]!
+}
+
+"The answer to requestRefund."
+type RequestRefundPayload {
+  "The order as it is now. It also comes with WRONG_STATUS."
   order: Order
   "Why it was refused; empty on success."
   userErrors: [UserError!]!
@@ -1617,6 +1739,66 @@ type UnsaveShopPayload {
   userErrors: [UserError!]!
 }
 `, BuiltIn: false},
+	{Name: "../schema/staff.graphqls", Input: `extend type Query {
+  "Admins. The account of a phone; null if it has none."
+  userByPhone(
+    "A phone number, in any usual spelling."
+    phone: String!
+  ): User
+}
+
+extend type Mutation {
+  "Admins, or the shop's manager for cashiers. A null role removes the person. It holds at once, and is safe to repeat."
+  setShopStaff(
+    "The shop's ID."
+    shopId: ID!
+    "The person's phone. They must have signed in once."
+    phone: String!
+    "Their new role, in place of any other at this shop."
+    role: StaffRole
+  ): SetShopStaffPayload
+}
+
+extend type Shop {
+  "For its managers and admins; else null. Longest-serving first, and at most 200."
+  staff: [StaffMember!] @cost(statement: 300, items: 50)
+}
+
+extend type Viewer {
+  "The shops at which the viewer works: at most 200."
+  staffRoles: [StaffMember!]!
+}
+
+"""
+At their own shop only. A CASHIER finds an order by its code and redeems it. A MANAGER also edits
+the shop, its vouchers and its cashiers, and lists its orders and sales. Neither confirms or refunds
+a payment, or sees a buyer's phone or redeemCode.
+"""
+enum StaffRole {
+  "Runs the shop's deals and its till."
+  MANAGER
+  "Works the till."
+  CASHIER
+}
+
+"A person's role at a shop."
+type StaffMember {
+  "Where they work."
+  shop: Shop!
+  "Who they are."
+  user: User!
+  "What they may do there."
+  role: StaffRole!
+}
+
+"The answer to setShopStaff."
+type SetShopStaffPayload {
+  "The shop; null if refused."
+  shop: Shop
+  "Why it was refused; empty on success."
+  userErrors: [UserError!]!
+}
+`, BuiltIn: false},
 	{Name: "../schema/visit.graphqls", Input: `"A day in Site.timeZone, as YYYY-MM-DD."
 scalar Date
 
@@ -1658,15 +1840,41 @@ type RecordVisitPayload {
     "The voucher's ID."
     id: ID!
   ): Voucher
+  "The deals page: vouchers that can be bought now or whose sale is yet to open. Nearest first with near, else newest."
+  vouchers(
+    "Which of them; all unless given."
+    filter: VoucherFilter
+    "How many items to return, from 0 to 100."
+    first: Int = 10
+    "The cursor of the last item seen."
+    after: String
+  ): VoucherConnection! @cost(statement: 2000)
+}
+
+extend type Shop {
+  "For its managers and admins; else empty. Newest first, with those that have ended or are off sale."
+  allVouchers(
+    "How many items to return, from 0 to 100."
+    first: Int = 10
+    "The cursor of the last item seen."
+    after: String
+  ): VoucherConnection!
 }
 
 extend type Mutation {
-  "Admins. With input.seckill the voucher is a flash sale."
+  "Admins and the shop's managers. With input.seckill the voucher is a flash sale."
   createVoucher(
     "The values to store."
     input: CreateVoucherInput!
   ): CreateVoucherPayload
-  "Admins. Adds stock to a flash sale, also while it runs."
+  "Admins and the shop's managers. Taking a voucher off sale stops its sales at once."
+  updateVoucher(
+    "The voucher's ID."
+    id: ID!
+    "An omitted field is kept, and null clears one that is optional."
+    input: UpdateVoucherInput!
+  ): UpdateVoucherPayload
+  "Admins and the shop's managers. Adds stock to a flash sale, also while it runs."
   restockVoucher(
     "The voucher's ID."
     id: ID!
@@ -1693,6 +1901,10 @@ type Voucher implements Node {
   faceValue: Int!
   "Its flash sale; null for an ordinary voucher."
   seckill: Seckill
+  "While false, buying is SALE_ENDED. Orders already placed stand."
+  onSale: Boolean!
+  "After this it is not sold or redeemed, and its PAID orders become REFUND_DUE. Null if it never runs out."
+  validUntil: Time
 }
 
 "A flash sale: limited stock, one live order for each user."
@@ -1723,6 +1935,34 @@ input CreateVoucherInput {
   faceValue: Int!
   "Makes it a flash sale."
   seckill: SeckillInput
+  "When it runs out; never unless given. It can only be moved later afterwards."
+  validUntil: Time
+}
+
+"A price never changes: take the voucher off sale and create another. validUntil only moves later."
+input UpdateVoucherInput {
+  "Up to 100 characters."
+  title: String
+  "A second line, up to 100 characters."
+  subtitle: String
+  "The terms of use, up to 2,000 characters."
+  rules: String
+  "False takes it off sale, and true puts it back."
+  onSale: Boolean
+  "A later time, or null for never."
+  validUntil: Time
+}
+
+"A voucher must meet every condition that is given."
+input VoucherFilter {
+  "Only at shops around this point, nearest first."
+  near: LocationInput @cost(statement: 5000)
+  "With near: 5,000 unless given, at most 50,000."
+  radiusMeters: Int @cost(statement: 10000)
+  "Only at shops of this type."
+  typeId: ID
+  "Only flash sales."
+  flashOnly: Boolean
 }
 
 "The terms of a flash sale."
@@ -1761,6 +2001,14 @@ type CreateVoucherPayload {
 
 "The answer to restockVoucher."
 type RestockVoucherPayload {
+  "The voucher as it is now; null if refused."
+  voucher: Voucher
+  "Why it was refused; empty on success."
+  userErrors: [UserError!]!
+}
+
+"The answer to updateVoucher."
+type UpdateVoucherPayload {
   "The voucher as it is now; null if refused."
   voucher: Voucher
   "Why it was refused; empty on success."
@@ -1948,6 +2196,20 @@ func (ec *executionContext) childFields_CreateVoucherPayload(ctx context.Context
 		return ec.fieldContext_CreateVoucherPayload_userErrors(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type CreateVoucherPayload", field.Name)
+}
+
+func (ec *executionContext) childFields_DailySales(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "date":
+		return ec.fieldContext_DailySales_date(ctx, field)
+	case "paid":
+		return ec.fieldContext_DailySales_paid(ctx, field)
+	case "refunded":
+		return ec.fieldContext_DailySales_refunded(ctx, field)
+	case "redeemed":
+		return ec.fieldContext_DailySales_redeemed(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type DailySales", field.Name)
 }
 
 func (ec *executionContext) childFields_DailyVisitors(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
@@ -2156,6 +2418,12 @@ func (ec *executionContext) childFields_Order(ctx context.Context, field graphql
 		return ec.fieldContext_Order_paidAt(ctx, field)
 	case "redeemedAt":
 		return ec.fieldContext_Order_redeemedAt(ctx, field)
+	case "redeemCode":
+		return ec.fieldContext_Order_redeemCode(ctx, field)
+	case "paymentReference":
+		return ec.fieldContext_Order_paymentReference(ctx, field)
+	case "steps":
+		return ec.fieldContext_Order_steps(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type Order", field.Name)
 }
@@ -2178,6 +2446,18 @@ func (ec *executionContext) childFields_OrderEdge(ctx context.Context, field gra
 		return ec.fieldContext_OrderEdge_node(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type OrderEdge", field.Name)
+}
+
+func (ec *executionContext) childFields_OrderStep(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "status":
+		return ec.fieldContext_OrderStep_status(ctx, field)
+	case "at":
+		return ec.fieldContext_OrderStep_at(ctx, field)
+	case "by":
+		return ec.fieldContext_OrderStep_by(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type OrderStep", field.Name)
 }
 
 func (ec *executionContext) childFields_PageInfo(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
@@ -2230,6 +2510,16 @@ func (ec *executionContext) childFields_RefundOrderPayload(ctx context.Context, 
 		return ec.fieldContext_RefundOrderPayload_userErrors(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type RefundOrderPayload", field.Name)
+}
+
+func (ec *executionContext) childFields_RequestRefundPayload(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "order":
+		return ec.fieldContext_RequestRefundPayload_order(ctx, field)
+	case "userErrors":
+		return ec.fieldContext_RequestRefundPayload_userErrors(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type RequestRefundPayload", field.Name)
 }
 
 func (ec *executionContext) childFields_RestockVoucherPayload(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
@@ -2288,6 +2578,16 @@ func (ec *executionContext) childFields_SendLoginCodePayload(ctx context.Context
 	return nil, fmt.Errorf("no field named %q was found under type SendLoginCodePayload", field.Name)
 }
 
+func (ec *executionContext) childFields_SetShopStaffPayload(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "shop":
+		return ec.fieldContext_SetShopStaffPayload_shop(ctx, field)
+	case "userErrors":
+		return ec.fieldContext_SetShopStaffPayload_userErrors(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type SetShopStaffPayload", field.Name)
+}
+
 func (ec *executionContext) childFields_Shop(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 	switch field.Name {
 	case "id":
@@ -2332,6 +2632,12 @@ func (ec *executionContext) childFields_Shop(ctx context.Context, field graphql.
 		return ec.fieldContext_Shop_blogs(ctx, field)
 	case "vouchers":
 		return ec.fieldContext_Shop_vouchers(ctx, field)
+	case "sales":
+		return ec.fieldContext_Shop_sales(ctx, field)
+	case "staff":
+		return ec.fieldContext_Shop_staff(ctx, field)
+	case "allVouchers":
+		return ec.fieldContext_Shop_allVouchers(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type Shop", field.Name)
 }
@@ -2382,6 +2688,18 @@ func (ec *executionContext) childFields_Site(ctx context.Context, field graphql.
 		return ec.fieldContext_Site_timeZone(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type Site", field.Name)
+}
+
+func (ec *executionContext) childFields_StaffMember(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "shop":
+		return ec.fieldContext_StaffMember_shop(ctx, field)
+	case "user":
+		return ec.fieldContext_StaffMember_user(ctx, field)
+	case "role":
+		return ec.fieldContext_StaffMember_role(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type StaffMember", field.Name)
 }
 
 func (ec *executionContext) childFields_ToggleBlogLikePayload(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
@@ -2464,6 +2782,16 @@ func (ec *executionContext) childFields_UpdateShopTypePayload(ctx context.Contex
 		return ec.fieldContext_UpdateShopTypePayload_userErrors(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type UpdateShopTypePayload", field.Name)
+}
+
+func (ec *executionContext) childFields_UpdateVoucherPayload(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "voucher":
+		return ec.fieldContext_UpdateVoucherPayload_voucher(ctx, field)
+	case "userErrors":
+		return ec.fieldContext_UpdateVoucherPayload_userErrors(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type UpdateVoucherPayload", field.Name)
 }
 
 func (ec *executionContext) childFields_UploadImagePayload(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
@@ -2564,6 +2892,8 @@ func (ec *executionContext) childFields_Viewer(ctx context.Context, field graphq
 		return ec.fieldContext_Viewer_orders(ctx, field)
 	case "savedShops":
 		return ec.fieldContext_Viewer_savedShops(ctx, field)
+	case "staffRoles":
+		return ec.fieldContext_Viewer_staffRoles(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type Viewer", field.Name)
 }
@@ -2586,6 +2916,10 @@ func (ec *executionContext) childFields_Voucher(ctx context.Context, field graph
 		return ec.fieldContext_Voucher_faceValue(ctx, field)
 	case "seckill":
 		return ec.fieldContext_Voucher_seckill(ctx, field)
+	case "onSale":
+		return ec.fieldContext_Voucher_onSale(ctx, field)
+	case "validUntil":
+		return ec.fieldContext_Voucher_validUntil(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type Voucher", field.Name)
 }
@@ -3084,6 +3418,20 @@ func (ec *executionContext) field_Mutation_refundOrder_args(ctx context.Context,
 	return args, nil
 }
 
+func (ec *executionContext) field_Mutation_requestRefund_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "id",
+		func(ctx context.Context, v any) (string, error) {
+			return ec.unmarshalNID2string(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["id"] = arg0
+	return args, nil
+}
+
 func (ec *executionContext) field_Mutation_restockVoucher_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
 	var err error
 	args := map[string]any{}
@@ -3145,6 +3493,36 @@ func (ec *executionContext) field_Mutation_sendLoginCode_args(ctx context.Contex
 		return nil, err
 	}
 	args["phone"] = arg0
+	return args, nil
+}
+
+func (ec *executionContext) field_Mutation_setShopStaff_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "shopId",
+		func(ctx context.Context, v any) (string, error) {
+			return ec.unmarshalNID2string(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["shopId"] = arg0
+	arg1, err := graphql.ProcessArgField(ctx, rawArgs, "phone",
+		func(ctx context.Context, v any) (string, error) {
+			return ec.unmarshalNString2string(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["phone"] = arg1
+	arg2, err := graphql.ProcessArgField(ctx, rawArgs, "role",
+		func(ctx context.Context, v any) (*model.StaffRole, error) {
+			return ec.unmarshalOStaffRole2ᚖgithubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐStaffRole(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["role"] = arg2
 	return args, nil
 }
 
@@ -3284,6 +3662,28 @@ func (ec *executionContext) field_Mutation_updateShop_args(ctx context.Context, 
 	return args, nil
 }
 
+func (ec *executionContext) field_Mutation_updateVoucher_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "id",
+		func(ctx context.Context, v any) (string, error) {
+			return ec.unmarshalNID2string(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["id"] = arg0
+	arg1, err := graphql.ProcessArgField(ctx, rawArgs, "input",
+		func(ctx context.Context, v any) (model.UpdateVoucherInput, error) {
+			return ec.unmarshalNUpdateVoucherInput2githubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐUpdateVoucherInput(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["input"] = arg1
+	return args, nil
+}
+
 func (ec *executionContext) field_Mutation_uploadImage_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
 	var err error
 	args := map[string]any{}
@@ -3384,6 +3784,28 @@ func (ec *executionContext) field_Query_node_args(ctx context.Context, rawArgs m
 	return args, nil
 }
 
+func (ec *executionContext) field_Query_orderByCode_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "shopId",
+		func(ctx context.Context, v any) (string, error) {
+			return ec.unmarshalNID2string(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["shopId"] = arg0
+	arg1, err := graphql.ProcessArgField(ctx, rawArgs, "code",
+		func(ctx context.Context, v any) (string, error) {
+			return ec.unmarshalNString2string(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["code"] = arg1
+	return args, nil
+}
+
 func (ec *executionContext) field_Query_order_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
 	var err error
 	args := map[string]any{}
@@ -3395,6 +3817,36 @@ func (ec *executionContext) field_Query_order_args(ctx context.Context, rawArgs 
 		return nil, err
 	}
 	args["id"] = arg0
+	return args, nil
+}
+
+func (ec *executionContext) field_Query_orders_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "filter",
+		func(ctx context.Context, v any) (*model.OrderFilter, error) {
+			return ec.unmarshalOOrderFilter2ᚖgithubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐOrderFilter(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["filter"] = arg0
+	arg1, err := graphql.ProcessArgField(ctx, rawArgs, "first",
+		func(ctx context.Context, v any) (*int, error) {
+			return ec.unmarshalOInt2ᚖint(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["first"] = arg1
+	arg2, err := graphql.ProcessArgField(ctx, rawArgs, "after",
+		func(ctx context.Context, v any) (*string, error) {
+			return ec.unmarshalOString2ᚖstring(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["after"] = arg2
 	return args, nil
 }
 
@@ -3472,6 +3924,20 @@ func (ec *executionContext) field_Query_uniqueVisitors_args(ctx context.Context,
 	return args, nil
 }
 
+func (ec *executionContext) field_Query_userByPhone_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "phone",
+		func(ctx context.Context, v any) (string, error) {
+			return ec.unmarshalNString2string(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["phone"] = arg0
+	return args, nil
+}
+
 func (ec *executionContext) field_Query_user_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
 	var err error
 	args := map[string]any{}
@@ -3497,6 +3963,58 @@ func (ec *executionContext) field_Query_voucher_args(ctx context.Context, rawArg
 		return nil, err
 	}
 	args["id"] = arg0
+	return args, nil
+}
+
+func (ec *executionContext) field_Query_vouchers_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "filter",
+		func(ctx context.Context, v any) (*model.VoucherFilter, error) {
+			return ec.unmarshalOVoucherFilter2ᚖgithubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐVoucherFilter(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["filter"] = arg0
+	arg1, err := graphql.ProcessArgField(ctx, rawArgs, "first",
+		func(ctx context.Context, v any) (*int, error) {
+			return ec.unmarshalOInt2ᚖint(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["first"] = arg1
+	arg2, err := graphql.ProcessArgField(ctx, rawArgs, "after",
+		func(ctx context.Context, v any) (*string, error) {
+			return ec.unmarshalOString2ᚖstring(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["after"] = arg2
+	return args, nil
+}
+
+func (ec *executionContext) field_Shop_allVouchers_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "first",
+		func(ctx context.Context, v any) (*int, error) {
+			return ec.unmarshalOInt2ᚖint(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["first"] = arg0
+	arg1, err := graphql.ProcessArgField(ctx, rawArgs, "after",
+		func(ctx context.Context, v any) (*string, error) {
+			return ec.unmarshalOString2ᚖstring(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["after"] = arg1
 	return args, nil
 }
 
@@ -3555,6 +4073,28 @@ func (ec *executionContext) field_Shop_location_args(ctx context.Context, rawArg
 		return nil, err
 	}
 	args["datum"] = arg0
+	return args, nil
+}
+
+func (ec *executionContext) field_Shop_sales_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "from",
+		func(ctx context.Context, v any) (time.Time, error) {
+			return ec.unmarshalNDate2timeᚐTime(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["from"] = arg0
+	arg1, err := graphql.ProcessArgField(ctx, rawArgs, "to",
+		func(ctx context.Context, v any) (time.Time, error) {
+			return ec.unmarshalNDate2timeᚐTime(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["to"] = arg1
 	return args, nil
 }
 
@@ -5223,6 +5763,98 @@ func (ec *executionContext) fieldContext_CreateVoucherPayload_userErrors(_ conte
 		},
 	}
 	return fc, nil
+}
+
+func (ec *executionContext) _DailySales_date(ctx context.Context, field graphql.CollectedField, obj *order.DailySales) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_DailySales_date(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Date, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v time.Time) graphql.Marshaler {
+			return ec.marshalNDate2timeᚐTime(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_DailySales_date(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("DailySales", field, false, false, "Date")
+}
+
+func (ec *executionContext) _DailySales_paid(ctx context.Context, field graphql.CollectedField, obj *order.DailySales) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_DailySales_paid(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Paid, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v float64) graphql.Marshaler {
+			return ec.marshalNFloat2float64(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_DailySales_paid(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("DailySales", field, false, false, "Float")
+}
+
+func (ec *executionContext) _DailySales_refunded(ctx context.Context, field graphql.CollectedField, obj *order.DailySales) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_DailySales_refunded(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Refunded, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v float64) graphql.Marshaler {
+			return ec.marshalNFloat2float64(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_DailySales_refunded(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("DailySales", field, false, false, "Float")
+}
+
+func (ec *executionContext) _DailySales_redeemed(ctx context.Context, field graphql.CollectedField, obj *order.DailySales) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_DailySales_redeemed(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Redeemed, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v float64) graphql.Marshaler {
+			return ec.marshalNFloat2float64(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_DailySales_redeemed(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("DailySales", field, false, false, "Float")
 }
 
 func (ec *executionContext) _DailyVisitors_date(ctx context.Context, field graphql.CollectedField, obj *visit.Day) (ret graphql.Marshaler) {
@@ -7301,6 +7933,50 @@ func (ec *executionContext) fieldContext_Mutation_redeemOrder(ctx context.Contex
 	return fc, nil
 }
 
+func (ec *executionContext) _Mutation_requestRefund(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Mutation_requestRefund(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.Mutation().RequestRefund(ctx, fc.Args["id"].(string))
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *model.RequestRefundPayload) graphql.Marshaler {
+			return ec.marshalORequestRefundPayload2ᚖgithubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐRequestRefundPayload(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_Mutation_requestRefund(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Mutation",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_RequestRefundPayload(ctx, field)
+		},
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			err = ec.Recover(ctx, r)
+			ec.Error(ctx, err)
+		}
+	}()
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_Mutation_requestRefund_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
+
 func (ec *executionContext) _Mutation_refundOrder(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
@@ -7653,6 +8329,50 @@ func (ec *executionContext) fieldContext_Mutation_unsaveShop(ctx context.Context
 	return fc, nil
 }
 
+func (ec *executionContext) _Mutation_setShopStaff(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Mutation_setShopStaff(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.Mutation().SetShopStaff(ctx, fc.Args["shopId"].(string), fc.Args["phone"].(string), fc.Args["role"].(*model.StaffRole))
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *model.SetShopStaffPayload) graphql.Marshaler {
+			return ec.marshalOSetShopStaffPayload2ᚖgithubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐSetShopStaffPayload(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_Mutation_setShopStaff(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Mutation",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_SetShopStaffPayload(ctx, field)
+		},
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			err = ec.Recover(ctx, r)
+			ec.Error(ctx, err)
+		}
+	}()
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_Mutation_setShopStaff_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
+
 func (ec *executionContext) _Mutation_recordVisit(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
@@ -7735,6 +8455,50 @@ func (ec *executionContext) fieldContext_Mutation_createVoucher(ctx context.Cont
 	}()
 	ctx = graphql.WithFieldContext(ctx, fc)
 	if fc.Args, err = ec.field_Mutation_createVoucher_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Mutation_updateVoucher(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Mutation_updateVoucher(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.Mutation().UpdateVoucher(ctx, fc.Args["id"].(string), fc.Args["input"].(model.UpdateVoucherInput))
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *model.UpdateVoucherPayload) graphql.Marshaler {
+			return ec.marshalOUpdateVoucherPayload2ᚖgithubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐUpdateVoucherPayload(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_Mutation_updateVoucher(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Mutation",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_UpdateVoucherPayload(ctx, field)
+		},
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			err = ec.Recover(ctx, r)
+			ec.Error(ctx, err)
+		}
+	}()
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_Mutation_updateVoucher_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
 		ec.Error(ctx, err)
 		return fc, err
 	}
@@ -8010,6 +8774,84 @@ func (ec *executionContext) fieldContext_Order_redeemedAt(_ context.Context, fie
 	return graphql.NewScalarFieldContext("Order", field, false, false, "Time")
 }
 
+func (ec *executionContext) _Order_redeemCode(ctx context.Context, field graphql.CollectedField, obj *model.Order) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Order_redeemCode(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return ec.Resolvers.Order().RedeemCode(ctx, obj)
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *string) graphql.Marshaler {
+			return ec.marshalOString2ᚖstring(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_Order_redeemCode(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Order", field, true, true, "String")
+}
+
+func (ec *executionContext) _Order_paymentReference(ctx context.Context, field graphql.CollectedField, obj *model.Order) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Order_paymentReference(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return ec.Resolvers.Order().PaymentReference(ctx, obj)
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *string) graphql.Marshaler {
+			return ec.marshalOString2ᚖstring(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_Order_paymentReference(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Order", field, true, true, "String")
+}
+
+func (ec *executionContext) _Order_steps(ctx context.Context, field graphql.CollectedField, obj *model.Order) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Order_steps(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return ec.Resolvers.Order().Steps(ctx, obj)
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v []*model.OrderStep) graphql.Marshaler {
+			return ec.marshalNOrderStep2ᚕᚖgithubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐOrderStepᚄ(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Order_steps(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Order",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_OrderStep(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
 func (ec *executionContext) _OrderConnection_edges(ctx context.Context, field graphql.CollectedField, obj *model.OrderConnection) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
@@ -8124,6 +8966,84 @@ func (ec *executionContext) fieldContext_OrderEdge_node(_ context.Context, field
 		IsResolver: false,
 		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 			return ec.childFields_Order(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _OrderStep_status(ctx context.Context, field graphql.CollectedField, obj *model.OrderStep) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_OrderStep_status(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Status, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v model.OrderStatus) graphql.Marshaler {
+			return ec.marshalNOrderStatus2githubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐOrderStatus(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_OrderStep_status(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("OrderStep", field, false, false, "OrderStatus")
+}
+
+func (ec *executionContext) _OrderStep_at(ctx context.Context, field graphql.CollectedField, obj *model.OrderStep) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_OrderStep_at(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.At, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v time.Time) graphql.Marshaler {
+			return ec.marshalNTime2timeᚐTime(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_OrderStep_at(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("OrderStep", field, false, false, "Time")
+}
+
+func (ec *executionContext) _OrderStep_by(ctx context.Context, field graphql.CollectedField, obj *model.OrderStep) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_OrderStep_by(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return ec.Resolvers.OrderStep().By(ctx, obj)
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *model.User) graphql.Marshaler {
+			return ec.marshalOUser2ᚖgithubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐUser(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_OrderStep_by(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "OrderStep",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_User(ctx, field)
 		},
 	}
 	return fc, nil
@@ -8525,6 +9445,94 @@ func (ec *executionContext) fieldContext_Query_hotBlogs(ctx context.Context, fie
 	return fc, nil
 }
 
+func (ec *executionContext) _Query_orders(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Query_orders(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.Query().Orders(ctx, fc.Args["filter"].(*model.OrderFilter), fc.Args["first"].(*int), fc.Args["after"].(*string))
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *model.OrderConnection) graphql.Marshaler {
+			return ec.marshalOOrderConnection2ᚖgithubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐOrderConnection(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_Query_orders(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Query",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_OrderConnection(ctx, field)
+		},
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			err = ec.Recover(ctx, r)
+			ec.Error(ctx, err)
+		}
+	}()
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_Query_orders_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Query_orderByCode(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Query_orderByCode(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.Query().OrderByCode(ctx, fc.Args["shopId"].(string), fc.Args["code"].(string))
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *model.Order) graphql.Marshaler {
+			return ec.marshalOOrder2ᚖgithubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐOrder(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_Query_orderByCode(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Query",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_Order(ctx, field)
+		},
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			err = ec.Recover(ctx, r)
+			ec.Error(ctx, err)
+		}
+	}()
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_Query_orderByCode_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
+
 func (ec *executionContext) _Query_feed(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
@@ -8733,6 +9741,50 @@ func (ec *executionContext) fieldContext_Query_shopTypes(_ context.Context, fiel
 	return fc, nil
 }
 
+func (ec *executionContext) _Query_userByPhone(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Query_userByPhone(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.Query().UserByPhone(ctx, fc.Args["phone"].(string))
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *model.User) graphql.Marshaler {
+			return ec.marshalOUser2ᚖgithubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐUser(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_Query_userByPhone(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Query",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_User(ctx, field)
+		},
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			err = ec.Recover(ctx, r)
+			ec.Error(ctx, err)
+		}
+	}()
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_Query_userByPhone_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
+
 func (ec *executionContext) _Query_uniqueVisitors(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
@@ -8815,6 +9867,50 @@ func (ec *executionContext) fieldContext_Query_voucher(ctx context.Context, fiel
 	}()
 	ctx = graphql.WithFieldContext(ctx, fc)
 	if fc.Args, err = ec.field_Query_voucher_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Query_vouchers(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Query_vouchers(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.Query().Vouchers(ctx, fc.Args["filter"].(*model.VoucherFilter), fc.Args["first"].(*int), fc.Args["after"].(*string))
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *model.VoucherConnection) graphql.Marshaler {
+			return ec.marshalNVoucherConnection2ᚖgithubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐVoucherConnection(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Query_vouchers(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Query",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_VoucherConnection(ctx, field)
+		},
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			err = ec.Recover(ctx, r)
+			ec.Error(ctx, err)
+		}
+	}()
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_Query_vouchers_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
 		ec.Error(ctx, err)
 		return fc, err
 	}
@@ -9047,6 +10143,70 @@ func (ec *executionContext) _RefundOrderPayload_userErrors(ctx context.Context, 
 func (ec *executionContext) fieldContext_RefundOrderPayload_userErrors(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
 	fc = &graphql.FieldContext{
 		Object:     "RefundOrderPayload",
+		Field:      field,
+		IsMethod:   false,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_UserError(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _RequestRefundPayload_order(ctx context.Context, field graphql.CollectedField, obj *model.RequestRefundPayload) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_RequestRefundPayload_order(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Order, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *model.Order) graphql.Marshaler {
+			return ec.marshalOOrder2ᚖgithubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐOrder(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_RequestRefundPayload_order(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "RequestRefundPayload",
+		Field:      field,
+		IsMethod:   false,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_Order(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _RequestRefundPayload_userErrors(ctx context.Context, field graphql.CollectedField, obj *model.RequestRefundPayload) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_RequestRefundPayload_userErrors(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.UserErrors, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v []*fault.Refusal) graphql.Marshaler {
+			return ec.marshalNUserError2ᚕᚖgithubᚗcomᚋtandianᚋtandianᚋinternalᚋplatformᚋfaultᚐRefusalᚄ(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_RequestRefundPayload_userErrors(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "RequestRefundPayload",
 		Field:      field,
 		IsMethod:   false,
 		IsResolver: false,
@@ -9409,6 +10569,70 @@ func (ec *executionContext) _SendLoginCodePayload_userErrors(ctx context.Context
 func (ec *executionContext) fieldContext_SendLoginCodePayload_userErrors(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
 	fc = &graphql.FieldContext{
 		Object:     "SendLoginCodePayload",
+		Field:      field,
+		IsMethod:   false,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_UserError(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _SetShopStaffPayload_shop(ctx context.Context, field graphql.CollectedField, obj *model.SetShopStaffPayload) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_SetShopStaffPayload_shop(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Shop, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *model.Shop) graphql.Marshaler {
+			return ec.marshalOShop2ᚖgithubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐShop(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_SetShopStaffPayload_shop(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "SetShopStaffPayload",
+		Field:      field,
+		IsMethod:   false,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_Shop(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _SetShopStaffPayload_userErrors(ctx context.Context, field graphql.CollectedField, obj *model.SetShopStaffPayload) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_SetShopStaffPayload_userErrors(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.UserErrors, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v []*fault.Refusal) graphql.Marshaler {
+			return ec.marshalNUserError2ᚕᚖgithubᚗcomᚋtandianᚋtandianᚋinternalᚋplatformᚋfaultᚐRefusalᚄ(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_SetShopStaffPayload_userErrors(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "SetShopStaffPayload",
 		Field:      field,
 		IsMethod:   false,
 		IsResolver: false,
@@ -10004,6 +11228,126 @@ func (ec *executionContext) fieldContext_Shop_vouchers(ctx context.Context, fiel
 	return fc, nil
 }
 
+func (ec *executionContext) _Shop_sales(ctx context.Context, field graphql.CollectedField, obj *model.Shop) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Shop_sales(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.Shop().Sales(ctx, obj, fc.Args["from"].(time.Time), fc.Args["to"].(time.Time))
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v []*order.DailySales) graphql.Marshaler {
+			return ec.marshalODailySales2ᚕᚖgithubᚗcomᚋtandianᚋtandianᚋinternalᚋorderᚐDailySalesᚄ(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_Shop_sales(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Shop",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_DailySales(ctx, field)
+		},
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			err = ec.Recover(ctx, r)
+			ec.Error(ctx, err)
+		}
+	}()
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_Shop_sales_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Shop_staff(ctx context.Context, field graphql.CollectedField, obj *model.Shop) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Shop_staff(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return ec.Resolvers.Shop().Staff(ctx, obj)
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v []*model.StaffMember) graphql.Marshaler {
+			return ec.marshalOStaffMember2ᚕᚖgithubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐStaffMemberᚄ(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_Shop_staff(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Shop",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_StaffMember(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Shop_allVouchers(ctx context.Context, field graphql.CollectedField, obj *model.Shop) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Shop_allVouchers(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.Shop().AllVouchers(ctx, obj, fc.Args["first"].(*int), fc.Args["after"].(*string))
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *model.VoucherConnection) graphql.Marshaler {
+			return ec.marshalNVoucherConnection2ᚖgithubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐVoucherConnection(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Shop_allVouchers(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Shop",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_VoucherConnection(ctx, field)
+		},
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			err = ec.Recover(ctx, r)
+			ec.Error(ctx, err)
+		}
+	}()
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_Shop_allVouchers_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
+
 func (ec *executionContext) _ShopConnection_edges(ctx context.Context, field graphql.CollectedField, obj *model.ShopConnection) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
@@ -10305,6 +11649,93 @@ func (ec *executionContext) _Site_timeZone(ctx context.Context, field graphql.Co
 }
 func (ec *executionContext) fieldContext_Site_timeZone(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
 	return graphql.NewScalarFieldContext("Site", field, false, false, "String")
+}
+
+func (ec *executionContext) _StaffMember_shop(ctx context.Context, field graphql.CollectedField, obj *model.StaffMember) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_StaffMember_shop(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return ec.Resolvers.StaffMember().Shop(ctx, obj)
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *model.Shop) graphql.Marshaler {
+			return ec.marshalNShop2ᚖgithubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐShop(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_StaffMember_shop(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "StaffMember",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_Shop(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _StaffMember_user(ctx context.Context, field graphql.CollectedField, obj *model.StaffMember) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_StaffMember_user(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return ec.Resolvers.StaffMember().User(ctx, obj)
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *model.User) graphql.Marshaler {
+			return ec.marshalNUser2ᚖgithubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐUser(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_StaffMember_user(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "StaffMember",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_User(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _StaffMember_role(ctx context.Context, field graphql.CollectedField, obj *model.StaffMember) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_StaffMember_role(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Role(), nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v model.StaffRole) graphql.Marshaler {
+			return ec.marshalNStaffRole2githubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐStaffRole(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_StaffMember_role(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("StaffMember", field, true, false, "StaffRole")
 }
 
 func (ec *executionContext) _Subscription_feedUpdated(ctx context.Context, field graphql.CollectedField) (ret func(ctx context.Context) graphql.Marshaler) {
@@ -10929,6 +12360,70 @@ func (ec *executionContext) _UpdateShopTypePayload_userErrors(ctx context.Contex
 func (ec *executionContext) fieldContext_UpdateShopTypePayload_userErrors(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
 	fc = &graphql.FieldContext{
 		Object:     "UpdateShopTypePayload",
+		Field:      field,
+		IsMethod:   false,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_UserError(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _UpdateVoucherPayload_voucher(ctx context.Context, field graphql.CollectedField, obj *model.UpdateVoucherPayload) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_UpdateVoucherPayload_voucher(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Voucher, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *model.Voucher) graphql.Marshaler {
+			return ec.marshalOVoucher2ᚖgithubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐVoucher(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_UpdateVoucherPayload_voucher(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "UpdateVoucherPayload",
+		Field:      field,
+		IsMethod:   false,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_Voucher(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _UpdateVoucherPayload_userErrors(ctx context.Context, field graphql.CollectedField, obj *model.UpdateVoucherPayload) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_UpdateVoucherPayload_userErrors(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.UserErrors, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v []*fault.Refusal) graphql.Marshaler {
+			return ec.marshalNUserError2ᚕᚖgithubᚗcomᚋtandianᚋtandianᚋinternalᚋplatformᚋfaultᚐRefusalᚄ(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_UpdateVoucherPayload_userErrors(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "UpdateVoucherPayload",
 		Field:      field,
 		IsMethod:   false,
 		IsResolver: false,
@@ -11899,6 +13394,38 @@ func (ec *executionContext) fieldContext_Viewer_savedShops(ctx context.Context, 
 	return fc, nil
 }
 
+func (ec *executionContext) _Viewer_staffRoles(ctx context.Context, field graphql.CollectedField, obj *model.Viewer) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Viewer_staffRoles(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return ec.Resolvers.Viewer().StaffRoles(ctx, obj)
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v []*model.StaffMember) graphql.Marshaler {
+			return ec.marshalNStaffMember2ᚕᚖgithubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐStaffMemberᚄ(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Viewer_staffRoles(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Viewer",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_StaffMember(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
 func (ec *executionContext) _Voucher_id(ctx context.Context, field graphql.CollectedField, obj *model.Voucher) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
@@ -12099,6 +13626,52 @@ func (ec *executionContext) fieldContext_Voucher_seckill(_ context.Context, fiel
 		},
 	}
 	return fc, nil
+}
+
+func (ec *executionContext) _Voucher_onSale(ctx context.Context, field graphql.CollectedField, obj *model.Voucher) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Voucher_onSale(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.OnSale(), nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v bool) graphql.Marshaler {
+			return ec.marshalNBoolean2bool(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Voucher_onSale(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Voucher", field, true, false, "Boolean")
+}
+
+func (ec *executionContext) _Voucher_validUntil(ctx context.Context, field graphql.CollectedField, obj *model.Voucher) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Voucher_validUntil(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.ValidUntil, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *time.Time) graphql.Marshaler {
+			return ec.marshalOTime2ᚖtimeᚐTime(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_Voucher_validUntil(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Voucher", field, false, false, "Time")
 }
 
 func (ec *executionContext) _VoucherConnection_edges(ctx context.Context, field graphql.CollectedField, obj *model.VoucherConnection) (ret graphql.Marshaler) {
@@ -13577,7 +15150,7 @@ func (ec *executionContext) unmarshalInputCreateVoucherInput(ctx context.Context
 		asMap[k] = v
 	}
 
-	fieldsInOrder := [...]string{"shopId", "title", "subtitle", "rules", "price", "faceValue", "seckill"}
+	fieldsInOrder := [...]string{"shopId", "title", "subtitle", "rules", "price", "faceValue", "seckill", "validUntil"}
 	for _, k := range fieldsInOrder {
 		v, ok := asMap[k]
 		if !ok {
@@ -13633,6 +15206,13 @@ func (ec *executionContext) unmarshalInputCreateVoucherInput(ctx context.Context
 				return it, err
 			}
 			it.Seckill = graphql.OmittableOf(data)
+		case "validUntil":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("validUntil"))
+			data, err := ec.unmarshalOTime2ᚖtimeᚐTime(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.ValidUntil = graphql.OmittableOf(data)
 		}
 	}
 	return it, nil
@@ -13703,6 +15283,90 @@ func (ec *executionContext) unmarshalInputLocationInput(ctx context.Context, obj
 func UnmarshalLocationInput(ctx context.Context, raw any) (model.LocationInput, error) {
 	var out model.LocationInput
 	err := graphql.UnmarshalNamedInputFromContext(ctx, "LocationInput", raw, &out)
+	return out, err
+}
+
+func (ec *executionContext) unmarshalInputOrderFilter(ctx context.Context, obj any) (model.OrderFilter, error) {
+	var it model.OrderFilter
+	if obj == nil {
+		return it, nil
+	}
+
+	asMap := map[string]any{}
+	for k, v := range obj.(map[string]any) {
+		asMap[k] = v
+	}
+
+	fieldsInOrder := [...]string{"statuses", "shopId", "voucherId", "buyerPhone", "paymentReference", "from", "to"}
+	for _, k := range fieldsInOrder {
+		v, ok := asMap[k]
+		if !ok {
+			continue
+		}
+		switch k {
+		case "statuses":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("statuses"))
+			data, err := ec.unmarshalOOrderStatus2ᚕgithubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐOrderStatusᚄ(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Statuses = graphql.OmittableOf(data)
+		case "shopId":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("shopId"))
+			data, err := ec.unmarshalOID2ᚖstring(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.ShopID = graphql.OmittableOf(data)
+		case "voucherId":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("voucherId"))
+			data, err := ec.unmarshalOID2ᚖstring(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.VoucherID = graphql.OmittableOf(data)
+		case "buyerPhone":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("buyerPhone"))
+			data, err := ec.unmarshalOString2ᚖstring(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.BuyerPhone = graphql.OmittableOf(data)
+		case "paymentReference":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("paymentReference"))
+			data, err := ec.unmarshalOString2ᚖstring(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.PaymentReference = graphql.OmittableOf(data)
+		case "from":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("from"))
+			data, err := ec.unmarshalOTime2ᚖtimeᚐTime(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.From = graphql.OmittableOf(data)
+		case "to":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("to"))
+			data, err := ec.unmarshalOTime2ᚖtimeᚐTime(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.To = graphql.OmittableOf(data)
+		}
+	}
+	return it, nil
+}
+
+// UnmarshalOrderFilter unmarshals raw into the OrderFilter input type, using the
+// unmarshaler bound to ctx's request. Call it from a resolver to decode an input
+// object that was not passed as a field argument.
+//
+// ctx must come from a gqlgen request; outside one there is no unmarshaler to use
+// and the returned error says so.
+func UnmarshalOrderFilter(ctx context.Context, raw any) (model.OrderFilter, error) {
+	var out model.OrderFilter
+	err := graphql.UnmarshalNamedInputFromContext(ctx, "OrderFilter", raw, &out)
 	return out, err
 }
 
@@ -14235,6 +15899,139 @@ func (ec *executionContext) unmarshalInputUpdateShopTypeInput(ctx context.Contex
 func UnmarshalUpdateShopTypeInput(ctx context.Context, raw any) (model.UpdateShopTypeInput, error) {
 	var out model.UpdateShopTypeInput
 	err := graphql.UnmarshalNamedInputFromContext(ctx, "UpdateShopTypeInput", raw, &out)
+	return out, err
+}
+
+func (ec *executionContext) unmarshalInputUpdateVoucherInput(ctx context.Context, obj any) (model.UpdateVoucherInput, error) {
+	var it model.UpdateVoucherInput
+	if obj == nil {
+		return it, nil
+	}
+
+	asMap := map[string]any{}
+	for k, v := range obj.(map[string]any) {
+		asMap[k] = v
+	}
+
+	fieldsInOrder := [...]string{"title", "subtitle", "rules", "onSale", "validUntil"}
+	for _, k := range fieldsInOrder {
+		v, ok := asMap[k]
+		if !ok {
+			continue
+		}
+		switch k {
+		case "title":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("title"))
+			data, err := ec.unmarshalOString2ᚖstring(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Title = graphql.OmittableOf(data)
+		case "subtitle":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("subtitle"))
+			data, err := ec.unmarshalOString2ᚖstring(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Subtitle = graphql.OmittableOf(data)
+		case "rules":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("rules"))
+			data, err := ec.unmarshalOString2ᚖstring(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Rules = graphql.OmittableOf(data)
+		case "onSale":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("onSale"))
+			data, err := ec.unmarshalOBoolean2ᚖbool(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.OnSale = graphql.OmittableOf(data)
+		case "validUntil":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("validUntil"))
+			data, err := ec.unmarshalOTime2ᚖtimeᚐTime(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.ValidUntil = graphql.OmittableOf(data)
+		}
+	}
+	return it, nil
+}
+
+// UnmarshalUpdateVoucherInput unmarshals raw into the UpdateVoucherInput input type, using the
+// unmarshaler bound to ctx's request. Call it from a resolver to decode an input
+// object that was not passed as a field argument.
+//
+// ctx must come from a gqlgen request; outside one there is no unmarshaler to use
+// and the returned error says so.
+func UnmarshalUpdateVoucherInput(ctx context.Context, raw any) (model.UpdateVoucherInput, error) {
+	var out model.UpdateVoucherInput
+	err := graphql.UnmarshalNamedInputFromContext(ctx, "UpdateVoucherInput", raw, &out)
+	return out, err
+}
+
+func (ec *executionContext) unmarshalInputVoucherFilter(ctx context.Context, obj any) (model.VoucherFilter, error) {
+	var it model.VoucherFilter
+	if obj == nil {
+		return it, nil
+	}
+
+	asMap := map[string]any{}
+	for k, v := range obj.(map[string]any) {
+		asMap[k] = v
+	}
+
+	fieldsInOrder := [...]string{"near", "radiusMeters", "typeId", "flashOnly"}
+	for _, k := range fieldsInOrder {
+		v, ok := asMap[k]
+		if !ok {
+			continue
+		}
+		switch k {
+		case "near":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("near"))
+			data, err := ec.unmarshalOLocationInput2ᚖgithubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐLocationInput(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Near = graphql.OmittableOf(data)
+		case "radiusMeters":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("radiusMeters"))
+			data, err := ec.unmarshalOInt2ᚖint(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.RadiusMeters = graphql.OmittableOf(data)
+		case "typeId":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("typeId"))
+			data, err := ec.unmarshalOID2ᚖstring(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.TypeID = graphql.OmittableOf(data)
+		case "flashOnly":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("flashOnly"))
+			data, err := ec.unmarshalOBoolean2ᚖbool(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.FlashOnly = graphql.OmittableOf(data)
+		}
+	}
+	return it, nil
+}
+
+// UnmarshalVoucherFilter unmarshals raw into the VoucherFilter input type, using the
+// unmarshaler bound to ctx's request. Call it from a resolver to decode an input
+// object that was not passed as a field argument.
+//
+// ctx must come from a gqlgen request; outside one there is no unmarshaler to use
+// and the returned error says so.
+func UnmarshalVoucherFilter(ctx context.Context, raw any) (model.VoucherFilter, error) {
+	var out model.VoucherFilter
+	err := graphql.UnmarshalNamedInputFromContext(ctx, "VoucherFilter", raw, &out)
 	return out, err
 }
 
@@ -14910,6 +16707,54 @@ func (ec *executionContext) _CreateVoucherPayload(ctx context.Context, sel ast.S
 			}
 		case "userErrors":
 			out.Values[i] = ec._CreateVoucherPayload_userErrors(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		default:
+			panic("unknown field " + strconv.Quote(field.Name))
+		}
+	}
+	out.Dispatch(ctx)
+	if out.Invalids > 0 {
+		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
+	}
+
+	return out
+}
+
+var dailySalesImplementors = []string{"DailySales"}
+
+func (ec *executionContext) _DailySales(ctx context.Context, sel ast.SelectionSet, obj *order.DailySales) graphql.Marshaler {
+	fields := graphql.CollectFields(ec.OperationContext, sel, dailySalesImplementors)
+
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
+	for i, field := range fields {
+		switch field.Name {
+		case "__typename":
+			out.Values[i] = graphql.MarshalString("DailySales")
+		case "date":
+			out.Values[i] = ec._DailySales_date(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "paid":
+			out.Values[i] = ec._DailySales_paid(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "refunded":
+			out.Values[i] = ec._DailySales_refunded(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "redeemed":
+			out.Values[i] = ec._DailySales_redeemed(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
 				out.Invalids++
 			}
@@ -15782,6 +17627,13 @@ func (ec *executionContext) _Mutation(ctx context.Context, sel ast.SelectionSet)
 			if out.Values[i] == graphql.RequiredNull {
 				out.Invalids++
 			}
+		case "requestRefund":
+			out.Values[i] = ec.OperationContext.RootResolverMiddleware(innerCtx, func(ctx context.Context) (res graphql.Marshaler) {
+				return ec._Mutation_requestRefund(ctx, field)
+			})
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
 		case "refundOrder":
 			out.Values[i] = ec.OperationContext.RootResolverMiddleware(innerCtx, func(ctx context.Context) (res graphql.Marshaler) {
 				return ec._Mutation_refundOrder(ctx, field)
@@ -15838,6 +17690,13 @@ func (ec *executionContext) _Mutation(ctx context.Context, sel ast.SelectionSet)
 			if out.Values[i] == graphql.RequiredNull {
 				out.Invalids++
 			}
+		case "setShopStaff":
+			out.Values[i] = ec.OperationContext.RootResolverMiddleware(innerCtx, func(ctx context.Context) (res graphql.Marshaler) {
+				return ec._Mutation_setShopStaff(ctx, field)
+			})
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
 		case "recordVisit":
 			out.Values[i] = ec.OperationContext.RootResolverMiddleware(innerCtx, func(ctx context.Context) (res graphql.Marshaler) {
 				return ec._Mutation_recordVisit(ctx, field)
@@ -15848,6 +17707,13 @@ func (ec *executionContext) _Mutation(ctx context.Context, sel ast.SelectionSet)
 		case "createVoucher":
 			out.Values[i] = ec.OperationContext.RootResolverMiddleware(innerCtx, func(ctx context.Context) (res graphql.Marshaler) {
 				return ec._Mutation_createVoucher(ctx, field)
+			})
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		case "updateVoucher":
+			out.Values[i] = ec.OperationContext.RootResolverMiddleware(innerCtx, func(ctx context.Context) (res graphql.Marshaler) {
+				return ec._Mutation_updateVoucher(ctx, field)
 			})
 			if out.Values[i] == graphql.RequiredNull {
 				out.Invalids++
@@ -15932,6 +17798,21 @@ func (ec *executionContext) _Order(ctx context.Context, sel ast.SelectionSet, ob
 			if out.Values[i] == graphql.RequiredNull {
 				out.Invalids++
 			}
+		case "redeemCode":
+			out.Values[i] = ec._Order_redeemCode(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		case "paymentReference":
+			out.Values[i] = ec._Order_paymentReference(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		case "steps":
+			out.Values[i] = ec._Order_steps(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
 		default:
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
@@ -16006,6 +17887,49 @@ func (ec *executionContext) _OrderEdge(ctx context.Context, sel ast.SelectionSet
 		case "node":
 			out.Values[i] = ec._OrderEdge_node(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		default:
+			panic("unknown field " + strconv.Quote(field.Name))
+		}
+	}
+	out.Dispatch(ctx)
+	if out.Invalids > 0 {
+		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
+	}
+
+	return out
+}
+
+var orderStepImplementors = []string{"OrderStep"}
+
+func (ec *executionContext) _OrderStep(ctx context.Context, sel ast.SelectionSet, obj *model.OrderStep) graphql.Marshaler {
+	fields := graphql.CollectFields(ec.OperationContext, sel, orderStepImplementors)
+
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
+	for i, field := range fields {
+		switch field.Name {
+		case "__typename":
+			out.Values[i] = graphql.MarshalString("OrderStep")
+		case "status":
+			out.Values[i] = ec._OrderStep_status(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "at":
+			out.Values[i] = ec._OrderStep_at(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "by":
+			out.Values[i] = ec._OrderStep_by(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
 				out.Invalids++
 			}
 		default:
@@ -16172,6 +18096,20 @@ func (ec *executionContext) _Query(ctx context.Context, sel ast.SelectionSet) gr
 			if out.Values[i] == graphql.Null {
 				out.Invalids++
 			}
+		case "orders":
+			out.Values[i] = ec.OperationContext.RootResolverMiddleware(innerCtx, func(ctx context.Context) (res graphql.Marshaler) {
+				return ec._Query_orders(ctx, field)
+			})
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		case "orderByCode":
+			out.Values[i] = ec.OperationContext.RootResolverMiddleware(innerCtx, func(ctx context.Context) (res graphql.Marshaler) {
+				return ec._Query_orderByCode(ctx, field)
+			})
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
 		case "feed":
 			out.Values[i] = ec.OperationContext.RootResolverMiddleware(innerCtx, func(ctx context.Context) (res graphql.Marshaler) {
 				return ec._Query_feed(ctx, field)
@@ -16207,6 +18145,13 @@ func (ec *executionContext) _Query(ctx context.Context, sel ast.SelectionSet) gr
 			if out.Values[i] == graphql.Null {
 				out.Invalids++
 			}
+		case "userByPhone":
+			out.Values[i] = ec.OperationContext.RootResolverMiddleware(innerCtx, func(ctx context.Context) (res graphql.Marshaler) {
+				return ec._Query_userByPhone(ctx, field)
+			})
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
 		case "uniqueVisitors":
 			out.Values[i] = ec.OperationContext.RootResolverMiddleware(innerCtx, func(ctx context.Context) (res graphql.Marshaler) {
 				return ec._Query_uniqueVisitors(ctx, field)
@@ -16219,6 +18164,13 @@ func (ec *executionContext) _Query(ctx context.Context, sel ast.SelectionSet) gr
 				return ec._Query_voucher(ctx, field)
 			})
 			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		case "vouchers":
+			out.Values[i] = ec.OperationContext.RootResolverMiddleware(innerCtx, func(ctx context.Context) (res graphql.Marshaler) {
+				return ec._Query_vouchers(ctx, field)
+			})
+			if out.Values[i] == graphql.Null {
 				out.Invalids++
 			}
 		case "__type":
@@ -16341,6 +18293,44 @@ func (ec *executionContext) _RefundOrderPayload(ctx context.Context, sel ast.Sel
 			}
 		case "userErrors":
 			out.Values[i] = ec._RefundOrderPayload_userErrors(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		default:
+			panic("unknown field " + strconv.Quote(field.Name))
+		}
+	}
+	out.Dispatch(ctx)
+	if out.Invalids > 0 {
+		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
+	}
+
+	return out
+}
+
+var requestRefundPayloadImplementors = []string{"RequestRefundPayload"}
+
+func (ec *executionContext) _RequestRefundPayload(ctx context.Context, sel ast.SelectionSet, obj *model.RequestRefundPayload) graphql.Marshaler {
+	fields := graphql.CollectFields(ec.OperationContext, sel, requestRefundPayloadImplementors)
+
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
+	for i, field := range fields {
+		switch field.Name {
+		case "__typename":
+			out.Values[i] = graphql.MarshalString("RequestRefundPayload")
+		case "order":
+			out.Values[i] = ec._RequestRefundPayload_order(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		case "userErrors":
+			out.Values[i] = ec._RequestRefundPayload_userErrors(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
 				out.Invalids++
 			}
@@ -16566,6 +18556,44 @@ func (ec *executionContext) _SendLoginCodePayload(ctx context.Context, sel ast.S
 	return out
 }
 
+var setShopStaffPayloadImplementors = []string{"SetShopStaffPayload"}
+
+func (ec *executionContext) _SetShopStaffPayload(ctx context.Context, sel ast.SelectionSet, obj *model.SetShopStaffPayload) graphql.Marshaler {
+	fields := graphql.CollectFields(ec.OperationContext, sel, setShopStaffPayloadImplementors)
+
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
+	for i, field := range fields {
+		switch field.Name {
+		case "__typename":
+			out.Values[i] = graphql.MarshalString("SetShopStaffPayload")
+		case "shop":
+			out.Values[i] = ec._SetShopStaffPayload_shop(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		case "userErrors":
+			out.Values[i] = ec._SetShopStaffPayload_userErrors(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		default:
+			panic("unknown field " + strconv.Quote(field.Name))
+		}
+	}
+	out.Dispatch(ctx)
+	if out.Invalids > 0 {
+		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
+	}
+
+	return out
+}
+
 var shopImplementors = []string{"Shop", "Node"}
 
 func (ec *executionContext) _Shop(ctx context.Context, sel ast.SelectionSet, obj *model.Shop) graphql.Marshaler {
@@ -16679,6 +18707,21 @@ func (ec *executionContext) _Shop(ctx context.Context, sel ast.SelectionSet, obj
 			}
 		case "vouchers":
 			out.Values[i] = ec._Shop_vouchers(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "sales":
+			out.Values[i] = ec._Shop_sales(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		case "staff":
+			out.Values[i] = ec._Shop_staff(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		case "allVouchers":
+			out.Values[i] = ec._Shop_allVouchers(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
 				out.Invalids++
 			}
@@ -16851,6 +18894,49 @@ func (ec *executionContext) _Site(ctx context.Context, sel ast.SelectionSet, obj
 			}
 		case "timeZone":
 			out.Values[i] = ec._Site_timeZone(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		default:
+			panic("unknown field " + strconv.Quote(field.Name))
+		}
+	}
+	out.Dispatch(ctx)
+	if out.Invalids > 0 {
+		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
+	}
+
+	return out
+}
+
+var staffMemberImplementors = []string{"StaffMember"}
+
+func (ec *executionContext) _StaffMember(ctx context.Context, sel ast.SelectionSet, obj *model.StaffMember) graphql.Marshaler {
+	fields := graphql.CollectFields(ec.OperationContext, sel, staffMemberImplementors)
+
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
+	for i, field := range fields {
+		switch field.Name {
+		case "__typename":
+			out.Values[i] = graphql.MarshalString("StaffMember")
+		case "shop":
+			out.Values[i] = ec._StaffMember_shop(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "user":
+			out.Values[i] = ec._StaffMember_user(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "role":
+			out.Values[i] = ec._StaffMember_role(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
 				out.Invalids++
 			}
@@ -17202,6 +19288,44 @@ func (ec *executionContext) _UpdateShopTypePayload(ctx context.Context, sel ast.
 	return out
 }
 
+var updateVoucherPayloadImplementors = []string{"UpdateVoucherPayload"}
+
+func (ec *executionContext) _UpdateVoucherPayload(ctx context.Context, sel ast.SelectionSet, obj *model.UpdateVoucherPayload) graphql.Marshaler {
+	fields := graphql.CollectFields(ec.OperationContext, sel, updateVoucherPayloadImplementors)
+
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
+	for i, field := range fields {
+		switch field.Name {
+		case "__typename":
+			out.Values[i] = graphql.MarshalString("UpdateVoucherPayload")
+		case "voucher":
+			out.Values[i] = ec._UpdateVoucherPayload_voucher(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		case "userErrors":
+			out.Values[i] = ec._UpdateVoucherPayload_userErrors(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		default:
+			panic("unknown field " + strconv.Quote(field.Name))
+		}
+	}
+	out.Dispatch(ctx)
+	if out.Invalids > 0 {
+		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
+	}
+
+	return out
+}
+
 var uploadImagePayloadImplementors = []string{"UploadImagePayload"}
 
 func (ec *executionContext) _UploadImagePayload(ctx context.Context, sel ast.SelectionSet, obj *model.UploadImagePayload) graphql.Marshaler {
@@ -17518,6 +19642,11 @@ func (ec *executionContext) _Viewer(ctx context.Context, sel ast.SelectionSet, o
 			if out.Values[i] == graphql.Null {
 				out.Invalids++
 			}
+		case "staffRoles":
+			out.Values[i] = ec._Viewer_staffRoles(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
 		default:
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
@@ -17583,6 +19712,16 @@ func (ec *executionContext) _Voucher(ctx context.Context, sel ast.SelectionSet, 
 			}
 		case "seckill":
 			out.Values[i] = ec._Voucher_seckill(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		case "onSale":
+			out.Values[i] = ec._Voucher_onSale(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "validUntil":
+			out.Values[i] = ec._Voucher_validUntil(ctx, field, obj)
 			if out.Values[i] == graphql.RequiredNull {
 				out.Invalids++
 			}
@@ -18155,6 +20294,14 @@ func (ec *executionContext) unmarshalNCreateVoucherInput2githubᚗcomᚋseedᚑd
 	return res, graphql.ErrorOnPath(ctx, err)
 }
 
+func (ec *executionContext) marshalNDailySales2ᚖgithubᚗcomᚋtandianᚋtandianᚋinternalᚋorderᚐDailySales(ctx context.Context, sel ast.SelectionSet, v *order.DailySales) graphql.Marshaler {
+	if v == nil {
+		graphql.AddInvalidNullError(ctx, "DailySales!")
+		return graphql.Null
+	}
+	return ec._DailySales(ctx, sel, v)
+}
+
 func (ec *executionContext) marshalNDailyVisitors2ᚖgithubᚗcomᚋtandianᚋtandianᚋinternalᚋvisitᚐDay(ctx context.Context, sel ast.SelectionSet, v *visit.Day) graphql.Marshaler {
 	if v == nil {
 		graphql.AddInvalidNullError(ctx, "DailyVisitors!")
@@ -18451,6 +20598,30 @@ func (ec *executionContext) marshalNOrderStatus2githubᚗcomᚋtandian�
 	return v
 }
 
+func (ec *executionContext) marshalNOrderStep2ᚕᚖgithubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐOrderStepᚄ(ctx context.Context, sel ast.SelectionSet, v []*model.OrderStep) graphql.Marshaler {
+	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 1, false, func(ctx context.Context, i int) graphql.Marshaler {
+		fc := graphql.GetFieldContext(ctx)
+		fc.Result = &v[i]
+		return ec.marshalNOrderStep2ᚖgithubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐOrderStep(ctx, sel, v[i])
+	})
+
+	for _, e := range ret {
+		if e == graphql.Null {
+			return graphql.Null
+		}
+	}
+
+	return ret
+}
+
+func (ec *executionContext) marshalNOrderStep2ᚖgithubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐOrderStep(ctx context.Context, sel ast.SelectionSet, v *model.OrderStep) graphql.Marshaler {
+	if v == nil {
+		graphql.AddInvalidNullError(ctx, "OrderStep!")
+		return graphql.Null
+	}
+	return ec._OrderStep(ctx, sel, v)
+}
+
 func (ec *executionContext) marshalNPageInfo2ᚖgithubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐPageInfo(ctx context.Context, sel ast.SelectionSet, v *model.PageInfo) graphql.Marshaler {
 	if v == nil {
 		graphql.AddInvalidNullError(ctx, "PageInfo!")
@@ -18536,6 +20707,40 @@ func (ec *executionContext) marshalNSite2ᚖgithubᚗcomᚋtandianᚋtan
 	return ec._Site(ctx, sel, v)
 }
 
+func (ec *executionContext) marshalNStaffMember2ᚕᚖgithubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐStaffMemberᚄ(ctx context.Context, sel ast.SelectionSet, v []*model.StaffMember) graphql.Marshaler {
+	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 1, false, func(ctx context.Context, i int) graphql.Marshaler {
+		fc := graphql.GetFieldContext(ctx)
+		fc.Result = &v[i]
+		return ec.marshalNStaffMember2ᚖgithubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐStaffMember(ctx, sel, v[i])
+	})
+
+	for _, e := range ret {
+		if e == graphql.Null {
+			return graphql.Null
+		}
+	}
+
+	return ret
+}
+
+func (ec *executionContext) marshalNStaffMember2ᚖgithubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐStaffMember(ctx context.Context, sel ast.SelectionSet, v *model.StaffMember) graphql.Marshaler {
+	if v == nil {
+		graphql.AddInvalidNullError(ctx, "StaffMember!")
+		return graphql.Null
+	}
+	return ec._StaffMember(ctx, sel, v)
+}
+
+func (ec *executionContext) unmarshalNStaffRole2githubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐStaffRole(ctx context.Context, v any) (model.StaffRole, error) {
+	var res model.StaffRole
+	err := res.UnmarshalGQL(v)
+	return res, graphql.ErrorOnPath(ctx, err)
+}
+
+func (ec *executionContext) marshalNStaffRole2githubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐStaffRole(ctx context.Context, sel ast.SelectionSet, v model.StaffRole) graphql.Marshaler {
+	return v
+}
+
 func (ec *executionContext) unmarshalNString2string(ctx context.Context, v any) (string, error) {
 	res, err := graphql.UnmarshalString(v)
 	return res, graphql.ErrorOnPath(ctx, err)
@@ -18610,6 +20815,11 @@ func (ec *executionContext) unmarshalNUpdateShopInput2githubᚗcomᚋseedᚑd043
 
 func (ec *executionContext) unmarshalNUpdateShopTypeInput2githubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐUpdateShopTypeInput(ctx context.Context, v any) (model.UpdateShopTypeInput, error) {
 	res, err := ec.unmarshalInputUpdateShopTypeInput(ctx, v)
+	return res, graphql.ErrorOnPath(ctx, err)
+}
+
+func (ec *executionContext) unmarshalNUpdateVoucherInput2githubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐUpdateVoucherInput(ctx context.Context, v any) (model.UpdateVoucherInput, error) {
+	res, err := ec.unmarshalInputUpdateVoucherInput(ctx, v)
 	return res, graphql.ErrorOnPath(ctx, err)
 }
 
@@ -19038,6 +21248,25 @@ func (ec *executionContext) marshalOCreateVoucherPayload2ᚖgithubᚗcomᚋseed�
 	return ec._CreateVoucherPayload(ctx, sel, v)
 }
 
+func (ec *executionContext) marshalODailySales2ᚕᚖgithubᚗcomᚋtandianᚋtandianᚋinternalᚋorderᚐDailySalesᚄ(ctx context.Context, sel ast.SelectionSet, v []*order.DailySales) graphql.Marshaler {
+	if v == nil {
+		return graphql.Null
+	}
+	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 1, false, func(ctx context.Context, i int) graphql.Marshaler {
+		fc := graphql.GetFieldContext(ctx)
+		fc.Result = &v[i]
+		return ec.marshalNDailySales2ᚖgithubᚗcomᚋtandianᚋtandianᚋinternalᚋorderᚐDailySales(ctx, sel, v[i])
+	})
+
+	for _, e := range ret {
+		if e == graphql.Null {
+			return graphql.Null
+		}
+	}
+
+	return ret
+}
+
 func (ec *executionContext) marshalODailyVisitors2ᚕᚖgithubᚗcomᚋtandianᚋtandianᚋinternalᚋvisitᚐDayᚄ(ctx context.Context, sel ast.SelectionSet, v []*visit.Day) graphql.Marshaler {
 	if v == nil {
 		return graphql.Null
@@ -19214,6 +21443,57 @@ func (ec *executionContext) marshalOOrder2ᚖgithubᚗcomᚋtandianᚋta
 	return ec._Order(ctx, sel, v)
 }
 
+func (ec *executionContext) marshalOOrderConnection2ᚖgithubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐOrderConnection(ctx context.Context, sel ast.SelectionSet, v *model.OrderConnection) graphql.Marshaler {
+	if v == nil {
+		return graphql.Null
+	}
+	return ec._OrderConnection(ctx, sel, v)
+}
+
+func (ec *executionContext) unmarshalOOrderFilter2ᚖgithubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐOrderFilter(ctx context.Context, v any) (*model.OrderFilter, error) {
+	if v == nil {
+		return nil, nil
+	}
+	res, err := ec.unmarshalInputOrderFilter(ctx, v)
+	return &res, graphql.ErrorOnPath(ctx, err)
+}
+
+func (ec *executionContext) unmarshalOOrderStatus2ᚕgithubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐOrderStatusᚄ(ctx context.Context, v any) ([]model.OrderStatus, error) {
+	if v == nil {
+		return nil, nil
+	}
+	vSlice := graphql.CoerceList(v)
+	var err error
+	res := make([]model.OrderStatus, len(vSlice))
+	for i := range vSlice {
+		ctx := graphql.WithPathContext(ctx, graphql.NewPathWithIndex(i))
+		res[i], err = ec.unmarshalNOrderStatus2githubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐOrderStatus(ctx, vSlice[i])
+		if err != nil {
+			return nil, err
+		}
+	}
+	return res, nil
+}
+
+func (ec *executionContext) marshalOOrderStatus2ᚕgithubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐOrderStatusᚄ(ctx context.Context, sel ast.SelectionSet, v []model.OrderStatus) graphql.Marshaler {
+	if v == nil {
+		return graphql.Null
+	}
+	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 1, false, func(ctx context.Context, i int) graphql.Marshaler {
+		fc := graphql.GetFieldContext(ctx)
+		fc.Result = &v[i]
+		return ec.marshalNOrderStatus2githubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐOrderStatus(ctx, sel, v[i])
+	})
+
+	for _, e := range ret {
+		if e == graphql.Null {
+			return graphql.Null
+		}
+	}
+
+	return ret
+}
+
 func (ec *executionContext) unmarshalOOrderStatus2ᚖgithubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐOrderStatus(ctx context.Context, v any) (*model.OrderStatus, error) {
 	if v == nil {
 		return nil, nil
@@ -19256,6 +21536,13 @@ func (ec *executionContext) marshalORefundOrderPayload2ᚖgithubᚗcomᚋseedᚑ
 		return graphql.Null
 	}
 	return ec._RefundOrderPayload(ctx, sel, v)
+}
+
+func (ec *executionContext) marshalORequestRefundPayload2ᚖgithubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐRequestRefundPayload(ctx context.Context, sel ast.SelectionSet, v *model.RequestRefundPayload) graphql.Marshaler {
+	if v == nil {
+		return graphql.Null
+	}
+	return ec._RequestRefundPayload(ctx, sel, v)
 }
 
 func (ec *executionContext) marshalORestockVoucherPayload2ᚖgithubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐRestockVoucherPayload(ctx context.Context, sel ast.SelectionSet, v *model.RestockVoucherPayload) graphql.Marshaler {
@@ -19301,6 +21588,13 @@ func (ec *executionContext) marshalOSendLoginCodePayload2ᚖgithubᚗcomᚋseed�
 	return ec._SendLoginCodePayload(ctx, sel, v)
 }
 
+func (ec *executionContext) marshalOSetShopStaffPayload2ᚖgithubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐSetShopStaffPayload(ctx context.Context, sel ast.SelectionSet, v *model.SetShopStaffPayload) graphql.Marshaler {
+	if v == nil {
+		return graphql.Null
+	}
+	return ec._SetShopStaffPayload(ctx, sel, v)
+}
+
 func (ec *executionContext) marshalOShop2ᚖgithubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐShop(ctx context.Context, sel ast.SelectionSet, v *model.Shop) graphql.Marshaler {
 	if v == nil {
 		return graphql.Null
@@ -19337,6 +21631,41 @@ func (ec *executionContext) marshalOShopType2ᚖgithubᚗcomᚋtandian�
 		return graphql.Null
 	}
 	return ec._ShopType(ctx, sel, v)
+}
+
+func (ec *executionContext) marshalOStaffMember2ᚕᚖgithubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐStaffMemberᚄ(ctx context.Context, sel ast.SelectionSet, v []*model.StaffMember) graphql.Marshaler {
+	if v == nil {
+		return graphql.Null
+	}
+	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 1, false, func(ctx context.Context, i int) graphql.Marshaler {
+		fc := graphql.GetFieldContext(ctx)
+		fc.Result = &v[i]
+		return ec.marshalNStaffMember2ᚖgithubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐStaffMember(ctx, sel, v[i])
+	})
+
+	for _, e := range ret {
+		if e == graphql.Null {
+			return graphql.Null
+		}
+	}
+
+	return ret
+}
+
+func (ec *executionContext) unmarshalOStaffRole2ᚖgithubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐStaffRole(ctx context.Context, v any) (*model.StaffRole, error) {
+	if v == nil {
+		return nil, nil
+	}
+	var res = new(model.StaffRole)
+	err := res.UnmarshalGQL(v)
+	return res, graphql.ErrorOnPath(ctx, err)
+}
+
+func (ec *executionContext) marshalOStaffRole2ᚖgithubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐStaffRole(ctx context.Context, sel ast.SelectionSet, v *model.StaffRole) graphql.Marshaler {
+	if v == nil {
+		return graphql.Null
+	}
+	return v
 }
 
 func (ec *executionContext) unmarshalOString2ᚕstringᚄ(ctx context.Context, v any) ([]string, error) {
@@ -19466,6 +21795,13 @@ func (ec *executionContext) marshalOUpdateShopTypePayload2ᚖgithubᚗcomᚋseed
 	return ec._UpdateShopTypePayload(ctx, sel, v)
 }
 
+func (ec *executionContext) marshalOUpdateVoucherPayload2ᚖgithubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐUpdateVoucherPayload(ctx context.Context, sel ast.SelectionSet, v *model.UpdateVoucherPayload) graphql.Marshaler {
+	if v == nil {
+		return graphql.Null
+	}
+	return ec._UpdateVoucherPayload(ctx, sel, v)
+}
+
 func (ec *executionContext) marshalOUploadImagePayload2ᚖgithubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐUploadImagePayload(ctx context.Context, sel ast.SelectionSet, v *model.UploadImagePayload) graphql.Marshaler {
 	if v == nil {
 		return graphql.Null
@@ -19511,6 +21847,14 @@ func (ec *executionContext) marshalOVoucher2ᚖgithubᚗcomᚋtandianᚋ
 		return graphql.Null
 	}
 	return ec._Voucher(ctx, sel, v)
+}
+
+func (ec *executionContext) unmarshalOVoucherFilter2ᚖgithubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐVoucherFilter(ctx context.Context, v any) (*model.VoucherFilter, error) {
+	if v == nil {
+		return nil, nil
+	}
+	res, err := ec.unmarshalInputVoucherFilter(ctx, v)
+	return &res, graphql.ErrorOnPath(ctx, err)
 }
 
 func (ec *executionContext) marshalO__EnumValue2ᚕgithubᚗcomᚋ99designsᚋgqlgenᚋgraphqlᚋintrospectionᚐEnumValueᚄ(ctx context.Context, sel ast.SelectionSet, v []introspection.EnumValue) graphql.Marshaler {

@@ -14,6 +14,7 @@ import (
 	"github.com/tandian/tandian/internal/blog"
 	"github.com/tandian/tandian/internal/geo"
 	"github.com/tandian/tandian/internal/media"
+	"github.com/tandian/tandian/internal/order"
 	"github.com/tandian/tandian/internal/platform/fault"
 	"github.com/tandian/tandian/internal/shop"
 	"github.com/tandian/tandian/internal/visit"
@@ -47,6 +48,7 @@ var ArgumentDecoders = map[string]func(context.Context, map[string]any) (map[str
 	"Mutation.cancelOrder":         stock.field_Mutation_cancelOrder_args,
 	"Mutation.confirmOrderPayment": stock.field_Mutation_confirmOrderPayment_args,
 	"Mutation.redeemOrder":         stock.field_Mutation_redeemOrder_args,
+	"Mutation.requestRefund":       stock.field_Mutation_requestRefund_args,
 	"Mutation.refundOrder":         stock.field_Mutation_refundOrder_args,
 	"Mutation.createShopType":      stock.field_Mutation_createShopType_args,
 	"Mutation.updateShopType":      stock.field_Mutation_updateShopType_args,
@@ -55,23 +57,31 @@ var ArgumentDecoders = map[string]func(context.Context, map[string]any) (map[str
 	"Mutation.updateShop":          stock.field_Mutation_updateShop_args,
 	"Mutation.saveShop":            stock.field_Mutation_saveShop_args,
 	"Mutation.unsaveShop":          stock.field_Mutation_unsaveShop_args,
+	"Mutation.setShopStaff":        stock.field_Mutation_setShopStaff_args,
 	"Mutation.recordVisit":         stock.field_Mutation_recordVisit_args,
 	"Mutation.createVoucher":       stock.field_Mutation_createVoucher_args,
+	"Mutation.updateVoucher":       stock.field_Mutation_updateVoucher_args,
 	"Mutation.restockVoucher":      stock.field_Mutation_restockVoucher_args,
 	"Query.node":                   stock.field_Query_node_args,
 	"Query.user":                   stock.field_Query_user_args,
 	"Query.blog":                   stock.field_Query_blog_args,
 	"Query.hotBlogs":               stock.field_Query_hotBlogs_args,
+	"Query.orders":                 stock.field_Query_orders_args,
+	"Query.orderByCode":            stock.field_Query_orderByCode_args,
 	"Query.feed":                   stock.field_Query_feed_args,
 	"Query.order":                  stock.field_Query_order_args,
 	"Query.shops":                  stock.field_Query_shops_args,
 	"Query.shop":                   stock.field_Query_shop_args,
+	"Query.userByPhone":            stock.field_Query_userByPhone_args,
 	"Query.uniqueVisitors":         stock.field_Query_uniqueVisitors_args,
 	"Query.voucher":                stock.field_Query_voucher_args,
+	"Query.vouchers":               stock.field_Query_vouchers_args,
 	"Shop.location":                stock.field_Shop_location_args,
 	"Shop.isOpen":                  stock.field_Shop_isOpen_args,
 	"Shop.blogs":                   stock.field_Shop_blogs_args,
 	"Shop.vouchers":                stock.field_Shop_vouchers_args,
+	"Shop.sales":                   stock.field_Shop_sales_args,
+	"Shop.allVouchers":             stock.field_Shop_allVouchers_args,
 	"Subscription.feedUpdated":     stock.field_Subscription_feedUpdated_args,
 	"Subscription.orderUpdated":    stock.field_Subscription_orderUpdated_args,
 	"User.blogs":                   stock.field_User_blogs_args,
@@ -119,6 +129,7 @@ var ResolvedFields = []string{
 	"Mutation.cancelOrder",
 	"Mutation.confirmOrderPayment",
 	"Mutation.redeemOrder",
+	"Mutation.requestRefund",
 	"Mutation.refundOrder",
 	"Mutation.createShopType",
 	"Mutation.updateShopType",
@@ -127,25 +138,35 @@ var ResolvedFields = []string{
 	"Mutation.updateShop",
 	"Mutation.saveShop",
 	"Mutation.unsaveShop",
+	"Mutation.setShopStaff",
 	"Mutation.recordVisit",
 	"Mutation.createVoucher",
+	"Mutation.updateVoucher",
 	"Mutation.restockVoucher",
 	"Order.id",
 	"Order.voucher",
 	"Order.buyer",
+	"Order.redeemCode",
+	"Order.paymentReference",
+	"Order.steps",
+	"OrderStep.by",
 	"Query.site",
 	"Query.node",
 	"Query.viewer",
 	"Query.user",
 	"Query.blog",
 	"Query.hotBlogs",
+	"Query.orders",
+	"Query.orderByCode",
 	"Query.feed",
 	"Query.order",
 	"Query.shops",
 	"Query.shop",
 	"Query.shopTypes",
+	"Query.userByPhone",
 	"Query.uniqueVisitors",
 	"Query.voucher",
+	"Query.vouchers",
 	"Shop.id",
 	"Shop.type",
 	"Shop.isOpen",
@@ -153,7 +174,12 @@ var ResolvedFields = []string{
 	"Shop.isSaved",
 	"Shop.blogs",
 	"Shop.vouchers",
+	"Shop.sales",
+	"Shop.staff",
+	"Shop.allVouchers",
 	"ShopType.id",
+	"StaffMember.shop",
+	"StaffMember.user",
 	"Subscription.feedUpdated",
 	"Subscription.orderUpdated",
 	"User.id",
@@ -171,6 +197,7 @@ var ResolvedFields = []string{
 	"Viewer.checkInStreak",
 	"Viewer.orders",
 	"Viewer.savedShops",
+	"Viewer.staffRoles",
 	"Voucher.id",
 	"Voucher.shop",
 	"Voucher.seckill",
@@ -183,9 +210,11 @@ type writers struct {
 	resolveFollowEdge     FollowEdgeResolver
 	resolveMutation       MutationResolver
 	resolveOrder          OrderResolver
+	resolveOrderStep      OrderStepResolver
 	resolveQuery          QueryResolver
 	resolveShop           ShopResolver
 	resolveShopType       ShopTypeResolver
+	resolveStaffMember    StaffMemberResolver
 	resolveSubscription   SubscriptionResolver
 	resolveUser           UserResolver
 	resolveViewer         ViewerResolver
@@ -201,9 +230,11 @@ func NewExecutor(config Config) *execute.Executor {
 		resolveFollowEdge:     config.Resolvers.FollowEdge(),
 		resolveMutation:       config.Resolvers.Mutation(),
 		resolveOrder:          config.Resolvers.Order(),
+		resolveOrderStep:      config.Resolvers.OrderStep(),
 		resolveQuery:          config.Resolvers.Query(),
 		resolveShop:           config.Resolvers.Shop(),
 		resolveShopType:       config.Resolvers.ShopType(),
+		resolveStaffMember:    config.Resolvers.StaffMember(),
 		resolveSubscription:   config.Resolvers.Subscription(),
 		resolveUser:           config.Resolvers.User(),
 		resolveViewer:         config.Resolvers.Viewer(),
@@ -534,6 +565,29 @@ func (r *writers) writeCreateVoucherPayload(w *execute.Writer, obj *model.Create
 		case "userErrors":
 			v := obj.UserErrors
 			return execute.List(w, v, func(v *fault.Refusal) execute.Result { return r.writeUserError(w, v) })
+		}
+		panic("unknown field")
+	})
+}
+
+func (r *writers) writeDailySales(w *execute.Writer, obj *order.DailySales) execute.Result {
+	if obj == nil {
+		return execute.Null
+	}
+	return w.Object("DailySales", func(ctx context.Context, fc *graphql.FieldContext) execute.Result {
+		switch fc.Field.Name {
+		case "date":
+			v := obj.Date
+			return w.Marshal(stock.marshalNDate2timeᚐTime(w.Context(), nil, v))
+		case "paid":
+			v := obj.Paid
+			return w.Float(v)
+		case "refunded":
+			v := obj.Refunded
+			return w.Float(v)
+		case "redeemed":
+			v := obj.Redeemed
+			return w.Float(v)
 		}
 		panic("unknown field")
 	})
@@ -1004,6 +1058,13 @@ func (r *writers) Mutation(ctx context.Context, w *execute.Writer, fc *graphql.F
 		}
 		w.NewScope()
 		return r.writeRedeemOrderPayload(w, v)
+	case "requestRefund":
+		v, err := r.resolveMutation.RequestRefund(ctx, fc.Args["id"].(string))
+		if err != nil {
+			return w.Fail(err)
+		}
+		w.NewScope()
+		return r.writeRequestRefundPayload(w, v)
 	case "refundOrder":
 		v, err := r.resolveMutation.RefundOrder(ctx, fc.Args["id"].(string))
 		if err != nil {
@@ -1060,6 +1121,13 @@ func (r *writers) Mutation(ctx context.Context, w *execute.Writer, fc *graphql.F
 		}
 		w.NewScope()
 		return r.writeUnsaveShopPayload(w, v)
+	case "setShopStaff":
+		v, err := r.resolveMutation.SetShopStaff(ctx, fc.Args["shopId"].(string), fc.Args["phone"].(string), fc.Args["role"].(*model.StaffRole))
+		if err != nil {
+			return w.Fail(err)
+		}
+		w.NewScope()
+		return r.writeSetShopStaffPayload(w, v)
 	case "recordVisit":
 		v, err := r.resolveMutation.RecordVisit(ctx, fc.Args["visitorId"].(*string))
 		if err != nil {
@@ -1074,6 +1142,13 @@ func (r *writers) Mutation(ctx context.Context, w *execute.Writer, fc *graphql.F
 		}
 		w.NewScope()
 		return r.writeCreateVoucherPayload(w, v)
+	case "updateVoucher":
+		v, err := r.resolveMutation.UpdateVoucher(ctx, fc.Args["id"].(string), fc.Args["input"].(model.UpdateVoucherInput))
+		if err != nil {
+			return w.Fail(err)
+		}
+		w.NewScope()
+		return r.writeUpdateVoucherPayload(w, v)
 	case "restockVoucher":
 		v, err := r.resolveMutation.RestockVoucher(ctx, fc.Args["id"].(string), fc.Args["amount"].(int))
 		if err != nil {
@@ -1127,6 +1202,24 @@ func (r *writers) writeOrder(w *execute.Writer, obj *model.Order) execute.Result
 		case "redeemedAt":
 			v := obj.RedeemedAt
 			return execute.Optional(v, w.Time)
+		case "redeemCode":
+			v, err := r.resolveOrder.RedeemCode(ctx, obj)
+			if err != nil {
+				return w.Fail(err)
+			}
+			return execute.Optional(v, w.String)
+		case "paymentReference":
+			v, err := r.resolveOrder.PaymentReference(ctx, obj)
+			if err != nil {
+				return w.Fail(err)
+			}
+			return execute.Optional(v, w.String)
+		case "steps":
+			v, err := r.resolveOrder.Steps(ctx, obj)
+			if err != nil {
+				return w.Fail(err)
+			}
+			return execute.List(w, v, func(v *model.OrderStep) execute.Result { return r.writeOrderStep(w, v) })
 		}
 		panic("unknown field")
 	})
@@ -1161,6 +1254,29 @@ func (r *writers) writeOrderEdge(w *execute.Writer, obj *model.OrderEdge) execut
 		case "node":
 			v := obj.Node
 			return r.writeOrder(w, v)
+		}
+		panic("unknown field")
+	})
+}
+
+func (r *writers) writeOrderStep(w *execute.Writer, obj *model.OrderStep) execute.Result {
+	if obj == nil {
+		return execute.Null
+	}
+	return w.Object("OrderStep", func(ctx context.Context, fc *graphql.FieldContext) execute.Result {
+		switch fc.Field.Name {
+		case "status":
+			v := obj.Status
+			return w.Marshal(stock.marshalNOrderStatus2githubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐOrderStatus(w.Context(), nil, v))
+		case "at":
+			v := obj.At
+			return w.Time(v)
+		case "by":
+			v, err := r.resolveOrderStep.By(ctx, obj)
+			if err != nil {
+				return w.Fail(err)
+			}
+			return r.writeUser(w, v)
 		}
 		panic("unknown field")
 	})
@@ -1244,6 +1360,18 @@ func (r *writers) Query(ctx context.Context, w *execute.Writer, fc *graphql.Fiel
 			return w.Fail(err)
 		}
 		return r.writeHotBlogConnection(w, v)
+	case "orders":
+		v, err := r.resolveQuery.Orders(ctx, fc.Args["filter"].(*model.OrderFilter), fc.Args["first"].(*int), fc.Args["after"].(*string))
+		if err != nil {
+			return w.Fail(err)
+		}
+		return r.writeOrderConnection(w, v)
+	case "orderByCode":
+		v, err := r.resolveQuery.OrderByCode(ctx, fc.Args["shopId"].(string), fc.Args["code"].(string))
+		if err != nil {
+			return w.Fail(err)
+		}
+		return r.writeOrder(w, v)
 	case "feed":
 		v, err := r.resolveQuery.Feed(ctx, fc.Args["first"].(*int), fc.Args["after"].(*string))
 		if err != nil {
@@ -1274,6 +1402,12 @@ func (r *writers) Query(ctx context.Context, w *execute.Writer, fc *graphql.Fiel
 			return w.Fail(err)
 		}
 		return execute.List(w, v, func(v *ent.ShopType) execute.Result { return r.writeShopType(w, v) })
+	case "userByPhone":
+		v, err := r.resolveQuery.UserByPhone(ctx, fc.Args["phone"].(string))
+		if err != nil {
+			return w.Fail(err)
+		}
+		return r.writeUser(w, v)
 	case "uniqueVisitors":
 		v, err := r.resolveQuery.UniqueVisitors(ctx, fc.Args["from"].(time.Time), fc.Args["to"].(time.Time))
 		if err != nil {
@@ -1286,6 +1420,12 @@ func (r *writers) Query(ctx context.Context, w *execute.Writer, fc *graphql.Fiel
 			return w.Fail(err)
 		}
 		return r.writeVoucher(w, v)
+	case "vouchers":
+		v, err := r.resolveQuery.Vouchers(ctx, fc.Args["filter"].(*model.VoucherFilter), fc.Args["first"].(*int), fc.Args["after"].(*string))
+		if err != nil {
+			return w.Fail(err)
+		}
+		return r.writeVoucherConnection(w, v)
 	}
 	panic("unknown field")
 }
@@ -1326,6 +1466,23 @@ func (r *writers) writeRefundOrderPayload(w *execute.Writer, obj *model.RefundOr
 		return execute.Null
 	}
 	return w.Object("RefundOrderPayload", func(ctx context.Context, fc *graphql.FieldContext) execute.Result {
+		switch fc.Field.Name {
+		case "order":
+			v := obj.Order
+			return r.writeOrder(w, v)
+		case "userErrors":
+			v := obj.UserErrors
+			return execute.List(w, v, func(v *fault.Refusal) execute.Result { return r.writeUserError(w, v) })
+		}
+		panic("unknown field")
+	})
+}
+
+func (r *writers) writeRequestRefundPayload(w *execute.Writer, obj *model.RequestRefundPayload) execute.Result {
+	if obj == nil {
+		return execute.Null
+	}
+	return w.Object("RequestRefundPayload", func(ctx context.Context, fc *graphql.FieldContext) execute.Result {
 		switch fc.Field.Name {
 		case "order":
 			v := obj.Order
@@ -1432,6 +1589,23 @@ func (r *writers) writeSendLoginCodePayload(w *execute.Writer, obj *model.SendLo
 	})
 }
 
+func (r *writers) writeSetShopStaffPayload(w *execute.Writer, obj *model.SetShopStaffPayload) execute.Result {
+	if obj == nil {
+		return execute.Null
+	}
+	return w.Object("SetShopStaffPayload", func(ctx context.Context, fc *graphql.FieldContext) execute.Result {
+		switch fc.Field.Name {
+		case "shop":
+			v := obj.Shop
+			return r.writeShop(w, v)
+		case "userErrors":
+			v := obj.UserErrors
+			return execute.List(w, v, func(v *fault.Refusal) execute.Result { return r.writeUserError(w, v) })
+		}
+		panic("unknown field")
+	})
+}
+
 func (r *writers) writeShop(w *execute.Writer, obj *model.Shop) execute.Result {
 	if obj == nil {
 		return execute.Null
@@ -1522,6 +1696,24 @@ func (r *writers) writeShop(w *execute.Writer, obj *model.Shop) execute.Result {
 				return w.Fail(err)
 			}
 			return r.writeVoucherConnection(w, v)
+		case "sales":
+			v, err := r.resolveShop.Sales(ctx, obj, fc.Args["from"].(time.Time), fc.Args["to"].(time.Time))
+			if err != nil {
+				return w.Fail(err)
+			}
+			return execute.List(w, v, func(v *order.DailySales) execute.Result { return r.writeDailySales(w, v) })
+		case "staff":
+			v, err := r.resolveShop.Staff(ctx, obj)
+			if err != nil {
+				return w.Fail(err)
+			}
+			return execute.List(w, v, func(v *model.StaffMember) execute.Result { return r.writeStaffMember(w, v) })
+		case "allVouchers":
+			v, err := r.resolveShop.AllVouchers(ctx, obj, fc.Args["first"].(*int), fc.Args["after"].(*string))
+			if err != nil {
+				return w.Fail(err)
+			}
+			return r.writeVoucherConnection(w, v)
 		}
 		panic("unknown field")
 	})
@@ -1605,6 +1797,32 @@ func (r *writers) writeSite(w *execute.Writer, obj *model.Site) execute.Result {
 		case "timeZone":
 			v := obj.TimeZone
 			return w.String(v)
+		}
+		panic("unknown field")
+	})
+}
+
+func (r *writers) writeStaffMember(w *execute.Writer, obj *model.StaffMember) execute.Result {
+	if obj == nil {
+		return execute.Null
+	}
+	return w.Object("StaffMember", func(ctx context.Context, fc *graphql.FieldContext) execute.Result {
+		switch fc.Field.Name {
+		case "shop":
+			v, err := r.resolveStaffMember.Shop(ctx, obj)
+			if err != nil {
+				return w.Fail(err)
+			}
+			return r.writeShop(w, v)
+		case "user":
+			v, err := r.resolveStaffMember.User(ctx, obj)
+			if err != nil {
+				return w.Fail(err)
+			}
+			return r.writeUser(w, v)
+		case "role":
+			v := obj.Role()
+			return w.Marshal(stock.marshalNStaffRole2githubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐStaffRole(w.Context(), nil, v))
 		}
 		panic("unknown field")
 	})
@@ -1757,6 +1975,23 @@ func (r *writers) writeUpdateShopTypePayload(w *execute.Writer, obj *model.Updat
 		case "shopType":
 			v := obj.ShopType
 			return r.writeShopType(w, v)
+		case "userErrors":
+			v := obj.UserErrors
+			return execute.List(w, v, func(v *fault.Refusal) execute.Result { return r.writeUserError(w, v) })
+		}
+		panic("unknown field")
+	})
+}
+
+func (r *writers) writeUpdateVoucherPayload(w *execute.Writer, obj *model.UpdateVoucherPayload) execute.Result {
+	if obj == nil {
+		return execute.Null
+	}
+	return w.Object("UpdateVoucherPayload", func(ctx context.Context, fc *graphql.FieldContext) execute.Result {
+		switch fc.Field.Name {
+		case "voucher":
+			v := obj.Voucher
+			return r.writeVoucher(w, v)
 		case "userErrors":
 			v := obj.UserErrors
 			return execute.List(w, v, func(v *fault.Refusal) execute.Result { return r.writeUserError(w, v) })
@@ -1970,6 +2205,12 @@ func (r *writers) writeViewer(w *execute.Writer, obj *model.Viewer) execute.Resu
 				return w.Fail(err)
 			}
 			return r.writeShopConnection(w, v)
+		case "staffRoles":
+			v, err := r.resolveViewer.StaffRoles(ctx, obj)
+			if err != nil {
+				return w.Fail(err)
+			}
+			return execute.List(w, v, func(v *model.StaffMember) execute.Result { return r.writeStaffMember(w, v) })
 		}
 		panic("unknown field")
 	})
@@ -2014,6 +2255,12 @@ func (r *writers) writeVoucher(w *execute.Writer, obj *model.Voucher) execute.Re
 				return w.Fail(err)
 			}
 			return r.writeSeckill(w, v)
+		case "onSale":
+			v := obj.OnSale()
+			return w.Boolean(v)
+		case "validUntil":
+			v := obj.ValidUntil
+			return execute.Optional(v, w.Time)
 		}
 		panic("unknown field")
 	})

@@ -168,6 +168,8 @@ type CreateVoucherInput struct {
 	FaceValue int `json:"faceValue"`
 	// Makes it a flash sale.
 	Seckill graphql.Omittable[*voucher.NewSale] `json:"seckill,omitempty"`
+	// When it runs out; never unless given. It can only be moved later afterwards.
+	ValidUntil graphql.Omittable[*time.Time] `json:"validUntil,omitempty"`
 }
 
 // The answer to createVoucher.
@@ -318,6 +320,24 @@ type OrderEdge struct {
 	Node *Order `json:"node"`
 }
 
+// An order must meet every condition that is given.
+type OrderFilter struct {
+	// Any of these. If it is omitted or empty, any but FAILED.
+	Statuses graphql.Omittable[[]OrderStatus] `json:"statuses,omitempty"`
+	// Of this shop's vouchers.
+	ShopID graphql.Omittable[*string] `json:"shopId,omitempty"`
+	// Of this voucher.
+	VoucherID graphql.Omittable[*string] `json:"voucherId,omitempty"`
+	// Admins. Of the account with this phone.
+	BuyerPhone graphql.Omittable[*string] `json:"buyerPhone,omitempty"`
+	// Admins. Paid by this payment.
+	PaymentReference graphql.Omittable[*string] `json:"paymentReference,omitempty"`
+	// Created at or after this time.
+	From graphql.Omittable[*time.Time] `json:"from,omitempty"`
+	// Created before this time.
+	To graphql.Omittable[*time.Time] `json:"to,omitempty"`
+}
+
 // Where a page stands in its list.
 type PageInfo struct {
 	// More items follow this page.
@@ -374,6 +394,14 @@ type RefundOrderPayload struct {
 	UserErrors []*fault.Refusal `json:"userErrors"`
 }
 
+// The answer to requestRefund.
+type RequestRefundPayload struct {
+	// The order as it is now. It also comes with WRONG_STATUS.
+	Order *Order `json:"order,omitempty"`
+	// Why it was refused; empty on success.
+	UserErrors []*fault.Refusal `json:"userErrors"`
+}
+
 // The answer to restockVoucher.
 type RestockVoucherPayload struct {
 	// The voucher as it is now; null if refused.
@@ -416,6 +444,14 @@ type SendLoginCodePayload struct {
 	ResendAfterSeconds *int `json:"resendAfterSeconds,omitempty"`
 	// The code itself, only when the server runs with --dev.
 	DevCode *string `json:"devCode,omitempty"`
+	// Why it was refused; empty on success.
+	UserErrors []*fault.Refusal `json:"userErrors"`
+}
+
+// The answer to setShopStaff.
+type SetShopStaffPayload struct {
+	// The shop; null if refused.
+	Shop *Shop `json:"shop,omitempty"`
 	// Why it was refused; empty on success.
 	UserErrors []*fault.Refusal `json:"userErrors"`
 }
@@ -601,6 +637,28 @@ type UpdateShopTypePayload struct {
 	UserErrors []*fault.Refusal `json:"userErrors"`
 }
 
+// A price never changes: take the voucher off sale and create another. validUntil only moves later.
+type UpdateVoucherInput struct {
+	// Up to 100 characters.
+	Title graphql.Omittable[*string] `json:"title,omitempty"`
+	// A second line, up to 100 characters.
+	Subtitle graphql.Omittable[*string] `json:"subtitle,omitempty"`
+	// The terms of use, up to 2,000 characters.
+	Rules graphql.Omittable[*string] `json:"rules,omitempty"`
+	// False takes it off sale, and true puts it back.
+	OnSale graphql.Omittable[*bool] `json:"onSale,omitempty"`
+	// A later time, or null for never.
+	ValidUntil graphql.Omittable[*time.Time] `json:"validUntil,omitempty"`
+}
+
+// The answer to updateVoucher.
+type UpdateVoucherPayload struct {
+	// The voucher as it is now; null if refused.
+	Voucher *Voucher `json:"voucher,omitempty"`
+	// Why it was refused; empty on success.
+	UserErrors []*fault.Refusal `json:"userErrors"`
+}
+
 // The answer to uploadImage.
 type UploadImagePayload struct {
 	// The stored picture; null if refused.
@@ -641,9 +699,21 @@ type VoucherEdge struct {
 	Node *Voucher `json:"node"`
 }
 
+// A voucher must meet every condition that is given.
+type VoucherFilter struct {
+	// Only at shops around this point, nearest first.
+	Near graphql.Omittable[*LocationInput] `json:"near,omitempty"`
+	// With near: 5,000 unless given, at most 50,000.
+	RadiusMeters graphql.Omittable[*int] `json:"radiusMeters,omitempty"`
+	// Only at shops of this type.
+	TypeID graphql.Omittable[*string] `json:"typeId,omitempty"`
+	// Only flash sales.
+	FlashOnly graphql.Omittable[*bool] `json:"flashOnly,omitempty"`
+}
+
 // PENDING is a place in the queue, not yet an order: within a minute it becomes UNPAID or FAILED.
-// An order is live while UNPAID, PAID or REDEEMED. REFUND_DUE is a payment that arrived after the
-// order was cancelled or had expired.
+// An order is live while UNPAID, PAID or REDEEMED. REFUND_DUE is money that is owed: it arrived after
+// the order was cancelled or had expired, the buyer asked for it back, or the voucher ran out unused.
 type OrderStatus string
 
 const (
@@ -661,7 +731,7 @@ const (
 	OrderStatusCancelled OrderStatus = "CANCELLED"
 	// Not paid in time.
 	OrderStatusExpired OrderStatus = "EXPIRED"
-	// Paid too late; the money must go back.
+	// The money must go back.
 	OrderStatusRefundDue OrderStatus = "REFUND_DUE"
 	// The money went back.
 	OrderStatusRefunded OrderStatus = "REFUNDED"
@@ -787,6 +857,66 @@ func (e *ShopOrder) UnmarshalJSON(b []byte) error {
 }
 
 func (e ShopOrder) MarshalJSON() ([]byte, error) {
+	var buf bytes.Buffer
+	e.MarshalGQL(&buf)
+	return buf.Bytes(), nil
+}
+
+// At their own shop only. A CASHIER finds an order by its code and redeems it. A MANAGER also edits
+// the shop, its vouchers and its cashiers, and lists its orders and sales. Neither confirms or refunds
+// a payment, or sees a buyer's phone or redeemCode.
+type StaffRole string
+
+const (
+	// Runs the shop's deals and its till.
+	StaffRoleManager StaffRole = "MANAGER"
+	// Works the till.
+	StaffRoleCashier StaffRole = "CASHIER"
+)
+
+var AllStaffRole = []StaffRole{
+	StaffRoleManager,
+	StaffRoleCashier,
+}
+
+func (e StaffRole) IsValid() bool {
+	switch e {
+	case StaffRoleManager, StaffRoleCashier:
+		return true
+	}
+	return false
+}
+
+func (e StaffRole) String() string {
+	return string(e)
+}
+
+func (e *StaffRole) UnmarshalGQL(v any) error {
+	str, ok := v.(string)
+	if !ok {
+		return fmt.Errorf("enums must be strings")
+	}
+
+	*e = StaffRole(str)
+	if !e.IsValid() {
+		return fmt.Errorf("%s is not a valid StaffRole", str)
+	}
+	return nil
+}
+
+func (e StaffRole) MarshalGQL(w io.Writer) {
+	_, _ = fmt.Fprint(w, strconv.Quote(e.String()))
+}
+
+func (e *StaffRole) UnmarshalJSON(b []byte) error {
+	s, err := strconv.Unquote(string(b))
+	if err != nil {
+		return err
+	}
+	return e.UnmarshalGQL(s)
+}
+
+func (e StaffRole) MarshalJSON() ([]byte, error) {
 	var buf bytes.Buffer
 	e.MarshalGQL(&buf)
 	return buf.Bytes(), nil

@@ -10,7 +10,6 @@ import (
 	"github.com/tandian/tandian/internal/platform/actor"
 	"github.com/tandian/tandian/internal/platform/slice"
 	"github.com/tandian/tandian/internal/shop"
-	"github.com/tandian/tandian/internal/voucher"
 )
 
 // Node is any of the objects with an ID.
@@ -76,38 +75,6 @@ func Comments(rows ...*ent.Comment) []*Comment {
 }
 
 func (c *Comment) CreatedAt() time.Time { return time.UnixMicro(c.Comment.CreatedAt) }
-
-// Voucher is an offer of a shop.
-type Voucher struct {
-	*ent.Voucher
-	Sibling[Voucher]
-}
-
-// Vouchers makes a family.
-func Vouchers(rows ...*ent.Voucher) []*Voucher {
-	return wrap(rows, func(row *ent.Voucher) Voucher { return Voucher{Voucher: row} })
-}
-
-// Order is a purchase.
-type Order struct {
-	*ent.Order
-	Sibling[Order]
-}
-
-// Orders makes a family.
-func Orders(rows ...*ent.Order) []*Order {
-	return wrap(rows, func(row *ent.Order) Order { return Order{Order: row} })
-}
-
-func (o *Order) Status() OrderStatus  { return OrderStatus(o.Order.Status) }
-func (o *Order) CreatedAt() time.Time { return time.UnixMicro(o.Order.CreatedAt) }
-
-func (o *Order) PayBy() *time.Time {
-	if voucher.Status(o.Order.Status) != voucher.Unpaid {
-		return nil
-	}
-	return new(time.UnixMicro(o.Order.PayBy))
-}
 
 // Counter returns the length of each owner's list.
 type Counter func(ctx context.Context, owners []int64) ([]int, error)

@@ -14,13 +14,16 @@ import (
 	"github.com/tandian/tandian/internal/testkit"
 )
 
-// What a guest, a stranger, the owner and an admin each get. ok is a value with
-// no error, and null is what a thing that does not exist would give.
+// What a guest, a stranger, the owner and an admin each get, and then the shop's manager, its
+// cashier and another shop's manager. Where those three are left out, they get what a stranger
+// does. ok is a value with no error, and null is what a thing that does not exist would give.
 const (
 	anyone       = "ok ok ok ok"
 	signedIn     = "UNAUTHENTICATED ok ok ok"
 	admins       = "UNAUTHENTICATED FORBIDDEN FORBIDDEN ok"
 	ownerOrAdmin = "UNAUTHENTICATED FORBIDDEN ok ok"
+	managers     = admins + " ok FORBIDDEN FORBIDDEN"
+	shopStaff    = admins + " ok ok FORBIDDEN"
 )
 
 // permissions has a row for each root field. A $name is a thing that is made
@@ -39,6 +42,10 @@ var permissions = map[string]struct{ rest, outcomes string }{
 	"shopTypes":      {`{id}`, anyone},
 	"uniqueVisitors": {`(from:"2026-01-01", to:"2026-01-02"){count}`, admins},
 	"voucher":        {`(id:$sale){id}`, anyone},
+	"vouchers":       {`{edges{cursor}}`, anyone},
+	"orders":         {`(filter:{shopId:$shop}){edges{cursor}}`, managers},
+	"orderByCode":    {`(shopId:$shop, code:$redeemCode){id}`, shopStaff},
+	"userByPhone":    {`(phone:"13800000001"){id}`, admins},
 
 	"sendLoginCode":       {`(phone:"13900000000")`, anyone},
 	"login":               {`(phone:"13900000000", code:$code)`, anyone},
@@ -60,18 +67,21 @@ var permissions = map[string]struct{ rest, outcomes string }{
 	"seckillVoucher":      {`(id:$sale)`, signedIn},
 	"cancelOrder":         {`(id:$order)`, "UNAUTHENTICATED NOT_FOUND ok FORBIDDEN"},
 	"confirmOrderPayment": {`(id:$order, reference:"bank 1")`, admins},
-	"redeemOrder":         {`(id:$paid)`, admins},
+	"redeemOrder":         {`(id:$paid)`, shopStaff},
+	"requestRefund":       {`(id:$paid)`, "UNAUTHENTICATED NOT_FOUND ok ok"},
 	"refundOrder":         {`(id:$paid)`, admins},
 	"createShopType":      {`(input:{name:"Bars"})`, admins},
 	"createShop":          {`(input:{name:"E", typeId:$type, location:{latitude:1, longitude:2}})`, admins},
-	"updateShop":          {`(id:$shop, input:{name:"F"})`, admins},
+	"updateShop":          {`(id:$shop, input:{name:"F"})`, managers},
 	"updateShopType":      {`(id:$type, input:{sort:1})`, admins},
 	"deleteShopType":      {`(id:$type)`, "UNAUTHENTICATED FORBIDDEN FORBIDDEN INVALID"},
 	"saveShop":            {`(id:$shop)`, signedIn},
 	"unsaveShop":          {`(id:$shop)`, signedIn},
 	"recordVisit":         {`(visitorId:"G")`, anyone},
-	"createVoucher":       {`(input:{shopId:$shop, title:"H", price:1, faceValue:2})`, admins},
-	"restockVoucher":      {`(id:$sale, amount:1)`, admins},
+	"createVoucher":       {`(input:{shopId:$shop, title:"H", price:1, faceValue:2})`, managers},
+	"restockVoucher":      {`(id:$sale, amount:1)`, managers},
+	"updateVoucher":       {`(id:$sale, input:{onSale:false})`, managers},
+	"setShopStaff":        {`(shopId:$shop, phone:"13800000003", role:CASHIER)`, managers},
 
 	"feedUpdated":  {`{kind}`, signedIn},
 	"orderUpdated": {`(id:$order){status}`, "UNAUTHENTICATED BAD_USER_INPUT ok ok"},
@@ -89,7 +99,7 @@ func TestWhoMayDoWhat(t *testing.T) {
 		require.True(t, listed, "%s has no row", field.Name)
 
 		var outcomes []string
-		for _, person := range []*testkit.Client{site.Guest(), site.User(2), site.User(1), site.Admin()} {
+		for _, person := range castOf(site) {
 			var answer testkit.Answer
 			switch call := field.Name + fill(row.rest); {
 			case field.Name == "uploadImage":
@@ -104,7 +114,7 @@ func TestWhoMayDoWhat(t *testing.T) {
 			}
 			outcomes = append(outcomes, cmp.Or(answer.Code(), map[string]string{"null": "null"}[answer.Payload().Raw], "ok"))
 		}
-		assert.Equal(t, row.outcomes, strings.Join(outcomes, " "), field.Name)
+		assert.Equal(t, forWholeCast(row.outcomes), strings.Join(outcomes, " "), field.Name)
 	}
 }
 
@@ -120,6 +130,7 @@ func thingsOf(site *testkit.Site) (fill func(string) string) {
 	owner, admin, bystander, shop := site.User(1), site.Admin(), site.User(3), site.Shop()
 	voucher := admin.Must(`createVoucher(input:{shopId:?, title:"V", price:1, faceValue:2})`, "voucher{id}", shop).Get("voucher.id").Str
 	order := func() string { return owner.Must("buyVoucher(id:?)", "order{id}", voucher).Get("order.id").Str }
+	hireStaff(site, shop)
 	makers := map[string]func() string{
 		"$owner":     func() string { return owner.ID },
 		"$bystander": func() string { return bystander.ID },
@@ -133,11 +144,8 @@ func thingsOf(site *testkit.Site) (fill func(string) string) {
 		"$comment": func() string {
 			return owner.Must(`addComment(input:{blogId:?, content:"Mine"})`, "commentEdge{node{id}}", bystander.Publish("Theirs")).Get("commentEdge.node.id").Str
 		},
-		"$paid": func() string {
-			id := order()
-			admin.Must("confirmOrderPayment(id:?, reference:?)", "", id, id)
-			return id
-		},
+		"$paid":       func() string { return admin.Pay(order()) },
+		"$redeemCode": func() string { return owner.Get("order(id:?){redeemCode}", admin.Pay(order())).Get("redeemCode").Str },
 	}
 	return func(call string) string {
 		for name, create := range makers {

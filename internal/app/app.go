@@ -22,6 +22,7 @@ import (
 	"github.com/tandian/tandian/internal/follow"
 	"github.com/tandian/tandian/internal/like"
 	"github.com/tandian/tandian/internal/media"
+	"github.com/tandian/tandian/internal/order"
 	"github.com/tandian/tandian/internal/platform/audit"
 	"github.com/tandian/tandian/internal/platform/cache"
 	"github.com/tandian/tandian/internal/platform/event"
@@ -34,9 +35,11 @@ import (
 	"github.com/tandian/tandian/internal/platform/store"
 	"github.com/tandian/tandian/internal/search"
 	"github.com/tandian/tandian/internal/shop"
+	"github.com/tandian/tandian/internal/staff"
 	"github.com/tandian/tandian/internal/visibility"
 	"github.com/tandian/tandian/internal/visit"
 	"github.com/tandian/tandian/internal/voucher"
+	"github.com/tandian/tandian/internal/webhook"
 )
 
 // App is the features on open stores.
@@ -47,13 +50,14 @@ type App struct {
 	Redis  *kv.Client
 	Writer *outbox.Writer
 
-	log     *slog.Logger
-	metrics *prometheus.Registry
-	caches  *cache.Group
-	events  *event.Queue
-	hub     *live.Hub
-	limiter *ratelimit.Limiter
-	closers []func() error
+	log      *slog.Logger
+	metrics  *prometheus.Registry
+	caches   *cache.Group
+	events   *event.Queue
+	hub      *live.Hub
+	limiter  *ratelimit.Limiter
+	webhooks *webhook.Sender
+	closers  []func() error
 }
 
 // Observers watch the program. Only Log is required.
@@ -118,30 +122,39 @@ func (a *App) wire(ctx context.Context, settings Settings, serving *ServeSetting
 	a.IDs = ident.New(a.Site.Secret)
 	a.Writer, a.caches = outbox.New(a.DB, a.Redis), cache.NewGroup(a.Redis, a.metrics)
 	a.events, a.hub = event.NewQueue(a.DB), live.NewHub(a.Redis)
-	a.limiter = ratelimit.New(a.Redis, serving.RateLimits)
+	a.limiter = ratelimit.New(a.Redis, a.log, serving.RateLimits, serving.rateOverrides)
 
 	accounts := account.Settings{
 		Site: a.Site, Region: settings.PhoneRegion, AdminPhones: settings.AdminPhones, SessionTTL: settings.SessionTTL, Dev: serving.Dev,
+		SMSCountries: serving.SMSCountries,
 	}
 	if serving.SMSWebhookURL != "" {
 		accounts.Webhook = &account.Webhook{URL: serving.SMSWebhookURL, Secret: cmp.Or(serving.SMSWebhookSecret, a.webhookSecret())}
 	}
 	visible := visibility.New(a.DB, a.caches)
 	a.Accounts = account.New(a.DB, a.Writer, a.Redis, a.caches, a.hub, a.limiter, visible, accounts)
-	a.Shops = shop.New(a.DB, a.Writer, a.caches, a.events)
+	a.Staff = staff.New(a.DB, a.Writer, a.limiter, a.Accounts)
+	a.Shops = shop.New(a.DB, a.Writer, a.caches, a.events, a.Staff)
 	a.Search = search.New(a.DB, a.Shops, a.Site.Zone)
 	a.Blogs = blog.New(a.DB, a.Writer, a.caches, a.events, a.Shops, visible)
 	a.Follows = follow.New(a.DB, a.Writer, a.caches, a.events, a.Accounts, visible)
 	a.Likes = like.New(a.DB, a.Writer, a.caches, a.events, a.Accounts, a.Blogs, visible)
 	a.Feed = feed.New(a.DB, a.Redis, a.caches, a.hub, a.Follows, a.Blogs, visible)
-	a.Vouchers = voucher.New(a.DB, a.Writer, a.Redis, a.caches, a.hub, a.Shops, settings.OrderTTL)
+	a.Vouchers = voucher.New(a.DB, a.Writer, a.caches, a.events, a.Shops, a.Staff)
+	a.Orders = order.New(order.Dependencies{
+		DB: a.DB, Writer: a.Writer, Redis: a.Redis, Events: a.events, Hub: a.hub, Limiter: a.limiter, Log: a.log,
+		Accounts: a.Accounts, Shops: a.Shops, Staff: a.Staff, Vouchers: a.Vouchers, TTL: settings.OrderTTL, Zone: a.Site.Zone,
+	})
 	a.Visits = visit.New(a.DB, a.Redis, a.Site)
+	if err := a.wireWebhooks(serving.WebhookSettings); err != nil {
+		return err
+	}
 
 	var images media.Storage = media.Folder(filepath.Join(settings.DataDir, "images"))
 	if serving.S3URL != "" {
 		images, err = media.OpenBucket(ctx, serving.S3URL)
 	}
-	a.Media = media.New(images, a.limiter)
+	a.Media = media.New(images, a.limiter, a.log)
 	return err
 }
 
@@ -154,14 +167,14 @@ func (a *App) webhookSecret() string {
 func (a *App) jobs() []job.Job {
 	return slices.Concat(
 		[]job.Job{a.Writer.Job(), a.Visits.Job()}, a.events.Jobs(), a.hub.Jobs(),
-		a.Accounts.Jobs(), a.Search.Jobs(), a.Feed.Jobs(), a.Vouchers.Jobs(),
+		a.Accounts.Jobs(), a.Search.Jobs(), a.Feed.Jobs(), a.Orders.Jobs(),
 	)
 }
 
 // Audit compares the counters, and the exact copies in Redis, with the rows.
 func (a *App) Audit(ctx context.Context, report *audit.Report) error {
 	for _, check := range []func(context.Context, *audit.Report) error{
-		a.Follows.Audit, a.Likes.Audit, a.Blogs.Audit, a.Vouchers.Audit, a.Shops.Audit, a.caches.Audit,
+		a.Follows.Audit, a.Likes.Audit, a.Blogs.Audit, a.Orders.Audit, a.Shops.Audit, a.caches.Audit,
 	} {
 		if err := check(ctx, report); err != nil {
 			return err

@@ -27,11 +27,12 @@ type commandLine struct {
 	Import struct {
 		Shops importShopsCommand `cmd:"" help:"Load shops from a file."`
 	} `cmd:"" help:"Load data from a file."`
-	Token         tokenCommand         `cmd:"" help:"Print a bearer token for a phone, creating its account if need be."`
-	Check         checkCommand         `cmd:"" help:"Compare counters and Redis with the rows. Exits 1 on a difference."`
-	Migrate       migrateCommand       `cmd:"" help:"Apply the database migrations and exit."`
-	Schema        schemaCommand        `cmd:"" help:"Print the GraphQL schema."`
-	WebhookSecret webhookSecretCommand `cmd:"" help:"Print the secret that signs the SMS webhook's requests by default."`
+	Token          tokenCommand          `cmd:"" help:"Print a bearer token for a phone, creating its account if need be."`
+	Check          checkCommand          `cmd:"" help:"Compare counters and Redis with the rows. Exits 1 on a difference."`
+	Migrate        migrateCommand        `cmd:"" help:"Apply the database migrations and exit."`
+	Schema         schemaCommand         `cmd:"" help:"Print the GraphQL schema."`
+	WebhookSecret  webhookSecretCommand  `cmd:"" help:"Print the secret that signs the SMS webhook's requests by default."`
+	ResendWebhooks resendWebhooksCommand `cmd:"" help:"Queue again the messages for --webhook-url that were given up."`
 }
 
 // Main runs the tandian command and returns its exit status.

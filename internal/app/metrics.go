@@ -26,7 +26,7 @@ func (a *App) metricsHandler() http.Handler {
 		collectors.NewDBStatsCollector(a.DB.Pool(), "tandian"),
 		gauge("tandian_outbox_lag_seconds", "Age of the oldest outbox entry; NaN while SQL is down.", a.outboxLag),
 		gauge("tandian_sale_backlog", "Admitted buyers in the Streams who have no order yet.", func() float64 {
-			return float64(a.Vouchers.Backlog())
+			return float64(a.Orders.Backlog())
 		}),
 		prometheus.NewCounterFunc(
 			prometheus.CounterOpts{Name: "tandian_sql_deadlocks_total", Help: "Times that a transaction lost a deadlock."},

@@ -28,6 +28,8 @@ type ServeSettings struct {
 	SMSCountries     []string `help:"Countries whose phones get login codes, as two-letter codes, comma-separated. All unless given." name:"sms-countries" placeholder:"CODE"`
 	S3URL            string   `env:"TANDIAN_S3_URL" help:"Keep images in https://KEY:SECRET@HOST/BUCKET?region=NAME, not in the data folder." name:"s3-url" placeholder:"URL"`
 
+	WebhookSettings
+
 	RateLimits     bool          `default:"true" help:"Apply rate limits. --rate-limits=false is for tests and benchmarks."`
 	RateLimit      []string      `help:"Set one limit, such as codes-from=300/1h or requests=off. Repeat it for others." placeholder:"NAME=COUNT/PERIOD"`
 	CORSOrigins    []string      `help:"Origins of other web pages that may call the API, comma-separated, or *." name:"cors-origins" placeholder:"ORIGIN"`
@@ -45,6 +47,9 @@ func (s *ServeSettings) normalise() (err error) {
 	}
 	if _, ok := webURL(s.SMSWebhookURL); s.SMSWebhookURL != "" && !ok {
 		return errors.New("--sms-webhook-url must be an http or https URL")
+	}
+	if err := s.checkWebhook(); err != nil {
+		return err
 	}
 	s.CORSOrigins = entries(s.CORSOrigins)
 	for i, typed := range s.CORSOrigins {

@@ -10,6 +10,7 @@ import (
 	"github.com/tandian/tandian/internal/platform/fault"
 	"github.com/tandian/tandian/internal/platform/outbox"
 	"github.com/tandian/tandian/internal/platform/store"
+	"github.com/tandian/tandian/internal/staff"
 )
 
 // Create adds a shop.
@@ -45,9 +46,9 @@ func (s *Service) Insert(ctx context.Context, tx *outbox.Tx, rows []*ent.ShopCre
 	return tx.Ent().Shop.CreateBulk(rows...).Exec(store.Unprepared(ctx))
 }
 
-// Update changes a shop.
+// Update changes a shop. Its managers may too, but only admins close or reopen it.
 func (s *Service) Update(ctx context.Context, by actor.Actor, id int64, change Change) (row *ent.Shop, err error) {
-	if err := cmp.Or(by.RequireAdmin(), change.Check()); err != nil {
+	if err := cmp.Or(s.staff.RequireActive(ctx, by, staff.Manager, id), change.Check()); err != nil {
 		return nil, err
 	}
 	err = s.writer.Tx(ctx, func(ctx context.Context, tx *outbox.Tx) error {
@@ -57,6 +58,9 @@ func (s *Service) Update(ctx context.Context, by actor.Actor, id int64, change C
 		before, err := store.Found(tx.Ent().Shop.Query().Where(entshop.ID(id), store.Locked).Only(ctx))
 		if before == nil {
 			return cmp.Or[error](err, fault.Missing("id", "shop"))
+		}
+		if !by.Admin && differs(change.Closed, &before.Closed) {
+			return fault.New(fault.Forbidden, "only admins may close or reopen a shop")
 		}
 		row, err = s.update(ctx, tx, before, change)
 		return err

@@ -15,6 +15,7 @@ import (
 	"github.com/tandian/tandian/internal/platform/outbox"
 	"github.com/tandian/tandian/internal/platform/page"
 	"github.com/tandian/tandian/internal/platform/store"
+	"github.com/tandian/tandian/internal/staff"
 )
 
 const warmShops = 500
@@ -26,6 +27,7 @@ type Service struct {
 
 	db     *store.DB
 	writer *outbox.Writer
+	staff  *staff.Service
 
 	shops        *cache.Cache[ent.Shop]
 	types        *cache.Local[typeList]
@@ -40,8 +42,8 @@ type Closing struct {
 }
 
 // New returns the feature.
-func New(db *store.DB, writer *outbox.Writer, caches *cache.Group, events *event.Queue) *Service {
-	s := &Service{Closed: event.NewKind[Closing](events), db: db, writer: writer}
+func New(db *store.DB, writer *outbox.Writer, caches *cache.Group, events *event.Queue, staff *staff.Service) *Service {
+	s := &Service{Closed: event.NewKind[Closing](events), db: db, writer: writer, staff: staff}
 	s.shops = cache.New(caches, cache.Spec[ent.Shop]{Name: "shop", Load: s.load})
 	s.types = cache.NewLocal(caches, "types-version", s.loadTypes)
 	s.ratingCounts = cache.New(caches, cache.Spec[starCounts]{Name: "ratings", Load: s.loadRatingCounts})

@@ -1,184 +1,121 @@
-// Package voucher is vouchers, flash sales and orders. Redis admits buyers to a
-// sale quickly; SQL decides who has an order.
+// Package voucher is what shops offer: vouchers, their terms and stock, and the deals page. Package order sells them.
 package voucher
 
 import (
-	"cmp"
 	"context"
-	"time"
+	"fmt"
 
-	"github.com/go-redsync/redsync/v4"
-	"github.com/go-redsync/redsync/v4/redis/goredis/v9"
 	"github.com/samber/lo"
-	"golang.org/x/sync/singleflight"
 
 	"github.com/tandian/tandian/ent"
 	entvoucher "github.com/tandian/tandian/ent/voucher"
 	"github.com/tandian/tandian/internal/platform/actor"
-	"github.com/tandian/tandian/internal/platform/batch"
 	"github.com/tandian/tandian/internal/platform/cache"
-	"github.com/tandian/tandian/internal/platform/fault"
-	"github.com/tandian/tandian/internal/platform/input"
-	"github.com/tandian/tandian/internal/platform/job"
-	"github.com/tandian/tandian/internal/platform/kv"
-	"github.com/tandian/tandian/internal/platform/live"
+	"github.com/tandian/tandian/internal/platform/event"
 	"github.com/tandian/tandian/internal/platform/outbox"
 	"github.com/tandian/tandian/internal/platform/page"
+	"github.com/tandian/tandian/internal/platform/slice"
 	"github.com/tandian/tandian/internal/platform/store"
 	"github.com/tandian/tandian/internal/shop"
-)
-
-const (
-	maxTitle = 100
-	maxRules = 2000
-	// maxIssued keeps the stock within a GraphQL Int.
-	maxIssued = 1_000_000_000
+	"github.com/tandian/tandian/internal/staff"
 )
 
 // Service is the feature.
 type Service struct {
-	db       *store.DB
-	writer   *outbox.Writer
-	redis    *kv.Client
-	shops    *shop.Service
-	orderTTL time.Duration
+	// SaleOpens is recorded when a flash sale is created. Queued consumers get it when the sale opens.
+	SaleOpens *event.Kind[Event]
+	// BackInStock is recorded when an open flash sale that was sold out, or off sale, can be bought again.
+	BackInStock *event.Kind[Event]
+	// TermsChanged is recorded when anything but an order changes whether a voucher can be bought.
+	TermsChanged *event.Kind[Event]
 
-	vouchers   *cache.Cache[ent.Voucher]
-	onSale     *page.Table
-	orders     *batch.Loader[int64, *ent.Order]
-	orderLists map[Status]*page.Table
-	settler    *batch.Batcher[queued, *ent.Order]
-	locks      *redsync.Redsync
-	rebuilds   singleflight.Group
-	upkeep     upkeep
-	changes    *live.Topic[*watcher, *ent.Order]
+	db     *store.DB
+	writer *outbox.Writer
+	shops  *shop.Service
+	staff  *staff.Service
+
+	vouchers    *cache.Cache[ent.Voucher]
+	onSale, all *page.Table
 }
 
+// Event names the voucher that something happened to.
+type Event struct{ VoucherID int64 }
+
 // New returns the feature.
-func New(db *store.DB, writer *outbox.Writer, redis *kv.Client, caches *cache.Group, hub *live.Hub, shops *shop.Service,
-	orderTTL time.Duration,
+func New(db *store.DB, writer *outbox.Writer, caches *cache.Group, events *event.Queue, shops *shop.Service,
+	staff *staff.Service,
 ) *Service {
-	s := &Service{db: db, writer: writer, redis: redis, shops: shops, orderTTL: orderTTL}
-	s.vouchers = cache.New(caches, cache.Spec[ent.Voucher]{Name: "voucher", Load: s.load})
-	s.onSale = page.NewTable(db, page.Spec{
-		Table: "vouchers", Owner: "shop_id", Key: "id", ID: "id",
-		Where: "NOT withdrawn AND (ends_at IS NULL OR ends_at > now())",
-	})
-	s.orders, s.orderLists = batch.NewLoader(s.loadOrders), orderLists(db)
-	s.settler = batch.New(batch.Limits{Workers: 1, Size: settleBatch}, s.settle)
-	s.locks = redsync.New(goredis.NewPool(redis.Direct()))
-	s.changes = live.NewTopic(hub, "orders", s.changedOrders)
+	s := &Service{
+		SaleOpens: event.NewKind[Event](events), BackInStock: event.NewKind[Event](events),
+		TermsChanged: event.NewKind[Event](events), db: db, writer: writer, shops: shops, staff: staff,
+	}
+	s.vouchers = cache.New(caches, cache.Spec[ent.Voucher]{Name: "voucher", Load: s.Fresh})
+	byShop := page.Spec{Table: "vouchers", Owner: "shop_id", Key: "id", ID: "id"}
+	s.all = page.NewTable(db, byShop)
+	byShop.Where = offered + " AND NOT (SELECT closed FROM shops WHERE shops.id = shop_id)"
+	s.onSale = page.NewTable(db, byShop)
+	shops.Closed.Inline(s.followClosings)
 	return s
 }
 
-// Jobs expire unpaid orders, and finish what dead instances left.
-func (s *Service) Jobs() []job.Job {
-	return []job.Job{
-		{Name: "expire orders", Every: 500 * time.Millisecond, Pass: s.expire},
-		{Name: "tend sales", Every: time.Second, Pass: s.tend},
-	}
-}
-
-func (s *Service) load(ctx context.Context, ids []int64) (map[int64]*ent.Voucher, error) {
+// Fresh reads vouchers from SQL, past the cache.
+func (s *Service) Fresh(ctx context.Context, ids []int64) (map[int64]*ent.Voucher, error) {
 	rows, err := s.db.Ent().Voucher.Query().Where(store.In(entvoucher.FieldID, ids)).All(ctx)
-	return lo.KeyBy(rows, voucherID), err
+	if err != nil {
+		return nil, fmt.Errorf("loading vouchers: %w", err)
+	}
+	return lo.KeyBy(rows, voucherID), nil
 }
 
-// Read returns a voucher or nil for each ID.
+func voucherID(row *ent.Voucher) int64 { return row.ID }
+
+// Read returns a voucher or nil for each ID. Everyone may see every voucher.
 func (s *Service) Read(ctx context.Context, _ actor.Actor, ids []int64) ([]*ent.Voucher, error) {
 	return s.vouchers.GetMany(ctx, ids)
 }
 
-var voucherCursors = page.NewKind(9)
-
-// OnSale returns a page of each shop's vouchers that are on sale now or later, newest first.
-func (s *Service) OnSale(ctx context.Context, by actor.Actor, shopIDs []int64, request page.Request) ([]page.Page[ent.Voucher], error) {
-	return page.List[ent.Voucher]{Kind: voucherCursors, Select: s.onSale.Select, Load: s.Read}.Pages(ctx, by, shopIDs, request)
+// Get returns one voucher, or nil.
+func (s *Service) Get(ctx context.Context, id int64) (*ent.Voucher, error) {
+	return page.Loader[ent.Voucher](s.Read).One(ctx, actor.Actor{}, id)
 }
 
-func (s *Service) invalidate(tx *outbox.Tx, ids ...int64) { tx.Drop(s.vouchers.Keys(ids)...) }
+// Invalidate is for a transaction that changes these vouchers' rows.
+func (s *Service) Invalidate(tx *outbox.Tx, ids ...int64) { tx.Drop(s.vouchers.Keys(ids)...) }
 
-func voucherID(row *ent.Voucher) int64 { return row.ID }
-
-// lockVouchers comes before any change to a voucher's orders, so those changes
-// happen one after another.
-func lockVouchers(ctx context.Context, tx *outbox.Tx, ids ...int64) (map[int64]*ent.Voucher, error) {
-	rows, err := tx.Ent().Voucher.Query().Where(store.In(entvoucher.FieldID, lo.Uniq(ids)), store.Locked).All(ctx)
-	return lo.KeyBy(rows, voucherID), err
+// RequireStaff fails unless the actor may write, in a role, at the voucher's shop.
+func (s *Service) RequireStaff(ctx context.Context, by actor.Actor, role staff.Role, id int64) error {
+	row, err := s.Get(ctx, id)
+	if err != nil {
+		return err
+	}
+	return s.staff.RequireActive(ctx, by, role, lo.FromPtr(row).ShopID)
 }
 
 // IsFlash reports whether a voucher is a flash sale.
 func IsFlash(row *ent.Voucher) bool { return row.BeginsAt != nil }
 
-// NewVoucher is a voucher to create.
-type NewVoucher struct {
-	ShopID           int64
-	Title            string
-	Subtitle, Rules  *string
-	Price, FaceValue int
-	Sale             *NewSale
+var (
+	onSaleCursors = page.NewKind(9)
+	allCursors    = page.NewKind(30)
+)
+
+// offered is the SQL condition of a voucher that is on sale now or later, if its shop is open.
+const offered = "NOT withdrawn AND (ends_at IS NULL OR ends_at > now()) AND (valid_until IS NULL OR valid_until > now())"
+
+// OnSale returns a page of each shop's vouchers that are on sale now or later, newest first.
+func (s *Service) OnSale(ctx context.Context, by actor.Actor, shopIDs []int64, request page.Request,
+) ([]page.Page[ent.Voucher], error) {
+	list := page.List[ent.Voucher]{Kind: onSaleCursors, Select: s.onSale.Select, Load: s.Read}
+	return list.Pages(ctx, by, shopIDs, request)
 }
 
-// NewSale makes a new voucher a flash sale.
-type NewSale struct {
-	Stock            int
-	BeginsAt, EndsAt time.Time
-}
-
-func (sale *NewSale) check() error {
-	switch {
-	case sale == nil:
-		return nil
-	case sale.Stock < 0 || sale.Stock > maxIssued:
-		return input.Refuse("input.seckill.stock", "must be from 0 to %d", maxIssued)
-	case !sale.EndsAt.After(sale.BeginsAt):
-		return input.Refuse("input.seckill.endsAt", "must be later than beginsAt")
-	}
-	return nil
-}
-
-// Create adds a voucher.
-func (s *Service) Create(ctx context.Context, by actor.Actor, in NewVoucher) (row *ent.Voucher, err error) {
-	err = cmp.Or(by.RequireAdmin(), input.Text("input.title", in.Title, maxTitle),
-		input.OptionalText("input.subtitle", in.Subtitle, maxTitle), input.OptionalMultiline("input.rules", in.Rules, maxRules),
-		input.NotNegative("input.price", &in.Price), input.NotNegative("input.faceValue", &in.FaceValue), in.Sale.check())
+// All is OnSale with those that have ended or are off sale. A page is empty unless the actor manages its shop.
+func (s *Service) All(ctx context.Context, by actor.Actor, shopIDs []int64, request page.Request,
+) ([]page.Page[ent.Voucher], error) {
+	manages, err := s.staff.Holds(ctx, by, staff.Manager)
 	if err != nil {
 		return nil, err
 	}
-	if found, err := page.Loader[ent.Shop](s.shops.Read).One(ctx, by, in.ShopID); found == nil {
-		return nil, cmp.Or[error](err, fault.Missing("input.shopId", "shop"))
-	}
-	err = s.db.Tx(ctx, func(ctx context.Context, tx *store.Tx) error {
-		create := tx.Ent().Voucher.Create().SetShopID(in.ShopID).SetTitle(in.Title).SetNillableSubtitle(in.Subtitle).
-			SetNillableRules(in.Rules).SetPrice(in.Price).SetFaceValue(in.FaceValue)
-		if sale := in.Sale; sale != nil {
-			create.SetIssued(sale.Stock).SetStock(sale.Stock).
-				SetBeginsAt(sale.BeginsAt.Truncate(time.Microsecond)).SetEndsAt(sale.EndsAt.Truncate(time.Microsecond))
-		}
-		row, err = create.Save(ctx)
-		return err
-	})
-	return row, err
-}
-
-// Restock adds stock to a flash sale.
-func (s *Service) Restock(ctx context.Context, by actor.Actor, id int64, amount int) (row *ent.Voucher, err error) {
-	if err := by.RequireAdmin(); err != nil {
-		return nil, err
-	}
-	err = s.writer.Tx(ctx, func(ctx context.Context, tx *outbox.Tx) error {
-		locked, err := lockVouchers(ctx, tx, id)
-		switch before := locked[id]; {
-		case before == nil:
-			return cmp.Or[error](err, fault.Missing("id", "voucher"))
-		case !IsFlash(before):
-			return input.Refuse("id", "is an ordinary voucher, which has no stock")
-		case amount < 1 || amount > maxIssued-before.Issued:
-			return input.Refuse("amount", "must be from 1 to %d", maxIssued-before.Issued)
-		}
-		tx.Drop(s.vouchers.Key(id), s.saleKey(id))
-		row, err = tx.Ent().Voucher.UpdateOneID(id).AddIssued(amount).AddStock(amount).Save(ctx)
-		return err
-	})
-	return row, err
+	owners := slice.Map(shopIDs, func(id int64) int64 { return lo.Ternary(manages(id), id, 0) })
+	return page.List[ent.Voucher]{Kind: allCursors, Select: s.all.Select, Load: s.Read}.Pages(ctx, by, owners, request)
 }

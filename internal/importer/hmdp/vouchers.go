@@ -9,6 +9,7 @@ import (
 
 	"github.com/tandian/tandian/ent"
 	entvoucher "github.com/tandian/tandian/ent/voucher"
+	"github.com/tandian/tandian/internal/order"
 	"github.com/tandian/tandian/internal/platform/outbox"
 	"github.com/tandian/tandian/internal/voucher"
 )
@@ -19,8 +20,8 @@ const (
 	onSale = 1
 )
 
-var orderStatuses = map[int64]voucher.Status{
-	1: voucher.Unpaid, 2: voucher.Paid, 3: voucher.Redeemed, 4: voucher.Cancelled, 5: voucher.RefundDue, 6: voucher.Refunded,
+var orderStatuses = map[int64]order.Status{
+	1: order.Unpaid, 2: order.Paid, 3: order.Redeemed, 4: order.Cancelled, 5: order.RefundDue, 6: order.Refunded,
 }
 
 func (r *run) importVouchers(ctx context.Context) (err error) {
@@ -75,8 +76,8 @@ func (r *run) importOrders(ctx context.Context) error {
 			holders[[2]int64{o.VoucherID, o.BuyerID}] = true
 		}
 	}
-	for _, order := range orders {
-		remember(order)
+	for _, placed := range orders {
+		remember(placed)
 	}
 	return table[*ent.Order]{
 		from: "tb_voucher_order", as: "orders",
@@ -84,14 +85,14 @@ func (r *run) importOrders(ctx context.Context) error {
 			if present[rec.id] {
 				rec.fail(errPresent)
 			}
-			order := r.convertOrder(rec, terms)
-			if holdsStock(order) && holders[[2]int64{order.VoucherID, order.BuyerID}] {
+			placed := r.convertOrder(rec, terms)
+			if holdsStock(placed) && holders[[2]int64{placed.VoucherID, placed.BuyerID}] {
 				rec.refuse("its buyer already has a live order in this sale")
 			}
 			if rec.problem == nil {
-				remember(order)
+				remember(placed)
 			}
-			return order
+			return placed
 		},
 		save: func(ctx context.Context, tx *outbox.Tx, rows []*ent.Order) (int, error) {
 			return len(rows), r.saveOrders(ctx, tx, rows, terms)
@@ -99,7 +100,7 @@ func (r *run) importOrders(ctx context.Context) error {
 	}.load(ctx, r)
 }
 
-func holdsStock(o *ent.Order) bool { return o.Flash && voucher.Status(o.Status).IsLive() }
+func holdsStock(o *ent.Order) bool { return o.Flash && order.Status(o.Status).IsLive() }
 
 func (r *run) convertOrder(rec *record, terms map[int64]*ent.Voucher) *ent.Order {
 	rec.require("id")
@@ -107,23 +108,23 @@ func (r *run) convertOrder(rec *record, terms map[int64]*ent.Voucher) *ent.Order
 	if status == "" {
 		rec.refuse("status %s is not one of 1 to 6", rec.Text("status"))
 	}
-	order := &ent.Order{
+	placed := &ent.Order{
 		ID: rec.id, BuyerID: rec.reference("user_id", r.users), VoucherID: rec.reference("voucher_id", r.vouchers), Status: string(status),
 		CreatedAt: created.UnixMicro(), PayBy: created.Add(r.OrderTTL).UnixMicro(), PaidAt: rec.instant("pay_time"), RedeemedAt: rec.instant("use_time"),
 	}
-	if bought := terms[order.VoucherID]; bought != nil {
-		order.Price, order.Flash = bought.Price, voucher.IsFlash(bought)
+	if bought := terms[placed.VoucherID]; bought != nil {
+		placed.Price, placed.Flash = bought.Price, voucher.IsFlash(bought)
 	}
-	return order
+	return placed
 }
 
 func (r *run) saveOrders(ctx context.Context, tx *outbox.Tx, rows []*ent.Order, terms map[int64]*ent.Voucher) error {
-	if err := voucher.InsertOrders(ctx, tx.Tx, rows); err != nil {
+	if err := order.Insert(ctx, tx.Tx, rows); err != nil {
 		return err
 	}
 	heldByVoucher, soldByShop := map[int64]int{}, map[int64]int{}
 	for _, o := range rows {
-		if voucher.Status(o.Status).IsSold() {
+		if order.Status(o.Status).IsSold() {
 			soldByShop[terms[o.VoucherID].ShopID]++
 		}
 		if holdsStock(o) {

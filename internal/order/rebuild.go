@@ -1,4 +1,4 @@
-package voucher
+package order
 
 import (
 	"cmp"
@@ -11,20 +11,24 @@ import (
 
 	"github.com/go-redsync/redsync/v4"
 	"github.com/redis/go-redis/v9"
+	"github.com/samber/lo"
 
 	"github.com/tandian/tandian/ent"
+	entorder "github.com/tandian/tandian/ent/order"
 	"github.com/tandian/tandian/internal/platform/fault"
 	"github.com/tandian/tandian/internal/platform/input"
 	"github.com/tandian/tandian/internal/platform/kv"
 	"github.com/tandian/tandian/internal/platform/outbox"
-	"github.com/tandian/tandian/internal/platform/store"
+	"github.com/tandian/tandian/internal/voucher"
 )
 
 const (
-	// lockLife is how long a dead builder holds up a sale. The lock only saves
-	// work: the lease keeps two builders from mixing their results.
+	// lockLife is how long a dead builder holds up a sale. The lock only saves work: it is the lease that keeps two
+	// builders from mixing their results.
 	lockLife       = 2 * time.Second
 	rebuildTimeout = time.Minute
+	// holdersAtOnce keeps one call of fill.lua short.
+	holdersAtOnce = 2000
 )
 
 var (
@@ -36,14 +40,14 @@ var (
 	fill       = kv.NewScript(fillSource)
 )
 
-// rebuild loads a sale into Redis, once for all who wait. It may return without
-// success, if a change to SQL broke its lease.
+// rebuild loads a sale into Redis, once for all who wait. It may return without success, if a change to SQL broke its
+// lease.
 func (s *Service) rebuild(ctx context.Context, id int64) error {
-	voucher, err := s.vouchers.Get(ctx, id)
-	if voucher == nil {
+	sale, err := s.vouchers.Get(ctx, id)
+	if sale == nil {
 		return cmp.Or[error](err, fault.Missing("id", "voucher"))
 	}
-	if !IsFlash(voucher) {
+	if !voucher.IsFlash(sale) {
 		return input.Refuse("id", "is an ordinary voucher; use buyVoucher")
 	}
 	done := s.rebuilds.DoChan(strconv.FormatInt(id, 10), func() (any, error) {
@@ -54,7 +58,7 @@ func (s *Service) rebuild(ctx context.Context, id int64) error {
 		if err := lock.LockContext(ctx); err != nil {
 			return nil, fault.Outage(err)
 		}
-		defer func() { _, _ = lock.UnlockContext(ctx) }() // it expires anyway
+		defer func() { _, _ = lock.UnlockContext(ctx) }() // It expires anyway.
 		return nil, s.build(ctx, id, lock)
 	})
 	select {
@@ -66,8 +70,8 @@ func (s *Service) rebuild(ctx context.Context, id int64) error {
 }
 
 func (s *Service) build(ctx context.Context, id int64, lock *redsync.Mutex) error {
-	// Nobody is admitted to a cold sale, so its stream stays empty after this.
-	if err := s.rescue(ctx, id, time.Now().Add(time.Hour)); err != nil {
+	// Nobody is admitted to a sale that Redis lacks, so its stream stays empty after this.
+	if err := s.settleQueue(ctx, id, time.Now().Add(time.Hour)); err != nil {
 		return err
 	}
 	token, keys := rand.Text(), []string{s.saleKey(id), s.queueKey(id)}
@@ -77,44 +81,47 @@ func (s *Service) build(ctx context.Context, id int64, lock *redsync.Mutex) erro
 	}
 	err = s.redis.Run(ctx, func(pipe redis.Pipeliner) {
 		pipe.ZAdd(ctx, s.loadedKey(), redis.Z{Score: float64(time.Now().Unix()), Member: id})
-		pipe.Expire(ctx, s.loadedKey(), tendedFor)
+		pipe.Expire(ctx, s.loadedKey(), watchedFor)
 	})
 	if err != nil {
 		return err
 	}
-	voucher, holders, err := s.snapshot(ctx, id)
+	sale, holders, err := s.snapshot(ctx, id)
 	if err != nil {
 		return err
 	}
-	for chunk := range slices.Chunk(holders, 2000) {
+	for chunk := range slices.Chunk(holders, holdersAtOnce) {
 		args := []any{token}
-		for _, t := range chunk {
-			args = append(args, t.Buyer, t.stub())
+		for _, row := range chunk {
+			args = append(args, row.BuyerID, TicketOf(row).redisValue())
 		}
 		if _, err := fill.Run(ctx, s.redis, keys[:1], args...); err != nil {
 			return err
 		}
-		_, _ = lock.ExtendContext(ctx) // see lockLife
+		_, _ = lock.ExtendContext(ctx) // Losing the lock costs only repeated work.
 	}
-	ends := voucher.EndsAt.UnixMilli()
-	if voucher.Withdrawn {
-		ends = 0
-	}
-	_, err = fill.Run(ctx, s.redis, keys[:1], token,
-		"begins", voucher.BeginsAt.UnixMilli(), "ends", ends, "price", voucher.Price, "returned", voucher.Returned, "stock", voucher.Stock)
+	_, err = fill.Run(ctx, s.redis, keys[:1], token, "begins", sale.BeginsAt.UnixMilli(), "ends", lastAdmission(sale),
+		"price", sale.Price, "returned", sale.Returned, "stock", sale.Stock)
 	return err
 }
 
-// snapshot reads a sale's stock and its holders at one instant.
-func (s *Service) snapshot(ctx context.Context, id int64) (voucher *ent.Voucher, holders []Ticket, err error) {
+// lastAdmission is the time, in milliseconds, from which Redis answers SALE_ENDED.
+func lastAdmission(sale *voucher.Locked) int64 {
+	if !sale.IsSelling(time.Now()) {
+		return 0
+	}
+	return lo.Earliest(*sale.EndsAt, lo.FromPtrOr(sale.ValidUntil, *sale.EndsAt)).UnixMilli()
+}
+
+// snapshot reads a sale's stock and its live orders at one instant.
+func (s *Service) snapshot(ctx context.Context, id int64) (sale *voucher.Locked, holders []*ent.Order, err error) {
 	err = s.writer.Tx(ctx, func(ctx context.Context, tx *outbox.Tx) error {
-		locked, err := lockVouchers(ctx, tx, id)
-		if voucher = locked[id]; voucher == nil {
-			return cmp.Or[error](err, fault.Missing("id", "voucher"))
+		if sale, err = voucher.LockOne(ctx, tx, id); err != nil {
+			return err
 		}
-		holders, err = store.Select[Ticket](ctx, tx, `
-			SELECT id AS key, buyer_id AS buyer, voucher_id AS voucher, created_at AS at FROM orders WHERE voucher_id = $1 AND `+holdsStock, id)
+		holders, err = tx.Ent().Order.Query().Where(entorder.VoucherID(id), where(holdsStock)).
+			Select(entorder.FieldBuyerID, entorder.FieldCreatedAt).All(ctx)
 		return err
 	})
-	return voucher, holders, err
+	return sale, holders, err
 }

@@ -1,4 +1,4 @@
-package voucher_test
+package order_test
 
 import (
 	"strings"

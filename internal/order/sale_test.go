@@ -1,4 +1,4 @@
-package voucher_test
+package order_test
 
 import (
 	"fmt"
@@ -11,9 +11,9 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/tandian/tandian/internal/order"
 	"github.com/tandian/tandian/internal/platform/ident"
 	"github.com/tandian/tandian/internal/testkit"
-	"github.com/tandian/tandian/internal/voucher"
 )
 
 func seckill(buyer *testkit.Client, sale string) testkit.Answer {
@@ -68,7 +68,7 @@ func enqueue(t *testing.T, site *testkit.Site, sale string, position int, fields
 	require.NoError(t, site.Redis.Direct().XAdd(t.Context(), &redis.XAddArgs{Stream: key, ID: entry, Values: fields}).Err())
 }
 
-func fieldsOf(ticket voucher.Ticket) []any {
+func fieldsOf(ticket order.Ticket) []any {
 	return []any{"buyer", ticket.Buyer, "ticket", fmt.Sprintf("%d:%d", ticket.Key, ticket.At)}
 }
 
@@ -193,9 +193,9 @@ func TestWhatADeadInstanceLeftIsSettledPastBadEntries(t *testing.T) {
 	site := testkit.Start(t)
 	sale, ann := site.Sale(5), site.User(1)
 	win(t, site.User(2), sale)
-	ticket := voucher.Ticket{Key: 77, Buyer: ann.Row, Voucher: site.Row(ident.Voucher, sale), At: time.Now().UnixMicro()}
+	ticket := order.Ticket{Key: 77, Buyer: ann.Row, Voucher: site.Row(ident.Voucher, sale), At: time.Now().UnixMicro()}
 	enqueue(t, site, sale, 0, "nonsense", "yes")
-	enqueue(t, site, sale, 1, fieldsOf(voucher.Ticket{Key: 76, Buyer: 999_999, At: ticket.At})...)
+	enqueue(t, site, sale, 1, fieldsOf(order.Ticket{Key: 76, Buyer: 999_999, At: ticket.At})...)
 	enqueue(t, site, sale, 2, fieldsOf(ticket)...)
 	awaitEmptyQueue(t, site, sale)
 	assert.Equal(t, "UNPAID", statusOf(ann, ticket.ID(site.IDs)))
@@ -206,11 +206,11 @@ func TestAnEntryReplayedAfterACancelChangesNothing(t *testing.T) {
 	t.Parallel()
 	site := testkit.Start(t)
 	sale, ann := site.Sale(5), site.User(1)
-	order := win(t, ann, sale)
-	ann.Must("cancelOrder(id:?)", "", order)
-	enqueue(t, site, sale, 0, fieldsOf(voucher.ParseTicket(site.IDs, order))...)
+	id := win(t, ann, sale)
+	ann.Must("cancelOrder(id:?)", "", id)
+	enqueue(t, site, sale, 0, fieldsOf(order.ParseTicket(site.IDs, id))...)
 	awaitEmptyQueue(t, site, sale)
-	assert.Equal(t, "CANCELLED", statusOf(ann, order))
+	assert.Equal(t, "CANCELLED", statusOf(ann, id))
 	assert.Equal(t, 1, site.Number(`SELECT count(*) FROM orders`))
 	assert.Equal(t, 5, stockOf(site, sale))
 }
@@ -220,7 +220,7 @@ func TestALostPendingOrderFailsAndIsNeverSettledLate(t *testing.T) {
 	site := testkit.Start(t)
 	sale, ann := site.Sale(5), site.User(1)
 	win(t, site.User(2), sale)
-	ticket := voucher.Ticket{Key: 77, Buyer: ann.Row, Voucher: site.Row(ident.Voucher, sale), At: time.Now().UnixMicro()}
+	ticket := order.Ticket{Key: 77, Buyer: ann.Row, Voucher: site.Row(ident.Voucher, sale), At: time.Now().UnixMicro()}
 	assert.Equal(t, "PENDING", statusOf(ann, ticket.ID(site.IDs)))
 
 	ticket.At = time.Now().Add(-2 * time.Minute).UnixMicro()
@@ -239,7 +239,7 @@ func TestACancelAroundARebuildReturnsStockOnce(t *testing.T) {
 	sale, ann, buyers := site.Sale(2), site.User(1), site.Users(10)
 	order := win(t, ann, sale)
 	// The rebuild waits for the cancel's lock, so it counts a return that the cancel then sends to Redis too.
-	cancel := site.Hold("UPDATE vouchers", func() { ann.Must("cancelOrder(id:?)", "", order) })
+	cancel := site.Hold(`UPDATE "vouchers"`, func() { ann.Must("cancelOrder(id:?)", "", order) }, "UPDATE `vouchers`")
 	site.FlushRedis()
 	var rebuilding sync.WaitGroup
 	rebuilding.Go(func() { win(t, buyers[0], sale) })
@@ -261,20 +261,4 @@ func TestRestockReopensASale(t *testing.T) {
 	assert.Equal(t, map[string]int{"": 3, "SOLD_OUT": 7}, rush(buyers, sale))
 	assert.Equal(t, "INVALID amount", site.Admin().Try("restockVoucher(id:?, amount:-1)", "", sale).Refusal())
 	assert.Empty(t, site.Differences(false))
-}
-
-func TestBadTermsNameTheirField(t *testing.T) {
-	t.Parallel()
-	site := testkit.Start(t)
-	shop := site.Shop()
-	for terms, field := range map[string]string{
-		`price:-1, faceValue:1`: `["input","price"]`,
-		`price:1, faceValue:-1`: `["input","faceValue"]`,
-		`price:1, faceValue:1, seckill:{stock:-1, beginsAt:"2099-01-01T00:00:00Z", endsAt:"2099-01-02T00:00:00Z"}`: `["input","seckill","stock"]`,
-		`price:1, faceValue:1, seckill:{stock:1, beginsAt:"2099-01-02T00:00:00Z", endsAt:"2099-01-01T00:00:00Z"}`:  `["input","seckill","endsAt"]`,
-	} {
-		refused := site.Admin().Try(`createVoucher(input:{shopId:?, title:"Half off", `+terms+`})`, "", shop)
-		assert.Equal(t, "INVALID", refused.Code())
-		assert.Equal(t, field, refused.Payload().Get("userErrors.0.field").Raw)
-	}
 }

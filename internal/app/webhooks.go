@@ -1,0 +1,54 @@
+package app
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/tandian/tandian/internal/order"
+	"github.com/tandian/tandian/internal/webhook"
+)
+
+// WebhookSettings name the service that is told what happens.
+type WebhookSettings struct {
+	WebhookURL    string `help:"Receives a signed message for each step of an order, and for other events. Give it to every instance." name:"webhook-url" placeholder:"URL"`
+	WebhookSecret string `help:"Signs those messages: whsec_ and a key in base64." placeholder:"SECRET"`
+}
+
+func (s *WebhookSettings) checkWebhook() error {
+	s.WebhookURL, s.WebhookSecret = strings.TrimSpace(s.WebhookURL), strings.TrimSpace(s.WebhookSecret)
+	if s.WebhookURL == "" && s.WebhookSecret == "" {
+		return nil
+	}
+	if _, ok := webURL(s.WebhookURL); !ok {
+		return errors.New("--webhook-url must be an http or https URL, and is needed with --webhook-secret")
+	}
+	if err := webhook.CheckSecret(s.WebhookSecret); err != nil {
+		return fmt.Errorf("--webhook-secret %w", err)
+	}
+	return nil
+}
+
+// wireWebhooks lists every message that the receiver gets. docs/webhooks.md describes them.
+func (a *App) wireWebhooks(settings WebhookSettings) (err error) {
+	if a.webhooks, err = webhook.New(a.events, settings.WebhookURL, settings.WebhookSecret); err != nil {
+		return err
+	}
+	webhook.Forward(a.webhooks, a.Orders.Changed, "orders", func(e order.Event) (string, string) {
+		return "order." + strings.ToLower(string(e.Status)), e.ID(a.IDs)
+	})
+	return nil
+}
+
+type resendWebhooksCommand struct{}
+
+func (resendWebhooksCommand) Run(ctx context.Context, settings *Settings, console Console) error {
+	return With(ctx, *settings, console, func(a *App) error {
+		count, err := a.webhooks.Resend(ctx)
+		if err == nil {
+			_, err = fmt.Fprintln(console.Out, "messages queued for the servers to send:", count)
+		}
+		return err
+	})
+}

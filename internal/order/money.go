@@ -1,0 +1,134 @@
+package order
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/samber/lo"
+
+	"github.com/tandian/tandian/ent"
+	entdailysale "github.com/tandian/tandian/ent/dailysale"
+	"github.com/tandian/tandian/ent/predicate"
+	"github.com/tandian/tandian/internal/platform/actor"
+	"github.com/tandian/tandian/internal/platform/fault"
+	"github.com/tandian/tandian/internal/platform/store"
+	"github.com/tandian/tandian/internal/staff"
+)
+
+const maxDays = 366
+
+// DailySales is the money that moved at a shop on one day, in the minor unit.
+type DailySales struct {
+	Date                     time.Time
+	Paid, Refunded, Redeemed float64
+}
+
+// Sales returns every day of a range, both ends included, for each shop. A list is nil unless the actor manages that shop.
+func (s *Service) Sales(ctx context.Context, by actor.Actor, shopIDs []int64, from, to time.Time) ([][]*DailySales, error) {
+	if to.Before(from) {
+		return nil, fault.New(fault.BadUserInput, "from must not be later than to")
+	}
+	if !to.Before(from.AddDate(0, 0, maxDays)) {
+		return nil, fault.New(fault.BadUserInput, "from and to may span at most %d days", maxDays)
+	}
+	manages, err := s.staff.Holds(ctx, by, staff.Manager)
+	if err != nil {
+		return nil, err
+	}
+	lists := make([][]*DailySales, len(shopIDs))
+	managed := lo.Filter(shopIDs, func(id int64, _ int) bool { return manages(id) })
+	if len(managed) == 0 {
+		return lists, nil
+	}
+	stored, err := storedTotals(ctx, s.db, store.In(entdailysale.FieldShopID, managed),
+		entdailysale.DayGTE(from.Format(time.DateOnly)), entdailysale.DayLTE(to.Format(time.DateOnly)))
+	if err != nil {
+		return nil, err
+	}
+	for i, id := range shopIDs {
+		if !manages(id) {
+			continue
+		}
+		for date := from; !date.After(to); date = date.AddDate(0, 0, 1) {
+			sums := stored[shopDay{id, date.Format(time.DateOnly)}]
+			lists[i] = append(lists[i], &DailySales{date, float64(sums.paid), float64(sums.refunded), float64(sums.redeemed)})
+		}
+	}
+	return lists, nil
+}
+
+type shopDay struct {
+	shop int64
+	day  string
+}
+
+type amounts struct{ paid, refunded, redeemed int64 }
+
+func (a amounts) String() string {
+	return fmt.Sprintf("%d paid, %d refunded and %d redeemed", a.paid, a.refunded, a.redeemed)
+}
+
+// totals is rows of daily sales, or what to add to them.
+type totals map[shopDay]amounts
+
+func storedTotals(ctx context.Context, from store.Querier, conditions ...predicate.DailySale) (totals, error) {
+	rows, err := from.Ent().DailySale.Query().Where(conditions...).All(ctx)
+	if err != nil {
+		return nil, fmt.Errorf("reading daily sales: %w", err)
+	}
+	return lo.Associate(rows, func(row *ent.DailySale) (shopDay, amounts) {
+		return shopDay{row.ShopID, row.Day}, amounts{row.Paid, row.Refunded, row.Redeemed}
+	}), nil
+}
+
+func (t totals) add(key shopDay, more amounts) {
+	sums := t[key]
+	t[key] = amounts{sums.paid + more.paid, sums.refunded + more.refunded, sums.redeemed + more.redeemed}
+}
+
+// book adds the money that an order has moved since it was last booked, and marks the row as booked.
+func (t totals) book(row *ent.Order, shopID int64, zone *time.Location) {
+	t.addOrder(row, shopID, zone, Status(row.BookedStatus), statusOf(row))
+	row.BookedStatus = row.Status
+}
+
+// addOrder adds the money that an order moved between two statuses. Release 1 stored no time for a refund, and an
+// import may have none at all. Such money counts on the day of the payment, or else of the order.
+func (t totals) addOrder(row *ent.Order, shopID int64, zone *time.Location, from, to Status) {
+	on := func(at time.Time) shopDay { return shopDay{shopID, at.In(zone).Format(time.DateOnly)} }
+	price, paidAt := int64(row.Price), lo.FromPtrOr(row.PaidAt, time.UnixMicro(row.CreatedAt))
+	if to.wasPaid() && !from.wasPaid() {
+		t.add(on(paidAt), amounts{paid: price})
+	}
+	switch to {
+	case Redeemed:
+		t.add(on(lo.FromPtrOr(row.RedeemedAt, paidAt)), amounts{redeemed: price})
+	case Refunded:
+		refund, recorded := recordedSteps(row)[Refunded]
+		t.add(on(lo.Ternary(recorded, time.UnixMicro(refund.At), paidAt)), amounts{refunded: price})
+	}
+}
+
+// moved returns the days with any money, in the order in which their rows are locked.
+func (t totals) moved() []shopDay {
+	keys := lo.Keys(lo.OmitByValues(t, []amounts{{}}))
+	slices.SortFunc(keys, func(a, b shopDay) int { return cmp.Or(cmp.Compare(a.shop, b.shop), cmp.Compare(a.day, b.day)) })
+	return keys
+}
+
+func (t totals) addToDailySales(ctx context.Context, tx *store.Tx) error {
+	for _, key := range t.moved() {
+		more := t[key]
+		err := tx.Ent().DailySale.Create().SetShopID(key.shop).SetDay(key.day).
+			SetPaid(more.paid).SetRefunded(more.refunded).SetRedeemed(more.redeemed).
+			OnConflictColumns(entdailysale.FieldShopID, entdailysale.FieldDay).
+			AddPaid(more.paid).AddRefunded(more.refunded).AddRedeemed(more.redeemed).Exec(ctx)
+		if err != nil {
+			return fmt.Errorf("adding to the sales of shop %d on %s: %w", key.shop, key.day, err)
+		}
+	}
+	return nil
+}

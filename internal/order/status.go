@@ -1,0 +1,67 @@
+package order
+
+import (
+	entsql "entgo.io/ent/dialect/sql"
+
+	"github.com/tandian/tandian/ent"
+	"github.com/tandian/tandian/ent/predicate"
+)
+
+// Status is the API's OrderStatus.
+type Status string
+
+// Pending alone is never stored.
+const (
+	Pending   Status = "PENDING"
+	Failed    Status = "FAILED"
+	Unpaid    Status = "UNPAID"
+	Paid      Status = "PAID"
+	Redeemed  Status = "REDEEMED"
+	Cancelled Status = "CANCELLED"
+	Expired   Status = "EXPIRED"
+	RefundDue Status = "REFUND_DUE"
+	Refunded  Status = "REFUNDED"
+)
+
+// placedStatuses are those of tickets that became orders.
+var placedStatuses = []Status{Unpaid, Paid, Redeemed, Cancelled, Expired, RefundDue, Refunded}
+
+// transition is something that happens to an order: from each status that allows it, to the next. These are all of
+// them, and docs/orders.md draws them. No order has the same status twice.
+type transition struct {
+	// done completes "cannot be …".
+	done string
+	next map[Status]Status
+}
+
+var (
+	paying     = transition{"paid", map[Status]Status{Unpaid: Paid, Cancelled: RefundDue, Expired: RefundDue}}
+	cancelling = transition{"cancelled", map[Status]Status{Unpaid: Cancelled}}
+	expiring   = transition{"expired", map[Status]Status{Unpaid: Expired}}
+	redeeming  = transition{"redeemed", map[Status]Status{Paid: Redeemed}}
+	returning  = transition{"given back", map[Status]Status{Paid: RefundDue}}
+	refunding  = transition{"refunded", map[Status]Status{Paid: Refunded, RefundDue: Refunded}}
+)
+
+// These are the conditions of partial indexes, which a database uses only if a query spells them out, with no
+// parameters.
+const (
+	holdsStock = `flash AND status IN ('UNPAID', 'PAID', 'REDEEMED')`
+	isUnpaid   = `status = 'UNPAID'`
+	isUnbooked = `status IN ('PAID', 'REDEEMED', 'REFUND_DUE', 'REFUNDED') AND status <> booked_status`
+)
+
+func where(condition string) predicate.Order {
+	return func(s *entsql.Selector) { s.Where(entsql.ExprP(condition)) }
+}
+
+// IsLive reports whether an order in this status holds its stock.
+func (s Status) IsLive() bool { return s == Unpaid || s.IsSold() }
+
+// IsSold reports whether an order in this status counts as a sale of its shop.
+func (s Status) IsSold() bool { return s == Paid || s == Redeemed }
+
+// wasPaid reports whether money has come in for an order in this status.
+func (s Status) wasPaid() bool { return s.IsSold() || s == RefundDue || s == Refunded }
+
+func statusOf(row *ent.Order) Status { return Status(row.Status) }

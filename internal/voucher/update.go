@@ -1,0 +1,106 @@
+package voucher
+
+import (
+	"cmp"
+	"context"
+	"time"
+
+	"github.com/tandian/tandian/ent"
+	"github.com/tandian/tandian/internal/platform/actor"
+	"github.com/tandian/tandian/internal/platform/input"
+	"github.com/tandian/tandian/internal/platform/outbox"
+	"github.com/tandian/tandian/internal/staff"
+)
+
+// Change is an update of a voucher. Its price never changes, since orders were placed at it.
+type Change struct {
+	Title, Subtitle, Rules input.Change[string]
+	OnSale                 input.Change[bool]
+	ValidUntil             input.Change[time.Time]
+}
+
+func (c Change) check(before *ent.Voucher) error {
+	return cmp.Or(
+		input.ChangedText("input.title", c.Title, maxTitle),
+		input.OptionalText("input.subtitle", c.Subtitle.Value, maxTitle),
+		input.OptionalMultiline("input.rules", c.Rules.Value, maxRules),
+		c.OnSale.Required("input.onSale"),
+		checkLater(c.ValidUntil.Value, before.ValidUntil))
+}
+
+// checkLater keeps a shop from shortening what buyers have paid for. A nil time is never.
+func checkLater(wanted, current *time.Time) error {
+	switch {
+	case wanted == nil:
+		return nil
+	case current == nil:
+		return input.Refuse("input.validUntil", "only moves later, and this voucher never runs out")
+	case wanted.Before(*current):
+		return input.Refuse("input.validUntil", "only moves later; it is %s", current.UTC().Format(time.RFC3339Nano))
+	}
+	return nil
+}
+
+func (c Change) writeTo(row *ent.VoucherMutation) {
+	if c.Title.Value != nil {
+		row.SetTitle(*c.Title.Value)
+	}
+	if c.OnSale.Value != nil {
+		row.SetWithdrawn(!*c.OnSale.Value)
+	}
+	c.Subtitle.Apply(row.SetSubtitle, row.ClearSubtitle)
+	c.Rules.Apply(row.SetRules, row.ClearRules)
+	c.ValidUntil.Apply(func(t time.Time) { row.SetValidUntil(stored(t)) }, row.ClearValidUntil)
+	if c.ValidUntil.Set {
+		row.SetRefundsRaised(false)
+	}
+}
+
+// Update changes a voucher.
+func (s *Service) Update(ctx context.Context, by actor.Actor, id int64, change Change) (*ent.Voucher, error) {
+	return s.edit(ctx, by, id, func(before *ent.Voucher, update *ent.VoucherUpdateOne) error {
+		change.writeTo(update.Mutation())
+		return change.check(before)
+	})
+}
+
+// Restock adds stock to a flash sale.
+func (s *Service) Restock(ctx context.Context, by actor.Actor, id int64, amount int) (*ent.Voucher, error) {
+	return s.edit(ctx, by, id, func(before *ent.Voucher, update *ent.VoucherUpdateOne) error {
+		if !IsFlash(before) {
+			return input.Refuse("id", "is an ordinary voucher, which has no stock")
+		}
+		if room := maxIssued - before.Issued; amount < 1 || amount > room {
+			return input.Refuse("amount", "must be from 1 to %d", room)
+		}
+		update.AddIssued(amount).AddStock(amount)
+		return nil
+	})
+}
+
+// edit lets a manager change a voucher under its lock, so every order is placed wholly before or after the change.
+func (s *Service) edit(ctx context.Context, by actor.Actor, id int64,
+	describe func(before *ent.Voucher, update *ent.VoucherUpdateOne) error,
+) (*ent.Voucher, error) {
+	if err := s.RequireStaff(ctx, by, staff.Manager, id); err != nil {
+		return nil, err
+	}
+	var locked *Locked
+	err := s.writer.Tx(ctx, func(ctx context.Context, tx *outbox.Tx) (err error) {
+		if locked, err = LockOne(ctx, tx, id); err != nil {
+			return err
+		}
+		update := tx.Ent().Voucher.UpdateOneID(id)
+		if err := describe(locked.Voucher, update); err != nil {
+			return err
+		}
+		if err := s.save(ctx, tx, locked, update); err != nil {
+			return err
+		}
+		return s.TermsChanged.Record(ctx, tx, Event{id})
+	})
+	if err != nil {
+		return nil, err
+	}
+	return locked.Voucher, nil
+}
