@@ -50,7 +50,9 @@ models:
   ShopType:
     model: github.com/tandian/tandian/ent.ShopType
     fields: { id: { resolver: true } }
-  User: { fields: { id: { resolver: true } } }
+  User: { fields: { id: { resolver: true }, suspendedUntil: { resolver: true } } }
+  Report: { fields: { id: { resolver: true } } }
+  AdminAct: { fields: { subjectId: { resolver: true } } }
   Shop: { fields: { id: { resolver: true }, location: { fieldName: LocationIn } } }
   Blog: { fields: { id: { resolver: true } } }
   Comment: { fields: { id: { resolver: true } } }

@@ -20,7 +20,7 @@ func (r *commentResolver) ID(ctx context.Context, obj *model.Comment) (string, e
 }
 
 func (r *commentResolver) Blog(ctx context.Context, obj *model.Comment) (*model.Blog, error) {
-	return related(ctx, obj, r.blogs, func(c *model.Comment) int64 { return c.BlogID })
+	return related(ctx, obj, r.namedBlogs, func(c *model.Comment) int64 { return c.BlogID })
 }
 
 func (r *commentResolver) Author(ctx context.Context, obj *model.Comment) (*model.User, error) {

@@ -36,6 +36,10 @@ func (r *Resolver) blogs(ctx context.Context, ids []int64) ([]*model.Blog, error
 	return load(ctx, r.app.Blogs.Read, model.Blogs, ids)
 }
 
+func (r *Resolver) namedBlogs(ctx context.Context, ids []int64) ([]*model.Blog, error) {
+	return load(ctx, r.app.Blogs.Named, model.Blogs, ids)
+}
+
 func (r *Resolver) comments(ctx context.Context, ids []int64) ([]*model.Comment, error) {
 	return load(ctx, r.app.Blogs.ReadComments, model.Comments, ids)
 }

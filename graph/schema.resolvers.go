@@ -10,6 +10,7 @@ import (
 
 	"github.com/tandian/tandian/graph/generated"
 	"github.com/tandian/tandian/graph/model"
+	"github.com/tandian/tandian/internal/moderation"
 	"github.com/tandian/tandian/internal/platform/actor"
 	"github.com/tandian/tandian/internal/platform/ident"
 )
@@ -30,6 +31,8 @@ func (r *queryResolver) Node(ctx context.Context, id string) (model.Node, error)
 		return r.Blog(ctx, id)
 	case ident.Comment:
 		return one(ctx, r.comments, r.app.IDs.Decode(ident.Comment, id))
+	case moderation.ReportID:
+		return one(ctx, r.reports, r.app.IDs.Decode(moderation.ReportID, id))
 	case ident.Voucher:
 		return r.Voucher(ctx, id)
 	case ident.Order:

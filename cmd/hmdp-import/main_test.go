@@ -216,3 +216,20 @@ func TestARunningServerSeesASecondDump(t *testing.T) {
 	assert.Len(t, reader.Feed(5), 4)
 	assert.Len(t, reader.Get(nearby).Get("edges").Array(), 2)
 }
+
+func TestImportingAgainDoesNotBringBackADeletedAccount(t *testing.T) {
+	t.Parallel()
+	path, site := testkit.SharedFile(t, "data/hmdp.sql"), testkit.Start(t)
+	load(t, site, path)
+	site.User(2).Leave()
+	site.AwaitEvents()
+	blogs := site.Number(`SELECT count(*) FROM blogs`)
+	require.Less(t, blogs, 4)
+
+	_, notes := load(t, site, path)
+	assert.Contains(t, notes, "has deleted the account")
+	assert.Zero(t, site.Number(`SELECT count(*) FROM users WHERE phone = $1`, testkit.Phone(2)))
+	site.User(2) // the phone signs up afresh
+	load(t, site, path)
+	assert.Equal(t, blogs, site.Number(`SELECT count(*) FROM blogs`))
+}

@@ -43,6 +43,12 @@ var ArgumentDecoders = map[string]func(context.Context, map[string]any) (map[str
 	"Mutation.unlikeBlog":          stock.field_Mutation_unlikeBlog_args,
 	"Mutation.toggleBlogLike":      stock.field_Mutation_toggleBlogLike_args,
 	"Mutation.uploadImage":         stock.field_Mutation_uploadImage_args,
+	"Mutation.blockUser":           stock.field_Mutation_blockUser_args,
+	"Mutation.unblockUser":         stock.field_Mutation_unblockUser_args,
+	"Mutation.report":              stock.field_Mutation_report_args,
+	"Mutation.resolveReport":       stock.field_Mutation_resolveReport_args,
+	"Mutation.suspendUser":         stock.field_Mutation_suspendUser_args,
+	"Mutation.deleteAccount":       stock.field_Mutation_deleteAccount_args,
 	"Mutation.buyVoucher":          stock.field_Mutation_buyVoucher_args,
 	"Mutation.seckillVoucher":      stock.field_Mutation_seckillVoucher_args,
 	"Mutation.cancelOrder":         stock.field_Mutation_cancelOrder_args,
@@ -69,6 +75,9 @@ var ArgumentDecoders = map[string]func(context.Context, map[string]any) (map[str
 	"Query.orders":                 stock.field_Query_orders_args,
 	"Query.orderByCode":            stock.field_Query_orderByCode_args,
 	"Query.feed":                   stock.field_Query_feed_args,
+	"Query.reports":                stock.field_Query_reports_args,
+	"Query.adminActs":              stock.field_Query_adminActs_args,
+	"Query.latestBlogs":            stock.field_Query_latestBlogs_args,
 	"Query.order":                  stock.field_Query_order_args,
 	"Query.shops":                  stock.field_Query_shops_args,
 	"Query.shop":                   stock.field_Query_shop_args,
@@ -90,11 +99,15 @@ var ArgumentDecoders = map[string]func(context.Context, map[string]any) (map[str
 	"User.following":               stock.field_User_following_args,
 	"User.commonFollows":           stock.field_User_commonFollows_args,
 	"Viewer.orders":                stock.field_Viewer_orders_args,
+	"Viewer.blockedUsers":          stock.field_Viewer_blockedUsers_args,
+	"Viewer.comments":              stock.field_Viewer_comments_args,
 	"Viewer.savedShops":            stock.field_Viewer_savedShops_args,
 }
 
 // ResolvedFields are those that take a context, and so may reach a store.
 var ResolvedFields = []string{
+	"AdminAct.admin",
+	"AdminAct.subjectId",
 	"Blog.id",
 	"Blog.author",
 	"Blog.shop",
@@ -124,6 +137,12 @@ var ResolvedFields = []string{
 	"Mutation.unlikeBlog",
 	"Mutation.toggleBlogLike",
 	"Mutation.uploadImage",
+	"Mutation.blockUser",
+	"Mutation.unblockUser",
+	"Mutation.report",
+	"Mutation.resolveReport",
+	"Mutation.suspendUser",
+	"Mutation.deleteAccount",
 	"Mutation.buyVoucher",
 	"Mutation.seckillVoucher",
 	"Mutation.cancelOrder",
@@ -159,6 +178,9 @@ var ResolvedFields = []string{
 	"Query.orders",
 	"Query.orderByCode",
 	"Query.feed",
+	"Query.reports",
+	"Query.adminActs",
+	"Query.latestBlogs",
 	"Query.order",
 	"Query.shops",
 	"Query.shop",
@@ -167,6 +189,10 @@ var ResolvedFields = []string{
 	"Query.uniqueVisitors",
 	"Query.voucher",
 	"Query.vouchers",
+	"Report.id",
+	"Report.subject",
+	"Report.notes",
+	"Report.resolvedBy",
 	"Shop.id",
 	"Shop.type",
 	"Shop.isOpen",
@@ -191,11 +217,16 @@ var ResolvedFields = []string{
 	"User.followers",
 	"User.following",
 	"User.commonFollows",
+	"User.isBlocked",
+	"User.suspendedUntil",
 	"Viewer.id",
 	"Viewer.user",
 	"Viewer.checkedInToday",
 	"Viewer.checkInStreak",
 	"Viewer.orders",
+	"Viewer.suspendedUntil",
+	"Viewer.blockedUsers",
+	"Viewer.comments",
 	"Viewer.savedShops",
 	"Viewer.staffRoles",
 	"Voucher.id",
@@ -204,6 +235,7 @@ var ResolvedFields = []string{
 }
 
 type writers struct {
+	resolveAdminAct       AdminActResolver
 	resolveBlog           BlogResolver
 	resolveBlogConnection BlogConnectionResolver
 	resolveComment        CommentResolver
@@ -212,6 +244,7 @@ type writers struct {
 	resolveOrder          OrderResolver
 	resolveOrderStep      OrderStepResolver
 	resolveQuery          QueryResolver
+	resolveReport         ReportResolver
 	resolveShop           ShopResolver
 	resolveShopType       ShopTypeResolver
 	resolveStaffMember    StaffMemberResolver
@@ -224,6 +257,7 @@ type writers struct {
 // NewExecutor returns an executor that calls the resolvers from the writers in this file.
 func NewExecutor(config Config) *execute.Executor {
 	return &execute.Executor{Stock: NewExecutableSchema(config), Roots: &writers{
+		resolveAdminAct:       config.Resolvers.AdminAct(),
 		resolveBlog:           config.Resolvers.Blog(),
 		resolveBlogConnection: config.Resolvers.BlogConnection(),
 		resolveComment:        config.Resolvers.Comment(),
@@ -232,6 +266,7 @@ func NewExecutor(config Config) *execute.Executor {
 		resolveOrder:          config.Resolvers.Order(),
 		resolveOrderStep:      config.Resolvers.OrderStep(),
 		resolveQuery:          config.Resolvers.Query(),
+		resolveReport:         config.Resolvers.Report(),
 		resolveShop:           config.Resolvers.Shop(),
 		resolveShopType:       config.Resolvers.ShopType(),
 		resolveStaffMember:    config.Resolvers.StaffMember(),
@@ -251,6 +286,89 @@ func (r *writers) writeAddCommentPayload(w *execute.Writer, obj *model.AddCommen
 		case "commentEdge":
 			v := obj.CommentEdge
 			return r.writeCommentEdge(w, v)
+		case "userErrors":
+			v := obj.UserErrors
+			return execute.List(w, v, func(v *fault.Refusal) execute.Result { return r.writeUserError(w, v) })
+		}
+		panic("unknown field")
+	})
+}
+
+func (r *writers) writeAdminAct(w *execute.Writer, obj *model.AdminAct) execute.Result {
+	if obj == nil {
+		return execute.Null
+	}
+	return w.Object("AdminAct", func(ctx context.Context, fc *graphql.FieldContext) execute.Result {
+		switch fc.Field.Name {
+		case "admin":
+			v, err := r.resolveAdminAct.Admin(ctx, obj)
+			if err != nil {
+				return w.Fail(err)
+			}
+			return r.writeUser(w, v)
+		case "action":
+			v := obj.Action()
+			return w.Marshal(stock.marshalNAdminAction2githubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐAdminAction(w.Context(), nil, v))
+		case "subjectId":
+			v, err := r.resolveAdminAct.SubjectID(ctx, obj)
+			if err != nil {
+				return w.Fail(err)
+			}
+			return w.String(v)
+		case "at":
+			v := obj.At
+			return w.Time(v)
+		case "until":
+			v := obj.Until
+			return execute.Optional(v, w.Time)
+		}
+		panic("unknown field")
+	})
+}
+
+func (r *writers) writeAdminActConnection(w *execute.Writer, obj *model.AdminActConnection) execute.Result {
+	if obj == nil {
+		return execute.Null
+	}
+	return w.Object("AdminActConnection", func(ctx context.Context, fc *graphql.FieldContext) execute.Result {
+		switch fc.Field.Name {
+		case "edges":
+			v := obj.Edges
+			return execute.List(w, v, func(v *model.AdminActEdge) execute.Result { return r.writeAdminActEdge(w, v) })
+		case "pageInfo":
+			v := obj.PageInfo
+			return r.writePageInfo(w, v)
+		}
+		panic("unknown field")
+	})
+}
+
+func (r *writers) writeAdminActEdge(w *execute.Writer, obj *model.AdminActEdge) execute.Result {
+	if obj == nil {
+		return execute.Null
+	}
+	return w.Object("AdminActEdge", func(ctx context.Context, fc *graphql.FieldContext) execute.Result {
+		switch fc.Field.Name {
+		case "cursor":
+			v := obj.Cursor
+			return w.String(v)
+		case "node":
+			v := obj.Node
+			return r.writeAdminAct(w, v)
+		}
+		panic("unknown field")
+	})
+}
+
+func (r *writers) writeBlockUserPayload(w *execute.Writer, obj *model.BlockUserPayload) execute.Result {
+	if obj == nil {
+		return execute.Null
+	}
+	return w.Object("BlockUserPayload", func(ctx context.Context, fc *graphql.FieldContext) execute.Result {
+		switch fc.Field.Name {
+		case "user":
+			v := obj.User
+			return r.writeUser(w, v)
 		case "userErrors":
 			v := obj.UserErrors
 			return execute.List(w, v, func(v *fault.Refusal) execute.Result { return r.writeUserError(w, v) })
@@ -605,6 +723,20 @@ func (r *writers) writeDailyVisitors(w *execute.Writer, obj *visit.Day) execute.
 		case "count":
 			v := obj.Count
 			return w.Int(v)
+		}
+		panic("unknown field")
+	})
+}
+
+func (r *writers) writeDeleteAccountPayload(w *execute.Writer, obj *model.DeleteAccountPayload) execute.Result {
+	if obj == nil {
+		return execute.Null
+	}
+	return w.Object("DeleteAccountPayload", func(ctx context.Context, fc *graphql.FieldContext) execute.Result {
+		switch fc.Field.Name {
+		case "userErrors":
+			v := obj.UserErrors
+			return execute.List(w, v, func(v *fault.Refusal) execute.Result { return r.writeUserError(w, v) })
 		}
 		panic("unknown field")
 	})
@@ -1023,6 +1155,48 @@ func (r *writers) Mutation(ctx context.Context, w *execute.Writer, fc *graphql.F
 		}
 		w.NewScope()
 		return r.writeUploadImagePayload(w, v)
+	case "blockUser":
+		v, err := r.resolveMutation.BlockUser(ctx, fc.Args["id"].(string))
+		if err != nil {
+			return w.Fail(err)
+		}
+		w.NewScope()
+		return r.writeBlockUserPayload(w, v)
+	case "unblockUser":
+		v, err := r.resolveMutation.UnblockUser(ctx, fc.Args["id"].(string))
+		if err != nil {
+			return w.Fail(err)
+		}
+		w.NewScope()
+		return r.writeUnblockUserPayload(w, v)
+	case "report":
+		v, err := r.resolveMutation.Report(ctx, fc.Args["id"].(string), fc.Args["reason"].(model.ReportReason), fc.Args["note"].(*string))
+		if err != nil {
+			return w.Fail(err)
+		}
+		w.NewScope()
+		return r.writeReportPayload(w, v)
+	case "resolveReport":
+		v, err := r.resolveMutation.ResolveReport(ctx, fc.Args["id"].(string), fc.Args["uphold"].(bool))
+		if err != nil {
+			return w.Fail(err)
+		}
+		w.NewScope()
+		return r.writeResolveReportPayload(w, v)
+	case "suspendUser":
+		v, err := r.resolveMutation.SuspendUser(ctx, fc.Args["id"].(string), fc.Args["until"].(*time.Time))
+		if err != nil {
+			return w.Fail(err)
+		}
+		w.NewScope()
+		return r.writeSuspendUserPayload(w, v)
+	case "deleteAccount":
+		v, err := r.resolveMutation.DeleteAccount(ctx, fc.Args["code"].(string))
+		if err != nil {
+			return w.Fail(err)
+		}
+		w.NewScope()
+		return r.writeDeleteAccountPayload(w, v)
 	case "buyVoucher":
 		v, err := r.resolveMutation.BuyVoucher(ctx, fc.Args["id"].(string), fc.Args["idempotencyKey"].(*string))
 		if err != nil {
@@ -1378,6 +1552,24 @@ func (r *writers) Query(ctx context.Context, w *execute.Writer, fc *graphql.Fiel
 			return w.Fail(err)
 		}
 		return r.writeFeedConnection(w, v)
+	case "reports":
+		v, err := r.resolveQuery.Reports(ctx, fc.Args["status"].(*model.ReportStatus), fc.Args["first"].(*int), fc.Args["after"].(*string))
+		if err != nil {
+			return w.Fail(err)
+		}
+		return r.writeReportConnection(w, v)
+	case "adminActs":
+		v, err := r.resolveQuery.AdminActs(ctx, fc.Args["first"].(*int), fc.Args["after"].(*string))
+		if err != nil {
+			return w.Fail(err)
+		}
+		return r.writeAdminActConnection(w, v)
+	case "latestBlogs":
+		v, err := r.resolveQuery.LatestBlogs(ctx, fc.Args["first"].(*int), fc.Args["after"].(*string))
+		if err != nil {
+			return w.Fail(err)
+		}
+		return r.writeHotBlogConnection(w, v)
 	case "order":
 		v, err := r.resolveQuery.Order(ctx, fc.Args["id"].(string))
 		if err != nil {
@@ -1478,6 +1670,106 @@ func (r *writers) writeRefundOrderPayload(w *execute.Writer, obj *model.RefundOr
 	})
 }
 
+func (r *writers) writeReport(w *execute.Writer, obj *model.Report) execute.Result {
+	if obj == nil {
+		return execute.Null
+	}
+	return w.Object("Report", func(ctx context.Context, fc *graphql.FieldContext) execute.Result {
+		switch fc.Field.Name {
+		case "id":
+			v, err := r.resolveReport.ID(ctx, obj)
+			if err != nil {
+				return w.Fail(err)
+			}
+			return w.String(v)
+		case "subject":
+			v, err := r.resolveReport.Subject(ctx, obj)
+			if err != nil {
+				return w.Fail(err)
+			}
+			return r.writeNode(w, v)
+		case "excerpt":
+			v := obj.Excerpt
+			return w.String(v)
+		case "reasons":
+			v := obj.Reasons()
+			return execute.List(w, v, func(v model.ReportReason) execute.Result {
+				return w.Marshal(stock.marshalNReportReason2githubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐReportReason(w.Context(), nil, v))
+			})
+		case "notes":
+			v, err := r.resolveReport.Notes(ctx, obj)
+			if err != nil {
+				return w.Fail(err)
+			}
+			return execute.List(w, v, func(v string) execute.Result { return w.String(v) })
+		case "reporterCount":
+			v := obj.ReporterCount
+			return w.Int(v)
+		case "status":
+			v := obj.Status()
+			return w.Marshal(stock.marshalNReportStatus2githubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐReportStatus(w.Context(), nil, v))
+		case "createdAt":
+			v := obj.CreatedAt()
+			return w.Time(v)
+		case "resolvedBy":
+			v, err := r.resolveReport.ResolvedBy(ctx, obj)
+			if err != nil {
+				return w.Fail(err)
+			}
+			return r.writeUser(w, v)
+		}
+		panic("unknown field")
+	})
+}
+
+func (r *writers) writeReportConnection(w *execute.Writer, obj *model.ReportConnection) execute.Result {
+	if obj == nil {
+		return execute.Null
+	}
+	return w.Object("ReportConnection", func(ctx context.Context, fc *graphql.FieldContext) execute.Result {
+		switch fc.Field.Name {
+		case "edges":
+			v := obj.Edges
+			return execute.List(w, v, func(v *model.ReportEdge) execute.Result { return r.writeReportEdge(w, v) })
+		case "pageInfo":
+			v := obj.PageInfo
+			return r.writePageInfo(w, v)
+		}
+		panic("unknown field")
+	})
+}
+
+func (r *writers) writeReportEdge(w *execute.Writer, obj *model.ReportEdge) execute.Result {
+	if obj == nil {
+		return execute.Null
+	}
+	return w.Object("ReportEdge", func(ctx context.Context, fc *graphql.FieldContext) execute.Result {
+		switch fc.Field.Name {
+		case "cursor":
+			v := obj.Cursor
+			return w.String(v)
+		case "node":
+			v := obj.Node
+			return r.writeReport(w, v)
+		}
+		panic("unknown field")
+	})
+}
+
+func (r *writers) writeReportPayload(w *execute.Writer, obj *model.ReportPayload) execute.Result {
+	if obj == nil {
+		return execute.Null
+	}
+	return w.Object("ReportPayload", func(ctx context.Context, fc *graphql.FieldContext) execute.Result {
+		switch fc.Field.Name {
+		case "userErrors":
+			v := obj.UserErrors
+			return execute.List(w, v, func(v *fault.Refusal) execute.Result { return r.writeUserError(w, v) })
+		}
+		panic("unknown field")
+	})
+}
+
 func (r *writers) writeRequestRefundPayload(w *execute.Writer, obj *model.RequestRefundPayload) execute.Result {
 	if obj == nil {
 		return execute.Null
@@ -1487,6 +1779,23 @@ func (r *writers) writeRequestRefundPayload(w *execute.Writer, obj *model.Reques
 		case "order":
 			v := obj.Order
 			return r.writeOrder(w, v)
+		case "userErrors":
+			v := obj.UserErrors
+			return execute.List(w, v, func(v *fault.Refusal) execute.Result { return r.writeUserError(w, v) })
+		}
+		panic("unknown field")
+	})
+}
+
+func (r *writers) writeResolveReportPayload(w *execute.Writer, obj *model.ResolveReportPayload) execute.Result {
+	if obj == nil {
+		return execute.Null
+	}
+	return w.Object("ResolveReportPayload", func(ctx context.Context, fc *graphql.FieldContext) execute.Result {
+		switch fc.Field.Name {
+		case "report":
+			v := obj.Report
+			return r.writeReport(w, v)
 		case "userErrors":
 			v := obj.UserErrors
 			return execute.List(w, v, func(v *fault.Refusal) execute.Result { return r.writeUserError(w, v) })
@@ -1844,6 +2153,23 @@ func (r *writers) Subscription(ctx context.Context, fc *graphql.FieldContext) (e
 	panic("unknown field")
 }
 
+func (r *writers) writeSuspendUserPayload(w *execute.Writer, obj *model.SuspendUserPayload) execute.Result {
+	if obj == nil {
+		return execute.Null
+	}
+	return w.Object("SuspendUserPayload", func(ctx context.Context, fc *graphql.FieldContext) execute.Result {
+		switch fc.Field.Name {
+		case "user":
+			v := obj.User
+			return r.writeUser(w, v)
+		case "userErrors":
+			v := obj.UserErrors
+			return execute.List(w, v, func(v *fault.Refusal) execute.Result { return r.writeUserError(w, v) })
+		}
+		panic("unknown field")
+	})
+}
+
 func (r *writers) writeToggleBlogLikePayload(w *execute.Writer, obj *model.ToggleBlogLikePayload) execute.Result {
 	if obj == nil {
 		return execute.Null
@@ -1853,6 +2179,23 @@ func (r *writers) writeToggleBlogLikePayload(w *execute.Writer, obj *model.Toggl
 		case "blog":
 			v := obj.Blog
 			return r.writeBlog(w, v)
+		case "userErrors":
+			v := obj.UserErrors
+			return execute.List(w, v, func(v *fault.Refusal) execute.Result { return r.writeUserError(w, v) })
+		}
+		panic("unknown field")
+	})
+}
+
+func (r *writers) writeUnblockUserPayload(w *execute.Writer, obj *model.UnblockUserPayload) execute.Result {
+	if obj == nil {
+		return execute.Null
+	}
+	return w.Object("UnblockUserPayload", func(ctx context.Context, fc *graphql.FieldContext) execute.Result {
+		switch fc.Field.Name {
+		case "user":
+			v := obj.User
+			return r.writeUser(w, v)
 		case "userErrors":
 			v := obj.UserErrors
 			return execute.List(w, v, func(v *fault.Refusal) execute.Result { return r.writeUserError(w, v) })
@@ -2098,6 +2441,21 @@ func (r *writers) writeUser(w *execute.Writer, obj *model.User) execute.Result {
 				return w.Fail(err)
 			}
 			return r.writeUserConnection(w, v)
+		case "isBlocked":
+			v, err := r.resolveUser.IsBlocked(ctx, obj)
+			if err != nil {
+				return w.Fail(err)
+			}
+			return w.Boolean(v)
+		case "isDeleted":
+			v := obj.IsDeleted()
+			return w.Boolean(v)
+		case "suspendedUntil":
+			v, err := r.resolveUser.SuspendedUntil(ctx, obj)
+			if err != nil {
+				return w.Fail(err)
+			}
+			return execute.Optional(v, w.Time)
 		}
 		panic("unknown field")
 	})
@@ -2199,6 +2557,24 @@ func (r *writers) writeViewer(w *execute.Writer, obj *model.Viewer) execute.Resu
 				return w.Fail(err)
 			}
 			return r.writeOrderConnection(w, v)
+		case "suspendedUntil":
+			v, err := r.resolveViewer.SuspendedUntil(ctx, obj)
+			if err != nil {
+				return w.Fail(err)
+			}
+			return execute.Optional(v, w.Time)
+		case "blockedUsers":
+			v, err := r.resolveViewer.BlockedUsers(ctx, obj, fc.Args["first"].(*int), fc.Args["after"].(*string))
+			if err != nil {
+				return w.Fail(err)
+			}
+			return r.writeUserConnection(w, v)
+		case "comments":
+			v, err := r.resolveViewer.Comments(ctx, obj, fc.Args["first"].(*int), fc.Args["after"].(*string))
+			if err != nil {
+				return w.Fail(err)
+			}
+			return r.writeCommentConnection(w, v)
 		case "savedShops":
 			v, err := r.resolveViewer.SavedShops(ctx, obj, fc.Args["first"].(*int), fc.Args["after"].(*string))
 			if err != nil {
@@ -2320,6 +2696,10 @@ func (r *writers) writeNode(w *execute.Writer, obj model.Node) execute.Result {
 		return r.writeShop(w, &obj)
 	case *model.Shop:
 		return r.writeShop(w, obj)
+	case model.Report:
+		return r.writeReport(w, &obj)
+	case *model.Report:
+		return r.writeReport(w, obj)
 	case model.Order:
 		return r.writeOrder(w, &obj)
 	case *model.Order:

@@ -36,6 +36,30 @@ type AddCommentPayload struct {
 	UserErrors []*fault.Refusal `json:"userErrors"`
 }
 
+// A page of acts.
+type AdminActConnection struct {
+	// The items of this page, each with its cursor.
+	Edges []*AdminActEdge `json:"edges"`
+	// Where this page stands in the list.
+	PageInfo *PageInfo `json:"pageInfo"`
+}
+
+// One act in a list.
+type AdminActEdge struct {
+	// Give this as `after` to continue from here.
+	Cursor string `json:"cursor"`
+	// The act.
+	Node *AdminAct `json:"node"`
+}
+
+// The result of blockUser.
+type BlockUserPayload struct {
+	// The user who is now blocked.
+	User *User `json:"user,omitempty"`
+	// Why it was refused; empty on success.
+	UserErrors []*fault.Refusal `json:"userErrors"`
+}
+
 // A blog in a list.
 type BlogEdge struct {
 	// Pass it as `after` to go on from this item.
@@ -176,6 +200,12 @@ type CreateVoucherInput struct {
 type CreateVoucherPayload struct {
 	// The voucher as it is now; null if refused.
 	Voucher *Voucher `json:"voucher,omitempty"`
+	// Why it was refused; empty on success.
+	UserErrors []*fault.Refusal `json:"userErrors"`
+}
+
+// The result of deleteAccount.
+type DeleteAccountPayload struct {
 	// Why it was refused; empty on success.
 	UserErrors []*fault.Refusal `json:"userErrors"`
 }
@@ -394,10 +424,40 @@ type RefundOrderPayload struct {
 	UserErrors []*fault.Refusal `json:"userErrors"`
 }
 
+// A page of reports.
+type ReportConnection struct {
+	// The items of this page, each with its cursor.
+	Edges []*ReportEdge `json:"edges"`
+	// Where this page stands in the list.
+	PageInfo *PageInfo `json:"pageInfo"`
+}
+
+// One report in a list.
+type ReportEdge struct {
+	// Give this as `after` to continue from here.
+	Cursor string `json:"cursor"`
+	// The report.
+	Node *Report `json:"node"`
+}
+
+// The result of report.
+type ReportPayload struct {
+	// Why it was refused; empty on success.
+	UserErrors []*fault.Refusal `json:"userErrors"`
+}
+
 // The answer to requestRefund.
 type RequestRefundPayload struct {
 	// The order as it is now. It also comes with WRONG_STATUS.
 	Order *Order `json:"order,omitempty"`
+	// Why it was refused; empty on success.
+	UserErrors []*fault.Refusal `json:"userErrors"`
+}
+
+// The result of resolveReport.
+type ResolveReportPayload struct {
+	// The resolved report.
+	Report *Report `json:"report,omitempty"`
 	// Why it was refused; empty on success.
 	UserErrors []*fault.Refusal `json:"userErrors"`
 }
@@ -509,10 +569,26 @@ type Site struct {
 	TimeZone string `json:"timeZone"`
 }
 
+// The result of suspendUser.
+type SuspendUserPayload struct {
+	// The user, as they now stand.
+	User *User `json:"user,omitempty"`
+	// Why it was refused; empty on success.
+	UserErrors []*fault.Refusal `json:"userErrors"`
+}
+
 // The answer to toggleBlogLike.
 type ToggleBlogLikePayload struct {
 	// The blog as it is now; null if refused.
 	Blog *Blog `json:"blog,omitempty"`
+	// Why it was refused; empty on success.
+	UserErrors []*fault.Refusal `json:"userErrors"`
+}
+
+// The result of unblockUser.
+type UnblockUserPayload struct {
+	// The user who is no longer blocked.
+	User *User `json:"user,omitempty"`
 	// Why it was refused; empty on success.
 	UserErrors []*fault.Refusal `json:"userErrors"`
 }
@@ -711,6 +787,79 @@ type VoucherFilter struct {
 	FlashOnly graphql.Omittable[*bool] `json:"flashOnly,omitempty"`
 }
 
+// What an admin can do as a moderator.
+type AdminAction string
+
+const (
+	// Deleted someone else's blog.
+	AdminActionBlogDeleted AdminAction = "BLOG_DELETED"
+	// Deleted someone else's comment.
+	AdminActionCommentDeleted AdminAction = "COMMENT_DELETED"
+	// Reset a user's nickname, avatar, bio and city.
+	AdminActionProfileReset AdminAction = "PROFILE_RESET"
+	// Upheld a report.
+	AdminActionReportUpheld AdminAction = "REPORT_UPHELD"
+	// Dismissed a report.
+	AdminActionReportDismissed AdminAction = "REPORT_DISMISSED"
+	// Suspended a user.
+	AdminActionUserSuspended AdminAction = "USER_SUSPENDED"
+	// Lifted a suspension.
+	AdminActionSuspensionLifted AdminAction = "SUSPENSION_LIFTED"
+)
+
+var AllAdminAction = []AdminAction{
+	AdminActionBlogDeleted,
+	AdminActionCommentDeleted,
+	AdminActionProfileReset,
+	AdminActionReportUpheld,
+	AdminActionReportDismissed,
+	AdminActionUserSuspended,
+	AdminActionSuspensionLifted,
+}
+
+func (e AdminAction) IsValid() bool {
+	switch e {
+	case AdminActionBlogDeleted, AdminActionCommentDeleted, AdminActionProfileReset, AdminActionReportUpheld, AdminActionReportDismissed, AdminActionUserSuspended, AdminActionSuspensionLifted:
+		return true
+	}
+	return false
+}
+
+func (e AdminAction) String() string {
+	return string(e)
+}
+
+func (e *AdminAction) UnmarshalGQL(v any) error {
+	str, ok := v.(string)
+	if !ok {
+		return fmt.Errorf("enums must be strings")
+	}
+
+	*e = AdminAction(str)
+	if !e.IsValid() {
+		return fmt.Errorf("%s is not a valid AdminAction", str)
+	}
+	return nil
+}
+
+func (e AdminAction) MarshalGQL(w io.Writer) {
+	_, _ = fmt.Fprint(w, strconv.Quote(e.String()))
+}
+
+func (e *AdminAction) UnmarshalJSON(b []byte) error {
+	s, err := strconv.Unquote(string(b))
+	if err != nil {
+		return err
+	}
+	return e.UnmarshalGQL(s)
+}
+
+func (e AdminAction) MarshalJSON() ([]byte, error) {
+	var buf bytes.Buffer
+	e.MarshalGQL(&buf)
+	return buf.Bytes(), nil
+}
+
 // PENDING is a place in the queue, not yet an order: within a minute it becomes UNPAID or FAILED.
 // An order is live while UNPAID, PAID or REDEEMED. REFUND_DUE is money that is owed: it arrived after
 // the order was cancelled or had expired, the buyer asked for it back, or the voucher ran out unused.
@@ -787,6 +936,134 @@ func (e *OrderStatus) UnmarshalJSON(b []byte) error {
 }
 
 func (e OrderStatus) MarshalJSON() ([]byte, error) {
+	var buf bytes.Buffer
+	e.MarshalGQL(&buf)
+	return buf.Bytes(), nil
+}
+
+// Why something is reported.
+type ReportReason string
+
+const (
+	// Advertising, or the same thing over and over.
+	ReportReasonSpam ReportReason = "SPAM"
+	// Insults, threats or harassment.
+	ReportReasonAbuse ReportReason = "ABUSE"
+	// Against the law.
+	ReportReasonIllegal ReportReason = "ILLEGAL"
+	// Untrue or out of date.
+	ReportReasonWrongInformation ReportReason = "WRONG_INFORMATION"
+	// Something else, which the note explains.
+	ReportReasonOther ReportReason = "OTHER"
+)
+
+var AllReportReason = []ReportReason{
+	ReportReasonSpam,
+	ReportReasonAbuse,
+	ReportReasonIllegal,
+	ReportReasonWrongInformation,
+	ReportReasonOther,
+}
+
+func (e ReportReason) IsValid() bool {
+	switch e {
+	case ReportReasonSpam, ReportReasonAbuse, ReportReasonIllegal, ReportReasonWrongInformation, ReportReasonOther:
+		return true
+	}
+	return false
+}
+
+func (e ReportReason) String() string {
+	return string(e)
+}
+
+func (e *ReportReason) UnmarshalGQL(v any) error {
+	str, ok := v.(string)
+	if !ok {
+		return fmt.Errorf("enums must be strings")
+	}
+
+	*e = ReportReason(str)
+	if !e.IsValid() {
+		return fmt.Errorf("%s is not a valid ReportReason", str)
+	}
+	return nil
+}
+
+func (e ReportReason) MarshalGQL(w io.Writer) {
+	_, _ = fmt.Fprint(w, strconv.Quote(e.String()))
+}
+
+func (e *ReportReason) UnmarshalJSON(b []byte) error {
+	s, err := strconv.Unquote(string(b))
+	if err != nil {
+		return err
+	}
+	return e.UnmarshalGQL(s)
+}
+
+func (e ReportReason) MarshalJSON() ([]byte, error) {
+	var buf bytes.Buffer
+	e.MarshalGQL(&buf)
+	return buf.Bytes(), nil
+}
+
+// Where a report stands.
+type ReportStatus string
+
+const (
+	// It waits for an admin.
+	ReportStatusOpen ReportStatus = "OPEN"
+	// An admin agreed with it.
+	ReportStatusUpheld ReportStatus = "UPHELD"
+	// An admin found nothing wrong.
+	ReportStatusDismissed ReportStatus = "DISMISSED"
+)
+
+var AllReportStatus = []ReportStatus{
+	ReportStatusOpen,
+	ReportStatusUpheld,
+	ReportStatusDismissed,
+}
+
+func (e ReportStatus) IsValid() bool {
+	switch e {
+	case ReportStatusOpen, ReportStatusUpheld, ReportStatusDismissed:
+		return true
+	}
+	return false
+}
+
+func (e ReportStatus) String() string {
+	return string(e)
+}
+
+func (e *ReportStatus) UnmarshalGQL(v any) error {
+	str, ok := v.(string)
+	if !ok {
+		return fmt.Errorf("enums must be strings")
+	}
+
+	*e = ReportStatus(str)
+	if !e.IsValid() {
+		return fmt.Errorf("%s is not a valid ReportStatus", str)
+	}
+	return nil
+}
+
+func (e ReportStatus) MarshalGQL(w io.Writer) {
+	_, _ = fmt.Fprint(w, strconv.Quote(e.String()))
+}
+
+func (e *ReportStatus) UnmarshalJSON(b []byte) error {
+	s, err := strconv.Unquote(string(b))
+	if err != nil {
+		return err
+	}
+	return e.UnmarshalGQL(s)
+}
+
+func (e ReportStatus) MarshalJSON() ([]byte, error) {
 	var buf bytes.Buffer
 	e.MarshalGQL(&buf)
 	return buf.Bytes(), nil

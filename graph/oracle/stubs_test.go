@@ -11,10 +11,15 @@ import (
 	"github.com/tandian/tandian/graph/generated"
 	"github.com/tandian/tandian/graph/model"
 	"github.com/tandian/tandian/internal/blog"
+	"github.com/tandian/tandian/internal/order"
 	"github.com/tandian/tandian/internal/visit"
 )
 
 type Stubs struct {
+	AdminActResolver struct {
+		Admin     func(ctx context.Context, obj *model.AdminAct) (*model.User, error)
+		SubjectID func(ctx context.Context, obj *model.AdminAct) (string, error)
+	}
 	BlogResolver struct {
 		ID        func(ctx context.Context, obj *model.Blog) (string, error)
 		Author    func(ctx context.Context, obj *model.Blog) (*model.User, error)
@@ -53,11 +58,18 @@ type Stubs struct {
 		UnlikeBlog          func(ctx context.Context, id string) (*model.UnlikeBlogPayload, error)
 		ToggleBlogLike      func(ctx context.Context, id string) (*model.ToggleBlogLikePayload, error)
 		UploadImage         func(ctx context.Context, file graphql.Upload) (*model.UploadImagePayload, error)
+		BlockUser           func(ctx context.Context, id string) (*model.BlockUserPayload, error)
+		UnblockUser         func(ctx context.Context, id string) (*model.UnblockUserPayload, error)
+		Report              func(ctx context.Context, id string, reason model.ReportReason, note *string) (*model.ReportPayload, error)
+		ResolveReport       func(ctx context.Context, id string, uphold bool) (*model.ResolveReportPayload, error)
+		SuspendUser         func(ctx context.Context, id string, until *time.Time) (*model.SuspendUserPayload, error)
+		DeleteAccount       func(ctx context.Context, code string) (*model.DeleteAccountPayload, error)
 		BuyVoucher          func(ctx context.Context, id string, idempotencyKey *string) (*model.BuyVoucherPayload, error)
 		SeckillVoucher      func(ctx context.Context, id string) (*model.SeckillVoucherPayload, error)
 		CancelOrder         func(ctx context.Context, id string) (*model.CancelOrderPayload, error)
 		ConfirmOrderPayment func(ctx context.Context, id string, reference string) (*model.ConfirmOrderPaymentPayload, error)
 		RedeemOrder         func(ctx context.Context, id string) (*model.RedeemOrderPayload, error)
+		RequestRefund       func(ctx context.Context, id string) (*model.RequestRefundPayload, error)
 		RefundOrder         func(ctx context.Context, id string) (*model.RefundOrderPayload, error)
 		CreateShopType      func(ctx context.Context, input model.CreateShopTypeInput) (*model.CreateShopTypePayload, error)
 		UpdateShopType      func(ctx context.Context, id string, input model.UpdateShopTypeInput) (*model.UpdateShopTypePayload, error)
@@ -66,14 +78,22 @@ type Stubs struct {
 		UpdateShop          func(ctx context.Context, id string, input model.UpdateShopInput) (*model.UpdateShopPayload, error)
 		SaveShop            func(ctx context.Context, id string) (*model.SaveShopPayload, error)
 		UnsaveShop          func(ctx context.Context, id string) (*model.UnsaveShopPayload, error)
+		SetShopStaff        func(ctx context.Context, shopID string, phone string, role *model.StaffRole) (*model.SetShopStaffPayload, error)
 		RecordVisit         func(ctx context.Context, visitorID *string) (*model.RecordVisitPayload, error)
 		CreateVoucher       func(ctx context.Context, input model.CreateVoucherInput) (*model.CreateVoucherPayload, error)
+		UpdateVoucher       func(ctx context.Context, id string, input model.UpdateVoucherInput) (*model.UpdateVoucherPayload, error)
 		RestockVoucher      func(ctx context.Context, id string, amount int) (*model.RestockVoucherPayload, error)
 	}
 	OrderResolver struct {
-		ID      func(ctx context.Context, obj *model.Order) (string, error)
-		Voucher func(ctx context.Context, obj *model.Order) (*model.Voucher, error)
-		Buyer   func(ctx context.Context, obj *model.Order) (*model.User, error)
+		ID               func(ctx context.Context, obj *model.Order) (string, error)
+		Voucher          func(ctx context.Context, obj *model.Order) (*model.Voucher, error)
+		Buyer            func(ctx context.Context, obj *model.Order) (*model.User, error)
+		RedeemCode       func(ctx context.Context, obj *model.Order) (*string, error)
+		PaymentReference func(ctx context.Context, obj *model.Order) (*string, error)
+		Steps            func(ctx context.Context, obj *model.Order) ([]*model.OrderStep, error)
+	}
+	OrderStepResolver struct {
+		By func(ctx context.Context, obj *model.OrderStep) (*model.User, error)
 	}
 	QueryResolver struct {
 		Site           func(ctx context.Context) (*model.Site, error)
@@ -82,13 +102,26 @@ type Stubs struct {
 		User           func(ctx context.Context, id string) (*model.User, error)
 		Blog           func(ctx context.Context, id string) (*model.Blog, error)
 		HotBlogs       func(ctx context.Context, first *int, after *string) (*model.HotBlogConnection, error)
+		Orders         func(ctx context.Context, filter *model.OrderFilter, first *int, after *string) (*model.OrderConnection, error)
+		OrderByCode    func(ctx context.Context, shopID string, code string) (*model.Order, error)
 		Feed           func(ctx context.Context, first *int, after *string) (*model.FeedConnection, error)
+		Reports        func(ctx context.Context, status *model.ReportStatus, first *int, after *string) (*model.ReportConnection, error)
+		AdminActs      func(ctx context.Context, first *int, after *string) (*model.AdminActConnection, error)
+		LatestBlogs    func(ctx context.Context, first *int, after *string) (*model.HotBlogConnection, error)
 		Order          func(ctx context.Context, id string) (*model.Order, error)
 		Shops          func(ctx context.Context, filter *model.ShopFilter, orderBy *model.ShopOrder, first *int, after *string) (*model.ShopConnection, error)
 		Shop           func(ctx context.Context, id string) (*model.Shop, error)
 		ShopTypes      func(ctx context.Context) ([]*ent.ShopType, error)
+		UserByPhone    func(ctx context.Context, phone string) (*model.User, error)
 		UniqueVisitors func(ctx context.Context, from time.Time, to time.Time) ([]*visit.Day, error)
 		Voucher        func(ctx context.Context, id string) (*model.Voucher, error)
+		Vouchers       func(ctx context.Context, filter *model.VoucherFilter, first *int, after *string) (*model.VoucherConnection, error)
+	}
+	ReportResolver struct {
+		ID         func(ctx context.Context, obj *model.Report) (string, error)
+		Subject    func(ctx context.Context, obj *model.Report) (model.Node, error)
+		Notes      func(ctx context.Context, obj *model.Report) ([]string, error)
+		ResolvedBy func(ctx context.Context, obj *model.Report) (*model.User, error)
 	}
 	ShopResolver struct {
 		ID           func(ctx context.Context, obj *model.Shop) (string, error)
@@ -98,24 +131,33 @@ type Stubs struct {
 		IsSaved      func(ctx context.Context, obj *model.Shop) (bool, error)
 		Blogs        func(ctx context.Context, obj *model.Shop, orderBy *blog.Order, first *int, after *string) (*model.BlogConnection, error)
 		Vouchers     func(ctx context.Context, obj *model.Shop, first *int, after *string) (*model.VoucherConnection, error)
+		Sales        func(ctx context.Context, obj *model.Shop, from time.Time, to time.Time) ([]*order.DailySales, error)
+		Staff        func(ctx context.Context, obj *model.Shop) ([]*model.StaffMember, error)
+		AllVouchers  func(ctx context.Context, obj *model.Shop, first *int, after *string) (*model.VoucherConnection, error)
 	}
 	ShopTypeResolver struct {
 		ID func(ctx context.Context, obj *ent.ShopType) (string, error)
+	}
+	StaffMemberResolver struct {
+		Shop func(ctx context.Context, obj *model.StaffMember) (*model.Shop, error)
+		User func(ctx context.Context, obj *model.StaffMember) (*model.User, error)
 	}
 	SubscriptionResolver struct {
 		FeedUpdated  func(ctx context.Context, since *string, withEdits *bool) (<-chan *model.FeedEvent, error)
 		OrderUpdated func(ctx context.Context, id string) (<-chan *model.Order, error)
 	}
 	UserResolver struct {
-		ID            func(ctx context.Context, obj *model.User) (string, error)
-		IsFollowing   func(ctx context.Context, obj *model.User) (bool, error)
-		IsFollowedBy  func(ctx context.Context, obj *model.User) (bool, error)
-		IsMutual      func(ctx context.Context, obj *model.User) (bool, error)
-		Blogs         func(ctx context.Context, obj *model.User, first *int, after *string) (*model.BlogConnection, error)
-		LikedBlogs    func(ctx context.Context, obj *model.User, first *int, after *string) (*model.BlogConnection, error)
-		Followers     func(ctx context.Context, obj *model.User, first *int, after *string) (*model.FollowConnection, error)
-		Following     func(ctx context.Context, obj *model.User, first *int, after *string) (*model.FollowConnection, error)
-		CommonFollows func(ctx context.Context, obj *model.User, first *int, after *string) (*model.UserConnection, error)
+		ID             func(ctx context.Context, obj *model.User) (string, error)
+		IsFollowing    func(ctx context.Context, obj *model.User) (bool, error)
+		IsFollowedBy   func(ctx context.Context, obj *model.User) (bool, error)
+		IsMutual       func(ctx context.Context, obj *model.User) (bool, error)
+		Blogs          func(ctx context.Context, obj *model.User, first *int, after *string) (*model.BlogConnection, error)
+		LikedBlogs     func(ctx context.Context, obj *model.User, first *int, after *string) (*model.BlogConnection, error)
+		Followers      func(ctx context.Context, obj *model.User, first *int, after *string) (*model.FollowConnection, error)
+		Following      func(ctx context.Context, obj *model.User, first *int, after *string) (*model.FollowConnection, error)
+		CommonFollows  func(ctx context.Context, obj *model.User, first *int, after *string) (*model.UserConnection, error)
+		IsBlocked      func(ctx context.Context, obj *model.User) (bool, error)
+		SuspendedUntil func(ctx context.Context, obj *model.User) (*time.Time, error)
 	}
 	ViewerResolver struct {
 		ID             func(ctx context.Context, obj *model.Viewer) (string, error)
@@ -123,7 +165,11 @@ type Stubs struct {
 		CheckedInToday func(ctx context.Context, obj *model.Viewer) (bool, error)
 		CheckInStreak  func(ctx context.Context, obj *model.Viewer) (int, error)
 		Orders         func(ctx context.Context, obj *model.Viewer, status *model.OrderStatus, first *int, after *string) (*model.OrderConnection, error)
+		SuspendedUntil func(ctx context.Context, obj *model.Viewer) (*time.Time, error)
+		BlockedUsers   func(ctx context.Context, obj *model.Viewer, first *int, after *string) (*model.UserConnection, error)
+		Comments       func(ctx context.Context, obj *model.Viewer, first *int, after *string) (*model.CommentConnection, error)
 		SavedShops     func(ctx context.Context, obj *model.Viewer, first *int, after *string) (*model.ShopConnection, error)
+		StaffRoles     func(ctx context.Context, obj *model.Viewer) ([]*model.StaffMember, error)
 	}
 	VoucherResolver struct {
 		ID      func(ctx context.Context, obj *model.Voucher) (string, error)
@@ -132,6 +178,9 @@ type Stubs struct {
 	}
 }
 
+func (r *Stubs) AdminAct() generated.AdminActResolver {
+	return &stubsAdminAct{r}
+}
 func (r *Stubs) Blog() generated.BlogResolver {
 	return &stubsBlog{r}
 }
@@ -150,14 +199,23 @@ func (r *Stubs) Mutation() generated.MutationResolver {
 func (r *Stubs) Order() generated.OrderResolver {
 	return &stubsOrder{r}
 }
+func (r *Stubs) OrderStep() generated.OrderStepResolver {
+	return &stubsOrderStep{r}
+}
 func (r *Stubs) Query() generated.QueryResolver {
 	return &stubsQuery{r}
+}
+func (r *Stubs) Report() generated.ReportResolver {
+	return &stubsReport{r}
 }
 func (r *Stubs) Shop() generated.ShopResolver {
 	return &stubsShop{r}
 }
 func (r *Stubs) ShopType() generated.ShopTypeResolver {
 	return &stubsShopType{r}
+}
+func (r *Stubs) StaffMember() generated.StaffMemberResolver {
+	return &stubsStaffMember{r}
 }
 func (r *Stubs) Subscription() generated.SubscriptionResolver {
 	return &stubsSubscription{r}
@@ -170,6 +228,15 @@ func (r *Stubs) Viewer() generated.ViewerResolver {
 }
 func (r *Stubs) Voucher() generated.VoucherResolver {
 	return &stubsVoucher{r}
+}
+
+type stubsAdminAct struct{ *Stubs }
+
+func (r *stubsAdminAct) Admin(ctx context.Context, obj *model.AdminAct) (*model.User, error) {
+	return r.AdminActResolver.Admin(ctx, obj)
+}
+func (r *stubsAdminAct) SubjectID(ctx context.Context, obj *model.AdminAct) (string, error) {
+	return r.AdminActResolver.SubjectID(ctx, obj)
 }
 
 type stubsBlog struct{ *Stubs }
@@ -273,6 +340,24 @@ func (r *stubsMutation) ToggleBlogLike(ctx context.Context, id string) (*model.T
 func (r *stubsMutation) UploadImage(ctx context.Context, file graphql.Upload) (*model.UploadImagePayload, error) {
 	return r.MutationResolver.UploadImage(ctx, file)
 }
+func (r *stubsMutation) BlockUser(ctx context.Context, id string) (*model.BlockUserPayload, error) {
+	return r.MutationResolver.BlockUser(ctx, id)
+}
+func (r *stubsMutation) UnblockUser(ctx context.Context, id string) (*model.UnblockUserPayload, error) {
+	return r.MutationResolver.UnblockUser(ctx, id)
+}
+func (r *stubsMutation) Report(ctx context.Context, id string, reason model.ReportReason, note *string) (*model.ReportPayload, error) {
+	return r.MutationResolver.Report(ctx, id, reason, note)
+}
+func (r *stubsMutation) ResolveReport(ctx context.Context, id string, uphold bool) (*model.ResolveReportPayload, error) {
+	return r.MutationResolver.ResolveReport(ctx, id, uphold)
+}
+func (r *stubsMutation) SuspendUser(ctx context.Context, id string, until *time.Time) (*model.SuspendUserPayload, error) {
+	return r.MutationResolver.SuspendUser(ctx, id, until)
+}
+func (r *stubsMutation) DeleteAccount(ctx context.Context, code string) (*model.DeleteAccountPayload, error) {
+	return r.MutationResolver.DeleteAccount(ctx, code)
+}
 func (r *stubsMutation) BuyVoucher(ctx context.Context, id string, idempotencyKey *string) (*model.BuyVoucherPayload, error) {
 	return r.MutationResolver.BuyVoucher(ctx, id, idempotencyKey)
 }
@@ -287,6 +372,9 @@ func (r *stubsMutation) ConfirmOrderPayment(ctx context.Context, id string, refe
 }
 func (r *stubsMutation) RedeemOrder(ctx context.Context, id string) (*model.RedeemOrderPayload, error) {
 	return r.MutationResolver.RedeemOrder(ctx, id)
+}
+func (r *stubsMutation) RequestRefund(ctx context.Context, id string) (*model.RequestRefundPayload, error) {
+	return r.MutationResolver.RequestRefund(ctx, id)
 }
 func (r *stubsMutation) RefundOrder(ctx context.Context, id string) (*model.RefundOrderPayload, error) {
 	return r.MutationResolver.RefundOrder(ctx, id)
@@ -312,11 +400,17 @@ func (r *stubsMutation) SaveShop(ctx context.Context, id string) (*model.SaveSho
 func (r *stubsMutation) UnsaveShop(ctx context.Context, id string) (*model.UnsaveShopPayload, error) {
 	return r.MutationResolver.UnsaveShop(ctx, id)
 }
+func (r *stubsMutation) SetShopStaff(ctx context.Context, shopID string, phone string, role *model.StaffRole) (*model.SetShopStaffPayload, error) {
+	return r.MutationResolver.SetShopStaff(ctx, shopID, phone, role)
+}
 func (r *stubsMutation) RecordVisit(ctx context.Context, visitorID *string) (*model.RecordVisitPayload, error) {
 	return r.MutationResolver.RecordVisit(ctx, visitorID)
 }
 func (r *stubsMutation) CreateVoucher(ctx context.Context, input model.CreateVoucherInput) (*model.CreateVoucherPayload, error) {
 	return r.MutationResolver.CreateVoucher(ctx, input)
+}
+func (r *stubsMutation) UpdateVoucher(ctx context.Context, id string, input model.UpdateVoucherInput) (*model.UpdateVoucherPayload, error) {
+	return r.MutationResolver.UpdateVoucher(ctx, id, input)
 }
 func (r *stubsMutation) RestockVoucher(ctx context.Context, id string, amount int) (*model.RestockVoucherPayload, error) {
 	return r.MutationResolver.RestockVoucher(ctx, id, amount)
@@ -332,6 +426,21 @@ func (r *stubsOrder) Voucher(ctx context.Context, obj *model.Order) (*model.Vouc
 }
 func (r *stubsOrder) Buyer(ctx context.Context, obj *model.Order) (*model.User, error) {
 	return r.OrderResolver.Buyer(ctx, obj)
+}
+func (r *stubsOrder) RedeemCode(ctx context.Context, obj *model.Order) (*string, error) {
+	return r.OrderResolver.RedeemCode(ctx, obj)
+}
+func (r *stubsOrder) PaymentReference(ctx context.Context, obj *model.Order) (*string, error) {
+	return r.OrderResolver.PaymentReference(ctx, obj)
+}
+func (r *stubsOrder) Steps(ctx context.Context, obj *model.Order) ([]*model.OrderStep, error) {
+	return r.OrderResolver.Steps(ctx, obj)
+}
+
+type stubsOrderStep struct{ *Stubs }
+
+func (r *stubsOrderStep) By(ctx context.Context, obj *model.OrderStep) (*model.User, error) {
+	return r.OrderStepResolver.By(ctx, obj)
 }
 
 type stubsQuery struct{ *Stubs }
@@ -354,8 +463,23 @@ func (r *stubsQuery) Blog(ctx context.Context, id string) (*model.Blog, error) {
 func (r *stubsQuery) HotBlogs(ctx context.Context, first *int, after *string) (*model.HotBlogConnection, error) {
 	return r.QueryResolver.HotBlogs(ctx, first, after)
 }
+func (r *stubsQuery) Orders(ctx context.Context, filter *model.OrderFilter, first *int, after *string) (*model.OrderConnection, error) {
+	return r.QueryResolver.Orders(ctx, filter, first, after)
+}
+func (r *stubsQuery) OrderByCode(ctx context.Context, shopID string, code string) (*model.Order, error) {
+	return r.QueryResolver.OrderByCode(ctx, shopID, code)
+}
 func (r *stubsQuery) Feed(ctx context.Context, first *int, after *string) (*model.FeedConnection, error) {
 	return r.QueryResolver.Feed(ctx, first, after)
+}
+func (r *stubsQuery) Reports(ctx context.Context, status *model.ReportStatus, first *int, after *string) (*model.ReportConnection, error) {
+	return r.QueryResolver.Reports(ctx, status, first, after)
+}
+func (r *stubsQuery) AdminActs(ctx context.Context, first *int, after *string) (*model.AdminActConnection, error) {
+	return r.QueryResolver.AdminActs(ctx, first, after)
+}
+func (r *stubsQuery) LatestBlogs(ctx context.Context, first *int, after *string) (*model.HotBlogConnection, error) {
+	return r.QueryResolver.LatestBlogs(ctx, first, after)
 }
 func (r *stubsQuery) Order(ctx context.Context, id string) (*model.Order, error) {
 	return r.QueryResolver.Order(ctx, id)
@@ -369,11 +493,32 @@ func (r *stubsQuery) Shop(ctx context.Context, id string) (*model.Shop, error) {
 func (r *stubsQuery) ShopTypes(ctx context.Context) ([]*ent.ShopType, error) {
 	return r.QueryResolver.ShopTypes(ctx)
 }
+func (r *stubsQuery) UserByPhone(ctx context.Context, phone string) (*model.User, error) {
+	return r.QueryResolver.UserByPhone(ctx, phone)
+}
 func (r *stubsQuery) UniqueVisitors(ctx context.Context, from time.Time, to time.Time) ([]*visit.Day, error) {
 	return r.QueryResolver.UniqueVisitors(ctx, from, to)
 }
 func (r *stubsQuery) Voucher(ctx context.Context, id string) (*model.Voucher, error) {
 	return r.QueryResolver.Voucher(ctx, id)
+}
+func (r *stubsQuery) Vouchers(ctx context.Context, filter *model.VoucherFilter, first *int, after *string) (*model.VoucherConnection, error) {
+	return r.QueryResolver.Vouchers(ctx, filter, first, after)
+}
+
+type stubsReport struct{ *Stubs }
+
+func (r *stubsReport) ID(ctx context.Context, obj *model.Report) (string, error) {
+	return r.ReportResolver.ID(ctx, obj)
+}
+func (r *stubsReport) Subject(ctx context.Context, obj *model.Report) (model.Node, error) {
+	return r.ReportResolver.Subject(ctx, obj)
+}
+func (r *stubsReport) Notes(ctx context.Context, obj *model.Report) ([]string, error) {
+	return r.ReportResolver.Notes(ctx, obj)
+}
+func (r *stubsReport) ResolvedBy(ctx context.Context, obj *model.Report) (*model.User, error) {
+	return r.ReportResolver.ResolvedBy(ctx, obj)
 }
 
 type stubsShop struct{ *Stubs }
@@ -399,11 +544,29 @@ func (r *stubsShop) Blogs(ctx context.Context, obj *model.Shop, orderBy *blog.Or
 func (r *stubsShop) Vouchers(ctx context.Context, obj *model.Shop, first *int, after *string) (*model.VoucherConnection, error) {
 	return r.ShopResolver.Vouchers(ctx, obj, first, after)
 }
+func (r *stubsShop) Sales(ctx context.Context, obj *model.Shop, from time.Time, to time.Time) ([]*order.DailySales, error) {
+	return r.ShopResolver.Sales(ctx, obj, from, to)
+}
+func (r *stubsShop) Staff(ctx context.Context, obj *model.Shop) ([]*model.StaffMember, error) {
+	return r.ShopResolver.Staff(ctx, obj)
+}
+func (r *stubsShop) AllVouchers(ctx context.Context, obj *model.Shop, first *int, after *string) (*model.VoucherConnection, error) {
+	return r.ShopResolver.AllVouchers(ctx, obj, first, after)
+}
 
 type stubsShopType struct{ *Stubs }
 
 func (r *stubsShopType) ID(ctx context.Context, obj *ent.ShopType) (string, error) {
 	return r.ShopTypeResolver.ID(ctx, obj)
+}
+
+type stubsStaffMember struct{ *Stubs }
+
+func (r *stubsStaffMember) Shop(ctx context.Context, obj *model.StaffMember) (*model.Shop, error) {
+	return r.StaffMemberResolver.Shop(ctx, obj)
+}
+func (r *stubsStaffMember) User(ctx context.Context, obj *model.StaffMember) (*model.User, error) {
+	return r.StaffMemberResolver.User(ctx, obj)
 }
 
 type stubsSubscription struct{ *Stubs }
@@ -444,6 +607,12 @@ func (r *stubsUser) Following(ctx context.Context, obj *model.User, first *int, 
 func (r *stubsUser) CommonFollows(ctx context.Context, obj *model.User, first *int, after *string) (*model.UserConnection, error) {
 	return r.UserResolver.CommonFollows(ctx, obj, first, after)
 }
+func (r *stubsUser) IsBlocked(ctx context.Context, obj *model.User) (bool, error) {
+	return r.UserResolver.IsBlocked(ctx, obj)
+}
+func (r *stubsUser) SuspendedUntil(ctx context.Context, obj *model.User) (*time.Time, error) {
+	return r.UserResolver.SuspendedUntil(ctx, obj)
+}
 
 type stubsViewer struct{ *Stubs }
 
@@ -462,8 +631,20 @@ func (r *stubsViewer) CheckInStreak(ctx context.Context, obj *model.Viewer) (int
 func (r *stubsViewer) Orders(ctx context.Context, obj *model.Viewer, status *model.OrderStatus, first *int, after *string) (*model.OrderConnection, error) {
 	return r.ViewerResolver.Orders(ctx, obj, status, first, after)
 }
+func (r *stubsViewer) SuspendedUntil(ctx context.Context, obj *model.Viewer) (*time.Time, error) {
+	return r.ViewerResolver.SuspendedUntil(ctx, obj)
+}
+func (r *stubsViewer) BlockedUsers(ctx context.Context, obj *model.Viewer, first *int, after *string) (*model.UserConnection, error) {
+	return r.ViewerResolver.BlockedUsers(ctx, obj, first, after)
+}
+func (r *stubsViewer) Comments(ctx context.Context, obj *model.Viewer, first *int, after *string) (*model.CommentConnection, error) {
+	return r.ViewerResolver.Comments(ctx, obj, first, after)
+}
 func (r *stubsViewer) SavedShops(ctx context.Context, obj *model.Viewer, first *int, after *string) (*model.ShopConnection, error) {
 	return r.ViewerResolver.SavedShops(ctx, obj, first, after)
+}
+func (r *stubsViewer) StaffRoles(ctx context.Context, obj *model.Viewer) ([]*model.StaffMember, error) {
+	return r.ViewerResolver.StaffRoles(ctx, obj)
 }
 
 type stubsVoucher struct{ *Stubs }

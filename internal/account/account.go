@@ -6,8 +6,10 @@ import (
 	"time"
 
 	"github.com/tandian/tandian/ent"
+	"github.com/tandian/tandian/internal/blockedwords"
 	"github.com/tandian/tandian/internal/platform/batch"
 	"github.com/tandian/tandian/internal/platform/cache"
+	"github.com/tandian/tandian/internal/platform/event"
 	"github.com/tandian/tandian/internal/platform/job"
 	"github.com/tandian/tandian/internal/platform/kv"
 	"github.com/tandian/tandian/internal/platform/live"
@@ -26,6 +28,8 @@ type Settings struct {
 	// AdminPhones are in E.164 form.
 	AdminPhones []string
 	SessionTTL  time.Duration
+	// BlockedWords may not be in a profile.
+	BlockedWords *blockedwords.List
 	// Dev gives each login code to whoever asked for it.
 	Dev bool
 	// Webhook delivers login codes, if set.
@@ -36,6 +40,11 @@ type Settings struct {
 
 // Service is the feature.
 type Service struct {
+	// Deleted is recorded with the user's row locked. An inline consumer may refuse the deletion.
+	Deleted *event.Kind[Event]
+	// ProfileReset is recorded when a moderator resets a profile.
+	ProfileReset *event.Kind[Event]
+
 	db         *store.DB
 	writer     *outbox.Writer
 	redis      *kv.Client
@@ -47,19 +56,24 @@ type Service struct {
 	renewals   *batch.Loader[int64, struct{}]
 	streams    streams
 	logouts    *live.Bell
+
+	purgedAgain *event.Kind[Event]
+	purgeSteps  []PurgeStep
 }
 
 // New returns the feature.
-func New(db *store.DB, writer *outbox.Writer, redis *kv.Client, caches *cache.Group, hub *live.Hub,
+func New(db *store.DB, writer *outbox.Writer, redis *kv.Client, caches *cache.Group, events *event.Queue, hub *live.Hub,
 	limiter *ratelimit.Limiter, visibility *visibility.Service, settings Settings,
 ) *Service {
 	s := &Service{db: db, writer: writer, redis: redis, limiter: limiter, visibility: visibility, settings: settings}
 	s.logouts = hub.Bell("logouts")
 	hub.BeforeSend(s.endDeadStreams)
 	s.users = cache.New(caches, cache.Spec[ent.User]{Name: "user", Load: s.loadUsers})
-	s.sessions = cache.New(caches, cache.Spec[session]{Name: "session", TTL: time.Minute, Load: s.loadSessions})
+	s.sessions = cache.New(caches, cache.Spec[session]{Name: "session", TTL: sessionCacheTTL, Load: s.loadSessions})
 	s.renewals = batch.NewLoader(s.renew)
 	s.streams.byUser = map[int64][]*stream{}
+	s.Deleted, s.ProfileReset, s.purgedAgain = event.NewKind[Event](events), event.NewKind[Event](events), event.NewKind[Event](events)
+	s.consumeDeletions()
 	return s
 }
 

@@ -107,21 +107,29 @@ func (s *Service) Login(ctx context.Context, typedPhone, typedCode string) (toke
 	if err != nil {
 		return "", user, err
 	}
+	if err := s.spendCode(ctx, phone, typedCode); err != nil {
+		return "", user, err
+	}
+	return s.StartSession(ctx, phone)
+}
+
+// spendCode uses up the phone's code, or one of its tries.
+func (s *Service) spendCode(ctx context.Context, phone, typedCode string) error {
 	guess := strings.ReplaceAll(input.Visible(width.Narrow.String(typedCode)), " ", "")
 	verdict, err := verify.Run(ctx, s.redis, s.codeKey(phone), guess, maxTries)
 	if err != nil {
-		return "", user, err
+		return err
 	}
 	problem := "no code is waiting for this phone: it expired or was used; ask for a new one"
 	switch verdict.Val() {
 	case "right":
-		return s.StartSession(ctx, phone)
+		return nil
 	case "wrong":
 		problem = "the code is wrong"
 	case "spent":
 		problem = "the code is wrong, and that was the last try; ask for a new one"
 	}
-	return "", user, fault.Refuse(fault.WrongCode, "code", "%s", problem)
+	return fault.Refuse(fault.WrongCode, "code", "%s", problem)
 }
 
 func (s *Service) codeKey(phone string) []string {

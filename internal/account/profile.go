@@ -6,8 +6,10 @@ import (
 	"crypto/rand"
 	"strings"
 
+	"github.com/tandian/tandian/ent"
 	"github.com/tandian/tandian/internal/media"
 	"github.com/tandian/tandian/internal/platform/actor"
+	"github.com/tandian/tandian/internal/platform/fault"
 	"github.com/tandian/tandian/internal/platform/input"
 	"github.com/tandian/tandian/internal/platform/outbox"
 )
@@ -27,45 +29,58 @@ func NewNickname() string { return "user_" + strings.ToLower(rand.Text()[:8]) }
 
 // UpdateProfile changes the actor's own profile.
 func (s *Service) UpdateProfile(ctx context.Context, by actor.Actor, change ProfileChange) error {
+	words := s.settings.BlockedWords
 	err := cmp.Or(by.RequireActive(),
 		input.ChangedText("input.nickname", change.Nickname, MaxNickname),
 		input.OptionalMultiline("input.bio", change.Bio.Value, MaxBio),
 		input.OptionalText("input.city", change.City.Value, MaxCity),
-		media.CheckOptionalURL("input.avatarUrl", change.AvatarURL.Value))
+		media.CheckOptionalURL("input.avatarUrl", change.AvatarURL.Value),
+		words.Check("input.nickname", change.Nickname.Value),
+		words.Check("input.bio", change.Bio.Value),
+		words.Check("input.city", change.City.Value))
 	if err != nil {
 		return err
 	}
-	return s.writer.Tx(ctx, func(ctx context.Context, tx *outbox.Tx) error {
-		update := tx.Ent().User.UpdateOneID(by.UserID).SetNillableNickname(change.Nickname.Value)
-		row := update.Mutation()
-		change.AvatarURL.Apply(row.SetAvatarURL, row.ClearAvatarURL)
-		change.Bio.Apply(row.SetBio, row.ClearBio)
-		change.City.Apply(row.SetCity, row.ClearCity)
-		tx.Drop(s.users.Key(by.UserID))
-		return update.Exec(ctx)
+	return s.changeOwn(ctx, by, func(ctx context.Context, tx *outbox.Tx, user *ent.User) error {
+		return s.changeProfile(ctx, tx, user, change)
 	})
 }
 
-// CheckIn marks today. A repeat changes nothing.
-func (s *Service) CheckIn(ctx context.Context, by actor.Actor) error {
-	if err := by.RequireActive(); err != nil {
+// ResetProfile is a moderator's way to take away a user's nickname, avatar, bio and city.
+func (s *Service) ResetProfile(ctx context.Context, tx *outbox.Tx, by actor.Actor, userID int64) error {
+	users, err := Lock(ctx, tx, userID)
+	if users[userID] == nil {
+		return cmp.Or[error](err, fault.Missing("id", "user"))
+	}
+	if err := s.changeProfile(ctx, tx, users[userID], blankProfile(NewNickname())); err != nil {
 		return err
 	}
-	return s.writer.Tx(ctx, func(ctx context.Context, tx *outbox.Tx) error {
-		tx.Drop(s.users.Key(by.UserID))
-		_, err := tx.Exec(ctx, `
-			UPDATE users SET checked_in_on = $2, check_in_streak = CASE WHEN checked_in_on = $3 THEN check_in_streak + 1 ELSE 1 END
-			WHERE id = $1 AND COALESCE(checked_in_on, '') < $2`, by.UserID, s.settings.Site.Day(0), s.settings.Site.Day(-1))
-		return err
-	})
+	return s.ProfileReset.Record(ctx, tx, Event{UserID: userID, ModeratorID: by.UserID})
 }
 
-// Streak returns the days in a row on which the actor checked in, up to today or
-// yesterday, and whether today is one of them.
-func (s *Service) Streak(ctx context.Context, by actor.Actor) (days int, today bool, err error) {
-	user, err := s.users.Get(ctx, by.UserID)
-	if user == nil || user.CheckedInOn == nil || *user.CheckedInOn < s.settings.Site.Day(-1) {
-		return 0, false, err
-	}
-	return user.CheckInStreak, *user.CheckedInOn >= s.settings.Site.Day(0), nil
+func blankProfile(nickname string) ProfileChange {
+	cleared := input.Change[string]{Set: true}
+	return ProfileChange{Nickname: input.To(nickname), AvatarURL: cleared, Bio: cleared, City: cleared}
+}
+
+// changeProfile writes to a locked user.
+func (s *Service) changeProfile(ctx context.Context, tx *outbox.Tx, user *ent.User, change ProfileChange) error {
+	update := tx.Ent().User.UpdateOneID(user.ID).SetNillableNickname(change.Nickname.Value)
+	row := update.Mutation()
+	change.AvatarURL.Apply(row.SetAvatarURL, row.ClearAvatarURL)
+	change.Bio.Apply(row.SetBio, row.ClearBio)
+	change.City.Apply(row.SetCity, row.ClearCity)
+	s.Invalidate(tx, user.ID)
+	return update.Exec(ctx)
+}
+
+// changeOwn runs write with the actor's row locked, so that it cannot land on a deleted account.
+func (s *Service) changeOwn(ctx context.Context, by actor.Actor, write func(context.Context, *outbox.Tx, *ent.User) error) error {
+	return s.writer.Tx(ctx, func(ctx context.Context, tx *outbox.Tx) error {
+		users, err := Lock(ctx, tx, by.UserID)
+		if users[by.UserID] == nil {
+			return cmp.Or[error](err, ErrSessionEnded)
+		}
+		return write(ctx, tx, users[by.UserID])
+	})
 }

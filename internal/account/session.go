@@ -10,24 +10,36 @@ import (
 
 	"github.com/samber/lo"
 
+	"github.com/tandian/tandian/ent"
+	"github.com/tandian/tandian/ent/predicate"
 	entsession "github.com/tandian/tandian/ent/session"
+	entuser "github.com/tandian/tandian/ent/user"
 	"github.com/tandian/tandian/internal/platform/actor"
 	"github.com/tandian/tandian/internal/platform/outbox"
 	"github.com/tandian/tandian/internal/platform/store"
 )
 
+const (
+	// sessionCacheTTL bounds how long a Redis that came back with old data revives an ended session.
+	sessionCacheTTL = time.Minute
+	pruneBatch      = 10_000
+)
+
 // session is what a request needs to know of its token, "ID.SECRET".
 type session struct {
-	ID        int64     `json:"-" sql:"id"`
-	UserID    int64     `json:"u" sql:"user_id"`
-	Phone     string    `json:"p" sql:"phone"`
-	TokenHash []byte    `json:"h" sql:"token_hash"`
-	ExpiresAt time.Time `json:"e" sql:"expires_at"`
+	ID             int64      `json:"-" sql:"id"`
+	UserID         int64      `json:"u" sql:"user_id"`
+	Phone          string     `json:"p" sql:"phone"`
+	TokenHash      []byte     `json:"h" sql:"token_hash"`
+	ExpiresAt      time.Time  `json:"e" sql:"expires_at"`
+	SuspendedUntil *time.Time `json:"s,omitempty" sql:"suspended_until"`
 }
 
+// loadSessions is written by hand, since ent would take a second statement for the users.
 func (s *Service) loadSessions(ctx context.Context, ids []int64) (map[int64]*session, error) {
 	rows, err := store.Select[*session](ctx, s.db, `
-		SELECT s.id, user_id, phone, token_hash, expires_at FROM sessions s JOIN users u ON u.id = user_id WHERE s.id = ANY($1)`, ids)
+		SELECT s.id, user_id, phone, token_hash, expires_at, suspended_until
+		FROM sessions s JOIN users u ON u.id = user_id WHERE s.id = ANY($1)`, ids)
 	return lo.KeyBy(rows, func(row *session) int64 { return row.ID }), err
 }
 
@@ -36,25 +48,35 @@ func (s *Service) loadSessions(ctx context.Context, ids []int64) (map[int64]*ses
 func (s *Service) StartSession(ctx context.Context, phone string) (token string, user actor.Actor, err error) {
 	secret := s.newSecret()
 	hash := sha256.Sum256([]byte(secret))
-	user = actor.Actor{Phone: phone, Admin: s.isAdmin(phone)}
-	err = s.writer.Tx(ctx, func(ctx context.Context, tx *outbox.Tx) (err error) {
-		// The empty update makes a conflict return the existing row.
-		user.UserID, err = store.SelectOne[int64](ctx, tx, `
-			INSERT INTO users (phone, nickname, created_at) VALUES ($1, $2, $3)
-			ON CONFLICT (phone) DO UPDATE SET nickname = users.nickname RETURNING id`,
-			phone, NewNickname(), time.Now().Truncate(time.Microsecond))
+	err = s.writer.Tx(ctx, func(ctx context.Context, tx *outbox.Tx) error {
+		account, err := s.findOrCreate(ctx, tx, phone)
 		if err != nil {
 			return err
 		}
-		row, err := tx.Ent().Session.Create().SetUserID(user.UserID).SetTokenHash(hash[:]).SetExpiresAt(s.freshExpiry()).Save(ctx)
+		row, err := tx.Ent().Session.Create().SetUserID(account.ID).SetTokenHash(hash[:]).SetExpiresAt(s.freshExpiry()).Save(ctx)
 		if err != nil {
 			return err
 		}
-		user.SessionID = row.ID
+		user = s.actorOf(row.ID, &session{UserID: account.ID, Phone: phone, SuspendedUntil: account.SuspendedUntil})
 		tx.Drop(s.sessions.Key(row.ID)) // a guess at this ID may be remembered as a miss
 		return nil
 	})
 	return strconv.FormatInt(user.SessionID, 36) + "." + secret, user, err
+}
+
+// findOrCreate returns the phone's account, locked.
+func (s *Service) findOrCreate(ctx context.Context, tx *outbox.Tx, phone string) (*ent.User, error) {
+	// A conflict updates a column that is no key, and so locks the row without holding up its orders.
+	id, err := tx.Ent().User.Create().SetPhone(phone).SetNickname(NewNickname()).SetCreatedAt(time.Now().Truncate(time.Microsecond)).
+		OnConflictColumns(entuser.FieldPhone).Update(func(existing *ent.UserUpsert) { existing.SetIgnore(entuser.FieldNickname) }).ID(ctx)
+	if err != nil {
+		return nil, err
+	}
+	account, err := tx.Ent().User.Get(ctx, id)
+	if err != nil {
+		return nil, err
+	}
+	return account, s.inheritSuspension(ctx, tx, account)
 }
 
 // freshExpiry adds a tenth to the idle time, so that a session is written at
@@ -85,7 +107,14 @@ func (s *Service) Authenticate(ctx context.Context, token string) (actor.Actor, 
 			return actor.Actor{}, err
 		}
 	}
-	return actor.Actor{UserID: found.UserID, SessionID: id, Phone: found.Phone, Admin: s.isAdmin(found.Phone)}, nil
+	return s.actorOf(id, found), nil
+}
+
+func (s *Service) actorOf(sessionID int64, current *session) actor.Actor {
+	return actor.Actor{
+		UserID: current.UserID, SessionID: sessionID, Phone: current.Phone, Admin: s.isAdmin(current.Phone),
+		SuspendedUntil: lo.FromPtr(current.SuspendedUntil),
+	}
 }
 
 func (s *Service) renew(ctx context.Context, ids []int64) (map[int64]struct{}, error) {
@@ -100,20 +129,28 @@ func (s *Service) Logout(ctx context.Context, by actor.Actor, everywhere bool) e
 	if err := by.RequireUser(); err != nil {
 		return err
 	}
-	defer s.logouts.Announce()
-	return s.writer.Tx(ctx, func(ctx context.Context, tx *outbox.Tx) error {
-		ended, err := store.Select[int64](ctx, tx,
-			`DELETE FROM sessions WHERE user_id = $1 AND (id = $2 OR $3) RETURNING id`, by.UserID, by.SessionID, everywhere)
-		tx.Drop(s.sessions.Keys(ended)...)
+	which := lo.Ternary(everywhere, entsession.UserID(by.UserID), entsession.ID(by.SessionID))
+	return s.writer.Tx(ctx, func(ctx context.Context, tx *outbox.Tx) error { return s.endSessions(ctx, tx, which) })
+}
+
+// endSessions deletes sessions, and has their streams ended on every instance.
+func (s *Service) endSessions(ctx context.Context, tx *outbox.Tx, which predicate.Session) error {
+	ids, err := tx.Ent().Session.Query().Where(which).IDs(ctx)
+	if err != nil || len(ids) == 0 {
 		return err
-	})
+	}
+	tx.Drop(s.sessions.Keys(ids)...)
+	tx.AfterCommit(s.logouts.Announce)
+	_, err = tx.Ent().Session.Delete().Where(store.In(entsession.FieldID, ids)).Exec(ctx)
+	return err
 }
 
 func (s *Service) pruneSessions(ctx context.Context) error {
-	return s.writer.Tx(ctx, func(ctx context.Context, tx *outbox.Tx) error {
-		ended, err := store.Select[int64](ctx, tx, `
-			DELETE FROM sessions WHERE id IN (SELECT id FROM sessions WHERE expires_at < $1 LIMIT 10000) RETURNING id`, time.Now())
-		tx.Drop(s.sessions.Keys(ended)...)
+	expired, err := s.db.Ent().Session.Query().Where(entsession.ExpiresAtLT(time.Now())).Limit(pruneBatch).IDs(ctx)
+	if err != nil || len(expired) == 0 {
 		return err
+	}
+	return s.writer.Tx(ctx, func(ctx context.Context, tx *outbox.Tx) error {
+		return s.endSessions(ctx, tx, store.In(entsession.FieldID, expired))
 	})
 }

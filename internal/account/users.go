@@ -2,6 +2,7 @@ package account
 
 import (
 	"context"
+	"slices"
 
 	"github.com/samber/lo"
 
@@ -46,9 +47,8 @@ func (s *Service) Named(ctx context.Context, _ actor.Actor, ids []int64) ([]*ent
 // Invalidate is for a transaction that changes these users' rows.
 func (s *Service) Invalidate(tx *outbox.Tx, ids ...int64) { tx.Drop(s.users.Keys(ids)...) }
 
-// Lock locks users in ID order, and returns those whose accounts exist.
+// Lock locks users in ID order, and returns those whose accounts are not deleted.
 func Lock(ctx context.Context, tx *outbox.Tx, ids ...int64) (map[int64]*ent.User, error) {
-	rows, err := tx.Ent().User.Query().
-		Where(store.In(entuser.FieldID, ids), entuser.DeletedAtIsNil(), store.Locked).All(ctx)
-	return lo.KeyBy(rows, idOf), err
+	rows, err := tx.Ent().User.Query().Where(store.In(entuser.FieldID, ids), store.Locked).All(ctx)
+	return lo.KeyBy(slices.DeleteFunc(rows, func(row *ent.User) bool { return row.DeletedAt != nil }), idOf), err
 }

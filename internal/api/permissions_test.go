@@ -35,6 +35,9 @@ var permissions = map[string]struct{ rest, outcomes string }{
 	"user":           {`(id:$owner){id}`, anyone},
 	"blog":           {`(id:$blog){id}`, anyone},
 	"hotBlogs":       {`{edges{cursor}}`, anyone},
+	"latestBlogs":    {`{edges{cursor}}`, anyone},
+	"reports":        {`{edges{cursor}}`, admins},
+	"adminActs":      {`{edges{cursor}}`, admins},
 	"feed":           {`{edges{cursor}}`, signedIn},
 	"order":          {`(id:$order){id}`, "UNAUTHENTICATED null ok ok"},
 	"shops":          {`{edges{cursor}}`, anyone},
@@ -59,6 +62,12 @@ var permissions = map[string]struct{ rest, outcomes string }{
 	"deleteComment":       {`(id:$comment)`, ownerOrAdmin},
 	"followUsers":         {`(ids:[$bystander])`, signedIn},
 	"unfollowUsers":       {`(ids:[$bystander])`, signedIn},
+	"blockUser":           {`(id:$newcomer)`, signedIn},
+	"unblockUser":         {`(id:$newcomer)`, signedIn},
+	"report":              {`(id:$shop, reason:SPAM)`, signedIn},
+	"resolveReport":       {`(id:$report, uphold:true)`, admins},
+	"suspendUser":         {`(id:$newcomer, until:"2999-01-01T00:00:00Z")`, admins},
+	"deleteAccount":       {`(code:"")`, "UNAUTHENTICATED WRONG_CODE WRONG_STATUS WRONG_CODE"},
 	"likeBlog":            {`(id:$blog)`, signedIn},
 	"unlikeBlog":          {`(id:$blog)`, signedIn},
 	"toggleBlogLike":      {`(id:$blog)`, signedIn},
@@ -100,6 +109,9 @@ func TestWhoMayDoWhat(t *testing.T) {
 
 		var outcomes []string
 		for _, person := range castOf(site) {
+			if field.Name == "deleteAccount" {
+				fill("$paid") // so that the owner always has a paid order
+			}
 			var answer testkit.Answer
 			switch call := field.Name + fill(row.rest); {
 			case field.Name == "uploadImage":
@@ -134,13 +146,18 @@ func thingsOf(site *testkit.Site) (fill func(string) string) {
 	makers := map[string]func() string{
 		"$owner":     func() string { return owner.ID },
 		"$bystander": func() string { return bystander.ID },
-		"$shop":      func() string { return shop },
-		"$voucher":   func() string { return voucher },
-		"$order":     order,
-		"$type":      func() string { return admin.Get("shopTypes{id}").Get("0.id").Str },
-		"$sale":      func() string { return admin.NewSale(shop, 5, -time.Minute, time.Hour) },
-		"$blog":      func() string { return owner.Publish("Mine") },
-		"$code":      func() string { return owner.Must(`sendLoginCode(phone:"13900000000")`, "devCode").Get("devCode").Str },
+		"$newcomer":  func() string { return site.User(9).ID },
+		"$report": func() string {
+			owner.Must("report(id:?, reason:SPAM)", "", shop)
+			return admin.Get("reports{edges{node{id}}}").Get("edges.0.node.id").Str
+		},
+		"$shop":    func() string { return shop },
+		"$voucher": func() string { return voucher },
+		"$order":   order,
+		"$type":    func() string { return admin.Get("shopTypes{id}").Get("0.id").Str },
+		"$sale":    func() string { return admin.NewSale(shop, 5, -time.Minute, time.Hour) },
+		"$blog":    func() string { return owner.Publish("Mine") },
+		"$code":    func() string { return owner.Must(`sendLoginCode(phone:"13900000000")`, "devCode").Get("devCode").Str },
 		"$comment": func() string {
 			return owner.Must(`addComment(input:{blogId:?, content:"Mine"})`, "commentEdge{node{id}}", bystander.Publish("Theirs")).Get("commentEdge.node.id").Str
 		},

@@ -22,6 +22,7 @@ import (
 	"github.com/tandian/tandian/internal/follow"
 	"github.com/tandian/tandian/internal/like"
 	"github.com/tandian/tandian/internal/media"
+	"github.com/tandian/tandian/internal/moderation"
 	"github.com/tandian/tandian/internal/order"
 	"github.com/tandian/tandian/internal/platform/audit"
 	"github.com/tandian/tandian/internal/platform/cache"
@@ -127,16 +128,17 @@ func (a *App) wire(ctx context.Context, settings Settings, serving *ServeSetting
 	accounts := account.Settings{
 		Site: a.Site, Region: settings.PhoneRegion, AdminPhones: settings.AdminPhones, SessionTTL: settings.SessionTTL, Dev: serving.Dev,
 		SMSCountries: serving.SMSCountries,
+		BlockedWords: serving.blockedWords,
 	}
 	if serving.SMSWebhookURL != "" {
 		accounts.Webhook = &account.Webhook{URL: serving.SMSWebhookURL, Secret: cmp.Or(serving.SMSWebhookSecret, a.webhookSecret())}
 	}
 	visible := visibility.New(a.DB, a.caches)
-	a.Accounts = account.New(a.DB, a.Writer, a.Redis, a.caches, a.hub, a.limiter, visible, accounts)
+	a.Accounts = account.New(a.DB, a.Writer, a.Redis, a.caches, a.events, a.hub, a.limiter, visible, accounts)
 	a.Staff = staff.New(a.DB, a.Writer, a.limiter, a.Accounts)
 	a.Shops = shop.New(a.DB, a.Writer, a.caches, a.events, a.Staff)
 	a.Search = search.New(a.DB, a.Shops, a.Site.Zone)
-	a.Blogs = blog.New(a.DB, a.Writer, a.caches, a.events, a.Shops, visible)
+	a.Blogs = blog.New(a.DB, a.Writer, a.caches, a.events, a.Shops, visible, serving.blockedWords)
 	a.Follows = follow.New(a.DB, a.Writer, a.caches, a.events, a.Accounts, visible)
 	a.Likes = like.New(a.DB, a.Writer, a.caches, a.events, a.Accounts, a.Blogs, visible)
 	a.Feed = feed.New(a.DB, a.Redis, a.caches, a.hub, a.Follows, a.Blogs, visible)
@@ -145,10 +147,14 @@ func (a *App) wire(ctx context.Context, settings Settings, serving *ServeSetting
 		DB: a.DB, Writer: a.Writer, Redis: a.Redis, Events: a.events, Hub: a.hub, Limiter: a.limiter, Log: a.log,
 		Accounts: a.Accounts, Shops: a.Shops, Staff: a.Staff, Vouchers: a.Vouchers, TTL: settings.OrderTTL, Zone: a.Site.Zone,
 	})
-	a.Visits = visit.New(a.DB, a.Redis, a.Site)
+	a.Moderation = moderation.New(a.DB, a.Writer, a.events, moderation.Features{
+		Accounts: a.Accounts, Blogs: a.Blogs, Follows: a.Follows, Shops: a.Shops, Visibility: visible,
+	})
+	a.wireDeletion()
 	if err := a.wireWebhooks(serving.WebhookSettings); err != nil {
 		return err
 	}
+	a.Visits = visit.New(a.DB, a.Redis, a.Site)
 
 	var images media.Storage = media.Folder(filepath.Join(settings.DataDir, "images"))
 	if serving.S3URL != "" {

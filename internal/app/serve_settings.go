@@ -11,6 +11,7 @@ import (
 	"github.com/realclientip/realclientip-go"
 
 	"github.com/tandian/tandian/internal/account"
+	"github.com/tandian/tandian/internal/blockedwords"
 	"github.com/tandian/tandian/internal/platform/ratelimit"
 )
 
@@ -34,10 +35,12 @@ type ServeSettings struct {
 	RateLimit      []string      `help:"Set one limit, such as codes-from=300/1h or requests=off. Repeat it for others." placeholder:"NAME=COUNT/PERIOD"`
 	CORSOrigins    []string      `help:"Origins of other web pages that may call the API, comma-separated, or *." name:"cors-origins" placeholder:"ORIGIN"`
 	TrustedProxies []string      `help:"Addresses or ranges of proxies whose X-Forwarded-For is believed, comma-separated." placeholder:"CIDR"`
+	BlockedWords   string        `help:"A file of words that blogs, comments and profiles must not hold, one on each line." placeholder:"FILE"`
 	KeepAlive      time.Duration `default:"15s" help:"Time between pings to a subscriber, and how long one may stall."`
 
 	proxies       []net.IPNet
 	rateOverrides ratelimit.Overrides
+	blockedWords  *blockedwords.List
 }
 
 func (s *ServeSettings) normalise() (err error) {
@@ -61,6 +64,11 @@ func (s *ServeSettings) normalise() (err error) {
 	}
 	if s.proxies, err = realclientip.AddressesAndRangesToIPNets(entries(s.TrustedProxies)...); err != nil {
 		return fmt.Errorf("--trusted-proxies must be addresses or ranges such as 10.0.0.0/8: %w", err)
+	}
+	if s.BlockedWords != "" {
+		if s.blockedWords, err = blockedwords.Read(s.BlockedWords); err != nil {
+			return fmt.Errorf("--blocked-words: %w", err)
+		}
 	}
 	return s.normaliseLimits()
 }

@@ -6,7 +6,10 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/tandian/tandian/internal/account"
+	"github.com/tandian/tandian/internal/moderation"
 	"github.com/tandian/tandian/internal/order"
+	"github.com/tandian/tandian/internal/platform/ident"
 	"github.com/tandian/tandian/internal/webhook"
 )
 
@@ -37,6 +40,12 @@ func (a *App) wireWebhooks(settings WebhookSettings) (err error) {
 	}
 	webhook.Forward(a.webhooks, a.Orders.Changed, "orders", func(e order.Event) (string, string) {
 		return "order." + strings.ToLower(string(e.Status)), e.ID(a.IDs)
+	})
+	webhook.Forward(a.webhooks, a.Moderation.Reported, "reports", func(e moderation.ReportEvent) (string, string) {
+		return "report.created", a.IDs.Encode(moderation.ReportID, e.ReportID)
+	})
+	webhook.Forward(a.webhooks, a.Accounts.Deleted, "accounts", func(e account.Event) (string, string) {
+		return "account.deleted", a.IDs.Encode(ident.User, e.UserID)
 	})
 	return nil
 }

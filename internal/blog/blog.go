@@ -9,6 +9,7 @@ import (
 	"github.com/tandian/tandian/ent"
 	entblog "github.com/tandian/tandian/ent/blog"
 	entcomment "github.com/tandian/tandian/ent/comment"
+	"github.com/tandian/tandian/internal/blockedwords"
 	"github.com/tandian/tandian/internal/platform/actor"
 	"github.com/tandian/tandian/internal/platform/audit"
 	"github.com/tandian/tandian/internal/platform/batch"
@@ -32,6 +33,7 @@ type Service struct {
 	writer     *outbox.Writer
 	shops      *shop.Service
 	visibility *visibility.Service
+	words      *blockedwords.List
 
 	blogs    *cache.Cache[ent.Blog]
 	hot      *cache.Single[page.Packed]
@@ -52,12 +54,12 @@ type Event struct {
 
 // New returns the feature.
 func New(db *store.DB, writer *outbox.Writer, caches *cache.Group, events *event.Queue,
-	shops *shop.Service, visibility *visibility.Service,
+	shops *shop.Service, visibility *visibility.Service, words *blockedwords.List,
 ) *Service {
 	s := &Service{
 		Published: event.NewKind[Event](events), Edited: event.NewKind[Event](events), Deleted: event.NewKind[Event](events),
 		Commented: event.NewKind[CommentEvent](events), CommentDeleted: event.NewKind[CommentEvent](events),
-		db: db, writer: writer, shops: shops, visibility: visibility,
+		db: db, writer: writer, shops: shops, visibility: visibility, words: words,
 	}
 	s.blogs = cache.New(caches, cache.Spec[ent.Blog]{Name: "blog", Load: s.loadBlogs})
 	s.hot = cache.NewSingle(caches, cache.SingleSpec[page.Packed]{Name: "hot", TTL: hotLag, SkipAudit: true, Load: s.loadHot})
@@ -89,6 +91,11 @@ func (s *Service) Read(ctx context.Context, by actor.Actor, ids []int64) ([]*ent
 // ReadFresh is Read from SQL, for a change whose writer may not have dropped the cached copy yet.
 func (s *Service) ReadFresh(ctx context.Context, by actor.Actor, ids []int64) ([]*ent.Blog, error) {
 	return visibility.Filtered(s.visibility, s.blogs.Fresh, authorOf)(ctx, by, ids)
+}
+
+// Named loads the blogs of comments that the viewer may see. It hides none, so Comment.blog is never null.
+func (s *Service) Named(ctx context.Context, _ actor.Actor, ids []int64) ([]*ent.Blog, error) {
+	return s.blogs.GetMany(ctx, ids)
 }
 
 func authorOf(row *ent.Blog) int64 { return row.AuthorID }

@@ -38,6 +38,9 @@ func (s *Service) AddComment(ctx context.Context, by actor.Actor, in NewComment,
 	if err := cmp.Or(by.RequireActive(), input.Multiline("input.content", in.Content, MaxComment)); err != nil {
 		return nil, err
 	}
+	if err := s.words.Check("input.content", &in.Content); err != nil {
+		return nil, err
+	}
 	hidden, err := s.visibility.Hidden(ctx, by)
 	if err != nil {
 		return nil, err

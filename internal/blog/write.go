@@ -9,6 +9,7 @@ import (
 
 	"github.com/tandian/tandian/ent"
 	entblog "github.com/tandian/tandian/ent/blog"
+	"github.com/tandian/tandian/internal/blockedwords"
 	"github.com/tandian/tandian/internal/media"
 	"github.com/tandian/tandian/internal/platform/actor"
 	"github.com/tandian/tandian/internal/platform/fault"
@@ -32,7 +33,7 @@ type Change struct {
 	Rating         input.Change[int]
 }
 
-func (c Change) check(hasShop bool) error {
+func (c Change) check(hasShop bool, words *blockedwords.List) error {
 	if stars := c.Rating.Value; stars != nil && (*stars < 1 || *stars > 5) {
 		return input.Refuse("input.rating", "must be from 1 to 5")
 	}
@@ -40,7 +41,8 @@ func (c Change) check(hasShop bool) error {
 		return input.Refuse("input.rating", "needs a shop to rate")
 	}
 	return cmp.Or(input.ChangedText("input.title", c.Title, MaxTitle), input.ChangedMultiline("input.content", c.Content, MaxContent),
-		media.CheckURLs("input.imageUrls", c.ImageURLs.OrZero()))
+		media.CheckURLs("input.imageUrls", c.ImageURLs.OrZero()),
+		words.Check("input.title", c.Title.Value), words.Check("input.content", c.Content.Value))
 }
 
 func (c Change) writeTo(row *ent.BlogMutation) {
@@ -52,7 +54,7 @@ func (c Change) writeTo(row *ent.BlogMutation) {
 
 // Publish adds a blog, about a shop unless shopID is nil.
 func (s *Service) Publish(ctx context.Context, by actor.Actor, shopID *int64, draft Change, key *string) (row *ent.Blog, err error) {
-	if err := cmp.Or(by.RequireActive(), draft.check(shopID != nil)); err != nil {
+	if err := cmp.Or(by.RequireActive(), draft.check(shopID != nil, s.words)); err != nil {
 		return nil, err
 	}
 	if shopID != nil {
@@ -109,7 +111,7 @@ func (s *Service) Update(ctx context.Context, by actor.Actor, id int64, change C
 		if before.AuthorID != by.UserID {
 			return fault.New(fault.Forbidden, "only its author may edit a blog")
 		}
-		if err := change.check(before.ShopID != 0); err != nil || change == (Change{}) {
+		if err := change.check(before.ShopID != 0, s.words); err != nil || change == (Change{}) {
 			row = before
 			return err
 		}

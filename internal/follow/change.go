@@ -119,9 +119,14 @@ func (s *Service) Remove(ctx context.Context, tx *outbox.Tx, followerIDs, follow
 	if _, err := tx.Ent().Follow.Delete().Where(store.In(entfollow.FieldID, ids)).Exec(ctx); err != nil {
 		return err
 	}
+	followerIDs, followeeIDs = sidesOf(rows)
+	return s.count(ctx, tx, followerIDs, followeeIDs, -1)
+}
+
+func sidesOf(rows []*ent.Follow) (followerIDs, followeeIDs []int64) {
 	followerIDs = lo.Uniq(slice.Map(rows, func(row *ent.Follow) int64 { return row.FollowerID }))
 	followeeIDs = lo.Uniq(slice.Map(rows, func(row *ent.Follow) int64 { return row.FolloweeID }))
-	return s.count(ctx, tx, followerIDs, followeeIDs, -1)
+	return followerIDs, followeeIDs
 }
 
 // count moves the counts by step for the follow of each followee by each follower.

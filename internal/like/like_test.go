@@ -107,6 +107,9 @@ func TestLikesOfManyBlogsInOpposedOrdersDoNotDeadlock(t *testing.T) {
 	blogs := site.LoadBlogs(slices.Repeat([]int64{fans[0].Row}, 10))
 	testkit.AtOnce(200, func(i int) { fans[i/10].Like(blogs[(i*7+i/10)%10]) })
 	assert.Equal(t, 10, site.Number(`SELECT count(*) FROM blogs WHERE like_count = 20`))
+	for _, instance := range site.Instances {
+		assert.Zero(t, instance.DB.Deadlocks())
+	}
 }
 
 func TestIsLikedHoldsBeyondWhatRedisKeeps(t *testing.T) {

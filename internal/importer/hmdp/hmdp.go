@@ -11,6 +11,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/tandian/tandian/internal/account"
 	"github.com/tandian/tandian/internal/feed"
 	"github.com/tandian/tandian/internal/geo"
 	"github.com/tandian/tandian/internal/importer/mysqldump"
@@ -36,11 +37,12 @@ var wanted = map[string][]string{
 
 // Target is the site to import into.
 type Target struct {
-	DB     *store.DB
-	Writer *outbox.Writer
-	Site   site.Site
-	Shops  *shop.Service
-	Feed   *feed.Service
+	DB       *store.DB
+	Writer   *outbox.Writer
+	Site     site.Site
+	Accounts *account.Service
+	Shops    *shop.Service
+	Feed     *feed.Service
 	// DropCopies deletes what Redis holds of the rows, so that a running server sees the new ones.
 	DropCopies func(context.Context) error
 }

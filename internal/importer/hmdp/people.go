@@ -9,6 +9,7 @@ import (
 	"github.com/tandian/tandian/ent"
 	entuser "github.com/tandian/tandian/ent/user"
 	"github.com/tandian/tandian/internal/account"
+	"github.com/tandian/tandian/internal/importer/mysqldump"
 	"github.com/tandian/tandian/internal/platform/outbox"
 	"github.com/tandian/tandian/internal/platform/slice"
 	"github.com/tandian/tandian/internal/platform/store"
@@ -22,6 +23,10 @@ func (r *run) importUsers(ctx context.Context) error {
 		phone string
 		row   *ent.UserCreate
 	}
+	deleted, err := r.deletedPhones(ctx)
+	if err != nil {
+		return err
+	}
 	profiles := r.byParent("tb_user_info", "user_id", "tb_user")
 	return table[person]{
 		from: "tb_user", as: "users",
@@ -29,6 +34,9 @@ func (r *run) importUsers(ctx context.Context) error {
 			rec.require("id")
 			phone, err := account.ParsePhone(rec.Text("phone"), r.PhoneRegion)
 			rec.fail(err)
+			if lo.HasKey(deleted, phone) {
+				rec.refuse("its owner has deleted the account")
+			}
 			row := tx.Ent().User.Create().SetPhone(phone).SetCreatedAt(rec.created()).
 				SetNickname(cmp.Or(rec.text("nick_name"), account.NewNickname())).SetNillableAvatarURL(rec.image("icon"))
 			if found, ok := profiles[rec.id]; ok {
@@ -59,4 +67,14 @@ func (r *run) importUsers(ctx context.Context) error {
 			return len(stored) - before, nil
 		},
 	}.load(ctx, r)
+}
+
+// deletedPhones returns the dump's phones whose owners have deleted their accounts since an earlier run.
+func (r *run) deletedPhones(ctx context.Context) (map[string]struct{}, error) {
+	phones := lo.FilterMap(r.tables["tb_user"], func(row mysqldump.Row, _ int) (string, bool) {
+		phone, err := account.ParsePhone(row.Text("phone"), r.PhoneRegion)
+		return phone, err == nil // a bad one is reported with its row
+	})
+	deleted, err := r.Accounts.DeletedAmong(ctx, phones)
+	return lo.Keyify(deleted), err
 }

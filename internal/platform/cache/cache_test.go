@@ -41,7 +41,8 @@ func TestUnknownIDsDoNotReachSQL(t *testing.T) {
 			assert.NotContains(t, answer.Body, "name")
 		})
 	})
-	assert.LessOrEqual(t, len(cost.SQL), 200)
+	assert.Empty(t, cost.SQL)
+	assert.Zero(t, cost.Redis)
 
 	site.FlushRedis()
 	assert.Equal(t, "Noodle House", nameOf(guest, shop))
@@ -53,12 +54,13 @@ func TestAMissIsRememberedBriefly(t *testing.T) {
 	author := site.User(1)
 	blog := author.Publish("Gone")
 	author.Must("deleteBlog(id:?)", "", blog)
+	site.AwaitOutbox()
 	cost := site.Measure(func() {
 		for range 20 {
 			assert.Equal(t, "null", site.Guest().Get("blog(id:?){id}", blog).Raw)
 		}
 	})
-	assert.LessOrEqual(t, len(cost.SQL), 2)
+	assert.Equal(t, 1, cost.Matching("comment_count"))
 	for _, key := range site.Keys("blog:*") {
 		assert.LessOrEqual(t, site.Redis.Direct().TTL(t.Context(), key).Val(), 30*time.Second)
 	}

@@ -1,6 +1,7 @@
 package fault
 
 import (
+	"errors"
 	"fmt"
 	"strings"
 )
@@ -45,3 +46,11 @@ func Missing(path, noun string) *Refusal {
 }
 
 func (r *Refusal) Error() string { return r.Message }
+
+// IgnoreMissing is for removing something that may be gone already.
+func IgnoreMissing(err error) error {
+	if refusal, ok := errors.AsType[*Refusal](err); ok && refusal.Code == NotFound {
+		return nil
+	}
+	return err
+}

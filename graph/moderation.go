@@ -1,0 +1,67 @@
+package graph
+
+import (
+	"context"
+	"errors"
+
+	"github.com/samber/lo"
+
+	"github.com/tandian/tandian/graph/model"
+	"github.com/tandian/tandian/internal/moderation"
+	"github.com/tandian/tandian/internal/platform/actor"
+	"github.com/tandian/tandian/internal/platform/fault"
+	"github.com/tandian/tandian/internal/platform/ident"
+	"github.com/tandian/tandian/internal/platform/page"
+	"github.com/tandian/tandian/internal/platform/slice"
+)
+
+func (r *Resolver) reports(ctx context.Context, ids []int64) ([]*model.Report, error) {
+	return load(ctx, r.app.Moderation.Read, model.Reports, ids)
+}
+
+// subjects loads what each report is about, in one look-up for each kind of subject.
+func (r *Resolver) subjects(ctx context.Context, reports []*model.Report) ([]model.Node, error) {
+	subjects := slice.Map(reports, func(report *model.Report) moderation.Subject { return moderation.SubjectOf(report.Report) })
+	nodes := make([]model.Node, len(reports))
+	// An admin's own blocks must not hide what they have to judge.
+	ctx = actor.With(ctx, actor.Operator)
+	return nodes, errors.Join(
+		fillSubjects(ctx, nodes, subjects, ident.Blog, r.blogs),
+		fillSubjects(ctx, nodes, subjects, ident.Comment, r.comments),
+		fillSubjects(ctx, nodes, subjects, ident.User, r.profiles),
+		fillSubjects(ctx, nodes, subjects, ident.Shop, r.shops))
+}
+
+// fillSubjects sets the nodes of those subjects that are of one kind, and still exist.
+func fillSubjects[T any](ctx context.Context, nodes []model.Node, subjects []moderation.Subject, kind ident.Kind, load loader[T]) error {
+	positions := lo.FilterMap(subjects, func(subject moderation.Subject, i int) (int, bool) { return i, subject.Kind == kind })
+	if len(positions) == 0 {
+		return nil
+	}
+	objects, err := load(ctx, slice.Map(positions, func(i int) int64 { return subjects[i].ID }))
+	for i, object := range objects {
+		if object != nil {
+			nodes[positions[i]] = object
+		}
+	}
+	return err
+}
+
+// changeBlock applies a block or an unblock, and returns the other user.
+func (r *Resolver) changeBlock(ctx context.Context, id string, apply func(context.Context, actor.Actor, int64) error,
+) (*model.User, []*fault.Refusal, error) {
+	userID := r.app.IDs.Decode(ident.User, id)
+	if refusals, err := refused(apply(ctx, actor.From(ctx), userID)); refusals != nil || err != nil {
+		return nil, refusals, err
+	}
+	user, err := one(ctx, r.profiles, userID)
+	return user, nil, err
+}
+
+func reportEdge(cursor string, _ page.Place, node *model.Report) *model.ReportEdge {
+	return &model.ReportEdge{Cursor: cursor, Node: node}
+}
+
+func adminActEdge(cursor string, _ page.Place, node *model.AdminAct) *model.AdminActEdge {
+	return &model.AdminActEdge{Cursor: cursor, Node: node}
+}

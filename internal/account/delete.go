@@ -1,0 +1,75 @@
+package account
+
+import (
+	"context"
+	"strconv"
+	"sync"
+	"time"
+
+	"github.com/samber/lo"
+
+	"github.com/tandian/tandian/ent"
+	entsession "github.com/tandian/tandian/ent/session"
+	entuser "github.com/tandian/tandian/ent/user"
+	"github.com/tandian/tandian/internal/platform/actor"
+	"github.com/tandian/tandian/internal/platform/outbox"
+	"github.com/tandian/tandian/internal/platform/slice"
+	"github.com/tandian/tandian/internal/platform/store"
+)
+
+// deletedNickname is what an order shows of a buyer who has left.
+const deletedNickname = "Deleted user"
+
+// Event names the account that something happened to.
+type Event struct {
+	UserID int64
+	// ModeratorID is the admin who reset the profile, or 0.
+	ModeratorID int64
+}
+
+// Delete ends the actor's account, given a fresh login code. The account is hidden
+// and its sessions end at once, and a job then purges what it wrote. Its row stays,
+// emptied, so that orders and writes that are still queued have something to refer to.
+func (s *Service) Delete(ctx context.Context, by actor.Actor, typedCode string) error {
+	if err := by.RequireUser(); err != nil { // a suspended user may leave too
+		return err
+	}
+	spendCode := sync.OnceValue(func() error { return s.spendCode(ctx, by.Phone, typedCode) })
+	return s.changeOwn(ctx, by, func(ctx context.Context, tx *outbox.Tx, user *ent.User) error {
+		// This comes first, so that a consumer's refusal, such as for a paid order, wastes no code.
+		if err := s.Deleted.Record(ctx, tx, Event{UserID: by.UserID}); err != nil {
+			return err
+		}
+		if err := spendCode(); err != nil {
+			return err
+		}
+		if err := s.purgedAgain.RecordAt(ctx, tx, time.Now().Add(lastWriteWithin), Event{UserID: by.UserID}); err != nil {
+			return err
+		}
+		if err := s.endSessions(ctx, tx, entsession.UserID(by.UserID)); err != nil {
+			return err
+		}
+		s.visibility.InvalidateEjected(tx)
+		return s.erase(ctx, tx, user)
+	})
+}
+
+// erase keeps a keyed hash of the phone. By that, a suspension follows the phone to a
+// new account, and an import knows not to bring this one back.
+func (s *Service) erase(ctx context.Context, tx *outbox.Tx, user *ent.User) error {
+	if err := s.changeProfile(ctx, tx, user, blankProfile(deletedNickname)); err != nil {
+		return err
+	}
+	return tx.Ent().User.UpdateOneID(user.ID).SetDeletedAt(time.Now()).
+		SetPhone("deleted " + strconv.FormatInt(user.ID, 10)).SetFormerPhone(s.phoneDigest(user.Phone)).
+		ClearCheckedInOn().SetCheckInStreak(0).Exec(ctx)
+}
+
+// DeletedAmong returns those of the E.164 phones whose owners have deleted an account.
+func (s *Service) DeletedAmong(ctx context.Context, phones []string) ([]string, error) {
+	byDigest := lo.KeyBy(phones, s.phoneDigest)
+	digests, err := s.db.Ent().User.Query().
+		Where(entuser.FormerPhoneNotNil(), store.In(entuser.FieldFormerPhone, lo.Keys(byDigest))).
+		Select(entuser.FieldFormerPhone).Strings(ctx)
+	return slice.Map(digests, func(digest string) string { return byDigest[digest] }), err
+}

@@ -1,0 +1,59 @@
+package account
+
+import (
+	"context"
+	"fmt"
+	"time"
+
+	"github.com/tandian/tandian/internal/platform/event"
+	"github.com/tandian/tandian/internal/platform/idempotency"
+	"github.com/tandian/tandian/internal/platform/outbox"
+)
+
+const (
+	// lastWriteWithin outlasts a request that began before its account was deleted,
+	// and a session's copy in a Redis that came back with old data.
+	lastWriteWithin = sessionCacheTTL + 10*time.Second
+	// purgeTurn is how long one account's purge runs before others get a turn.
+	purgeTurn = 2 * time.Second
+)
+
+// PurgeStep removes a bounded part of what one feature holds of a deleted account,
+// in a short transaction, and reports whether there may be more. It is safe to repeat.
+type PurgeStep func(ctx context.Context, userID int64) (more bool, err error)
+
+// OnPurge adds a step, before the server starts. Steps run in the order given.
+func (s *Service) OnPurge(steps ...PurgeStep) { s.purgeSteps = append(s.purgeSteps, steps...) }
+
+// consumeDeletions purges an account at once, and again when no write of its own can
+// still be under way. Until then it stays hidden, so nobody sees what such a write left.
+func (s *Service) consumeDeletions() {
+	s.Deleted.OneByOne(event.Options{Name: "purge account"}, func(ctx context.Context, e event.Occurrence[Event]) error {
+		return s.purge(ctx, e.Item.UserID)
+	})
+	s.purgedAgain.OneByOne(event.Options{Name: "finish purge"}, func(ctx context.Context, e event.Occurrence[Event]) error {
+		if err := s.purge(ctx, e.Item.UserID); err != nil {
+			return err
+		}
+		return s.writer.Tx(ctx, func(ctx context.Context, tx *outbox.Tx) error {
+			s.visibility.InvalidateEjected(tx)
+			return tx.Ent().User.UpdateOneID(e.Item.UserID).SetPurgedAt(time.Now()).Exec(ctx)
+		})
+	})
+	s.OnPurge(func(ctx context.Context, userID int64) (bool, error) { return idempotency.Purge(ctx, s.db, userID) })
+}
+
+func (s *Service) purge(ctx context.Context, userID int64) (err error) {
+	turnEnds := time.Now().Add(purgeTurn)
+	for _, step := range s.purgeSteps {
+		for more := true; more; {
+			if more, err = step(ctx, userID); err != nil {
+				return fmt.Errorf("purging user %d: %w", userID, err)
+			}
+			if more && time.Now().After(turnEnds) {
+				return event.ErrUnfinished
+			}
+		}
+	}
+	return nil
+}

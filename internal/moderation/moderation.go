@@ -1,0 +1,61 @@
+// Package moderation is how a community looks after itself: people block and
+// report, and admins resolve reports and suspend users.
+package moderation
+
+import (
+	entblock "github.com/tandian/tandian/ent/block"
+	entcomplaint "github.com/tandian/tandian/ent/complaint"
+	"github.com/tandian/tandian/internal/account"
+	"github.com/tandian/tandian/internal/blog"
+	"github.com/tandian/tandian/internal/follow"
+	"github.com/tandian/tandian/internal/platform/event"
+	"github.com/tandian/tandian/internal/platform/ident"
+	"github.com/tandian/tandian/internal/platform/outbox"
+	"github.com/tandian/tandian/internal/platform/page"
+	"github.com/tandian/tandian/internal/platform/store"
+	"github.com/tandian/tandian/internal/shop"
+	"github.com/tandian/tandian/internal/visibility"
+)
+
+// Service is the feature.
+type Service struct {
+	// Reported is recorded when the first complaint about a subject opens a report.
+	Reported *event.Kind[ReportEvent]
+
+	db       *store.DB
+	writer   *outbox.Writer
+	features Features
+
+	blocks, notes *page.Table
+}
+
+// Features is what moderation acts on.
+type Features struct {
+	Accounts   *account.Service
+	Blogs      *blog.Service
+	Follows    *follow.Service
+	Shops      *shop.Service
+	Visibility *visibility.Service
+}
+
+// ReportEvent names a report.
+type ReportEvent struct{ ReportID int64 }
+
+// Subject is a blog, comment, user, shop or report.
+type Subject struct {
+	Kind ident.Kind
+	ID   int64
+}
+
+// New returns the feature.
+func New(db *store.DB, writer *outbox.Writer, events *event.Queue, features Features) *Service {
+	s := &Service{Reported: event.NewKind[ReportEvent](events), db: db, writer: writer, features: features}
+	s.blocks = page.NewTable(db, page.Spec{
+		Table: entblock.Table, Owner: entblock.FieldBlockerID, Key: entblock.FieldBlockedAt, ID: entblock.FieldBlockedID,
+	})
+	s.notes = page.NewTable(db, page.Spec{
+		Table: entcomplaint.Table, Owner: entcomplaint.FieldReportID, Key: "id", ID: "id", Where: "note IS NOT NULL", OldestFirst: true,
+	})
+	s.recordRemovals()
+	return s
+}

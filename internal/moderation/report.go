@@ -1,0 +1,100 @@
+package moderation
+
+import (
+	"cmp"
+	"context"
+	"time"
+
+	entsql "entgo.io/ent/dialect/sql"
+	"github.com/samber/lo"
+
+	"github.com/tandian/tandian/ent"
+	entcomplaint "github.com/tandian/tandian/ent/complaint"
+	entreport "github.com/tandian/tandian/ent/report"
+	"github.com/tandian/tandian/internal/platform/actor"
+	"github.com/tandian/tandian/internal/platform/fault"
+	"github.com/tandian/tandian/internal/platform/ident"
+	"github.com/tandian/tandian/internal/platform/input"
+	"github.com/tandian/tandian/internal/platform/outbox"
+	"github.com/tandian/tandian/internal/platform/store"
+)
+
+// ReportID is the kind of a report's ID in the API.
+const ReportID ident.Kind = "report"
+
+const maxNote = 500
+
+// Reason is the API's ReportReason.
+type Reason string
+
+// Status is the API's ReportStatus.
+type Status string
+
+// A report is open until an admin resolves it.
+const (
+	Open      Status = "OPEN"
+	Upheld    Status = "UPHELD"
+	Dismissed Status = "DISMISSED"
+)
+
+// Report adds the actor's complaint to the subject's open report, or opens one.
+// Complaining again counts the same person once, and replaces their note.
+func (s *Service) Report(ctx context.Context, by actor.Actor, subject Subject, reason Reason, note *string) error {
+	if err := cmp.Or(by.RequireActive(), input.OptionalMultiline("note", note, maxNote)); err != nil {
+		return err
+	}
+	if input.Visible(lo.FromPtr(note)) == "" {
+		note = nil
+	}
+	found, err := s.quote(ctx, subject)
+	if found == nil {
+		return cmp.Or[error](err, fault.Missing("id", "blog, comment, user or shop"))
+	}
+	if found.authorID == by.UserID {
+		return input.Refuse("id", "is your own, so you cannot report it")
+	}
+	return s.writer.Tx(ctx, func(ctx context.Context, tx *outbox.Tx) error {
+		report, err := openReport(ctx, tx, subject, found)
+		if err != nil {
+			return err
+		}
+		if report.ReporterCount == 0 {
+			if err := s.Reported.Record(ctx, tx, ReportEvent{report.ID}); err != nil {
+				return err
+			}
+		}
+		return complain(ctx, tx, report, by.UserID, reason, note)
+	})
+}
+
+// openReport returns the subject's open report, locked. It creates one if there is none.
+func openReport(ctx context.Context, tx *outbox.Tx, subject Subject, found *quotation) (*ent.Report, error) {
+	id, err := tx.Ent().Report.Create().SetSubjectKind(string(subject.Kind)).SetSubjectID(subject.ID).
+		SetAuthorID(found.authorID).SetExcerpt(found.text).SetStatus(string(Open)).SetCreatedAt(time.Now().UnixMicro()).
+		OnConflict(
+			entsql.ConflictColumns(entreport.FieldSubjectKind, entreport.FieldSubjectID),
+			entsql.ConflictWhere(entsql.ExprP("status = 'OPEN'")),
+		).UpdateStatus().ID(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return tx.Ent().Report.Get(ctx, id)
+}
+
+func complain(ctx context.Context, tx *outbox.Tx, report *ent.Report, reporterID int64, reason Reason, note *string) error {
+	update := tx.Ent().Report.UpdateOneID(report.ID).SetReasons(lo.Uniq(append(report.Reasons, string(reason))))
+	earlier, err := store.Found(tx.Ent().Complaint.Query().
+		Where(entcomplaint.ReporterID(reporterID), entcomplaint.ReportID(report.ID)).Only(ctx))
+	switch {
+	case err != nil:
+	case earlier != nil:
+		err = earlier.Update().SetNillableNote(note).Exec(ctx)
+	default:
+		update.AddReporterCount(1)
+		err = tx.Ent().Complaint.Create().SetReportID(report.ID).SetReporterID(reporterID).SetNillableNote(note).Exec(ctx)
+	}
+	if err != nil {
+		return err
+	}
+	return update.Exec(ctx)
+}
