@@ -33,7 +33,7 @@ func main() {
 	flag.Float64Var(&o.scale, "scale", 1, "size of the data: 1 is 10,000 users, 10,000 shops and 100,000 blogs")
 	flag.DurationVar(&o.duration, "time", 5*time.Second, "least length of each run")
 	flag.IntVar(&o.rounds, "rounds", 3, "runs of each kind of work on each server")
-	flag.BoolVar(&o.limiter, "limiter", false, "count every request, against allowances too large to reach")
+	flag.BoolVar(&o.limiter, "limiter", true, "count every request, against allowances too large to reach")
 	flag.Func("only", "a regular expression for the kinds of work to run", func(text string) (err error) {
 		o.only, err = regexp.Compile("(?i)" + text)
 		return err
