@@ -28,6 +28,7 @@ import (
 	"github.com/tandian/tandian/ent/follow"
 	"github.com/tandian/tandian/ent/formertypename"
 	"github.com/tandian/tandian/ent/idempotencykey"
+	"github.com/tandian/tandian/ent/imagehold"
 	"github.com/tandian/tandian/ent/like"
 	"github.com/tandian/tandian/ent/notification"
 	"github.com/tandian/tandian/ent/notificationactor"
@@ -43,6 +44,7 @@ import (
 	"github.com/tandian/tandian/ent/shoptype"
 	"github.com/tandian/tandian/ent/site"
 	"github.com/tandian/tandian/ent/staffmember"
+	"github.com/tandian/tandian/ent/storedimage"
 	"github.com/tandian/tandian/ent/user"
 	"github.com/tandian/tandian/ent/visitday"
 	"github.com/tandian/tandian/ent/voucher"
@@ -79,6 +81,8 @@ type Client struct {
 	FormerTypeName *FormerTypeNameClient
 	// IdempotencyKey is the client for interacting with the IdempotencyKey builders.
 	IdempotencyKey *IdempotencyKeyClient
+	// ImageHold is the client for interacting with the ImageHold builders.
+	ImageHold *ImageHoldClient
 	// Like is the client for interacting with the Like builders.
 	Like *LikeClient
 	// Notification is the client for interacting with the Notification builders.
@@ -109,6 +113,8 @@ type Client struct {
 	Site *SiteClient
 	// StaffMember is the client for interacting with the StaffMember builders.
 	StaffMember *StaffMemberClient
+	// StoredImage is the client for interacting with the StoredImage builders.
+	StoredImage *StoredImageClient
 	// User is the client for interacting with the User builders.
 	User *UserClient
 	// VisitDay is the client for interacting with the VisitDay builders.
@@ -139,6 +145,7 @@ func (c *Client) init() {
 	c.Follow = NewFollowClient(c.config)
 	c.FormerTypeName = NewFormerTypeNameClient(c.config)
 	c.IdempotencyKey = NewIdempotencyKeyClient(c.config)
+	c.ImageHold = NewImageHoldClient(c.config)
 	c.Like = NewLikeClient(c.config)
 	c.Notification = NewNotificationClient(c.config)
 	c.NotificationActor = NewNotificationActorClient(c.config)
@@ -154,6 +161,7 @@ func (c *Client) init() {
 	c.ShopType = NewShopTypeClient(c.config)
 	c.Site = NewSiteClient(c.config)
 	c.StaffMember = NewStaffMemberClient(c.config)
+	c.StoredImage = NewStoredImageClient(c.config)
 	c.User = NewUserClient(c.config)
 	c.VisitDay = NewVisitDayClient(c.config)
 	c.Voucher = NewVoucherClient(c.config)
@@ -262,6 +270,7 @@ func (c *Client) Tx(ctx context.Context) (*Tx, error) {
 		Follow:            NewFollowClient(cfg),
 		FormerTypeName:    NewFormerTypeNameClient(cfg),
 		IdempotencyKey:    NewIdempotencyKeyClient(cfg),
+		ImageHold:         NewImageHoldClient(cfg),
 		Like:              NewLikeClient(cfg),
 		Notification:      NewNotificationClient(cfg),
 		NotificationActor: NewNotificationActorClient(cfg),
@@ -277,6 +286,7 @@ func (c *Client) Tx(ctx context.Context) (*Tx, error) {
 		ShopType:          NewShopTypeClient(cfg),
 		Site:              NewSiteClient(cfg),
 		StaffMember:       NewStaffMemberClient(cfg),
+		StoredImage:       NewStoredImageClient(cfg),
 		User:              NewUserClient(cfg),
 		VisitDay:          NewVisitDayClient(cfg),
 		Voucher:           NewVoucherClient(cfg),
@@ -312,6 +322,7 @@ func (c *Client) BeginTx(ctx context.Context, opts *sql.TxOptions) (*Tx, error) 
 		Follow:            NewFollowClient(cfg),
 		FormerTypeName:    NewFormerTypeNameClient(cfg),
 		IdempotencyKey:    NewIdempotencyKeyClient(cfg),
+		ImageHold:         NewImageHoldClient(cfg),
 		Like:              NewLikeClient(cfg),
 		Notification:      NewNotificationClient(cfg),
 		NotificationActor: NewNotificationActorClient(cfg),
@@ -327,6 +338,7 @@ func (c *Client) BeginTx(ctx context.Context, opts *sql.TxOptions) (*Tx, error) 
 		ShopType:          NewShopTypeClient(cfg),
 		Site:              NewSiteClient(cfg),
 		StaffMember:       NewStaffMemberClient(cfg),
+		StoredImage:       NewStoredImageClient(cfg),
 		User:              NewUserClient(cfg),
 		VisitDay:          NewVisitDayClient(cfg),
 		Voucher:           NewVoucherClient(cfg),
@@ -361,10 +373,10 @@ func (c *Client) Use(hooks ...Hook) {
 	for _, n := range []interface{ Use(...Hook) }{
 		c.AdminAct, c.AwaitedSale, c.Block, c.Blog, c.Comment, c.Complaint, c.DailySale,
 		c.Event, c.FeedClock, c.FeedEvent, c.Follow, c.FormerTypeName,
-		c.IdempotencyKey, c.Like, c.Notification, c.NotificationActor,
+		c.IdempotencyKey, c.ImageHold, c.Like, c.Notification, c.NotificationActor,
 		c.NotificationClock, c.Order, c.OutboxEntry, c.Report, c.SaleWatch,
 		c.SavedShop, c.Session, c.Shop, c.ShopClock, c.ShopType, c.Site, c.StaffMember,
-		c.User, c.VisitDay, c.Voucher,
+		c.StoredImage, c.User, c.VisitDay, c.Voucher,
 	} {
 		n.Use(hooks...)
 	}
@@ -376,10 +388,10 @@ func (c *Client) Intercept(interceptors ...Interceptor) {
 	for _, n := range []interface{ Intercept(...Interceptor) }{
 		c.AdminAct, c.AwaitedSale, c.Block, c.Blog, c.Comment, c.Complaint, c.DailySale,
 		c.Event, c.FeedClock, c.FeedEvent, c.Follow, c.FormerTypeName,
-		c.IdempotencyKey, c.Like, c.Notification, c.NotificationActor,
+		c.IdempotencyKey, c.ImageHold, c.Like, c.Notification, c.NotificationActor,
 		c.NotificationClock, c.Order, c.OutboxEntry, c.Report, c.SaleWatch,
 		c.SavedShop, c.Session, c.Shop, c.ShopClock, c.ShopType, c.Site, c.StaffMember,
-		c.User, c.VisitDay, c.Voucher,
+		c.StoredImage, c.User, c.VisitDay, c.Voucher,
 	} {
 		n.Intercept(interceptors...)
 	}
@@ -414,6 +426,8 @@ func (c *Client) Mutate(ctx context.Context, m Mutation) (Value, error) {
 		return c.FormerTypeName.mutate(ctx, m)
 	case *IdempotencyKeyMutation:
 		return c.IdempotencyKey.mutate(ctx, m)
+	case *ImageHoldMutation:
+		return c.ImageHold.mutate(ctx, m)
 	case *LikeMutation:
 		return c.Like.mutate(ctx, m)
 	case *NotificationMutation:
@@ -444,6 +458,8 @@ func (c *Client) Mutate(ctx context.Context, m Mutation) (Value, error) {
 		return c.Site.mutate(ctx, m)
 	case *StaffMemberMutation:
 		return c.StaffMember.mutate(ctx, m)
+	case *StoredImageMutation:
+		return c.StoredImage.mutate(ctx, m)
 	case *UserMutation:
 		return c.User.mutate(ctx, m)
 	case *VisitDayMutation:
@@ -2421,6 +2437,139 @@ func (c *IdempotencyKeyClient) mutate(ctx context.Context, m *IdempotencyKeyMuta
 		return (&IdempotencyKeyDelete{config: c.config, hooks: c.Hooks(), mutation: m}).Exec(ctx)
 	default:
 		return nil, fmt.Errorf("ent: unknown IdempotencyKey mutation op: %q", m.Op())
+	}
+}
+
+// ImageHoldClient is a client for the ImageHold schema.
+type ImageHoldClient struct {
+	config
+}
+
+// NewImageHoldClient returns a client for the ImageHold from the given config.
+func NewImageHoldClient(c config) *ImageHoldClient {
+	return &ImageHoldClient{config: c}
+}
+
+// Use adds a list of mutation hooks to the hooks stack.
+// A call to `Use(f, g, h)` equals to `imagehold.Hooks(f(g(h())))`.
+func (c *ImageHoldClient) Use(hooks ...Hook) {
+	c.hooks.ImageHold = append(c.hooks.ImageHold, hooks...)
+}
+
+// Intercept adds a list of query interceptors to the interceptors stack.
+// A call to `Intercept(f, g, h)` equals to `imagehold.Intercept(f(g(h())))`.
+func (c *ImageHoldClient) Intercept(interceptors ...Interceptor) {
+	c.inters.ImageHold = append(c.inters.ImageHold, interceptors...)
+}
+
+// Create returns a builder for creating a ImageHold entity.
+func (c *ImageHoldClient) Create() *ImageHoldCreate {
+	mutation := newImageHoldMutation(c.config, OpCreate)
+	return &ImageHoldCreate{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// CreateBulk returns a builder for creating a bulk of ImageHold entities.
+func (c *ImageHoldClient) CreateBulk(builders ...*ImageHoldCreate) *ImageHoldCreateBulk {
+	return &ImageHoldCreateBulk{config: c.config, builders: builders}
+}
+
+// MapCreateBulk creates a bulk creation builder from the given slice. For each item in the slice, the function creates
+// a builder and applies setFunc on it.
+func (c *ImageHoldClient) MapCreateBulk(slice any, setFunc func(*ImageHoldCreate, int)) *ImageHoldCreateBulk {
+	rv := reflect.ValueOf(slice)
+	if rv.Kind() != reflect.Slice {
+		return &ImageHoldCreateBulk{err: fmt.Errorf("calling to ImageHoldClient.MapCreateBulk with wrong type %T, need slice", slice)}
+	}
+	builders := make([]*ImageHoldCreate, rv.Len())
+	for i := 0; i < rv.Len(); i++ {
+		builders[i] = c.Create()
+		setFunc(builders[i], i)
+	}
+	return &ImageHoldCreateBulk{config: c.config, builders: builders}
+}
+
+// Update returns an update builder for ImageHold.
+func (c *ImageHoldClient) Update() *ImageHoldUpdate {
+	mutation := newImageHoldMutation(c.config, OpUpdate)
+	return &ImageHoldUpdate{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// UpdateOne returns an update builder for the given entity.
+func (c *ImageHoldClient) UpdateOne(_m *ImageHold) *ImageHoldUpdateOne {
+	mutation := newImageHoldMutation(c.config, OpUpdateOne, withImageHold(_m))
+	return &ImageHoldUpdateOne{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// UpdateOneID returns an update builder for the given id.
+func (c *ImageHoldClient) UpdateOneID(id int64) *ImageHoldUpdateOne {
+	mutation := newImageHoldMutation(c.config, OpUpdateOne, withImageHoldID(id))
+	return &ImageHoldUpdateOne{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// Delete returns a delete builder for ImageHold.
+func (c *ImageHoldClient) Delete() *ImageHoldDelete {
+	mutation := newImageHoldMutation(c.config, OpDelete)
+	return &ImageHoldDelete{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// DeleteOne returns a builder for deleting the given entity.
+func (c *ImageHoldClient) DeleteOne(_m *ImageHold) *ImageHoldDeleteOne {
+	return c.DeleteOneID(_m.ID)
+}
+
+// DeleteOneID returns a builder for deleting the given entity by its id.
+func (c *ImageHoldClient) DeleteOneID(id int64) *ImageHoldDeleteOne {
+	builder := c.Delete().Where(imagehold.ID(id))
+	builder.mutation.id = &id
+	builder.mutation.op = OpDeleteOne
+	return &ImageHoldDeleteOne{builder}
+}
+
+// Query returns a query builder for ImageHold.
+func (c *ImageHoldClient) Query() *ImageHoldQuery {
+	return &ImageHoldQuery{
+		config: c.config,
+		ctx:    &QueryContext{Type: TypeImageHold},
+		inters: c.Interceptors(),
+	}
+}
+
+// Get returns a ImageHold entity by its id.
+func (c *ImageHoldClient) Get(ctx context.Context, id int64) (*ImageHold, error) {
+	return c.Query().Where(imagehold.ID(id)).Only(ctx)
+}
+
+// GetX is like Get, but panics if an error occurs.
+func (c *ImageHoldClient) GetX(ctx context.Context, id int64) *ImageHold {
+	obj, err := c.Get(ctx, id)
+	if err != nil {
+		panic(err)
+	}
+	return obj
+}
+
+// Hooks returns the client hooks.
+func (c *ImageHoldClient) Hooks() []Hook {
+	return c.hooks.ImageHold
+}
+
+// Interceptors returns the client interceptors.
+func (c *ImageHoldClient) Interceptors() []Interceptor {
+	return c.inters.ImageHold
+}
+
+func (c *ImageHoldClient) mutate(ctx context.Context, m *ImageHoldMutation) (Value, error) {
+	switch m.Op() {
+	case OpCreate:
+		return (&ImageHoldCreate{config: c.config, hooks: c.Hooks(), mutation: m}).Save(ctx)
+	case OpUpdate:
+		return (&ImageHoldUpdate{config: c.config, hooks: c.Hooks(), mutation: m}).Save(ctx)
+	case OpUpdateOne:
+		return (&ImageHoldUpdateOne{config: c.config, hooks: c.Hooks(), mutation: m}).Save(ctx)
+	case OpDelete, OpDeleteOne:
+		return (&ImageHoldDelete{config: c.config, hooks: c.Hooks(), mutation: m}).Exec(ctx)
+	default:
+		return nil, fmt.Errorf("ent: unknown ImageHold mutation op: %q", m.Op())
 	}
 }
 
@@ -4562,6 +4711,139 @@ func (c *StaffMemberClient) mutate(ctx context.Context, m *StaffMemberMutation) 
 	}
 }
 
+// StoredImageClient is a client for the StoredImage schema.
+type StoredImageClient struct {
+	config
+}
+
+// NewStoredImageClient returns a client for the StoredImage from the given config.
+func NewStoredImageClient(c config) *StoredImageClient {
+	return &StoredImageClient{config: c}
+}
+
+// Use adds a list of mutation hooks to the hooks stack.
+// A call to `Use(f, g, h)` equals to `storedimage.Hooks(f(g(h())))`.
+func (c *StoredImageClient) Use(hooks ...Hook) {
+	c.hooks.StoredImage = append(c.hooks.StoredImage, hooks...)
+}
+
+// Intercept adds a list of query interceptors to the interceptors stack.
+// A call to `Intercept(f, g, h)` equals to `storedimage.Intercept(f(g(h())))`.
+func (c *StoredImageClient) Intercept(interceptors ...Interceptor) {
+	c.inters.StoredImage = append(c.inters.StoredImage, interceptors...)
+}
+
+// Create returns a builder for creating a StoredImage entity.
+func (c *StoredImageClient) Create() *StoredImageCreate {
+	mutation := newStoredImageMutation(c.config, OpCreate)
+	return &StoredImageCreate{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// CreateBulk returns a builder for creating a bulk of StoredImage entities.
+func (c *StoredImageClient) CreateBulk(builders ...*StoredImageCreate) *StoredImageCreateBulk {
+	return &StoredImageCreateBulk{config: c.config, builders: builders}
+}
+
+// MapCreateBulk creates a bulk creation builder from the given slice. For each item in the slice, the function creates
+// a builder and applies setFunc on it.
+func (c *StoredImageClient) MapCreateBulk(slice any, setFunc func(*StoredImageCreate, int)) *StoredImageCreateBulk {
+	rv := reflect.ValueOf(slice)
+	if rv.Kind() != reflect.Slice {
+		return &StoredImageCreateBulk{err: fmt.Errorf("calling to StoredImageClient.MapCreateBulk with wrong type %T, need slice", slice)}
+	}
+	builders := make([]*StoredImageCreate, rv.Len())
+	for i := 0; i < rv.Len(); i++ {
+		builders[i] = c.Create()
+		setFunc(builders[i], i)
+	}
+	return &StoredImageCreateBulk{config: c.config, builders: builders}
+}
+
+// Update returns an update builder for StoredImage.
+func (c *StoredImageClient) Update() *StoredImageUpdate {
+	mutation := newStoredImageMutation(c.config, OpUpdate)
+	return &StoredImageUpdate{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// UpdateOne returns an update builder for the given entity.
+func (c *StoredImageClient) UpdateOne(_m *StoredImage) *StoredImageUpdateOne {
+	mutation := newStoredImageMutation(c.config, OpUpdateOne, withStoredImage(_m))
+	return &StoredImageUpdateOne{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// UpdateOneID returns an update builder for the given id.
+func (c *StoredImageClient) UpdateOneID(id int64) *StoredImageUpdateOne {
+	mutation := newStoredImageMutation(c.config, OpUpdateOne, withStoredImageID(id))
+	return &StoredImageUpdateOne{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// Delete returns a delete builder for StoredImage.
+func (c *StoredImageClient) Delete() *StoredImageDelete {
+	mutation := newStoredImageMutation(c.config, OpDelete)
+	return &StoredImageDelete{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// DeleteOne returns a builder for deleting the given entity.
+func (c *StoredImageClient) DeleteOne(_m *StoredImage) *StoredImageDeleteOne {
+	return c.DeleteOneID(_m.ID)
+}
+
+// DeleteOneID returns a builder for deleting the given entity by its id.
+func (c *StoredImageClient) DeleteOneID(id int64) *StoredImageDeleteOne {
+	builder := c.Delete().Where(storedimage.ID(id))
+	builder.mutation.id = &id
+	builder.mutation.op = OpDeleteOne
+	return &StoredImageDeleteOne{builder}
+}
+
+// Query returns a query builder for StoredImage.
+func (c *StoredImageClient) Query() *StoredImageQuery {
+	return &StoredImageQuery{
+		config: c.config,
+		ctx:    &QueryContext{Type: TypeStoredImage},
+		inters: c.Interceptors(),
+	}
+}
+
+// Get returns a StoredImage entity by its id.
+func (c *StoredImageClient) Get(ctx context.Context, id int64) (*StoredImage, error) {
+	return c.Query().Where(storedimage.ID(id)).Only(ctx)
+}
+
+// GetX is like Get, but panics if an error occurs.
+func (c *StoredImageClient) GetX(ctx context.Context, id int64) *StoredImage {
+	obj, err := c.Get(ctx, id)
+	if err != nil {
+		panic(err)
+	}
+	return obj
+}
+
+// Hooks returns the client hooks.
+func (c *StoredImageClient) Hooks() []Hook {
+	return c.hooks.StoredImage
+}
+
+// Interceptors returns the client interceptors.
+func (c *StoredImageClient) Interceptors() []Interceptor {
+	return c.inters.StoredImage
+}
+
+func (c *StoredImageClient) mutate(ctx context.Context, m *StoredImageMutation) (Value, error) {
+	switch m.Op() {
+	case OpCreate:
+		return (&StoredImageCreate{config: c.config, hooks: c.Hooks(), mutation: m}).Save(ctx)
+	case OpUpdate:
+		return (&StoredImageUpdate{config: c.config, hooks: c.Hooks(), mutation: m}).Save(ctx)
+	case OpUpdateOne:
+		return (&StoredImageUpdateOne{config: c.config, hooks: c.Hooks(), mutation: m}).Save(ctx)
+	case OpDelete, OpDeleteOne:
+		return (&StoredImageDelete{config: c.config, hooks: c.Hooks(), mutation: m}).Exec(ctx)
+	default:
+		return nil, fmt.Errorf("ent: unknown StoredImage mutation op: %q", m.Op())
+	}
+}
+
 // UserClient is a client for the User schema.
 type UserClient struct {
 	config
@@ -5013,16 +5295,16 @@ func (c *VoucherClient) mutate(ctx context.Context, m *VoucherMutation) (Value, 
 type (
 	hooks struct {
 		AdminAct, AwaitedSale, Block, Blog, Comment, Complaint, DailySale, Event,
-		FeedClock, FeedEvent, Follow, FormerTypeName, IdempotencyKey, Like,
+		FeedClock, FeedEvent, Follow, FormerTypeName, IdempotencyKey, ImageHold, Like,
 		Notification, NotificationActor, NotificationClock, Order, OutboxEntry, Report,
 		SaleWatch, SavedShop, Session, Shop, ShopClock, ShopType, Site, StaffMember,
-		User, VisitDay, Voucher []ent.Hook
+		StoredImage, User, VisitDay, Voucher []ent.Hook
 	}
 	inters struct {
 		AdminAct, AwaitedSale, Block, Blog, Comment, Complaint, DailySale, Event,
-		FeedClock, FeedEvent, Follow, FormerTypeName, IdempotencyKey, Like,
+		FeedClock, FeedEvent, Follow, FormerTypeName, IdempotencyKey, ImageHold, Like,
 		Notification, NotificationActor, NotificationClock, Order, OutboxEntry, Report,
 		SaleWatch, SavedShop, Session, Shop, ShopClock, ShopType, Site, StaffMember,
-		User, VisitDay, Voucher []ent.Interceptor
+		StoredImage, User, VisitDay, Voucher []ent.Interceptor
 	}
 )

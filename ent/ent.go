@@ -25,6 +25,7 @@ import (
 	"github.com/tandian/tandian/ent/follow"
 	"github.com/tandian/tandian/ent/formertypename"
 	"github.com/tandian/tandian/ent/idempotencykey"
+	"github.com/tandian/tandian/ent/imagehold"
 	"github.com/tandian/tandian/ent/like"
 	"github.com/tandian/tandian/ent/notification"
 	"github.com/tandian/tandian/ent/notificationactor"
@@ -40,6 +41,7 @@ import (
 	"github.com/tandian/tandian/ent/shoptype"
 	"github.com/tandian/tandian/ent/site"
 	"github.com/tandian/tandian/ent/staffmember"
+	"github.com/tandian/tandian/ent/storedimage"
 	"github.com/tandian/tandian/ent/user"
 	"github.com/tandian/tandian/ent/visitday"
 	"github.com/tandian/tandian/ent/voucher"
@@ -116,6 +118,7 @@ func checkColumn(t, c string) error {
 			follow.Table:            follow.ValidColumn,
 			formertypename.Table:    formertypename.ValidColumn,
 			idempotencykey.Table:    idempotencykey.ValidColumn,
+			imagehold.Table:         imagehold.ValidColumn,
 			like.Table:              like.ValidColumn,
 			notification.Table:      notification.ValidColumn,
 			notificationactor.Table: notificationactor.ValidColumn,
@@ -131,6 +134,7 @@ func checkColumn(t, c string) error {
 			shoptype.Table:          shoptype.ValidColumn,
 			site.Table:              site.ValidColumn,
 			staffmember.Table:       staffmember.ValidColumn,
+			storedimage.Table:       storedimage.ValidColumn,
 			user.Table:              user.ValidColumn,
 			visitday.Table:          visitday.ValidColumn,
 			voucher.Table:           voucher.ValidColumn,

@@ -24,6 +24,7 @@ import (
 	"github.com/tandian/tandian/ent/follow"
 	"github.com/tandian/tandian/ent/formertypename"
 	"github.com/tandian/tandian/ent/idempotencykey"
+	"github.com/tandian/tandian/ent/imagehold"
 	"github.com/tandian/tandian/ent/like"
 	"github.com/tandian/tandian/ent/notification"
 	"github.com/tandian/tandian/ent/notificationactor"
@@ -40,6 +41,7 @@ import (
 	"github.com/tandian/tandian/ent/shoptype"
 	"github.com/tandian/tandian/ent/site"
 	"github.com/tandian/tandian/ent/staffmember"
+	"github.com/tandian/tandian/ent/storedimage"
 	"github.com/tandian/tandian/ent/user"
 	"github.com/tandian/tandian/ent/visitday"
 	"github.com/tandian/tandian/ent/voucher"
@@ -67,6 +69,7 @@ const (
 	TypeFollow            = "Follow"
 	TypeFormerTypeName    = "FormerTypeName"
 	TypeIdempotencyKey    = "IdempotencyKey"
+	TypeImageHold         = "ImageHold"
 	TypeLike              = "Like"
 	TypeNotification      = "Notification"
 	TypeNotificationActor = "NotificationActor"
@@ -82,6 +85,7 @@ const (
 	TypeShopType          = "ShopType"
 	TypeSite              = "Site"
 	TypeStaffMember       = "StaffMember"
+	TypeStoredImage       = "StoredImage"
 	TypeUser              = "User"
 	TypeVisitDay          = "VisitDay"
 	TypeVoucher           = "Voucher"
@@ -8608,6 +8612,509 @@ func (m *IdempotencyKeyMutation) ClearEdge(name string) error {
 // It returns an error if the edge is not defined in the schema.
 func (m *IdempotencyKeyMutation) ResetEdge(name string) error {
 	return fmt.Errorf("unknown IdempotencyKey edge %s", name)
+}
+
+// ImageHoldMutation represents an operation that mutates the ImageHold nodes in the graph.
+type ImageHoldMutation struct {
+	config
+	op            Op
+	typ           string
+	id            *int64
+	name          *string
+	user_id       *int64
+	adduser_id    *int64
+	expires_at    *int64
+	addexpires_at *int64
+	clearedFields map[string]struct{}
+	done          bool
+	oldValue      func(context.Context) (*ImageHold, error)
+	predicates    []predicate.ImageHold
+}
+
+var _ ent.Mutation = (*ImageHoldMutation)(nil)
+
+// imageholdOption allows management of the mutation configuration using functional options.
+type imageholdOption func(*ImageHoldMutation)
+
+// newImageHoldMutation creates new mutation for the ImageHold entity.
+func newImageHoldMutation(c config, op Op, opts ...imageholdOption) *ImageHoldMutation {
+	m := &ImageHoldMutation{
+		config:        c,
+		op:            op,
+		typ:           TypeImageHold,
+		clearedFields: make(map[string]struct{}),
+	}
+	for _, opt := range opts {
+		opt(m)
+	}
+	return m
+}
+
+// withImageHoldID sets the ID field of the mutation.
+func withImageHoldID(id int64) imageholdOption {
+	return func(m *ImageHoldMutation) {
+		var (
+			err   error
+			once  sync.Once
+			value *ImageHold
+		)
+		m.oldValue = func(ctx context.Context) (*ImageHold, error) {
+			once.Do(func() {
+				if m.done {
+					err = errors.New("querying old values post mutation is not allowed")
+				} else {
+					value, err = m.Client().ImageHold.Get(ctx, id)
+				}
+			})
+			return value, err
+		}
+		m.id = &id
+	}
+}
+
+// withImageHold sets the old ImageHold of the mutation.
+func withImageHold(node *ImageHold) imageholdOption {
+	return func(m *ImageHoldMutation) {
+		m.oldValue = func(context.Context) (*ImageHold, error) {
+			return node, nil
+		}
+		m.id = &node.ID
+	}
+}
+
+// Client returns a new `ent.Client` from the mutation. If the mutation was
+// executed in a transaction (ent.Tx), a transactional client is returned.
+func (m ImageHoldMutation) Client() *Client {
+	client := &Client{config: m.config}
+	client.init()
+	return client
+}
+
+// Tx returns an `ent.Tx` for mutations that were executed in transactions;
+// it returns an error otherwise.
+func (m ImageHoldMutation) Tx() (*Tx, error) {
+	if _, ok := m.driver.(*txDriver); !ok {
+		return nil, errors.New("ent: mutation is not running in a transaction")
+	}
+	tx := &Tx{config: m.config}
+	tx.init()
+	return tx, nil
+}
+
+// ID returns the ID value in the mutation. Note that the ID is only available
+// if it was provided to the builder or after it was returned from the database.
+func (m *ImageHoldMutation) ID() (id int64, exists bool) {
+	if m.id == nil {
+		return
+	}
+	return *m.id, true
+}
+
+// IDs queries the database and returns the entity ids that match the mutation's predicate.
+// That means, if the mutation is applied within a transaction with an isolation level such
+// as sql.LevelSerializable, the returned ids match the ids of the rows that will be updated
+// or updated by the mutation.
+func (m *ImageHoldMutation) IDs(ctx context.Context) ([]int64, error) {
+	switch {
+	case m.op.Is(OpUpdateOne | OpDeleteOne):
+		id, exists := m.ID()
+		if exists {
+			return []int64{id}, nil
+		}
+		fallthrough
+	case m.op.Is(OpUpdate | OpDelete):
+		return m.Client().ImageHold.Query().Where(m.predicates...).IDs(ctx)
+	default:
+		return nil, fmt.Errorf("IDs is not allowed on %s operations", m.op)
+	}
+}
+
+// SetName sets the "name" field.
+func (m *ImageHoldMutation) SetName(s string) {
+	m.name = &s
+}
+
+// Name returns the value of the "name" field in the mutation.
+func (m *ImageHoldMutation) Name() (r string, exists bool) {
+	v := m.name
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldName returns the old "name" field's value of the ImageHold entity.
+// If the ImageHold object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *ImageHoldMutation) OldName(ctx context.Context) (v string, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldName is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldName requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldName: %w", err)
+	}
+	return oldValue.Name, nil
+}
+
+// ResetName resets all changes to the "name" field.
+func (m *ImageHoldMutation) ResetName() {
+	m.name = nil
+}
+
+// SetUserID sets the "user_id" field.
+func (m *ImageHoldMutation) SetUserID(i int64) {
+	m.user_id = &i
+	m.adduser_id = nil
+}
+
+// UserID returns the value of the "user_id" field in the mutation.
+func (m *ImageHoldMutation) UserID() (r int64, exists bool) {
+	v := m.user_id
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldUserID returns the old "user_id" field's value of the ImageHold entity.
+// If the ImageHold object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *ImageHoldMutation) OldUserID(ctx context.Context) (v int64, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldUserID is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldUserID requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldUserID: %w", err)
+	}
+	return oldValue.UserID, nil
+}
+
+// AddUserID adds i to the "user_id" field.
+func (m *ImageHoldMutation) AddUserID(i int64) {
+	if m.adduser_id != nil {
+		*m.adduser_id += i
+	} else {
+		m.adduser_id = &i
+	}
+}
+
+// AddedUserID returns the value that was added to the "user_id" field in this mutation.
+func (m *ImageHoldMutation) AddedUserID() (r int64, exists bool) {
+	v := m.adduser_id
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// ResetUserID resets all changes to the "user_id" field.
+func (m *ImageHoldMutation) ResetUserID() {
+	m.user_id = nil
+	m.adduser_id = nil
+}
+
+// SetExpiresAt sets the "expires_at" field.
+func (m *ImageHoldMutation) SetExpiresAt(i int64) {
+	m.expires_at = &i
+	m.addexpires_at = nil
+}
+
+// ExpiresAt returns the value of the "expires_at" field in the mutation.
+func (m *ImageHoldMutation) ExpiresAt() (r int64, exists bool) {
+	v := m.expires_at
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldExpiresAt returns the old "expires_at" field's value of the ImageHold entity.
+// If the ImageHold object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *ImageHoldMutation) OldExpiresAt(ctx context.Context) (v int64, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldExpiresAt is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldExpiresAt requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldExpiresAt: %w", err)
+	}
+	return oldValue.ExpiresAt, nil
+}
+
+// AddExpiresAt adds i to the "expires_at" field.
+func (m *ImageHoldMutation) AddExpiresAt(i int64) {
+	if m.addexpires_at != nil {
+		*m.addexpires_at += i
+	} else {
+		m.addexpires_at = &i
+	}
+}
+
+// AddedExpiresAt returns the value that was added to the "expires_at" field in this mutation.
+func (m *ImageHoldMutation) AddedExpiresAt() (r int64, exists bool) {
+	v := m.addexpires_at
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// ResetExpiresAt resets all changes to the "expires_at" field.
+func (m *ImageHoldMutation) ResetExpiresAt() {
+	m.expires_at = nil
+	m.addexpires_at = nil
+}
+
+// Where appends a list predicates to the ImageHoldMutation builder.
+func (m *ImageHoldMutation) Where(ps ...predicate.ImageHold) {
+	m.predicates = append(m.predicates, ps...)
+}
+
+// WhereP appends storage-level predicates to the ImageHoldMutation builder. Using this method,
+// users can use type-assertion to append predicates that do not depend on any generated package.
+func (m *ImageHoldMutation) WhereP(ps ...func(*sql.Selector)) {
+	p := make([]predicate.ImageHold, len(ps))
+	for i := range ps {
+		p[i] = ps[i]
+	}
+	m.Where(p...)
+}
+
+// Op returns the operation name.
+func (m *ImageHoldMutation) Op() Op {
+	return m.op
+}
+
+// SetOp allows setting the mutation operation.
+func (m *ImageHoldMutation) SetOp(op Op) {
+	m.op = op
+}
+
+// Type returns the node type of this mutation (ImageHold).
+func (m *ImageHoldMutation) Type() string {
+	return m.typ
+}
+
+// Fields returns all fields that were changed during this mutation. Note that in
+// order to get all numeric fields that were incremented/decremented, call
+// AddedFields().
+func (m *ImageHoldMutation) Fields() []string {
+	fields := make([]string, 0, 3)
+	if m.name != nil {
+		fields = append(fields, imagehold.FieldName)
+	}
+	if m.user_id != nil {
+		fields = append(fields, imagehold.FieldUserID)
+	}
+	if m.expires_at != nil {
+		fields = append(fields, imagehold.FieldExpiresAt)
+	}
+	return fields
+}
+
+// Field returns the value of a field with the given name. The second boolean
+// return value indicates that this field was not set, or was not defined in the
+// schema.
+func (m *ImageHoldMutation) Field(name string) (ent.Value, bool) {
+	switch name {
+	case imagehold.FieldName:
+		return m.Name()
+	case imagehold.FieldUserID:
+		return m.UserID()
+	case imagehold.FieldExpiresAt:
+		return m.ExpiresAt()
+	}
+	return nil, false
+}
+
+// OldField returns the old value of the field from the database. An error is
+// returned if the mutation operation is not UpdateOne, or the query to the
+// database failed.
+func (m *ImageHoldMutation) OldField(ctx context.Context, name string) (ent.Value, error) {
+	switch name {
+	case imagehold.FieldName:
+		return m.OldName(ctx)
+	case imagehold.FieldUserID:
+		return m.OldUserID(ctx)
+	case imagehold.FieldExpiresAt:
+		return m.OldExpiresAt(ctx)
+	}
+	return nil, fmt.Errorf("unknown ImageHold field %s", name)
+}
+
+// SetField sets the value of a field with the given name. It returns an error if
+// the field is not defined in the schema, or if the type mismatched the field
+// type.
+func (m *ImageHoldMutation) SetField(name string, value ent.Value) error {
+	switch name {
+	case imagehold.FieldName:
+		v, ok := value.(string)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetName(v)
+		return nil
+	case imagehold.FieldUserID:
+		v, ok := value.(int64)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetUserID(v)
+		return nil
+	case imagehold.FieldExpiresAt:
+		v, ok := value.(int64)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetExpiresAt(v)
+		return nil
+	}
+	return fmt.Errorf("unknown ImageHold field %s", name)
+}
+
+// AddedFields returns all numeric fields that were incremented/decremented during
+// this mutation.
+func (m *ImageHoldMutation) AddedFields() []string {
+	var fields []string
+	if m.adduser_id != nil {
+		fields = append(fields, imagehold.FieldUserID)
+	}
+	if m.addexpires_at != nil {
+		fields = append(fields, imagehold.FieldExpiresAt)
+	}
+	return fields
+}
+
+// AddedField returns the numeric value that was incremented/decremented on a field
+// with the given name. The second boolean return value indicates that this field
+// was not set, or was not defined in the schema.
+func (m *ImageHoldMutation) AddedField(name string) (ent.Value, bool) {
+	switch name {
+	case imagehold.FieldUserID:
+		return m.AddedUserID()
+	case imagehold.FieldExpiresAt:
+		return m.AddedExpiresAt()
+	}
+	return nil, false
+}
+
+// AddField adds the value to the field with the given name. It returns an error if
+// the field is not defined in the schema, or if the type mismatched the field
+// type.
+func (m *ImageHoldMutation) AddField(name string, value ent.Value) error {
+	switch name {
+	case imagehold.FieldUserID:
+		v, ok := value.(int64)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.AddUserID(v)
+		return nil
+	case imagehold.FieldExpiresAt:
+		v, ok := value.(int64)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.AddExpiresAt(v)
+		return nil
+	}
+	return fmt.Errorf("unknown ImageHold numeric field %s", name)
+}
+
+// ClearedFields returns all nullable fields that were cleared during this
+// mutation.
+func (m *ImageHoldMutation) ClearedFields() []string {
+	return nil
+}
+
+// FieldCleared returns a boolean indicating if a field with the given name was
+// cleared in this mutation.
+func (m *ImageHoldMutation) FieldCleared(name string) bool {
+	_, ok := m.clearedFields[name]
+	return ok
+}
+
+// ClearField clears the value of the field with the given name. It returns an
+// error if the field is not defined in the schema.
+func (m *ImageHoldMutation) ClearField(name string) error {
+	return fmt.Errorf("unknown ImageHold nullable field %s", name)
+}
+
+// ResetField resets all changes in the mutation for the field with the given name.
+// It returns an error if the field is not defined in the schema.
+func (m *ImageHoldMutation) ResetField(name string) error {
+	switch name {
+	case imagehold.FieldName:
+		m.ResetName()
+		return nil
+	case imagehold.FieldUserID:
+		m.ResetUserID()
+		return nil
+	case imagehold.FieldExpiresAt:
+		m.ResetExpiresAt()
+		return nil
+	}
+	return fmt.Errorf("unknown ImageHold field %s", name)
+}
+
+// AddedEdges returns all edge names that were set/added in this mutation.
+func (m *ImageHoldMutation) AddedEdges() []string {
+	edges := make([]string, 0, 0)
+	return edges
+}
+
+// AddedIDs returns all IDs (to other nodes) that were added for the given edge
+// name in this mutation.
+func (m *ImageHoldMutation) AddedIDs(name string) []ent.Value {
+	return nil
+}
+
+// RemovedEdges returns all edge names that were removed in this mutation.
+func (m *ImageHoldMutation) RemovedEdges() []string {
+	edges := make([]string, 0, 0)
+	return edges
+}
+
+// RemovedIDs returns all IDs (to other nodes) that were removed for the edge with
+// the given name in this mutation.
+func (m *ImageHoldMutation) RemovedIDs(name string) []ent.Value {
+	return nil
+}
+
+// ClearedEdges returns all edge names that were cleared in this mutation.
+func (m *ImageHoldMutation) ClearedEdges() []string {
+	edges := make([]string, 0, 0)
+	return edges
+}
+
+// EdgeCleared returns a boolean which indicates if the edge with the given name
+// was cleared in this mutation.
+func (m *ImageHoldMutation) EdgeCleared(name string) bool {
+	return false
+}
+
+// ClearEdge clears the value of the edge with the given name. It returns an error
+// if that edge is not defined in the schema.
+func (m *ImageHoldMutation) ClearEdge(name string) error {
+	return fmt.Errorf("unknown ImageHold unique edge %s", name)
+}
+
+// ResetEdge resets all changes to the edge with the given name in this mutation.
+// It returns an error if the edge is not defined in the schema.
+func (m *ImageHoldMutation) ResetEdge(name string) error {
+	return fmt.Errorf("unknown ImageHold edge %s", name)
 }
 
 // LikeMutation represents an operation that mutates the Like nodes in the graph.
@@ -19900,6 +20407,530 @@ func (m *StaffMemberMutation) ResetEdge(name string) error {
 		return nil
 	}
 	return fmt.Errorf("unknown StaffMember edge %s", name)
+}
+
+// StoredImageMutation represents an operation that mutates the StoredImage nodes in the graph.
+type StoredImageMutation struct {
+	config
+	op                Op
+	typ               string
+	id                *int64
+	name              *string
+	inherited         *bool
+	deleted           *bool
+	deleting_until    *int64
+	adddeleting_until *int64
+	clearedFields     map[string]struct{}
+	done              bool
+	oldValue          func(context.Context) (*StoredImage, error)
+	predicates        []predicate.StoredImage
+}
+
+var _ ent.Mutation = (*StoredImageMutation)(nil)
+
+// storedimageOption allows management of the mutation configuration using functional options.
+type storedimageOption func(*StoredImageMutation)
+
+// newStoredImageMutation creates new mutation for the StoredImage entity.
+func newStoredImageMutation(c config, op Op, opts ...storedimageOption) *StoredImageMutation {
+	m := &StoredImageMutation{
+		config:        c,
+		op:            op,
+		typ:           TypeStoredImage,
+		clearedFields: make(map[string]struct{}),
+	}
+	for _, opt := range opts {
+		opt(m)
+	}
+	return m
+}
+
+// withStoredImageID sets the ID field of the mutation.
+func withStoredImageID(id int64) storedimageOption {
+	return func(m *StoredImageMutation) {
+		var (
+			err   error
+			once  sync.Once
+			value *StoredImage
+		)
+		m.oldValue = func(ctx context.Context) (*StoredImage, error) {
+			once.Do(func() {
+				if m.done {
+					err = errors.New("querying old values post mutation is not allowed")
+				} else {
+					value, err = m.Client().StoredImage.Get(ctx, id)
+				}
+			})
+			return value, err
+		}
+		m.id = &id
+	}
+}
+
+// withStoredImage sets the old StoredImage of the mutation.
+func withStoredImage(node *StoredImage) storedimageOption {
+	return func(m *StoredImageMutation) {
+		m.oldValue = func(context.Context) (*StoredImage, error) {
+			return node, nil
+		}
+		m.id = &node.ID
+	}
+}
+
+// Client returns a new `ent.Client` from the mutation. If the mutation was
+// executed in a transaction (ent.Tx), a transactional client is returned.
+func (m StoredImageMutation) Client() *Client {
+	client := &Client{config: m.config}
+	client.init()
+	return client
+}
+
+// Tx returns an `ent.Tx` for mutations that were executed in transactions;
+// it returns an error otherwise.
+func (m StoredImageMutation) Tx() (*Tx, error) {
+	if _, ok := m.driver.(*txDriver); !ok {
+		return nil, errors.New("ent: mutation is not running in a transaction")
+	}
+	tx := &Tx{config: m.config}
+	tx.init()
+	return tx, nil
+}
+
+// ID returns the ID value in the mutation. Note that the ID is only available
+// if it was provided to the builder or after it was returned from the database.
+func (m *StoredImageMutation) ID() (id int64, exists bool) {
+	if m.id == nil {
+		return
+	}
+	return *m.id, true
+}
+
+// IDs queries the database and returns the entity ids that match the mutation's predicate.
+// That means, if the mutation is applied within a transaction with an isolation level such
+// as sql.LevelSerializable, the returned ids match the ids of the rows that will be updated
+// or updated by the mutation.
+func (m *StoredImageMutation) IDs(ctx context.Context) ([]int64, error) {
+	switch {
+	case m.op.Is(OpUpdateOne | OpDeleteOne):
+		id, exists := m.ID()
+		if exists {
+			return []int64{id}, nil
+		}
+		fallthrough
+	case m.op.Is(OpUpdate | OpDelete):
+		return m.Client().StoredImage.Query().Where(m.predicates...).IDs(ctx)
+	default:
+		return nil, fmt.Errorf("IDs is not allowed on %s operations", m.op)
+	}
+}
+
+// SetName sets the "name" field.
+func (m *StoredImageMutation) SetName(s string) {
+	m.name = &s
+}
+
+// Name returns the value of the "name" field in the mutation.
+func (m *StoredImageMutation) Name() (r string, exists bool) {
+	v := m.name
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldName returns the old "name" field's value of the StoredImage entity.
+// If the StoredImage object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *StoredImageMutation) OldName(ctx context.Context) (v string, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldName is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldName requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldName: %w", err)
+	}
+	return oldValue.Name, nil
+}
+
+// ResetName resets all changes to the "name" field.
+func (m *StoredImageMutation) ResetName() {
+	m.name = nil
+}
+
+// SetInherited sets the "inherited" field.
+func (m *StoredImageMutation) SetInherited(b bool) {
+	m.inherited = &b
+}
+
+// Inherited returns the value of the "inherited" field in the mutation.
+func (m *StoredImageMutation) Inherited() (r bool, exists bool) {
+	v := m.inherited
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldInherited returns the old "inherited" field's value of the StoredImage entity.
+// If the StoredImage object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *StoredImageMutation) OldInherited(ctx context.Context) (v bool, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldInherited is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldInherited requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldInherited: %w", err)
+	}
+	return oldValue.Inherited, nil
+}
+
+// ResetInherited resets all changes to the "inherited" field.
+func (m *StoredImageMutation) ResetInherited() {
+	m.inherited = nil
+}
+
+// SetDeleted sets the "deleted" field.
+func (m *StoredImageMutation) SetDeleted(b bool) {
+	m.deleted = &b
+}
+
+// Deleted returns the value of the "deleted" field in the mutation.
+func (m *StoredImageMutation) Deleted() (r bool, exists bool) {
+	v := m.deleted
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldDeleted returns the old "deleted" field's value of the StoredImage entity.
+// If the StoredImage object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *StoredImageMutation) OldDeleted(ctx context.Context) (v bool, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldDeleted is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldDeleted requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldDeleted: %w", err)
+	}
+	return oldValue.Deleted, nil
+}
+
+// ResetDeleted resets all changes to the "deleted" field.
+func (m *StoredImageMutation) ResetDeleted() {
+	m.deleted = nil
+}
+
+// SetDeletingUntil sets the "deleting_until" field.
+func (m *StoredImageMutation) SetDeletingUntil(i int64) {
+	m.deleting_until = &i
+	m.adddeleting_until = nil
+}
+
+// DeletingUntil returns the value of the "deleting_until" field in the mutation.
+func (m *StoredImageMutation) DeletingUntil() (r int64, exists bool) {
+	v := m.deleting_until
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldDeletingUntil returns the old "deleting_until" field's value of the StoredImage entity.
+// If the StoredImage object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *StoredImageMutation) OldDeletingUntil(ctx context.Context) (v int64, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldDeletingUntil is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldDeletingUntil requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldDeletingUntil: %w", err)
+	}
+	return oldValue.DeletingUntil, nil
+}
+
+// AddDeletingUntil adds i to the "deleting_until" field.
+func (m *StoredImageMutation) AddDeletingUntil(i int64) {
+	if m.adddeleting_until != nil {
+		*m.adddeleting_until += i
+	} else {
+		m.adddeleting_until = &i
+	}
+}
+
+// AddedDeletingUntil returns the value that was added to the "deleting_until" field in this mutation.
+func (m *StoredImageMutation) AddedDeletingUntil() (r int64, exists bool) {
+	v := m.adddeleting_until
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// ResetDeletingUntil resets all changes to the "deleting_until" field.
+func (m *StoredImageMutation) ResetDeletingUntil() {
+	m.deleting_until = nil
+	m.adddeleting_until = nil
+}
+
+// Where appends a list predicates to the StoredImageMutation builder.
+func (m *StoredImageMutation) Where(ps ...predicate.StoredImage) {
+	m.predicates = append(m.predicates, ps...)
+}
+
+// WhereP appends storage-level predicates to the StoredImageMutation builder. Using this method,
+// users can use type-assertion to append predicates that do not depend on any generated package.
+func (m *StoredImageMutation) WhereP(ps ...func(*sql.Selector)) {
+	p := make([]predicate.StoredImage, len(ps))
+	for i := range ps {
+		p[i] = ps[i]
+	}
+	m.Where(p...)
+}
+
+// Op returns the operation name.
+func (m *StoredImageMutation) Op() Op {
+	return m.op
+}
+
+// SetOp allows setting the mutation operation.
+func (m *StoredImageMutation) SetOp(op Op) {
+	m.op = op
+}
+
+// Type returns the node type of this mutation (StoredImage).
+func (m *StoredImageMutation) Type() string {
+	return m.typ
+}
+
+// Fields returns all fields that were changed during this mutation. Note that in
+// order to get all numeric fields that were incremented/decremented, call
+// AddedFields().
+func (m *StoredImageMutation) Fields() []string {
+	fields := make([]string, 0, 4)
+	if m.name != nil {
+		fields = append(fields, storedimage.FieldName)
+	}
+	if m.inherited != nil {
+		fields = append(fields, storedimage.FieldInherited)
+	}
+	if m.deleted != nil {
+		fields = append(fields, storedimage.FieldDeleted)
+	}
+	if m.deleting_until != nil {
+		fields = append(fields, storedimage.FieldDeletingUntil)
+	}
+	return fields
+}
+
+// Field returns the value of a field with the given name. The second boolean
+// return value indicates that this field was not set, or was not defined in the
+// schema.
+func (m *StoredImageMutation) Field(name string) (ent.Value, bool) {
+	switch name {
+	case storedimage.FieldName:
+		return m.Name()
+	case storedimage.FieldInherited:
+		return m.Inherited()
+	case storedimage.FieldDeleted:
+		return m.Deleted()
+	case storedimage.FieldDeletingUntil:
+		return m.DeletingUntil()
+	}
+	return nil, false
+}
+
+// OldField returns the old value of the field from the database. An error is
+// returned if the mutation operation is not UpdateOne, or the query to the
+// database failed.
+func (m *StoredImageMutation) OldField(ctx context.Context, name string) (ent.Value, error) {
+	switch name {
+	case storedimage.FieldName:
+		return m.OldName(ctx)
+	case storedimage.FieldInherited:
+		return m.OldInherited(ctx)
+	case storedimage.FieldDeleted:
+		return m.OldDeleted(ctx)
+	case storedimage.FieldDeletingUntil:
+		return m.OldDeletingUntil(ctx)
+	}
+	return nil, fmt.Errorf("unknown StoredImage field %s", name)
+}
+
+// SetField sets the value of a field with the given name. It returns an error if
+// the field is not defined in the schema, or if the type mismatched the field
+// type.
+func (m *StoredImageMutation) SetField(name string, value ent.Value) error {
+	switch name {
+	case storedimage.FieldName:
+		v, ok := value.(string)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetName(v)
+		return nil
+	case storedimage.FieldInherited:
+		v, ok := value.(bool)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetInherited(v)
+		return nil
+	case storedimage.FieldDeleted:
+		v, ok := value.(bool)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetDeleted(v)
+		return nil
+	case storedimage.FieldDeletingUntil:
+		v, ok := value.(int64)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetDeletingUntil(v)
+		return nil
+	}
+	return fmt.Errorf("unknown StoredImage field %s", name)
+}
+
+// AddedFields returns all numeric fields that were incremented/decremented during
+// this mutation.
+func (m *StoredImageMutation) AddedFields() []string {
+	var fields []string
+	if m.adddeleting_until != nil {
+		fields = append(fields, storedimage.FieldDeletingUntil)
+	}
+	return fields
+}
+
+// AddedField returns the numeric value that was incremented/decremented on a field
+// with the given name. The second boolean return value indicates that this field
+// was not set, or was not defined in the schema.
+func (m *StoredImageMutation) AddedField(name string) (ent.Value, bool) {
+	switch name {
+	case storedimage.FieldDeletingUntil:
+		return m.AddedDeletingUntil()
+	}
+	return nil, false
+}
+
+// AddField adds the value to the field with the given name. It returns an error if
+// the field is not defined in the schema, or if the type mismatched the field
+// type.
+func (m *StoredImageMutation) AddField(name string, value ent.Value) error {
+	switch name {
+	case storedimage.FieldDeletingUntil:
+		v, ok := value.(int64)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.AddDeletingUntil(v)
+		return nil
+	}
+	return fmt.Errorf("unknown StoredImage numeric field %s", name)
+}
+
+// ClearedFields returns all nullable fields that were cleared during this
+// mutation.
+func (m *StoredImageMutation) ClearedFields() []string {
+	return nil
+}
+
+// FieldCleared returns a boolean indicating if a field with the given name was
+// cleared in this mutation.
+func (m *StoredImageMutation) FieldCleared(name string) bool {
+	_, ok := m.clearedFields[name]
+	return ok
+}
+
+// ClearField clears the value of the field with the given name. It returns an
+// error if the field is not defined in the schema.
+func (m *StoredImageMutation) ClearField(name string) error {
+	return fmt.Errorf("unknown StoredImage nullable field %s", name)
+}
+
+// ResetField resets all changes in the mutation for the field with the given name.
+// It returns an error if the field is not defined in the schema.
+func (m *StoredImageMutation) ResetField(name string) error {
+	switch name {
+	case storedimage.FieldName:
+		m.ResetName()
+		return nil
+	case storedimage.FieldInherited:
+		m.ResetInherited()
+		return nil
+	case storedimage.FieldDeleted:
+		m.ResetDeleted()
+		return nil
+	case storedimage.FieldDeletingUntil:
+		m.ResetDeletingUntil()
+		return nil
+	}
+	return fmt.Errorf("unknown StoredImage field %s", name)
+}
+
+// AddedEdges returns all edge names that were set/added in this mutation.
+func (m *StoredImageMutation) AddedEdges() []string {
+	edges := make([]string, 0, 0)
+	return edges
+}
+
+// AddedIDs returns all IDs (to other nodes) that were added for the given edge
+// name in this mutation.
+func (m *StoredImageMutation) AddedIDs(name string) []ent.Value {
+	return nil
+}
+
+// RemovedEdges returns all edge names that were removed in this mutation.
+func (m *StoredImageMutation) RemovedEdges() []string {
+	edges := make([]string, 0, 0)
+	return edges
+}
+
+// RemovedIDs returns all IDs (to other nodes) that were removed for the edge with
+// the given name in this mutation.
+func (m *StoredImageMutation) RemovedIDs(name string) []ent.Value {
+	return nil
+}
+
+// ClearedEdges returns all edge names that were cleared in this mutation.
+func (m *StoredImageMutation) ClearedEdges() []string {
+	edges := make([]string, 0, 0)
+	return edges
+}
+
+// EdgeCleared returns a boolean which indicates if the edge with the given name
+// was cleared in this mutation.
+func (m *StoredImageMutation) EdgeCleared(name string) bool {
+	return false
+}
+
+// ClearEdge clears the value of the edge with the given name. It returns an error
+// if that edge is not defined in the schema.
+func (m *StoredImageMutation) ClearEdge(name string) error {
+	return fmt.Errorf("unknown StoredImage unique edge %s", name)
+}
+
+// ResetEdge resets all changes to the edge with the given name in this mutation.
+// It returns an error if the edge is not defined in the schema.
+func (m *StoredImageMutation) ResetEdge(name string) error {
+	return fmt.Errorf("unknown StoredImage edge %s", name)
 }
 
 // UserMutation represents an operation that mutates the User nodes in the graph.

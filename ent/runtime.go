@@ -11,6 +11,7 @@ import (
 	"github.com/tandian/tandian/ent/schema"
 	"github.com/tandian/tandian/ent/shop"
 	"github.com/tandian/tandian/ent/shoptype"
+	"github.com/tandian/tandian/ent/storedimage"
 	"github.com/tandian/tandian/ent/user"
 	"github.com/tandian/tandian/ent/voucher"
 )
@@ -129,6 +130,20 @@ func init() {
 	shoptypeDescSort := shoptypeFields[3].Descriptor()
 	// shoptype.DefaultSort holds the default value on creation for the sort field.
 	shoptype.DefaultSort = shoptypeDescSort.Default.(int)
+	storedimageFields := schema.StoredImage{}.Fields()
+	_ = storedimageFields
+	// storedimageDescInherited is the schema descriptor for inherited field.
+	storedimageDescInherited := storedimageFields[1].Descriptor()
+	// storedimage.DefaultInherited holds the default value on creation for the inherited field.
+	storedimage.DefaultInherited = storedimageDescInherited.Default.(bool)
+	// storedimageDescDeleted is the schema descriptor for deleted field.
+	storedimageDescDeleted := storedimageFields[2].Descriptor()
+	// storedimage.DefaultDeleted holds the default value on creation for the deleted field.
+	storedimage.DefaultDeleted = storedimageDescDeleted.Default.(bool)
+	// storedimageDescDeletingUntil is the schema descriptor for deleting_until field.
+	storedimageDescDeletingUntil := storedimageFields[3].Descriptor()
+	// storedimage.DefaultDeletingUntil holds the default value on creation for the deleting_until field.
+	storedimage.DefaultDeletingUntil = storedimageDescDeletingUntil.Default.(int64)
 	userFields := schema.User{}.Fields()
 	_ = userFields
 	// userDescFollowerCount is the schema descriptor for follower_count field.

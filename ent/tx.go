@@ -38,6 +38,8 @@ type Tx struct {
 	FormerTypeName *FormerTypeNameClient
 	// IdempotencyKey is the client for interacting with the IdempotencyKey builders.
 	IdempotencyKey *IdempotencyKeyClient
+	// ImageHold is the client for interacting with the ImageHold builders.
+	ImageHold *ImageHoldClient
 	// Like is the client for interacting with the Like builders.
 	Like *LikeClient
 	// Notification is the client for interacting with the Notification builders.
@@ -68,6 +70,8 @@ type Tx struct {
 	Site *SiteClient
 	// StaffMember is the client for interacting with the StaffMember builders.
 	StaffMember *StaffMemberClient
+	// StoredImage is the client for interacting with the StoredImage builders.
+	StoredImage *StoredImageClient
 	// User is the client for interacting with the User builders.
 	User *UserClient
 	// VisitDay is the client for interacting with the VisitDay builders.
@@ -218,6 +222,7 @@ func (tx *Tx) init() {
 	tx.Follow = NewFollowClient(tx.config)
 	tx.FormerTypeName = NewFormerTypeNameClient(tx.config)
 	tx.IdempotencyKey = NewIdempotencyKeyClient(tx.config)
+	tx.ImageHold = NewImageHoldClient(tx.config)
 	tx.Like = NewLikeClient(tx.config)
 	tx.Notification = NewNotificationClient(tx.config)
 	tx.NotificationActor = NewNotificationActorClient(tx.config)
@@ -233,6 +238,7 @@ func (tx *Tx) init() {
 	tx.ShopType = NewShopTypeClient(tx.config)
 	tx.Site = NewSiteClient(tx.config)
 	tx.StaffMember = NewStaffMemberClient(tx.config)
+	tx.StoredImage = NewStoredImageClient(tx.config)
 	tx.User = NewUserClient(tx.config)
 	tx.VisitDay = NewVisitDayClient(tx.config)
 	tx.Voucher = NewVoucherClient(tx.config)

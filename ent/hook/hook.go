@@ -165,6 +165,18 @@ func (f IdempotencyKeyFunc) Mutate(ctx context.Context, m ent.Mutation) (ent.Val
 	return nil, fmt.Errorf("unexpected mutation type %T. expect *ent.IdempotencyKeyMutation", m)
 }
 
+// The ImageHoldFunc type is an adapter to allow the use of ordinary
+// function as ImageHold mutator.
+type ImageHoldFunc func(context.Context, *ent.ImageHoldMutation) (ent.Value, error)
+
+// Mutate calls f(ctx, m).
+func (f ImageHoldFunc) Mutate(ctx context.Context, m ent.Mutation) (ent.Value, error) {
+	if mv, ok := m.(*ent.ImageHoldMutation); ok {
+		return f(ctx, mv)
+	}
+	return nil, fmt.Errorf("unexpected mutation type %T. expect *ent.ImageHoldMutation", m)
+}
+
 // The LikeFunc type is an adapter to allow the use of ordinary
 // function as Like mutator.
 type LikeFunc func(context.Context, *ent.LikeMutation) (ent.Value, error)
@@ -343,6 +355,18 @@ func (f StaffMemberFunc) Mutate(ctx context.Context, m ent.Mutation) (ent.Value,
 		return f(ctx, mv)
 	}
 	return nil, fmt.Errorf("unexpected mutation type %T. expect *ent.StaffMemberMutation", m)
+}
+
+// The StoredImageFunc type is an adapter to allow the use of ordinary
+// function as StoredImage mutator.
+type StoredImageFunc func(context.Context, *ent.StoredImageMutation) (ent.Value, error)
+
+// Mutate calls f(ctx, m).
+func (f StoredImageFunc) Mutate(ctx context.Context, m ent.Mutation) (ent.Value, error) {
+	if mv, ok := m.(*ent.StoredImageMutation); ok {
+		return f(ctx, mv)
+	}
+	return nil, fmt.Errorf("unexpected mutation type %T. expect *ent.StoredImageMutation", m)
 }
 
 // The UserFunc type is an adapter to allow the use of ordinary

@@ -140,6 +140,26 @@ var (
 					Where: "rating IS NOT NULL",
 				},
 			},
+			{
+				Name:    "blog_image_urls",
+				Unique:  false,
+				Columns: []*schema.Column{BlogsColumns[3]},
+				Annotation: &entsql.IndexAnnotation{
+					OpClass: "jsonb_path_ops",
+					Types: map[string]string{
+						"postgres": "GIN",
+					},
+					Where: "image_urls IS NOT NULL",
+				},
+			},
+			{
+				Name:    "blog_image_address",
+				Unique:  false,
+				Columns: []*schema.Column{BlogsColumns[0]},
+				Annotation: &entsql.IndexAnnotation{
+					Where: "((image_urls)::text ~~ '%://%/images/%-%x%'::text)",
+				},
+			},
 		},
 	}
 	// CommentsColumns holds the columns for the "comments" table.
@@ -399,6 +419,31 @@ var (
 				Name:    "idempotencykey_user_id_operation_client_key",
 				Unique:  true,
 				Columns: []*schema.Column{IdempotencyKeysColumns[1], IdempotencyKeysColumns[2], IdempotencyKeysColumns[3]},
+			},
+		},
+	}
+	// ImageHoldsColumns holds the columns for the "image_holds" table.
+	ImageHoldsColumns = []*schema.Column{
+		{Name: "id", Type: field.TypeInt64, Increment: true},
+		{Name: "name", Type: field.TypeString},
+		{Name: "user_id", Type: field.TypeInt64},
+		{Name: "expires_at", Type: field.TypeInt64},
+	}
+	// ImageHoldsTable holds the schema information for the "image_holds" table.
+	ImageHoldsTable = &schema.Table{
+		Name:       "image_holds",
+		Columns:    ImageHoldsColumns,
+		PrimaryKey: []*schema.Column{ImageHoldsColumns[0]},
+		Indexes: []*schema.Index{
+			{
+				Name:    "imagehold_name_user_id",
+				Unique:  true,
+				Columns: []*schema.Column{ImageHoldsColumns[1], ImageHoldsColumns[2]},
+			},
+			{
+				Name:    "imagehold_user_id",
+				Unique:  false,
+				Columns: []*schema.Column{ImageHoldsColumns[2]},
 			},
 		},
 	}
@@ -856,6 +901,26 @@ var (
 					},
 				},
 			},
+			{
+				Name:    "shop_image_urls",
+				Unique:  false,
+				Columns: []*schema.Column{ShopsColumns[4]},
+				Annotation: &entsql.IndexAnnotation{
+					OpClass: "jsonb_path_ops",
+					Types: map[string]string{
+						"postgres": "GIN",
+					},
+					Where: "image_urls IS NOT NULL",
+				},
+			},
+			{
+				Name:    "shop_image_address",
+				Unique:  false,
+				Columns: []*schema.Column{ShopsColumns[0]},
+				Annotation: &entsql.IndexAnnotation{
+					Where: "((image_urls)::text ~~ '%://%/images/%-%x%'::text)",
+				},
+			},
 		},
 	}
 	// ShopClocksColumns holds the columns for the "shop_clocks" table.
@@ -937,6 +1002,20 @@ var (
 			},
 		},
 	}
+	// StoredImagesColumns holds the columns for the "stored_images" table.
+	StoredImagesColumns = []*schema.Column{
+		{Name: "id", Type: field.TypeInt64, Increment: true},
+		{Name: "name", Type: field.TypeString, Unique: true},
+		{Name: "inherited", Type: field.TypeBool, Default: false},
+		{Name: "deleted", Type: field.TypeBool, Default: false},
+		{Name: "deleting_until", Type: field.TypeInt64, Default: 0},
+	}
+	// StoredImagesTable holds the schema information for the "stored_images" table.
+	StoredImagesTable = &schema.Table{
+		Name:       "stored_images",
+		Columns:    StoredImagesColumns,
+		PrimaryKey: []*schema.Column{StoredImagesColumns[0]},
+	}
 	// UsersColumns holds the columns for the "users" table.
 	UsersColumns = []*schema.Column{
 		{Name: "id", Type: field.TypeInt64, Increment: true},
@@ -983,6 +1062,22 @@ var (
 				Columns: []*schema.Column{UsersColumns[14]},
 				Annotation: &entsql.IndexAnnotation{
 					Where: "former_phone IS NOT NULL",
+				},
+			},
+			{
+				Name:    "user_avatar_url",
+				Unique:  false,
+				Columns: []*schema.Column{UsersColumns[3]},
+				Annotation: &entsql.IndexAnnotation{
+					Where: "((avatar_url)::text ~~ '/images/%'::text)",
+				},
+			},
+			{
+				Name:    "user_image_address",
+				Unique:  false,
+				Columns: []*schema.Column{UsersColumns[0]},
+				Annotation: &entsql.IndexAnnotation{
+					Where: "((avatar_url)::text ~~ '%://%/images/%-%x%'::text)",
 				},
 			},
 		},
@@ -1062,6 +1157,7 @@ var (
 		FollowsTable,
 		FormerTypeNamesTable,
 		IdempotencyKeysTable,
+		ImageHoldsTable,
 		LikesTable,
 		NotificationsTable,
 		NotificationActorsTable,
@@ -1077,6 +1173,7 @@ var (
 		ShopTypesTable,
 		SitesTable,
 		StaffMembersTable,
+		StoredImagesTable,
 		UsersTable,
 		VisitDaysTable,
 		VouchersTable,

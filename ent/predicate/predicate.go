@@ -45,6 +45,9 @@ type FormerTypeName func(*sql.Selector)
 // IdempotencyKey is the predicate function for idempotencykey builders.
 type IdempotencyKey func(*sql.Selector)
 
+// ImageHold is the predicate function for imagehold builders.
+type ImageHold func(*sql.Selector)
+
 // Like is the predicate function for like builders.
 type Like func(*sql.Selector)
 
@@ -89,6 +92,9 @@ type Site func(*sql.Selector)
 
 // StaffMember is the predicate function for staffmember builders.
 type StaffMember func(*sql.Selector)
+
+// StoredImage is the predicate function for storedimage builders.
+type StoredImage func(*sql.Selector)
 
 // User is the predicate function for user builders.
 type User func(*sql.Selector)

@@ -48,7 +48,7 @@ func (Shop) Edges() []ent.Edge {
 }
 
 func (Shop) Indexes() []ent.Index {
-	return []ent.Index{
+	return append([]ent.Index{
 		index.Fields("revision", "id"),
 		index.Fields("rating_rank", "id"),
 		index.Fields("rating_count", "id"),
@@ -60,7 +60,7 @@ func (Shop) Indexes() []ent.Index {
 			entsql.IndexTypes(map[string]string{dialect.Postgres: "GIN"}),
 			entsql.OpClass("jsonb_path_ops"),
 		),
-	}
+	}, imageListIndexes("shop")...)
 }
 
 func (Shop) Annotations() []schema.Annotation {

@@ -11,6 +11,8 @@ import (
 	"errors"
 	"log"
 	"os"
+	"slices"
+	"strings"
 
 	atlas "ariga.io/atlas/sql/migrate"
 	"ariga.io/atlas/sql/sqltool"
@@ -62,7 +64,17 @@ func diff(name, sqlDialect, driver, emptyDatabase string) error {
 	if err != nil {
 		return err
 	}
+	if sqlDialect == dialect.SQLite { // it comes last, so the tables may be changed
+		for _, table := range migrate.Tables {
+			table.Indexes = slices.DeleteFunc(table.Indexes, isForPostgres)
+		}
+	}
 	return differ.NamedDiff(context.Background(), name, migrate.Tables...)
+}
+
+// isForPostgres reports whether an index's condition has a cast, which SQLite cannot read.
+func isForPostgres(index *schema.Index) bool {
+	return index.Annotation != nil && strings.Contains(index.Annotation.Where, "::")
 }
 
 // forwardOnly is goose's format with no way down.

@@ -3,6 +3,8 @@
 PRAGMA foreign_keys = off;
 -- create index "blog_shop_id_like_count_id" to table: "blogs"
 CREATE INDEX `blog_shop_id_like_count_id` ON `blogs` (`shop_id`, `like_count`, `id`);
+-- create index "blog_image_urls" to table: "blogs"
+CREATE INDEX `blog_image_urls` ON `blogs` (`image_urls`) WHERE image_urls IS NOT NULL;
 -- create index "comment_author_id_created_at_id" to table: "comments"
 CREATE INDEX `comment_author_id_created_at_id` ON `comments` (`author_id`, `created_at`, `id`);
 -- add column "input_hash" to table: "idempotency_keys"
@@ -55,6 +57,8 @@ CREATE INDEX `shop_type_id_rating_count_id` ON `shops` (`type_id`, `rating_count
 CREATE INDEX `shop_strip_longitude_latitude_folded_name_id` ON `shops` (`strip`, `longitude`, `latitude`, `folded_name`, `id`);
 -- create index "shop_name_grams" to table: "shops"
 CREATE INDEX `shop_name_grams` ON `shops` (`name_grams`);
+-- create index "shop_image_urls" to table: "shops"
+CREATE INDEX `shop_image_urls` ON `shops` (`image_urls`) WHERE image_urls IS NOT NULL;
 -- add column "currency_digits" to table: "sites"
 ALTER TABLE `sites` ADD COLUMN `currency_digits` integer NULL;
 -- add column "time_zone" to table: "sites"
@@ -121,6 +125,12 @@ CREATE INDEX `event_consumer_due_at` ON `events` (`consumer`, `due_at`);
 CREATE TABLE `former_type_names` (`id` integer NOT NULL PRIMARY KEY AUTOINCREMENT, `folded_name` text NOT NULL, `type_id` integer NOT NULL, CONSTRAINT `former_type_names_shop_types_type` FOREIGN KEY (`type_id`) REFERENCES `shop_types` (`id`) ON DELETE NO ACTION);
 -- create index "former_type_names_folded_name_key" to table: "former_type_names"
 CREATE UNIQUE INDEX `former_type_names_folded_name_key` ON `former_type_names` (`folded_name`);
+-- create "image_holds" table
+CREATE TABLE `image_holds` (`id` integer NOT NULL PRIMARY KEY AUTOINCREMENT, `name` text NOT NULL, `user_id` integer NOT NULL, `expires_at` integer NOT NULL);
+-- create index "imagehold_name_user_id" to table: "image_holds"
+CREATE UNIQUE INDEX `imagehold_name_user_id` ON `image_holds` (`name`, `user_id`);
+-- create index "imagehold_user_id" to table: "image_holds"
+CREATE INDEX `imagehold_user_id` ON `image_holds` (`user_id`);
 -- create "notifications" table
 CREATE TABLE `notifications` (`id` integer NOT NULL PRIMARY KEY AUTOINCREMENT, `user_id` integer NOT NULL, `kind` text NOT NULL, `cause` text NOT NULL, `detail` text NOT NULL DEFAULT (''), `blog_id` integer NOT NULL DEFAULT (0), `comment_id` integer NOT NULL DEFAULT (0), `order_id` integer NOT NULL DEFAULT (0), `voucher_id` integer NOT NULL DEFAULT (0), `actor_count` integer NOT NULL DEFAULT (0), `happened_at` integer NOT NULL);
 -- create index "notification_user_id_happened_at_id" to table: "notifications"
@@ -165,5 +175,9 @@ CREATE TABLE `staff_members` (`id` integer NOT NULL PRIMARY KEY AUTOINCREMENT, `
 CREATE UNIQUE INDEX `staffmember_user_id_shop_id` ON `staff_members` (`user_id`, `shop_id`);
 -- create index "staffmember_shop_id" to table: "staff_members"
 CREATE INDEX `staffmember_shop_id` ON `staff_members` (`shop_id`);
+-- create "stored_images" table
+CREATE TABLE `stored_images` (`id` integer NOT NULL PRIMARY KEY AUTOINCREMENT, `name` text NOT NULL, `inherited` bool NOT NULL DEFAULT (false), `deleted` bool NOT NULL DEFAULT (false), `deleting_until` integer NOT NULL DEFAULT (0));
+-- create index "stored_images_name_key" to table: "stored_images"
+CREATE UNIQUE INDEX `stored_images_name_key` ON `stored_images` (`name`);
 -- enable back the enforcement of foreign-keys constraints
 PRAGMA foreign_keys = on;
