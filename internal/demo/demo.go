@@ -15,6 +15,7 @@ import (
 	"github.com/tandian/tandian/internal/platform/slice"
 	"github.com/tandian/tandian/internal/platform/store"
 	"github.com/tandian/tandian/internal/shop"
+	"github.com/tandian/tandian/internal/staff"
 	"github.com/tandian/tandian/internal/voucher"
 )
 
@@ -32,7 +33,7 @@ func Fill(ctx context.Context, db *store.DB, features graph.Features) error {
 		return err
 	}
 	b := &builder{Features: features}
-	for _, step := range []func(context.Context) error{b.openShops, b.offerVouchers, b.signUp, b.follow, b.publish} {
+	for _, step := range []func(context.Context) error{b.openShops, b.offerVouchers, b.signUp, b.hire, b.follow, b.publish} {
 		if err := step(ctx); err != nil {
 			return err
 		}
@@ -89,6 +90,17 @@ func (b *builder) signUp(ctx context.Context) error {
 		profile := account.ProfileChange{Nickname: input.To(person.Nickname), Bio: input.To(person.bio)}
 		if err := b.Accounts.UpdateProfile(ctx, user, profile); err != nil {
 			return err
+		}
+	}
+	return nil
+}
+
+func (b *builder) hire(ctx context.Context) error {
+	for _, id := range b.shops {
+		for _, role := range []staff.Role{staff.Manager, staff.Cashier} {
+			if err := b.Staff.Set(ctx, actor.Operator, id, people[employees[role]].Phone, &role); err != nil {
+				return err
+			}
 		}
 	}
 	return nil

@@ -9,6 +9,7 @@ import (
 	entuser "github.com/tandian/tandian/ent/user"
 	"github.com/tandian/tandian/internal/platform/slice"
 	"github.com/tandian/tandian/internal/platform/store"
+	"github.com/tandian/tandian/internal/staff"
 )
 
 // AdminPhone is an admin while the server runs with --demo.
@@ -31,7 +32,12 @@ var people = []Person{
 	{"+8613800000003", "夜宵巡逻", "", "Open after midnight? I have been there."},
 	{"+8613800000004", "slow_pour", "", "Tea before noon, coffee after."},
 	{"+8613800000005", "crumb_trail", "", "Follows the smell of butter."},
+	{"+8613800000006", "back_office", "a manager", "Plans the deals and counts the takings."},
+	{"+8613800000007", "front_desk", "a cashier", "Read me your code."},
 }
+
+// employees work at every shop, so that the tour's till is open whichever shop is rated best.
+var employees = map[staff.Role]int{staff.Manager: 6, staff.Cashier: 7}
 
 // Newcomer is the person whom the playground's tour signs in as.
 func Newcomer() Person { return people[1] }

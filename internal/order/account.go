@@ -15,7 +15,7 @@ import (
 )
 
 // CloseAccount readies a user's orders for the deletion of the account, in a transaction that has locked the user's
-// row. It refuses while an order is PAID or REFUND_DUE, and otherwise cancels the UNPAID ones.
+// row and not yet changed it. It refuses while an order is PAID or REFUND_DUE, and otherwise cancels the UNPAID ones.
 func (s *Service) CloseAccount(ctx context.Context, tx *outbox.Tx, userID int64) error {
 	unpaid, err := tx.Ent().Order.Query().Where(entorder.BuyerID(userID), entorder.Status(string(Unpaid))).All(ctx)
 	if err != nil {

@@ -40,6 +40,8 @@ function whereCodesGo() {
   return "This server\n# will refuse; the note above says why. Guests\n# can still run HotBlogs and FindSale.";
 }
 
+const atTheTill = { role: "a cashier", otherwise: "Only admins and the shop's staff may run this. setShopStaff appoints them." };
+
 /** @type {Tab[]} */
 export const tour = [
   {
@@ -253,9 +255,6 @@ mutation WinSale($id: ID!) {
 # Tandian takes no money. Once your payment
 # provider has, your back end says so with an
 # admin's token, and the provider's reference.
-#
-# The book at the top left opens the manual
-# of every field.
 
 mutation Pay($id: ID!, $reference: String!) {
   confirmOrderPayment(
@@ -268,5 +267,66 @@ mutation Pay($id: ID!, $reference: String!) {
 }`,
     variables: { id: "{{orderId}}", reference: "{{orderId}}" },
     as: { role: "the admin", otherwise: "Only an admin may run this. The server's --admin-phones names them." },
+  },
+  {
+    name: "Code",
+    query: `
+# A paid order has a code to read out at the
+# till. Only its buyer sees it.
+
+query Code($id: ID!) {
+  order(id: $id) {
+    redeemCode
+    voucher { title shop { id name } }
+    steps { status at }
+  }
+}`,
+    variables: { id: "{{orderId}}" },
+    provides: {
+      redeemCode: {
+        find: ({ order }) => order?.redeemCode,
+        otherwise: "got no code. Only the buyer of a PAID order sees one.",
+      },
+      shopId: { find: ({ order }) => order?.voucher?.shop?.id, otherwise: "found no order. Run it as the buyer." },
+    },
+    as: { role: "a newcomer", otherwise: "Run this as the person who won the sale." },
+  },
+  {
+    name: "Till",
+    query: `
+# The shop's cashier types the code. Case,
+# spaces and hyphens do not matter.
+
+query Till($shopId: ID!, $code: String!) {
+  orderByCode(shopId: $shopId, code: $code) {
+    id
+    status
+    buyer { nickname }
+    voucher { title faceValue }
+  }
+}`,
+    variables: { shopId: "{{shopId}}", code: "{{redeemCode}}" },
+    provides: {
+      foundId: { find: ({ orderByCode }) => orderByCode?.id, otherwise: "found no order with that code." },
+    },
+    as: atTheTill,
+  },
+  {
+    name: "Redeem",
+    query: `
+# Use the voucher up. Run it again for
+# WRONG_STATUS: it works exactly once.
+#
+# The book at the top left opens the manual
+# of every field.
+
+mutation Redeem($id: ID!) {
+  redeemOrder(id: $id) {
+    order { status redeemedAt }
+    userErrors { code message }
+  }
+}`,
+    variables: { id: "{{foundId}}" },
+    as: atTheTill,
   },
 ];
