@@ -56,6 +56,7 @@ models:
   Shop: { fields: { id: { resolver: true }, location: { fieldName: LocationIn } } }
   Blog: { fields: { id: { resolver: true } } }
   Comment: { fields: { id: { resolver: true } } }
+  Notification: { fields: { id: { resolver: true } } }
   Voucher: { fields: { id: { resolver: true } } }
   # The other three are columns that not every viewer may see.
   Order:

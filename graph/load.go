@@ -48,6 +48,10 @@ func (r *Resolver) vouchers(ctx context.Context, ids []int64) ([]*model.Voucher,
 	return load(ctx, r.app.Vouchers.Read, model.Vouchers, ids)
 }
 
+func (r *Resolver) notifications(ctx context.Context, ids []int64) ([]*model.Notification, error) {
+	return load(ctx, r.app.Notifications.Read, model.Notifications, ids)
+}
+
 func userID(user *model.User) int64 { return user.ID }
 func shopID(shop *model.Shop) int64 { return shop.ID }
 func blogID(blog *model.Blog) int64 { return blog.ID }

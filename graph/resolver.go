@@ -12,6 +12,7 @@ import (
 	"github.com/tandian/tandian/internal/like"
 	"github.com/tandian/tandian/internal/media"
 	"github.com/tandian/tandian/internal/moderation"
+	"github.com/tandian/tandian/internal/notification"
 	"github.com/tandian/tandian/internal/order"
 	"github.com/tandian/tandian/internal/platform/ident"
 	"github.com/tandian/tandian/internal/platform/site"
@@ -24,21 +25,22 @@ import (
 
 // Features is all that resolvers may call.
 type Features struct {
-	Site       site.Site
-	IDs        *ident.Codec
-	Accounts   *account.Service
-	Shops      *shop.Service
-	Search     *search.Service
-	Blogs      *blog.Service
-	Likes      *like.Service
-	Follows    *follow.Service
-	Feed       *feed.Service
-	Staff      *staff.Service
-	Vouchers   *voucher.Service
-	Orders     *order.Service
-	Moderation *moderation.Service
-	Visits     *visit.Service
-	Media      *media.Service
+	Site          site.Site
+	IDs           *ident.Codec
+	Accounts      *account.Service
+	Shops         *shop.Service
+	Search        *search.Service
+	Blogs         *blog.Service
+	Likes         *like.Service
+	Follows       *follow.Service
+	Feed          *feed.Service
+	Staff         *staff.Service
+	Vouchers      *voucher.Service
+	Orders        *order.Service
+	Moderation    *moderation.Service
+	Notifications *notification.Service
+	Visits        *visit.Service
+	Media         *media.Service
 }
 
 // Resolver is the root of the resolvers.

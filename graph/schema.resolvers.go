@@ -33,6 +33,8 @@ func (r *queryResolver) Node(ctx context.Context, id string) (model.Node, error)
 		return one(ctx, r.comments, r.app.IDs.Decode(ident.Comment, id))
 	case moderation.ReportID:
 		return one(ctx, r.reports, r.app.IDs.Decode(moderation.ReportID, id))
+	case ident.Notification:
+		return one(ctx, r.notifications, r.app.IDs.Decode(ident.Notification, id))
 	case ident.Voucher:
 		return r.Voucher(ctx, id)
 	case ident.Order:

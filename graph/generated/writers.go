@@ -25,83 +25,88 @@ var stock executionContext
 
 // ArgumentDecoders turn coerced arguments into the Go values that resolvers take.
 var ArgumentDecoders = map[string]func(context.Context, map[string]any) (map[string]any, error){
-	"Blog.topLikers":               stock.field_Blog_topLikers_args,
-	"Blog.likers":                  stock.field_Blog_likers_args,
-	"Blog.comments":                stock.field_Blog_comments_args,
-	"Mutation.sendLoginCode":       stock.field_Mutation_sendLoginCode_args,
-	"Mutation.login":               stock.field_Mutation_login_args,
-	"Mutation.logout":              stock.field_Mutation_logout_args,
-	"Mutation.updateProfile":       stock.field_Mutation_updateProfile_args,
-	"Mutation.publishBlog":         stock.field_Mutation_publishBlog_args,
-	"Mutation.updateBlog":          stock.field_Mutation_updateBlog_args,
-	"Mutation.deleteBlog":          stock.field_Mutation_deleteBlog_args,
-	"Mutation.addComment":          stock.field_Mutation_addComment_args,
-	"Mutation.deleteComment":       stock.field_Mutation_deleteComment_args,
-	"Mutation.followUsers":         stock.field_Mutation_followUsers_args,
-	"Mutation.unfollowUsers":       stock.field_Mutation_unfollowUsers_args,
-	"Mutation.likeBlog":            stock.field_Mutation_likeBlog_args,
-	"Mutation.unlikeBlog":          stock.field_Mutation_unlikeBlog_args,
-	"Mutation.toggleBlogLike":      stock.field_Mutation_toggleBlogLike_args,
-	"Mutation.uploadImage":         stock.field_Mutation_uploadImage_args,
-	"Mutation.blockUser":           stock.field_Mutation_blockUser_args,
-	"Mutation.unblockUser":         stock.field_Mutation_unblockUser_args,
-	"Mutation.report":              stock.field_Mutation_report_args,
-	"Mutation.resolveReport":       stock.field_Mutation_resolveReport_args,
-	"Mutation.suspendUser":         stock.field_Mutation_suspendUser_args,
-	"Mutation.deleteAccount":       stock.field_Mutation_deleteAccount_args,
-	"Mutation.buyVoucher":          stock.field_Mutation_buyVoucher_args,
-	"Mutation.seckillVoucher":      stock.field_Mutation_seckillVoucher_args,
-	"Mutation.cancelOrder":         stock.field_Mutation_cancelOrder_args,
-	"Mutation.confirmOrderPayment": stock.field_Mutation_confirmOrderPayment_args,
-	"Mutation.redeemOrder":         stock.field_Mutation_redeemOrder_args,
-	"Mutation.requestRefund":       stock.field_Mutation_requestRefund_args,
-	"Mutation.refundOrder":         stock.field_Mutation_refundOrder_args,
-	"Mutation.createShopType":      stock.field_Mutation_createShopType_args,
-	"Mutation.updateShopType":      stock.field_Mutation_updateShopType_args,
-	"Mutation.deleteShopType":      stock.field_Mutation_deleteShopType_args,
-	"Mutation.createShop":          stock.field_Mutation_createShop_args,
-	"Mutation.updateShop":          stock.field_Mutation_updateShop_args,
-	"Mutation.saveShop":            stock.field_Mutation_saveShop_args,
-	"Mutation.unsaveShop":          stock.field_Mutation_unsaveShop_args,
-	"Mutation.setShopStaff":        stock.field_Mutation_setShopStaff_args,
-	"Mutation.recordVisit":         stock.field_Mutation_recordVisit_args,
-	"Mutation.createVoucher":       stock.field_Mutation_createVoucher_args,
-	"Mutation.updateVoucher":       stock.field_Mutation_updateVoucher_args,
-	"Mutation.restockVoucher":      stock.field_Mutation_restockVoucher_args,
-	"Query.node":                   stock.field_Query_node_args,
-	"Query.user":                   stock.field_Query_user_args,
-	"Query.blog":                   stock.field_Query_blog_args,
-	"Query.hotBlogs":               stock.field_Query_hotBlogs_args,
-	"Query.orders":                 stock.field_Query_orders_args,
-	"Query.orderByCode":            stock.field_Query_orderByCode_args,
-	"Query.feed":                   stock.field_Query_feed_args,
-	"Query.reports":                stock.field_Query_reports_args,
-	"Query.adminActs":              stock.field_Query_adminActs_args,
-	"Query.latestBlogs":            stock.field_Query_latestBlogs_args,
-	"Query.order":                  stock.field_Query_order_args,
-	"Query.shops":                  stock.field_Query_shops_args,
-	"Query.shop":                   stock.field_Query_shop_args,
-	"Query.userByPhone":            stock.field_Query_userByPhone_args,
-	"Query.uniqueVisitors":         stock.field_Query_uniqueVisitors_args,
-	"Query.voucher":                stock.field_Query_voucher_args,
-	"Query.vouchers":               stock.field_Query_vouchers_args,
-	"Shop.location":                stock.field_Shop_location_args,
-	"Shop.isOpen":                  stock.field_Shop_isOpen_args,
-	"Shop.blogs":                   stock.field_Shop_blogs_args,
-	"Shop.vouchers":                stock.field_Shop_vouchers_args,
-	"Shop.sales":                   stock.field_Shop_sales_args,
-	"Shop.allVouchers":             stock.field_Shop_allVouchers_args,
-	"Subscription.feedUpdated":     stock.field_Subscription_feedUpdated_args,
-	"Subscription.orderUpdated":    stock.field_Subscription_orderUpdated_args,
-	"User.blogs":                   stock.field_User_blogs_args,
-	"User.likedBlogs":              stock.field_User_likedBlogs_args,
-	"User.followers":               stock.field_User_followers_args,
-	"User.following":               stock.field_User_following_args,
-	"User.commonFollows":           stock.field_User_commonFollows_args,
-	"Viewer.orders":                stock.field_Viewer_orders_args,
-	"Viewer.blockedUsers":          stock.field_Viewer_blockedUsers_args,
-	"Viewer.comments":              stock.field_Viewer_comments_args,
-	"Viewer.savedShops":            stock.field_Viewer_savedShops_args,
+	"Blog.topLikers":                    stock.field_Blog_topLikers_args,
+	"Blog.likers":                       stock.field_Blog_likers_args,
+	"Blog.comments":                     stock.field_Blog_comments_args,
+	"Mutation.sendLoginCode":            stock.field_Mutation_sendLoginCode_args,
+	"Mutation.login":                    stock.field_Mutation_login_args,
+	"Mutation.logout":                   stock.field_Mutation_logout_args,
+	"Mutation.updateProfile":            stock.field_Mutation_updateProfile_args,
+	"Mutation.publishBlog":              stock.field_Mutation_publishBlog_args,
+	"Mutation.updateBlog":               stock.field_Mutation_updateBlog_args,
+	"Mutation.deleteBlog":               stock.field_Mutation_deleteBlog_args,
+	"Mutation.addComment":               stock.field_Mutation_addComment_args,
+	"Mutation.deleteComment":            stock.field_Mutation_deleteComment_args,
+	"Mutation.followUsers":              stock.field_Mutation_followUsers_args,
+	"Mutation.unfollowUsers":            stock.field_Mutation_unfollowUsers_args,
+	"Mutation.likeBlog":                 stock.field_Mutation_likeBlog_args,
+	"Mutation.unlikeBlog":               stock.field_Mutation_unlikeBlog_args,
+	"Mutation.toggleBlogLike":           stock.field_Mutation_toggleBlogLike_args,
+	"Mutation.uploadImage":              stock.field_Mutation_uploadImage_args,
+	"Mutation.blockUser":                stock.field_Mutation_blockUser_args,
+	"Mutation.unblockUser":              stock.field_Mutation_unblockUser_args,
+	"Mutation.report":                   stock.field_Mutation_report_args,
+	"Mutation.resolveReport":            stock.field_Mutation_resolveReport_args,
+	"Mutation.suspendUser":              stock.field_Mutation_suspendUser_args,
+	"Mutation.deleteAccount":            stock.field_Mutation_deleteAccount_args,
+	"Mutation.markNotificationsRead":    stock.field_Mutation_markNotificationsRead_args,
+	"Mutation.watchSale":                stock.field_Mutation_watchSale_args,
+	"Mutation.unwatchSale":              stock.field_Mutation_unwatchSale_args,
+	"Mutation.buyVoucher":               stock.field_Mutation_buyVoucher_args,
+	"Mutation.seckillVoucher":           stock.field_Mutation_seckillVoucher_args,
+	"Mutation.cancelOrder":              stock.field_Mutation_cancelOrder_args,
+	"Mutation.confirmOrderPayment":      stock.field_Mutation_confirmOrderPayment_args,
+	"Mutation.redeemOrder":              stock.field_Mutation_redeemOrder_args,
+	"Mutation.requestRefund":            stock.field_Mutation_requestRefund_args,
+	"Mutation.refundOrder":              stock.field_Mutation_refundOrder_args,
+	"Mutation.createShopType":           stock.field_Mutation_createShopType_args,
+	"Mutation.updateShopType":           stock.field_Mutation_updateShopType_args,
+	"Mutation.deleteShopType":           stock.field_Mutation_deleteShopType_args,
+	"Mutation.createShop":               stock.field_Mutation_createShop_args,
+	"Mutation.updateShop":               stock.field_Mutation_updateShop_args,
+	"Mutation.saveShop":                 stock.field_Mutation_saveShop_args,
+	"Mutation.unsaveShop":               stock.field_Mutation_unsaveShop_args,
+	"Mutation.setShopStaff":             stock.field_Mutation_setShopStaff_args,
+	"Mutation.recordVisit":              stock.field_Mutation_recordVisit_args,
+	"Mutation.createVoucher":            stock.field_Mutation_createVoucher_args,
+	"Mutation.updateVoucher":            stock.field_Mutation_updateVoucher_args,
+	"Mutation.restockVoucher":           stock.field_Mutation_restockVoucher_args,
+	"Query.node":                        stock.field_Query_node_args,
+	"Query.user":                        stock.field_Query_user_args,
+	"Query.blog":                        stock.field_Query_blog_args,
+	"Query.hotBlogs":                    stock.field_Query_hotBlogs_args,
+	"Query.orders":                      stock.field_Query_orders_args,
+	"Query.orderByCode":                 stock.field_Query_orderByCode_args,
+	"Query.feed":                        stock.field_Query_feed_args,
+	"Query.reports":                     stock.field_Query_reports_args,
+	"Query.adminActs":                   stock.field_Query_adminActs_args,
+	"Query.latestBlogs":                 stock.field_Query_latestBlogs_args,
+	"Query.order":                       stock.field_Query_order_args,
+	"Query.shops":                       stock.field_Query_shops_args,
+	"Query.shop":                        stock.field_Query_shop_args,
+	"Query.userByPhone":                 stock.field_Query_userByPhone_args,
+	"Query.uniqueVisitors":              stock.field_Query_uniqueVisitors_args,
+	"Query.voucher":                     stock.field_Query_voucher_args,
+	"Query.vouchers":                    stock.field_Query_vouchers_args,
+	"Shop.location":                     stock.field_Shop_location_args,
+	"Shop.isOpen":                       stock.field_Shop_isOpen_args,
+	"Shop.blogs":                        stock.field_Shop_blogs_args,
+	"Shop.vouchers":                     stock.field_Shop_vouchers_args,
+	"Shop.sales":                        stock.field_Shop_sales_args,
+	"Shop.allVouchers":                  stock.field_Shop_allVouchers_args,
+	"Subscription.feedUpdated":          stock.field_Subscription_feedUpdated_args,
+	"Subscription.notificationReceived": stock.field_Subscription_notificationReceived_args,
+	"Subscription.orderUpdated":         stock.field_Subscription_orderUpdated_args,
+	"User.blogs":                        stock.field_User_blogs_args,
+	"User.likedBlogs":                   stock.field_User_likedBlogs_args,
+	"User.followers":                    stock.field_User_followers_args,
+	"User.following":                    stock.field_User_following_args,
+	"User.commonFollows":                stock.field_User_commonFollows_args,
+	"Viewer.orders":                     stock.field_Viewer_orders_args,
+	"Viewer.blockedUsers":               stock.field_Viewer_blockedUsers_args,
+	"Viewer.comments":                   stock.field_Viewer_comments_args,
+	"Viewer.notifications":              stock.field_Viewer_notifications_args,
+	"Viewer.savedShops":                 stock.field_Viewer_savedShops_args,
 }
 
 // ResolvedFields are those that take a context, and so may reach a store.
@@ -143,6 +148,9 @@ var ResolvedFields = []string{
 	"Mutation.resolveReport",
 	"Mutation.suspendUser",
 	"Mutation.deleteAccount",
+	"Mutation.markNotificationsRead",
+	"Mutation.watchSale",
+	"Mutation.unwatchSale",
 	"Mutation.buyVoucher",
 	"Mutation.seckillVoucher",
 	"Mutation.cancelOrder",
@@ -162,6 +170,12 @@ var ResolvedFields = []string{
 	"Mutation.createVoucher",
 	"Mutation.updateVoucher",
 	"Mutation.restockVoucher",
+	"Notification.id",
+	"Notification.actors",
+	"Notification.blog",
+	"Notification.comment",
+	"Notification.order",
+	"Notification.voucher",
 	"Order.id",
 	"Order.voucher",
 	"Order.buyer",
@@ -207,6 +221,7 @@ var ResolvedFields = []string{
 	"StaffMember.shop",
 	"StaffMember.user",
 	"Subscription.feedUpdated",
+	"Subscription.notificationReceived",
 	"Subscription.orderUpdated",
 	"User.id",
 	"User.isFollowing",
@@ -227,11 +242,14 @@ var ResolvedFields = []string{
 	"Viewer.suspendedUntil",
 	"Viewer.blockedUsers",
 	"Viewer.comments",
+	"Viewer.notifications",
+	"Viewer.unreadNotificationCount",
 	"Viewer.savedShops",
 	"Viewer.staffRoles",
 	"Voucher.id",
 	"Voucher.shop",
 	"Voucher.seckill",
+	"Voucher.isWatched",
 }
 
 type writers struct {
@@ -241,6 +259,7 @@ type writers struct {
 	resolveComment        CommentResolver
 	resolveFollowEdge     FollowEdgeResolver
 	resolveMutation       MutationResolver
+	resolveNotification   NotificationResolver
 	resolveOrder          OrderResolver
 	resolveOrderStep      OrderStepResolver
 	resolveQuery          QueryResolver
@@ -263,6 +282,7 @@ func NewExecutor(config Config) *execute.Executor {
 		resolveComment:        config.Resolvers.Comment(),
 		resolveFollowEdge:     config.Resolvers.FollowEdge(),
 		resolveMutation:       config.Resolvers.Mutation(),
+		resolveNotification:   config.Resolvers.Notification(),
 		resolveOrder:          config.Resolvers.Order(),
 		resolveOrderStep:      config.Resolvers.OrderStep(),
 		resolveQuery:          config.Resolvers.Query(),
@@ -1041,6 +1061,23 @@ func (r *writers) writeLogoutPayload(w *execute.Writer, obj *model.LogoutPayload
 	})
 }
 
+func (r *writers) writeMarkNotificationsReadPayload(w *execute.Writer, obj *model.MarkNotificationsReadPayload) execute.Result {
+	if obj == nil {
+		return execute.Null
+	}
+	return w.Object("MarkNotificationsReadPayload", func(ctx context.Context, fc *graphql.FieldContext) execute.Result {
+		switch fc.Field.Name {
+		case "viewer":
+			v := obj.Viewer
+			return r.writeViewer(w, v)
+		case "userErrors":
+			v := obj.UserErrors
+			return execute.List(w, v, func(v *fault.Refusal) execute.Result { return r.writeUserError(w, v) })
+		}
+		panic("unknown field")
+	})
+}
+
 func (r *writers) Mutation(ctx context.Context, w *execute.Writer, fc *graphql.FieldContext) execute.Result {
 	switch fc.Field.Name {
 	case "sendLoginCode":
@@ -1197,6 +1234,27 @@ func (r *writers) Mutation(ctx context.Context, w *execute.Writer, fc *graphql.F
 		}
 		w.NewScope()
 		return r.writeDeleteAccountPayload(w, v)
+	case "markNotificationsRead":
+		v, err := r.resolveMutation.MarkNotificationsRead(ctx, fc.Args["through"].(*string))
+		if err != nil {
+			return w.Fail(err)
+		}
+		w.NewScope()
+		return r.writeMarkNotificationsReadPayload(w, v)
+	case "watchSale":
+		v, err := r.resolveMutation.WatchSale(ctx, fc.Args["id"].(string))
+		if err != nil {
+			return w.Fail(err)
+		}
+		w.NewScope()
+		return r.writeWatchSalePayload(w, v)
+	case "unwatchSale":
+		v, err := r.resolveMutation.UnwatchSale(ctx, fc.Args["id"].(string))
+		if err != nil {
+			return w.Fail(err)
+		}
+		w.NewScope()
+		return r.writeUnwatchSalePayload(w, v)
 	case "buyVoucher":
 		v, err := r.resolveMutation.BuyVoucher(ctx, fc.Args["id"].(string), fc.Args["idempotencyKey"].(*string))
 		if err != nil {
@@ -1332,6 +1390,105 @@ func (r *writers) Mutation(ctx context.Context, w *execute.Writer, fc *graphql.F
 		return r.writeRestockVoucherPayload(w, v)
 	}
 	panic("unknown field")
+}
+
+func (r *writers) writeNotification(w *execute.Writer, obj *model.Notification) execute.Result {
+	if obj == nil {
+		return execute.Null
+	}
+	return w.Object("Notification", func(ctx context.Context, fc *graphql.FieldContext) execute.Result {
+		switch fc.Field.Name {
+		case "id":
+			v, err := r.resolveNotification.ID(ctx, obj)
+			if err != nil {
+				return w.Fail(err)
+			}
+			return w.String(v)
+		case "kind":
+			v := obj.Kind()
+			return w.Marshal(stock.marshalNNotificationKind2githubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐNotificationKind(w.Context(), nil, v))
+		case "actors":
+			v, err := r.resolveNotification.Actors(ctx, obj)
+			if err != nil {
+				return w.Fail(err)
+			}
+			return execute.List(w, v, func(v *model.User) execute.Result { return r.writeUser(w, v) })
+		case "actorCount":
+			v := obj.ActorCount
+			return w.Int(v)
+		case "blog":
+			v, err := r.resolveNotification.Blog(ctx, obj)
+			if err != nil {
+				return w.Fail(err)
+			}
+			return r.writeBlog(w, v)
+		case "comment":
+			v, err := r.resolveNotification.Comment(ctx, obj)
+			if err != nil {
+				return w.Fail(err)
+			}
+			return r.writeComment(w, v)
+		case "order":
+			v, err := r.resolveNotification.Order(ctx, obj)
+			if err != nil {
+				return w.Fail(err)
+			}
+			return r.writeOrder(w, v)
+		case "orderStatus":
+			v := obj.OrderStatus()
+			return w.Marshal(stock.marshalOOrderStatus2ᚖgithubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐOrderStatus(w.Context(), nil, v))
+		case "voucher":
+			v, err := r.resolveNotification.Voucher(ctx, obj)
+			if err != nil {
+				return w.Fail(err)
+			}
+			return r.writeVoucher(w, v)
+		case "removedContent":
+			v := obj.RemovedContent()
+			return w.Marshal(stock.marshalORemovedContent2ᚖgithubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐRemovedContent(w.Context(), nil, v))
+		case "at":
+			v := obj.At()
+			return w.Time(v)
+		case "isRead":
+			v := obj.IsRead
+			return w.Boolean(v)
+		}
+		panic("unknown field")
+	})
+}
+
+func (r *writers) writeNotificationConnection(w *execute.Writer, obj *model.NotificationConnection) execute.Result {
+	if obj == nil {
+		return execute.Null
+	}
+	return w.Object("NotificationConnection", func(ctx context.Context, fc *graphql.FieldContext) execute.Result {
+		switch fc.Field.Name {
+		case "edges":
+			v := obj.Edges
+			return execute.List(w, v, func(v *model.NotificationEdge) execute.Result { return r.writeNotificationEdge(w, v) })
+		case "pageInfo":
+			v := obj.PageInfo
+			return r.writePageInfo(w, v)
+		}
+		panic("unknown field")
+	})
+}
+
+func (r *writers) writeNotificationEdge(w *execute.Writer, obj *model.NotificationEdge) execute.Result {
+	if obj == nil {
+		return execute.Null
+	}
+	return w.Object("NotificationEdge", func(ctx context.Context, fc *graphql.FieldContext) execute.Result {
+		switch fc.Field.Name {
+		case "cursor":
+			v := obj.Cursor
+			return w.String(v)
+		case "node":
+			v := obj.Node
+			return r.writeNotification(w, v)
+		}
+		panic("unknown field")
+	})
 }
 
 func (r *writers) writeOrder(w *execute.Writer, obj *model.Order) execute.Result {
@@ -2144,6 +2301,11 @@ func (r *writers) Subscription(ctx context.Context, fc *graphql.FieldContext) (e
 		return execute.NewSource(events, func(w *execute.Writer, v *model.FeedEvent) execute.Result {
 			return r.writeFeedEvent(w, v)
 		}), err
+	case "notificationReceived":
+		events, err := r.resolveSubscription.NotificationReceived(ctx, fc.Args["since"].(*string))
+		return execute.NewSource(events, func(w *execute.Writer, v *model.NotificationEdge) execute.Result {
+			return r.writeNotificationEdge(w, v)
+		}), err
 	case "orderUpdated":
 		events, err := r.resolveSubscription.OrderUpdated(ctx, fc.Args["id"].(string))
 		return execute.NewSource(events, func(w *execute.Writer, v *model.Order) execute.Result {
@@ -2250,6 +2412,23 @@ func (r *writers) writeUnsaveShopPayload(w *execute.Writer, obj *model.UnsaveSho
 		case "shop":
 			v := obj.Shop
 			return r.writeShop(w, v)
+		case "userErrors":
+			v := obj.UserErrors
+			return execute.List(w, v, func(v *fault.Refusal) execute.Result { return r.writeUserError(w, v) })
+		}
+		panic("unknown field")
+	})
+}
+
+func (r *writers) writeUnwatchSalePayload(w *execute.Writer, obj *model.UnwatchSalePayload) execute.Result {
+	if obj == nil {
+		return execute.Null
+	}
+	return w.Object("UnwatchSalePayload", func(ctx context.Context, fc *graphql.FieldContext) execute.Result {
+		switch fc.Field.Name {
+		case "voucher":
+			v := obj.Voucher
+			return r.writeVoucher(w, v)
 		case "userErrors":
 			v := obj.UserErrors
 			return execute.List(w, v, func(v *fault.Refusal) execute.Result { return r.writeUserError(w, v) })
@@ -2575,6 +2754,18 @@ func (r *writers) writeViewer(w *execute.Writer, obj *model.Viewer) execute.Resu
 				return w.Fail(err)
 			}
 			return r.writeCommentConnection(w, v)
+		case "notifications":
+			v, err := r.resolveViewer.Notifications(ctx, obj, fc.Args["first"].(*int), fc.Args["after"].(*string))
+			if err != nil {
+				return w.Fail(err)
+			}
+			return r.writeNotificationConnection(w, v)
+		case "unreadNotificationCount":
+			v, err := r.resolveViewer.UnreadNotificationCount(ctx, obj)
+			if err != nil {
+				return w.Fail(err)
+			}
+			return w.Int(v)
 		case "savedShops":
 			v, err := r.resolveViewer.SavedShops(ctx, obj, fc.Args["first"].(*int), fc.Args["after"].(*string))
 			if err != nil {
@@ -2637,6 +2828,12 @@ func (r *writers) writeVoucher(w *execute.Writer, obj *model.Voucher) execute.Re
 		case "validUntil":
 			v := obj.ValidUntil
 			return execute.Optional(v, w.Time)
+		case "isWatched":
+			v, err := r.resolveVoucher.IsWatched(ctx, obj)
+			if err != nil {
+				return w.Fail(err)
+			}
+			return w.Boolean(v)
 		}
 		panic("unknown field")
 	})
@@ -2676,6 +2873,23 @@ func (r *writers) writeVoucherEdge(w *execute.Writer, obj *model.VoucherEdge) ex
 	})
 }
 
+func (r *writers) writeWatchSalePayload(w *execute.Writer, obj *model.WatchSalePayload) execute.Result {
+	if obj == nil {
+		return execute.Null
+	}
+	return w.Object("WatchSalePayload", func(ctx context.Context, fc *graphql.FieldContext) execute.Result {
+		switch fc.Field.Name {
+		case "voucher":
+			v := obj.Voucher
+			return r.writeVoucher(w, v)
+		case "userErrors":
+			v := obj.UserErrors
+			return execute.List(w, v, func(v *fault.Refusal) execute.Result { return r.writeUserError(w, v) })
+		}
+		panic("unknown field")
+	})
+}
+
 func (r *writers) writeNode(w *execute.Writer, obj model.Node) execute.Result {
 	switch obj := obj.(type) {
 	case nil:
@@ -2704,6 +2918,10 @@ func (r *writers) writeNode(w *execute.Writer, obj model.Node) execute.Result {
 		return r.writeOrder(w, &obj)
 	case *model.Order:
 		return r.writeOrder(w, obj)
+	case model.Notification:
+		return r.writeNotification(w, &obj)
+	case *model.Notification:
+		return r.writeNotification(w, obj)
 	case model.Comment:
 		return r.writeComment(w, &obj)
 	case *model.Comment:

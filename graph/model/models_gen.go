@@ -334,6 +334,30 @@ type LogoutPayload struct {
 	UserErrors []*fault.Refusal `json:"userErrors"`
 }
 
+// The result of markNotificationsRead.
+type MarkNotificationsReadPayload struct {
+	// The viewer, with the new unread count.
+	Viewer *Viewer `json:"viewer,omitempty"`
+	// Why it was refused; empty on success.
+	UserErrors []*fault.Refusal `json:"userErrors"`
+}
+
+// A page of notifications.
+type NotificationConnection struct {
+	// The items of this page, each with its cursor.
+	Edges []*NotificationEdge `json:"edges"`
+	// Where this page stands in the list.
+	PageInfo *PageInfo `json:"pageInfo"`
+}
+
+// A notification, with its place in the list.
+type NotificationEdge struct {
+	// Pass it as `after`, `through` or `since`.
+	Cursor string `json:"cursor"`
+	// The notification.
+	Node *Notification `json:"node"`
+}
+
 // A page of orders.
 type OrderConnection struct {
 	// The items of this page, each with its cursor.
@@ -619,6 +643,14 @@ type UnsaveShopPayload struct {
 	UserErrors []*fault.Refusal `json:"userErrors"`
 }
 
+// The result of unwatchSale.
+type UnwatchSalePayload struct {
+	// The voucher.
+	Voucher *Voucher `json:"voucher,omitempty"`
+	// Why it was refused; empty on success.
+	UserErrors []*fault.Refusal `json:"userErrors"`
+}
+
 // An omitted field is kept. Null clears one, but is INVALID for title and content.
 type UpdateBlogInput struct {
 	// Up to 100 characters.
@@ -787,6 +819,14 @@ type VoucherFilter struct {
 	FlashOnly graphql.Omittable[*bool] `json:"flashOnly,omitempty"`
 }
 
+// The result of watchSale.
+type WatchSalePayload struct {
+	// The voucher.
+	Voucher *Voucher `json:"voucher,omitempty"`
+	// Why it was refused; empty on success.
+	UserErrors []*fault.Refusal `json:"userErrors"`
+}
+
 // What an admin can do as a moderator.
 type AdminAction string
 
@@ -855,6 +895,82 @@ func (e *AdminAction) UnmarshalJSON(b []byte) error {
 }
 
 func (e AdminAction) MarshalJSON() ([]byte, error) {
+	var buf bytes.Buffer
+	e.MarshalGQL(&buf)
+	return buf.Bytes(), nil
+}
+
+// What a notification can be about. More may be added.
+type NotificationKind string
+
+const (
+	// People liked the viewer's blog.
+	NotificationKindLiked NotificationKind = "LIKED"
+	// Someone commented on the viewer's blog.
+	NotificationKindCommented NotificationKind = "COMMENTED"
+	// Someone replied to the viewer's comment.
+	NotificationKindReplied NotificationKind = "REPLIED"
+	// People followed the viewer.
+	NotificationKindFollowed NotificationKind = "FOLLOWED"
+	// Someone else, or the server, changed the status of the viewer's order.
+	NotificationKindOrderChanged NotificationKind = "ORDER_CHANGED"
+	// A watched sale has opened.
+	NotificationKindSaleOpened NotificationKind = "SALE_OPENED"
+	// A watched sale can be bought again.
+	NotificationKindBackInStock NotificationKind = "BACK_IN_STOCK"
+	// A moderator removed something of the viewer's.
+	NotificationKindContentRemoved NotificationKind = "CONTENT_REMOVED"
+)
+
+var AllNotificationKind = []NotificationKind{
+	NotificationKindLiked,
+	NotificationKindCommented,
+	NotificationKindReplied,
+	NotificationKindFollowed,
+	NotificationKindOrderChanged,
+	NotificationKindSaleOpened,
+	NotificationKindBackInStock,
+	NotificationKindContentRemoved,
+}
+
+func (e NotificationKind) IsValid() bool {
+	switch e {
+	case NotificationKindLiked, NotificationKindCommented, NotificationKindReplied, NotificationKindFollowed, NotificationKindOrderChanged, NotificationKindSaleOpened, NotificationKindBackInStock, NotificationKindContentRemoved:
+		return true
+	}
+	return false
+}
+
+func (e NotificationKind) String() string {
+	return string(e)
+}
+
+func (e *NotificationKind) UnmarshalGQL(v any) error {
+	str, ok := v.(string)
+	if !ok {
+		return fmt.Errorf("enums must be strings")
+	}
+
+	*e = NotificationKind(str)
+	if !e.IsValid() {
+		return fmt.Errorf("%s is not a valid NotificationKind", str)
+	}
+	return nil
+}
+
+func (e NotificationKind) MarshalGQL(w io.Writer) {
+	_, _ = fmt.Fprint(w, strconv.Quote(e.String()))
+}
+
+func (e *NotificationKind) UnmarshalJSON(b []byte) error {
+	s, err := strconv.Unquote(string(b))
+	if err != nil {
+		return err
+	}
+	return e.UnmarshalGQL(s)
+}
+
+func (e NotificationKind) MarshalJSON() ([]byte, error) {
 	var buf bytes.Buffer
 	e.MarshalGQL(&buf)
 	return buf.Bytes(), nil
@@ -936,6 +1052,67 @@ func (e *OrderStatus) UnmarshalJSON(b []byte) error {
 }
 
 func (e OrderStatus) MarshalJSON() ([]byte, error) {
+	var buf bytes.Buffer
+	e.MarshalGQL(&buf)
+	return buf.Bytes(), nil
+}
+
+// What a moderator can remove. More may be added.
+type RemovedContent string
+
+const (
+	// A blog.
+	RemovedContentBlog RemovedContent = "BLOG"
+	// A comment.
+	RemovedContentComment RemovedContent = "COMMENT"
+	// The nickname, avatar and other details of the profile.
+	RemovedContentProfile RemovedContent = "PROFILE"
+)
+
+var AllRemovedContent = []RemovedContent{
+	RemovedContentBlog,
+	RemovedContentComment,
+	RemovedContentProfile,
+}
+
+func (e RemovedContent) IsValid() bool {
+	switch e {
+	case RemovedContentBlog, RemovedContentComment, RemovedContentProfile:
+		return true
+	}
+	return false
+}
+
+func (e RemovedContent) String() string {
+	return string(e)
+}
+
+func (e *RemovedContent) UnmarshalGQL(v any) error {
+	str, ok := v.(string)
+	if !ok {
+		return fmt.Errorf("enums must be strings")
+	}
+
+	*e = RemovedContent(str)
+	if !e.IsValid() {
+		return fmt.Errorf("%s is not a valid RemovedContent", str)
+	}
+	return nil
+}
+
+func (e RemovedContent) MarshalGQL(w io.Writer) {
+	_, _ = fmt.Fprint(w, strconv.Quote(e.String()))
+}
+
+func (e *RemovedContent) UnmarshalJSON(b []byte) error {
+	s, err := strconv.Unquote(string(b))
+	if err != nil {
+		return err
+	}
+	return e.UnmarshalGQL(s)
+}
+
+func (e RemovedContent) MarshalJSON() ([]byte, error) {
 	var buf bytes.Buffer
 	e.MarshalGQL(&buf)
 	return buf.Bytes(), nil

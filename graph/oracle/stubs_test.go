@@ -42,47 +42,58 @@ type Stubs struct {
 		FollowsBack func(ctx context.Context, obj *model.FollowEdge) (bool, error)
 	}
 	MutationResolver struct {
-		SendLoginCode       func(ctx context.Context, phone string) (*model.SendLoginCodePayload, error)
-		Login               func(ctx context.Context, phone string, code string) (*model.LoginPayload, error)
-		Logout              func(ctx context.Context, everywhere *bool) (*model.LogoutPayload, error)
-		UpdateProfile       func(ctx context.Context, input model.UpdateProfileInput) (*model.UpdateProfilePayload, error)
-		CheckIn             func(ctx context.Context) (*model.CheckInPayload, error)
-		PublishBlog         func(ctx context.Context, input model.PublishBlogInput, idempotencyKey *string) (*model.PublishBlogPayload, error)
-		UpdateBlog          func(ctx context.Context, id string, input model.UpdateBlogInput) (*model.UpdateBlogPayload, error)
-		DeleteBlog          func(ctx context.Context, id string) (*model.DeleteBlogPayload, error)
-		AddComment          func(ctx context.Context, input model.AddCommentInput, idempotencyKey *string) (*model.AddCommentPayload, error)
-		DeleteComment       func(ctx context.Context, id string) (*model.DeleteCommentPayload, error)
-		FollowUsers         func(ctx context.Context, ids []string) (*model.FollowUsersPayload, error)
-		UnfollowUsers       func(ctx context.Context, ids []string) (*model.UnfollowUsersPayload, error)
-		LikeBlog            func(ctx context.Context, id string) (*model.LikeBlogPayload, error)
-		UnlikeBlog          func(ctx context.Context, id string) (*model.UnlikeBlogPayload, error)
-		ToggleBlogLike      func(ctx context.Context, id string) (*model.ToggleBlogLikePayload, error)
-		UploadImage         func(ctx context.Context, file graphql.Upload) (*model.UploadImagePayload, error)
-		BlockUser           func(ctx context.Context, id string) (*model.BlockUserPayload, error)
-		UnblockUser         func(ctx context.Context, id string) (*model.UnblockUserPayload, error)
-		Report              func(ctx context.Context, id string, reason model.ReportReason, note *string) (*model.ReportPayload, error)
-		ResolveReport       func(ctx context.Context, id string, uphold bool) (*model.ResolveReportPayload, error)
-		SuspendUser         func(ctx context.Context, id string, until *time.Time) (*model.SuspendUserPayload, error)
-		DeleteAccount       func(ctx context.Context, code string) (*model.DeleteAccountPayload, error)
-		BuyVoucher          func(ctx context.Context, id string, idempotencyKey *string) (*model.BuyVoucherPayload, error)
-		SeckillVoucher      func(ctx context.Context, id string) (*model.SeckillVoucherPayload, error)
-		CancelOrder         func(ctx context.Context, id string) (*model.CancelOrderPayload, error)
-		ConfirmOrderPayment func(ctx context.Context, id string, reference string) (*model.ConfirmOrderPaymentPayload, error)
-		RedeemOrder         func(ctx context.Context, id string) (*model.RedeemOrderPayload, error)
-		RequestRefund       func(ctx context.Context, id string) (*model.RequestRefundPayload, error)
-		RefundOrder         func(ctx context.Context, id string) (*model.RefundOrderPayload, error)
-		CreateShopType      func(ctx context.Context, input model.CreateShopTypeInput) (*model.CreateShopTypePayload, error)
-		UpdateShopType      func(ctx context.Context, id string, input model.UpdateShopTypeInput) (*model.UpdateShopTypePayload, error)
-		DeleteShopType      func(ctx context.Context, id string, moveTo *string) (*model.DeleteShopTypePayload, error)
-		CreateShop          func(ctx context.Context, input model.CreateShopInput) (*model.CreateShopPayload, error)
-		UpdateShop          func(ctx context.Context, id string, input model.UpdateShopInput) (*model.UpdateShopPayload, error)
-		SaveShop            func(ctx context.Context, id string) (*model.SaveShopPayload, error)
-		UnsaveShop          func(ctx context.Context, id string) (*model.UnsaveShopPayload, error)
-		SetShopStaff        func(ctx context.Context, shopID string, phone string, role *model.StaffRole) (*model.SetShopStaffPayload, error)
-		RecordVisit         func(ctx context.Context, visitorID *string) (*model.RecordVisitPayload, error)
-		CreateVoucher       func(ctx context.Context, input model.CreateVoucherInput) (*model.CreateVoucherPayload, error)
-		UpdateVoucher       func(ctx context.Context, id string, input model.UpdateVoucherInput) (*model.UpdateVoucherPayload, error)
-		RestockVoucher      func(ctx context.Context, id string, amount int) (*model.RestockVoucherPayload, error)
+		SendLoginCode         func(ctx context.Context, phone string) (*model.SendLoginCodePayload, error)
+		Login                 func(ctx context.Context, phone string, code string) (*model.LoginPayload, error)
+		Logout                func(ctx context.Context, everywhere *bool) (*model.LogoutPayload, error)
+		UpdateProfile         func(ctx context.Context, input model.UpdateProfileInput) (*model.UpdateProfilePayload, error)
+		CheckIn               func(ctx context.Context) (*model.CheckInPayload, error)
+		PublishBlog           func(ctx context.Context, input model.PublishBlogInput, idempotencyKey *string) (*model.PublishBlogPayload, error)
+		UpdateBlog            func(ctx context.Context, id string, input model.UpdateBlogInput) (*model.UpdateBlogPayload, error)
+		DeleteBlog            func(ctx context.Context, id string) (*model.DeleteBlogPayload, error)
+		AddComment            func(ctx context.Context, input model.AddCommentInput, idempotencyKey *string) (*model.AddCommentPayload, error)
+		DeleteComment         func(ctx context.Context, id string) (*model.DeleteCommentPayload, error)
+		FollowUsers           func(ctx context.Context, ids []string) (*model.FollowUsersPayload, error)
+		UnfollowUsers         func(ctx context.Context, ids []string) (*model.UnfollowUsersPayload, error)
+		LikeBlog              func(ctx context.Context, id string) (*model.LikeBlogPayload, error)
+		UnlikeBlog            func(ctx context.Context, id string) (*model.UnlikeBlogPayload, error)
+		ToggleBlogLike        func(ctx context.Context, id string) (*model.ToggleBlogLikePayload, error)
+		UploadImage           func(ctx context.Context, file graphql.Upload) (*model.UploadImagePayload, error)
+		BlockUser             func(ctx context.Context, id string) (*model.BlockUserPayload, error)
+		UnblockUser           func(ctx context.Context, id string) (*model.UnblockUserPayload, error)
+		Report                func(ctx context.Context, id string, reason model.ReportReason, note *string) (*model.ReportPayload, error)
+		ResolveReport         func(ctx context.Context, id string, uphold bool) (*model.ResolveReportPayload, error)
+		SuspendUser           func(ctx context.Context, id string, until *time.Time) (*model.SuspendUserPayload, error)
+		DeleteAccount         func(ctx context.Context, code string) (*model.DeleteAccountPayload, error)
+		MarkNotificationsRead func(ctx context.Context, through *string) (*model.MarkNotificationsReadPayload, error)
+		WatchSale             func(ctx context.Context, id string) (*model.WatchSalePayload, error)
+		UnwatchSale           func(ctx context.Context, id string) (*model.UnwatchSalePayload, error)
+		BuyVoucher            func(ctx context.Context, id string, idempotencyKey *string) (*model.BuyVoucherPayload, error)
+		SeckillVoucher        func(ctx context.Context, id string) (*model.SeckillVoucherPayload, error)
+		CancelOrder           func(ctx context.Context, id string) (*model.CancelOrderPayload, error)
+		ConfirmOrderPayment   func(ctx context.Context, id string, reference string) (*model.ConfirmOrderPaymentPayload, error)
+		RedeemOrder           func(ctx context.Context, id string) (*model.RedeemOrderPayload, error)
+		RequestRefund         func(ctx context.Context, id string) (*model.RequestRefundPayload, error)
+		RefundOrder           func(ctx context.Context, id string) (*model.RefundOrderPayload, error)
+		CreateShopType        func(ctx context.Context, input model.CreateShopTypeInput) (*model.CreateShopTypePayload, error)
+		UpdateShopType        func(ctx context.Context, id string, input model.UpdateShopTypeInput) (*model.UpdateShopTypePayload, error)
+		DeleteShopType        func(ctx context.Context, id string, moveTo *string) (*model.DeleteShopTypePayload, error)
+		CreateShop            func(ctx context.Context, input model.CreateShopInput) (*model.CreateShopPayload, error)
+		UpdateShop            func(ctx context.Context, id string, input model.UpdateShopInput) (*model.UpdateShopPayload, error)
+		SaveShop              func(ctx context.Context, id string) (*model.SaveShopPayload, error)
+		UnsaveShop            func(ctx context.Context, id string) (*model.UnsaveShopPayload, error)
+		SetShopStaff          func(ctx context.Context, shopID string, phone string, role *model.StaffRole) (*model.SetShopStaffPayload, error)
+		RecordVisit           func(ctx context.Context, visitorID *string) (*model.RecordVisitPayload, error)
+		CreateVoucher         func(ctx context.Context, input model.CreateVoucherInput) (*model.CreateVoucherPayload, error)
+		UpdateVoucher         func(ctx context.Context, id string, input model.UpdateVoucherInput) (*model.UpdateVoucherPayload, error)
+		RestockVoucher        func(ctx context.Context, id string, amount int) (*model.RestockVoucherPayload, error)
+	}
+	NotificationResolver struct {
+		ID      func(ctx context.Context, obj *model.Notification) (string, error)
+		Actors  func(ctx context.Context, obj *model.Notification) ([]*model.User, error)
+		Blog    func(ctx context.Context, obj *model.Notification) (*model.Blog, error)
+		Comment func(ctx context.Context, obj *model.Notification) (*model.Comment, error)
+		Order   func(ctx context.Context, obj *model.Notification) (*model.Order, error)
+		Voucher func(ctx context.Context, obj *model.Notification) (*model.Voucher, error)
 	}
 	OrderResolver struct {
 		ID               func(ctx context.Context, obj *model.Order) (string, error)
@@ -143,8 +154,9 @@ type Stubs struct {
 		User func(ctx context.Context, obj *model.StaffMember) (*model.User, error)
 	}
 	SubscriptionResolver struct {
-		FeedUpdated  func(ctx context.Context, since *string, withEdits *bool) (<-chan *model.FeedEvent, error)
-		OrderUpdated func(ctx context.Context, id string) (<-chan *model.Order, error)
+		FeedUpdated          func(ctx context.Context, since *string, withEdits *bool) (<-chan *model.FeedEvent, error)
+		NotificationReceived func(ctx context.Context, since *string) (<-chan *model.NotificationEdge, error)
+		OrderUpdated         func(ctx context.Context, id string) (<-chan *model.Order, error)
 	}
 	UserResolver struct {
 		ID             func(ctx context.Context, obj *model.User) (string, error)
@@ -160,21 +172,24 @@ type Stubs struct {
 		SuspendedUntil func(ctx context.Context, obj *model.User) (*time.Time, error)
 	}
 	ViewerResolver struct {
-		ID             func(ctx context.Context, obj *model.Viewer) (string, error)
-		User           func(ctx context.Context, obj *model.Viewer) (*model.User, error)
-		CheckedInToday func(ctx context.Context, obj *model.Viewer) (bool, error)
-		CheckInStreak  func(ctx context.Context, obj *model.Viewer) (int, error)
-		Orders         func(ctx context.Context, obj *model.Viewer, status *model.OrderStatus, first *int, after *string) (*model.OrderConnection, error)
-		SuspendedUntil func(ctx context.Context, obj *model.Viewer) (*time.Time, error)
-		BlockedUsers   func(ctx context.Context, obj *model.Viewer, first *int, after *string) (*model.UserConnection, error)
-		Comments       func(ctx context.Context, obj *model.Viewer, first *int, after *string) (*model.CommentConnection, error)
-		SavedShops     func(ctx context.Context, obj *model.Viewer, first *int, after *string) (*model.ShopConnection, error)
-		StaffRoles     func(ctx context.Context, obj *model.Viewer) ([]*model.StaffMember, error)
+		ID                      func(ctx context.Context, obj *model.Viewer) (string, error)
+		User                    func(ctx context.Context, obj *model.Viewer) (*model.User, error)
+		CheckedInToday          func(ctx context.Context, obj *model.Viewer) (bool, error)
+		CheckInStreak           func(ctx context.Context, obj *model.Viewer) (int, error)
+		Orders                  func(ctx context.Context, obj *model.Viewer, status *model.OrderStatus, first *int, after *string) (*model.OrderConnection, error)
+		SuspendedUntil          func(ctx context.Context, obj *model.Viewer) (*time.Time, error)
+		BlockedUsers            func(ctx context.Context, obj *model.Viewer, first *int, after *string) (*model.UserConnection, error)
+		Comments                func(ctx context.Context, obj *model.Viewer, first *int, after *string) (*model.CommentConnection, error)
+		Notifications           func(ctx context.Context, obj *model.Viewer, first *int, after *string) (*model.NotificationConnection, error)
+		UnreadNotificationCount func(ctx context.Context, obj *model.Viewer) (int, error)
+		SavedShops              func(ctx context.Context, obj *model.Viewer, first *int, after *string) (*model.ShopConnection, error)
+		StaffRoles              func(ctx context.Context, obj *model.Viewer) ([]*model.StaffMember, error)
 	}
 	VoucherResolver struct {
-		ID      func(ctx context.Context, obj *model.Voucher) (string, error)
-		Shop    func(ctx context.Context, obj *model.Voucher) (*model.Shop, error)
-		Seckill func(ctx context.Context, obj *model.Voucher) (*model.Seckill, error)
+		ID        func(ctx context.Context, obj *model.Voucher) (string, error)
+		Shop      func(ctx context.Context, obj *model.Voucher) (*model.Shop, error)
+		Seckill   func(ctx context.Context, obj *model.Voucher) (*model.Seckill, error)
+		IsWatched func(ctx context.Context, obj *model.Voucher) (bool, error)
 	}
 }
 
@@ -195,6 +210,9 @@ func (r *Stubs) FollowEdge() generated.FollowEdgeResolver {
 }
 func (r *Stubs) Mutation() generated.MutationResolver {
 	return &stubsMutation{r}
+}
+func (r *Stubs) Notification() generated.NotificationResolver {
+	return &stubsNotification{r}
 }
 func (r *Stubs) Order() generated.OrderResolver {
 	return &stubsOrder{r}
@@ -358,6 +376,15 @@ func (r *stubsMutation) SuspendUser(ctx context.Context, id string, until *time.
 func (r *stubsMutation) DeleteAccount(ctx context.Context, code string) (*model.DeleteAccountPayload, error) {
 	return r.MutationResolver.DeleteAccount(ctx, code)
 }
+func (r *stubsMutation) MarkNotificationsRead(ctx context.Context, through *string) (*model.MarkNotificationsReadPayload, error) {
+	return r.MutationResolver.MarkNotificationsRead(ctx, through)
+}
+func (r *stubsMutation) WatchSale(ctx context.Context, id string) (*model.WatchSalePayload, error) {
+	return r.MutationResolver.WatchSale(ctx, id)
+}
+func (r *stubsMutation) UnwatchSale(ctx context.Context, id string) (*model.UnwatchSalePayload, error) {
+	return r.MutationResolver.UnwatchSale(ctx, id)
+}
 func (r *stubsMutation) BuyVoucher(ctx context.Context, id string, idempotencyKey *string) (*model.BuyVoucherPayload, error) {
 	return r.MutationResolver.BuyVoucher(ctx, id, idempotencyKey)
 }
@@ -414,6 +441,27 @@ func (r *stubsMutation) UpdateVoucher(ctx context.Context, id string, input mode
 }
 func (r *stubsMutation) RestockVoucher(ctx context.Context, id string, amount int) (*model.RestockVoucherPayload, error) {
 	return r.MutationResolver.RestockVoucher(ctx, id, amount)
+}
+
+type stubsNotification struct{ *Stubs }
+
+func (r *stubsNotification) ID(ctx context.Context, obj *model.Notification) (string, error) {
+	return r.NotificationResolver.ID(ctx, obj)
+}
+func (r *stubsNotification) Actors(ctx context.Context, obj *model.Notification) ([]*model.User, error) {
+	return r.NotificationResolver.Actors(ctx, obj)
+}
+func (r *stubsNotification) Blog(ctx context.Context, obj *model.Notification) (*model.Blog, error) {
+	return r.NotificationResolver.Blog(ctx, obj)
+}
+func (r *stubsNotification) Comment(ctx context.Context, obj *model.Notification) (*model.Comment, error) {
+	return r.NotificationResolver.Comment(ctx, obj)
+}
+func (r *stubsNotification) Order(ctx context.Context, obj *model.Notification) (*model.Order, error) {
+	return r.NotificationResolver.Order(ctx, obj)
+}
+func (r *stubsNotification) Voucher(ctx context.Context, obj *model.Notification) (*model.Voucher, error) {
+	return r.NotificationResolver.Voucher(ctx, obj)
 }
 
 type stubsOrder struct{ *Stubs }
@@ -574,6 +622,9 @@ type stubsSubscription struct{ *Stubs }
 func (r *stubsSubscription) FeedUpdated(ctx context.Context, since *string, withEdits *bool) (<-chan *model.FeedEvent, error) {
 	return r.SubscriptionResolver.FeedUpdated(ctx, since, withEdits)
 }
+func (r *stubsSubscription) NotificationReceived(ctx context.Context, since *string) (<-chan *model.NotificationEdge, error) {
+	return r.SubscriptionResolver.NotificationReceived(ctx, since)
+}
 func (r *stubsSubscription) OrderUpdated(ctx context.Context, id string) (<-chan *model.Order, error) {
 	return r.SubscriptionResolver.OrderUpdated(ctx, id)
 }
@@ -640,6 +691,12 @@ func (r *stubsViewer) BlockedUsers(ctx context.Context, obj *model.Viewer, first
 func (r *stubsViewer) Comments(ctx context.Context, obj *model.Viewer, first *int, after *string) (*model.CommentConnection, error) {
 	return r.ViewerResolver.Comments(ctx, obj, first, after)
 }
+func (r *stubsViewer) Notifications(ctx context.Context, obj *model.Viewer, first *int, after *string) (*model.NotificationConnection, error) {
+	return r.ViewerResolver.Notifications(ctx, obj, first, after)
+}
+func (r *stubsViewer) UnreadNotificationCount(ctx context.Context, obj *model.Viewer) (int, error) {
+	return r.ViewerResolver.UnreadNotificationCount(ctx, obj)
+}
 func (r *stubsViewer) SavedShops(ctx context.Context, obj *model.Viewer, first *int, after *string) (*model.ShopConnection, error) {
 	return r.ViewerResolver.SavedShops(ctx, obj, first, after)
 }
@@ -657,4 +714,7 @@ func (r *stubsVoucher) Shop(ctx context.Context, obj *model.Voucher) (*model.Sho
 }
 func (r *stubsVoucher) Seckill(ctx context.Context, obj *model.Voucher) (*model.Seckill, error) {
 	return r.VoucherResolver.Seckill(ctx, obj)
+}
+func (r *stubsVoucher) IsWatched(ctx context.Context, obj *model.Voucher) (bool, error) {
+	return r.VoucherResolver.IsWatched(ctx, obj)
 }

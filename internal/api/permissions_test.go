@@ -92,6 +92,11 @@ var permissions = map[string]struct{ rest, outcomes string }{
 	"updateVoucher":       {`(id:$sale, input:{onSale:false})`, managers},
 	"setShopStaff":        {`(shopId:$shop, phone:"13800000003", role:CASHIER)`, managers},
 
+	"markNotificationsRead": {``, signedIn},
+	"watchSale":             {`(id:$sale)`, signedIn},
+	"unwatchSale":           {`(id:$sale)`, signedIn},
+	"notificationReceived":  {`{cursor}`, signedIn},
+
 	"feedUpdated":  {`{kind}`, signedIn},
 	"orderUpdated": {`(id:$order){status}`, "UNAUTHENTICATED BAD_USER_INPUT ok ok"},
 }
@@ -154,7 +159,7 @@ func thingsOf(site *testkit.Site) (fill func(string) string) {
 		"$shop":    func() string { return shop },
 		"$voucher": func() string { return voucher },
 		"$order":   order,
-		"$type":    func() string { return admin.Get("shopTypes{id}").Get("0.id").Str },
+		"$type":    func() string { return admin.Get("shop(id:?){type{id}}", shop).Get("type.id").Str },
 		"$sale":    func() string { return admin.NewSale(shop, 5, -time.Minute, time.Hour) },
 		"$blog":    func() string { return owner.Publish("Mine") },
 		"$code":    func() string { return owner.Must(`sendLoginCode(phone:"13900000000")`, "devCode").Get("devCode").Str },

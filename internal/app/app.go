@@ -23,6 +23,7 @@ import (
 	"github.com/tandian/tandian/internal/like"
 	"github.com/tandian/tandian/internal/media"
 	"github.com/tandian/tandian/internal/moderation"
+	"github.com/tandian/tandian/internal/notification"
 	"github.com/tandian/tandian/internal/order"
 	"github.com/tandian/tandian/internal/platform/audit"
 	"github.com/tandian/tandian/internal/platform/cache"
@@ -150,6 +151,10 @@ func (a *App) wire(ctx context.Context, settings Settings, serving *ServeSetting
 	a.Moderation = moderation.New(a.DB, a.Writer, a.events, moderation.Features{
 		Accounts: a.Accounts, Blogs: a.Blogs, Follows: a.Follows, Shops: a.Shops, Visibility: visible,
 	})
+	a.Notifications = notification.New(notification.Dependencies{
+		DB: a.DB, Writer: a.Writer, Events: a.events, Hub: a.hub, Visibility: visible,
+		Accounts: a.Accounts, Blogs: a.Blogs, Likes: a.Likes, Follows: a.Follows, Vouchers: a.Vouchers, Orders: a.Orders,
+	})
 	a.wireDeletion()
 	if err := a.wireWebhooks(serving.WebhookSettings); err != nil {
 		return err
@@ -172,7 +177,7 @@ func (a *App) webhookSecret() string {
 
 func (a *App) jobs() []job.Job {
 	return slices.Concat(
-		[]job.Job{a.Writer.Job(), a.Visits.Job()}, a.events.Jobs(), a.hub.Jobs(),
+		[]job.Job{a.Writer.Job(), a.Visits.Job(), a.Notifications.Job()}, a.events.Jobs(), a.hub.Jobs(),
 		a.Accounts.Jobs(), a.Search.Jobs(), a.Feed.Jobs(), a.Orders.Jobs(),
 	)
 }
@@ -180,7 +185,7 @@ func (a *App) jobs() []job.Job {
 // Audit compares the counters, and the exact copies in Redis, with the rows.
 func (a *App) Audit(ctx context.Context, report *audit.Report) error {
 	for _, check := range []func(context.Context, *audit.Report) error{
-		a.Follows.Audit, a.Likes.Audit, a.Blogs.Audit, a.Orders.Audit, a.Shops.Audit, a.caches.Audit,
+		a.Follows.Audit, a.Likes.Audit, a.Blogs.Audit, a.Orders.Audit, a.Shops.Audit, a.Notifications.Audit, a.caches.Audit,
 	} {
 		if err := check(ctx, report); err != nil {
 			return err

@@ -25,5 +25,6 @@ func (a *App) wireDeletion() {
 	a.Accounts.OnPurge(
 		a.Blogs.PurgeBlogs, a.Blogs.PurgeComments, a.Likes.Purge, a.Follows.Purge, a.Shops.PurgeSaved,
 		a.Moderation.PurgeBlocks, a.Moderation.PurgeText,
+		a.Notifications.PurgeActs, a.Notifications.PurgeReceived, a.Notifications.PurgeWatches,
 	)
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/tandian/tandian/internal/account"
 	"github.com/tandian/tandian/internal/moderation"
+	"github.com/tandian/tandian/internal/notification"
 	"github.com/tandian/tandian/internal/order"
 	"github.com/tandian/tandian/internal/platform/ident"
 	"github.com/tandian/tandian/internal/webhook"
@@ -46,6 +47,11 @@ func (a *App) wireWebhooks(settings WebhookSettings) (err error) {
 	})
 	webhook.Forward(a.webhooks, a.Accounts.Deleted, "accounts", func(e account.Event) (string, string) {
 		return "account.deleted", a.IDs.Encode(ident.User, e.UserID)
+	})
+	webhook.ForwardData(a.webhooks, a.Notifications.Created, "notifications", func(e notification.Event) (string, webhook.Data) {
+		return "notification.created", webhook.Data{
+			ID: a.IDs.Encode(ident.Notification, e.NotificationID), UserID: a.IDs.Encode(ident.User, e.UserID), Kind: string(e.Kind),
+		}
 	})
 	return nil
 }

@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/samber/lo"
+
 	"github.com/tandian/tandian/ent"
 	entorder "github.com/tandian/tandian/ent/order"
 	"github.com/tandian/tandian/internal/platform/fault"
@@ -131,7 +133,7 @@ func (c *change) save(ctx context.Context) error {
 		sold += oneIf(to.IsSold()) - oneIf(from.IsSold())
 	}
 	if len(released) > 0 {
-		if err := s.vouchers.ReturnStock(ctx, c.tx, c.voucher, len(released)); err != nil {
+		if err := s.vouchers.ReturnStock(ctx, c.tx, c.voucher, len(released), lo.LastOrEmpty(c.events).By); err != nil {
 			return err
 		}
 		c.tx.AfterCommit(func() { s.release(context.WithoutCancel(ctx), released...) })

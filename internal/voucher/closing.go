@@ -20,9 +20,9 @@ func (s *Service) followClosings(ctx context.Context, tx *outbox.Tx, closings []
 		}
 		var changed, reopened []Event
 		for _, row := range rows {
-			changed = append(changed, Event{row.ID})
+			changed = append(changed, Event{VoucherID: row.ID})
 			if (&Locked{Voucher: row, shopClosed: closing.Closed}).isOpenSale(time.Now()) {
-				reopened = append(reopened, Event{row.ID})
+				reopened = append(reopened, Event{VoucherID: row.ID})
 			}
 		}
 		if err := s.TermsChanged.Record(ctx, tx, changed...); err != nil {

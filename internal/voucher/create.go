@@ -5,8 +5,6 @@ import (
 	"context"
 	"time"
 
-	"github.com/samber/lo"
-
 	"github.com/tandian/tandian/ent"
 	"github.com/tandian/tandian/internal/platform/actor"
 	"github.com/tandian/tandian/internal/platform/fault"
@@ -95,10 +93,8 @@ func (s *Service) Create(ctx context.Context, by actor.Actor, in NewVoucher) (ro
 		if sale := in.Sale; sale != nil {
 			create.SetIssued(sale.Stock).SetStock(sale.Stock).SetBeginsAt(stored(sale.BeginsAt)).SetEndsAt(stored(sale.EndsAt))
 		}
-		if row, err = create.Save(ctx); err != nil || in.Sale == nil {
-			return err
-		}
-		return s.SaleOpens.RecordAt(ctx, tx, lo.Latest(time.Now(), in.Sale.BeginsAt), Event{row.ID})
+		row, err = create.Save(ctx)
+		return err
 	})
 	return row, err
 }

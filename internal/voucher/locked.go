@@ -68,13 +68,13 @@ func (s *Service) TakeStock(ctx context.Context, tx *outbox.Tx, sale *Locked, am
 	return tx.Ent().Voucher.Update().Where(entvoucher.ID(sale.ID)).AddStock(-amount).Exec(ctx)
 }
 
-// ReturnStock is for orders of a flash sale that have stopped being live.
-func (s *Service) ReturnStock(ctx context.Context, tx *outbox.Tx, sale *Locked, amount int) error {
-	return s.save(ctx, tx, sale, tx.Ent().Voucher.UpdateOneID(sale.ID).AddStock(amount).AddReturned(amount))
+// ReturnStock is for orders of a flash sale that have stopped being live, by a user's step or, with 0, the server's.
+func (s *Service) ReturnStock(ctx context.Context, tx *outbox.Tx, sale *Locked, amount int, by int64) error {
+	return s.save(ctx, tx, sale, tx.Ent().Voucher.UpdateOneID(sale.ID).AddStock(amount).AddReturned(amount), by)
 }
 
 // save runs an update of a locked voucher, and says so if that has made a sale available again.
-func (s *Service) save(ctx context.Context, tx *outbox.Tx, v *Locked, update *ent.VoucherUpdateOne) error {
+func (s *Service) save(ctx context.Context, tx *outbox.Tx, v *Locked, update *ent.VoucherUpdateOne, by int64) error {
 	now := time.Now()
 	wasOpen := v.isOpenSale(now)
 	saved, err := update.Save(ctx)
@@ -86,7 +86,7 @@ func (s *Service) save(ctx context.Context, tx *outbox.Tx, v *Locked, update *en
 	if wasOpen || !v.isOpenSale(now) {
 		return nil
 	}
-	return s.BackInStock.Record(ctx, tx, Event{v.ID})
+	return s.BackInStock.Record(ctx, tx, Event{VoucherID: v.ID, By: by})
 }
 
 // AwaitingRefunds returns some of the vouchers that have run out and may still have PAID orders.

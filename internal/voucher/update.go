@@ -94,10 +94,10 @@ func (s *Service) edit(ctx context.Context, by actor.Actor, id int64,
 		if err := describe(locked.Voucher, update); err != nil {
 			return err
 		}
-		if err := s.save(ctx, tx, locked, update); err != nil {
+		if err := s.save(ctx, tx, locked, update, by.UserID); err != nil {
 			return err
 		}
-		return s.TermsChanged.Record(ctx, tx, Event{id})
+		return s.TermsChanged.Record(ctx, tx, Event{VoucherID: id})
 	})
 	if err != nil {
 		return nil, err

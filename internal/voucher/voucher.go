@@ -22,8 +22,6 @@ import (
 
 // Service is the feature.
 type Service struct {
-	// SaleOpens is recorded when a flash sale is created. Queued consumers get it when the sale opens.
-	SaleOpens *event.Kind[Event]
 	// BackInStock is recorded when an open flash sale that was sold out, or off sale, can be bought again.
 	BackInStock *event.Kind[Event]
 	// TermsChanged is recorded when anything but an order changes whether a voucher can be bought.
@@ -39,15 +37,19 @@ type Service struct {
 }
 
 // Event names the voucher that something happened to.
-type Event struct{ VoucherID int64 }
+type Event struct {
+	VoucherID int64
+	// By is the user who brought the stock back, if one is known.
+	By int64
+}
 
 // New returns the feature.
 func New(db *store.DB, writer *outbox.Writer, caches *cache.Group, events *event.Queue, shops *shop.Service,
 	staff *staff.Service,
 ) *Service {
 	s := &Service{
-		SaleOpens: event.NewKind[Event](events), BackInStock: event.NewKind[Event](events),
-		TermsChanged: event.NewKind[Event](events), db: db, writer: writer, shops: shops, staff: staff,
+		BackInStock: event.NewKind[Event](events), TermsChanged: event.NewKind[Event](events),
+		db: db, writer: writer, shops: shops, staff: staff,
 	}
 	s.vouchers = cache.New(caches, cache.Spec[ent.Voucher]{Name: "voucher", Load: s.Fresh})
 	byShop := page.Spec{Table: "vouchers", Owner: "shop_id", Key: "id", ID: "id"}

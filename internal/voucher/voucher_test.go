@@ -106,19 +106,13 @@ func TestTheDealsPageListsWhatCanBeBought(t *testing.T) {
 func TestASaleSaysWhenItCanBeBoughtAgain(t *testing.T) {
 	t.Parallel()
 	site := testkit.Start(t, testkit.OneInstance)
-	var opens, back atomic.Int32
-	count := func(events *atomic.Int32) func(context.Context, *outbox.Tx, []voucher.Event) error {
-		return func(_ context.Context, _ *outbox.Tx, items []voucher.Event) error {
-			events.Add(int32(len(items)))
-			return nil
-		}
-	}
-	site.Vouchers.SaleOpens.Inline(count(&opens))
-	site.Vouchers.BackInStock.Inline(count(&back))
+	var back atomic.Int32
+	site.Vouchers.BackInStock.Inline(func(_ context.Context, _ *outbox.Tx, items []voucher.Event) error {
+		back.Add(int32(len(items)))
+		return nil
+	})
 	shop, admin := site.Shop(), site.Admin()
-	admin.NewVoucher(shop, 1, "")
 	sale := admin.NewSale(shop, 1, -time.Minute, time.Hour)
-	assert.EqualValues(t, 1, opens.Load())
 
 	step := func(events int, call, id string) {
 		t.Helper()

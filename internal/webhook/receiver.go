@@ -22,9 +22,15 @@ const maxAnswer = 64 << 10
 type message struct {
 	Type      string    `json:"type"`
 	Timestamp time.Time `json:"timestamp"`
-	Data      struct {
-		ID string `json:"id"`
-	} `json:"data"`
+	Data      Data      `json:"data"`
+}
+
+// Data names a message's subject.
+type Data struct {
+	ID string `json:"id"`
+	// UserID and Kind are for a notification, which only its owner can read.
+	UserID string `json:"userId,omitempty"`
+	Kind   string `json:"kind,omitempty"`
 }
 
 // receiver is the operator's service.

@@ -63,6 +63,14 @@ func newSigner(secret string) (*standardwebhooks.Webhook, error) {
 // Forward sends a message for each event of a kind, before the server starts. describe gives its type, such as
 // "order.paid", and the API's ID of its subject. The name is stored with waiting messages, so it must not change.
 func Forward[T any](s *Sender, kind *event.Kind[T], name string, describe func(item T) (eventType, id string)) {
+	ForwardData(s, kind, name, func(item T) (string, Data) {
+		eventType, id := describe(item)
+		return eventType, Data{ID: id}
+	})
+}
+
+// ForwardData is Forward for a message that says more than an ID.
+func ForwardData[T any](s *Sender, kind *event.Kind[T], name string, describe func(item T) (eventType string, data Data)) {
 	options := event.Options{Name: "webhook " + name, Workers: workers, MaxDelay: maxDelay, GiveUpAfter: giveUpAfter}
 	s.consumers = append(s.consumers, options.Name)
 	if s.receiver == nil {
@@ -70,7 +78,7 @@ func Forward[T any](s *Sender, kind *event.Kind[T], name string, describe func(i
 	}
 	kind.OneByOne(options, func(ctx context.Context, happened event.Occurrence[T]) error {
 		body := message{Timestamp: happened.At.UTC()}
-		body.Type, body.Data.ID = describe(happened.Item)
+		body.Type, body.Data = describe(happened.Item)
 		return s.receiver.send(ctx, "msg_"+happened.ID, body)
 	})
 }

@@ -29,6 +29,8 @@ const (
 	Voucher  Kind = "voucher"
 	Seckill  Kind = "seckill"
 	Order    Kind = "order"
+
+	Notification Kind = "notice"
 )
 
 const signatureSize = 12
