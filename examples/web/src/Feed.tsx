@@ -16,11 +16,13 @@ export function Feed({ token, socket, onReset }: { token: string; socket: Socket
   const [pageError, setPageError] = useState<Error>();
   useEffect(() => {
     if (!after || pageError) return;
-    const observer = new IntersectionObserver((entries) => {
+    const loadIfNear: IntersectionObserverCallback = (entries, observer) => {
       if (!entries.some((entry) => entry.isIntersecting)) return;
       observer.disconnect();
       fetchMore({ variables: { after } }).catch(setPageError);
-    });
+    };
+    // The margin also covers a scroll that stops short because the banner has made the page longer.
+    const observer = new IntersectionObserver(loadIfNear, { rootMargin: "300px" });
     observer.observe(end.current!);
     return () => observer.disconnect();
   }, [after, pageError, fetchMore]);
