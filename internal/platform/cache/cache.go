@@ -78,7 +78,9 @@ func New[V any](group *Group, spec Spec[V]) *Cache[V] {
 }
 
 // Key is what a writer drops.
-func (c *Cache[V]) Key(id int64) string { return c.prefix + strconv.FormatInt(id, 10) }
+func (c *Cache[V]) Key(id int64) string {
+	return string(strconv.AppendInt(append(make([]byte, 0, 64), c.prefix...), id, 10))
+}
 
 // Keys is Key for many.
 func (c *Cache[V]) Keys(ids []int64) []string { return slice.Map(ids, c.Key) }

@@ -12,7 +12,6 @@ import (
 	"github.com/samber/lo"
 
 	"github.com/tandian/tandian/internal/platform/batch"
-	"github.com/tandian/tandian/internal/platform/slice"
 )
 
 const (
@@ -29,7 +28,13 @@ type Client struct {
 	cluster   bool
 	prefix    string
 	observe   func(context.Context)
-	pipelines *batch.Batcher[func(redis.Pipeliner), error]
+	pipelines *batch.Batcher[call, error]
+}
+
+// call is one caller's part of a round trip: commands to queue, or else keys to read into values.
+type call struct {
+	queue        func(redis.Pipeliner)
+	keys, values []string
 }
 
 // Key returns name within the site's prefix.
@@ -45,10 +50,14 @@ func (c *Client) Close() error { return c.direct.Close() }
 // first error other than redis.Nil. queue runs on another goroutine, and its
 // results may be read only after a nil return.
 func (c *Client) Run(ctx context.Context, queue func(redis.Pipeliner)) error {
+	return c.submit(ctx, call{queue: queue})
+}
+
+func (c *Client) submit(ctx context.Context, part call) error {
 	if c.IsDown() {
 		return errDown
 	}
-	failure, err := c.pipelines.Do(ctx, queue)
+	failure, err := c.pipelines.Do(ctx, part)
 	c.observe(ctx)
 	if err != nil {
 		return err
@@ -66,20 +75,26 @@ func Do[C redis.Cmder](ctx context.Context, c *Client, command func(redis.Pipeli
 	return result, nil
 }
 
-func (c *Client) send(ctx context.Context, queues []func(redis.Pipeliner)) ([]error, error) {
+func (c *Client) send(ctx context.Context, calls []call) ([]error, error) {
 	if c.IsDown() {
 		return nil, errDown
 	}
 	ctx, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()
 	pipe := c.direct.Pipeline()
-	ends := make([]int, len(queues))
-	for i, queue := range queues {
-		queue(pipe)
+	ends := make([]int, len(calls))
+	for i, part := range calls {
+		if part.queue != nil {
+			part.queue(pipe)
+		}
 		ends[i] = pipe.Len()
 	}
+	read := c.queueReads(ctx, pipe, calls)
 	commands, err := pipe.Exec(ctx)
-	failures := make([]error, len(queues))
+	failures := make([]error, len(calls))
+	if firstFailure(read.commands) == nil {
+		read.share(calls)
+	}
 	if err == nil {
 		return failures, nil
 	}
@@ -88,7 +103,8 @@ func (c *Client) send(ctx context.Context, queues []func(redis.Pipeliner)) ([]er
 	classified := map[string]error{}
 	start := 0
 	for i, end := range ends {
-		if failure := firstFailure(commands[start:end]); failure != nil {
+		own := lo.Ternary(calls[i].queue != nil, commands[start:end], read.commands)
+		if failure := firstFailure(own); failure != nil {
 			if classified[failure.Error()] == nil {
 				classified[failure.Error()] = c.Classify(failure)
 			}
@@ -106,27 +122,6 @@ func firstFailure(commands []redis.Cmder) error {
 		}
 	}
 	return nil
-}
-
-// GetMany returns each key's value, or "" where there is none.
-func (c *Client) GetMany(ctx context.Context, keys []string) ([]string, error) {
-	if c.cluster || len(keys) == 1 {
-		gets := make([]*redis.StringCmd, len(keys))
-		err := c.Run(ctx, func(pipe redis.Pipeliner) {
-			for i, key := range keys {
-				gets[i] = pipe.Get(ctx, key)
-			}
-		})
-		if err != nil {
-			return nil, err
-		}
-		return slice.Map(gets, (*redis.StringCmd).Val), nil
-	}
-	get, err := Do(ctx, c, func(pipe redis.Pipeliner) *redis.SliceCmd { return pipe.MGet(ctx, keys...) })
-	if err != nil {
-		return nil, err
-	}
-	return slice.Map(get.Val(), func(value any) string { text, _ := value.(string); return text }), nil
 }
 
 // Delete removes keys, which may lie in different Cluster slots.
