@@ -56,6 +56,7 @@ type Server struct {
 	cors     *cors.Cors
 	running  atomic.Int32
 	backlog  backlog
+	costly   *costlyQueue
 	tokens   tokenMemory
 
 	uploadTurns ratelimit.Turns[int64]
@@ -72,6 +73,7 @@ type Server struct {
 func New(options Options) *Server {
 	s := &Server{options: options, accounts: options.Features.Accounts, metrics: newMetrics(options.Metrics)}
 	s.executor = generated.NewExecutor(generated.Config{Resolvers: graph.NewResolver(options.Features), Schema: Schema()})
+	s.costly = newCostlyQueue()
 	s.planner = query.NewPlanner()
 	s.backlog.byAddress = map[string]*addressBacklog{}
 	s.uploadTurns.AtOnce = uploadsAtOnce

@@ -34,6 +34,7 @@ type execution struct {
 // start runs a query or mutation to its answer. For a subscription it returns
 // the execution, for the transport to stream. A client that leaves does not
 // cancel the work: others may share its batches, and a write must not be torn.
+// The transport must call the answer's endTurn once it has encoded it.
 func (s *Server) start(from caller, in *request) (answer response, subscription *execution) {
 	defer s.running.Add(-1)
 	if s.running.Add(1) > maxRunning {
@@ -47,12 +48,20 @@ func (s *Server) start(from caller, in *request) (answer response, subscription 
 	defer cancel()
 
 	e := &execution{reporter: reporter{log: s.options.Log}, metrics: &s.metrics}
+	var endTurn func()
+	defer func() { answer.turn = endTurn }()
 	defer e.rescue(&answer)
 	if err := s.prepare(ctx, e, from, in); err != nil {
 		return s.reject(err), nil
 	}
 	if e.operation.Definition.Operation == ast.Subscription {
 		return response{}, e
+	}
+	if e.operation.Cost >= costlyFrom {
+		var err error
+		if endTurn, err = s.costly.wait(ctx, e.by); err != nil {
+			return s.reject(err), nil
+		}
 	}
 	data, err := s.executor.Run(ctx, &e.operation.Operation, e)
 	if err != nil {

@@ -26,6 +26,7 @@ func (s *Server) serveRequest(w http.ResponseWriter, r *http.Request) {
 	case subscription != nil:
 		s.writeJSON(w, r, s.reject(errNeedsStream))
 	case answer.status == 0 && accepted.prefersStream():
+		answer.endTurn()
 		s.openEvents(w, r, func() {}).complete(answer)
 	default:
 		s.writeJSON(w, r, answer)
@@ -51,6 +52,7 @@ func (s *Server) writeJSON(w http.ResponseWriter, r *http.Request, answer respon
 	}
 	header["Content-Type"] = []string{contentType}
 	body := compress(r, header, answer.appendTo(make([]byte, 0, len(answer.data)+len(`{"data":}`))))
+	answer.endTurn()
 	header["Content-Length"] = []string{strconv.Itoa(len(body))}
 	w.WriteHeader(status)
 	// A write fails only when the client has left or stalled, and then nobody is there to tell.

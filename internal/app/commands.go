@@ -27,12 +27,12 @@ func With(ctx context.Context, settings Settings, console Console, command func(
 
 type serveCommand struct{ ServeSettings }
 
-// Together these let the heap grow by about 50 MB, plus 40% of its size, between
+// Together these let the heap grow by about 64 MB, plus 10% of its size, between
 // collections: seldom while it is small, and without doubling a large one. The
 // ballast is never touched, so it takes no memory.
 const (
-	ballast   = 128 << 20
-	gcPercent = 40
+	ballast   = 640 << 20
+	gcPercent = 10
 )
 
 func (c *serveCommand) Run(ctx context.Context, settings *Settings, console Console) error {
