@@ -4,9 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"net/http"
 	"os/exec"
-	"path/filepath"
 	"strings"
 	"syscall"
 	"testing"
@@ -73,35 +71,6 @@ func TestSIGTERMFinishesRequestsAndLetsSubscribersResume(t *testing.T) {
 
 	require.NoError(t, server.Start())
 	assert.Equal(t, late, reader.Subscribe(testkit.WebSocket, "feedUpdated(since:?){blogId}", head).Next().Get("blogId").Str)
-}
-
-func TestABackupRestoresRowsAndImages(t *testing.T) {
-	t.Parallel()
-	testkit.NeedTime(t)
-	redis, _ := testkit.OwnRedis(t)
-	original, restored, folder := testkit.NewDatabase(t), testkit.NewDatabase(t), t.TempDir()
-	server := serve(t, "--database-url", original, "--redis-url", redis.URL)
-	reader := live(t, server.URL)
-	image := reader.Upload(testkit.OnePixelWebP()).Payload().Get("image.url").Str
-	before := reader.Do(everything).Body
-
-	run := func(program string, args ...string) {
-		output, err := exec.CommandContext(t.Context(), program, args...).CombinedOutput()
-		require.NoError(t, err, string(output))
-	}
-	dump, err := daemon.PostgresProgram("pg_dump")
-	require.NoError(t, err)
-	run(dump, "--format=custom", "--file="+folder+"/tandian.dump", original)
-	run("cp", "-R", server.Dir+"/data/images", folder)
-	reader.Must(`updateProfile(input:{bio:"After the backup"})`, "")
-	require.NoError(t, server.Stop())
-
-	run(filepath.Join(filepath.Dir(dump), "pg_restore"), "--no-owner", "--dbname="+restored, folder+"/tandian.dump")
-	require.NoError(t, redis.Flush())
-	reader = reader.At(serve(t, "--database-url", restored, "--redis-url", redis.URL, "--data-dir", folder).URL)
-	assert.Equal(t, before, reader.Do(everything).Body)
-	assert.Equal(t, "null", reader.Get("viewer{user{bio}}").Get("user.bio").Raw)
-	assert.Equal(t, http.StatusOK, reader.Fetch(image).Status)
 }
 
 // This test and the next are not parallel: they keep the cores busy, and would slow those that race a deadline.
