@@ -145,23 +145,31 @@ func TestTheOutboxRepeatsAnInvalidationThatFailed(t *testing.T) {
 	t.Parallel()
 	redis, onOwnRedis := testkit.OwnRedis(t)
 	site := testkit.Start(t, onOwnRedis)
-	admin, shop := site.Admin(), site.Shop()
+	writer := site.User(1)
+	nickname := func(reader *testkit.Client) string {
+		return reader.Get("user(id:?){nickname}", writer.ID).Get("nickname").Str
+	}
+	cached := func() string {
+		return site.Redis.Direct().Get(t.Context(), site.Redis.Key(fmt.Sprint("user:", writer.Row))).Val()
+	}
+	writer.Must(`updateProfile(input:{nickname:"Before"})`, "")
 	site.AwaitOutbox()
-	nameOf(site.Guest(), shop)
+	nickname(site.Guest())
 
 	_, err := redis.Do("ACL", "SETUSER", "default", "-unlink")
 	require.NoError(t, err)
-	admin.Must(`updateShop(id:?, input:{name:"New"})`, "", shop)
-	require.Contains(t, site.Redis.Direct().Get(t.Context(), keyOf(site, shop)).Val(), "Noodle House")
+	writer.Must(`updateProfile(input:{nickname:"After"})`, "")
+	require.Contains(t, cached(), "Before")
 	for range site.Instances {
-		assert.Equal(t, "New", nameOf(admin, shop))
+		assert.Equal(t, "After", nickname(writer))
 	}
 
 	_, err = redis.Do("ACL", "SETUSER", "default", "+unlink")
 	require.NoError(t, err)
 	site.AwaitOutbox()
+	assert.NotContains(t, cached(), "Before")
 	for range site.Instances {
-		assert.Equal(t, "New", nameOf(site.Guest(), shop))
+		assert.Equal(t, "After", nickname(site.Guest()))
 	}
 }
 

@@ -27,7 +27,8 @@ func (m *memo[V]) decode(id int64, e entry) (*V, bool) {
 	}
 	value, ok := decode[V](e)
 	// By keeping only one in several, popular entries get in and the rest seldom push them out.
-	if value != nil && len(e) <= maxMemoised && rand.N(8) == 0 {
+	// One slot may be of any size, which suits a cache that has a single large value.
+	if value != nil && (len(e) <= maxMemoised || id == singleID) && rand.N(8) == 0 {
 		slot.Store(&decoded[V]{[headerSize]byte([]byte(e.header())), value})
 	}
 	return value, ok
