@@ -84,7 +84,7 @@ var searchKinds = []searchKind{
 		return `"query":"` + proprietor(shop) + " " + dish(shop) + `"`, includes(shop)
 	}},
 	{"Common word, nearby", func(shop int) (string, func([]string) bool) {
-		return `"query":"` + dish(shop) + `",` + nearShop(shop), leadsWith(shop)
+		return `"query":"` + dish(shop) + `",` + nearShop(shop), allContain(dish(shop))
 	}},
 	{"Typos", func(shop int) (string, func([]string) bool) {
 		word := proprietor(shop)

@@ -34,6 +34,15 @@ func cityHours(shop int) string {
 // times quicker than an import, so the server must be restarted afterwards.
 func (t *tandian) growCity(ctx context.Context, from, to int) error {
 	const batch = 20_000
+	// Search reads none of these, and filling them would take most of the time.
+	err := t.stores.DB.Tx(ctx, func(ctx context.Context, tx *store.Tx) error {
+		_, err := tx.Exec(ctx, `DROP INDEX IF EXISTS shop_name_grams, shop_rating_rank_id, shop_type_id_rating_rank_id,
+			shop_type_id_rating_count_id, shop_strip_longitude_latitude_folded_name_id`)
+		return err
+	})
+	if err != nil {
+		return fmt.Errorf("dropping indexes: %w", err)
+	}
 	for ; from < to; from += batch {
 		shops := slice.Map(upTo(min(batch, to-from)), func(i int) int { return from + i })
 		points := slice.Map(shops, func(shop int) string {
