@@ -109,5 +109,6 @@ func (b *dictionaryBuilder) build() *dictionary {
 	for i, s := range b.suffixes {
 		d.offsets[i], d.owners[i] = s.offset, s.owner
 	}
+	d.countFirstBytes()
 	return d
 }

@@ -42,6 +42,25 @@ func union(sets []*roaring.Bitmap) *roaring.Bitmap {
 	return roaring.FastOr(sets...)
 }
 
+// intersection takes and returns sets that stand for their union. It leaves out empty ones.
+func intersection(some, others []*roaring.Bitmap) (both []*roaring.Bitmap) {
+	if lo.SumBy(some, (*roaring.Bitmap).GetCardinality) > lo.SumBy(others, (*roaring.Bitmap).GetCardinality) {
+		some, others = others, some
+	}
+	smaller := union(some)
+	for _, set := range others {
+		if shared := roaring.And(smaller, set); !shared.IsEmpty() {
+			both = append(both, shared)
+		}
+	}
+	// A long list would be carried through every later word.
+	const mostSets = 4
+	if len(both) > mostSets {
+		return []*roaring.Bitmap{union(both)}
+	}
+	return both
+}
+
 // setKey names a set that is slow to build: the shops of a range of suffixes, or those open at a minute.
 type setKey struct {
 	words  suffixes

@@ -46,7 +46,8 @@ type walkKey struct {
 	closeness closeness
 }
 
-// endings lists, by the position at which a match ends, the sets of shops that have it.
+// endings lists, by the position at which a match ends, the sets of shops that have it. They are joined as late as
+// can be, since that is slow for large sets, and needless if a later word is rare or matches nothing.
 type endings map[int][]*roaring.Bitmap
 
 // shopsIn returns those of some shops that match as well as a tier asks.
@@ -91,10 +92,9 @@ func (s suffixes) thatEndTheLine() suffixes {
 // inAnyOrder returns the shops for which the phrase can be cut into runs that each match somewhere. It works from
 // left to right, keeping for each position the shops that have matched everything before it.
 func (m *matcher) inAnyOrder(t tier, among *roaring.Bitmap) *roaring.Bitmap {
-	reached := endings{0: {among}}
+	reached := endings{}
 	for start := range m.phrase.end() {
-		before := union(reached[start])
-		if before.IsEmpty() {
+		if start > 0 && len(reached[start]) == 0 {
 			continue
 		}
 		sources := []endings{m.walk(m.segment.nameWords, m.segment.named, start, t.closeness)}
@@ -105,11 +105,14 @@ func (m *matcher) inAnyOrder(t tier, among *roaring.Bitmap) *roaring.Bitmap {
 		}
 		for _, source := range sources {
 			for end, sets := range source {
-				reached[end] = append(reached[end], roaring.And(before, union(sets)))
+				if start > 0 {
+					sets = intersection(reached[start], sets)
+				}
+				reached[end] = append(reached[end], sets...)
 			}
 		}
 	}
-	return union(reached[m.phrase.end()])
+	return roaring.And(among, union(reached[m.phrase.end()]))
 }
 
 func (m *matcher) walk(in *dictionary, shopsOf func(suffixes) *roaring.Bitmap, start int, allowed closeness) endings {
