@@ -4,6 +4,7 @@ package demo
 
 import (
 	"context"
+	"strings"
 	"time"
 
 	"github.com/tandian/tandian/graph"
@@ -54,6 +55,7 @@ func (b *builder) openShops(ctx context.Context) error {
 		row, err := b.Shops.Create(ctx, actor.Operator, shop.Change{
 			Name: input.To(p.name), TypeID: input.To(types[p.kind]), Location: input.To(shop.Location{Latitude: p.latitude, Longitude: p.longitude}),
 			Area: input.To(p.area), Address: input.To(p.address), OpenHours: input.To(p.hours), AveragePrice: input.To(100 * p.yuan),
+			Tags: input.To(strings.Split(p.tags, ",")),
 		})
 		if err != nil {
 			return err

@@ -6,17 +6,19 @@ type place struct {
 	name, kind, area, address, hours string
 	latitude, longitude              float64
 	yuan                             int
+	// tags are separated by commas.
+	tags string
 }
 
 var places = []place{
-	{"桥头面馆 Bridge Noodles", "美食 Food", "Old Bridge", "3 Towpath Lane", "06:30-14:00", 30.3201, 120.1412, 22},
-	{"三更小笼 Midnight Dumplings", "美食 Food", "Old Bridge", "18 Towpath Lane", "18:00-03:00", 30.3209, 120.1421, 35},
-	{"红炉火锅 Red Stove Hotpot", "美食 Food", "Granary Square", "1 Granary Square", "11:00-23:00", 30.3244, 120.1467, 110},
-	{"渡口鱼庄 Ferry Fish House", "美食 Food", "South Wharf", "40 Wharf Road", "11:00-21:30", 30.3128, 120.1439, 140},
-	{"慢半拍 Half Beat Coffee", "咖啡与茶 Coffee and tea", "Granary Square", "7 Granary Square", "08:00-19:00", 30.3247, 120.1459, 32},
-	{"听雨茶舍 Rain Eaves Teahouse", "咖啡与茶 Coffee and tea", "Dye Works", "12 Indigo Alley", "10:00-22:00", 30.3182, 120.1363, 68},
-	{"麦浪 Wheatfield Bakery", "烘焙 Bakery", "Dye Works", "2 Indigo Alley", "07:00-18:00", 30.3178, 120.1371, 26},
-	{"纸船书店 Paper Boat Books", "休闲 Leisure", "South Wharf", "9 Wharf Road", "10:00-21:00", 30.3135, 120.1430, 45},
+	{"桥头面馆 Bridge Noodles", "美食 Food", "Old Bridge", "3 Towpath Lane", "06:30-14:00", 30.3201, 120.1412, 22, "breakfast,eel,片儿川"},
+	{"三更小笼 Midnight Dumplings", "美食 Food", "Old Bridge", "18 Towpath Lane", "18:00-03:00", 30.3209, 120.1421, 35, "late night,crab roe"},
+	{"红炉火锅 Red Stove Hotpot", "美食 Food", "Granary Square", "1 Granary Square", "11:00-23:00", 30.3244, 120.1467, 110, "Sichuan,spicy,groups"},
+	{"渡口鱼庄 Ferry Fish House", "美食 Food", "South Wharf", "40 Wharf Road", "11:00-21:30", 30.3128, 120.1439, 140, "river fish,groups"},
+	{"慢半拍 Half Beat Coffee", "咖啡与茶 Coffee and tea", "Granary Square", "7 Granary Square", "08:00-19:00", 30.3247, 120.1459, 32, "breakfast,wifi"},
+	{"听雨茶舍 Rain Eaves Teahouse", "咖啡与茶 Coffee and tea", "Dye Works", "12 Indigo Alley", "10:00-22:00", 30.3182, 120.1363, 68, "Longjing,canal view"},
+	{"麦浪 Wheatfield Bakery", "烘焙 Bakery", "Dye Works", "2 Indigo Alley", "07:00-18:00", 30.3178, 120.1371, 26, "breakfast,rye bread"},
+	{"纸船书店 Paper Boat Books", "休闲 Leisure", "South Wharf", "9 Wharf Road", "10:00-21:00", 30.3135, 120.1430, 45, "canal view,cat"},
 }
 
 // follows lists whom each person follows.

@@ -190,6 +190,31 @@ subscription WatchFeed($since: String) {
     },
   },
   {
+    name: "Search",
+    query: `
+# Words in any order, with a typo or two. Try
+# "canal", "breakfast old bridge", "火鍋" or
+# "huoguo". Nothing here needs signing in.
+
+query Search($query: String) {
+  shops(
+    filter: {
+      query: $query
+      near: {
+        latitude: 30.32
+        longitude: 120.14
+      }
+    }
+  ) {
+    edges {
+      distanceMeters
+      node { name tags openHours isOpen }
+    }
+  }
+}`,
+    variables: { query: "noodels bridge" },
+  },
+  {
     name: "FindSale",
     query: `
 # The best-rated shop and its vouchers. One
