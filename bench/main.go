@@ -67,6 +67,11 @@ func run(o options) error {
 			return err
 		}
 	}
+	if o.only.MatchString("order desk") {
+		if err := onNewSite(ctx, o, data, measureOrders); err != nil {
+			return err
+		}
+	}
 	if o.only.MatchString("noisy neighbours") {
 		return onNewSite(ctx, o, data, measureNoise)
 	}

@@ -31,10 +31,14 @@ func (s *Service) selectFew(ctx context.Context, wanted search, limit int) ([]pa
 // ent cannot say these, since they need a limit for each run.
 const (
 	newestOfRun = `FROM orders WHERE {run} AND created_at >= $2 AND (created_at, id) < ($3, $4)
-		ORDER BY created_at DESC, id DESC LIMIT $5`
-	postgresRuns = `SELECT o.created_at AS key, o.id FROM {runs}, LATERAL (SELECT created_at, id ` + newestOfRun + `) o`
-	sqliteRuns   = `SELECT o.created_at AS key, o.id FROM {runs} CROSS JOIN orders o ON o.rowid IN (SELECT rowid ` +
-		newestOfRun + `)`
+		ORDER BY created_at DESC, id DESC`
+	// A page can only come from the runs whose first orders are the newest, so the others cost one row each.
+	postgresRuns = `SELECT o.created_at AS key, o.id FROM (
+			SELECT * FROM {runs}, LATERAL (SELECT created_at AS head_at, id AS head_id ` + newestOfRun + ` LIMIT 1) head
+			ORDER BY head_at DESC, head_id DESC LIMIT $5
+		) runs, LATERAL (SELECT created_at, id ` + newestOfRun + ` LIMIT $5) o`
+	sqliteRuns = `SELECT o.created_at AS key, o.id FROM {runs}
+		CROSS JOIN orders o ON o.rowid IN (SELECT rowid ` + newestOfRun + ` LIMIT $5)`
 )
 
 // mergeRuns reads the newest orders of each status, or of each status of each voucher, and keeps the newest of those.
