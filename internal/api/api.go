@@ -15,6 +15,7 @@ import (
 	"github.com/prometheus/client_golang/prometheus"
 	"github.com/rs/cors"
 	"github.com/vektah/gqlparser/v2/ast"
+	"golang.org/x/time/rate"
 
 	"github.com/tandian/tandian/graph"
 	"github.com/tandian/tandian/graph/execute"
@@ -61,7 +62,8 @@ type Server struct {
 
 	uploadTurns ratelimit.Turns[int64]
 	// spooled counts the bytes of uploads in temporary files.
-	spooled atomic.Int64
+	spooled   atomic.Int64
+	spoolPace *rate.Limiter
 
 	// open ends when the server drains.
 	open    context.Context
@@ -73,7 +75,7 @@ type Server struct {
 func New(options Options) *Server {
 	s := &Server{options: options, accounts: options.Features.Accounts, metrics: newMetrics(options.Metrics)}
 	s.executor = generated.NewExecutor(generated.Config{Resolvers: graph.NewResolver(options.Features), Schema: Schema()})
-	s.costly = newCostlyQueue()
+	s.costly, s.spoolPace = newCostlyQueue(), newSpoolPace()
 	s.planner = query.NewPlanner()
 	s.backlog.byAddress = map[string]*addressBacklog{}
 	s.uploadTurns.AtOnce = uploadsAtOnce

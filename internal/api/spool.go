@@ -6,13 +6,26 @@ import (
 	"io"
 	"log/slog"
 	"os"
+	"runtime"
 	"sync/atomic"
+	"time"
+
+	"golang.org/x/time/rate"
 
 	"github.com/tandian/tandian/internal/platform/fault"
 )
 
-// maxSpooled bounds the temporary files of all uploads together.
-const maxSpooled = 512 << 20
+const (
+	// maxSpooled bounds the temporary files of all uploads together.
+	maxSpooled = 512 << 20
+	// spoolRate is in bytes a second for each core, and is faster than images are redrawn. Without it, a few
+	// uploads on a fast network would never wait, and would keep other requests from running.
+	spoolRate = 16 << 20
+)
+
+func newSpoolPace() *rate.Limiter {
+	return rate.NewLimiter(rate.Limit(spoolRate*runtime.GOMAXPROCS(0)), 1<<20)
+}
 
 var errTooManyUploads = fault.New(fault.Unavailable, "too many uploads are waiting; try again")
 
@@ -20,6 +33,7 @@ var errTooManyUploads = fault.New(fault.Unavailable, "too many uploads are waiti
 type spool struct {
 	// total counts the bytes of all spools as they arrive, so that a client cannot hold room by merely announcing a file.
 	total   *atomic.Int64
+	pace    *rate.Limiter
 	log     *slog.Logger
 	endTurn func()
 
@@ -40,6 +54,7 @@ func (s *spool) Write(data []byte) (written int, err error) {
 	if s.total.Add(int64(len(data))) > maxSpooled {
 		return 0, errTooManyUploads
 	}
+	time.Sleep(s.pace.ReserveN(time.Now(), len(data)).Delay())
 	if s.file == nil {
 		s.file, err = os.CreateTemp("", "tandian-upload-")
 	}

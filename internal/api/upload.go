@@ -70,7 +70,7 @@ func (s *Server) awaitSpool(request context.Context, from caller) (*spool, error
 	if err != nil {
 		return nil, errTooManyUploads
 	}
-	return &spool{total: &s.spooled, log: s.options.Log, endTurn: done}, nil
+	return &spool{total: &s.spooled, pace: s.spoolPace, log: s.options.Log, endTurn: done}, nil
 }
 
 // readForm discards the files' content if files is nil.

@@ -4,9 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
-	"runtime"
-	"runtime/debug"
 	"time"
 
 	"github.com/vektah/gqlparser/v2/formatter"
@@ -14,6 +11,7 @@ import (
 	"github.com/tandian/tandian/internal/account"
 	"github.com/tandian/tandian/internal/api"
 	"github.com/tandian/tandian/internal/platform/audit"
+	"github.com/tandian/tandian/internal/platform/tuning"
 )
 
 // With opens the stores for the length of a command.
@@ -27,19 +25,8 @@ func With(ctx context.Context, settings Settings, console Console, command func(
 
 type serveCommand struct{ ServeSettings }
 
-// Together these let the heap grow by about 64 MB, plus 10% of its size, between
-// collections: seldom while it is small, and without doubling a large one. The
-// ballast is never touched, so it takes no memory.
-const (
-	ballast   = 640 << 20
-	gcPercent = 10
-)
-
 func (c *serveCommand) Run(ctx context.Context, settings *Settings, console Console) error {
-	if os.Getenv("GOGC") == "" && os.Getenv("GOMEMLIMIT") == "" {
-		defer runtime.KeepAlive(make([]byte, ballast))
-		defer debug.SetGCPercent(debug.SetGCPercent(gcPercent))
-	}
+	defer tuning.Start()()
 	server, err := Start(ctx, *settings, c.ServeSettings, console.Observers())
 	if err != nil {
 		return err
