@@ -7,6 +7,7 @@ import (
 
 	"github.com/tandian/tandian/ent"
 	"github.com/tandian/tandian/internal/blockedwords"
+	"github.com/tandian/tandian/internal/media"
 	"github.com/tandian/tandian/internal/platform/batch"
 	"github.com/tandian/tandian/internal/platform/cache"
 	"github.com/tandian/tandian/internal/platform/event"
@@ -49,6 +50,7 @@ type Service struct {
 	writer     *outbox.Writer
 	redis      *kv.Client
 	limiter    *ratelimit.Limiter
+	media      *media.Service
 	settings   Settings
 	visibility *visibility.Service
 	users      *cache.Cache[ent.User]
@@ -63,9 +65,9 @@ type Service struct {
 
 // New returns the feature.
 func New(db *store.DB, writer *outbox.Writer, redis *kv.Client, caches *cache.Group, events *event.Queue, hub *live.Hub,
-	limiter *ratelimit.Limiter, visibility *visibility.Service, settings Settings,
+	limiter *ratelimit.Limiter, media *media.Service, visibility *visibility.Service, settings Settings,
 ) *Service {
-	s := &Service{db: db, writer: writer, redis: redis, limiter: limiter, visibility: visibility, settings: settings}
+	s := &Service{db: db, writer: writer, redis: redis, limiter: limiter, media: media, visibility: visibility, settings: settings}
 	s.logouts = hub.Bell("logouts")
 	hub.BeforeSend(s.endDeadStreams)
 	s.users = cache.New(caches, cache.Spec[ent.User]{Name: "user", Load: s.loadUsers})

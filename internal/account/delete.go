@@ -57,7 +57,7 @@ func (s *Service) Delete(ctx context.Context, by actor.Actor, typedCode string) 
 // erase keeps a keyed hash of the phone. By that, a suspension follows the phone to a
 // new account, and an import knows not to bring this one back.
 func (s *Service) erase(ctx context.Context, tx *outbox.Tx, user *ent.User) error {
-	if err := s.changeProfile(ctx, tx, user, blankProfile(deletedNickname)); err != nil {
+	if err := s.changeProfile(ctx, tx, user, blankProfile(deletedNickname), false); err != nil {
 		return err
 	}
 	return tx.Ent().User.UpdateOneID(user.ID).SetDeletedAt(time.Now()).

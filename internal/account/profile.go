@@ -42,7 +42,7 @@ func (s *Service) UpdateProfile(ctx context.Context, by actor.Actor, change Prof
 		return err
 	}
 	return s.changeOwn(ctx, by, func(ctx context.Context, tx *outbox.Tx, user *ent.User) error {
-		return s.changeProfile(ctx, tx, user, change)
+		return s.changeProfile(ctx, tx, user, change, false)
 	})
 }
 
@@ -52,7 +52,7 @@ func (s *Service) ResetProfile(ctx context.Context, tx *outbox.Tx, by actor.Acto
 	if users[userID] == nil {
 		return cmp.Or[error](err, fault.Missing("id", "user"))
 	}
-	if err := s.changeProfile(ctx, tx, users[userID], blankProfile(NewNickname())); err != nil {
+	if err := s.changeProfile(ctx, tx, users[userID], blankProfile(NewNickname()), true); err != nil {
 		return err
 	}
 	return s.ProfileReset.Record(ctx, tx, Event{UserID: userID, ModeratorID: by.UserID})
@@ -64,14 +64,20 @@ func blankProfile(nickname string) ProfileChange {
 }
 
 // changeProfile writes to a locked user.
-func (s *Service) changeProfile(ctx context.Context, tx *outbox.Tx, user *ent.User, change ProfileChange) error {
+func (s *Service) changeProfile(ctx context.Context, tx *outbox.Tx, user *ent.User, change ProfileChange, moderated bool) error {
 	update := tx.Ent().User.UpdateOneID(user.ID).SetNillableNickname(change.Nickname.Value)
 	row := update.Mutation()
 	change.AvatarURL.Apply(row.SetAvatarURL, row.ClearAvatarURL)
 	change.Bio.Apply(row.SetBio, row.ClearBio)
 	change.City.Apply(row.SetCity, row.ClearCity)
 	s.Invalidate(tx, user.ID)
-	return update.Exec(ctx)
+	if err := update.Exec(ctx); err != nil || !change.AvatarURL.Set {
+		return err
+	}
+	return s.media.Save(ctx, tx, media.Change{
+		Before: media.List(user.AvatarURL), After: media.List(change.AvatarURL.Value),
+		OwnerID: user.ID, Moderated: moderated, Path: "input.avatarUrl",
+	})
 }
 
 // changeOwn runs write with the actor's row locked, so that it cannot land on a deleted account.

@@ -126,6 +126,14 @@ func (a *App) wire(ctx context.Context, settings Settings, serving *ServeSetting
 	a.events, a.hub = event.NewQueue(a.DB), live.NewHub(a.Redis)
 	a.limiter = ratelimit.New(a.Redis, a.log, serving.RateLimits, serving.rateOverrides)
 
+	var images media.Storage = media.Folder(filepath.Join(settings.DataDir, "images"))
+	if serving.S3URL != "" {
+		if images, err = media.OpenBucket(ctx, serving.S3URL); err != nil {
+			return err
+		}
+	}
+	a.Media = media.New(a.DB, a.Writer, a.events, images, a.limiter, a.log)
+
 	accounts := account.Settings{
 		Site: a.Site, Region: settings.PhoneRegion, AdminPhones: settings.AdminPhones, SessionTTL: settings.SessionTTL, Dev: serving.Dev,
 		SMSCountries: serving.SMSCountries,
@@ -135,11 +143,11 @@ func (a *App) wire(ctx context.Context, settings Settings, serving *ServeSetting
 		accounts.Webhook = &account.Webhook{URL: serving.SMSWebhookURL, Secret: cmp.Or(serving.SMSWebhookSecret, a.webhookSecret())}
 	}
 	visible := visibility.New(a.DB, a.caches)
-	a.Accounts = account.New(a.DB, a.Writer, a.Redis, a.caches, a.events, a.hub, a.limiter, visible, accounts)
+	a.Accounts = account.New(a.DB, a.Writer, a.Redis, a.caches, a.events, a.hub, a.limiter, a.Media, visible, accounts)
 	a.Staff = staff.New(a.DB, a.Writer, a.limiter, a.Accounts)
-	a.Shops = shop.New(a.DB, a.Writer, a.caches, a.events, a.Staff)
+	a.Shops = shop.New(a.DB, a.Writer, a.caches, a.events, a.Staff, a.Media)
 	a.Search = search.New(a.DB, a.Shops, a.Site.Zone)
-	a.Blogs = blog.New(a.DB, a.Writer, a.caches, a.events, a.Shops, visible, serving.blockedWords)
+	a.Blogs = blog.New(a.DB, a.Writer, a.caches, a.events, a.Shops, a.Media, visible, serving.blockedWords)
 	a.Follows = follow.New(a.DB, a.Writer, a.caches, a.events, a.Accounts, visible)
 	a.Likes = like.New(a.DB, a.Writer, a.caches, a.events, a.Accounts, a.Blogs, visible)
 	a.Feed = feed.New(a.DB, a.Redis, a.caches, a.hub, a.Follows, a.Blogs, visible)
@@ -160,13 +168,7 @@ func (a *App) wire(ctx context.Context, settings Settings, serving *ServeSetting
 		return err
 	}
 	a.Visits = visit.New(a.DB, a.Redis, a.Site)
-
-	var images media.Storage = media.Folder(filepath.Join(settings.DataDir, "images"))
-	if serving.S3URL != "" {
-		images, err = media.OpenBucket(ctx, serving.S3URL)
-	}
-	a.Media = media.New(images, a.limiter, a.log)
-	return err
+	return nil
 }
 
 func (a *App) webhookSecret() string {

@@ -24,7 +24,7 @@ func (a *App) wireDeletion() {
 	// Blogs go before follows, so that followers' open feeds hear of each deletion.
 	a.Accounts.OnPurge(
 		a.Blogs.PurgeBlogs, a.Blogs.PurgeComments, a.Likes.Purge, a.Follows.Purge, a.Shops.PurgeSaved,
-		a.Moderation.PurgeBlocks, a.Moderation.PurgeText,
+		a.Moderation.PurgeBlocks, a.Moderation.PurgeText, a.Media.PurgeUploads,
 		a.Notifications.PurgeActs, a.Notifications.PurgeReceived, a.Notifications.PurgeWatches,
 	)
 }

@@ -10,6 +10,7 @@ import (
 	entblog "github.com/tandian/tandian/ent/blog"
 	entcomment "github.com/tandian/tandian/ent/comment"
 	"github.com/tandian/tandian/internal/blockedwords"
+	"github.com/tandian/tandian/internal/media"
 	"github.com/tandian/tandian/internal/platform/actor"
 	"github.com/tandian/tandian/internal/platform/audit"
 	"github.com/tandian/tandian/internal/platform/batch"
@@ -32,6 +33,7 @@ type Service struct {
 	db         *store.DB
 	writer     *outbox.Writer
 	shops      *shop.Service
+	media      *media.Service
 	visibility *visibility.Service
 	words      *blockedwords.List
 
@@ -54,12 +56,12 @@ type Event struct {
 
 // New returns the feature.
 func New(db *store.DB, writer *outbox.Writer, caches *cache.Group, events *event.Queue,
-	shops *shop.Service, visibility *visibility.Service, words *blockedwords.List,
+	shops *shop.Service, media *media.Service, visibility *visibility.Service, words *blockedwords.List,
 ) *Service {
 	s := &Service{
 		Published: event.NewKind[Event](events), Edited: event.NewKind[Event](events), Deleted: event.NewKind[Event](events),
 		Commented: event.NewKind[CommentEvent](events), CommentDeleted: event.NewKind[CommentEvent](events),
-		db: db, writer: writer, shops: shops, visibility: visibility, words: words,
+		db: db, writer: writer, shops: shops, media: media, visibility: visibility, words: words,
 	}
 	s.blogs = cache.New(caches, cache.Spec[ent.Blog]{Name: "blog", Load: s.loadBlogs})
 	s.hot = cache.NewSingle(caches, cache.SingleSpec[page.Packed]{Name: "hot", TTL: hotLag, SkipAudit: true, Load: s.loadHot})

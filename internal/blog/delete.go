@@ -5,6 +5,7 @@ import (
 
 	entcomment "github.com/tandian/tandian/ent/comment"
 	entlike "github.com/tandian/tandian/ent/like"
+	"github.com/tandian/tandian/internal/media"
 	"github.com/tandian/tandian/internal/platform/actor"
 	"github.com/tandian/tandian/internal/platform/fault"
 	"github.com/tandian/tandian/internal/platform/outbox"
@@ -41,6 +42,10 @@ func (s *Service) DeleteIn(ctx context.Context, tx *outbox.Tx, by actor.Actor, i
 	tx.Drop(s.hot.Key())
 	return s.writeAtNextTick(ctx, tx, row.Rating != nil, row.ShopID, row.AuthorID, func(at int64) error {
 		if err := tx.Ent().Blog.DeleteOneID(id).Exec(ctx); err != nil {
+			return err
+		}
+		images := media.Change{Before: row.ImageUrls, OwnerID: row.AuthorID, Moderated: deleted.ModeratorID != 0}
+		if err := s.media.Save(ctx, tx, images); err != nil {
 			return err
 		}
 		deleted.At = at

@@ -93,6 +93,9 @@ func (s *Service) insert(ctx context.Context, tx *outbox.Tx, authorID int64, sho
 		if row, err = create.Save(ctx); err != nil {
 			return err
 		}
+		if err := s.saveImages(ctx, tx, nil, row); err != nil {
+			return err
+		}
 		return s.Published.Record(ctx, tx, Event{BlogID: row.ID, AuthorID: authorID, At: at})
 	})
 	return row, err
@@ -121,10 +124,19 @@ func (s *Service) Update(ctx context.Context, by actor.Actor, id int64, change C
 			if row, err = update.Save(ctx); err != nil {
 				return err
 			}
+			if change.ImageURLs.Set {
+				if err := s.saveImages(ctx, tx, before.ImageUrls, row); err != nil {
+					return err
+				}
+			}
 			return s.Edited.Record(ctx, tx, Event{BlogID: id, AuthorID: before.AuthorID, At: at})
 		})
 	})
 	return row, err
+}
+
+func (s *Service) saveImages(ctx context.Context, tx *outbox.Tx, before []string, row *ent.Blog) error {
+	return s.media.Save(ctx, tx, media.Change{Before: before, After: row.ImageUrls, OwnerID: row.AuthorID, Path: "input.imageUrls"})
 }
 
 func (s *Service) lock(ctx context.Context, tx *outbox.Tx, id int64, path string) (*ent.Blog, error) {

@@ -70,7 +70,15 @@ func (b *Bucket) Open(ctx context.Context, name string) (io.ReadSeekCloser, erro
 		return nil, fs.ErrNotExist
 	}
 	if err != nil {
-		return nil, err
+		return nil, fault.Outage(fmt.Errorf("S3: %w", err))
 	}
 	return b.client.GetObject(ctx, b.name, name, minio.GetObjectOptions{})
+}
+
+// Delete removes an object.
+func (b *Bucket) Delete(ctx context.Context, name string) error {
+	if err := b.client.RemoveObject(ctx, b.name, name, minio.RemoveObjectOptions{}); err != nil {
+		return fault.Outage(fmt.Errorf("S3: %w", err))
+	}
+	return nil
 }

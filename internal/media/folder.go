@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"io"
+	"io/fs"
 	"os"
 	"path/filepath"
 )
@@ -30,4 +31,12 @@ func (f Folder) Put(_ context.Context, name, _ string, content []byte) error {
 // Open opens a stored file.
 func (f Folder) Open(_ context.Context, name string) (io.ReadSeekCloser, error) {
 	return os.Open(filepath.Join(string(f), name))
+}
+
+// Delete removes a stored file.
+func (f Folder) Delete(_ context.Context, name string) error {
+	if err := os.Remove(filepath.Join(string(f), name)); !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+	return nil
 }

@@ -2,13 +2,19 @@ package media
 
 import (
 	"context"
+	"errors"
 	"io"
+	"io/fs"
 	"log/slog"
 	"runtime"
 
 	"golang.org/x/sync/semaphore"
 
+	"github.com/tandian/tandian/internal/media/picture"
+	"github.com/tandian/tandian/internal/platform/event"
+	"github.com/tandian/tandian/internal/platform/outbox"
 	"github.com/tandian/tandian/internal/platform/ratelimit"
+	"github.com/tandian/tandian/internal/platform/store"
 )
 
 // maxWorkers bounds the originals and clean copies that are in memory beside the decoded images.
@@ -19,24 +25,51 @@ type Storage interface {
 	Put(ctx context.Context, name, contentType string, content []byte) error
 	// Open fails with fs.ErrNotExist for an unknown name.
 	Open(ctx context.Context, name string) (io.ReadSeekCloser, error)
+	// Delete succeeds for an unknown name too.
+	Delete(ctx context.Context, name string) error
 }
 
 // Service is the feature.
 type Service struct {
+	db      *store.DB
+	writer  *outbox.Writer
 	storage Storage
 	limiter *ratelimit.Limiter
 	log     *slog.Logger
+	// maybeUnused asks for an image to be deleted, unless something keeps it.
+	maybeUnused *event.Kind[candidate]
 	// workers keeps redrawing to a quarter of the cores, or to one.
 	workers *semaphore.Weighted
+	// lanes queue the thumbnails that are not made yet, so that an upload waits behind one of each lane at most.
+	lanes []*semaphore.Weighted
 	// memory counts the bytes of decoded images.
 	memory *semaphore.Weighted
 }
 
 // New returns the feature.
-func New(storage Storage, limiter *ratelimit.Limiter, log *slog.Logger) *Service {
+func New(db *store.DB, writer *outbox.Writer, events *event.Queue, storage Storage, limiter *ratelimit.Limiter,
+	log *slog.Logger,
+) *Service {
 	workers := min(max(1, runtime.GOMAXPROCS(0)/4), maxWorkers)
-	return &Service{
-		storage: storage, limiter: limiter, log: log,
-		workers: semaphore.NewWeighted(int64(workers)), memory: semaphore.NewWeighted(maxDecoded),
+	s := &Service{
+		db: db, writer: writer, storage: storage, limiter: limiter, log: log,
+		maybeUnused: event.NewKind[candidate](events),
+		workers:     semaphore.NewWeighted(int64(workers)), memory: semaphore.NewWeighted(picture.MaxMemory),
 	}
+	for range workers {
+		s.lanes = append(s.lanes, semaphore.NewWeighted(1))
+	}
+	s.maybeUnused.OneByOne(event.Options{Name: "delete images", Workers: 2}, s.deleteIfUnused)
+	return s
+}
+
+func (s *Service) isStored(ctx context.Context, name string) (bool, error) {
+	file, err := s.storage.Open(ctx, name)
+	if errors.Is(err, fs.ErrNotExist) {
+		return false, nil
+	}
+	if err != nil {
+		return false, err
+	}
+	return true, file.Close()
 }

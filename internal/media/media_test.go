@@ -111,11 +111,17 @@ func TestImagesGoToS3(t *testing.T) {
 	person := site.User(1)
 
 	url := person.Upload(asPNG(t)).Payload().Get("image.url").Str
-	served, err := png.DecodeConfig(strings.NewReader(site.Guest().Fetch(url).Body))
+	header, err := png.DecodeConfig(strings.NewReader(site.Guest().Fetch(url).Body))
 	require.NoError(t, err)
-	assert.Equal(t, 32, served.Width)
+	assert.Equal(t, 32, header.Width)
 	assert.NoDirExists(t, site.Settings.DataDir+"/images")
 	assert.Equal(t, http.StatusNotFound, person.Fetch(strings.Replace(url, "32x16", "1x1", 1)).Status)
+
+	wide := upload(t, person, stripe(t, 1))
+	blog := publish(person, wide)
+	assert.Len(t, served(t, site, wide, thumbnailOf(wide, "160")), 2)
+	person.Must("deleteBlog(id:?)", "", blog)
+	assert.Empty(t, served(t, site, wide, thumbnailOf(wide, "160")))
 
 	require.NoError(t, s3.Kill())
 	assert.Equal(t, "UNAVAILABLE", person.Upload(sidewaysPhoto(t)).Code())

@@ -9,21 +9,41 @@ import (
 	"time"
 )
 
-// ServeHTTP serves the uploads under PathPrefix.
+// cacheControl lets a deleted image outlive its file by a minute in a CDN, and by an hour in a browser that has shown
+// it. After that they ask again, and the ETag saves sending it twice.
+const cacheControl = "public, max-age=3600, s-maxage=60"
+
+// ServeHTTP serves the uploads and their thumbnails under PathPrefix.
 func (s *Service) ServeHTTP(w http.ResponseWriter, r *http.Request) {
-	wanted, ok := parseUploadURL(r.URL.Path)
-	if !ok {
+	// A missing image comes back if it is uploaded again.
+	w.Header().Set("Cache-Control", "no-store")
+	wanted, isUpload := parseUploadURL(r.URL.Path)
+	small, isThumbnail := parseThumbnailURL(r.URL.Path)
+	if !isUpload && !isThumbnail {
 		http.NotFound(w, r)
 		return
+	}
+	name, contentType := wanted.name, wanted.contentType
+	if isThumbnail {
+		name, contentType = small.name(), small.contentType()
 	}
 	ctx, cancel := context.WithTimeout(r.Context(), time.Minute)
 	defer cancel()
 	logFailure := func(err error) {
 		if clientLeft := r.Context().Err() != nil; err != nil && !errors.Is(err, io.EOF) && !clientLeft {
-			s.log.Warn("an image could not be read", "image", wanted.name, "cause", err.Error())
+			s.log.Warn("an image could not be read", "image", name, "cause", err.Error())
 		}
 	}
-	file, err := s.storage.Open(ctx, wanted.name)
+	file, err := s.storage.Open(ctx, name)
+	if isThumbnail && errors.Is(err, fs.ErrNotExist) {
+		if err = s.makeThumbnail(ctx, small); err == nil {
+			file, err = s.storage.Open(ctx, name)
+		}
+	}
+	if errors.Is(err, errTooLargeToScale) {
+		http.Redirect(w, r, PathPrefix+small.of.name, http.StatusFound)
+		return
+	}
 	if errors.Is(err, fs.ErrNotExist) {
 		http.NotFound(w, r)
 		return
@@ -34,10 +54,10 @@ func (s *Service) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 	defer file.Close()
-	w.Header().Set("Content-Type", wanted.contentType)
+	w.Header().Set("Content-Type", contentType)
 	w.Header().Set("X-Content-Type-Options", "nosniff")
-	w.Header().Set("Cache-Control", "public, max-age=31536000, immutable")
-	w.Header().Set("ETag", `"`+wanted.name[:hashLength]+`"`)
+	w.Header().Set("Cache-Control", cacheControl)
+	w.Header().Set("ETag", `"`+name[:hashLength]+`"`)
 	http.ServeContent(w, r, "", time.Time{}, watchedFile{file, logFailure})
 }
 

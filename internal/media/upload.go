@@ -10,6 +10,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/tandian/tandian/internal/media/picture"
 	"github.com/tandian/tandian/internal/platform/actor"
 	"github.com/tandian/tandian/internal/platform/fault"
 	"github.com/tandian/tandian/internal/platform/input"
@@ -19,7 +20,7 @@ import (
 // MaxBytes is the largest upload.
 const MaxBytes = 10 << 20
 
-// slowPenalty is the megapixels that could have been redrawn in decodeTimeout, roughly.
+// slowPenalty is the megapixels that could have been redrawn while a slow file ran out of time, roughly.
 const slowPenalty = 400
 
 var (
@@ -31,7 +32,7 @@ var (
 
 // Upload stores a clean copy of an image. The file is not read until a worker is free for it.
 func (s *Service) Upload(ctx context.Context, by actor.Actor, file io.Reader) (*Image, error) {
-	if err := by.RequireUser(); err != nil {
+	if err := by.RequireActive(); err != nil {
 		return nil, err
 	}
 	user := strconv.FormatInt(by.UserID, 10)
@@ -50,44 +51,45 @@ func (s *Service) Upload(ctx context.Context, by actor.Actor, file io.Reader) (*
 	if err != nil {
 		return nil, err
 	}
-	if err := s.limiter.Take(ctx, megapixels, user, original.megapixels()); err != nil {
+	if err := s.limiter.Take(ctx, megapixels, user, original.Megapixels()); err != nil {
 		giveBack()
 		return nil, err
 	}
 	// The reservation outlasts the worker's turn, so that copies waiting for a slow store are bounded too.
-	if s.memory.Acquire(ctx, original.memory) != nil {
+	if s.memory.Acquire(ctx, original.Memory) != nil {
 		return nil, errBusy
 	}
-	defer s.memory.Release(original.memory)
-	clean, err := original.redraw(ctx)
+	defer s.memory.Release(original.Memory)
+	clean, err := original.Draw(ctx)
 	freeWorker()
-	if errors.Is(err, errTooSlow) {
+	if errors.Is(err, picture.ErrTooSlow) {
 		s.limiter.Charge(ctx, megapixels, user, slowPenalty)
 	}
 	if err != nil {
 		return nil, err
 	}
-	return s.store(ctx, clean)
+	return s.store(ctx, by.UserID, clean)
 }
 
-func read(file io.Reader) (source, error) {
+func read(file io.Reader) (*picture.Plan, error) {
 	content, err := io.ReadAll(io.LimitReader(file, MaxBytes+1))
 	if err != nil {
-		return source{}, fmt.Errorf("reading an upload: %w", err)
+		return nil, fmt.Errorf("reading an upload: %w", err)
 	}
 	if len(content) > MaxBytes {
-		return source{}, input.Refuse("file", "is larger than %d MB", MaxBytes>>20)
+		return nil, input.Refuse("file", "is larger than %d MB", MaxBytes>>20)
 	}
-	return inspect(content)
+	return picture.Clean(content)
 }
 
-// megapixels is what an image costs of the allowance. A megabyte of file is about as much work as a megapixel.
-func (s source) megapixels() int { return max(1, s.pixels/1_000_000, len(s.content)>>20) }
-
-func (s *Service) store(ctx context.Context, clean *redrawn) (*Image, error) {
-	hash := sha256.Sum256(clean.content.Bytes())
-	name := fmt.Sprintf("%x-%dx%d.%s", hash[:hashLength/2], clean.size.X, clean.size.Y, clean.extension)
-	if err := s.storage.Put(ctx, name, contentTypeOf(clean.extension), clean.content.Bytes()); err != nil {
+// store holds the image before it writes the file, so that a crash between the two leaves no file behind.
+func (s *Service) store(ctx context.Context, userID int64, clean picture.File) (*Image, error) {
+	hash := sha256.Sum256(clean.Content)
+	name := fmt.Sprintf("%x-%dx%d.%s", hash[:hashLength/2], clean.Size.X, clean.Size.Y, clean.Extension)
+	if err := s.hold(ctx, userID, name); err != nil {
+		return nil, fmt.Errorf("recording an upload: %w", err)
+	}
+	if err := s.storage.Put(ctx, name, contentTypeOf(clean.Extension), clean.Content); err != nil {
 		return nil, fmt.Errorf("storing an image: %w", err)
 	}
 	return new(Describe(PathPrefix + name)), nil

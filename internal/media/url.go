@@ -1,5 +1,5 @@
-// Package media takes image uploads, stores and serves them, and decides which
-// image URLs the other features accept.
+// Package media takes image uploads, stores and serves them with their thumbnails, and deletes those that nothing
+// uses. It also decides which image URLs the other features accept.
 package media
 
 import (
@@ -70,6 +70,9 @@ func urlProblem(imageURL string) string {
 	if _, ok := parseUploadURL(imageURL); ok {
 		return ""
 	}
+	if _, ok := parseThumbnailURL(imageURL); ok {
+		return "is a thumbnail's; give the image's own url"
+	}
 	if utf8.RuneCountInString(imageURL) > maxURLLength {
 		return "is longer than " + strconv.Itoa(maxURLLength) + " characters"
 	}
@@ -92,11 +95,13 @@ func isWebAddress(parsed *url.URL) bool {
 var sitePath = regexp.MustCompile(`^[\w-]*/[^/\\:][^\\:]*$`)
 
 // isSitePath accepts the paths that shops, blogs and profiles imported from hmdp have, so that a
-// client can save back what it read. Under PathPrefix, only an upload's URL is valid.
+// client can save back what it read. Under PathPrefix, only an upload's URL is valid. Nor may
+// another path lead to an upload, since that would not be found as a use of it.
 func isSitePath(imageURL string, parsed *url.URL) bool {
 	segments := strings.Split(parsed.Path, "/")
 	hasDots := slices.Contains(segments, ".") || slices.Contains(segments, "..")
-	return sitePath.MatchString(imageURL) && !hasDots && !strings.HasPrefix(parsed.Path, PathPrefix)
+	isOurs := strings.HasPrefix(parsed.Path, PathPrefix) || uploadPath.MatchString("/"+parsed.Path)
+	return sitePath.MatchString(imageURL) && !hasDots && !isOurs
 }
 
 // upload is what a stored file's name says about it.
@@ -135,6 +140,8 @@ func contentTypeOf(extension string) string {
 		return "image/jpeg"
 	case "png":
 		return "image/png"
+	case "webp":
+		return "image/webp"
 	}
 	return ""
 }

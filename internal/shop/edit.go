@@ -6,6 +6,7 @@ import (
 
 	"github.com/tandian/tandian/ent"
 	entshop "github.com/tandian/tandian/ent/shop"
+	"github.com/tandian/tandian/internal/media"
 	"github.com/tandian/tandian/internal/platform/actor"
 	"github.com/tandian/tandian/internal/platform/fault"
 	"github.com/tandian/tandian/internal/platform/outbox"
@@ -28,8 +29,10 @@ func (s *Service) Create(ctx context.Context, by actor.Actor, change Change) (ro
 		}
 		create := tx.Ent().Shop.Create().SetRevision(revision)
 		change.WriteTo(create.Mutation())
-		row, err = create.Save(ctx)
-		return err
+		if row, err = create.Save(ctx); err != nil {
+			return err
+		}
+		return s.saveImages(ctx, tx, by, nil, row.ImageUrls)
 	})
 	return row, err
 }
@@ -62,10 +65,16 @@ func (s *Service) Update(ctx context.Context, by actor.Actor, id int64, change C
 		if !by.Admin && differs(change.Closed, &before.Closed) {
 			return fault.New(fault.Forbidden, "only admins may close or reopen a shop")
 		}
-		row, err = s.update(ctx, tx, before, change)
-		return err
+		if row, err = s.update(ctx, tx, before, change); err != nil || !change.ImageURLs.Set {
+			return err
+		}
+		return s.saveImages(ctx, tx, by, before.ImageUrls, row.ImageUrls)
 	})
 	return row, err
+}
+
+func (s *Service) saveImages(ctx context.Context, tx *outbox.Tx, by actor.Actor, before, after []string) error {
+	return s.media.Save(ctx, tx, media.Change{Before: before, After: after, OwnerID: by.UserID, Path: "input.imageUrls"})
 }
 
 // update changes a shop whose row is locked.

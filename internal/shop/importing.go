@@ -7,6 +7,7 @@ import (
 
 	"github.com/tandian/tandian/ent"
 	entshop "github.com/tandian/tandian/ent/shop"
+	"github.com/tandian/tandian/internal/media"
 	"github.com/tandian/tandian/internal/platform/input"
 	"github.com/tandian/tandian/internal/platform/outbox"
 	"github.com/tandian/tandian/internal/platform/slice"
@@ -41,6 +42,7 @@ func (s *Service) Import(ctx context.Context, records []Record, dryRun bool) (ta
 		}
 		existing := lo.KeyBy(rows, func(row *ent.Shop) string { return *row.SourceKey })
 		var added []*ent.ShopCreate
+		var images media.Change
 		for _, record := range records {
 			record.TypeID = input.To(typeIDs[record.TypeName])
 			switch before := existing[record.SourceKey]; {
@@ -49,21 +51,29 @@ func (s *Service) Import(ctx context.Context, records []Record, dryRun bool) (ta
 				create := tx.Ent().Shop.Create().SetSourceKey(record.SourceKey)
 				record.WriteTo(create.Mutation())
 				added = append(added, create)
+				images.After = append(images.After, record.ImageURLs.OrZero()...)
 			case !record.alters(before):
 				tally.Unchanged++
 			case dryRun:
 				tally.Updated++
 			default:
 				tally.Updated++
-				if _, err := s.update(ctx, tx, before, record.Change); err != nil {
+				after, err := s.update(ctx, tx, before, record.Change)
+				if err != nil {
 					return err
 				}
+				images.Before, images.After = append(images.Before, before.ImageUrls...), append(images.After, after.ImageUrls...)
 			}
 		}
-		if dryRun || len(added) == 0 {
+		if dryRun {
 			return nil
 		}
-		return s.Insert(ctx, tx, added)
+		if len(added) > 0 {
+			if err := s.Insert(ctx, tx, added); err != nil {
+				return err
+			}
+		}
+		return s.media.Save(ctx, tx, images)
 	})
 	return tally, err
 }

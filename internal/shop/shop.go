@@ -9,6 +9,7 @@ import (
 
 	"github.com/tandian/tandian/ent"
 	entshop "github.com/tandian/tandian/ent/shop"
+	"github.com/tandian/tandian/internal/media"
 	"github.com/tandian/tandian/internal/platform/actor"
 	"github.com/tandian/tandian/internal/platform/cache"
 	"github.com/tandian/tandian/internal/platform/event"
@@ -28,6 +29,7 @@ type Service struct {
 	db     *store.DB
 	writer *outbox.Writer
 	staff  *staff.Service
+	media  *media.Service
 
 	shops        *cache.Cache[ent.Shop]
 	types        *cache.Local[typeList]
@@ -42,8 +44,10 @@ type Closing struct {
 }
 
 // New returns the feature.
-func New(db *store.DB, writer *outbox.Writer, caches *cache.Group, events *event.Queue, staff *staff.Service) *Service {
-	s := &Service{Closed: event.NewKind[Closing](events), db: db, writer: writer, staff: staff}
+func New(db *store.DB, writer *outbox.Writer, caches *cache.Group, events *event.Queue, staff *staff.Service,
+	media *media.Service,
+) *Service {
+	s := &Service{Closed: event.NewKind[Closing](events), db: db, writer: writer, staff: staff, media: media}
 	s.shops = cache.New(caches, cache.Spec[ent.Shop]{Name: "shop", Load: s.load})
 	s.types = cache.NewLocal(caches, "types-version", s.loadTypes)
 	s.ratingCounts = cache.New(caches, cache.Spec[starCounts]{Name: "ratings", Load: s.loadRatingCounts})

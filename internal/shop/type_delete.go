@@ -7,6 +7,7 @@ import (
 	"github.com/tandian/tandian/ent"
 	entformer "github.com/tandian/tandian/ent/formertypename"
 	entshop "github.com/tandian/tandian/ent/shop"
+	"github.com/tandian/tandian/internal/media"
 	"github.com/tandian/tandian/internal/platform/actor"
 	"github.com/tandian/tandian/internal/platform/input"
 	"github.com/tandian/tandian/internal/platform/outbox"
@@ -93,5 +94,8 @@ func (s *Service) deleteEmptyType(ctx context.Context, tx *outbox.Tx, old *ent.S
 		return err
 	}
 	tx.Drop(s.types.Key())
-	return tx.Ent().ShopType.DeleteOneID(old.ID).Exec(ctx)
+	if err := tx.Ent().ShopType.DeleteOneID(old.ID).Exec(ctx); err != nil {
+		return err
+	}
+	return s.media.Save(ctx, tx, media.Change{Before: media.List(old.IconURL)})
 }

@@ -44,8 +44,10 @@ func (s *Service) CreateType(ctx context.Context, by actor.Actor, in NewType) (r
 		return nil, err
 	}
 	err = s.writer.Tx(ctx, func(ctx context.Context, tx *outbox.Tx) error {
-		row, err = s.newTypeRow(tx, in).Save(ctx)
-		return err
+		if row, err = s.newTypeRow(tx, in).Save(ctx); err != nil {
+			return err
+		}
+		return s.saveIcon(ctx, tx, by, nil, row.IconURL)
 	})
 	if ent.IsConstraintError(err) {
 		return nil, nameIsTaken()
@@ -112,13 +114,21 @@ func (s *Service) UpdateType(ctx context.Context, by actor.Actor, id int64, chan
 			return err
 		}
 		tx.Drop(s.types.Key())
-		_, err = nextRevision(ctx, tx)
-		return err
+		if _, err = nextRevision(ctx, tx); err != nil || !change.IconURL.Set {
+			return err
+		}
+		return s.saveIcon(ctx, tx, by, before.IconURL, row.IconURL)
 	})
 	if ent.IsConstraintError(err) {
 		return nil, nameIsTaken()
 	}
 	return row, err
+}
+
+func (s *Service) saveIcon(ctx context.Context, tx *outbox.Tx, by actor.Actor, before, after *string) error {
+	return s.media.Save(ctx, tx, media.Change{
+		Before: media.List(before), After: media.List(after), OwnerID: by.UserID, Path: "input.iconUrl",
+	})
 }
 
 func lockType(ctx context.Context, tx *outbox.Tx, id int64) (*ent.ShopType, error) {

@@ -1,7 +1,6 @@
-package media
+package picture
 
 import (
-	"encoding/binary"
 	"image"
 	"image/color"
 )
@@ -12,13 +11,9 @@ type footprint struct {
 	picture, scratch float64
 }
 
-// peak is the most memory in use at once. The scratch is collected before the picture is turned into a copy.
-func (f footprint) peak(pixels int, turned bool) int64 {
-	extra := f.scratch
-	if turned {
-		extra = max(extra, 4)
-	}
-	return int64((f.picture + extra) * float64(pixels))
+// peak is the most memory in use at once. The scratch is collected before the picture is drawn into a copy.
+func (f footprint) peak(pixels, copiedPixels int) int64 {
+	return int64(f.picture*float64(pixels) + max(f.scratch*float64(pixels), 4*float64(copiedPixels)))
 }
 
 func footprintOf(original []byte, format string, header image.Config) footprint {
@@ -62,20 +57,9 @@ func jpegFootprint(original []byte, header image.Config) footprint {
 // jpegFrame reads what image.DecodeConfig leaves out: the samples for each pixel, and whether the image comes in
 // several scans. It assumes the worst if it finds no frame header.
 func jpegFrame(file []byte) (samples float64, progressive bool) {
-	const baseline, progressiveFrame, firstRestart, startOfImage = 0xC0, 0xC2, 0xD0, 0xD8
-	for len(file) >= 4 {
-		marker, length := file[1], int(binary.BigEndian.Uint16(file[2:]))
-		switch {
-		case file[0] != 0xFF || marker == 0xFF: // padding
-			file = file[1:]
-		case marker == 0 || marker >= firstRestart && marker <= startOfImage: // these have no content
-			file = file[2:]
-		case 2+length > len(file):
-			file = nil
-		case marker >= baseline && marker <= progressiveFrame && length > 8:
-			return samplesPerPixel(file[10 : 2+length]), marker == progressiveFrame
-		default:
-			file = file[2+length:]
+	for part := range segments(file) {
+		if part.isFrame() {
+			return samplesPerPixel(part.body[componentsAt:]), part.marker == progressiveFrame
 		}
 	}
 	return 4, true

@@ -1,0 +1,128 @@
+package picture
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"image"
+	"image/jpeg"
+	"image/png"
+	"io"
+	"runtime"
+	"time"
+
+	"golang.org/x/image/draw"
+
+	"github.com/tandian/tandian/internal/platform/input"
+)
+
+const (
+	// largeDecoded is worth collecting at once, before the next step takes as much again.
+	largeDecoded = 32 << 20
+	// timeout stops a file that is made to be slow, such as a JPEG with thousands of scans.
+	timeout = 15 * time.Second
+	// smallPNG is a size at which a PNG costs too little to prefer the WebP that it came from.
+	smallPNG = 256 << 10
+)
+
+var (
+	// ErrTooSlow refuses a file that ran out of time.
+	ErrTooSlow  = input.Refuse("file", "takes too long to decode; save it as an ordinary JPEG")
+	errTooLarge = input.Refuse("file", "would take more than %d MB to store; save it as a JPEG, or smaller", MaxStored>>20)
+)
+
+// File is an encoded image with no metadata.
+type File struct {
+	Content []byte
+	Size    image.Point
+	// Extension is "jpg", "png" or "webp".
+	Extension string
+}
+
+// Draw carries out the plan.
+func (p *Plan) Draw(ctx context.Context) (File, error) {
+	defer p.collectGarbage()
+	ctx, cancel := context.WithTimeoutCause(ctx, timeout, ErrTooSlow)
+	defer cancel()
+	pixels, err := p.decode(ctx)
+	switch {
+	case err != nil && ctx.Err() != nil:
+		return File{}, context.Cause(ctx)
+	case err != nil:
+		return File{}, input.Refuse("file", "is damaged: %v", err)
+	case !p.needsCanvas():
+		return p.encode(pixels)
+	}
+	p.collectGarbage()
+	canvas := image.NewRGBA(image.Rectangle{Max: p.size})
+	// Transform, unlike Scale, keeps no buffer many times the size of the picture.
+	p.scaler.Transform(canvas, placement(p.stored, p.size, p.orientation), pixels, pixels.Bounds(), draw.Src, nil)
+	if p.toSRGB != nil {
+		if err := p.toSRGB.apply(ctx, canvas); err != nil {
+			return File{}, err
+		}
+	}
+	return p.encode(canvas)
+}
+
+func (p *Plan) decode(ctx context.Context) (image.Image, error) {
+	switch p.format {
+	case "jpeg":
+		return p.decodeJPEG(ctx)
+	case "webp":
+		return decodeWebP(interruptible{ctx, bytes.NewReader(p.content)})
+	default:
+		return png.Decode(interruptible{ctx, bytes.NewReader(p.content)})
+	}
+}
+
+// encode makes a JPEG of a WebP, or a PNG if it is transparent, since Go has no WebP encoder.
+func (p *Plan) encode(pixels image.Image) (File, error) {
+	out := &boundedBuffer{limit: MaxStored}
+	if solid, ok := pixels.(interface{ Opaque() bool }); !p.lossless && ok && solid.Opaque() {
+		err := jpeg.Encode(out, pixels, &jpeg.Options{Quality: 90})
+		return File{out.content, p.size, "jpg"}, err
+	}
+	// A transparent photo is many times larger as a PNG, so a lossy WebP may keep its own compressed pixels.
+	_, mayStayWebP := pixels.(*image.NYCbCrA)
+	if mayStayWebP {
+		out.limit = max(smallPNG, 2*len(p.content))
+	}
+	err := (&png.Encoder{CompressionLevel: png.BestSpeed}).Encode(out, pixels)
+	if mayStayWebP && errors.Is(err, errTooLarge) {
+		return File{bareWebP(p.content, p.size), p.size, "webp"}, nil
+	}
+	return File{out.content, p.size, "png"}, err
+}
+
+func (p *Plan) collectGarbage() {
+	if p.Memory >= largeDecoded {
+		runtime.GC()
+	}
+}
+
+type boundedBuffer struct {
+	content []byte
+	limit   int
+}
+
+func (b *boundedBuffer) Write(data []byte) (int, error) {
+	if len(b.content)+len(data) > b.limit {
+		return 0, errTooLarge
+	}
+	b.content = append(b.content, data...)
+	return len(data), nil
+}
+
+// interruptible stops a decoder when ctx ends. It reads little at a time, since a few bytes can mean much work.
+type interruptible struct {
+	ctx  context.Context
+	from io.Reader
+}
+
+func (r interruptible) Read(buffer []byte) (int, error) {
+	if err := r.ctx.Err(); err != nil {
+		return 0, err
+	}
+	return r.from.Read(buffer[:min(len(buffer), 256)])
+}

@@ -1,0 +1,115 @@
+// Package picture decodes an image and draws it afresh: upright, in sRGB and at a chosen size. It says beforehand
+// how much memory that takes, and it uses one core.
+package picture
+
+import (
+	"bytes"
+	"image"
+
+	"github.com/bep/imagemeta"
+	"golang.org/x/image/draw"
+	_ "golang.org/x/image/webp" // registers the decoder
+
+	"github.com/tandian/tandian/internal/platform/input"
+)
+
+const (
+	// MaxMemory bounds the memory of all images that are being redrawn. It fits 25 megapixels of 16-bit colour.
+	MaxMemory = 200 << 20
+	// MaxStored bounds the clean copy, which can be far larger than a well-packed original.
+	MaxStored = 32 << 20
+
+	// maxPixels admits the photos of a 64-megapixel camera, which are a little larger than that.
+	maxPixels = 65_000_000
+	// maxKeptPixels is the size above which width and height are halved.
+	maxKeptPixels = 25_000_000
+	maxSide       = 16_384
+)
+
+var formats = map[string]imagemeta.ImageFormat{"jpeg": imagemeta.JPEG, "png": imagemeta.PNG, "webp": imagemeta.WebP}
+
+// Plan is a file whose header has been checked, and what is to be made of it.
+type Plan struct {
+	content     []byte
+	format      string
+	orientation uint16
+	// toSRGB is nil if the colours need no conversion.
+	toSRGB conversion
+	// stored is the size in the file, and size that of the result.
+	stored, size image.Point
+	scaler       draw.Transformer
+	// lossless is true if the result is to be a PNG even if it is opaque.
+	lossless bool
+	// Memory is what Draw takes, in bytes.
+	Memory int64
+}
+
+// Clean plans the copy of an upload that is stored. It refuses, without decoding it, a file that is no image or
+// is too large.
+func Clean(content []byte) (*Plan, error) {
+	p, header, err := inspect(content)
+	if err != nil {
+		return nil, err
+	}
+	p.orientation, p.toSRGB = orientationOf(content, formats[p.format]), conversionOf(content, p.format)
+	if p.orientation >= transposed {
+		p.size.X, p.size.Y = p.size.Y, p.size.X
+	}
+	if area(p.stored) > maxKeptPixels {
+		// At one half, this quick scaler gives the mean of every four pixels.
+		p.size, p.scaler = p.size.Div(2), draw.ApproxBiLinear
+	}
+	return p, p.measure(header)
+}
+
+// Thumbnail plans a narrower copy of an image that has been cleaned: a JPEG of a JPEG, and otherwise a PNG.
+func Thumbnail(content []byte, width int) (*Plan, error) {
+	p, header, err := inspect(content)
+	if err != nil {
+		return nil, err
+	}
+	p.lossless = p.format != "jpeg"
+	if width < p.stored.X {
+		height := (p.stored.Y*width + p.stored.X/2) / p.stored.X
+		p.size, p.scaler = image.Pt(width, max(1, height)), draw.BiLinear
+	}
+	return p, p.measure(header)
+}
+
+func inspect(content []byte) (*Plan, image.Config, error) {
+	header, format, err := image.DecodeConfig(bytes.NewReader(content))
+	if _, allowed := formats[format]; err != nil || !allowed || header.Width == 0 || header.Height == 0 {
+		return nil, header, input.Refuse("file", "is not a JPEG, PNG or WebP image")
+	}
+	size := image.Pt(header.Width, header.Height)
+	if max(size.X, size.Y) > maxSide || area(size) > maxPixels {
+		return nil, header, input.Refuse("file", "is %d by %d pixels; the limit is %d megapixels, and %d on a side",
+			size.X, size.Y, maxPixels/1_000_000, maxSide)
+	}
+	return &Plan{
+		content: content, format: format, orientation: upright, stored: size, size: size, scaler: draw.NearestNeighbor,
+		lossless: format == "png",
+	}, header, nil
+}
+
+func (p *Plan) measure(header image.Config) error {
+	copied := 0
+	if p.needsCanvas() {
+		copied = area(p.size)
+	}
+	p.Memory = footprintOf(p.content, p.format, header).peak(area(p.stored), copied)
+	if p.Memory > MaxMemory {
+		return input.Refuse("file", "takes %d MB to decode, and the limit is %d; "+
+			"save it smaller, or as a JPEG that is not progressive", p.Memory>>20, MaxMemory>>20)
+	}
+	return nil
+}
+
+func (p *Plan) needsCanvas() bool {
+	return p.orientation != upright || p.size != p.stored || p.toSRGB != nil
+}
+
+// Megapixels is how much work the file is. A megabyte of it is about as much as a megapixel.
+func (p *Plan) Megapixels() int { return max(1, area(p.stored)/1_000_000, len(p.content)>>20) }
+
+func area(size image.Point) int { return size.X * size.Y }
