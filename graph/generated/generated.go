@@ -1086,9 +1086,9 @@ type ToggleBlogLikePayload {
 scalar Upload
 
 extend type Mutation {
-  "Stores a picture upright and without its metadata."
+  "Stores a picture upright, in sRGB and without its metadata. It is deleted if nothing uses it within a day."
   uploadImage(
-    "JPEG, PNG or WebP, up to 10 MB and 25 megapixels."
+    "JPEG, PNG or WebP, up to 10 MB and 65 megapixels. Above 25 megapixels, its width and height are halved."
     file: Upload!
   ): UploadImagePayload
 }
@@ -1101,6 +1101,14 @@ type Image {
   width: Int
   "In pixels."
   height: Int
+  """
+  A copy at the smallest stocked width that is at least this: 160, 320, 640 or 1280. It is never enlarged, so this is
+  url if no such copy is narrower than the picture, and for an outside image.
+  """
+  thumbnailUrl(
+    "In pixels."
+    width: Int!
+  ): String!
 }
 
 "The answer to uploadImage."
@@ -1927,7 +1935,7 @@ extend type Mutation {
     "The values to store."
     input: CreateShopInput!
   ): CreateShopPayload
-  "Admins. Changes a shop."
+  "Admins and the shop's managers. Changes a shop; only admins close or reopen one."
   updateShop(
     "The shop's ID."
     id: ID!
@@ -2845,6 +2853,8 @@ func (ec *executionContext) childFields_Image(ctx context.Context, field graphql
 		return ec.fieldContext_Image_width(ctx, field)
 	case "height":
 		return ec.fieldContext_Image_height(ctx, field)
+	case "thumbnailUrl":
+		return ec.fieldContext_Image_thumbnailUrl(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type Image", field.Name)
 }
@@ -3808,6 +3818,20 @@ func (ec *executionContext) field_Blog_topLikers_args(ctx context.Context, rawAr
 		return nil, err
 	}
 	args["first"] = arg0
+	return args, nil
+}
+
+func (ec *executionContext) field_Image_thumbnailUrl_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "width",
+		func(ctx context.Context, v any) (int, error) {
+			return ec.unmarshalNInt2int(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["width"] = arg0
 	return args, nil
 }
 
@@ -7992,6 +8016,50 @@ func (ec *executionContext) _Image_height(ctx context.Context, field graphql.Col
 }
 func (ec *executionContext) fieldContext_Image_height(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
 	return graphql.NewScalarFieldContext("Image", field, false, false, "Int")
+}
+
+func (ec *executionContext) _Image_thumbnailUrl(ctx context.Context, field graphql.CollectedField, obj *media.Image) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Image_thumbnailUrl(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return obj.ThumbnailURL(fc.Args["width"].(int)), nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v string) graphql.Marshaler {
+			return ec.marshalNString2string(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Image_thumbnailUrl(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Image",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return nil, errors.New("field of type String does not have child fields")
+		},
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			err = ec.Recover(ctx, r)
+			ec.Error(ctx, err)
+		}
+	}()
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_Image_thumbnailUrl_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
 }
 
 func (ec *executionContext) _LikeBlogPayload_blog(ctx context.Context, field graphql.CollectedField, obj *model.LikeBlogPayload) (ret graphql.Marshaler) {
@@ -20809,6 +20877,11 @@ func (ec *executionContext) _Image(ctx context.Context, sel ast.SelectionSet, ob
 		case "height":
 			out.Values[i] = ec._Image_height(ctx, field, obj)
 			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		case "thumbnailUrl":
+			out.Values[i] = ec._Image_thumbnailUrl(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
 				out.Invalids++
 			}
 		default:

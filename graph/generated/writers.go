@@ -28,6 +28,7 @@ var ArgumentDecoders = map[string]func(context.Context, map[string]any) (map[str
 	"Blog.topLikers":                    stock.field_Blog_topLikers_args,
 	"Blog.likers":                       stock.field_Blog_likers_args,
 	"Blog.comments":                     stock.field_Blog_comments_args,
+	"Image.thumbnailUrl":                stock.field_Image_thumbnailUrl_args,
 	"Mutation.sendLoginCode":            stock.field_Mutation_sendLoginCode_args,
 	"Mutation.login":                    stock.field_Mutation_login_args,
 	"Mutation.logout":                   stock.field_Mutation_logout_args,
@@ -951,6 +952,9 @@ func (r *writers) writeImage(w *execute.Writer, obj *media.Image) execute.Result
 		case "height":
 			v := obj.Height
 			return execute.Optional(v, w.Int)
+		case "thumbnailUrl":
+			v := obj.ThumbnailURL(fc.Args["width"].(int))
+			return w.String(v)
 		}
 		panic("unknown field")
 	})

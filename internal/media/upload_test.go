@@ -68,7 +68,7 @@ func TestAnImageIsJudgedByTheMemoryThatItWouldTake(t *testing.T) {
 	largeJPEG := func(frame, sampling byte) []byte {
 		var file bytes.Buffer
 		require.NoError(t, jpeg.Encode(&file, image.NewRGBA(image.Rect(0, 0, 8, 8)), nil))
-		header := file.Bytes()[bytes.Index(file.Bytes(), []byte{0xFF, 0xC0}):]
+		header := file.Bytes()[max(0, bytes.Index(file.Bytes(), []byte{0xFF, 0xC0})):]
 		binary.BigEndian.PutUint32(header[5:], 4000<<16|6000)
 		header[1], header[11] = frame, sampling
 		return file.Bytes()

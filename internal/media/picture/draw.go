@@ -14,6 +14,7 @@ import (
 	"golang.org/x/image/draw"
 
 	"github.com/tandian/tandian/internal/platform/input"
+	"github.com/tandian/tandian/internal/platform/tuning"
 )
 
 const (
@@ -40,8 +41,15 @@ type File struct {
 }
 
 // Draw carries out the plan.
-func (p *Plan) Draw(ctx context.Context) (File, error) {
-	defer p.collectGarbage()
+func (p *Plan) Draw(ctx context.Context) (file File, err error) {
+	if p.Memory < largeDecoded {
+		return p.draw(ctx)
+	}
+	tuning.Large(func() { file, err = p.draw(ctx) })
+	return file, err
+}
+
+func (p *Plan) draw(ctx context.Context) (File, error) {
 	ctx, cancel := context.WithTimeoutCause(ctx, timeout, ErrTooSlow)
 	defer cancel()
 	pixels, err := p.decode(ctx)
