@@ -32,7 +32,11 @@ func (s *Service) Suspend(ctx context.Context, tx *outbox.Tx, userID int64, unti
 	tx.Drop(s.sessions.Keys(sessions)...)
 	s.Invalidate(tx, userID)
 	s.visibility.InvalidateEjected(tx)
-	return tx.Ent().User.UpdateOneID(userID).ClearSuspendedUntil().SetNillableSuspendedUntil(until).Save(ctx)
+	update := tx.Ent().User.UpdateOneID(userID)
+	if until == nil {
+		return update.ClearSuspendedUntil().Save(ctx)
+	}
+	return update.SetSuspendedUntil(*until).Save(ctx)
 }
 
 // inheritSuspension moves a suspension from a deleted account to its phone's new one.
