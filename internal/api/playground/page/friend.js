@@ -53,3 +53,18 @@ export async function publishBlog(listener, friend) {
   );
   return `You follow ${friend.user.nickname}, who has just published a blog.`;
 }
+
+/** @type {Favour} */
+export async function likeBlog(listener, friend) {
+  // A second like of one blog tells nobody, so each press needs a new blog.
+  /** @type {{blog: {id: string}}} */
+  const { blog } = await ask(
+    listener.authorization,
+    "mutation ($input: PublishBlogInput!) { publishBlog(input: $input) { blog { id } userErrors { message } } }",
+    { input: { title: "My first bowl in town", content: "The broth alone is worth the walk." } },
+  );
+  await ask(friend.authorization, "mutation ($id: ID!) { likeBlog(id: $id) { userErrors { message } } }", {
+    id: blog.id,
+  });
+  return `You published a blog, and ${friend.user.nickname} liked it.`;
+}

@@ -1,7 +1,7 @@
 // The tabs that the playground opens on, in order. To add one, add an entry: the browser test runs
 // every tab, and fails on any error or refusal. Keep lines within 46 columns, to fit a window of 1,024 px.
 
-import { publishBlog } from "./friend.js";
+import { likeBlog, publishBlog } from "./friend.js";
 import { server } from "./server.js";
 
 /** @import { Answer, Variables } from "./api.js" */
@@ -213,6 +213,29 @@ query Search($query: String) {
   }
 }`,
     variables: { query: "noodels bridge" },
+  },
+  {
+    name: "Inbox",
+    query: `
+# Your notifications, live. Run this, then
+# look under the answer. The list and its
+# unread count are fields of viewer.
+
+subscription Inbox {
+  notificationReceived {
+    node {
+      kind
+      actors { nickname }
+      actorCount
+      blog { title }
+    }
+  }
+}`,
+    friend: {
+      label: "Get a like from a friend",
+      favour: likeBlog,
+      otherwise: "A notification arrives here when someone follows you, or likes a blog of yours.",
+    },
   },
   {
     name: "FindSale",
