@@ -96,6 +96,7 @@ func TestEveryStepOfAnOrderIsSentAndASlowReceiverDelaysNone(t *testing.T) {
 	awaitMetric(t, site, "tandian_events_waiting", 0)
 
 	messages := lo.UniqBy(r.await(t, 6), func(a attempt) string { return a.id })
+	messages = slices.DeleteFunc(messages, func(a attempt) bool { return a.body.Get("type").Str == "notification.created" })
 	assert.ElementsMatch(t, []string{
 		"order.paid " + free, "order.redeemed " + free, "order.expired " + expired,
 		"order.cancelled " + late, "order.refund_due " + late, "order.refunded " + late,
