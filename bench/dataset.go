@@ -18,7 +18,7 @@ type dataset struct {
 	// authors and likeCounts are by blog; the rest are by user, and rise.
 	authors, likeCounts []int
 	follows, likes      [][]int
-	written             [][]int
+	written, blocks     [][]int
 
 	hot   []int
 	feeds [][]int
@@ -52,8 +52,29 @@ func generate(scale float64) *dataset {
 	}
 	slices.SortFunc(popularity, func(a, b int) int { return cmp.Or(d.likeCounts[b]-d.likeCounts[a], b-a) })
 	d.hot = popularity[:pageSize]
+	d.addBlocks(random)
 	return d
 }
+
+// addBlocks has a tenth of the users block a few others. hmdp has no blocks and must give the same
+// pages, so no block comes between a reader and an author whom the benchmark shows them.
+func (d *dataset) addBlocks(random *rand.Rand) {
+	shownToAll := []int{d.admin(), d.authors[d.viral]}
+	for _, blog := range d.hot {
+		shownToAll = append(shownToAll, d.authors[blog])
+	}
+	sees := func(reader, author int) bool {
+		return reader == author || slices.Contains(shownToAll, author) || slices.Contains(d.follows[reader], author)
+	}
+	d.blocks = make([][]int, d.users)
+	for user := 0; user < d.users; user += 10 {
+		d.blocks[user] = slices.DeleteFunc(heavyTail(random, 3, d.users), func(other int) bool {
+			return sees(user, other) || sees(other, user)
+		})
+	}
+}
+
+func (d *dataset) admin() int { return d.users - 1 }
 
 // heavyTail picks distinct numbers below limit. How many is Pareto-distributed,
 // about three times least on average, and which ones follows Zipf's law.

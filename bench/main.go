@@ -85,8 +85,8 @@ func (o options) works() []work {
 
 // onNewSite runs a measurement on a server and stores of its own.
 func onNewSite(ctx context.Context, o options, data *dataset, measure func(context.Context, options, *tandian) error) (err error) {
-	log.Printf("loading %d users, %d shops, %d blogs, %d follows and %d likes",
-		data.users, data.shops, len(data.authors), total(data.follows), total(data.likes))
+	log.Printf("loading %d users, %d shops, %d blogs, %d follows, %d likes and %d blocks",
+		data.users, data.shops, len(data.authors), total(data.follows), total(data.likes), total(data.blocks))
 	ours := &tandian{data: data}
 	defer func() { err = errors.Join(err, ours.close()) }()
 	if err := ours.start(ctx, o.limiter); err != nil {

@@ -60,7 +60,7 @@ func (s stretchy) at(n int) post {
 // deviseNuisances stretches each query to the largest that the server answers, so that the run keeps up with
 // changes to the limits. It asks as the admin, who has no allowance to spend.
 func deviseNuisances(ctx context.Context, t *tandian, scale float64) ([]*nuisance, error) {
-	admin := visitor{url: t.process.URL, address: "198.51.100.1", authorization: bearer(t.admin())}
+	admin := visitor{url: t.process.URL, address: "198.51.100.1", authorization: bearer(t.data.admin())}
 	longBlog, err := writeLongBlog(ctx, admin, t.stores.IDs.Encode(ident.Shop, 1))
 	if err != nil {
 		return nil, err

@@ -56,7 +56,7 @@ func (t *tandian) deskKinds(count int) []deskKind {
 	const fullPage = `"hasNextPage":true`
 	query := fmt.Sprintf("query($f:OrderFilter){orders(filter:$f,first:%d){edges{node{%s}} pageInfo{hasNextPage}}}", deskPage, deskFields)
 	desk := func(name, want string, filter func(order int) string) deskKind {
-		return deskKind{"Orders: " + name, want, func(order int) []byte { return graphQL(t.admin(), query, `"f":{`+filter(order)+"}") }}
+		return deskKind{"Orders: " + name, want, func(order int) []byte { return graphQL(t.data.admin(), query, `"f":{`+filter(order)+"}") }}
 	}
 	always := func(filter string) func(int) string { return func(int) string { return filter } }
 	shopID := func(shop int) string { return fmt.Sprintf(`"shopId":%q`, t.stores.IDs.Encode(ident.Shop, rowOf(shop))) }
@@ -78,7 +78,7 @@ func (t *tandian) deskKinds(count int) []deskKind {
 		desk("a phone", "createdAt", func(order int) string { return fmt.Sprintf(`"buyerPhone":%q`, phone(order%min(t.data.users, count))) }),
 		desk("a payment", "createdAt", func(order int) string { return fmt.Sprintf(`"paymentReference":"payment %d"`, order-order%10+3) }),
 		{"A year of the large shop's sales", `"paid":`, func(int) []byte {
-			return graphQL(t.admin(), "query($id:ID!,$from:Date!,$to:Date!){shop(id:$id){sales(from:$from,to:$to){date paid refunded redeemed}}}",
+			return graphQL(t.data.admin(), "query($id:ID!,$from:Date!,$to:Date!){shop(id:$id){sales(from:$from,to:$to){date paid refunded redeemed}}}",
 				fmt.Sprintf(`%s,"from":%q,"to":%q`, t.idVariable(ident.Shop, 0), t.stores.Site.Day(-365), t.stores.Site.Day(0)))
 		}},
 		{"Deals, newest", fullPage, func(int) []byte { return graphQL(guest, "{vouchers{edges{node{title}} pageInfo{hasNextPage}}}", "") }},

@@ -15,7 +15,7 @@ import (
 // measureSubscribers times publications by one author, each from its request
 // to the last follower's event.
 func measureSubscribers(ctx context.Context, o options, t *tandian) error {
-	count, author := int(5000*min(o.scale, 1)), t.admin()
+	count, author := int(5000*min(o.scale, 1)), t.data.admin()
 	log.Printf("connecting %d subscribers", count)
 	follow := pass{count: count, step: func(user int, send sender) error {
 		return expect(send(graphQL(user, "mutation($id:ID!){followUsers(ids:[$id]){userErrors{code}}}", t.idVariable(ident.User, author))), `"userErrors":[]`)

@@ -77,7 +77,7 @@ func (t *tandian) serve(flags ...string) (err error) {
 	}
 	t.process, err = daemon.StartTandian(append([]string{
 		"--database-url", t.postgres.URL, "--redis-url", t.redis.URL, "--metrics-listen", t.metrics,
-		"--order-ttl=24h", "--admin-phones", phone(t.admin()),
+		"--order-ttl=24h", "--admin-phones", phone(t.data.admin()),
 	}, flags...)...)
 	if err == nil {
 		t.closers = append(t.closers, t.process.Close)
@@ -92,7 +92,6 @@ func (t *tandian) close() (err error) {
 	return err
 }
 
-func (t *tandian) admin() int                  { return t.data.users - 1 }
 func (t *tandian) peakMemory() (uint64, error) { return daemon.PeakMemory(t.process.PIDs()[0]) }
 
 func (t *tandian) server() server {
@@ -160,7 +159,7 @@ func (t *tandian) openSale(ctx context.Context, stock int) (func(int) []byte, fu
 }
 
 func (t *tandian) createSale(ctx context.Context, stock int) (id string, err error) {
-	answer, err := call(ctx, t.server(), graphQL(t.admin(), "mutation($input:CreateVoucherInput!){createVoucher(input:$input){voucher{id}}}",
+	answer, err := call(ctx, t.server(), graphQL(t.data.admin(), "mutation($input:CreateVoucherInput!){createVoucher(input:$input){voucher{id}}}",
 		fmt.Sprintf(`"input":{"shopId":%q,"title":"Half off","price":5000,"faceValue":10000,"seckill":{"stock":%d,"beginsAt":%q,"endsAt":%q}}`,
 			t.stores.IDs.Encode(ident.Shop, 1), stock, hoursFromNow(-1), hoursFromNow(1))), `"id"`)
 	return gjson.GetBytes(answer, "data.createVoucher.voucher.id").Str, err

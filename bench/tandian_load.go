@@ -25,6 +25,7 @@ func (t *tandian) load(ctx context.Context) error {
 	}
 	followers, followees := pairs(d.follows)
 	likers, liked := pairs(d.likes)
+	blockers, blocked := pairs(d.blocks)
 
 	err := t.stores.Writer.Tx(ctx, func(ctx context.Context, tx *outbox.Tx) (err error) {
 		exec := func(statement string, args ...any) {
@@ -46,6 +47,8 @@ func (t *tandian) load(ctx context.Context) error {
 			slice.Map(d.authors, rowOf), slice.Map(blogs, title), slice.Map(blogs, photosAsJSON), occurrences(liked, len(blogs)),
 			blogText, d.shops, yesterday)
 		exec(`INSERT INTO likes (user_id, blog_id, liked_at) SELECT a, b, $3 + a FROM unnest($1::bigint[], $2::bigint[]) AS u(a, b)`, likers, liked, yesterday)
+		exec(`INSERT INTO blocks (blocker_id, blocked_id, blocked_at) SELECT a, b, $3 FROM unnest($1::bigint[], $2::bigint[]) AS u(a, b)`,
+			blockers, blocked, yesterday)
 		if err == nil {
 			_, err = t.stores.Feed.Tick(ctx, tx)
 		}
