@@ -48,7 +48,7 @@ type Service struct {
 
 	db         *store.DB
 	writer     *outbox.Writer
-	redis      *kv.Client
+	redis      kv.Client
 	limiter    *ratelimit.Limiter
 	media      *media.Service
 	settings   Settings
@@ -64,7 +64,7 @@ type Service struct {
 }
 
 // New returns the feature.
-func New(db *store.DB, writer *outbox.Writer, redis *kv.Client, caches *cache.Group, events *event.Queue, hub *live.Hub,
+func New(db *store.DB, writer *outbox.Writer, redis kv.Client, caches *cache.Group, events *event.Queue, hub *live.Hub,
 	limiter *ratelimit.Limiter, media *media.Service, visibility *visibility.Service, settings Settings,
 ) *Service {
 	s := &Service{db: db, writer: writer, redis: redis, limiter: limiter, media: media, visibility: visibility, settings: settings}

@@ -16,6 +16,7 @@ import (
 	"github.com/stretchr/testify/require"
 	"github.com/tidwall/gjson"
 
+	"github.com/tandian/tandian/internal/platform/kv"
 	"github.com/tandian/tandian/internal/testkit"
 )
 
@@ -79,7 +80,7 @@ func TestCodesAreRandomAndLiveFiveMinutes(t *testing.T) {
 		codes[sendCode(site.Guest())] = true
 	}
 	assert.Greater(t, len(codes), 17)
-	assert.InDelta(t, 300, site.Redis.Direct().TTL(t.Context(), site.Keys("code:*")[0]).Val().Seconds(), 30)
+	assert.InDelta(t, 300, kv.Direct(site.Redis).TTL(t.Context(), site.Keys("code:*")[0]).Val().Seconds(), 30)
 }
 
 func TestTokensAreStoredHashed(t *testing.T) {
@@ -90,7 +91,7 @@ func TestTokensAreStoredHashed(t *testing.T) {
 	_, secret, _ := strings.Cut(ann.Token, ".")
 	hash := sha256.Sum256([]byte(secret))
 	assert.Equal(t, 1, site.Number(`SELECT count(*) FROM sessions WHERE token_hash = $1`, hash[:]))
-	assert.NotContains(t, site.Redis.Direct().Get(t.Context(), site.Keys("session:*")[0]).Val(), secret)
+	assert.NotContains(t, kv.Direct(site.Redis).Get(t.Context(), site.Keys("session:*")[0]).Val(), secret)
 
 	ann.Token += "A"
 	assert.False(t, isSignedIn(ann))

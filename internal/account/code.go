@@ -94,7 +94,7 @@ func (s *Service) SendCode(ctx context.Context, by actor.Actor, typedPhone strin
 
 // deliver first makes sure that Redis takes writes, so that no text is paid for whose code cannot be stored.
 func (s *Service) deliver(ctx context.Context, phone, code string) error {
-	err := s.redis.Run(ctx, func(pipe redis.Pipeliner) { pipe.Set(ctx, s.redis.Key("code-probe"), "", time.Second) })
+	err := kv.Run(ctx, s.redis, func(pipe redis.Pipeliner) { pipe.Set(ctx, s.redis.Key("code-probe"), "", time.Second) })
 	if err != nil || s.settings.Webhook == nil {
 		return err
 	}

@@ -10,6 +10,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/tandian/tandian/ent/migrate"
+	"github.com/tandian/tandian/internal/platform/kv"
 	"github.com/tandian/tandian/internal/platform/store"
 	"github.com/tandian/tandian/internal/testkit"
 )
@@ -26,7 +27,7 @@ func dump(t *testing.T, site *testkit.Site) string {
 		}
 	}
 	for _, key := range site.Keys("*") {
-		fmt.Fprintln(&all, key, site.Redis.Direct().Get(t.Context(), key).Val(), site.Redis.Direct().HGetAll(t.Context(), key).Val())
+		fmt.Fprintln(&all, key, kv.Direct(site.Redis).Get(t.Context(), key).Val(), kv.Direct(site.Redis).HGetAll(t.Context(), key).Val())
 	}
 	return all.String()
 }

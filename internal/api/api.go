@@ -31,7 +31,7 @@ import (
 // Options are what the API needs from the rest of the server.
 type Options struct {
 	Features graph.Features
-	Redis    *kv.Client
+	Redis    kv.Client
 	Limiter  *ratelimit.Limiter
 	PingSQL  func(context.Context) error
 	Log      *slog.Logger

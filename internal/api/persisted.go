@@ -64,7 +64,7 @@ func (s *Server) persist(ctx context.Context, from caller, in *request) {
 	if s.options.Limiter.Take(ctx, registrations, from.address, 1) != nil {
 		return
 	}
-	_ = s.options.Redis.Run(ctx, func(pipe redis.Pipeliner) { pipe.Set(ctx, s.keyOf(persisted), in.Query, kv.MaxTTL) })
+	_ = kv.Run(ctx, s.options.Redis, func(pipe redis.Pipeliner) { pipe.Set(ctx, s.keyOf(persisted), in.Query, kv.MaxTTL) })
 }
 
 func (s *Server) keyOf(persisted *persistedQuery) string {

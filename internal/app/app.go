@@ -49,7 +49,7 @@ type App struct {
 	graph.Features
 
 	DB     *store.DB
-	Redis  *kv.Client
+	Redis  kv.Client
 	Writer *outbox.Writer
 
 	log      *slog.Logger

@@ -12,6 +12,7 @@ import (
 	"github.com/prometheus/client_golang/prometheus/promhttp"
 
 	"github.com/tandian/tandian/internal/platform/job"
+	"github.com/tandian/tandian/internal/platform/kv"
 )
 
 // metricsHandler adds what is read at each scrape to the counters of the API and the cache.
@@ -32,7 +33,7 @@ func (a *App) metricsHandler() http.Handler {
 			prometheus.CounterOpts{Name: "tandian_sql_deadlocks_total", Help: "Times that a transaction lost a deadlock."},
 			func() float64 { return float64(a.DB.Deadlocks()) }),
 		gauge("tandian_redis_connections_in_use", "Connections taken from the Redis pool.", func() float64 {
-			pool := a.Redis.Direct().PoolStats()
+			pool := kv.Direct(a.Redis).PoolStats()
 			return float64(pool.TotalConns) - float64(pool.IdleConns)
 		}),
 		gauge("tandian_redis_up", "1 while reads use Redis.", func() float64 {

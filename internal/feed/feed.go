@@ -22,7 +22,7 @@ import (
 // Service is the feature.
 type Service struct {
 	db         *store.DB
-	redis      *kv.Client
+	redis      kv.Client
 	follows    *follow.Service
 	blogs      *blog.Service
 	visibility *visibility.Service
@@ -36,7 +36,7 @@ type Service struct {
 }
 
 // New returns the feature.
-func New(db *store.DB, redis *kv.Client, caches *cache.Group, hub *live.Hub,
+func New(db *store.DB, redis kv.Client, caches *cache.Group, hub *live.Hub,
 	follows *follow.Service, blogs *blog.Service, visibility *visibility.Service,
 ) *Service {
 	s := &Service{db: db, redis: redis, follows: follows, blogs: blogs, visibility: visibility, pushDue: job.NewSignal()}

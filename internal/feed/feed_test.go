@@ -8,6 +8,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/tandian/tandian/internal/platform/kv"
 	"github.com/tandian/tandian/internal/testkit"
 )
 
@@ -111,7 +112,7 @@ func TestPagingGoesPastTheInbox(t *testing.T) {
 	want = append(publish(author, 5), want...)
 	awaitPushes(t, site)
 	assert.Equal(t, want, reader.Feed(90))
-	assert.LessOrEqual(t, site.Redis.Direct().ZCard(t.Context(), site.Keys("inbox:*")[0]).Val(), int64(801))
+	assert.LessOrEqual(t, kv.Direct(site.Redis).ZCard(t.Context(), site.Keys("inbox:*")[0]).Val(), int64(801))
 }
 
 func TestOnlyReadersHaveAnInboxAndAWarmOneNeedsNoSQL(t *testing.T) {
@@ -173,7 +174,7 @@ func TestAPushThatLandsAfterAnUnfollowIsNotShown(t *testing.T) {
 	require.Equal(t, want, reader.Feed(10))
 	push.Release()
 	awaitPushes(t, site)
-	require.EqualValues(t, 3, site.Redis.Direct().ZCard(t.Context(), site.Keys("inbox:*")[0]).Val(), "the label, and both blogs")
+	require.EqualValues(t, 3, kv.Direct(site.Redis).ZCard(t.Context(), site.Keys("inbox:*")[0]).Val(), "the label, and both blogs")
 	assert.Equal(t, want, reader.Feed(10))
 }
 
@@ -191,7 +192,7 @@ func TestALargeAuthorIsMergedInAndStaysAfterShrinking(t *testing.T) {
 		want = slices.Concat(publish(small, 1), want)
 	}
 	awaitPushes(t, site)
-	require.EqualValues(t, 4, site.Redis.Direct().ZCard(t.Context(), site.Keys("inbox:*")[0]).Val(), "the label, and the small author's three")
+	require.EqualValues(t, 4, kv.Direct(site.Redis).ZCard(t.Context(), site.Keys("inbox:*")[0]).Val(), "the label, and the small author's three")
 	assert.Equal(t, want, reader.Feed(2))
 
 	site.Exec(`DELETE FROM follows WHERE follower_id <> $1`, reader.Row)

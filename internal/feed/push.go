@@ -41,7 +41,7 @@ func (s *Service) push(ctx context.Context) error {
 		return err
 	}
 	for chunk := range slices.Chunk(follows, pushChunk) {
-		err := s.redis.Run(ctx, func(pipe redis.Pipeliner) {
+		err := kv.Run(ctx, s.redis, func(pipe redis.Pipeliner) {
 			for _, f := range chunk {
 				pushScript.Queue(ctx, pipe, s.inboxKey(f.Follower), withMembers([]any{inboxSize}, byAuthor[f.Followee])...)
 			}

@@ -9,6 +9,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/tandian/tandian/internal/platform/ident"
+	"github.com/tandian/tandian/internal/platform/kv"
 	"github.com/tandian/tandian/internal/testkit"
 )
 
@@ -129,7 +130,7 @@ func TestIsLikedHoldsBeyondWhatRedisKeeps(t *testing.T) {
 		}
 	}
 	assert.Equal(t, liked, bob.IDs("user(id:?){likedBlogs(PAGE) EDGES}", "likedBlogs", 100, ann.ID))
-	assert.Less(t, site.Redis.Direct().StrLen(t.Context(), site.Keys("liked:*")[0]).Val(), int64(2100))
+	assert.Less(t, kv.Direct(site.Redis).StrLen(t.Context(), site.Keys("liked:*")[0]).Val(), int64(2100))
 }
 
 func TestAColdReadCostsTheSameAtAnyNumberOfLikes(t *testing.T) {
@@ -142,7 +143,7 @@ func TestAColdReadCostsTheSameAtAnyNumberOfLikes(t *testing.T) {
 		site.Exec(`INSERT INTO likes (user_id, blog_id, liked_at) SELECT id, $1, id FROM users LIMIT $2`, site.Row(ident.Blog, blog), likes)
 		site.FlushRedis()
 		cost := site.Measure(func() { ann.Get("blog(id:?){likeCount isLiked topLikers{id}}", blog) })
-		return len(cost.SQL), site.Redis.Direct().StrLen(t.Context(), site.Keys("likers:*")[0]).Val()
+		return len(cost.SQL), kv.Direct(site.Redis).StrLen(t.Context(), site.Keys("likers:*")[0]).Val()
 	}
 	fewStatements, fewBytes := coldRead(30)
 	manyStatements, manyBytes := coldRead(3000)

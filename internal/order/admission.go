@@ -122,7 +122,7 @@ func liveOrNil(row *ent.Order) *ent.Order {
 
 // release returns stock to Redis. If it cannot, repairSales finds the difference.
 func (s *Service) release(ctx context.Context, tickets ...Ticket) {
-	_ = s.redis.Run(ctx, func(pipe redis.Pipeliner) {
+	_ = kv.Run(ctx, s.redis, func(pipe redis.Pipeliner) {
 		for _, t := range tickets {
 			release.Queue(ctx, pipe, []string{s.saleKey(t.Voucher)}, t.Buyer, t.redisValue())
 		}

@@ -33,7 +33,7 @@ import (
 type Dependencies struct {
 	DB      *store.DB
 	Writer  *outbox.Writer
-	Redis   *kv.Client
+	Redis   kv.Client
 	Events  *event.Queue
 	Hub     *live.Hub
 	Limiter *ratelimit.Limiter
@@ -56,7 +56,7 @@ type Service struct {
 
 	db       *store.DB
 	writer   *outbox.Writer
-	redis    *kv.Client
+	redis    kv.Client
 	limiter  *ratelimit.Limiter
 	log      *slog.Logger
 	accounts *account.Service
@@ -97,7 +97,7 @@ func New(on Dependencies) *Service {
 	s.byStatus = buyerLists(on.DB)
 	s.updates = live.NewTopic(on.Hub, "orders", s.changedOrders)
 	s.settler = batch.NewRowBatcher(settleBatch, s.settle)
-	s.locks = redsync.New(goredis.NewPool(on.Redis.Direct()))
+	s.locks = redsync.New(goredis.NewPool(kv.Direct(on.Redis)))
 
 	on.Vouchers.TermsChanged.Inline(func(_ context.Context, tx *outbox.Tx, changed []voucher.Event) error {
 		tx.Drop(slice.Map(changed, func(e voucher.Event) string { return s.saleKey(e.VoucherID) })...)

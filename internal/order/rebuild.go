@@ -79,7 +79,7 @@ func (s *Service) build(ctx context.Context, id int64, lock *redsync.Mutex) erro
 	if err != nil || verdict.Val() != "leased" {
 		return err
 	}
-	err = s.redis.Run(ctx, func(pipe redis.Pipeliner) {
+	err = kv.Run(ctx, s.redis, func(pipe redis.Pipeliner) {
 		pipe.ZAdd(ctx, s.loadedKey(), redis.Z{Score: float64(time.Now().Unix()), Member: id})
 		pipe.Expire(ctx, s.loadedKey(), watchedFor)
 	})

@@ -79,7 +79,7 @@ func (s *Service) compareSales(ctx context.Context) ([]comparison, error) {
 	}
 	ids := slice.Map(listed.Val(), parseID)
 	lengths, copies := make([]*redis.IntCmd, len(ids)), make([]*redis.SliceCmd, len(ids))
-	err = s.redis.Run(ctx, func(pipe redis.Pipeliner) {
+	err = kv.Run(ctx, s.redis, func(pipe redis.Pipeliner) {
 		for i, id := range ids {
 			copies[i], lengths[i] = pipe.HMGet(ctx, s.saleKey(id), "stock", "returned"), pipe.XLen(ctx, s.queueKey(id))
 		}

@@ -13,6 +13,7 @@ import (
 
 	"github.com/tandian/tandian/internal/order"
 	"github.com/tandian/tandian/internal/platform/ident"
+	"github.com/tandian/tandian/internal/platform/kv"
 	"github.com/tandian/tandian/internal/testkit"
 )
 
@@ -65,7 +66,7 @@ func enqueue(t *testing.T, site *testkit.Site, sale string, position int, fields
 	if position == 0 {
 		require.NoError(t, site.Redis.Delete(t.Context(), key))
 	}
-	require.NoError(t, site.Redis.Direct().XAdd(t.Context(), &redis.XAddArgs{Stream: key, ID: entry, Values: fields}).Err())
+	require.NoError(t, kv.Direct(site.Redis).XAdd(t.Context(), &redis.XAddArgs{Stream: key, ID: entry, Values: fields}).Err())
 }
 
 func fieldsOf(ticket order.Ticket) []any {
@@ -73,7 +74,7 @@ func fieldsOf(ticket order.Ticket) []any {
 }
 
 func awaitEmptyQueue(t *testing.T, site *testkit.Site, sale string) {
-	testkit.Eventually(t, "an empty stream", func() bool { return site.Redis.Direct().XLen(t.Context(), saleKey(site, sale)+":queue").Val() == 0 })
+	testkit.Eventually(t, "an empty stream", func() bool { return kv.Direct(site.Redis).XLen(t.Context(), saleKey(site, sale)+":queue").Val() == 0 })
 }
 
 func TestOneVoucherForFiftyBuyers(t *testing.T) {
@@ -148,7 +149,7 @@ func TestSQLHasTheLastWordWhateverRedisSays(t *testing.T) {
 	site := testkit.Start(t)
 	sale, ann := site.Sale(2), site.User(1)
 	order := win(t, ann, sale)
-	direct, key := site.Redis.Direct(), saleKey(site, sale)
+	direct, key := kv.Direct(site.Redis), saleKey(site, sale)
 
 	require.NoError(t, direct.HDel(t.Context(), key, fmt.Sprint(ann.Row)).Err())
 	again := seckill(ann, sale)
@@ -166,7 +167,7 @@ func TestLeakedStockComesBackByItself(t *testing.T) {
 	site := testkit.Start(t)
 	sale, bob := site.Sale(2), site.User(2)
 	win(t, site.User(1), sale)
-	require.NoError(t, site.Redis.Direct().HSet(t.Context(), saleKey(site, sale), "stock", 0).Err())
+	require.NoError(t, kv.Direct(site.Redis).HSet(t.Context(), saleKey(site, sale), "stock", 0).Err())
 	testkit.Eventually(t, "the last voucher is sold", func() bool { return seckill(bob, sale).Code() == "" })
 }
 

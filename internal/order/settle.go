@@ -127,7 +127,7 @@ func (s *Service) dequeue(ctx context.Context, tickets []queued, decided []*ent.
 	for _, row := range decided {
 		verdicts[row.VoucherID] = append(verdicts[row.VoucherID], row.BuyerID, TicketOf(row).redisValue(), statusOf(row).IsLive())
 	}
-	_ = s.redis.Run(ctx, func(pipe redis.Pipeliner) {
+	_ = kv.Run(ctx, s.redis, func(pipe redis.Pipeliner) {
 		for id, args := range verdicts {
 			confirm.Queue(ctx, pipe, []string{s.saleKey(id)}, args...)
 		}

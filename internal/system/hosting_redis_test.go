@@ -123,7 +123,7 @@ func TestOneSlowReplyIsNotAnOutage(t *testing.T) {
 	_, onOwnRedis := testkit.OwnRedis(t)
 	site := testkit.Start(t, onOwnRedis, testkit.OneInstance)
 	// Nothing is ever pushed to this list, so the reply outlasts any timeout.
-	err := site.Redis.Run(t.Context(), func(pipe redis.Pipeliner) { pipe.Do(t.Context(), "BLPOP", site.Redis.Key("never"), 60) })
+	err := kv.Run(t.Context(), site.Redis, func(pipe redis.Pipeliner) { pipe.Do(t.Context(), "BLPOP", site.Redis.Key("never"), 60) })
 	require.Error(t, err)
 	assert.Equal(t, fault.Unavailable, fault.Public(err).Code)
 	site.Guest().SignIn(testkit.Phone(1))

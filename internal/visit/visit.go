@@ -28,7 +28,7 @@ const (
 // Service is the feature.
 type Service struct {
 	db    *store.DB
-	redis *kv.Client
+	redis kv.Client
 	site  site.Site
 }
 
@@ -39,7 +39,7 @@ type Day struct {
 }
 
 // New returns the feature.
-func New(db *store.DB, redis *kv.Client, site site.Site) *Service {
+func New(db *store.DB, redis kv.Client, site site.Site) *Service {
 	return &Service{db: db, redis: redis, site: site}
 }
 
@@ -61,7 +61,7 @@ func (s *Service) Record(ctx context.Context, by actor.Actor, visitorID *string)
 		visitor = "guest " + *visitorID
 	}
 	key := s.sketch(s.site.Day(0))
-	return s.redis.Run(ctx, func(pipe redis.Pipeliner) {
+	return kv.Run(ctx, s.redis, func(pipe redis.Pipeliner) {
 		pipe.PFAdd(ctx, key, visitor)
 		pipe.Expire(ctx, key, sketchTTL)
 	})

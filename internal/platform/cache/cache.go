@@ -22,7 +22,7 @@ import (
 
 // Group is the caches of one site.
 type Group struct {
-	redis   *kv.Client
+	redis   kv.Client
 	lookups *prometheus.CounterVec
 	audits  []auditor
 	// prefixes begin the names of the caches' keys.
@@ -30,7 +30,7 @@ type Group struct {
 }
 
 // NewGroup returns a Group with no caches.
-func NewGroup(redis *kv.Client, metrics prometheus.Registerer) *Group {
+func NewGroup(redis kv.Client, metrics prometheus.Registerer) *Group {
 	return &Group{redis: redis, lookups: promauto.With(metrics).NewCounterVec(prometheus.CounterOpts{
 		Name: "tandian_cache_lookups_total", Help: "Keys looked up, by cache and by hit or miss.",
 	}, []string{"cache", "result"})}
@@ -54,7 +54,7 @@ type Spec[V any] struct {
 // Cache returns values that its callers must not change.
 type Cache[V any] struct {
 	spec         Spec[V]
-	redis        *kv.Client
+	redis        kv.Client
 	prefix       string
 	loader       *batch.Loader[int64, *V]
 	memo         memo[V]

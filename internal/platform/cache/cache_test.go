@@ -62,7 +62,7 @@ func TestAMissIsRememberedBriefly(t *testing.T) {
 	})
 	assert.Equal(t, 1, cost.Matching("comment_count"))
 	for _, key := range site.Keys("blog:*") {
-		assert.LessOrEqual(t, site.Redis.Direct().TTL(t.Context(), key).Val(), 30*time.Second)
+		assert.LessOrEqual(t, kv.Direct(site.Redis).TTL(t.Context(), key).Val(), 30*time.Second)
 	}
 }
 
@@ -85,7 +85,7 @@ func TestAnAgeingEntryIsServedWhileOneWorkerRefreshesIt(t *testing.T) {
 	nameOf(guest, shop)
 	site.Exec(`UPDATE shops SET name = 'Refreshed'`)
 	const refreshAtOffset = 9
-	require.NoError(t, site.Redis.Direct().SetRange(t.Context(), keyOf(site, shop), refreshAtOffset, string(make([]byte, 8))).Err())
+	require.NoError(t, kv.Direct(site.Redis).SetRange(t.Context(), keyOf(site, shop), refreshAtOffset, string(make([]byte, 8))).Err())
 
 	cost := site.Measure(func() {
 		refresh := site.Hold(shopLoad, func() { nameOf(guest, shop) })
@@ -111,7 +111,7 @@ func TestShopsAreWarmedAtStartAndExpireApart(t *testing.T) {
 	var lives []time.Duration
 	cost := site.Measure(func() {
 		for _, shop := range shops {
-			lives = append(lives, site.Redis.Direct().TTL(t.Context(), keyOf(site, shop)).Val())
+			lives = append(lives, kv.Direct(site.Redis).TTL(t.Context(), keyOf(site, shop)).Val())
 			nameOf(site.Guest(), shop)
 		}
 	})
@@ -150,7 +150,7 @@ func TestTheOutboxRepeatsAnInvalidationThatFailed(t *testing.T) {
 		return reader.Get("user(id:?){nickname}", writer.ID).Get("nickname").Str
 	}
 	cached := func() string {
-		return site.Redis.Direct().Get(t.Context(), site.Redis.Key(fmt.Sprint("user:", writer.Row))).Val()
+		return kv.Direct(site.Redis).Get(t.Context(), site.Redis.Key(fmt.Sprint("user:", writer.Row))).Val()
 	}
 	writer.Must(`updateProfile(input:{nickname:"Before"})`, "")
 	site.AwaitOutbox()
@@ -199,6 +199,6 @@ func TestEveryKeyExpires(t *testing.T) {
 	keys := site.Keys("*")
 	require.Greater(t, len(keys), 20)
 	for _, key := range keys {
-		assert.NotEqual(t, time.Duration(-1), site.Redis.Direct().TTL(t.Context(), key).Val(), key)
+		assert.NotEqual(t, time.Duration(-1), kv.Direct(site.Redis).TTL(t.Context(), key).Val(), key)
 	}
 }

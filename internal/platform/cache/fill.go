@@ -2,13 +2,9 @@ package cache
 
 import (
 	"context"
-	_ "embed"
 	"math/rand/v2"
 	"time"
 
-	"github.com/redis/go-redis/v9"
-
-	"github.com/tandian/tandian/internal/platform/kv"
 	"github.com/tandian/tandian/internal/platform/slice"
 )
 
@@ -17,12 +13,6 @@ const (
 	absentTTL = 30 * time.Second
 	// patience is how long a reader waits on another's lease before it queries.
 	patience = time.Second
-)
-
-var (
-	//go:embed swap.lua
-	swapSource string
-	swap       = kv.NewScript(swapSource)
 )
 
 // slot is an ID and what its key was last seen to hold.
@@ -37,18 +27,13 @@ func idsOf(slots []slot) []int64 { return slice.Map(slots, func(s slot) int64 { 
 func (c *Cache[V]) readThrough(ctx context.Context, ids []int64) (map[int64]*V, error) {
 	values := make(map[int64]*V, len(ids))
 	lease := newEntry(tagLease, time.Time{}, "")
-	before := make([]*redis.StatusCmd, len(ids))
-	err := c.redis.Run(ctx, func(pipe redis.Pipeliner) {
-		for i, id := range ids {
-			before[i] = pipe.SetArgs(ctx, c.Key(id), string(lease), redis.SetArgs{Mode: "NX", Get: true, TTL: leaseTTL})
-		}
-	})
+	before, err := plant(ctx, c.redis, c.Keys(ids), lease)
 	if err != nil {
 		return values, c.loadInto(ctx, values, ids)
 	}
 	var mine, theirs []slot
 	for i, id := range ids {
-		found := entry(before[i].Val())
+		found := before[i]
 		value, filled := decode[V](found)
 		switch {
 		case filled:
@@ -83,26 +68,21 @@ func (c *Cache[V]) fill(ctx context.Context, values map[int64]*V, slots []slot) 
 	if err := c.loadInto(ctx, values, idsOf(slots)); err != nil {
 		return err
 	}
-	entries, ttls := make([]entry, len(slots)), make([]time.Duration, len(slots))
+	swaps := make([]swap, len(slots))
 	for i, s := range slots {
 		// Jitter keeps entries that were loaded together from expiring together.
-		ttls[i] = c.spec.TTL - rand.N(c.spec.TTL/5)
+		ttl := c.spec.TTL - rand.N(c.spec.TTL/5)
 		if values[s.id] == nil {
-			entries[i], ttls[i] = newEntry(tagAbsent, time.Time{}, ""), min(ttls[i], absentTTL)
+			swaps[i] = swap{c.Key(s.id), s.seen, newEntry(tagAbsent, time.Time{}, ""), min(ttl, absentTTL)}
 			continue
 		}
 		payload, err := encode(values[s.id])
 		if err != nil {
 			return err
 		}
-		entries[i] = newEntry(tagValue, time.Now().Add(ttls[i]*4/5), payload)
+		swaps[i] = swap{c.Key(s.id), s.seen, newEntry(tagValue, time.Now().Add(ttl*4/5), payload), ttl}
 	}
-	// The values are right even if Redis cannot keep them.
-	_ = c.redis.Run(ctx, func(pipe redis.Pipeliner) {
-		for i, s := range slots {
-			swap.Queue(ctx, pipe, []string{c.Key(s.id)}, s.seen.header(), string(entries[i]), ttls[i].Milliseconds())
-		}
-	})
+	_, _ = swapAll(ctx, c.redis, swaps) // The values are right even if Redis cannot keep them.
 	return nil
 }
 
@@ -136,22 +116,17 @@ func (c *Cache[V]) await(ctx context.Context, values map[int64]*V, leased []slot
 func (c *Cache[V]) refresh(ctx context.Context, ageing []slot) {
 	ctx, cancel := context.WithTimeout(ctx, leaseTTL)
 	defer cancel()
-	claims := slice.Map(ageing, func(s slot) slot {
-		return slot{s.id, newEntry(tagValue, time.Now().Add(leaseTTL), s.seen.payload())}
+	claims := slice.Map(ageing, func(s slot) swap {
+		return swap{key: c.Key(s.id), from: s.seen, to: newEntry(tagValue, time.Now().Add(leaseTTL), s.seen.payload())}
 	})
-	swapped := make([]*redis.Cmd, len(ageing))
-	err := c.redis.Run(ctx, func(pipe redis.Pipeliner) {
-		for i, s := range ageing {
-			swapped[i] = swap.Queue(ctx, pipe, []string{c.Key(s.id)}, s.seen.header(), string(claims[i].seen))
-		}
-	})
+	swapped, err := swapAll(ctx, c.redis, claims)
 	if err != nil {
 		return
 	}
 	var won []slot
 	for i, claim := range claims {
-		if swapped[i].Val() == int64(1) {
-			won = append(won, claim)
+		if swapped[i] {
+			won = append(won, slot{ageing[i].id, claim.to})
 		}
 	}
 	_ = c.fill(ctx, map[int64]*V{}, won) // on failure the entries expire as they would have

@@ -24,7 +24,7 @@ func (c *Cache[V]) Prefetch(ctx context.Context, id int64) {
 }
 
 // readEntries returns what Redis holds under each key.
-func readEntries(ctx context.Context, redis *kv.Client, keys []string) ([]string, error) {
+func readEntries(ctx context.Context, redis kv.Client, keys []string) ([]string, error) {
 	ahead := scope.Of[prefetched](ctx, redis)
 	if at := slices.Index(ahead.keys[:len(ahead.entries)], keys[0]); at >= 0 && len(keys) == 1 {
 		return ahead.entries[at : at+1], nil

@@ -39,22 +39,19 @@ type health struct {
 	log   *slog.Logger
 }
 
-// IsDown reports whether calls fail without being tried.
 func (h *health) IsDown() bool { return h.state.Load() == down }
 
-// IsCurrent reports whether copies of SQL data may be read from Redis.
 func (h *health) IsCurrent() bool { return h.state.Load() == up }
 
-// MarkDown takes Redis out of use on this instance, until Recover brings it back.
 func (h *health) MarkDown(cause error) {
 	if h.state.Swap(down) == up {
 		h.log.Warn("Redis is down; serving from SQL", "cause", cause.Error())
 	}
 }
 
-// Classify returns an outage unless err is Redis's complaint about one command. It marks Redis as down if Redis says
+// classify returns an outage unless err is Redis's complaint about one command. It marks Redis as down if Redis says
 // that it cannot serve, or does not answer a PING either: one slow reply or lost connection fails only its callers.
-func (c *Client) Classify(err error) error {
+func (c *connection) classify(err error) error {
 	_, replied := errors.AsType[redis.Error](err)
 	switch {
 	case isUnfit(err):
@@ -76,7 +73,7 @@ func isUnfit(err error) bool {
 }
 
 // stillAnswers shares one PING among all who ask meanwhile.
-func (c *Client) stillAnswers() bool {
+func (c *connection) stillAnswers() bool {
 	_, err, _ := c.pings.Do("", func() (any, error) {
 		ctx, cancel := context.WithTimeout(context.Background(), secondChance)
 		defer cancel()
@@ -85,8 +82,7 @@ func (c *Client) stillAnswers() bool {
 	return err == nil
 }
 
-// Recover ends an outage if Redis takes writes and catchUp succeeds.
-func (c *Client) Recover(ctx context.Context, catchUp func(context.Context) error) error {
+func (c *connection) Recover(ctx context.Context, catchUp func(context.Context) error) error {
 	if writable := c.tryWriting(ctx) == nil; !writable {
 		return nil
 	}
@@ -100,15 +96,14 @@ func (c *Client) Recover(ctx context.Context, catchUp func(context.Context) erro
 	return nil
 }
 
-// Ping asks Redis itself, even while it counts as down.
-func (c *Client) Ping(ctx context.Context) error {
+func (c *connection) Ping(ctx context.Context) error {
 	ctx, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()
 	return c.eachMaster(ctx, func(ctx context.Context, node *redis.Client) error { return node.Ping(ctx).Err() })
 }
 
 // tryWriting is a harder test than Ping, which a full or read-only Redis passes.
-func (c *Client) tryWriting(ctx context.Context) error {
+func (c *connection) tryWriting(ctx context.Context) error {
 	ctx, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()
 	const writeAndDelete = `redis.call('SET', KEYS[1], '') return redis.call('DEL', KEYS[1])`
@@ -122,7 +117,7 @@ func (c *Client) tryWriting(ctx context.Context) error {
 	})
 }
 
-func (c *Client) eachMaster(ctx context.Context, visit func(context.Context, *redis.Client) error) error {
+func (c *connection) eachMaster(ctx context.Context, visit func(context.Context, *redis.Client) error) error {
 	if cluster, ok := c.direct.(*redis.ClusterClient); ok {
 		return cluster.ForEachMaster(ctx, visit)
 	}

@@ -4,7 +4,9 @@ package kv
 
 import (
 	"context"
-	"errors"
+	"fmt"
+	"slices"
+	"strings"
 	"sync"
 	"time"
 
@@ -21,8 +23,38 @@ const (
 	timeout = 2 * time.Second
 )
 
-// Client is one site's share of a Redis.
-type Client struct {
+// Client is one site's share of a Redis, as Open returns it. Run, Do and Direct take it for any other command.
+//
+// It names no type of go-redis, because every package that can reach one through its imports' types takes about
+// two seconds longer to compile.
+type Client interface {
+	// Key returns name within the site's prefix.
+	Key(name string) string
+	// GetMany returns each key's value, or "" where there is none.
+	GetMany(ctx context.Context, keys []string) ([]string, error)
+	// Delete removes keys, which may lie in different Cluster slots.
+	Delete(ctx context.Context, keys ...string) error
+	// Scan lists the site's keys that match a pattern. It is for checks, not requests.
+	Scan(ctx context.Context, pattern string) ([]string, error)
+	// DeletePrefixed deletes the site's keys whose names begin with one of the prefixes.
+	// It scans all of Redis, so it is for commands, not requests.
+	DeletePrefixed(ctx context.Context, prefixes ...string) error
+
+	// IsDown reports whether calls fail without being tried.
+	IsDown() bool
+	// IsCurrent reports whether copies of SQL data may be read from Redis.
+	IsCurrent() bool
+	// MarkDown takes Redis out of use on this instance, until Recover brings it back.
+	MarkDown(cause error)
+	// Recover ends an outage if Redis takes writes and catchUp succeeds.
+	Recover(ctx context.Context, catchUp func(context.Context) error) error
+	// Ping asks Redis itself, even while it counts as down.
+	Ping(ctx context.Context) error
+	Close() error
+}
+
+// connection is the only Client.
+type connection struct {
 	health
 	direct    redis.UniversalClient
 	cluster   bool
@@ -31,102 +63,14 @@ type Client struct {
 	pipelines *batch.Batcher[call, error]
 }
 
-// call is one caller's part of a round trip: commands to queue, or else keys to read into values.
-type call struct {
-	queue        func(redis.Pipeliner)
-	keys, values []string
-}
-
-// Key returns name within the site's prefix.
-func (c *Client) Key(name string) string { return c.prefix + name }
-
 // Direct is for pub/sub and for the libraries that take a go-redis client.
-func (c *Client) Direct() redis.UniversalClient { return c.direct }
+func Direct(c Client) redis.UniversalClient { return c.(*connection).direct }
 
-// Close closes the connections.
-func (c *Client) Close() error { return c.direct.Close() }
+func (c *connection) Key(name string) string { return c.prefix + name }
+func (c *connection) Close() error           { return c.direct.Close() }
 
-// Run sends the commands that queue adds, in one round trip, and returns their
-// first error other than redis.Nil. queue runs on another goroutine, and its
-// results may be read only after a nil return.
-func (c *Client) Run(ctx context.Context, queue func(redis.Pipeliner)) error {
-	return c.submit(ctx, call{queue: queue})
-}
-
-func (c *Client) submit(ctx context.Context, part call) error {
-	if c.IsDown() {
-		return errDown
-	}
-	failure, err := c.pipelines.Do(ctx, part)
-	c.observe(ctx)
-	if err != nil {
-		return err
-	}
-	return failure
-}
-
-// Do is Run for one command.
-func Do[C redis.Cmder](ctx context.Context, c *Client, command func(redis.Pipeliner) C) (C, error) {
-	var result C
-	if err := c.Run(ctx, func(pipe redis.Pipeliner) { result = command(pipe) }); err != nil {
-		var none C
-		return none, err
-	}
-	return result, nil
-}
-
-func (c *Client) send(ctx context.Context, calls []call) ([]error, error) {
-	if c.IsDown() {
-		return nil, errDown
-	}
-	ctx, cancel := context.WithTimeout(ctx, timeout)
-	defer cancel()
-	pipe := c.direct.Pipeline()
-	ends := make([]int, len(calls))
-	for i, part := range calls {
-		if part.queue != nil {
-			part.queue(pipe)
-		}
-		ends[i] = pipe.Len()
-	}
-	read := c.queueReads(ctx, pipe, calls)
-	commands, err := pipe.Exec(ctx)
-	failures := make([]error, len(calls))
-	if firstFailure(read.commands) == nil {
-		read.share(calls)
-	}
-	if err == nil {
-		return failures, nil
-	}
-	c.resendScripts(ctx, commands)
-	// A lost connection fails every command alike, and Classify may ask Redis, so each error is classified once.
-	classified := map[string]error{}
-	start := 0
-	for i, end := range ends {
-		own := lo.Ternary(calls[i].queue != nil, commands[start:end], read.commands)
-		if failure := firstFailure(own); failure != nil {
-			if classified[failure.Error()] == nil {
-				classified[failure.Error()] = c.Classify(failure)
-			}
-			failures[i] = classified[failure.Error()]
-		}
-		start = end
-	}
-	return failures, nil
-}
-
-func firstFailure(commands []redis.Cmder) error {
-	for _, command := range commands {
-		if err := command.Err(); err != nil && !errors.Is(err, redis.Nil) {
-			return err
-		}
-	}
-	return nil
-}
-
-// Delete removes keys, which may lie in different Cluster slots.
-func (c *Client) Delete(ctx context.Context, keys ...string) error {
-	return c.Run(ctx, func(pipe redis.Pipeliner) {
+func (c *connection) Delete(ctx context.Context, keys ...string) error {
+	return Run(ctx, c, func(pipe redis.Pipeliner) {
 		if !c.cluster {
 			pipe.Unlink(ctx, keys...)
 			return
@@ -137,8 +81,7 @@ func (c *Client) Delete(ctx context.Context, keys ...string) error {
 	})
 }
 
-// Scan lists the site's keys that match a pattern. It is for checks, not requests.
-func (c *Client) Scan(ctx context.Context, pattern string) ([]string, error) {
+func (c *connection) Scan(ctx context.Context, pattern string) ([]string, error) {
 	var (
 		mu   sync.Mutex
 		keys []string
@@ -154,4 +97,20 @@ func (c *Client) Scan(ctx context.Context, pattern string) ([]string, error) {
 	}
 	err := c.eachMaster(ctx, scanNode)
 	return lo.Uniq(keys), err
+}
+
+func (c *connection) DeletePrefixed(ctx context.Context, prefixes ...string) error {
+	keys, err := c.Scan(ctx, "*")
+	if err != nil {
+		return fmt.Errorf("listing Redis keys: %w", err)
+	}
+	keys = slices.DeleteFunc(keys, func(key string) bool {
+		return !slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(key, c.Key(prefix)) })
+	})
+	for chunk := range slices.Chunk(keys, 1000) {
+		if err := c.Delete(ctx, chunk...); err != nil {
+			return fmt.Errorf("deleting Redis keys: %w", err)
+		}
+	}
+	return nil
 }

@@ -29,12 +29,12 @@ type Options struct {
 }
 
 // Open connects to a single Redis, a Cluster or a Sentinel group, and checks that it can serve.
-func Open(ctx context.Context, options Options) (*Client, error) {
+func Open(ctx context.Context, options Options) (Client, error) {
 	direct, host, err := dial(options.URL)
 	if err != nil {
 		return nil, err
 	}
-	c := &Client{direct: direct, prefix: options.Prefix, observe: options.Observe}
+	c := &connection{direct: direct, prefix: options.Prefix, observe: options.Observe}
 	c.log = options.Log
 	_, c.cluster = direct.(*redis.ClusterClient)
 	c.pipelines = batch.New(batch.Limits{Workers: 2, Size: 256}, c.send)
@@ -61,7 +61,7 @@ func remedy(err error) string {
 }
 
 // checkSetUp finds the set-ups in which Redis answers a PING and would still misbehave.
-func (c *Client) checkSetUp(ctx context.Context) error {
+func (c *connection) checkSetUp(ctx context.Context) error {
 	ctx, cancel := context.WithTimeout(ctx, 2*timeout)
 	defer cancel()
 	// Every user may send HELLO. A server that does not know it is no Cluster or Sentinel of ours.

@@ -10,8 +10,7 @@ import (
 // keysPerCommand keeps one command from holding Redis for long.
 const keysPerCommand = 500
 
-// GetMany returns each key's value, or "" where there is none.
-func (c *Client) GetMany(ctx context.Context, keys []string) ([]string, error) {
+func (c *connection) GetMany(ctx context.Context, keys []string) ([]string, error) {
 	values := make([]string, len(keys))
 	if err := c.submit(ctx, call{keys: keys, values: values}); err != nil {
 		return nil, err
@@ -27,7 +26,7 @@ type sharedRead struct {
 	commands  []redis.Cmder
 }
 
-func (c *Client) queueReads(ctx context.Context, pipe redis.Pipeliner, calls []call) (read sharedRead) {
+func (c *connection) queueReads(ctx context.Context, pipe redis.Pipeliner, calls []call) (read sharedRead) {
 	count := 0
 	for _, call := range calls {
 		count += len(call.keys)

@@ -27,13 +27,13 @@ func (s Script) Queue(ctx context.Context, pipe redis.Pipeliner, keys []string, 
 }
 
 // Run makes one call.
-func (s Script) Run(ctx context.Context, c *Client, keys []string, args ...any) (*redis.Cmd, error) {
+func (s Script) Run(ctx context.Context, c Client, keys []string, args ...any) (*redis.Cmd, error) {
 	return Do(ctx, c, func(pipe redis.Pipeliner) *redis.Cmd { return s.Queue(ctx, pipe, keys, args...) })
 }
 
 // resendScripts repeats, with their source, the calls that a restarted Redis
 // did not know.
-func (c *Client) resendScripts(ctx context.Context, commands []redis.Cmder) {
+func (c *connection) resendScripts(ctx context.Context, commands []redis.Cmder) {
 	pipe := c.direct.Pipeline()
 	retries := map[*redis.Cmd]*redis.Cmd{}
 	for _, command := range commands {

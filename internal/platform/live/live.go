@@ -20,7 +20,7 @@ const poll = 500 * time.Millisecond
 
 // Hub is one instance's topics, and its end of the site's channel in Redis.
 type Hub struct {
-	redis      *kv.Client
+	redis      kv.Client
 	instance   string
 	bells      map[string]*Bell
 	jobs       []job.Job
@@ -35,7 +35,7 @@ type Bell struct {
 }
 
 // NewHub returns a Hub with no topics.
-func NewHub(redis *kv.Client) *Hub {
+func NewHub(redis kv.Client) *Hub {
 	return &Hub{redis: redis, instance: rand.Text(), bells: map[string]*Bell{}}
 }
 
@@ -65,7 +65,7 @@ func (h *Hub) Run(ctx context.Context) {
 		go h.publish(ctx, channel, name, bell)
 	}
 	// go-redis reconnects and subscribes again by itself.
-	subscription := h.redis.Direct().Subscribe(ctx, channel)
+	subscription := kv.Direct(h.redis).Subscribe(ctx, channel)
 	context.AfterFunc(ctx, func() { _ = subscription.Close() })
 	for message := range subscription.Channel() {
 		name, sender, _ := strings.Cut(message.Payload, " ")
@@ -82,7 +82,7 @@ func (h *Hub) publish(ctx context.Context, channel, name string, bell *Bell) {
 		case <-ctx.Done():
 			return
 		case <-bell.unsent:
-			_ = h.redis.Run(ctx, func(pipe redis.Pipeliner) { pipe.Publish(ctx, channel, name+" "+h.instance) })
+			_ = kv.Run(ctx, h.redis, func(pipe redis.Pipeliner) { pipe.Publish(ctx, channel, name+" "+h.instance) })
 		}
 	}
 }

@@ -25,6 +25,17 @@ func (w *Writer) entryTime() time.Time {
 
 // invalidate deletes a committed entry's keys, so that its writer reads the write on any instance.
 func (w *Writer) invalidate(ctx context.Context, entry *ent.OutboxEntry, keys []string) {
+	if w.delete(ctx, keys) != nil {
+		w.awaitReplay(ctx, entry)
+		return
+	}
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	w.done = append(w.done, entry.ID)
+}
+
+// delete takes Redis out of use if the keys stay in it, even if it still answers reads.
+func (w *Writer) delete(ctx context.Context, keys []string) error {
 	err := w.redis.Delete(context.WithoutCancel(ctx), keys...)
 	if err != nil && !w.redis.IsDown() {
 		// One reply was slow, or one connection was lost.
@@ -32,12 +43,8 @@ func (w *Writer) invalidate(ctx context.Context, entry *ent.OutboxEntry, keys []
 	}
 	if err != nil {
 		w.redis.MarkDown(err)
-		w.awaitReplay(ctx, entry)
-		return
 	}
-	w.mu.Lock()
-	defer w.mu.Unlock()
-	w.done = append(w.done, entry.ID)
+	return err
 }
 
 // awaitReplay waits for an instance that still has Redis to delete the keys. It stops as soon as the outbox holds

@@ -29,7 +29,7 @@ const (
 // Writer runs the transactions that change what Redis copies.
 type Writer struct {
 	db    *store.DB
-	redis *kv.Client
+	redis kv.Client
 
 	mu   sync.Mutex
 	done []int64
@@ -49,7 +49,7 @@ func (tx *Tx) Drop(keys ...string) { tx.stale = append(tx.stale, keys...) }
 func (tx *Tx) AfterCommit(then func()) { tx.afterCommit = append(tx.afterCommit, then) }
 
 // New returns a Writer. Its entries are cleared only while its Job runs.
-func New(db *store.DB, redis *kv.Client) *Writer { return &Writer{db: db, redis: redis} }
+func New(db *store.DB, redis kv.Client) *Writer { return &Writer{db: db, redis: redis} }
 
 // Tx runs write in a transaction, which may be more than once.
 func (w *Writer) Tx(ctx context.Context, write func(context.Context, *Tx) error) error {
@@ -109,7 +109,7 @@ func (w *Writer) replay(ctx context.Context, before time.Time) error {
 		}
 		stale := lo.Union(slice.Map(entries, func(e *ent.OutboxEntry) []string { return strings.Fields(e.StaleKeys) })...)
 		for keys := range slices.Chunk(stale, 5000) {
-			if err := w.redis.Delete(ctx, keys...); err != nil {
+			if err := w.delete(ctx, keys); err != nil {
 				return err
 			}
 		}

@@ -22,7 +22,7 @@ type Limiter struct {
 }
 
 // New returns a Limiter, which refuses nothing unless it is enabled.
-func New(redis *kv.Client, log *slog.Logger, enabled bool, overrides Overrides) *Limiter {
+func New(redis kv.Client, log *slog.Logger, enabled bool, overrides Overrides) *Limiter {
 	l := &Limiter{counters: map[*Rule]*counter{}}
 	if !enabled {
 		return l

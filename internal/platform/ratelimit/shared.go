@@ -20,7 +20,7 @@ var (
 
 // sharedDebts are the counts of all instances, in Redis.
 type sharedDebts struct {
-	redis   *kv.Client
+	redis   kv.Client
 	log     *slog.Logger
 	failing atomic.Bool
 }
