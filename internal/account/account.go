@@ -71,7 +71,7 @@ func New(db *store.DB, writer *outbox.Writer, redis kv.Client, caches *cache.Gro
 	s.logouts = hub.Bell("logouts")
 	hub.BeforeSend(s.endDeadStreams)
 	s.users = cache.New(caches, cache.Spec[ent.User]{Name: "user", Load: s.loadUsers})
-	s.sessions = cache.New(caches, cache.Spec[session]{Name: "session", TTL: sessionCacheTTL, Load: s.loadSessions})
+	s.sessions = cache.New(caches, cache.Spec[session]{Name: "session", Load: s.loadSessions})
 	s.renewals = batch.NewLoader(s.renew)
 	s.streams.byUser = map[int64][]*stream{}
 	s.Deleted, s.ProfileReset, s.purgedAgain = event.NewKind[Event](events), event.NewKind[Event](events), event.NewKind[Event](events)
@@ -83,6 +83,7 @@ func New(db *store.DB, writer *outbox.Writer, redis kv.Client, caches *cache.Gro
 func (s *Service) Jobs() []job.Job {
 	return []job.Job{
 		{Name: "end streams", Every: time.Second, Wake: s.logouts.Heard, Pass: s.endDeadStreams},
+		{Name: "drop ended sessions", Every: revivedFor / 2, Pass: s.dropEndedSessions},
 		{Name: "prune sessions", Every: time.Minute, Pass: s.pruneSessions},
 	}
 }

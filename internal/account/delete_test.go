@@ -127,7 +127,7 @@ func TestExpiredSessionsArePruned(t *testing.T) {
 	t.Parallel()
 	site := testkit.Start(t)
 	ann, bob := site.User(1), site.User(2)
-	site.Exec(`UPDATE sessions SET expires_at = $1 WHERE user_id = $2`, time.Now().Add(-time.Minute), ann.Row)
+	site.Exec(`UPDATE sessions SET expires_at = $1 WHERE user_id = $2`, time.Now().Add(-time.Hour), ann.Row)
 	site.Restart() // every job makes a pass at the start
 	testkit.Eventually(t, "the pruning", func() bool { return site.Number(`SELECT count(*) FROM sessions`) == 1 })
 	assert.True(t, bob.Get("viewer{id}").IsObject())

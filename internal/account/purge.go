@@ -13,7 +13,7 @@ import (
 const (
 	// lastWriteWithin outlasts a request that began before its account was deleted,
 	// and a session's copy in a Redis that came back with old data.
-	lastWriteWithin = sessionCacheTTL + 10*time.Second
+	lastWriteWithin = revivedFor + 10*time.Second
 	// purgeTurn is how long one account's purge runs before others get a turn.
 	purgeTurn = 2 * time.Second
 )

@@ -11,18 +11,11 @@ import (
 	"github.com/samber/lo"
 
 	"github.com/tandian/tandian/ent"
-	"github.com/tandian/tandian/ent/predicate"
 	entsession "github.com/tandian/tandian/ent/session"
 	entuser "github.com/tandian/tandian/ent/user"
 	"github.com/tandian/tandian/internal/platform/actor"
 	"github.com/tandian/tandian/internal/platform/outbox"
 	"github.com/tandian/tandian/internal/platform/store"
-)
-
-const (
-	// sessionCacheTTL bounds how long a Redis that came back with old data revives an ended session.
-	sessionCacheTTL = time.Minute
-	pruneBatch      = 10_000
 )
 
 // session is what a request needs to know of its token, "ID.SECRET".
@@ -120,37 +113,7 @@ func (s *Service) actorOf(sessionID int64, current *session) actor.Actor {
 func (s *Service) renew(ctx context.Context, ids []int64) (map[int64]struct{}, error) {
 	return nil, s.writer.Tx(ctx, func(ctx context.Context, tx *outbox.Tx) error {
 		tx.Drop(s.sessions.Keys(ids)...)
-		return tx.Ent().Session.Update().Where(store.In(entsession.FieldID, ids)).SetExpiresAt(s.freshExpiry()).Exec(ctx)
-	})
-}
-
-// Logout ends the actor's session or, with everywhere, all of the user's.
-func (s *Service) Logout(ctx context.Context, by actor.Actor, everywhere bool) error {
-	if err := by.RequireUser(); err != nil {
-		return err
-	}
-	which := lo.Ternary(everywhere, entsession.UserID(by.UserID), entsession.ID(by.SessionID))
-	return s.writer.Tx(ctx, func(ctx context.Context, tx *outbox.Tx) error { return s.endSessions(ctx, tx, which) })
-}
-
-// endSessions deletes sessions, and has their streams ended on every instance.
-func (s *Service) endSessions(ctx context.Context, tx *outbox.Tx, which predicate.Session) error {
-	ids, err := tx.Ent().Session.Query().Where(which).IDs(ctx)
-	if err != nil || len(ids) == 0 {
-		return err
-	}
-	tx.Drop(s.sessions.Keys(ids)...)
-	tx.AfterCommit(s.logouts.Announce)
-	_, err = tx.Ent().Session.Delete().Where(store.In(entsession.FieldID, ids)).Exec(ctx)
-	return err
-}
-
-func (s *Service) pruneSessions(ctx context.Context) error {
-	expired, err := s.db.Ent().Session.Query().Where(entsession.ExpiresAtLT(time.Now())).Limit(pruneBatch).IDs(ctx)
-	if err != nil || len(expired) == 0 {
-		return err
-	}
-	return s.writer.Tx(ctx, func(ctx context.Context, tx *outbox.Tx) error {
-		return s.endSessions(ctx, tx, store.In(entsession.FieldID, expired))
+		return tx.Ent().Session.Update().Where(store.In(entsession.FieldID, ids), entsession.TokenHashNEQ(noToken)).
+			SetExpiresAt(s.freshExpiry()).Exec(ctx)
 	})
 }
