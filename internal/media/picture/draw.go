@@ -80,7 +80,29 @@ func (p *Plan) decode(ctx context.Context) (image.Image, error) {
 	case "webp":
 		return decodeWebP(interruptible{ctx, bytes.NewReader(p.content)})
 	default:
-		return png.Decode(interruptible{ctx, bytes.NewReader(p.content)})
+		pixels, err := png.Decode(interruptible{ctx, bytes.NewReader(p.content)})
+		return eightBit(pixels), err
+	}
+}
+
+// eightBit halves a picture of 16 bits a channel, in place. A web page shows no more, and Go's encoder is several
+// times slower on such a picture.
+func eightBit(pixels image.Image) image.Image {
+	highBytes := func(samples []byte) []byte {
+		for i := range len(samples) / 2 {
+			samples[i] = samples[2*i]
+		}
+		return samples[:len(samples)/2]
+	}
+	switch deep := pixels.(type) {
+	case *image.NRGBA64:
+		return &image.NRGBA{Pix: highBytes(deep.Pix), Stride: deep.Stride / 2, Rect: deep.Rect}
+	case *image.RGBA64:
+		return &image.RGBA{Pix: highBytes(deep.Pix), Stride: deep.Stride / 2, Rect: deep.Rect}
+	case *image.Gray16:
+		return &image.Gray{Pix: highBytes(deep.Pix), Stride: deep.Stride / 2, Rect: deep.Rect}
+	default:
+		return pixels
 	}
 }
 
