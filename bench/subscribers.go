@@ -1,6 +1,7 @@
 package main
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -37,14 +38,14 @@ func measureSubscribers(ctx context.Context, o options, t *tandian) error {
 		if sockets[user], err = subscribe(ctx, t.process.URL, user); err != nil {
 			return err
 		}
-		defer func() { _ = sockets[user].CloseNow() }()
 	}
 	const publications = 100
 	arrivals := make(chan error, 2*count)
 	for _, socket := range sockets {
 		go func() {
+			var message bytes.Buffer
 			for i, err := 0, error(nil); i < publications && err == nil; i++ {
-				err = hear(ctx, socket, `"`+title(i)+`"`)
+				err = hear(socket, &message, `"`+title(i)+`"`)
 				arrivals <- err
 			}
 		}()
@@ -73,11 +74,13 @@ func measureSubscribers(ctx context.Context, o options, t *tandian) error {
 }
 
 // subscribe returns once the server listens: it answers a ping only after the messages before it.
+// The socket closes when ctx ends.
 func subscribe(ctx context.Context, url string, user int) (*websocket.Conn, error) {
 	socket, _, err := websocket.Dial(ctx, url+"/graphql", &websocket.DialOptions{Subprotocols: []string{"graphql-transport-ws"}}) //nolint:bodyclose // the library does
 	if err != nil {
 		return nil, err
 	}
+	context.AfterFunc(ctx, func() { _ = socket.CloseNow() })
 	for _, message := range []string{
 		`{"type":"connection_init","payload":{"Authorization":"` + bearer(user) + `"}}`,
 		`{"type":"subscribe","id":"1","payload":{"query":"subscription{feedUpdated{cursor blog{` + blogFields + `}}}"}}`,
@@ -85,13 +88,17 @@ func subscribe(ctx context.Context, url string, user int) (*websocket.Conn, erro
 	} {
 		err = errors.Join(err, socket.Write(ctx, websocket.MessageText, []byte(message)))
 	}
-	return socket, errors.Join(err, hear(ctx, socket, "connection_ack"), hear(ctx, socket, "pong"))
+	var message bytes.Buffer
+	return socket, errors.Join(err, hear(socket, &message, "connection_ack"), hear(socket, &message, "pong"))
 }
 
-func hear(ctx context.Context, socket *websocket.Conn, want string) error {
-	_, message, err := socket.Read(ctx)
+// hear reads into a buffer that it is given, and sets no deadline, to leave the shared cores to the server.
+func hear(socket *websocket.Conn, message *bytes.Buffer, want string) error {
+	_, text, err := socket.Reader(context.Background())
 	if err != nil {
 		return err
 	}
-	return expect(message, want)
+	message.Reset()
+	_, err = message.ReadFrom(text)
+	return errors.Join(err, expect(message.Bytes(), want))
 }

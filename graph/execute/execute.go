@@ -4,9 +4,7 @@
 package execute
 
 import (
-	"bytes"
 	"context"
-	"sync"
 
 	"github.com/99designs/gqlgen/graphql"
 	"github.com/vektah/gqlparser/v2/ast"
@@ -20,8 +18,6 @@ const (
 	// maxQueryBytes bounds the data of a query's answer, and maxOtherBytes that of a mutation or an event.
 	maxQueryBytes = 8 << 20
 	maxOtherBytes = 1 << 20
-	// maxPooledBytes keeps the buffer of a rare, large answer out of the pool.
-	maxPooledBytes = 256 << 10
 )
 
 // Roots are the generated writers of the root types' fields.
@@ -46,15 +42,16 @@ type Executor struct {
 	Stock graphql.ExecutableSchema
 }
 
-// Run returns the data of a query or mutation. It fails only if a query's answer is too large.
-func (e *Executor) Run(ctx context.Context, operation *Operation, observer Observer) ([]byte, error) {
+// Run returns the data of a query or mutation, which it writes over buffer if that has room.
+// It fails only if a query's answer is too large.
+func (e *Executor) Run(ctx context.Context, operation *Operation, observer Observer, buffer []byte) ([]byte, error) {
 	isQuery := operation.Definition.Operation == ast.Query
 	rootType := operation.Schema.Mutation
 	if isQuery {
 		rootType, ctx = operation.Schema.Query, scope.New(ctx)
 	}
 	w := &Writer{operation: operation, observer: observer}
-	return w.answer(rootType, func(_ context.Context, field *graphql.FieldContext) (result Result) {
+	return w.answer(rootType, buffer, func(_ context.Context, field *graphql.FieldContext) (result Result) {
 		observer.AroundRoot(ctx, field.Field.Name, func(ctx context.Context) {
 			w.setContext(ctx)
 			result = w.guard(e.writeRoot(w))
@@ -81,12 +78,9 @@ func (e *Executor) writeRoot(w *Writer) FieldWriter {
 	}
 }
 
-var buffers = sync.Pool{New: func() any { return new([]byte) }}
-
-// answer writes the root object into a pooled buffer, and returns bytes that the caller may keep.
-func (w *Writer) answer(rootType *ast.Definition, write FieldWriter) ([]byte, error) {
-	buffer := buffers.Get().(*[]byte)
-	w.out, w.field, w.path = (*buffer)[:0], w.operation.Root, w.shortPath[:0]
+// answer writes the root object.
+func (w *Writer) answer(rootType *ast.Definition, buffer []byte, write FieldWriter) ([]byte, error) {
+	w.out, w.field, w.path = buffer[:0], w.operation.Root, w.shortPath[:0]
 	w.maxBytes = maxOtherBytes
 	if rootType == w.operation.Schema.Query {
 		w.maxBytes = maxQueryBytes
@@ -98,13 +92,7 @@ func (w *Writer) answer(rootType *ast.Definition, write FieldWriter) ([]byte, er
 	if result != Written {
 		w.out = append(w.out[:0], "null"...)
 	}
-	if cap(w.out) > maxPooledBytes {
-		return w.out, nil
-	}
-	data := bytes.Clone(w.out)
-	*buffer = w.out
-	buffers.Put(buffer)
-	return data, nil
+	return w.out, nil
 }
 
 func (w *Writer) errTooLarge() error {

@@ -1,6 +1,7 @@
 package execute
 
 import (
+	"bytes"
 	"context"
 	"io"
 
@@ -57,32 +58,59 @@ func (e *Executor) Subscribe(ctx context.Context, operation *Operation, observer
 	return stream, nil
 }
 
-// resolving bounds the events in progress. They are enough to fill the stores' batches.
-var resolving = make(chan struct{}, 128)
-
 // Next waits for an event and returns its data, or io.EOF once the stream has ended.
 func (s *Stream) Next(ctx context.Context) (data []byte, err error) {
 	write := s.source(ctx)
 	if write == nil {
 		return nil, io.EOF
 	}
-	// Resolving takes a deep stack, which the subscriber's goroutine would keep, so it is done on one that ends.
-	resolving <- struct{}{}
 	done := make(chan struct{})
-	go func() {
+	onWorker(func(buffer []byte) {
 		defer func() {
 			if cause := recover(); cause != nil {
 				err = Recovered(cause)
 			}
-			<-resolving
 			close(done)
 		}()
 		w := &Writer{operation: s.operation, observer: s.observer}
 		w.setContext(scope.New(ctx))
-		data, err = w.answer(s.operation.Schema.Subscription, func(context.Context, *graphql.FieldContext) Result {
+		data, err = w.answer(s.operation.Schema.Subscription, buffer, func(context.Context, *graphql.FieldContext) Result {
 			return write(w)
 		})
-	}()
+		data = bytes.Clone(data)
+	})
 	<-done
 	return data, err
+}
+
+// workerBuffer is room for a usual event.
+const workerBuffer = 4 << 10
+
+var (
+	// workers bounds the events in progress. They are enough to fill the stores' batches.
+	workers = make(chan struct{}, 128)
+	waiting = make(chan func(buffer []byte))
+)
+
+// onWorker returns once a worker has taken the task. Resolving takes a deep stack, which every subscriber's goroutine
+// would keep. A worker grows one stack for many events, and ends when none is waiting.
+func onWorker(task func(buffer []byte)) {
+	select {
+	case waiting <- task:
+	case workers <- struct{}{}:
+		go work(task)
+	}
+}
+
+func work(task func(buffer []byte)) {
+	defer func() { <-workers }()
+	buffer := make([]byte, workerBuffer)
+	for {
+		task(buffer)
+		select {
+		case task = <-waiting:
+		default:
+			return
+		}
+	}
 }

@@ -73,7 +73,7 @@ func TestTheWritersAnswerAsGqlgenDoes(t *testing.T) {
 
 func runWriters(t *testing.T, executor *execute.Executor, operation *query.Operation, into *outcome) {
 	if operation.Definition.Operation != ast.Subscription {
-		data, err := executor.Run(t.Context(), &operation.Operation, into)
+		data, err := executor.Run(t.Context(), &operation.Operation, into, nil)
 		require.NoError(t, err)
 		into.Data = []string{string(data)}
 		return

@@ -59,6 +59,7 @@ type Server struct {
 	backlog  backlog
 	costly   *costlyQueue
 	tokens   tokenMemory
+	guests   guestAnswers
 
 	uploadTurns ratelimit.Turns[int64]
 	// spooled counts the bytes of uploads in temporary files.

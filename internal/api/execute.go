@@ -36,6 +36,9 @@ type execution struct {
 // cancel the work: others may share its batches, and a write must not be torn.
 // The transport must call the answer's endTurn once it has encoded it.
 func (s *Server) start(from caller, in *request) (answer response, subscription *execution) {
+	if in.reuse.data != nil {
+		return s.answerAgain(from, in.reuse.data), nil
+	}
 	defer s.running.Add(-1)
 	if s.running.Add(1) > maxRunning {
 		return s.reject(errOverloaded), nil
@@ -63,7 +66,8 @@ func (s *Server) start(from caller, in *request) (answer response, subscription 
 			return s.reject(err), nil
 		}
 	}
-	data, err := s.executor.Run(ctx, &e.operation.Operation, e)
+	room := takeBuffer()
+	data, err := s.executor.Run(ctx, &e.operation.Operation, e, room.bytes)
 	if err != nil {
 		return e.failure(err), nil
 	}
@@ -71,7 +75,9 @@ func (s *Server) start(from caller, in *request) (answer response, subscription 
 	if err := s.spend(ctx, e.by, len(data)/answerBytesPerPoint); err != nil && e.operation.Writes == 0 {
 		return e.failure(err), nil
 	}
-	return response{data: data, errors: e.takeErrors()}, nil
+	answer = response{data: room.keep(data), room: room, errors: e.takeErrors()}
+	s.guests.offer(in.reuse, e, answer)
+	return answer, nil
 }
 
 // prepare finds the caller and the operation, and spends the caller's allowances.
@@ -92,8 +98,7 @@ func (s *Server) prepare(ctx context.Context, e *execution, from caller, in *req
 		return err
 	}
 	s.persist(ctx, from, in)
-	// This rounds the cost to the nearest request, less the one that admit has counted.
-	if err := s.spend(ctx, e.by, e.operation.Cost-pointsPerRequest/2); err != nil {
+	if err := s.spend(ctx, e.by, e.extraPoints()); err != nil {
 		return err
 	}
 	if e.operation.Definition.Operation != ast.Mutation {
@@ -104,6 +109,9 @@ func (s *Server) prepare(ctx context.Context, e *execution, from caller, in *req
 	}
 	return s.count(ctx, writes, e.by, max(e.operation.Writes, 1))
 }
+
+// extraPoints rounds the cost to the nearest request, less the one that admit has counted.
+func (e *execution) extraPoints() int { return e.operation.Cost - pointsPerRequest/2 }
 
 // AroundRoot gives each root field its own copy of the actor, which a login replaces, and measures the field.
 func (e *execution) AroundRoot(ctx context.Context, field string, resolve func(context.Context)) {

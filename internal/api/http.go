@@ -51,7 +51,10 @@ func (s *Server) writeJSON(w http.ResponseWriter, r *http.Request, answer respon
 		header.Set("Cache-Control", "no-store")
 	}
 	header["Content-Type"] = []string{contentType}
-	body := compress(r, header, answer.appendTo(make([]byte, 0, len(answer.data)+len(`{"data":}`))))
+	room := takeBuffer()
+	defer room.release()
+	body := compress(r, header, room.keep(answer.appendTo(room.bytes)))
+	answer.room.release()
 	answer.endTurn()
 	header["Content-Length"] = []string{strconv.Itoa(len(body))}
 	w.WriteHeader(status)

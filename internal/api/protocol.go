@@ -158,7 +158,7 @@ func (c *socket) open(id string, started *execution) {
 	go func() {
 		defer close(mine.ended)
 		defer cancel()
-		last := opened.stream(func(event response) error { return c.send(c.next, id, event.appendTo(nil)) })
+		last := opened.stream(func(event response) error { return c.write(c.next, id, event.appendTo) })
 		c.mu.Lock()
 		wanted := c.operations[id] == mine
 		if wanted {
@@ -178,7 +178,7 @@ func (c *socket) finish(id string, last response) {
 		return
 	}
 	if last.data != nil {
-		_ = c.send(c.next, id, last.appendTo(nil))
+		_ = c.write(c.next, id, last.appendTo)
 	}
 	_ = c.send("complete", id, nil)
 }

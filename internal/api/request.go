@@ -29,6 +29,8 @@ type request struct {
 	files    int
 	// spool holds the files, if there are any.
 	spool *spool
+	// reuse may hold an earlier answer, and then the request has not been decoded.
+	reuse reuse
 }
 
 // malformed is a request that HTTP itself refuses, whatever the client accepts.
@@ -52,19 +54,14 @@ func refuse(status int, format string, args ...any) error {
 func (s *Server) readRequest(w http.ResponseWriter, r *http.Request, from caller) (*request, error) {
 	switch r.Method {
 	case http.MethodGet:
-		return readURL(r.URL.Query())
+		return s.readURL(r.URL, from)
 	case http.MethodPost:
 	default:
 		return nil, refuse(http.StatusMethodNotAllowed, "use GET or POST")
 	}
 	switch mediaType, _, _ := mime.ParseMediaType(r.Header.Get("Content-Type")); mediaType {
 	case plainJSON:
-		body, err := io.ReadAll(http.MaxBytesReader(w, r.Body, maxBody))
-		if err != nil {
-			return nil, unreadable(err)
-		}
-		var in request
-		return &in, decode("the body", body, &in)
+		return s.readBody(http.MaxBytesReader(w, r.Body, maxBody), from)
 	case "multipart/form-data":
 		return s.readUpload(w, r, from)
 	default:
@@ -72,8 +69,28 @@ func (s *Server) readRequest(w http.ResponseWriter, r *http.Request, from caller
 	}
 }
 
-func readURL(parameters url.Values) (*request, error) {
-	in := &request{Query: parameters.Get("query"), OperationName: parameters.Get("operationName"), readOnly: true}
+func (s *Server) readBody(body io.Reader, from caller) (*request, error) {
+	room := takeBuffer()
+	defer room.release()
+	// The method comes first, so that no URL is taken for a body with the same text.
+	text := bytes.NewBuffer(append(room.bytes, http.MethodPost...))
+	if _, err := text.ReadFrom(body); err != nil {
+		return nil, unreadable(err)
+	}
+	in := &request{reuse: s.guests.find(from, room.keep(text.Bytes()))}
+	if in.reuse.data != nil {
+		return in, nil
+	}
+	return in, decode("the body", text.Bytes()[len(http.MethodPost):], in)
+}
+
+func (s *Server) readURL(address *url.URL, from caller) (*request, error) {
+	in := &request{readOnly: true, reuse: s.guests.find(from, []byte(http.MethodGet+address.RawQuery))}
+	if in.reuse.data != nil {
+		return in, nil
+	}
+	parameters := address.Query()
+	in.Query, in.OperationName = parameters.Get("query"), parameters.Get("operationName")
 	for name, into := range map[string]any{"variables": &in.Variables, "extensions": &in.Extensions} {
 		if text := parameters.Get(name); text != "" {
 			if err := decode("the parameter "+name, []byte(text), into); err != nil {

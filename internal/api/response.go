@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"log/slog"
+	"slices"
 
 	"github.com/vektah/gqlparser/v2/gqlerror"
 
@@ -17,6 +18,8 @@ import (
 type response struct {
 	data   []byte
 	errors gqlerror.List
+	// room, if set, holds data. A transport may release it once data is copied.
+	room *buffer
 	// status is set where HTTP itself refuses the request.
 	status int
 	// turn, if set, ends a costly operation's turn.
@@ -32,7 +35,7 @@ func (r response) endTurn() {
 
 // appendTo adds the JSON, without encoding the data a second time.
 func (r response) appendTo(out []byte) []byte {
-	out = append(out, '{')
+	out = append(slices.Grow(out, len(r.data)+len(`{"data":}`)), '{')
 	if len(r.errors) > 0 {
 		out = append(append(out, `"errors":`...), r.errorsJSON()...)
 		if r.data != nil {

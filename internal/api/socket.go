@@ -1,8 +1,11 @@
 package api
 
 import (
+	"bufio"
 	"context"
 	"encoding/json"
+	"fmt"
+	"net"
 	"net/http"
 	"sync"
 	"time"
@@ -61,7 +64,7 @@ func (s *Server) serveWebSocket(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 	s.sockets.Add(1)
-	conn, err := websocket.Accept(w, r, &websocket.AcceptOptions{
+	conn, err := websocket.Accept(smallBuffers{w}, r, &websocket.AcceptOptions{
 		Subprotocols: []string{currentProtocol, legacyProtocol}, InsecureSkipVerify: true, // the origin was checked above
 	})
 	if err != nil {
@@ -75,8 +78,20 @@ func (s *Server) serveWebSocket(w http.ResponseWriter, r *http.Request) {
 	}()
 }
 
+// smallBuffers replaces the 8 KB that net/http gives a connection, since a subscriber says little and events are short.
+type smallBuffers struct{ http.ResponseWriter }
+
+func (w smallBuffers) Hijack() (net.Conn, *bufio.ReadWriter, error) {
+	const reading, writing = 256, 2048
+	conn, buffered, err := http.NewResponseController(w.ResponseWriter).Hijack()
+	if err == nil && buffered.Reader.Buffered() == 0 {
+		buffered = bufio.NewReadWriter(bufio.NewReaderSize(conn, reading), bufio.NewWriterSize(conn, writing))
+	}
+	return conn, buffered, err
+}
+
 func (c *socket) run() {
-	defer func() { _ = c.conn.CloseNow() }()
+	defer c.drop()
 	var cancel context.CancelFunc
 	c.ctx, cancel = context.WithCancel(context.Background())
 	defer cancel()
@@ -114,7 +129,7 @@ func (c *socket) watch() {
 	ctx, cancel := context.WithTimeout(c.ctx, c.server.options.KeepAlive)
 	defer cancel()
 	if c.conn.Ping(ctx) != nil {
-		_ = c.conn.CloseNow()
+		c.drop()
 		return
 	}
 	c.sendKeepAlive()
@@ -133,25 +148,36 @@ func (c *socket) sendKeepAlive() {
 	}
 }
 
-// send closes the connection if the client does not take the message in time.
+// send writes a message whose payload is JSON, or nil.
 func (c *socket) send(kind, id string, payload []byte) error {
-	text := append(make([]byte, 0, len(payload)+len(id)+48), `{"type":"`+kind+`"`...)
+	if payload == nil {
+		return c.write(kind, id, nil)
+	}
+	return c.write(kind, id, func(text []byte) []byte { return append(text, payload...) })
+}
+
+// write has no deadline of its own: a client that does not take the message misses the next ping, and is dropped.
+func (c *socket) write(kind, id string, appendPayload func([]byte) []byte) error {
+	room := takeBuffer()
+	defer room.release()
+	text := fmt.Appendf(room.bytes, `{"type":"%s"`, kind)
 	if id != "" {
 		quoted, _ := json.Marshal(id) // a string always encodes
 		text = append(append(text, `,"id":`...), quoted...)
 	}
-	if payload != nil {
-		text = append(append(text, `,"payload":`...), payload...)
+	if appendPayload != nil {
+		text = appendPayload(append(text, `,"payload":`...))
 	}
-	ctx, cancel := context.WithTimeout(context.Background(), c.server.options.KeepAlive)
-	defer cancel()
-	sent := c.server.backlog.add(c.from.address, cap(text), cancel)
-	err := c.conn.Write(ctx, websocket.MessageText, append(text, '}'))
+	text = room.keep(append(text, '}'))
+	sent := c.server.backlog.add(c.from.address, cap(text), func() { go c.drop() })
+	err := c.conn.Write(context.Background(), websocket.MessageText, text)
 	sent()
 	if err != nil {
-		_ = c.conn.CloseNow()
+		c.drop()
 	}
 	return err
 }
+
+func (c *socket) drop() { _ = c.conn.CloseNow() }
 
 func (c *socket) close(code websocket.StatusCode, reason string) { _ = c.conn.Close(code, reason) }

@@ -12,8 +12,8 @@ import (
 const (
 	// hotSize is how much of the ranking is cached: the largest first page.
 	hotSize = page.MaxSize + 1
-	// hotLag is how old the cached ranking may be. Likes do not drop it.
-	hotLag = 1500 * time.Millisecond
+	// hotLag is how old the cached ranking may be. Likes do not drop it, and a guest's answer may be a second older still.
+	hotLag = 900 * time.Millisecond
 )
 
 func (s *Service) loadHot(ctx context.Context) (page.Packed, error) {

@@ -22,13 +22,14 @@ type decoded[V any] struct {
 
 func (m *memo[V]) decode(id int64, e entry) (*V, bool) {
 	slot := &m[uint64(id)%memoSlots]
-	if known := slot.Load(); known != nil && string(known.header[:]) == e.header() {
+	known := slot.Load()
+	if known != nil && string(known.header[:]) == e.header() {
 		return known.value, true
 	}
 	value, ok := decode[V](e)
-	// By keeping only one in several, popular entries get in and the rest seldom push them out.
+	// By replacing only one in several, popular entries get in and the rest seldom push them out.
 	// One slot may be of any size, which suits a cache that has a single large value.
-	if value != nil && (len(e) <= maxMemoised || id == singleID) && rand.N(8) == 0 {
+	if value != nil && (len(e) <= maxMemoised || id == singleID) && (known == nil || rand.N(8) == 0) {
 		slot.Store(&decoded[V]{[headerSize]byte([]byte(e.header())), value})
 	}
 	return value, ok

@@ -6,7 +6,11 @@ import "context"
 
 // Scope belongs to the one goroutine that resolves an answer. It must not span
 // a write, or it would hide that write: a mutation's payload gets a new one.
-type Scope struct{ entries []entry }
+type Scope struct {
+	entries []entry
+	// few is room for the entries of a usual answer.
+	few [8]entry
+}
 
 // An answer touches only a few owners, so a slice is quicker than a map.
 type entry struct{ owner, value any }
@@ -15,7 +19,9 @@ type contextKey struct{}
 
 // New returns a context with an empty Scope.
 func New(ctx context.Context) context.Context {
-	return context.WithValue(ctx, contextKey{}, &Scope{})
+	s := &Scope{}
+	s.entries = s.few[:0]
+	return context.WithValue(ctx, contextKey{}, s)
 }
 
 // Ensure returns ctx if it has a Scope, and otherwise one with a new Scope.
