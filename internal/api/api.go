@@ -41,6 +41,8 @@ type Options struct {
 	TrustedProxies []net.IPNet
 	// KeepAlive is the time between pings, and how long a client may stall.
 	KeepAlive time.Duration
+	// CrowdFrom is how many guests' requests are answered afresh in each second, whatever has been asked before.
+	CrowdFrom uint
 	// Playground is what the playground says of this server.
 	Playground playground.Server
 }
@@ -77,6 +79,7 @@ func New(options Options) *Server {
 	s := &Server{options: options, accounts: options.Features.Accounts, metrics: newMetrics(options.Metrics)}
 	s.executor = generated.NewExecutor(generated.Config{Resolvers: graph.NewResolver(options.Features), Schema: Schema()})
 	s.costly, s.spoolPace = newCostlyQueue(), newSpoolPace()
+	s.guests.crowdFrom = options.CrowdFrom
 	s.planner = query.NewPlanner()
 	s.backlog.byAddress = map[string]*addressBacklog{}
 	s.uploadTurns.AtOnce = uploadsAtOnce

@@ -15,9 +15,6 @@ import (
 const (
 	// reuseFor and the lag of the hot ranking add up to less than the two seconds in which others' writes show.
 	reuseFor = time.Second
-	// crowdFrom is how many guests' requests are answered afresh in each such period, whatever has been asked before.
-	// So a site that can afford it, or a developer's, gives no old answer.
-	crowdFrom = 1000
 	// maxSharedBytes bounds the answers of one period, and maxSharedAnswer each of them.
 	maxSharedBytes, maxSharedAnswer = 16 << 20, 64 << 10
 	// entryBytes is roughly what an answer takes besides its text.
@@ -26,15 +23,19 @@ const (
 
 // guestAnswers holds the answers of the current period.
 type guestAnswers struct {
+	// crowdFrom spares old answers to a site that can afford fresh ones, such as a developer's.
+	crowdFrom uint
+
 	mu      sync.Mutex
 	current *period
 }
 
 // period is forgotten whole when it ends, and holds only answers to requests that began within it.
 type period struct {
-	ends         time.Time
-	asked, bytes int
-	data         map[string][]byte
+	ends  time.Time
+	asked uint
+	bytes int
+	data  map[string][]byte
 }
 
 // reuse is a request's part in sharing. It is zero for a request that has none.
@@ -56,7 +57,7 @@ func (g *guestAnswers) find(from caller, text []byte) reuse {
 	if g.current == nil || now.After(g.current.ends) {
 		g.current = &period{ends: now.Add(reuseFor), data: map[string][]byte{}}
 	}
-	if g.current.asked++; g.current.asked <= crowdFrom {
+	if g.current.asked++; g.current.asked <= g.crowdFrom {
 		return reuse{}
 	}
 	if data := g.current.data[string(text)]; data != nil || g.current.bytes >= maxSharedBytes {

@@ -37,6 +37,7 @@ type ServeSettings struct {
 	TrustedProxies []string      `help:"Addresses or ranges of proxies whose X-Forwarded-For is believed, comma-separated." placeholder:"CIDR"`
 	BlockedWords   string        `help:"A file of words that blogs, comments and profiles must not hold, one on each line." placeholder:"FILE"`
 	KeepAlive      time.Duration `default:"15s" help:"Time between pings to a subscriber, and how long one may stall."`
+	CrowdFrom      uint          `default:"1000" help:"Guests' requests in one second after which equal queries share an answer."`
 
 	proxies       []net.IPNet
 	rateOverrides ratelimit.Overrides

@@ -59,7 +59,7 @@ func Start(ctx context.Context, settings Settings, serving ServeSettings, observ
 	}
 	handler := api.New(api.Options{
 		Features: a.Features, Redis: a.Redis, Limiter: a.limiter, PingSQL: a.DB.Ping, Log: a.log, Metrics: a.metrics,
-		CORSOrigins: serving.CORSOrigins, TrustedProxies: serving.proxies, KeepAlive: serving.KeepAlive,
+		CORSOrigins: serving.CORSOrigins, TrustedProxies: serving.proxies, KeepAlive: serving.KeepAlive, CrowdFrom: serving.CrowdFrom,
 		Playground: s.about,
 	})
 	s.onClose(func() error { handler.Wait(); return nil })

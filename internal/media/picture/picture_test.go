@@ -138,6 +138,28 @@ func TestAProfileIsFollowedUnlessItIsDamaged(t *testing.T) {
 	assert.EqualValues(t, 128, grey(linearProfile()[:140]))
 }
 
+func TestSixteenBitsAChannelBecomeEight(t *testing.T) {
+	t.Parallel()
+	bounds := image.Rect(0, 0, 3, 2)
+	for _, test := range []struct {
+		deep       draw.Image
+		fill, last color.Color
+		want       color.Color
+	}{
+		{image.NewGray16(bounds), color.White, color.Gray16{Y: 0x1234}, color.Gray{Y: 0x12}},
+		{image.NewRGBA64(bounds), color.White, color.RGBA64{R: 0x1234, G: 0x5678, B: 0x9abc, A: 0xffff}, color.RGBA{R: 0x12, G: 0x56, B: 0x9a, A: 0xff}},
+		{image.NewNRGBA64(bounds), color.Black, color.NRGBA64{R: 0x1234, G: 0x5678, B: 0x9abc, A: 0x80f0}, color.NRGBA{R: 0x12, G: 0x56, B: 0x9a, A: 0x80}},
+	} {
+		draw.Draw(test.deep, bounds, image.NewUniform(test.fill), image.Point{}, draw.Src)
+		test.deep.Set(2, 1, test.last)
+		var file bytes.Buffer
+		require.NoError(t, png.Encode(&file, test.deep))
+		_, pixels := cleaned(t, file.Bytes())
+		assert.Equal(t, test.want, pixels.At(2, 1))
+		assert.Equal(t, pixels.ColorModel().Convert(test.fill), pixels.At(1, 1))
+	}
+}
+
 func FuzzClean(f *testing.F) {
 	for _, name := range []string{"grid-restart-rows.jpg", "grid-restart-apart.jpg"} {
 		file, err := os.ReadFile("testdata/" + name)
