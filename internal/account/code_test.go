@@ -125,7 +125,7 @@ func TestCodesGoOnlyToMobilesInTheCountriesServedOrToAccounts(t *testing.T) {
 		assert.Equal(t, "INVALID phone", answer.Refusal(), number)
 		assert.Contains(t, answer.Body, cause)
 
-		_, _, err := site.Accounts.StartSession(t.Context(), number)
+		_, _, err := testkit.FeaturesOf(site).Accounts.StartSession(t.Context(), number)
 		require.NoError(t, err)
 		assert.Empty(t, requestCode(site, number).Code(), number)
 	}

@@ -21,6 +21,7 @@ import (
 	"github.com/tandian/tandian/graph/execute"
 	"github.com/tandian/tandian/graph/generated"
 	"github.com/tandian/tandian/internal/account"
+	"github.com/tandian/tandian/internal/api/backlog"
 	"github.com/tandian/tandian/internal/api/playground"
 	"github.com/tandian/tandian/internal/api/query"
 	"github.com/tandian/tandian/internal/media"
@@ -58,7 +59,7 @@ type Server struct {
 	metrics  metrics
 	cors     *cors.Cors
 	running  atomic.Int32
-	backlog  backlog
+	backlog  *backlog.Backlog
 	costly   *costlyQueue
 	tokens   tokenMemory
 	guests   guestAnswers
@@ -81,7 +82,7 @@ func New(options Options) *Server {
 	s.costly, s.spoolPace = newCostlyQueue(), newSpoolPace()
 	s.guests.crowdFrom = options.CrowdFrom
 	s.planner = query.NewPlanner()
-	s.backlog.byAddress = map[string]*addressBacklog{}
+	s.backlog = backlog.New(options.KeepAlive)
 	s.uploadTurns.AtOnce = uploadsAtOnce
 	s.open, s.drain = context.WithCancel(context.Background())
 

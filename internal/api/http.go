@@ -5,6 +5,7 @@ import (
 	"net/http"
 	"strconv"
 
+	"github.com/tandian/tandian/internal/api/backlog"
 	"github.com/tandian/tandian/internal/platform/fault"
 )
 
@@ -59,10 +60,10 @@ func (s *Server) writeJSON(w http.ResponseWriter, r *http.Request, answer respon
 	header["Content-Length"] = []string{strconv.Itoa(len(body))}
 	w.WriteHeader(status)
 	// A write fails only when the client has left or stalled, and then nobody is there to tell.
-	if len(body) <= smallMessage {
+	if len(body) <= backlog.SmallMessage {
 		_, _ = w.Write(body)
 	} else {
-		_ = s.deliver(w, s.addressOf(r), body)
+		_ = s.backlog.Deliver(w, s.addressOf(r), body)
 	}
 }
 

@@ -169,7 +169,7 @@ func (c *socket) write(kind, id string, appendPayload func([]byte) []byte) error
 		text = appendPayload(append(text, `,"payload":`...))
 	}
 	text = room.keep(append(text, '}'))
-	sent := c.server.backlog.add(c.from.address, cap(text), func() { go c.drop() })
+	sent := c.server.backlog.Add(c.from.address, cap(text), func() { go c.drop() })
 	err := c.conn.Write(context.Background(), websocket.MessageText, text)
 	sent()
 	if err != nil {

@@ -60,7 +60,7 @@ func TestSSEClientsLeaveWhileKeepAlivesAreDue(t *testing.T) {
 	people := site.Users(50)
 	var opened atomic.Int32
 	testkit.InParallel(1000, 50, func(i int) {
-		request, _ := http.NewRequest(http.MethodGet, site.Instances[0].URL+"/graphql?query=subscription{feedUpdated{kind}}", nil)
+		request, _ := http.NewRequest(http.MethodGet, site.URL+"/graphql?query=subscription{feedUpdated{kind}}", nil)
 		request.Header = http.Header{"Accept": {"text/event-stream"}, "Authorization": {"Bearer " + people[i%50].Token}}
 		// The keep-alive is also the time that a write has, so a busy machine cuts off a few streams as they open.
 		if response, err := http.DefaultClient.Do(request); err == nil {

@@ -74,7 +74,7 @@ func (e *eventWriter) write(text []byte) error {
 	if e.to == nil {
 		return http.ErrAbortHandler
 	}
-	err := e.server.deliver(e.to, e.address, text)
+	err := e.server.backlog.Deliver(e.to, e.address, text)
 	if err != nil {
 		e.onFailure()
 	}

@@ -123,7 +123,7 @@ func TestTenThousandLikesAreOneNotificationForAFewStatements(t *testing.T) {
 		return like.Event{BlogID: blog, AuthorID: author.Row, LikerID: fan}
 	})
 	cost := site.MeasureWithJobs(func() {
-		record(t, site, site.Likes.Liked, time.Now(), slices.Concat(likes, likes[:500])...)
+		record(t, site, testkit.FeaturesOf(site).Likes.Liked, time.Now(), slices.Concat(likes, likes[:500])...)
 		site.AwaitEvents()
 	})
 	assert.Less(t, cost.Matching("notification"), 100)
@@ -133,7 +133,7 @@ func TestTenThousandLikesAreOneNotificationForAFewStatements(t *testing.T) {
 	site.Exec(`UPDATE notifications SET happened_at = $1`, time.Now().AddDate(0, 0, -91).UnixMicro())
 	site.User(2).Follow(author)
 	testkit.Eventually(t, "the pruning", func() bool {
-		require.NoError(t, site.Notifications.Prune(t.Context()))
+		require.NoError(t, testkit.FeaturesOf(site).Notifications.Prune(t.Context()))
 		return site.Number(`SELECT count(*) FROM notifications WHERE kind = 'LIKED'`) == 0
 	})
 	assert.Equal(t, []string{"FOLLOWED 1"}, summary(inbox(t, site, author)))
@@ -207,7 +207,7 @@ func TestHiddenPeopleLeaveTheListAndTheCount(t *testing.T) {
 
 	// An event that is handled after the purge brings nothing back.
 	late := like.Event{BlogID: site.Row(ident.Blog, blog), AuthorID: author.Row, LikerID: leaver.Row}
-	record(t, site, site.Likes.Liked, time.Now(), late)
+	record(t, site, testkit.FeaturesOf(site).Likes.Liked, time.Now(), late)
 	admin.Must("suspendUser(id:?)", "", suspended.ID)
 	assert.Len(t, inbox(t, site, author), 9)
 	for _, rows := range []string{

@@ -65,7 +65,7 @@ func TestWatchersAreToldOfAnOpeningAndOfStock(t *testing.T) {
 	admin.Must("restockVoucher(id:?, amount:1)", "", sale)
 	assert.Equal(t, "BACK_IN_STOCK", stream.Next().Get("node.kind").Str)
 	watcher.Must("markNotificationsRead", "")
-	record(t, site, site.Vouchers.BackInStock, restocked, voucher.Event{VoucherID: site.Row(ident.Voucher, sale)})
+	record(t, site, testkit.FeaturesOf(site).Vouchers.BackInStock, restocked, voucher.Event{VoucherID: site.Row(ident.Voucher, sale)})
 	assert.Equal(t, []string{"BACK_IN_STOCK read", "SALE_OPENED read"}, summary(inbox(t, site, watcher)))
 	assert.Equal(t, []string{"BACK_IN_STOCK"}, summary(inbox(t, site, buyer)))
 	assert.Empty(t, inbox(t, site, quitter))
@@ -75,12 +75,12 @@ func TestWatchersAreToldOfAnOpeningAndOfStock(t *testing.T) {
 	admin.Must("suspendUser(id:?, until:?)", "", quitter.ID, time.Now().Add(time.Hour))
 	assert.Equal(t, "SUSPENDED", quitter.Try("watchSale(id:?)", "", sale).Code())
 
-	require.NoError(t, site.Notifications.Prune(t.Context()))
+	require.NoError(t, testkit.FeaturesOf(site).Notifications.Prune(t.Context()))
 	assert.Equal(t, 2, site.Number(`SELECT count(*) FROM sale_watches`))
 	site.Exec(`UPDATE vouchers SET ends_at = begins_at`)
 	site.FlushRedis()
 	assert.Equal(t, "SALE_ENDED id", watcher.Try("watchSale(id:?)", "", sale).Refusal())
-	require.NoError(t, site.Notifications.Prune(t.Context()))
+	require.NoError(t, testkit.FeaturesOf(site).Notifications.Prune(t.Context()))
 	assert.Zero(t, site.Number(`SELECT count(*) FROM sale_watches`))
 }
 

@@ -128,7 +128,7 @@ func TestClosingAnAccountSettlesItsOrders(t *testing.T) {
 	sale, offer := admin.NewSale(shop, 2, -time.Minute, time.Hour), admin.NewVoucher(shop, 800, "")
 	unpaid, paid := win(t, ann, sale), admin.Pay(ann.Buy(offer))
 	closeAccount := func() error {
-		return site.Writer.Tx(t.Context(), func(ctx context.Context, tx *outbox.Tx) error { return site.Orders.CloseAccount(ctx, tx, ann.Row) })
+		return site.Writer.Tx(t.Context(), func(ctx context.Context, tx *outbox.Tx) error { return testkit.FeaturesOf(site).Orders.CloseAccount(ctx, tx, ann.Row) })
 	}
 	for _, step := range []string{"requestRefund(id:?)", "refundOrder(id:?)"} {
 		require.ErrorContains(t, closeAccount(), "PAID or REFUND_DUE")
@@ -163,9 +163,9 @@ func TestASuspendedBuyerKeepsTheirOrdersButBuysNothing(t *testing.T) {
 	ctx, by := t.Context(), actor.Actor{UserID: ann.Row, SuspendedUntil: time.Now().Add(time.Hour)}
 	failure := func(_ *ent.Order, err error) error { return err }
 
-	require.ErrorContains(t, failure(site.Orders.Buy(ctx, by, paid.Voucher, nil)), "suspended")
-	require.ErrorContains(t, failure(site.Orders.Seckill(ctx, by, paid.Voucher)), "suspended")
-	require.ErrorContains(t, failure(site.Orders.Redeem(ctx, by, paid)), "suspended")
-	require.NoError(t, failure(site.Orders.Cancel(ctx, by, unpaid)))
-	require.NoError(t, failure(site.Orders.RequestRefund(ctx, by, paid)))
+	require.ErrorContains(t, failure(testkit.FeaturesOf(site).Orders.Buy(ctx, by, paid.Voucher, nil)), "suspended")
+	require.ErrorContains(t, failure(testkit.FeaturesOf(site).Orders.Seckill(ctx, by, paid.Voucher)), "suspended")
+	require.ErrorContains(t, failure(testkit.FeaturesOf(site).Orders.Redeem(ctx, by, paid)), "suspended")
+	require.NoError(t, failure(testkit.FeaturesOf(site).Orders.Cancel(ctx, by, unpaid)))
+	require.NoError(t, failure(testkit.FeaturesOf(site).Orders.RequestRefund(ctx, by, paid)))
 }

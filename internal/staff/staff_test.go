@@ -40,7 +40,7 @@ func TestAManagerChangesCashiersAndOnlyAdminsChangeManagers(t *testing.T) {
 	assert.Equal(t, "[]", ann.Get("viewer{staffRoles{role}}").Get("staffRoles").Raw)
 	assert.Empty(t, set(admin, testkit.Phone(2), "CASHIER").Code())
 	require.NoError(t, site.Writer.Tx(t.Context(), func(ctx context.Context, tx *outbox.Tx) error {
-		return site.Staff.RemoveUser(ctx, tx, manager.Row)
+		return testkit.FeaturesOf(site).Staff.RemoveUser(ctx, tx, manager.Row)
 	}))
 	assert.Equal(t, `[{"role":"CASHIER"}]`, admin.Get("shop(id:?){staff{role}}", shop).Get("staff").Raw)
 	assert.Equal(t, "[]", set(admin, testkit.Phone(2), "null").Payload().Get("shop.staff").Raw)

@@ -160,7 +160,7 @@ func (s *Site) LoadBlogs(authors []int64) []string {
 	s.Exec(`INSERT INTO blogs (author_id, score, title, content, image_urls)
 		SELECT a, s, 'Loaded', 'In bulk.', '[]' FROM unnest($1::bigint[], $2::bigint[]) AS u(a, s)`, authors, scores)
 	require.NoError(s.t, s.Writer.Tx(s.t.Context(), func(ctx context.Context, tx *outbox.Tx) error {
-		_, err := s.Feed.Tick(ctx, tx)
+		_, err := FeaturesOf(s).Feed.Tick(ctx, tx)
 		return err
 	}))
 	rows, err := store.Select[int64](s.t.Context(), s.DB, `SELECT id FROM blogs WHERE score BETWEEN $1 AND $2 ORDER BY score`, start, scores[len(scores)-1])

@@ -48,7 +48,7 @@ func (s *Site) Admin() *Client { return s.User(0) }
 
 // User signs in person n with a new session, as `tandian token` does.
 func (s *Site) User(n int) *Client {
-	token, by, err := s.Accounts.StartSession(s.t.Context(), Phone(n))
+	token, by, err := FeaturesOf(s).Accounts.StartSession(s.t.Context(), Phone(n))
 	require.NoError(s.t, err)
 	return &Client{ID: s.IDs.Encode(ident.User, by.UserID), Row: by.UserID, Token: token, t: s.t, url: s.nextURL}
 }

@@ -38,8 +38,8 @@ func OneInstance(s *Settings) { s.Instances = 1 }
 
 // Site is the servers of one test. The embedded one is the first.
 type Site struct {
-	*app.Server
-	Instances []*app.Server
+	*Instance
+	Instances []*Instance
 	Settings  Settings
 	Log       *Buffer
 
@@ -105,16 +105,16 @@ func (s *Site) start() {
 	for range s.Settings.Instances {
 		server, err := app.Start(context.Background(), s.Settings.Settings, s.Settings.ServeSettings, observers)
 		require.NoError(s.t, err)
-		s.Instances = append(s.Instances, server)
+		s.Instances = append(s.Instances, instanceOf(server))
 	}
-	s.Server = s.Instances[0]
+	s.Instance = s.Instances[0]
 }
 
 // Stop drains every instance.
 func (s *Site) Stop() {
 	httpClient.CloseIdleConnections() // one that was dialled and never used would hold up the drain
-	for _, server := range s.Instances {
-		require.NoError(s.t, server.Close())
+	for _, instance := range s.Instances {
+		require.NoError(s.t, instance.server.Close())
 	}
 	s.Instances = nil
 }
@@ -170,7 +170,7 @@ func (s *Site) Plan(statement Statement) string {
 // Differences is what `tandian check` would list.
 func (s *Site) Differences(repair bool) string {
 	var listed strings.Builder
-	require.NoError(s.t, s.Audit(s.t.Context(), &audit.Report{Out: &listed, Repair: repair}))
+	require.NoError(s.t, s.server.Audit(s.t.Context(), &audit.Report{Out: &listed, Repair: repair}))
 	return listed.String()
 }
 

@@ -107,7 +107,7 @@ func TestASaleSaysWhenItCanBeBoughtAgain(t *testing.T) {
 	t.Parallel()
 	site := testkit.Start(t, testkit.OneInstance)
 	var back atomic.Int32
-	site.Vouchers.BackInStock.Inline(func(_ context.Context, _ *outbox.Tx, items []voucher.Event) error {
+	testkit.FeaturesOf(site).Vouchers.BackInStock.Inline(func(_ context.Context, _ *outbox.Tx, items []voucher.Event) error {
 		back.Add(int32(len(items)))
 		return nil
 	})

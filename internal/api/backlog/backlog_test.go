@@ -1,4 +1,4 @@
-package api
+package backlog
 
 import (
 	"net"
@@ -13,11 +13,11 @@ import (
 
 func TestAFullBacklogDropsTheOldestOfTheAddressThatHoldsMost(t *testing.T) {
 	t.Parallel()
-	b := backlog{byAddress: map[string]*addressBacklog{}}
+	b := New(time.Hour)
 	var dropped []string
 	var finishers []func()
 	for _, name := range []string{"a1", "b1", "b2", "b3", "b4", "c1"} {
-		finishers = append(finishers, b.add(name[:1], maxBacklog/4, func() { dropped = append(dropped, name) }))
+		finishers = append(finishers, b.Add(name[:1], maxBacklog/4, func() { dropped = append(dropped, name) }))
 	}
 	assert.Equal(t, []string{"b1", "b2"}, dropped)
 	for _, sent := range finishers {
@@ -31,10 +31,10 @@ func TestAnUnreadAnswerEndsWhenItStallsOrItsRoomIsNeeded(t *testing.T) {
 	t.Parallel()
 	answer := make([]byte, maxBacklog)
 	for patience, clients := range map[time.Duration]int{50 * time.Millisecond: 1, time.Hour: 2} {
-		s := &Server{options: Options{KeepAlive: patience}, backlog: backlog{byAddress: map[string]*addressBacklog{}}}
+		b := New(patience)
 		ended := make(chan error, clients)
 		server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
-			ended <- s.deliver(w, "address", answer)
+			ended <- b.Deliver(w, "address", answer)
 		}))
 		t.Cleanup(server.Close)
 		for range clients {

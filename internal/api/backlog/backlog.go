@@ -1,4 +1,5 @@
-package api
+// Package backlog bounds the memory of answers that clients have not read yet.
+package backlog
 
 import (
 	"container/list"
@@ -13,15 +14,17 @@ import (
 const (
 	// maxBacklog bounds the bytes that wait for clients to read them, over all transports.
 	maxBacklog = 32 << 20
-	// smallMessage takes no more memory than a connection's own buffers, and is not counted.
-	smallMessage = 4 << 10
+	// SmallMessage takes no more memory than a connection's own buffers, and is not counted.
+	SmallMessage = 4 << 10
 	// writeChunk is how much a client must read in each --keep-alive.
 	writeChunk = 64 << 10
 )
 
-// backlog keeps account of the messages being written. When they take too much memory, it drops the oldest of the
+// Backlog keeps account of the messages being written. When they take too much memory, it drops the oldest of the
 // address that holds the most. Refusing new ones instead would let clients that never read silence the server.
-type backlog struct {
+type Backlog struct {
+	patience time.Duration
+
 	mu        sync.Mutex
 	bytes     int
 	byAddress map[string]*addressBacklog
@@ -41,10 +44,15 @@ type unsentMessage struct {
 	place *list.Element
 }
 
-// add counts a message until sent is called. drop must make its write fail, without blocking; it is never called
+// New takes the time that a client has to read each chunk.
+func New(patience time.Duration) *Backlog {
+	return &Backlog{patience: patience, byAddress: map[string]*addressBacklog{}}
+}
+
+// Add counts a message until sent is called. drop must make its write fail, without blocking; it is never called
 // after sent has returned.
-func (b *backlog) add(address string, bytes int, drop func()) (sent func()) {
-	if bytes <= smallMessage {
+func (b *Backlog) Add(address string, bytes int, drop func()) (sent func()) {
+	if bytes <= SmallMessage {
 		return func() {}
 	}
 	b.mu.Lock()
@@ -68,7 +76,7 @@ func (b *backlog) add(address string, bytes int, drop func()) (sent func()) {
 	}
 }
 
-func (b *backlog) dropOne() {
+func (b *Backlog) dropOne() {
 	largest := slices.MaxFunc(slices.Collect(maps.Values(b.byAddress)), func(x, y *addressBacklog) int {
 		return x.bytes - y.bytes
 	})
@@ -77,7 +85,7 @@ func (b *backlog) dropOne() {
 	b.remove(oldest)
 }
 
-func (b *backlog) remove(message *unsentMessage) {
+func (b *Backlog) remove(message *unsentMessage) {
 	if message.place == nil {
 		return
 	}
@@ -91,17 +99,17 @@ func (b *backlog) remove(message *unsentMessage) {
 	}
 }
 
-// deliver writes and flushes text. It fails if the client stalls, or if the backlog drops the text.
-func (s *Server) deliver(w http.ResponseWriter, address string, text []byte) error {
+// Deliver writes and flushes text. It fails if the client stalls, or if the backlog drops the text.
+func (b *Backlog) Deliver(w http.ResponseWriter, address string, text []byte) error {
 	control := http.NewResponseController(w)
 	var dropped atomic.Bool
-	sent := s.backlog.add(address, cap(text), func() {
+	sent := b.Add(address, cap(text), func() {
 		dropped.Store(true)
 		_ = control.SetWriteDeadline(time.Now())
 	})
 	defer sent()
 	for chunk := range slices.Chunk(text, writeChunk) {
-		_ = control.SetWriteDeadline(time.Now().Add(s.options.KeepAlive))
+		_ = control.SetWriteDeadline(time.Now().Add(b.patience))
 		if dropped.Load() { // the line above may have undone the drop
 			_ = control.SetWriteDeadline(time.Now())
 		}
