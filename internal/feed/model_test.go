@@ -4,6 +4,7 @@ import (
 	"flag"
 	"os"
 	"slices"
+	"strconv"
 	"testing"
 
 	"github.com/stretchr/testify/require"
@@ -14,7 +15,7 @@ import (
 
 // TestMain sets defaults, which -rapid.seed and -rapid.checks override.
 func TestMain(m *testing.M) {
-	for name, value := range map[string]string{"rapid.seed": "20240229", "rapid.checks": "8", "rapid.steps": "60", "rapid.nofailfile": "true"} {
+	for name, value := range map[string]string{"rapid.seed": "20240229", "rapid.checks": strconv.Itoa(testkit.Size(3, 20)), "rapid.steps": "60", "rapid.nofailfile": "true"} {
 		if err := flag.Set(name, value); err != nil {
 			panic(err)
 		}

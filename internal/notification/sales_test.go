@@ -87,10 +87,10 @@ func TestWatchersAreToldOfAnOpeningAndOfStock(t *testing.T) {
 func TestWatchersAreToldInBatches(t *testing.T) {
 	t.Parallel()
 	t.Run("a few", func(t *testing.T) { tellWatchers(t, 2001) })
-	t.Run("a hundred thousand", func(t *testing.T) {
+	t.Run("many", func(t *testing.T) {
 		testkit.NeedTime(t)
 		testkit.NeedRealStores(t)
-		tellWatchers(t, 100_000)
+		tellWatchers(t, testkit.Size(10_000, 100_000))
 	})
 }
 

@@ -1,7 +1,6 @@
 package system_test
 
 import (
-	"flag"
 	"slices"
 	"sync/atomic"
 	"testing"
@@ -16,10 +15,7 @@ func TestDeletingAFamousAccountFailsNoOtherRequest(t *testing.T) {
 	testkit.NeedTime(t)
 	testkit.NeedRealStores(t)
 	t.Parallel()
-	followers, blogs := 20_000, 500
-	if *fullSize {
-		followers, blogs = 200_000, 10_000
-	}
+	followers, blogs := testkit.Size(10_000, 200_000), testkit.Size(500, 10_000)
 	site := testkit.Start(t)
 	star, friend, fans := site.User(1), site.User(2), site.Users(4)
 	site.LoadBlogs(slices.Repeat([]int64{star.Row}, blogs))
@@ -55,5 +51,3 @@ func TestDeletingAFamousAccountFailsNoOtherRequest(t *testing.T) {
 	assert.Equal(t, 1, site.Number(`SELECT count(*) FROM blogs`))
 	assert.Empty(t, site.Differences(false))
 }
-
-var fullSize = flag.Bool("full-size", false, "delete an account with 200,000 followers and 10,000 blogs, not a tenth of that")

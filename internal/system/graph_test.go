@@ -32,22 +32,22 @@ func loadGraph(t *testing.T, site *testkit.Site, random *rand.Rand) []int {
 	rows := site.LoadUsers(firstPerson, 37_700)
 	degrees, people := make([]int, len(rows)), make([]int, len(rows))
 	var followers, followees []int64
-	for _, pair := range pairs[1:] {
+	require.Len(t, pairs, 1+289_003)
+	for _, pair := range pairs[1:][:testkit.Size(50_000, 289_003)] {
 		a, _ := strconv.Atoi(pair[0])
 		b, _ := strconv.Atoi(pair[1])
 		followers, followees = append(followers, rows[a], rows[b]), append(followees, rows[b], rows[a])
 		degrees[a]++
 		degrees[b]++
 	}
-	require.Len(t, followers, 578_006)
 	site.LoadFollows(followers, followees)
 
-	authors := make([]int64, 200_000)
+	authors := make([]int64, testkit.Size(30_000, 200_000))
 	for i := range authors {
 		authors[i] = rows[random.IntN(len(rows))]
 	}
 	site.LoadBlogs(authors)
-	site.Exec(`INSERT INTO likes (user_id, blog_id, liked_at) SELECT author_id, (id * 7) % 50000 + 1, id FROM blogs ON CONFLICT DO NOTHING`)
+	site.Exec(`INSERT INTO likes (user_id, blog_id, liked_at) SELECT author_id, (id * 7) % $1 + 1, id FROM blogs ON CONFLICT DO NOTHING`, len(authors)/4)
 	site.Exec(`UPDATE blogs SET like_count = n FROM (SELECT blog_id, count(*) AS n FROM likes GROUP BY 1) AS l WHERE id = blog_id`)
 	site.Exec(`ANALYZE`)
 
@@ -64,7 +64,7 @@ func TestFeedsOnARealSocialGraph(t *testing.T) {
 	testkit.NeedRealStores(t)
 	site, random := testkit.Start(t), rand.New(rand.NewPCG(1, 2))
 	people := loadGraph(t, site, random)
-	star, readers := site.User(people[0]), make([]*testkit.Client, 200)
+	star, readers := site.User(people[0]), make([]*testkit.Client, testkit.Size(20, 200))
 	for i := range readers {
 		readers[i] = site.User(people[random.IntN(len(people))])
 	}

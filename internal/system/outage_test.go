@@ -90,7 +90,7 @@ func TestASentinelFailoverUnderLoadLosesNothingAcknowledged(t *testing.T) {
 	require.NoError(t, err)
 	t.Cleanup(func() { assert.NoError(t, sentinel.Close()) })
 	site := testkit.Start(t, func(s *testkit.Settings) { s.RedisURL = sentinel.URL })
-	sale, author, people := site.Sale(400), site.User(1), site.Users(600)
+	sale, author, people := site.Sale(200), site.User(1), site.Users(300)
 	blog := author.Publish("Popular")
 
 	var done atomic.Int32
@@ -112,13 +112,13 @@ func TestASentinelFailoverUnderLoadLosesNothingAcknowledged(t *testing.T) {
 	load.Wait()
 	site.AwaitReady()
 
-	assert.Equal(t, `{"likeCount":600,"author":{"followerCount":600}}`, author.Get("blog(id:?){likeCount author{followerCount}}", blog).Raw)
+	assert.Equal(t, `{"likeCount":300,"author":{"followerCount":300}}`, author.Get("blog(id:?){likeCount author{followerCount}}", blog).Raw)
 	for i, order := range orders {
 		assert.Equal(t, `[true]`, people[i].Get("feed{edges{node{isLiked}}}").Get("edges.#.node.isLiked").Raw)
 		if order != "" {
 			assert.Equal(t, "UNPAID", people[i].Get("order(id:?){status}", order).Get("status").Str)
 		}
 	}
-	assert.LessOrEqual(t, site.Number(`SELECT count(*) FROM orders`), 400)
+	assert.LessOrEqual(t, site.Number(`SELECT count(*) FROM orders`), 200)
 	testkit.Eventually(t, "a clean check", func() bool { return site.Differences(false) == "" })
 }

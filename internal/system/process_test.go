@@ -74,7 +74,7 @@ func TestSIGTERMFinishesRequestsAndLetsSubscribersResume(t *testing.T) {
 }
 
 // This test and the next are not parallel: they keep the cores busy, and would slow those that race a deadline.
-func TestFiveThousandSubscribersLeaveNothingBehind(t *testing.T) {
+func TestThousandsOfSubscribersLeaveNothingBehind(t *testing.T) {
 	port, err := daemon.FreePort()
 	require.NoError(t, err)
 	server := serve(t, fmt.Sprint("--metrics-listen=127.0.0.1:", port))
@@ -92,9 +92,9 @@ func TestFiveThousandSubscribersLeaveNothingBehind(t *testing.T) {
 	goroutines, bytes := metrics.Metric("go_goroutines"), heap()
 
 	for _, transport := range []testkit.Transport{testkit.WebSocket, testkit.SSE} {
-		streams := make([]*testkit.Stream, 5000)
+		streams := make([]*testkit.Stream, testkit.Size(2000, 5000))
 		testkit.InParallel(len(streams), 50, func(i int) { streams[i] = people[i%100].Subscribe(transport, "feedUpdated{kind}") })
-		require.EqualValues(t, 5000, metrics.Metric("tandian_subscriptions"))
+		require.EqualValues(t, len(streams), metrics.Metric("tandian_subscriptions"))
 		for _, stream := range streams {
 			stream.Close()
 		}
@@ -104,12 +104,12 @@ func TestFiveThousandSubscribersLeaveNothingBehind(t *testing.T) {
 	}
 }
 
-func TestAHundredThousandShopsImportInLittleMemory(t *testing.T) {
+func TestManyShopsImportInLittleMemory(t *testing.T) {
 	testkit.NeedTime(t)
 	redis, _ := testkit.OwnRedis(t)
 	binary, err := daemon.Binary()
 	require.NoError(t, err)
-	for _, count := range []int{10_000, 100_000} {
+	for _, count := range []int{10_000, 100_000}[:testkit.Size(1, 2)] {
 		var file strings.Builder
 		file.WriteString("name,type,address,lat,lng\n")
 		for i := range count {

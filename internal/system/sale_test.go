@@ -18,10 +18,9 @@ import (
 
 var seeds = flag.Int("seeds", 1, "how many seeds the flash-sale fault test runs")
 
-const (
-	buyerCount = 3000
-	stock      = 1000
-)
+const stock = 1000
+
+var buyerCount = testkit.Size(1200, 3000)
 
 // stormySale is one sale on two real processes, and what its buyers were told.
 type stormySale struct {
@@ -30,7 +29,7 @@ type stormySale struct {
 	servers []*daemon.Tandian
 	buyers  []*testkit.Client
 	// told holds each buyer's orders, as answered.
-	told     [buyerCount][]answered
+	told     [][]answered
 	admitted atomic.Int32
 	// allowed is how many buyers may have begun, so that no fault misses the sale.
 	allowed atomic.Int32
@@ -50,7 +49,7 @@ func sellThroughCrashes(t *testing.T, random *rand.Rand) {
 	postgres, onOwnPostgres := testkit.OwnPostgres(t)
 	redis, onOwnRedis := testkit.OwnRedis(t)
 	site := testkit.Start(t, onOwnPostgres, onOwnRedis)
-	s := &stormySale{t: t, voucher: site.Sale(stock), buyers: site.Users(buyerCount)}
+	s := &stormySale{t: t, voucher: site.Sale(stock), buyers: site.Users(buyerCount), told: make([][]answered, buyerCount)}
 	site.Stop()
 	s.servers = []*daemon.Tandian{serve(t, site.StoreFlags()...), serve(t, site.StoreFlags()...)}
 
@@ -74,7 +73,7 @@ func sellThroughCrashes(t *testing.T, random *rand.Rand) {
 		}
 		assert.NoError(t, fault())
 	}
-	s.allowed.Store(buyerCount)
+	s.allowed.Store(int32(buyerCount))
 	buying.Wait()
 
 	// Stock that a crash leaked comes back by itself, so those without an order try again.

@@ -42,6 +42,14 @@ func NeedTime(t testing.TB) {
 	}
 }
 
+// Size chooses how much data a heavy test loads: the full amount under TANDIAN_TEST_HEAVY=full, which takes minutes.
+func Size(usual, full int) int {
+	if os.Getenv("TANDIAN_TEST_HEAVY") == "full" {
+		return full
+	}
+	return usual
+}
+
 // SharedFile returns a path in the folder of outside inputs. It skips the test
 // if no folder is named, and fails it if the file is missing.
 func SharedFile(t testing.TB, name string) string {

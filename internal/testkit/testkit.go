@@ -79,7 +79,8 @@ func defaultSettings(t testing.TB) Settings {
 	settings.DataDir, settings.Listen = t.TempDir(), "127.0.0.1:0"
 	settings.Dev, settings.AdminPhones, settings.RateLimits = true, []string{Phone(0)}, false
 	if HasRealStores() {
-		settings.Instances = 2
+		// Each connection is a new process of PostgreSQL's, and starting those would be most of a test's time.
+		settings.Instances, settings.DatabaseConnections = 2, Size(5, 0)
 	}
 	return settings
 }

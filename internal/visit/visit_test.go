@@ -44,17 +44,18 @@ func TestDaysFollowTheTimeZone(t *testing.T) {
 	}
 }
 
-func TestAHundredThousandVisitorsAreCountedWithinTwoPercent(t *testing.T) {
+func TestManyVisitorsAreCountedWithinTwoPercent(t *testing.T) {
 	t.Parallel()
 	testkit.NeedRealStores(t)
 	testkit.NeedTime(t)
 	site := testkit.Start(t)
-	testkit.InParallel(10_000, 32, func(request int) {
+	visitors := testkit.Size(20_000, 100_000)
+	testkit.InParallel(visitors/10, 32, func(request int) {
 		var visits strings.Builder
 		for i := range 10 {
 			fmt.Fprintf(&visits, `v%d:recordVisit(visitorId:"%d"){userErrors{code}} `, i, request*10+i)
 		}
 		assert.Empty(t, site.Guest().Do("mutation{"+visits.String()+"}").Code())
 	})
-	assert.InEpsilon(t, 100_000, today(site), 0.02)
+	assert.InEpsilon(t, visitors, today(site), 0.02)
 }
