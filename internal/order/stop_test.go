@@ -128,7 +128,9 @@ func TestClosingAnAccountSettlesItsOrders(t *testing.T) {
 	sale, offer := admin.NewSale(shop, 2, -time.Minute, time.Hour), admin.NewVoucher(shop, 800, "")
 	unpaid, paid := win(t, ann, sale), admin.Pay(ann.Buy(offer))
 	closeAccount := func() error {
-		return site.Writer.Tx(t.Context(), func(ctx context.Context, tx *outbox.Tx) error { return testkit.FeaturesOf(site).Orders.CloseAccount(ctx, tx, ann.Row) })
+		return site.Writer.Tx(t.Context(), func(ctx context.Context, tx *outbox.Tx) error {
+			return testkit.FeaturesOf(site).Orders.CloseAccount(ctx, tx, ann.Row)
+		})
 	}
 	for _, step := range []string{"requestRefund(id:?)", "refundOrder(id:?)"} {
 		require.ErrorContains(t, closeAccount(), "PAID or REFUND_DUE")
