@@ -51,7 +51,8 @@ func (s *Shop) AverageRating() *float64 { return shop.AverageRating(s.Shop) }
 type Blog struct {
 	*ent.Blog
 	Sibling[Blog]
-	// Clicked is the viewer's like as this mutation left it, if it is one.
+	// Clicked is set only in the payload of a like, an unlike or a toggle. It says whether the viewer now likes the
+	// blog.
 	Clicked *bool
 }
 

@@ -42,7 +42,7 @@ type Options struct {
 	TrustedProxies []net.IPNet
 	// KeepAlive is the time between pings, and how long a client may stall.
 	KeepAlive time.Duration
-	// CrowdFrom is how many guests' requests are answered afresh in each second, whatever has been asked before.
+	// CrowdFrom is how many guests' requests in each second are answered afresh. Later ones may share an answer.
 	CrowdFrom uint
 	// Playground is what the playground says of this server.
 	Playground playground.Server

@@ -2,10 +2,11 @@ package api
 
 import "sync"
 
-// maxPooled keeps the room of a rare, large message out of the pool.
+// maxPooled keeps the memory of a rare, large message out of the pool.
 const maxPooled = 64 << 10
 
-// buffer is room that requests use in turn. Without it, over a quarter of a page's garbage would be copies of its answer.
+// buffer is scratch memory that requests take from a pool. Without it, over a quarter of a page's garbage would be
+// copies of its answer.
 type buffer struct{ bytes []byte }
 
 var buffers = sync.Pool{New: func() any { return new(buffer) }}
@@ -20,7 +21,7 @@ func (b *buffer) keep(grown []byte) []byte {
 	return grown
 }
 
-// release does nothing to a nil buffer.
+// release returns the buffer, which may be nil, to the pool. No slice that has grown from it may be used afterwards.
 func (b *buffer) release() {
 	if b != nil {
 		buffers.Put(b)

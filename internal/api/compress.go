@@ -11,8 +11,8 @@ import (
 
 var compressing = lo.Must(gzhttp.NewWrapper(gzhttp.CompressionLevel(gzip.BestSpeed)))
 
-// compress returns body in an encoding that the request accepts, and names it in header. It works in memory, so that
-// a client that reads slowly holds only the compressed bytes and no compressor.
+// compress returns body in an encoding that the request accepts, and names it in header. It works in memory, so that a
+// client that reads slowly ties up no compressor.
 func compress(r *http.Request, header http.Header, body []byte) []byte {
 	if len(body) < gzhttp.DefaultMinSize || r.Header.Get("Accept-Encoding") == "" {
 		return body

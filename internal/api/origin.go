@@ -11,7 +11,7 @@ var errUnlistedOrigin = refuse(http.StatusForbidden, "this origin is not in the 
 // allowsOrigin is for the requests that browsers send with no CORS preflight: WebSockets and multipart forms.
 func (s *Server) allowsOrigin(r *http.Request) bool {
 	header := r.Header.Get("Origin")
-	// The browser's own word holds even behind a proxy that rewrites Host.
+	// The browser sets Sec-Fetch-Site, so it is right even behind a proxy that rewrites Host.
 	if header == "" || r.Header.Get("Sec-Fetch-Site") == "same-origin" {
 		return true
 	}

@@ -23,7 +23,7 @@ const (
 
 // guestAnswers holds the answers of the current period.
 type guestAnswers struct {
-	// crowdFrom spares old answers to a site that can afford fresh ones, such as a developer's.
+	// crowdFrom is how many requests of each period share nothing, so that a quiet site always answers afresh.
 	crowdFrom uint
 
 	mu      sync.Mutex
@@ -38,7 +38,7 @@ type period struct {
 	data  map[string][]byte
 }
 
-// reuse is a request's part in sharing. It is zero for a request that has none.
+// reuse is what find learnt of a request. It is zero if the request neither gets a shared answer nor may leave one.
 type reuse struct {
 	// data is an earlier answer. If there is none, this request's may be kept under key in period.
 	data   []byte
@@ -46,7 +46,7 @@ type reuse struct {
 	period *period
 }
 
-// find takes the whole text of a request.
+// find looks for an earlier answer to a guest's request. The key is the request's raw text, so a hit needs no decoding.
 func (g *guestAnswers) find(from caller, text []byte) reuse {
 	if from.token != "" {
 		return reuse{}
@@ -66,7 +66,8 @@ func (g *guestAnswers) find(from caller, text []byte) reuse {
 	return reuse{key: string(text), period: g.current}
 }
 
-// offer keeps the answer to a query that succeeded, and that counted as one request, as its reuse will.
+// offer keeps the answer to a query that succeeded. A repeat is charged as one request, so a query that costs more is
+// not kept.
 func (g *guestAnswers) offer(place reuse, e *execution, answer response) {
 	if place.period == nil || e.operation.Definition.Operation != ast.Query || len(answer.errors) > 0 ||
 		e.extraPoints() >= pointsPerRequest || len(answer.data) > maxSharedAnswer {

@@ -10,7 +10,8 @@ import (
 // tokens are worth a look-up.
 type tokenMemory struct {
 	valid recentSet
-	// failed holds secrets, so that an ended session's cannot be tried with one ID after another.
+	// failed holds only the secret part of tokens. An ended session's secret still has a good signature, and could
+	// otherwise be tried with one session ID after another.
 	failed recentSet
 }
 

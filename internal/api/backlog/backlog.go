@@ -14,7 +14,7 @@ import (
 const (
 	// maxBacklog bounds the bytes that wait for clients to read them, over all transports.
 	maxBacklog = 32 << 20
-	// SmallMessage takes no more memory than a connection's own buffers, and is not counted.
+	// SmallMessage is the size up to which a message is not counted, since a connection's own buffers take as much.
 	SmallMessage = 4 << 10
 	// writeChunk is how much a client must read in each --keep-alive.
 	writeChunk = 64 << 10
@@ -44,7 +44,7 @@ type unsentMessage struct {
 	place *list.Element
 }
 
-// New takes the time that a client has to read each chunk.
+// New returns an empty Backlog. patience is the time that Deliver gives a client to read each chunk.
 func New(patience time.Duration) *Backlog {
 	return &Backlog{patience: patience, byAddress: map[string]*addressBacklog{}}
 }
