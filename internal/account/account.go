@@ -79,7 +79,7 @@ func New(db *store.DB, writer *outbox.Writer, redis kv.Client, caches *cache.Gro
 	return s
 }
 
-// Jobs end the streams of dead sessions, and delete those sessions.
+// Jobs end the streams of dead sessions, keep ended sessions out of Redis, and delete their rows in the end.
 func (s *Service) Jobs() []job.Job {
 	return []job.Job{
 		{Name: "end streams", Every: time.Second, Wake: s.logouts.Heard, Pass: s.endDeadStreams},

@@ -18,15 +18,15 @@ import (
 // A Redis that comes back with old data may hold a session that has since ended. So the row of an ended session stays,
 // with no token, for as long as a copy could live, and a job deletes that copy again and again.
 const (
-	// revivedFor bounds how long such a copy is believed.
+	// revivedFor bounds how long such a copy is believed once Redis has come back.
 	revivedFor = time.Minute
-	// backdated makes an ended session count as expired also where the clock is behind.
+	// backdated is taken off an ended session's expiry, so that an instance whose clock is behind sees it as expired.
 	backdated    = time.Minute
 	keptAfterEnd = kv.MaxTTL + backdated + revivedFor
 	pruneBatch   = 10_000
 )
 
-// noToken is the hash of an ended session, which no token has.
+// noToken replaces the token's hash in an ended session. No token hashes to it.
 var noToken = []byte("ended")
 
 // Logout ends the actor's session or, with everywhere, all of the user's.

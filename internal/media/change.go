@@ -27,8 +27,8 @@ type Change struct {
 	Path string
 }
 
-// Save belongs at the end of the transaction that writes the change, since images are locked after all other rows.
-// It refuses an upload that has been deleted, and has those that lose their last use deleted.
+// Save refuses an upload that has been deleted, and has those that lose their last use deleted. It locks the images'
+// rows, so call it as late as possible in the transaction that writes the change.
 func (s *Service) Save(ctx context.Context, tx *outbox.Tx, change Change) error {
 	before, after := uploadsIn(change.Before), uploadsIn(change.After)
 	removed, added := lo.Difference(before, after)
@@ -40,7 +40,7 @@ func (s *Service) Save(ctx context.Context, tx *outbox.Tx, change Change) error 
 		return fault.Refuse(fault.Invalid, change.Path,
 			"the image %s%s was deleted, because nothing used it; upload it again", PathPrefix, gone.Name)
 	}
-	// The owner's upload has served its purpose once it is used, and must not outlast a moderator's decision.
+	// The owner's hold is needed only until the image is used, and must not keep an image that a moderator removed.
 	released := after
 	if change.Moderated {
 		released = slices.Concat(after, removed)
@@ -74,7 +74,8 @@ func uploadsIn(imageURLs []string) (names []string) {
 	return lo.Uniq(names)
 }
 
-// lock locks the images' rows in the order of their names, and makes those that are missing.
+// lock locks the images' rows in the order of their names, and makes those that are missing. inherited marks a new row
+// as an image that release 1 stored, which is kept until it loses a use.
 func lock(ctx context.Context, tx *outbox.Tx, inherited bool, names ...string) ([]*ent.StoredImage, error) {
 	if len(names) == 0 {
 		return nil, nil

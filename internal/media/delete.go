@@ -78,7 +78,7 @@ func isHeld(ctx context.Context, tx *outbox.Tx, name string) (bool, error) {
 	return holds.Query().Where(enthold.Name(name)).Exist(ctx)
 }
 
-// deleteFiles takes the image before its thumbnails, which makeThumbnail relies on.
+// deleteFiles deletes the image before its thumbnails. makeThumbnail relies on that order.
 func (s *Service) deleteFiles(ctx context.Context, name string) error {
 	if err := s.storage.Delete(ctx, name); err != nil {
 		return err

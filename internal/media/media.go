@@ -40,7 +40,8 @@ type Service struct {
 	maybeUnused *event.Kind[candidate]
 	// workers keeps redrawing to a quarter of the cores, or to one.
 	workers *semaphore.Weighted
-	// lanes queue the thumbnails that are not made yet, so that an upload waits behind one of each lane at most.
+	// lanes queue the thumbnails that are not made yet. Only the first in each lane competes for a worker, so an upload
+	// never waits behind a long queue of them.
 	lanes []*semaphore.Weighted
 	// memory counts the bytes of decoded images.
 	memory *semaphore.Weighted

@@ -37,8 +37,8 @@ const (
 	Dismissed Status = "DISMISSED"
 )
 
-// Report adds the actor's complaint to the subject's open report, or opens one.
-// Complaining again counts the same person once, and replaces their note.
+// Report adds the actor's complaint to the subject's open report, or opens one. Someone who complains again is counted
+// once, and a new note replaces their earlier one.
 func (s *Service) Report(ctx context.Context, by actor.Actor, subject Subject, reason Reason, note *string) error {
 	if err := cmp.Or(by.RequireActive(), input.OptionalMultiline("note", note, maxNote)); err != nil {
 		return err

@@ -23,10 +23,10 @@ type notice struct {
 	address
 	kind   Kind
 	detail string
-	// actorID is who did it, if the user may know. An actor is news once for each cause.
+	// actorID is who did it, if the user may know. The user is told of each actor only once for one cause.
 	actorID int64
-	// recurredAt is for a cause that has no actor and can happen again. It is news unless the user has been told
-	// since that time. Without it, such a cause is news once.
+	// recurredAt is when a cause with no actor happened, if it can happen again, as a restock can. The notice is news
+	// unless the user has been told since then. With 0, the user is told only once.
 	recurredAt int64
 
 	blogID, blogAuthorID, commentID, orderID, voucherID int64
@@ -38,7 +38,7 @@ type address struct {
 	Cause  string
 }
 
-// addressTo is stored, so a change in its form would tell people again what they know.
+// addressTo builds a cause, which is stored. If its format changed, people would be told again what they know.
 func addressTo(userID int64, about string, subjectID int64) address {
 	return address{UserID: userID, Cause: fmt.Sprintf("%s %d", about, subjectID)}
 }

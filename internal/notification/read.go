@@ -21,8 +21,9 @@ const shownActors = 3
 var cursors = page.NewKind(40)
 
 // isVisible is the one rule behind the list, the unread count and the stream, so they agree. It holds for a
-// notification n unless its blog or comment is gone, or the blog's author or all of its actors are among the people
-// in $1. A comment's author is its actor. Each subquery is a value, which keeps it to a look at an index.
+// notification n unless its blog or comment is gone, or the blog's author or all of its actors are among the people in
+// $1. A comment's author is its actor. The subqueries are scalar, and not EXISTS, so that each stays an index look-up
+// and is not planned as a join.
 const isVisible = `
 	(n.blog_id = 0 OR (SELECT count(*) FROM blogs WHERE id = n.blog_id AND author_id <> ALL($1)) > 0)
 	AND (n.comment_id = 0 OR (SELECT count(*) FROM comments WHERE id = n.comment_id) > 0)

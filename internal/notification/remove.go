@@ -30,7 +30,7 @@ const (
 	pruneTurn = job.PassTimeout / 2
 )
 
-// Job prunes.
+// Job runs Prune every minute.
 func (s *Service) Job() job.Job {
 	return job.Job{Name: "prune notifications", Every: time.Minute, Pass: s.Prune}
 }
@@ -73,7 +73,7 @@ func (s *Service) PurgeReceived(ctx context.Context, userID int64) (more bool, e
 	})
 }
 
-// PurgeWatches is an account.PurgeStep.
+// PurgeWatches ends some of a deleted account's watches of sales. It is an account.PurgeStep.
 func (s *Service) PurgeWatches(ctx context.Context, userID int64) (more bool, err error) {
 	return s.removeWatches(ctx, entwatch.UserID(userID))
 }

@@ -22,7 +22,7 @@ import (
 // maxPlaces bounds both the staff of a shop and the shops of a person, since neither list is paged.
 const maxPlaces = 200
 
-// Adding a cashier shows a manager whose account a phone is, so they cannot do it in bulk.
+// Adding a cashier shows a manager whose account a phone is, so this limit keeps them from looking up phones in bulk.
 var changes = ratelimit.Declare(ratelimit.Rule{Name: "staff-changes", What: "staff changes", Count: 100, Per: 24 * time.Hour})
 
 // Set gives the owner of a phone a role at a shop or, if role is nil, removes them. It is safe to repeat.
