@@ -30,7 +30,7 @@ var (
 	releaseSource string
 	release       = kv.NewScript(releaseSource)
 
-	// refusals are by the words that admit.lua answers with.
+	// refusals maps the answers of admit.lua to what the buyer is told.
 	refusals = map[string]error{
 		"early": fault.Refuse(fault.SaleNotStarted, "id", "the sale has not begun"),
 		"late":  fault.Refuse(fault.SaleEnded, "id", "the sale has ended"),

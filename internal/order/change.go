@@ -16,7 +16,7 @@ import (
 	"github.com/tandian/tandian/internal/voucher"
 )
 
-// byServer stands for the user behind a step that time brought.
+// byServer is the user ID of a step that the server took itself, as when a deadline passes.
 const byServer = 0
 
 // change is a transaction on the orders of one locked voucher. Steps are taken in memory, and save stores them with all

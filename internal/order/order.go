@@ -106,7 +106,7 @@ func New(on Dependencies) *Service {
 	return s
 }
 
-// Jobs take the steps that time brings, and finish what dead or older instances left.
+// Jobs apply the deadlines of orders and vouchers, and finish what dead or older instances left.
 func (s *Service) Jobs() []job.Job {
 	return []job.Job{
 		{Name: "expire orders", Every: 500 * time.Millisecond, Pass: s.expireUnpaid},

@@ -77,8 +77,8 @@ func (s *Service) settle(ctx context.Context, tickets []queued, wait bool) ([]*e
 	return slice.Map(tickets, func(t queued) *ent.Order { return rows[t.Key] }), nil
 }
 
-// barredEntrants returns those who have a live order in the sale, or whose account is deleted. ent cannot join to a list
-// of pairs.
+// barredEntrants returns those who have a live order in the sale, or whose account is deleted. ent cannot join to a
+// list of pairs.
 func barredEntrants(ctx context.Context, tx *outbox.Tx, tickets []queued) (map[entrant]struct{}, error) {
 	const asked = `unnest($1::bigint[], $2::bigint[]) AS asked(voucher, buyer)`
 	barred, err := store.Select[entrant](ctx, tx, `

@@ -10,7 +10,7 @@ import (
 // Status is the API's OrderStatus.
 type Status string
 
-// Pending alone is never stored.
+// Every status but Pending is stored. A Pending order is a ticket that has no row yet.
 const (
 	Pending   Status = "PENDING"
 	Failed    Status = "FAILED"

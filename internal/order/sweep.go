@@ -28,7 +28,8 @@ func (s *Service) expireUnpaid(ctx context.Context) error {
 	return s.sweep(ctx, entorder.ByPayBy(), where(isUnpaid), entorder.PayByLTE(time.Now().UnixMicro()))
 }
 
-// bookUnbooked gives their codes and sales figures to the orders that an import stored, or that release 1 changed.
+// bookUnbooked finds the orders that an import stored or that release 1 changed. It gives them their redeem codes, and
+// adds their money to the daily sales.
 func (s *Service) bookUnbooked(ctx context.Context) error {
 	return s.sweep(ctx, entorder.ByVoucherID(), where(isUnbooked))
 }

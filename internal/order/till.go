@@ -31,7 +31,7 @@ const (
 	maxTypedCode = 200
 )
 
-// A manager can appoint more cashiers, so the shop has an allowance too. One person cannot use that one up.
+// A manager can appoint more cashiers, so the shop has an allowance too. It is too large for one person to use up.
 var (
 	wrongCodesByUser = ratelimit.Declare(ratelimit.Rule{Name: "till-user", What: "wrong codes", Count: 30, Per: 30 * time.Minute})
 	wrongCodesByShop = ratelimit.Declare(ratelimit.Rule{Name: "till-shop", What: "wrong codes at this shop", Count: 300, Per: time.Hour})

@@ -27,8 +27,8 @@ func (m *memo[V]) decode(id int64, e entry) (*V, bool) {
 		return known.value, true
 	}
 	value, ok := decode[V](e)
-	// By replacing only one in several, popular entries get in and the rest seldom push them out.
-	// One slot may be of any size, which suits a cache that has a single large value.
+	// A taken slot is replaced only one time in eight, so popular entries get in and the rest seldom push them out. The
+	// entry under singleID may be of any size, which suits a cache that has a single large value.
 	if value != nil && (len(e) <= maxMemoised || id == singleID) && (known == nil || rand.N(8) == 0) {
 		slot.Store(&decoded[V]{[headerSize]byte([]byte(e.header())), value})
 	}

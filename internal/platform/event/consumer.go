@@ -87,8 +87,8 @@ func (c *consumer) work(ctx context.Context) error {
 	return errors.Join(failure, err)
 }
 
-// claim takes the rows that are due longest, by moving them past claimLife. A row
-// that has been tried before comes alone, so that a bad one fails no others twice.
+// claim takes the rows that have been due longest, by making them due again after claimLife. A row that has been tried
+// before comes alone, so that a bad one fails no others twice.
 func (c *consumer) claim(ctx context.Context) (rows []*ent.Event, err error) {
 	err = c.db.Tx(ctx, func(ctx context.Context, tx *store.Tx) error {
 		now := time.Now()

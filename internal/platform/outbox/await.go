@@ -15,7 +15,8 @@ const (
 	awaitPoll = 40 * time.Millisecond
 )
 
-// entryTime dates a new entry. Without Redis the request has no use for its grace, so the entry is due at once.
+// entryTime dates a new entry. While Redis is down the request cannot delete the keys itself, so the entry is
+// backdated, and another instance may replay it at once.
 func (w *Writer) entryTime() time.Time {
 	if w.redis.IsDown() {
 		return time.Now().Add(-grace)
@@ -34,7 +35,7 @@ func (w *Writer) invalidate(ctx context.Context, entry *ent.OutboxEntry, keys []
 	w.done = append(w.done, entry.ID)
 }
 
-// delete takes Redis out of use if the keys stay in it, even if it still answers reads.
+// delete marks Redis as down if the keys cannot be deleted, since it might still answer reads with the stale values.
 func (w *Writer) delete(ctx context.Context, keys []string) error {
 	err := w.redis.Delete(context.WithoutCancel(ctx), keys...)
 	if err != nil && !w.redis.IsDown() {

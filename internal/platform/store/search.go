@@ -19,7 +19,8 @@ type (
 	searchingKey  struct{}
 )
 
-// Unprepared has PostgreSQL plan each statement for its own values, for queries whose best plan depends on them.
+// Unprepared has PostgreSQL plan each query for its own values, for queries whose best plan depends on them. It has no
+// effect on a statement that is run with Exec, which is prepared all the same.
 func Unprepared(ctx context.Context) context.Context {
 	return context.WithValue(ctx, unpreparedKey{}, true)
 }
