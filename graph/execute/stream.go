@@ -35,8 +35,7 @@ type Stream struct {
 	source    Source
 }
 
-// Subscribe opens a stream that lasts as long as ctx. If the resolver fails, the observer is told and the stream is
-// nil.
+// Subscribe opens a stream that lasts as long as ctx. If the resolver fails, it tells the observer and returns nil.
 func (e *Executor) Subscribe(ctx context.Context, operation *Operation, observer Observer) (*Stream, error) {
 	fields := operation.children(operation.Root, operation.Schema.Subscription.Name)
 	if len(fields) != 1 || fields[0].call.Definition == nil {
@@ -88,8 +87,7 @@ func (s *Stream) Next(ctx context.Context) (data []byte, err error) {
 const workerBuffer = 4 << 10
 
 var (
-	// workers bounds the events that the whole process resolves at once. That many are enough to fill the stores'
-	// batches.
+	// workers bounds the events in progress in the whole process. That many are enough to fill the stores' batches.
 	workers = make(chan struct{}, 128)
 	waiting = make(chan func(buffer []byte))
 )

@@ -51,8 +51,7 @@ func (s *Shop) AverageRating() *float64 { return shop.AverageRating(s.Shop) }
 type Blog struct {
 	*ent.Blog
 	Sibling[Blog]
-	// Clicked is set only in the payload of a like, an unlike or a toggle. It says whether the viewer now likes the
-	// blog.
+	// Clicked says whether the viewer now likes the blog. Only a like, an unlike or a toggle sets it.
 	Clicked *bool
 }
 

@@ -84,8 +84,7 @@ func (s *Server) identify(ctx context.Context, from caller) (by actor.Actor, cou
 	return by, giveBack != nil && by.IsGuest(), nil
 }
 
-// count spends n of the caller's allowance. Admins are exempt, since one admin's token confirms all of a sale's
-// payments.
+// count spends the caller's allowance. Admins are exempt, since one admin's token confirms all of a sale's payments.
 func (s *Server) count(ctx context.Context, rule *ratelimit.Rule, by actor.Actor, n int) error {
 	if by.Admin {
 		return nil

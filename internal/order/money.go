@@ -26,8 +26,7 @@ type DailySales struct {
 	Paid, Refunded, Redeemed float64
 }
 
-// Sales returns every day of a range, both ends included, for each shop. A list is nil unless the actor manages that
-// shop.
+// Sales returns each shop's days in a range, both ends included. A list is nil unless the actor manages that shop.
 func (s *Service) Sales(ctx context.Context, by actor.Actor, shopIDs []int64, from, to time.Time) ([][]*DailySales, error) {
 	if to.Before(from) {
 		return nil, fault.New(fault.BadUserInput, "from must not be later than to")
