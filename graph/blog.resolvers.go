@@ -72,7 +72,7 @@ func (r *mutationResolver) PublishBlog(ctx context.Context, input model.PublishB
 		Title: to(input.Title), Content: to(input.Content), ImageURLs: changeList(input.ImageUrls), Rating: change(input.Rating),
 	}, idempotencyKey)
 	refusals, err := refused(err)
-	return &model.PublishBlogPayload{Blog: model.Blogs(row)[0], UserErrors: refusals}, err
+	return &model.PublishBlogPayload{Blog: model.Blogs(unless(refusals, row))[0], UserErrors: refusals}, err
 }
 
 func (r *mutationResolver) UpdateBlog(ctx context.Context, id string, input model.UpdateBlogInput) (*model.UpdateBlogPayload, error) {

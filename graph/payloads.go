@@ -24,6 +24,7 @@ func refused(err error) ([]*fault.Refusal, error) {
 	return nil, err
 }
 
+// unless drops the result of a refused mutation, since it may be a row that was rolled back.
 func unless[T any](refusals []*fault.Refusal, result *T) *T {
 	if refusals != nil {
 		return nil

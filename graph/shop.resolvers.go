@@ -25,14 +25,14 @@ func (r *mutationResolver) CreateShopType(ctx context.Context, input model.Creat
 	values := shop.NewType{Name: input.Name, IconURL: input.IconURL.Value(), Sort: input.Sort.Value()}
 	row, err := r.app.Shops.CreateType(ctx, actor.From(ctx), values)
 	refusals, err := refused(err)
-	return &model.CreateShopTypePayload{ShopType: row, UserErrors: refusals}, err
+	return &model.CreateShopTypePayload{ShopType: unless(refusals, row), UserErrors: refusals}, err
 }
 
 func (r *mutationResolver) UpdateShopType(ctx context.Context, id string, input model.UpdateShopTypeInput) (*model.UpdateShopTypePayload, error) {
 	values := shop.TypeChange{Name: change(input.Name), IconURL: change(input.IconURL), Sort: change(input.Sort)}
 	row, err := r.app.Shops.UpdateType(ctx, actor.From(ctx), r.app.IDs.Decode(ident.ShopType, id), values)
 	refusals, err := refused(err)
-	return &model.UpdateShopTypePayload{ShopType: row, UserErrors: refusals}, err
+	return &model.UpdateShopTypePayload{ShopType: unless(refusals, row), UserErrors: refusals}, err
 }
 
 func (r *mutationResolver) DeleteShopType(ctx context.Context, id string, moveTo *string) (*model.DeleteShopTypePayload, error) {
@@ -49,7 +49,7 @@ func (r *mutationResolver) CreateShop(ctx context.Context, input model.CreateSho
 		Phone: change(input.Phone), Website: change(input.Website), Tags: changeList(input.Tags),
 	})
 	refusals, err := refused(err)
-	return &model.CreateShopPayload{Shop: model.Shops(row)[0], UserErrors: refusals}, err
+	return &model.CreateShopPayload{Shop: model.Shops(unless(refusals, row))[0], UserErrors: refusals}, err
 }
 
 func (r *mutationResolver) UpdateShop(ctx context.Context, id string, input model.UpdateShopInput) (*model.UpdateShopPayload, error) {
@@ -60,7 +60,7 @@ func (r *mutationResolver) UpdateShop(ctx context.Context, id string, input mode
 		Phone: change(input.Phone), Website: change(input.Website), Tags: changeList(input.Tags), Closed: change(input.Closed),
 	})
 	refusals, err := refused(err)
-	return &model.UpdateShopPayload{Shop: model.Shops(row)[0], UserErrors: refusals}, err
+	return &model.UpdateShopPayload{Shop: model.Shops(unless(refusals, row))[0], UserErrors: refusals}, err
 }
 
 func (r *mutationResolver) SaveShop(ctx context.Context, id string) (*model.SaveShopPayload, error) {

@@ -90,8 +90,11 @@ func TestAModeratorsRemovalTakesTheImageAndItsThumbnails(t *testing.T) {
 	assert.Empty(t, storedFiles(t, site))
 	assert.Equal(t, "no-store", ann.Fetch(photo).Header.Get("Cache-Control"))
 
-	refused := ann.Try(publishCall, "", []string{photo})
+	refused := ann.Try(publishCall, "blog{id}", []string{photo})
 	assert.Equal(t, "INVALID input.imageUrls", refused.Refusal())
+	assert.Contains(t, refused.Body, `"blog":null`)
+	assert.Contains(t, admin.Try("updateShop(id:?, input:{imageUrls:?})", "shop{id}", site.Shop(), []string{photo}).Body, `"shop":null`)
+	assert.Contains(t, admin.Try(`createShopType(input:{name:"Tea", iconUrl:?})`, "shopType{id}", photo).Body, `"shopType":null`)
 	assert.Contains(t, refused.Body, "upload it again")
 	assert.Equal(t, "INVALID input.avatarUrl", ann.Try("updateProfile(input:{avatarUrl:?})", "", avatar).Refusal())
 	publish(ann, upload(t, ann, stripe(t, 1)))
