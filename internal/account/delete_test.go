@@ -117,7 +117,7 @@ func TestAWriteThatOutlastsTheDeletionIsHiddenAndThenPurged(t *testing.T) {
 	late := site.LoadBlogs([]int64{ann.Row})[0]
 	assert.Equal(t, "null", bob.Get("blog(id:?){id}", late).Raw)
 
-	site.Exec(`UPDATE events SET occurred_at = 1, due_at = 1`) // a minute passes
+	site.Exec(`UPDATE events SET occurred_at = 1, due_at = 1`) // ten minutes pass
 	site.AwaitEvents()
 	assert.Zero(t, site.Number(`SELECT count(*) FROM blogs`))
 	assert.Equal(t, 1, site.Number(`SELECT count(*) FROM users WHERE purged_at IS NOT NULL`))

@@ -7,13 +7,14 @@ import (
 
 	"github.com/tandian/tandian/internal/platform/event"
 	"github.com/tandian/tandian/internal/platform/idempotency"
+	"github.com/tandian/tandian/internal/platform/kv"
 	"github.com/tandian/tandian/internal/platform/outbox"
 )
 
 const (
 	// lastWriteWithin outlasts a request that began before its account was deleted,
 	// and a session's copy in a Redis that came back with old data.
-	lastWriteWithin = revivedFor + 10*time.Second
+	lastWriteWithin = kv.MaxTTL + 10*time.Second
 	// purgeTurn is how long one account's purge runs before others get a turn.
 	purgeTurn = 2 * time.Second
 )
