@@ -30,6 +30,9 @@ func NewSource[T any](events <-chan T, write func(*Writer, T) Result) Source {
 
 // Stream is an open subscription. It holds no buffer between events.
 type Stream struct {
+	// Turn, if set, is waited for before each event is resolved.
+	Turn func(context.Context) (done func(), err error)
+
 	operation *Operation
 	observer  Observer
 	source    Source
@@ -63,6 +66,13 @@ func (s *Stream) Next(ctx context.Context) (data []byte, err error) {
 	write := s.source(ctx)
 	if write == nil {
 		return nil, io.EOF
+	}
+	if s.Turn != nil {
+		endTurn, err := s.Turn(ctx)
+		if err != nil {
+			return nil, err
+		}
+		defer endTurn()
 	}
 	done := make(chan struct{})
 	onWorker(func(buffer []byte) {

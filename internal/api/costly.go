@@ -24,8 +24,8 @@ const (
 
 var errCostlyBusy = fault.New(fault.Unavailable, "too many large requests are waiting; try again, or ask for less")
 
-// costlyQueue keeps costly operations to a quarter of the CPU: one runs for every two cores, and each turn is
-// followed by as long a rest. Allowances alone cannot do that, since a few callers who spend theirs together would
+// costlyQueue keeps costly operations to about a quarter of the CPU: one runs for every two cores, and each turn is
+// followed by a rest. Allowances alone cannot do that, since a few callers who spend theirs together would
 // take all CPU, and hold all their answers in memory at once.
 type costlyQueue struct {
 	// callers gives each caller one place in the queue, so that sending many requests wins no larger share.
@@ -45,10 +45,15 @@ func newCostlyQueue() *costlyQueue {
 	return queue
 }
 
-// wait returns once an operation may run. The caller must call done when it has, and may do so again.
-func (q *costlyQueue) wait(ctx context.Context, by actor.Actor) (done func(), err error) {
+// waitBriefly is wait for a request, whose client is better told to try again than kept waiting.
+func (q *costlyQueue) waitBriefly(ctx context.Context, by actor.Actor) (done func(), err error) {
 	ctx, cancel := context.WithTimeout(ctx, costlyWait)
 	defer cancel()
+	return q.wait(ctx, by)
+}
+
+// wait returns once an operation may run. The caller must call done when it has, and may do so again.
+func (q *costlyQueue) wait(ctx context.Context, by actor.Actor) (done func(), err error) {
 	who := costlyCaller{userID: by.UserID}
 	if by.IsGuest() {
 		who.address = by.Address

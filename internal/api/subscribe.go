@@ -42,6 +42,9 @@ func (s *Server) subscribe(ctx context.Context, e *execution) (opened *subscript
 	if events == nil {
 		return nil, response{errors: e.takeErrors()}
 	}
+	if e.operation.Cost >= costlyFrom {
+		events.Turn = func(ctx context.Context) (func(), error) { return s.costly.wait(ctx, e.by) }
+	}
 	s.metrics.subscriptions.Inc()
 	return &subscription{execution: e, server: s, ctx: actor.With(ctx, e.by), events: events, end: func() {
 		end()
