@@ -1,21 +1,39 @@
 package api
 
-import "sync"
+import (
+	"sync"
 
-// maxPooled keeps the memory of a rare, large message out of the pool.
-const maxPooled = 64 << 10
+	"github.com/tandian/tandian/internal/api/backlog"
+)
 
-// buffer is scratch memory that requests take from a pool. Without it, over a quarter of a page's garbage would be
-// copies of its answer.
-type buffer struct{ bytes []byte }
+// bufferPool lends scratch memory. Without it, over a quarter of a page's garbage would be copies of its answer.
+type bufferPool struct {
+	// largest keeps the memory of a rare, large message out of the pool.
+	largest int
+	free    sync.Pool
+}
 
-var buffers = sync.Pool{New: func() any { return new(buffer) }}
+var (
+	httpBuffers = &bufferPool{largest: 64 << 10}
+	// socketBuffers stay small, since the backlog counts all the memory that an unsent message holds.
+	socketBuffers = &bufferPool{largest: backlog.SmallMessage}
+)
 
-func takeBuffer() *buffer { return buffers.Get().(*buffer) }
+type buffer struct {
+	bytes []byte
+	pool  *bufferPool
+}
+
+func (p *bufferPool) take() *buffer {
+	if free, ok := p.free.Get().(*buffer); ok {
+		return free
+	}
+	return &buffer{pool: p}
+}
 
 // keep notes the slice that has grown from the buffer, so that the next user has as much room.
 func (b *buffer) keep(grown []byte) []byte {
-	if cap(grown) <= maxPooled {
+	if cap(grown) <= b.pool.largest {
 		b.bytes = grown[:0]
 	}
 	return grown
@@ -24,6 +42,6 @@ func (b *buffer) keep(grown []byte) []byte {
 // release returns the buffer, which may be nil, to the pool. No slice that has grown from it may be used afterwards.
 func (b *buffer) release() {
 	if b != nil {
-		buffers.Put(b)
+		b.pool.free.Put(b)
 	}
 }

@@ -62,11 +62,11 @@ func (s *Server) start(from caller, in *request) (answer response, subscription 
 	}
 	if e.operation.Cost >= costlyFrom {
 		var err error
-		if endTurn, err = s.costly.wait(ctx, e.by); err != nil {
+		if endTurn, err = s.costly.waitBriefly(ctx, e.by); err != nil {
 			return s.reject(err), nil
 		}
 	}
-	room := takeBuffer()
+	room := httpBuffers.take()
 	data, err := s.executor.Run(ctx, &e.operation.Operation, e, room.bytes)
 	if err != nil {
 		return e.failure(err), nil

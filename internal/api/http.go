@@ -52,7 +52,7 @@ func (s *Server) writeJSON(w http.ResponseWriter, r *http.Request, answer respon
 		header.Set("Cache-Control", "no-store")
 	}
 	header["Content-Type"] = []string{contentType}
-	room := takeBuffer()
+	room := httpBuffers.take()
 	defer room.release()
 	body := compress(r, header, room.keep(answer.appendTo(room.bytes)))
 	answer.room.release()

@@ -70,7 +70,7 @@ func (s *Server) readRequest(w http.ResponseWriter, r *http.Request, from caller
 }
 
 func (s *Server) readBody(body io.Reader, from caller) (*request, error) {
-	room := takeBuffer()
+	room := httpBuffers.take()
 	defer room.release()
 	// The method comes first, so that no URL is taken for a body with the same text.
 	text := bytes.NewBuffer(append(room.bytes, http.MethodPost...))

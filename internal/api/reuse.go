@@ -76,7 +76,7 @@ func (g *guestAnswers) offer(place reuse, e *execution, answer response) {
 	data := bytes.Clone(answer.data)
 	g.mu.Lock()
 	defer g.mu.Unlock()
-	if place.period.bytes < maxSharedBytes {
+	if place.period.data[place.key] == nil && place.period.bytes < maxSharedBytes {
 		place.period.data[place.key] = data
 		place.period.bytes += len(place.key) + len(data) + entryBytes
 	}

@@ -158,7 +158,7 @@ func (c *socket) send(kind, id string, payload []byte) error {
 
 // write has no deadline of its own: a client that does not take the message misses the next ping, and is dropped.
 func (c *socket) write(kind, id string, appendPayload func([]byte) []byte) error {
-	room := takeBuffer()
+	room := socketBuffers.take()
 	defer room.release()
 	text := fmt.Appendf(room.bytes, `{"type":"%s"`, kind)
 	if id != "" {
