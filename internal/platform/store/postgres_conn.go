@@ -123,7 +123,7 @@ func (c *postgresConn) BeginTx(ctx context.Context, options driver.TxOptions) (d
 
 func (c *postgresConn) ExecContext(ctx context.Context, query string, args []driver.NamedValue) (driver.Result, error) {
 	ctx = c.bound(ctx)
-	if c.pooled {
+	if c.pooled || ctx.Value(unpreparedKey{}) != nil {
 		return c.pqConn.ExecContext(ctx, query, args)
 	}
 	stmt, err := c.prepare(query)

@@ -19,8 +19,7 @@ type (
 	searchingKey  struct{}
 )
 
-// Unprepared has PostgreSQL plan each query for its own values, for queries whose best plan depends on them. It has no
-// effect on a statement that is run with Exec, which is prepared all the same.
+// Unprepared has PostgreSQL plan each statement for its own values, for those whose best plan depends on them.
 func Unprepared(ctx context.Context) context.Context {
 	return context.WithValue(ctx, unpreparedKey{}, true)
 }
