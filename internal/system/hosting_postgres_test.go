@@ -220,7 +220,7 @@ func TestASmallHostedPostgresWithTLS(t *testing.T) {
 	assert.Contains(t, said, "sslmode=verify-full")
 	assertRefused(t, "lower --database-connections", address, sharedRedis, "--database-connections=16")
 
-	site := testkit.Start(t, onDatabase(address))
+	site := testkit.Start(t, onDatabase(address), func(s *testkit.Settings) { s.DatabaseConnections = 0 }) // as with no flag
 	assert.Equal(t, 1, site.Number(`SELECT count(*) FROM pg_stat_ssl WHERE pid = pg_backend_pid() AND ssl`))
 	assert.Contains(t, site.Log.String(), "allows few connections")
 	busyHour(t, site, 48)
