@@ -56,8 +56,11 @@ func count(jobs int) {
 	state.Lock()
 	defer state.Unlock()
 	state.largeJobs += jobs
-	if state.ownsProcs {
+	switch {
+	case state.ownsProcs && state.largeJobs > 0:
 		runtime.GOMAXPROCS(runtime.GOMAXPROCS(0) + jobs)
+	case state.ownsProcs:
+		runtime.SetDefaultGOMAXPROCS() // Go then follows the container's CPU limit again.
 	}
 	switch {
 	case state.ownsGC && state.largeJobs > 0:
