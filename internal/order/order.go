@@ -69,7 +69,7 @@ type Service struct {
 	orders   *batch.Loader[int64, *ent.Order]
 	byStatus map[Status]*page.Table
 	updates  *live.Topic[*watcher, *ent.Order]
-	turns    turns
+	turns    ratelimit.Turns[int64]
 
 	settler  *batch.RowBatcher[queued, ent.Order]
 	locks    *redsync.Redsync
@@ -94,6 +94,7 @@ func New(on Dependencies) *Service {
 	s.orders = batch.NewLoader(func(ctx context.Context, ids []int64) (map[int64]*ent.Order, error) {
 		return findOrders(ctx, on.DB, ids)
 	})
+	s.turns.AtOnce = 1
 	s.byStatus = buyerLists(on.DB)
 	s.updates = live.NewTopic(on.Hub, "orders", s.changedOrders)
 	s.settler = batch.NewRowBatcher(settleBatch, s.settle)

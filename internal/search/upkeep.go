@@ -77,7 +77,7 @@ func (s *Service) catchUp(ctx context.Context) error {
 	}
 	for {
 		rows, err := readShops(ctx, s.db.Ent().Shop.Query().
-			Where(s.indexed.isPassed).Order(entshop.ByRevision(), entshop.ByID()).Limit(catchUpBatch))
+			Where(s.indexed.laterShops).Order(entshop.ByRevision(), entshop.ByID()).Limit(catchUpBatch))
 		if err != nil {
 			return err
 		}
@@ -95,8 +95,8 @@ func (s *Service) catchUp(ctx context.Context) error {
 	return nil
 }
 
-// isPassed is an ent predicate for the shops that come after p.
-func (p position) isPassed(shops *entsql.Selector) {
+// laterShops is an ent predicate for the shops that come after p.
+func (p position) laterShops(shops *entsql.Selector) {
 	shops.Where(entsql.CompositeGT(shops.Columns(entshop.FieldRevision, entshop.FieldID), p.revision, p.id))
 }
 

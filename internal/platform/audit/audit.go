@@ -11,15 +11,6 @@ import (
 // only if it lasts longer, so that a check can run beside a busy server.
 const Settling = 2 * time.Second
 
-// Lasts reports whether a difference shows now and again after Settling.
-func Lasts(differs func() (bool, error)) (bool, error) {
-	if found, err := differs(); err != nil || !found {
-		return false, err
-	}
-	time.Sleep(Settling)
-	return differs()
-}
-
 // Report prints and counts differences.
 type Report struct {
 	Out    io.Writer
