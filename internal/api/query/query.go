@@ -22,6 +22,9 @@ const (
 	cachedBytes = 1 << 20
 	// selectionBytes is the text that a selection counts as once fragments are expanded, since each gets a plan.
 	selectionBytes = 8
+	// shortText is cheap to read twice, so it is cached only when it comes again. Many such texts hold their own values
+	// and never do, and their trees would be most of the garbage collector's work.
+	shortText = 1000
 )
 
 // Operation is ready to execute. Its trees are shared and must not be changed.
@@ -38,6 +41,7 @@ type Operation struct {
 type Planner struct {
 	schema    *pricedSchema
 	documents *otter.Cache[string, *document]
+	seen      recentTexts
 }
 
 // document is what all requests with one text share.
@@ -77,7 +81,9 @@ func (p *Planner) Plan(text, name string, variables map[string]any) (*Operation,
 		if doc, err = p.read(text); err != nil {
 			return nil, err
 		}
-		p.documents.Set(text, doc)
+		if len(text) > shortText || p.seen.again(text) {
+			p.documents.Set(text, doc)
+		}
 	}
 	definition := doc.tree.Operations.ForName(name)
 	if definition == nil {

@@ -3,8 +3,10 @@ package query_test
 import (
 	"encoding/json"
 	"errors"
+	"strings"
 	"testing"
 
+	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 	"github.com/vektah/gqlparser/v2/gqlerror"
 
@@ -36,4 +38,18 @@ func FuzzPlan(f *testing.F) {
 			require.NotNil(t, planned.Definition)
 		}
 	})
+}
+
+func TestAShortTextIsCachedWhenItComesAgainAndALongOneAtOnce(t *testing.T) {
+	t.Parallel()
+	planner := query.NewPlanner()
+	isCachedByPlanning := func(text string) bool {
+		_, err := planner.Plan(text, "", nil)
+		require.NoError(t, err)
+		return planner.Knows(text)
+	}
+	const short = "{viewer{user{id}}}"
+	assert.False(t, isCachedByPlanning(short))
+	assert.True(t, isCachedByPlanning(short))
+	assert.True(t, isCachedByPlanning(short+strings.Repeat(" ", 2500)))
 }
