@@ -138,7 +138,9 @@ func (w *Writer) listType() *ast.Type {
 // settle finishes the value that began at start. It returns false if the value's parent must become null.
 func (w *Writer) settle(start int, result Result, valueType *ast.Type) bool {
 	if result == Written {
-		w.tooLarge = w.tooLarge || len(w.out) > w.maxBytes
+		if len(w.out) > largeAnswer {
+			w.makeRoom()
+		}
 		return true
 	}
 	if result == Null && valueType.NonNull {
@@ -146,4 +148,16 @@ func (w *Writer) settle(start int, result Result, valueType *ast.Type) bool {
 	}
 	w.out = append(w.out[:start], "null"...)
 	return !valueType.NonNull
+}
+
+// largeAnswer is well below any limit on an answer's size, and more than any one text takes.
+const largeAnswer = 128 << 10
+
+// makeRoom stops a large answer at its limit, or doubles a buffer that is nearly full. append would add only a quarter
+// at a time, and leave five times the answer as garbage.
+func (w *Writer) makeRoom() {
+	w.tooLarge = w.tooLarge || len(w.out) > w.maxBytes
+	if !w.tooLarge && cap(w.out)-len(w.out) < largeAnswer/2 {
+		w.out = append(make([]byte, 0, min(2*len(w.out), w.maxBytes+largeAnswer)), w.out...)
+	}
 }
