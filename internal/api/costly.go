@@ -11,6 +11,7 @@ import (
 	"github.com/tandian/tandian/internal/platform/actor"
 	"github.com/tandian/tandian/internal/platform/fault"
 	"github.com/tandian/tandian/internal/platform/ratelimit"
+	"github.com/tandian/tandian/internal/platform/tuning"
 )
 
 const (
@@ -67,8 +68,18 @@ func (q *costlyQueue) wait(ctx context.Context, by actor.Actor) (done func(), er
 		return nil, errCostlyBusy
 	}
 	began := time.Now()
+	tuning.CountRequest(+1) // A turn outlasts the operation, since it includes compressing the answer.
 	return sync.OnceFunc(func() {
-		time.AfterFunc(min(time.Since(began), maxRest), func() { q.running.Release(1) })
+		tuning.CountRequest(-1)
+		time.AfterFunc(restAfter(time.Since(began)), func() { q.running.Release(1) })
 		leave()
 	}), nil
+}
+
+// restAfter is three times as long while a large image is being drawn, which has its own quarter of the CPU.
+func restAfter(turn time.Duration) time.Duration {
+	if tuning.IsLargeRunning() {
+		return 3 * min(turn, maxRest)
+	}
+	return min(turn, maxRest)
 }

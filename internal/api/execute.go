@@ -11,6 +11,7 @@ import (
 	"github.com/tandian/tandian/internal/api/query"
 	"github.com/tandian/tandian/internal/platform/actor"
 	"github.com/tandian/tandian/internal/platform/fault"
+	"github.com/tandian/tandian/internal/platform/tuning"
 )
 
 const (
@@ -65,6 +66,10 @@ func (s *Server) start(from caller, in *request) (answer response, subscription 
 		if endTurn, err = s.costly.waitBriefly(ctx, e.by); err != nil {
 			return s.reject(err), nil
 		}
+	}
+	if in.files == 0 {
+		tuning.CountRequest(+1)
+		defer tuning.CountRequest(-1)
 	}
 	room := httpBuffers.take()
 	data, err := s.executor.Run(ctx, &e.operation.Operation, e, room.bytes)

@@ -2,7 +2,6 @@ package picture
 
 import (
 	"bytes"
-	"context"
 	"image"
 	"image/color"
 
@@ -58,12 +57,12 @@ func (c conversion) of(pixel color.RGBA) color.RGBA {
 }
 
 // apply converts a picture in place. A conversion is slow and a photo repeats its colours, so it remembers recent ones.
-func (c conversion) apply(ctx context.Context, canvas *image.RGBA) error {
+func (c conversion) apply(check checkpoint, canvas *image.RGBA) error {
 	const slotBits, scatter = 18, 2654435761
 	recent := make([]struct{ from, to color.RGBA }, 1<<slotBits)
 	for y := range canvas.Rect.Dy() {
-		if ctx.Err() != nil {
-			return context.Cause(ctx)
+		if err := check(); err != nil {
+			return err
 		}
 		for x := range canvas.Rect.Dx() {
 			from := canvas.RGBAAt(x, y)

@@ -2,14 +2,13 @@ package picture
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"image"
 	"image/jpeg"
 	"image/png"
-	"io"
 	"runtime"
-	"time"
 
 	"golang.org/x/image/draw"
 
@@ -20,17 +19,11 @@ import (
 const (
 	// largeDecoded is worth collecting at once, before the next step takes as much again.
 	largeDecoded = 32 << 20
-	// timeout stops a file that is made to be slow, such as a JPEG with thousands of scans.
-	timeout = 15 * time.Second
 	// smallPNG is a size at which a PNG costs too little to prefer the WebP that it came from.
 	smallPNG = 256 << 10
 )
 
-var (
-	// ErrTooSlow refuses a file that ran out of time.
-	ErrTooSlow  = input.Refuse("file", "takes too long to decode; save it as an ordinary JPEG")
-	errTooLarge = input.Refuse("file", "would take more than %d MB to store; save it as a JPEG, or smaller", MaxStored>>20)
-)
+var errTooLarge = input.Refuse("file", "would take more than %d MB to store; save it as a JPEG, or smaller", MaxStored>>20)
 
 // File is an encoded image with no metadata.
 type File struct {
@@ -50,37 +43,34 @@ func (p *Plan) Draw(ctx context.Context) (file File, err error) {
 }
 
 func (p *Plan) draw(ctx context.Context) (File, error) {
-	ctx, cancel := context.WithTimeoutCause(ctx, timeout, ErrTooSlow)
-	defer cancel()
-	pixels, err := p.decode(ctx)
+	check := newCheckpoint(ctx)
+	pixels, err := p.decode(check)
 	switch {
-	case err != nil && ctx.Err() != nil:
-		return File{}, context.Cause(ctx)
 	case err != nil:
-		return File{}, input.Refuse("file", "is damaged: %v", err)
+		return File{}, cmp.Or[error](check(), input.Refuse("file", "is damaged: %v", err))
 	case !p.needsCanvas():
-		return p.encode(pixels)
+		return p.encode(check, pixels)
 	}
 	p.collectGarbage()
 	canvas := image.NewRGBA(image.Rectangle{Max: p.size})
 	// Transform, unlike Scale, keeps no buffer many times the size of the picture.
 	p.scaler.Transform(canvas, placement(p.stored, p.size, p.orientation), pixels, pixels.Bounds(), draw.Src, nil)
 	if p.toSRGB != nil {
-		if err := p.toSRGB.apply(ctx, canvas); err != nil {
+		if err := p.toSRGB.apply(check, canvas); err != nil {
 			return File{}, err
 		}
 	}
-	return p.encode(canvas)
+	return p.encode(check, canvas)
 }
 
-func (p *Plan) decode(ctx context.Context) (image.Image, error) {
+func (p *Plan) decode(check checkpoint) (image.Image, error) {
 	switch p.format {
 	case "jpeg":
-		return p.decodeJPEG(ctx)
+		return p.decodeJPEG(check)
 	case "webp":
-		return decodeWebP(interruptible{ctx, bytes.NewReader(p.content)})
+		return decodeWebP(interruptible{check, bytes.NewReader(p.content)})
 	default:
-		pixels, err := png.Decode(interruptible{ctx, bytes.NewReader(p.content)})
+		pixels, err := png.Decode(interruptible{check, bytes.NewReader(p.content)})
 		return eightBit(pixels), err
 	}
 }
@@ -107,8 +97,8 @@ func eightBit(pixels image.Image) image.Image {
 }
 
 // encode makes a JPEG of a WebP, or a PNG if it is transparent, since Go has no WebP encoder.
-func (p *Plan) encode(pixels image.Image) (File, error) {
-	out := &boundedBuffer{limit: MaxStored}
+func (p *Plan) encode(check checkpoint, pixels image.Image) (File, error) {
+	out := &boundedBuffer{check: check, limit: MaxStored}
 	if solid, ok := pixels.(interface{ Opaque() bool }); !p.lossless && ok && solid.Opaque() {
 		err := jpeg.Encode(out, pixels, &jpeg.Options{Quality: 90})
 		return File{out.content, p.size, "jpg"}, err
@@ -132,6 +122,7 @@ func (p *Plan) collectGarbage() {
 }
 
 type boundedBuffer struct {
+	check   checkpoint
 	content []byte
 	limit   int
 }
@@ -140,19 +131,7 @@ func (b *boundedBuffer) Write(data []byte) (int, error) {
 	if len(b.content)+len(data) > b.limit {
 		return 0, errTooLarge
 	}
+	_ = b.check() // Encoding cannot be made slow, so what has come this far is finished.
 	b.content = append(b.content, data...)
 	return len(data), nil
-}
-
-// interruptible stops a decoder when ctx ends. It reads little at a time, since a few bytes can mean much work.
-type interruptible struct {
-	ctx  context.Context
-	from io.Reader
-}
-
-func (r interruptible) Read(buffer []byte) (int, error) {
-	if err := r.ctx.Err(); err != nil {
-		return 0, err
-	}
-	return r.from.Read(buffer[:min(len(buffer), 256)])
 }

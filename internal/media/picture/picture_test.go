@@ -39,7 +39,7 @@ func TestRestartMarkersChangeNoPixel(t *testing.T) {
 	decode := func(name string) *image.YCbCr {
 		plan, err := Clean(fixture(t, name))
 		require.NoError(t, err)
-		pixels, err := plan.decode(t.Context())
+		pixels, err := plan.decode(newCheckpoint(t.Context()))
 		require.NoError(t, err, name)
 		return pixels.(*image.YCbCr)
 	}

@@ -31,6 +31,7 @@ func Start() (stop func()) {
 	defer state.Unlock()
 	state.ownsGC = os.Getenv("GOGC") == "" && os.Getenv("GOMEMLIMIT") == ""
 	state.ownsProcs = os.Getenv("GOMAXPROCS") == ""
+	fewCores.Store(runtime.GOMAXPROCS(0) < 4)
 	if !state.ownsGC {
 		return func() {}
 	}
@@ -50,6 +51,13 @@ func Large(job func()) {
 	debug.FreeOSMemory()
 	defer debug.FreeOSMemory()
 	job()
+}
+
+// IsLargeRunning reports whether a job of Large is in progress.
+func IsLargeRunning() bool {
+	state.Lock()
+	defer state.Unlock()
+	return state.largeJobs > 0
 }
 
 func count(jobs int) {
