@@ -14,6 +14,9 @@ linters:
     - unconvert
     - usetesting
   settings:
+    staticcheck:
+      # The defaults, less five checks that would analyse the code of every dependency.
+      checks: [all, -ST1000, -ST1003, -ST1016, -ST1020, -ST1021, -ST1022, -SA4017, -SA4018, -SA4023, -SA5012, -S1011]
     # Imports run one way: app, api, graph, features, platform, ent. The rules go by
     # folder, so a new folder under internal/ counts as a feature without being named.
     depguard:
@@ -63,10 +66,10 @@ issues:
   max-same-issues: 0
 
 formatters:
-  enable: [gofmt, goimports]
+  enable: [gofmt, gci]
   settings:
-    goimports:
-      local-prefixes: [github.com/tandian/tandian]
+    gci:
+      sections: [standard, default, localmodule]
   exclusions:
     generated: strict
     paths: [resolvers\.go$] # gqlgen lays these out

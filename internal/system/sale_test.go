@@ -101,7 +101,7 @@ func (s *stormySale) ask(i int, document string, values ...any) testkit.Answer {
 func (s *stormySale) everyoneBuys() {
 	testkit.InParallel(buyerCount, 64, func(i int) {
 		for int32(i) >= s.allowed.Load() {
-			time.Sleep(time.Millisecond)
+			time.Sleep(5 * time.Millisecond)
 		}
 		answer := s.ask(i, "mutation{seckillVoucher(id:?){order{id status} userErrors{code}}}", s.voucher)
 		assert.Contains(s.t, []string{"", "SOLD_OUT", "ALREADY_ORDERED"}, answer.Code(), answer.Body)
