@@ -64,12 +64,16 @@ func (t *tandian) deskKinds(count int) []deskKind {
 		from := time.Now().AddDate(0, 0, -8-order%350)
 		return fmt.Sprintf(`"from":%q,"to":%q`, from.Format(time.RFC3339), from.AddDate(0, 0, 7).Format(time.RFC3339))
 	}
+	before := func(order int) string {
+		return fmt.Sprintf(`"to":%q`, time.Now().AddDate(0, 0, -order%300).Format(time.RFC3339))
+	}
 	return []deskKind{
 		desk("no filter", fullPage, always("")),
 		desk("refunds owed", "REFUND_DUE", always(`"statuses":["REFUND_DUE"]`)),
 		desk("a week", fullPage, week),
 		desk("a small shop", "createdAt", func(order int) string { return shopID(1 + order%(t.data.shops-1)) }),
 		desk("the large shop", fullPage, always(shopID(0))),
+		desk("the large shop, earlier pages", fullPage, func(order int) string { return shopID(0) + "," + before(order) }),
 		desk("the large shop, refunds owed", "REFUND_DUE", always(shopID(0)+`,"statuses":["REFUND_DUE"]`)),
 		desk("the large shop, a week", fullPage, func(order int) string { return shopID(0) + "," + week(order) }),
 		desk("a voucher", "createdAt", func(order int) string {
@@ -81,9 +85,9 @@ func (t *tandian) deskKinds(count int) []deskKind {
 			return graphQL(t.data.admin(), "query($id:ID!,$from:Date!,$to:Date!){shop(id:$id){sales(from:$from,to:$to){date paid refunded redeemed}}}",
 				fmt.Sprintf(`%s,"from":%q,"to":%q`, t.idVariable(ident.Shop, 0), t.stores.Site.Day(-365), t.stores.Site.Day(0)))
 		}},
-		{"Deals, newest", fullPage, func(int) []byte { return graphQL(guest, "{vouchers{edges{node{title}} pageInfo{hasNextPage}}}", "") }},
+		{"Deals, newest", fullPage, func(int) []byte { return graphQL(0, "{vouchers{edges{node{title}} pageInfo{hasNextPage}}}", "") }},
 		{"Deals, nearest", `"title"`, func(order int) []byte {
-			return graphQL(guest, "query($f:VoucherFilter){vouchers(filter:$f){edges{node{title}}}}", `"f":{`+nearShop(order%t.data.shops)+"}")
+			return graphQL(0, "query($f:VoucherFilter){vouchers(filter:$f){edges{node{title}}}}", `"f":{`+nearShop(order%t.data.shops)+"}")
 		}},
 	}
 }

@@ -13,6 +13,9 @@ import (
 	"github.com/tandian/tandian/internal/platform/fold"
 )
 
+// searchers is how many people search. They are signed in, since guests in a crowd would share answers.
+const searchers = 100
+
 // measureSearch grows the city to 100,000 shops and then to a million, or to less at a small scale.
 func measureSearch(ctx context.Context, o options, t *tandian) error {
 	ctx, cancel := context.WithTimeout(ctx, time.Hour)
@@ -51,7 +54,7 @@ func measureCity(ctx context.Context, o options, t *tandian, shops int) error {
 			err := results.measure(ctx, kind.name, on, o.duration, func() (pass, error) {
 				first += 1009 // Each pass begins at another shop.
 				return pass{count: added, step: func(i int, send sender) error {
-					return kind.run(t.data.shops+scattered(first+i, added), send)
+					return kind.run(i%min(t.data.users, searchers), t.data.shops+scattered(first+i, added), send)
 				}}, nil
 			})
 			if profiled(); err != nil {
@@ -107,10 +110,10 @@ var searchKinds = []searchKind{
 	}},
 }
 
-func (k searchKind) run(shop int, send sender) error {
+func (k searchKind) run(user, shop int, send sender) error {
 	const query = "query($filter:ShopFilter){shops(filter:$filter){edges{distanceMeters node{" + shopFields + "}}}}"
 	filter, isRight := k.search(shop)
-	found := gjson.GetBytes(send(graphQL(guest, query, `"filter":{`+filter+"}")), "data.shops.edges.#.node.name")
+	found := gjson.GetBytes(send(graphQL(user, query, `"filter":{`+filter+"}")), "data.shops.edges.#.node.name")
 	var names []string
 	for _, name := range found.Array() {
 		names = append(names, name.Str)

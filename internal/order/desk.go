@@ -54,7 +54,7 @@ func (s *Service) List(ctx context.Context, by actor.Actor, filter Filter, reque
 		if after != nil && page.Compare(*after, wanted.below) < 0 {
 			wanted.below = *after
 		}
-		selectPlaces := lo.Ternary(len(wanted.few) > 0, s.selectFew, s.mergeRuns)
+		selectPlaces := lo.Ternary(len(wanted.few) > 0, s.selectFew, s.selectMany)
 		places, err := selectPlaces(store.Unprepared(ctx), wanted, limit)
 		if err != nil {
 			return nil, fmt.Errorf("listing orders: %w", err)

@@ -3,6 +3,7 @@ package order
 import (
 	"context"
 	"strings"
+	"time"
 
 	"github.com/samber/lo"
 
@@ -26,6 +27,22 @@ func (s *Service) selectFew(ctx context.Context, wanted search, limit int) ([]pa
 	rows, err := query.Order(ent.Desc(entorder.FieldCreatedAt, entorder.FieldID)).Limit(limit).
 		Select(entorder.FieldCreatedAt).All(ctx)
 	return slice.Map(rows, func(row *ent.Order) page.Place { return page.Place{Key: row.CreatedAt, ID: row.ID} }), err
+}
+
+// manyVouchers is the number from which it pays to try a shop's last day first.
+const manyVouchers = 20
+
+// selectMany reads any other filter. PostgreSQL tests a whole index page of each run, even for one row, so many long
+// runs are slow. But a shop that has them is busy, and one day of it usually fills the page.
+func (s *Service) selectMany(ctx context.Context, wanted search, limit int) ([]page.Place, error) {
+	lastDay := wanted
+	lastDay.from = min(wanted.below.Key, time.Now().UnixMicro()) - (24 * time.Hour).Microseconds()
+	if len(wanted.vouchers) >= manyVouchers && lastDay.from > wanted.from {
+		if places, err := s.mergeRuns(ctx, lastDay, limit); err != nil || len(places) == limit {
+			return places, err
+		}
+	}
+	return s.mergeRuns(ctx, wanted, limit)
 }
 
 // ent cannot say these, since they need a limit for each run.

@@ -22,18 +22,22 @@ func TestEveryFilterOfTheDeskAgreesWithAScan(t *testing.T) {
 	admin, buyers, random := site.Admin(), site.Users(3), rand.New(rand.NewPCG(1, 0))
 	shops := []string{site.Shop(), admin.NewShop("Branch", admin.NewType("Bars"), 30, 120)}
 	vouchers := []string{admin.NewVoucher(shops[0], 1, ""), admin.NewVoucher(shops[1], 1, ""), admin.NewVoucher(shops[0], 1, "")}
+	for range 20 { // A shop with many vouchers is read another way.
+		admin.NewVoucher(shops[0], 1, "")
+	}
 	statuses := []string{"FAILED", "CANCELLED", "REDEEMED", "REFUND_DUE"}
-	second := func(n int) time.Time { return time.Date(2026, 1, 1, 0, 0, n, 0, time.UTC) }
+	began := time.Now().Truncate(time.Second).Add(-48 * time.Hour)
+	moment := func(n int) time.Time { return began.Add(time.Duration(n) * 4 * time.Hour) }
 
 	// Many orders share a time, so that pages end among equals.
 	type placed struct {
 		order.Ticket
-		buyer, voucher, status, second int
+		buyer, voucher, status, moment int
 	}
 	all := lo.Times(120, func(i int) placed {
-		p := placed{buyer: random.IntN(3), voucher: random.IntN(3), status: random.IntN(4), second: i / 10}
+		p := placed{buyer: random.IntN(3), voucher: random.IntN(3), status: random.IntN(4), moment: i / 10}
 		p.Ticket = order.Ticket{
-			Key: int64(i + 1), Buyer: buyers[p.buyer].Row, Voucher: site.Row(ident.Voucher, vouchers[p.voucher]), At: second(p.second).UnixMicro(),
+			Key: int64(i + 1), Buyer: buyers[p.buyer].Row, Voucher: site.Row(ident.Voucher, vouchers[p.voucher]), At: moment(p.moment).UnixMicro(),
 		}
 		site.Exec(`INSERT INTO orders (id, buyer_id, voucher_id, created_at, status, history, payment_reference, flash, price, pay_by)
 			VALUES ($1, $2, $3, $4, $5, $6, $7, false, 1, 0)`,
@@ -55,8 +59,8 @@ func TestEveryFilterOfTheDeskAgreesWithAScan(t *testing.T) {
 		sometimes(3, "voucherId", vouchers[like.voucher], func(p placed) bool { return p.voucher == like.voucher })
 		sometimes(3, "buyerPhone", testkit.Phone(1000 + like.buyer)[3:], func(p placed) bool { return p.buyer == like.buyer })
 		sometimes(6, "paymentReference", fmt.Sprint("bank ", like.Key), func(p placed) bool { return p.Key == like.Key })
-		sometimes(3, "from", second(from).Format(time.RFC3339), func(p placed) bool { return p.second >= from })
-		sometimes(3, "to", second(from+5).Format(time.RFC3339), func(p placed) bool { return p.second < from+5 })
+		sometimes(3, "from", moment(from).Format(time.RFC3339), func(p placed) bool { return p.moment >= from })
+		sometimes(3, "to", moment(from+5).Format(time.RFC3339), func(p placed) bool { return p.moment < from+5 })
 		wanted := []int{1, 2, 3}
 		if random.IntN(2) == 0 {
 			wanted = []int{like.status, random.IntN(4)}
@@ -77,8 +81,8 @@ func TestEveryFilterOfTheDeskAgreesWithAScan(t *testing.T) {
 
 	cost := func(first int) int {
 		const page = "orders(filter:{shopId:?}, first:?){edges{node{buyer{id} voucher{id} steps{by{id}}}}}"
-		manager.Get(page, shops[0], first)
-		return len(site.Measure(func() { manager.Get(page, shops[0], first) }).SQL)
+		admin.Get(page, shops[1], first)
+		return len(site.Measure(func() { admin.Get(page, shops[1], first) }).SQL)
 	}
 	assert.Equal(t, cost(1), cost(50))
 }
