@@ -1,6 +1,7 @@
 package api
 
 import (
+	"math"
 	"sync"
 
 	"github.com/tandian/tandian/internal/api/backlog"
@@ -15,6 +16,9 @@ type bufferPool struct {
 
 var (
 	httpBuffers = &bufferPool{largest: 64 << 10}
+	// costlyBuffers serve the few operations that have a turn. One large answer would otherwise leave enough garbage to
+	// start a collection, which slows every other request.
+	costlyBuffers = &bufferPool{largest: math.MaxInt}
 	// socketBuffers stay small, since the backlog counts all the memory that an unsent message holds.
 	socketBuffers = &bufferPool{largest: backlog.SmallMessage}
 )

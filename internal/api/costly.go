@@ -76,10 +76,11 @@ func (q *costlyQueue) wait(ctx context.Context, by actor.Actor) (done func(), er
 	}), nil
 }
 
-// restAfter is three times as long while a large image is being drawn, which has its own quarter of the CPU.
+// restAfter is seven times as long while a large image is being drawn. That takes a core and makes collections
+// frequent, so there is little to spare.
 func restAfter(turn time.Duration) time.Duration {
 	if tuning.IsLargeRunning() {
-		return 3 * min(turn, maxRest)
+		return 7 * min(turn, maxRest)
 	}
 	return min(turn, maxRest)
 }

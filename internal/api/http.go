@@ -1,6 +1,7 @@
 package api
 
 import (
+	"bytes"
 	"fmt"
 	"net/http"
 	"strconv"
@@ -52,10 +53,16 @@ func (s *Server) writeJSON(w http.ResponseWriter, r *http.Request, answer respon
 		header.Set("Cache-Control", "no-store")
 	}
 	header["Content-Type"] = []string{contentType}
-	room := httpBuffers.take()
-	defer room.release()
-	body := compress(r, header, room.keep(answer.appendTo(room.bytes)))
+	plain, zipped := answer.buffers().take(), answer.buffers().take()
+	release := func() { plain.release(); zipped.release() }
+	body := compress(r, header, plain.keep(answer.appendTo(plain.bytes)), zipped)
 	answer.room.release()
+	if answer.turn == nil {
+		defer release()
+	} else { // The next turn needs the buffers, so a slow reader gets a copy.
+		body = bytes.Clone(body)
+		release()
+	}
 	answer.endTurn()
 	header["Content-Length"] = []string{strconv.Itoa(len(body))}
 	w.WriteHeader(status)

@@ -21,6 +21,9 @@ const (
 	// spoolRate is in bytes a second for each core, and is faster than images are redrawn. Without it, a few
 	// uploads on a fast network would never wait, and would keep other requests from running.
 	spoolRate = 16 << 20
+	// syncEvery sends a spool to the disk in small steps. The system would write many files in one burst, and a
+	// database on the same disk could not commit meanwhile.
+	syncEvery = 512 << 10
 )
 
 func newSpoolPace() *rate.Limiter {
@@ -60,6 +63,9 @@ func (s *spool) Write(data []byte) (written int, err error) {
 	}
 	if err == nil {
 		written, err = s.file.Write(data)
+	}
+	if err == nil && s.size/syncEvery > (s.size-int64(written))/syncEvery {
+		err = s.file.Sync()
 	}
 	if err != nil {
 		return written, fault.Outage(fmt.Errorf("keeping an upload in a temporary file: %w", err))

@@ -16,7 +16,7 @@ const (
 	ballast   = 640 << 20
 	gcPercent = 10
 	// tightPercent holds while a large job runs, so that garbage adds little to its peak.
-	tightPercent = 3
+	tightPercent = 4
 )
 
 var state struct {
