@@ -23,6 +23,14 @@ var (
 	socketBuffers = &bufferPool{largest: backlog.SmallMessage}
 )
 
+// buffersFor returns the pool for an answer, given its operation's turn, which is nil unless that is costly.
+func buffersFor(turn func()) *bufferPool {
+	if turn != nil {
+		return costlyBuffers
+	}
+	return httpBuffers
+}
+
 type buffer struct {
 	bytes []byte
 	pool  *bufferPool

@@ -61,9 +61,7 @@ func (s *Server) start(from caller, in *request) (answer response, subscription 
 	if e.operation.Definition.Operation == ast.Subscription {
 		return response{}, e
 	}
-	buffers := httpBuffers
 	if e.operation.Cost >= costlyFrom {
-		buffers = costlyBuffers
 		var err error
 		if endTurn, err = s.costly.waitBriefly(ctx, e.by); err != nil {
 			return s.reject(err), nil
@@ -73,7 +71,7 @@ func (s *Server) start(from caller, in *request) (answer response, subscription 
 		tuning.CountRequest(+1)
 		defer tuning.CountRequest(-1)
 	}
-	room := buffers.take()
+	room := buffersFor(endTurn).take()
 	data, err := s.executor.Run(ctx, &e.operation.Operation, e, room.bytes)
 	if err != nil {
 		return e.failure(err), nil

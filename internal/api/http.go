@@ -53,7 +53,8 @@ func (s *Server) writeJSON(w http.ResponseWriter, r *http.Request, answer respon
 		header.Set("Cache-Control", "no-store")
 	}
 	header["Content-Type"] = []string{contentType}
-	plain, zipped := answer.buffers().take(), answer.buffers().take()
+	buffers := buffersFor(answer.turn)
+	plain, zipped := buffers.take(), buffers.take()
 	release := func() { plain.release(); zipped.release() }
 	body := compress(r, header, plain.keep(answer.appendTo(plain.bytes)), zipped)
 	answer.room.release()

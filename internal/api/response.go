@@ -33,14 +33,6 @@ func (r response) endTurn() {
 	}
 }
 
-// buffers is the pool that suits the answer's size.
-func (r response) buffers() *bufferPool {
-	if r.turn != nil {
-		return costlyBuffers
-	}
-	return httpBuffers
-}
-
 // appendTo adds the JSON, without encoding the data a second time.
 func (r response) appendTo(out []byte) []byte {
 	out = append(slices.Grow(out, len(r.data)+len(`{"data":}`)), '{')
