@@ -22,9 +22,6 @@ func TestEveryFilterOfTheDeskAgreesWithAScan(t *testing.T) {
 	admin, buyers, random := site.Admin(), site.Users(3), rand.New(rand.NewPCG(1, 0))
 	shops := []string{site.Shop(), admin.NewShop("Branch", admin.NewType("Bars"), 30, 120)}
 	vouchers := []string{admin.NewVoucher(shops[0], 1, ""), admin.NewVoucher(shops[1], 1, ""), admin.NewVoucher(shops[0], 1, "")}
-	for range 20 { // A shop with many vouchers is read another way.
-		admin.NewVoucher(shops[0], 1, "")
-	}
 	statuses := []string{"FAILED", "CANCELLED", "REDEEMED", "REFUND_DUE"}
 	began := time.Now().Truncate(time.Second).Add(-48 * time.Hour)
 	moment := func(n int) time.Time { return began.Add(time.Duration(n) * 4 * time.Hour) }
@@ -45,6 +42,18 @@ func TestEveryFilterOfTheDeskAgreesWithAScan(t *testing.T) {
 		return p
 	})
 	slices.Reverse(all)
+
+	manager := site.Hire(1, "MANAGER", shops[0])
+	cost := func(first int) int {
+		const page = "orders(filter:{shopId:?}, first:?){edges{node{buyer{id} voucher{id} steps{by{id}}}}}"
+		manager.Get(page, shops[0], first)
+		return len(site.Measure(func() { manager.Get(page, shops[0], first) }).SQL)
+	}
+	assert.Equal(t, cost(1), cost(50))
+	for range 20 { // A shop with many vouchers is read another way.
+		admin.NewVoucher(shops[0], 1, "")
+	}
+	assert.Equal(t, cost(1)+1, cost(50), "the last day is too short for the long page, which costs one more query")
 
 	for range 40 {
 		matching, filter := slices.Clone(all), ""
@@ -76,13 +85,5 @@ func TestEveryFilterOfTheDeskAgreesWithAScan(t *testing.T) {
 	for _, bad := range []string{`buyerPhone:"12"`, `paymentReference:"\u0000"`, `from:"2026-01-02T00:00:00Z", to:"2026-01-01T00:00:00Z"`} {
 		assert.Equal(t, "BAD_USER_INPUT", admin.Do("{orders(filter:{"+bad+"}){edges{cursor}}}").Code(), bad)
 	}
-	manager := site.Hire(1, "MANAGER", shops[0])
 	assert.Empty(t, manager.IDs("orders(filter:{shopId:?, voucherId:?}, PAGE) EDGES", "", 5, shops[0], vouchers[1]), "another shop's voucher")
-
-	cost := func(first int) int {
-		const page = "orders(filter:{shopId:?}, first:?){edges{node{buyer{id} voucher{id} steps{by{id}}}}}"
-		admin.Get(page, shops[1], first)
-		return len(site.Measure(func() { admin.Get(page, shops[1], first) }).SQL)
-	}
-	assert.Equal(t, cost(1), cost(50))
 }
