@@ -58,6 +58,14 @@ func diff(name, sqlDialect, driver, emptyDatabase string) error {
 	if err != nil {
 		return err
 	}
+	// A migration that moves data is finished by hand, so the checksums are renewed first.
+	sums, err := dir.Checksum()
+	if err != nil {
+		return err
+	}
+	if err := atlas.WriteSumFile(dir, sums); err != nil {
+		return err
+	}
 	differ, err := schema.NewMigrate(entsql.OpenDB(sqlDialect, db),
 		schema.WithDir(dir), schema.WithFormatter(forwardOnly{}), schema.WithMigrationMode(schema.ModeReplay),
 		schema.WithDialect(sqlDialect), schema.WithDropColumn(true), schema.WithDropIndex(true))
