@@ -1,52 +1,19 @@
 package system
 
 import (
-	"net/http"
-	"os"
-	"path"
-	"regexp"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
-	"github.com/stretchr/testify/require"
 
 	"github.com/tandian/tandian/internal/testkit"
 )
 
-// belowAMillimetre matches the digits of a distance that differ between processors.
-var belowAMillimetre = regexp.MustCompile(`("distanceMeters":\d+\.\d{3})\d+`)
-
 func TestRelease1DataGivesTheSameAnswers(t *testing.T) {
 	t.Parallel()
 	site := testkit.StartRelease1(t)
-	rounded := func(answer string) string { return belowAMillimetre.ReplaceAllString(answer, "$1") }
-	recordings := site.Recordings()
-	require.Greater(t, len(recordings), 100)
-
-	for _, caches := range []string{"cold", "warm"} {
-		for _, recording := range recordings {
-			asker := site.Guest()
-			if name := recording.Get("as").Str; name != "" {
-				asker = site.Person(name)
-			}
-			answer := asker.Post(testkit.Object{"query": recording.Get("query").Str, "variables": recording.Get("variables").Value()})
-			assert.JSONEq(t, rounded(recording.Get("answer").Raw), rounded(answer.Body), "%s (%s)", recording.Get("name"), caches)
-		}
-	}
-
-	for _, name := range []string{"blog", "shop", "icon", "avatar", "unused"} {
-		url := site.Value("image." + name)
-		stored, err := os.ReadFile(site.File("images/" + path.Base(url)))
-		require.NoError(t, err)
-		served := site.Guest().Fetch(url)
-		assert.Equal(t, http.StatusOK, served.Status, name)
-		assert.Equal(t, string(stored), served.Body, name)
-	}
-
-	missed := site.Person("bo").Subscribe(testkit.WebSocket, "feedUpdated(since:?){blogId}", site.Value("cursor.feedHead"))
-	for _, name := range []string{"noodles", "edited", "thai", "plain"} {
-		assert.Equal(t, site.Value("blog."+name), missed.Next().Get("blogId").Str)
-	}
+	assertRecordedAnswers(t, site)
+	assertImagesAreServed(t, site, "blog", "shop", "icon", "avatar", "unused")
+	assertFeedCatchesUp(t, site, "noodles", "edited", "thai", "plain")
 	requireACleanCheck(t, site.Site)
 }
 
@@ -94,10 +61,4 @@ func TestRelease1StreaksGoOn(t *testing.T) {
 	site.Exec(`UPDATE users SET checked_in_on = $1 WHERE checked_in_on = $2`, site.Site.Site.Day(-1), site.Value("day"))
 	site.FlushRedis()
 	assert.EqualValues(t, 2, site.Person("ann").Must("checkIn", "viewer{checkInStreak}").Get("viewer.checkInStreak").Int())
-}
-
-func requireACleanCheck(t *testing.T, site *testkit.Site) {
-	t.Helper()
-	status, out, complaints := site.Command("check")
-	require.Zero(t, status, out+complaints)
 }

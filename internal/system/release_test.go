@@ -1,0 +1,62 @@
+package system
+
+import (
+	"net/http"
+	"os"
+	"regexp"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/tandian/tandian/internal/testkit"
+)
+
+// belowAMillimetre matches the digits of a distance that differ between processors.
+var belowAMillimetre = regexp.MustCompile(`("distanceMeters":\d+\.\d{3})\d+`)
+
+func assertRecordedAnswers(t *testing.T, site *testkit.Release) {
+	t.Helper()
+	rounded := func(answer string) string { return belowAMillimetre.ReplaceAllString(answer, "$1") }
+	recordings := site.Recordings()
+	require.Greater(t, len(recordings), 100)
+
+	for _, caches := range []string{"cold", "warm"} {
+		for _, recording := range recordings {
+			asker := site.Guest()
+			if name := recording.Get("as").Str; name != "" {
+				asker = site.Person(name)
+			}
+			answer := asker.Post(testkit.Object{"query": recording.Get("query").Str, "variables": recording.Get("variables").Value()})
+			assert.JSONEq(t, rounded(recording.Get("answer").Raw), rounded(answer.Body), "%s (%s)", recording.Get("name"), caches)
+		}
+	}
+}
+
+func assertImagesAreServed(t *testing.T, site *testkit.Release, names ...string) {
+	t.Helper()
+	for _, name := range names {
+		url := site.Value("image." + name)
+		stored, err := os.ReadFile(site.File(strings.TrimPrefix(url, "/")))
+		require.NoError(t, err)
+		served := site.Guest().Fetch(url)
+		assert.Equal(t, http.StatusOK, served.Status, name)
+		assert.Equal(t, string(stored), served.Body, name)
+	}
+}
+
+// assertFeedCatchesUp resumes Bo's feed from before any blog.
+func assertFeedCatchesUp(t *testing.T, site *testkit.Release, blogs ...string) {
+	t.Helper()
+	missed := site.Person("bo").Subscribe(testkit.WebSocket, "feedUpdated(since:?){blogId}", site.Value("cursor.feedHead"))
+	for _, name := range blogs {
+		assert.Equal(t, site.Value("blog."+name), missed.Next().Get("blogId").Str, name)
+	}
+}
+
+func requireACleanCheck(t *testing.T, site *testkit.Site) {
+	t.Helper()
+	status, out, complaints := site.Command("check")
+	require.Zero(t, status, out+complaints)
+}
