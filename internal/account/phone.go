@@ -2,6 +2,7 @@ package account
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -12,7 +13,15 @@ import (
 	"github.com/tandian/tandian/internal/platform/input"
 )
 
-const maxPhoneLength = 40
+const (
+	maxPhoneLength = 40
+
+	mexicoCountryCode   = 52
+	mexicanNumberLength = 10
+)
+
+// formerMexicanPrefixes were dialled before a number until 2019. Address books and chat apps still show them.
+var formerMexicanPrefixes = []string{"1", "01", "044", "045"}
 
 // ParsePhone returns a number, however it was typed or pasted, in E.164 form. Its
 // refusal never quotes the number, so it is safe to log.
@@ -21,11 +30,46 @@ func ParsePhone(typed, region string) (string, error) {
 	if err := input.Text("phone", typed, maxPhoneLength); err != nil {
 		return "", err
 	}
-	number, err := phonenumbers.Parse(typed, region)
-	if err != nil || !phonenumbers.IsValidNumber(number) || number.GetExtension() != "" {
-		return "", input.Refuse("phone", "is not a valid number in %s; begin one from elsewhere with + and its country code", region)
+	number, err := phonenumbers.ParseAndKeepRawInput(typed, region)
+	if errors.Is(err, phonenumbers.ErrInvalidCountryCode) {
+		return "", input.Refuse("phone", "begins with an unknown country code")
 	}
-	return phonenumbers.Format(number, phonenumbers.E164), nil
+	if err != nil && strings.HasPrefix(typed, "+") {
+		return "", input.Refuse("phone", "is not a country code followed by a whole number")
+	}
+	if err != nil {
+		return "", invalidInRegion(region)
+	}
+	if number.GetExtension() != "" {
+		return "", input.Refuse("phone", "must not have an extension")
+	}
+	dropFormerMexicanPrefix(number)
+	if phonenumbers.IsValidNumber(number) {
+		return phonenumbers.Format(number, phonenumbers.E164), nil
+	}
+	switch number.GetCountryCodeSource() {
+	case phonenumbers.PhoneNumber_FROM_NUMBER_WITH_PLUS_SIGN, phonenumbers.PhoneNumber_FROM_NUMBER_WITH_IDD:
+		return "", input.Refuse("phone", "is not a valid number for the country code +%d", number.GetCountryCode())
+	default:
+		return "", invalidInRegion(region)
+	}
+}
+
+func invalidInRegion(region string) error {
+	return input.Refuse("phone", "is not a valid number in %s; begin one from elsewhere with + and its country code", region)
+}
+
+func dropFormerMexicanPrefix(number *phonenumbers.PhoneNumber) {
+	digits := phonenumbers.GetNationalSignificantNumber(number)
+	prefixLength := len(digits) - mexicanNumberLength
+	if number.GetCountryCode() != mexicoCountryCode || prefixLength <= 0 {
+		return
+	}
+	if slices.Contains(formerMexicanPrefixes, digits[:prefixLength]) {
+		// The library holds the digits as an integer, and their leading zeros apart.
+		number.NationalNumber = new(number.GetNationalNumber() % 1e10)
+		number.ItalianLeadingZero, number.NumberOfLeadingZeros = nil, nil
+	}
 }
 
 // checkServed refuses a number that is costly or useless to text, unless it is an admin's or already has an account.
