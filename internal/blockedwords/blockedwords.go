@@ -1,6 +1,5 @@
 // Package blockedwords refuses text that holds a word from the operator's list.
-// Words are compared after search's folding, so case, accents, width, invisible
-// characters and Traditional Chinese make no difference.
+// Case, width, invisible characters and Traditional Chinese make no difference.
 package blockedwords
 
 import (
@@ -10,27 +9,14 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/samber/lo"
-
-	"github.com/tandian/tandian/internal/platform/fold"
 	"github.com/tandian/tandian/internal/platform/input"
 )
 
 // List is the blocked words. A nil List blocks nothing.
 type List struct {
-	// phrases has an entry for every phrase, and for every beginning of one.
-	phrases map[string]verdict
+	// entries are grouped by the plain text of their first token.
+	entries map[string][]entry
 }
-
-type verdict uint8
-
-const (
-	incomplete verdict = iota
-	blocked
-	// innocent is a phrase that may be used though it holds a blocked one. Chinese
-	// has no spaces to show where a word ends, so only the list can say.
-	innocent
-)
 
 // Read reads a file with one word or phrase on each line. A line that begins with
 // # is a comment, and one that begins with ! names an innocent phrase.
@@ -42,27 +28,25 @@ func Read(path string) (*List, error) {
 	if !utf8.Valid(content) || bytes.ContainsRune(content, 0) {
 		return nil, fmt.Errorf("%s is not UTF-8 text; save it as UTF-8", path)
 	}
-	list := &List{phrases: map[string]verdict{}}
-	// People also separate a list by commas, or by the marks that Chinese uses for them.
+	list := &List{entries: map[string][]entry{}}
 	for line := range strings.FieldsFuncSeq(string(content), func(r rune) bool { return r == '\n' || r == '\r' }) {
-		if line = input.Visible(line); strings.HasPrefix(line, "#") {
-			continue
-		}
-		for phrase := range strings.FieldsFuncSeq(line, func(r rune) bool { return strings.ContainsRune(",;，；、", r) }) {
-			list.add(phrase, lo.Ternary(strings.HasPrefix(line, "!"), innocent, blocked))
-		}
+		list.addLine(input.Visible(line))
 	}
 	return list, nil
 }
 
-func (l *List) add(phrase string, is verdict) {
-	var key string
-	for _, token := range tokens(phrase) {
-		key += token
-		l.phrases[key] = max(l.phrases[key], incomplete)
+func (l *List) addLine(line string) {
+	if strings.HasPrefix(line, "#") {
+		return
 	}
-	if key != "" {
-		l.phrases[key] = is
+	// People also separate a list by commas, or by the marks that Chinese uses for them.
+	for phrase := range strings.FieldsFuncSeq(line, func(r rune) bool { return strings.ContainsRune(",;，；、", r) }) {
+		phrase, marked := strings.CutPrefix(strings.TrimSpace(phrase), "!")
+		e := newEntry(phrase, marked || strings.HasPrefix(line, "!"))
+		if len(e.tokens) > 0 {
+			first := e.tokens[0].plain
+			l.entries[first] = append(l.entries[first], e)
+		}
 	}
 }
 
@@ -71,46 +55,26 @@ func (l *List) Check(path string, text *string) error {
 	if text == nil || l == nil {
 		return nil
 	}
-	all := tokens(*text)
+	tokens := tokenize(*text)
 	innocentUpTo := 0
-	for start := range all {
-		var key, found string
+	for start, first := range tokens {
+		var found string
 		var foundEnd int
-		for end := start + 1; end <= len(all); end++ {
-			key += all[end-1]
-			is, known := l.phrases[key]
-			if !known {
-				break
+		for _, e := range l.entries[first.plain] {
+			length, ok := e.match(tokens[start:])
+			if !ok {
+				continue
 			}
-			switch is {
-			case blocked:
-				found, foundEnd = key, end
-			case innocent:
+			end := start + length
+			if e.innocent {
 				innocentUpTo = max(innocentUpTo, end)
+			} else if end > foundEnd {
+				found, foundEnd = e.phrase, end
 			}
 		}
 		if foundEnd > innocentUpTo {
-			return input.Refuse(path, "contains %q, which is not allowed here", strings.TrimSpace(found))
+			return input.Refuse(path, "contains %q, which is not allowed here", found)
 		}
 	}
 	return nil
-}
-
-// tokens splits text wherever a word may begin. A spaced word is one token, with a
-// space after it, so it never matches inside another. Each character of a script
-// without spaces is a token, and a space stands between two runs of them.
-func tokens(text string) (all []string) {
-	inRun := false
-	for _, word := range fold.Words(text) {
-		first, _ := utf8.DecodeRuneInString(word)
-		if !fold.IsUnspaced(first) {
-			all, inRun = append(all, word+" "), false
-			continue
-		}
-		if inRun {
-			all = append(all, " ")
-		}
-		all, inRun = append(all, strings.Split(word, "")...), true
-	}
-	return all
 }

@@ -29,21 +29,28 @@ func Text(text string) string {
 	if isASCII(text) {
 		text = strings.ToLower(strings.ReplaceAll(text, "`", "'"))
 	} else {
-		text = foldUnicode(text)
+		text = foldUnicode(text, false)
 	}
 	return strings.Join(strings.Fields(text), " ")
+}
+
+// KeepingAccents is Text, except that accents stay, as do letters such as ø and đ.
+func KeepingAccents(text string) string {
+	// A Turkish İ folds to i with a second dot.
+	folded := strings.ReplaceAll(foldUnicode(text, true), "i\u0307", "i")
+	return strings.Join(strings.Fields(folded), " ")
 }
 
 func isASCII(text string) bool {
 	return !strings.ContainsFunc(text, func(r rune) bool { return r >= utf8.RuneSelf })
 }
 
-func foldUnicode(text string) string {
+func foldUnicode(text string, keepAccents bool) string {
 	var folded strings.Builder
 	for _, r := range cases.Fold().String(norm.NFKD.String(punctuation.Replace(text))) {
-		if plain, ok := plainLetters[r]; ok {
+		if plain, ok := plainLetters[r]; ok && !keepAccents {
 			folded.WriteString(plain)
-		} else if !isAccent(r) && !isInvisible(r) {
+		} else if (keepAccents || !isAccent(r)) && !isInvisible(r) {
 			folded.WriteRune(simplified(r))
 		}
 	}
@@ -60,5 +67,5 @@ func isAccent(r rune) bool {
 }
 
 func isInvisible(r rune) bool {
-	return unicode.In(r, unicode.Cf, unicode.Other_Default_Ignorable_Code_Point)
+	return unicode.In(r, unicode.Cf, unicode.Other_Default_Ignorable_Code_Point, unicode.Variation_Selector)
 }
