@@ -45,6 +45,24 @@ func execSQL(t *testing.T, address, statement string) {
 	require.NoError(t, err)
 }
 
+// number returns the one value of a query, on a connection that is not the server's.
+func number(t *testing.T, address, query string) (value int) {
+	db, err := sql.Open("postgres", address)
+	require.NoError(t, err)
+	defer db.Close()
+	require.NoError(t, db.QueryRow(query).Scan(&value))
+	return value
+}
+
+// relayed puts a relay in front of the server that a URL names, and returns the URL that leads through it.
+func relayed(t *testing.T, address string) (*daemon.Relay, string) {
+	parsed, err := url.Parse(address)
+	require.NoError(t, err)
+	relay := closing(daemon.StartRelay(parsed.Host))(t)
+	parsed.Host = relay.Addr
+	return relay, parsed.String()
+}
+
 func onDatabase(address string) testkit.Option {
 	return func(s *testkit.Settings) { s.DatabaseURL = address }
 }
@@ -63,7 +81,9 @@ func TestPgBouncerInTransactionMode(t *testing.T) {
 	busyHour(t, site, 24)
 	for range 2 * connections {
 		assert.Zero(t, site.Number(`SELECT count(*) FROM pg_prepared_statements`))
-		assert.Zero(t, site.Number(`SELECT count(*) FROM pg_settings WHERE name = 'lock_timeout' AND setting <> '0'`))
+		assert.Equal(t, 1, site.Number(`SELECT count(*) FROM pg_settings WHERE name = 'jit' AND setting = 'off'`))
+		assert.Zero(t, number(t, pooler.URL, `SELECT count(*) FROM pg_settings WHERE name LIKE '%timeout' AND source = 'session'`),
+			"another client of the pooler meets none of our settings")
 	}
 	assert.Zero(t, site.Number(`SELECT count(*) FROM pg_locks JOIN pg_database ON database = pg_database.oid
 		WHERE locktype = 'advisory' AND datname = current_database()`))
@@ -113,12 +133,45 @@ func TestPostgresStopsAStatementWhoseRequestHasEnded(t *testing.T) {
 	}
 }
 
+func TestAStatementStopsThoughNoCancelRequestGetsThrough(t *testing.T) {
+	t.Parallel()
+	for _, way := range []string{"proxy", "pooler"} {
+		t.Run(way, func(t *testing.T) {
+			t.Parallel()
+			direct, _ := blankDatabase(t, "")
+			address := direct
+			if way == "pooler" {
+				address = closing(daemon.StartPgBouncer(direct, 3))(t).URL
+			}
+			relay, address := relayed(t, address)
+			db := closing(store.OpenPostgres(t.Context(), address, store.Options{}))(t)
+			require.NoError(t, db.Ping(t.Context()))
+			relay.Move("") // A request to cancel needs a new connection.
+
+			ctx, cancel := context.WithTimeout(t.Context(), 3*time.Second)
+			defer cancel()
+			const sleepers = `SELECT count(*) FROM pg_stat_activity WHERE datname = current_database() AND wait_event = 'PgSleep'`
+			var sleeping sync.WaitGroup
+			sleeping.Go(func() {
+				_, err := store.Select[string](ctx, db, `SELECT pg_sleep($1)::text`, 600)
+				assert.Equal(t, fault.Unavailable, fault.Public(err).Code)
+			})
+			testkit.Eventually(t, "the statement to run", func() bool { return number(t, direct, sleepers) == 1 })
+			sleeping.Wait()
+			testkit.Eventually(t, "the statement to stop", func() bool { return number(t, direct, sleepers) == 0 })
+		})
+	}
+}
+
 func TestAStricterDefaultIsolation(t *testing.T) {
 	t.Parallel()
 	address, name := blankDatabase(t, "")
 	execSQL(t, address, "ALTER DATABASE "+name+" SET default_transaction_isolation = serializable")
-	assertRefused(t, "ALTER ROLE", closing(daemon.StartPgBouncer(address, 2))(t).URL, sharedRedis)
 	busyHour(t, testkit.Start(t, onDatabase(address)), 16)
+
+	address, name = blankDatabase(t, "")
+	execSQL(t, address, "ALTER DATABASE "+name+" SET default_transaction_isolation = serializable")
+	busyHour(t, testkit.Start(t, onDatabase(closing(daemon.StartPgBouncer(address, 3))(t).URL)), 16)
 }
 
 func TestALatin1DatabaseIsRefused(t *testing.T) {

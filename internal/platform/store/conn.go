@@ -119,6 +119,8 @@ type releasingRows struct {
 	release func()
 }
 
+func (r releasingRows) Err() error { return classify(r.ColumnScanner.Err()) }
+
 func (r releasingRows) Close() error {
 	defer r.release()
 	return r.ColumnScanner.Close()

@@ -18,13 +18,21 @@ import (
 
 // PostgreSQL's error codes.
 const (
+	readOnly           = "25006"
 	wrongPassword      = "28P01"
+	noSchema           = "3F000"
 	lostDeadlock       = "40P01"
+	permissionDenied   = "42501"
 	undefinedObject    = "42704"
 	tooManyConnections = "53300"
 )
 
 const fewerConnections = "lower --database-connections until all instances fit, or raise max_connections"
+
+var (
+	errNoConnection = errors.New("cannot connect")
+	errReadOnly     = errors.New("the server is read-only, as a standby is; --database-url must lead to the primary")
+)
 
 func hasCode(err error, code string) bool {
 	refusal, ok := errors.AsType[*pq.Error](err)
@@ -50,7 +58,7 @@ func classify(err error) error {
 	if refusal, ok := errors.AsType[*sqlite.Error](err); ok {
 		outage = slices.Contains([]int{sqlite3.SQLITE_BUSY, sqlite3.SQLITE_INTERRUPT}, refusal.Code()&0xff)
 	}
-	lost := []error{driver.ErrBadConn, sql.ErrTxDone, io.EOF, io.ErrUnexpectedEOF}
+	lost := []error{errNoConnection, errReadOnly, driver.ErrBadConn, sql.ErrTxDone, io.EOF, io.ErrUnexpectedEOF}
 	if outage || slices.ContainsFunc(lost, func(target error) bool { return errors.Is(err, target) }) {
 		return fault.Outage(err)
 	}

@@ -6,10 +6,12 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"log/slog"
 	"time"
 
 	"github.com/gofrs/flock"
 	"github.com/pressly/goose/v3"
+	"github.com/pressly/goose/v3/database"
 	"github.com/pressly/goose/v3/lock"
 
 	"github.com/tandian/tandian/ent/migrate"
@@ -26,8 +28,8 @@ func migrations(folder string) fs.FS {
 }
 
 // migratePostgres has its own connections, because a migration has no deadline.
-func migratePostgres(ctx context.Context, to target) error {
-	pool := sql.OpenDB(patientConnector{connector{to}})
+func migratePostgres(ctx context.Context, to target, log *slog.Logger) error {
+	pool := sql.OpenDB(patientConnector{to})
 	defer pool.Close()
 	// goose creates its own table before it takes a lock that it is given, so instances that start together would
 	// race for it. The lock is a transaction's, since a session's would be left behind in a pooler.
@@ -38,7 +40,7 @@ func migratePostgres(ctx context.Context, to target) error {
 		}
 		locked, err := tryMigrationLock(ctx, holder)
 		if locked {
-			_, err = apply(ctx, goose.DialectPostgres, pool, migrations("postgres"))
+			err = applyPostgres(ctx, pool, log)
 		}
 		// Those who wait hold no transaction, or they could take all of a pooler's connections.
 		if err = errors.Join(err, holder.Rollback()); locked || err != nil {
@@ -46,6 +48,18 @@ func migratePostgres(ctx context.Context, to target) error {
 		}
 		time.Sleep(lockRetry)
 	}
+}
+
+func applyPostgres(ctx context.Context, pool *sql.DB, log *slog.Logger) error {
+	versions, err := database.NewStore(goose.DialectPostgres, goose.DefaultTablename)
+	if err != nil {
+		return err
+	}
+	_, err = apply(ctx, goose.DialectCustom, pool, migrations("postgres"), goose.WithStore(revokingStore{versions.(database.StoreExtender)}))
+	if err != nil {
+		return err
+	}
+	return closeTables(ctx, pool, log)
 }
 
 // tryMigrationLock takes goose's own lock, which release 1 also takes.
@@ -84,8 +98,8 @@ func migrateSQLite(ctx context.Context, path string, files fs.FS) error {
 	return nil
 }
 
-func apply(ctx context.Context, dialect goose.Dialect, pool *sql.DB, files fs.FS) (changed bool, err error) {
-	provider, err := goose.NewProvider(dialect, pool, files)
+func apply(ctx context.Context, dialect goose.Dialect, pool *sql.DB, files fs.FS, options ...goose.ProviderOption) (changed bool, err error) {
+	provider, err := goose.NewProvider(dialect, pool, files, options...)
 	if err != nil {
 		return false, err
 	}

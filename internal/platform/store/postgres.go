@@ -18,37 +18,50 @@ func OpenPostgres(ctx context.Context, url string, options Options) (*DB, error)
 	if err != nil {
 		return nil, err
 	}
-	server, err := target.inspect(ctx)
-	if errors.Is(err, pq.ErrSSLNotSupported) && target.tlsOptional {
-		log.Warn("PostgreSQL offers no TLS, so the connection is not encrypted; sslmode=disable says that this is meant")
-		target.config.SSLMode = pq.SSLModePrefer
-		server, err = target.inspect(ctx)
-	}
-	if err == nil {
-		err = server.check()
-	}
-	if err == nil {
-		options.Connections, err = server.poolSize(options.Connections, log)
-	}
-	if err == nil && !options.AsItIs {
-		err = migratePostgres(ctx, target)
-	}
+	options.Connections, err = target.prepare(ctx, options, log)
 	if err != nil {
 		return nil, fmt.Errorf("PostgreSQL at %s:%d: %w%s", target.config.Host, target.config.Port, err, target.remedy(err))
 	}
-	return newDB(sql.OpenDB(connector{target}), true, options), nil
+	return newDB(sql.OpenDB(&connector{target: target}), true, options), nil
+}
+
+// prepare settles whether TLS is used, checks the server and migrates it. It returns the size of the pool.
+func (t *target) prepare(ctx context.Context, options Options, log *slog.Logger) (int, error) {
+	server, err := t.inspect(ctx)
+	if errors.Is(err, pq.ErrSSLNotSupported) && t.tlsOptional {
+		log.Warn("PostgreSQL offers no TLS, so the connection is not encrypted; sslmode=disable says that this is meant")
+		t.config.SSLMode = pq.SSLModePrefer
+		server, err = t.inspect(ctx)
+	}
+	if err != nil {
+		return 0, err
+	}
+	if err := server.checkEncoding(); err != nil {
+		return 0, err
+	}
+	size, err := server.poolSize(options.Connections, log)
+	if err != nil || options.AsItIs {
+		return size, err
+	}
+	err = migratePostgres(ctx, *t, log)
+	if hasCode(err, permissionDenied) || hasCode(err, noSchema) || errors.Is(err, errCannotRevoke) {
+		return 0, fmt.Errorf("%w; %s", err, server.rightsRemedy())
+	}
+	return size, err
 }
 
 // postgresServer is what the start learns of a server.
 type postgresServer struct {
-	pooled              bool
-	encoding, isolation string
+	pooled   bool
+	encoding string
 	// allowed is how many connections the server takes from this role, over all instances.
 	allowed int
+	// These names are quoted for SQL. otherOwner is empty unless the tables exist, and are another role's.
+	role, schema, otherOwner string
 }
 
 func (t target) inspect(ctx context.Context) (server postgresServer, err error) {
-	pool := sql.OpenDB(connector{t})
+	pool := sql.OpenDB(&connector{target: t})
 	defer pool.Close()
 	conn, err := pool.Conn(ctx)
 	if err != nil {
@@ -63,26 +76,33 @@ func (t target) inspect(ctx context.Context) (server postgresServer, err error) 
 		return server, err
 	}
 	err = conn.QueryRowContext(ctx, `
-		SELECT current_setting('server_encoding'), current_setting('default_transaction_isolation'), LEAST(
+		SELECT current_setting('server_encoding'), LEAST(
 			current_setting('max_connections')::int - current_setting('superuser_reserved_connections')::int,
 			(SELECT NULLIF(rolconnlimit, -1) FROM pg_roles WHERE rolname = session_user),
-			(SELECT NULLIF(datconnlimit, -1) FROM pg_database WHERE datname = current_database()))`,
-	).Scan(&server.encoding, &server.isolation, &server.allowed)
+			(SELECT NULLIF(datconnlimit, -1) FROM pg_database WHERE datname = current_database())),
+			quote_ident(current_user), quote_ident(COALESCE(current_schema(), 'public')), COALESCE((
+				SELECT relowner::regrole::text FROM pg_class
+				WHERE oid = to_regclass('goose_db_version') AND NOT pg_has_role(relowner, 'USAGE')), '')`,
+	).Scan(&server.encoding, &server.allowed, &server.role, &server.schema, &server.otherOwner)
 	return server, err
 }
 
-func (s postgresServer) check() error {
+func (s postgresServer) checkEncoding() error {
 	// SQL_ASCII stores bytes as they come, so it loses no text.
 	if s.encoding != "UTF8" && s.encoding != "SQL_ASCII" {
 		return fmt.Errorf("the database's encoding is %s, which cannot hold all text; make one with "+
 			"CREATE DATABASE NAME ENCODING 'UTF8' TEMPLATE template0, and move any data with pg_dump", s.encoding)
 	}
-	// A direct connection has set its own level by now.
-	if s.isolation != "read committed" {
-		return fmt.Errorf("the default isolation is %s, and a pooler keeps no setting of ours; run "+
-			"ALTER ROLE CURRENT_USER SET default_transaction_isolation = 'read committed', and restart the pooler", s.isolation)
-	}
 	return nil
+}
+
+// rightsRemedy says how the role gets the rights that a migration needs.
+func (s postgresServer) rightsRemedy() string {
+	if s.otherOwner != "" {
+		return fmt.Sprintf("the tables belong to %s: connect as that role, or have an administrator run GRANT %[1]s TO %s",
+			s.otherOwner, s.role)
+	}
+	return fmt.Sprintf("in this database, have its owner run GRANT USAGE, CREATE ON SCHEMA %s TO %s", s.schema, s.role)
 }
 
 // poolSize fits the pool to the server. By default it leaves half of a small server's connections to a second

@@ -5,7 +5,6 @@ import (
 	"database/sql/driver"
 	"encoding/json"
 	"net"
-	"strings"
 	"time"
 
 	lru "github.com/hashicorp/golang-lru/v2"
@@ -20,30 +19,12 @@ const (
 	cancelGrace = 500 * time.Millisecond
 )
 
-// settings hold for a direct connection, or for each transaction behind a pooler.
-var settings = []string{
-	// Compiling a plan costs more than any of our queries.
-	"jit = off",
-	// One connection takes one core at most, so that the searches' share of the pool bounds their load.
-	"max_parallel_workers_per_gather = 0",
-	// An instance that froze or died must not hold row locks, or wait for them.
-	"idle_in_transaction_session_timeout = '30s'",
-	"lock_timeout = '5s'",
-}
-
-// Writes rely on row locks and conditional updates, which a stricter isolation level would turn into errors.
-var (
-	sessionSettings = "SET default_transaction_isolation = 'read committed'; SET " + strings.Join(settings, "; SET ")
-	pooledBegin     = "BEGIN ISOLATION LEVEL READ COMMITTED; SET LOCAL " + strings.Join(settings, "; SET LOCAL ")
-)
-
 type pqConn interface {
 	driver.Conn
 	driver.Tx
 	driver.ConnBeginTx
 	driver.ExecerContext
 	driver.QueryerContext
-	driver.Pinger
 	driver.SessionResetter
 	driver.Validator
 }
@@ -64,9 +45,15 @@ type statement struct {
 // prepared statements. Behind a pooler, where each transaction may get another session, it leaves nothing in one.
 type postgresConn struct {
 	pqConn
-	socket   net.Conn
-	pooled   bool
-	prepared *lru.Cache[string, *statement]
+	socket    net.Conn
+	connector *connector
+	pooled    bool
+	prepared  *lru.Cache[string, *statement]
+	inTx      bool
+	// statementTimeout is the session's setting, on a direct connection.
+	statementTimeout time.Duration
+	// demotions is the connector's count when this connection was opened.
+	demotions int64
 	// stopTimer frees the deadline that bound made for the previous statement.
 	stopTimer context.CancelFunc
 }
@@ -105,24 +92,63 @@ func (c *postgresConn) CheckNamedValue(arg *driver.NamedValue) error {
 	return nil
 }
 
-func (c *postgresConn) Ping(ctx context.Context) error {
-	c.setDeadline(deadlineOf(ctx))
-	return c.pqConn.Ping(context.WithoutCancel(ctx))
+// command runs statements of our own, under the deadline that the socket has.
+func (c *postgresConn) command(statements string) error {
+	_, err := c.pqConn.ExecContext(context.Background(), statements, nil)
+	return err
 }
 
-// BeginTx leaves cancelling to the transaction's statements, and to database/sql between them.
-func (c *postgresConn) BeginTx(ctx context.Context, options driver.TxOptions) (driver.Tx, error) {
+// BeginTx leaves cancelling to the transaction's statements, and to database/sql between them. lib/pq's own would
+// say READ WRITE, and so write to an old primary that has been made read-only for a switchover.
+func (c *postgresConn) BeginTx(ctx context.Context, _ driver.TxOptions) (driver.Tx, error) {
 	c.setDeadline(deadlineOf(ctx))
-	ctx = context.WithoutCancel(ctx)
-	if !c.pooled {
-		return c.pqConn.BeginTx(ctx, options)
+	if err := c.applySettings(ctx); err != nil {
+		return nil, err
 	}
-	_, err := c.pqConn.ExecContext(ctx, pooledBegin, nil)
-	return c.pqConn, err
+	if !c.pooled {
+		if err := c.command("BEGIN"); err != nil {
+			return nil, err
+		}
+	}
+	c.inTx = true
+	return c, nil
+}
+
+func (c *postgresConn) Commit() error {
+	c.inTx = false
+	return c.pqConn.Commit()
+}
+
+func (c *postgresConn) Rollback() error {
+	c.inTx = false
+	return c.pqConn.Rollback()
 }
 
 func (c *postgresConn) ExecContext(ctx context.Context, query string, args []driver.NamedValue) (driver.Result, error) {
 	ctx = c.bound(ctx)
+	if err := c.applySettings(ctx); err != nil {
+		return nil, err
+	}
+	result, err := c.exec(ctx, query, args)
+	return result, c.finish(err)
+}
+
+func (c *postgresConn) QueryContext(ctx context.Context, query string, args []driver.NamedValue) (driver.Rows, error) {
+	ctx = c.bound(ctx)
+	if err := c.applySettings(ctx); err != nil {
+		return nil, err
+	}
+	rows, err := c.query(ctx, query, args)
+	if err != nil {
+		return nil, c.finish(err)
+	}
+	if c.pooled && !c.inTx {
+		return finishingRows{pqRows: rows.(pqRows), conn: c}, nil
+	}
+	return rows, nil
+}
+
+func (c *postgresConn) exec(ctx context.Context, query string, args []driver.NamedValue) (driver.Result, error) {
 	if c.pooled || ctx.Value(unpreparedKey{}) != nil {
 		return c.pqConn.ExecContext(ctx, query, args)
 	}
@@ -133,8 +159,7 @@ func (c *postgresConn) ExecContext(ctx context.Context, query string, args []dri
 	return stmt.ExecContext(ctx, args)
 }
 
-func (c *postgresConn) QueryContext(ctx context.Context, query string, args []driver.NamedValue) (driver.Rows, error) {
-	ctx = c.bound(ctx)
+func (c *postgresConn) query(ctx context.Context, query string, args []driver.NamedValue) (driver.Rows, error) {
 	if c.pooled || ctx.Value(unpreparedKey{}) != nil {
 		return c.pqConn.QueryContext(ctx, query, args)
 	}
@@ -144,6 +169,34 @@ func (c *postgresConn) QueryContext(ctx context.Context, query string, args []dr
 	}
 	return stmt.QueryContext(ctx, args)
 }
+
+// finish follows a statement that ended with err. It ends the transaction that a lone statement gets behind a pooler.
+func (c *postgresConn) finish(err error) error {
+	if hasCode(err, readOnly) {
+		c.connector.demotions.Add(1)
+	}
+	if !c.pooled || c.inTx {
+		return err
+	}
+	if err != nil {
+		_ = c.pqConn.Rollback() // If this fails, lib/pq gives up the connection.
+		return err
+	}
+	return c.pqConn.Commit()
+}
+
+type pqRows interface {
+	driver.RowsColumnTypeScanType
+	driver.RowsColumnTypeDatabaseTypeName
+}
+
+// finishingRows finish their statement once they are closed.
+type finishingRows struct {
+	pqRows
+	conn *postgresConn
+}
+
+func (r finishingRows) Close() error { return r.conn.finish(r.pqRows.Close()) }
 
 func (c *postgresConn) prepare(query string) (pqStmt, error) {
 	if stmt, ok := c.prepared.Get(query); ok {

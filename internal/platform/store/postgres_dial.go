@@ -7,34 +7,48 @@ import (
 	"fmt"
 	"net"
 	"reflect"
+	"sync/atomic"
 	"time"
 
 	lru "github.com/hashicorp/golang-lru/v2"
 	"github.com/lib/pq"
 )
 
-// connector makes postgresConns.
-type connector struct{ target target }
+// connector makes the postgresConns of one pool.
+type connector struct {
+	target target
+	// demotions counts the times that a connection found its server read-only. Each retires all that are open.
+	demotions atomic.Int64
+}
 
-func (connector) Driver() driver.Driver { return &pq.Driver{} }
+func (*connector) Driver() driver.Driver { return &pq.Driver{} }
 
-func (c connector) Connect(ctx context.Context) (driver.Conn, error) {
+func (c *connector) Connect(ctx context.Context) (driver.Conn, error) {
 	opened, socket, err := c.target.connect(ctx)
 	if err != nil {
-		return nil, err
+		return nil, fmt.Errorf("%w: %w", errNoConnection, err)
 	}
-	conn := &postgresConn{pqConn: opened, socket: socket, stopTimer: func() {}}
-	conn.prepared, err = lru.NewWithEvict(preparedPerConn, func(_ string, stmt *statement) { _ = stmt.Close() })
-	if err == nil {
-		conn.pooled, err = isPooled(opened)
-	}
-	if err == nil && !conn.pooled {
-		_, err = opened.ExecContext(context.Background(), sessionSettings, nil)
-	}
-	if err != nil {
-		return nil, errors.Join(err, conn.Close())
+	conn := &postgresConn{pqConn: opened, socket: socket, connector: c, demotions: c.demotions.Load(), stopTimer: func() {}}
+	if err := conn.setUp(); err != nil {
+		return nil, errors.Join(fmt.Errorf("%w: %w", errNoConnection, err), conn.Close())
 	}
 	return conn, nil
+}
+
+func (c *postgresConn) setUp() (err error) {
+	c.prepared, err = lru.NewWithEvict(preparedPerConn, func(_ string, stmt *statement) { _ = stmt.Close() })
+	if err != nil {
+		return err
+	}
+	if err := c.checkWritable(); err != nil {
+		return err
+	}
+	c.pooled, err = isPooled(c.pqConn)
+	if err != nil || c.pooled {
+		return err
+	}
+	c.statementTimeout = usualStatementTimeout
+	return c.command(sessionSettings + "; SET " + timeoutSetting(c.statementTimeout))
 }
 
 // connect returns a connection of lib/pq and its socket, which has ctx's deadline.
@@ -62,13 +76,18 @@ func isPooled(conn pqConn) (bool, error) {
 	if !key.CanInt() {
 		return true, nil
 	}
-	rows, err := conn.QueryContext(context.Background(), fmt.Sprintf("SELECT pg_backend_pid() <> %d", key.Int()), nil)
+	return holds(conn, fmt.Sprint("pg_backend_pid() <> ", key.Int()))
+}
+
+// holds asks the server about a condition, under the deadline that the socket has.
+func holds(conn pqConn, condition string) (bool, error) {
+	rows, err := conn.QueryContext(context.Background(), "SELECT "+condition, nil)
 	if err != nil {
 		return false, err
 	}
-	differs := make([]driver.Value, 1)
-	err = errors.Join(rows.Next(differs), rows.Close())
-	return differs[0] == true, err
+	answer := make([]driver.Value, 1)
+	err = errors.Join(rows.Next(answer), rows.Close())
+	return answer[0] == true, err
 }
 
 // socketDialer keeps hold of the socket that lib/pq dials. Once connected, lib/pq dials only to cancel a statement.
@@ -109,7 +128,9 @@ func (d *socketDialer) dialUntil(deadline time.Time, network, address string) (n
 }
 
 // patientConnector makes connections with no deadline and no settings, for migrations.
-type patientConnector struct{ connector }
+type patientConnector struct{ target target }
+
+func (patientConnector) Driver() driver.Driver { return &pq.Driver{} }
 
 func (c patientConnector) Connect(ctx context.Context) (driver.Conn, error) {
 	opened, socket, err := c.target.connect(ctx)

@@ -3,6 +3,7 @@ package store
 import (
 	"cmp"
 	"crypto/tls"
+	"crypto/x509"
 	"errors"
 	"fmt"
 	"log/slog"
@@ -145,7 +146,10 @@ func hostsToQuery(text string) string {
 // remedy ends the message about a failed start, where the cause does not say what to do.
 func (t target) remedy(err error) string {
 	_, unverified := errors.AsType[*tls.CertificateVerificationError](err)
+	_, wrongHost := errors.AsType[x509.HostnameError](err)
 	switch {
+	case wrongHost:
+		return "; use the certificate's name as the host in --database-url"
 	case unverified && t.channelBinding:
 		return "; channel_binding=require is met by verifying the certificate: name its authority with sslrootcert=FILE"
 	case unverified:

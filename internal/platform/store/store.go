@@ -111,7 +111,7 @@ func (db *DB) tryTx(ctx context.Context, write func(context.Context, *Tx) error)
 	return classify(tx.Commit())
 }
 
-// Ping reports whether the database answers.
+// Ping reports whether the database answers, and takes writes.
 func (db *DB) Ping(ctx context.Context) error { return classify(db.pool.PingContext(ctx)) }
 
 // Pool exposes the connection pool to metrics.

@@ -13,18 +13,24 @@ import (
 	"time"
 )
 
-// writeCertificate writes a self-signed certificate for 127.0.0.1, and its key, into one file, and returns its path.
-func writeCertificate(dir string) (string, error) {
+func writeCertificate(dir string) (string, error) { return WriteCertificate(dir, "127.0.0.1") }
+
+// WriteCertificate writes a self-signed certificate for a host, and its key, into one file, and returns its path.
+func WriteCertificate(dir, host string) (string, error) {
 	key, err := ecdsa.GenerateKey(elliptic.P256(), rand.Reader)
 	if err != nil {
 		return "", err
 	}
 	template := &x509.Certificate{
-		IPAddresses: []net.IP{net.IPv4(127, 0, 0, 1)},
-		NotBefore:   time.Now().Add(-time.Hour),
-		NotAfter:    time.Now().Add(24 * time.Hour),
+		NotBefore: time.Now().Add(-time.Hour),
+		NotAfter:  time.Now().Add(24 * time.Hour),
 	}
-	template.Subject.CommonName = "tandian test"
+	template.Subject.CommonName = "tandian test " + host
+	if address := net.ParseIP(host); address != nil {
+		template.IPAddresses = []net.IP{address}
+	} else {
+		template.DNSNames = []string{host}
+	}
 	certificate, err := x509.CreateCertificate(rand.Reader, template, template, key.Public(), key)
 	if err != nil {
 		return "", err
@@ -33,7 +39,7 @@ func writeCertificate(dir string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	path := filepath.Join(dir, "server.pem")
+	path := filepath.Join(dir, host+".pem")
 	return path, os.WriteFile(path, slices.Concat(
 		pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: certificate}),
 		pem.EncodeToMemory(&pem.Block{Type: "PRIVATE KEY", Bytes: private}),

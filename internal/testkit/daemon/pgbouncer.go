@@ -52,6 +52,8 @@ func StartPgBouncer(databaseURL string, connections int) (*PgBouncer, error) {
 		fmt.Sprint("default_pool_size = ", connections),
 		// Each transaction gets the connection that has rested longest, so reliance on a session shows at once.
 		"server_round_robin = 1",
+		// By default it would wait 15 seconds for a server that has restarted.
+		"server_login_retry = 1",
 	}, "\n")
 	database.Host = loopback(port)
 	p := &PgBouncer{Process: process, URL: database.String()}

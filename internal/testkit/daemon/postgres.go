@@ -22,6 +22,8 @@ type PostgresOptions struct {
 	Fsync bool
 	// TLS offers encryption, with a self-signed certificate.
 	TLS bool
+	// StandbyOf, if set, is a primary to copy and follow.
+	StandbyOf *Postgres
 	// Settings are further NAME=VALUE pairs, as in postgresql.conf.
 	Settings []string
 }
@@ -72,22 +74,44 @@ func StartPostgres(options PostgresOptions) (*Postgres, error) {
 		}
 		p.args = append(p.args, "-c", "ssl=on", "-c", "ssl_cert_file="+p.Certificate, "-c", "ssl_key_file="+p.Certificate)
 	}
-	if err := p.initialize(); err != nil {
+	if err := p.initialize(options.StandbyOf); err != nil {
 		return nil, errors.Join(err, p.Close())
 	}
 	return p, p.launch()
 }
 
-func (p *Postgres) initialize() error {
+func (p *Postgres) initialize(primary *Postgres) error {
 	if err := p.leaveRoot(); err != nil {
 		return err
 	}
-	initdb := p.command(filepath.Join(filepath.Dir(p.program), "initdb"),
-		"--pgdata=data", "--username=postgres", "--auth=trust", "--encoding=UTF8", "--locale=C.UTF-8", "--no-sync")
-	if output, err := initdb.CombinedOutput(); err != nil {
-		return fmt.Errorf("initdb: %w\n%s", err, output)
+	program, args := "initdb", []string{"--username=postgres", "--auth=trust", "--encoding=UTF8", "--locale=C.UTF-8"}
+	if primary != nil {
+		program, args = "pg_basebackup", []string{"--dbname=" + primary.URL, "--write-recovery-conf", "--checkpoint=fast"}
+	}
+	path, err := PostgresProgram(program)
+	if err != nil {
+		return err
+	}
+	create := p.command(path, append(args, "--pgdata=data", "--no-sync")...)
+	if output, err := create.CombinedOutput(); err != nil {
+		return fmt.Errorf("%s: %w\n%s", program, err, output)
 	}
 	return nil
+}
+
+// SwitchOverTo stops a primary, promotes its standby, and brings the old primary back as a standby.
+func (p *Postgres) SwitchOverTo(standby *Postgres) error {
+	if err := p.Stop(); err != nil {
+		return err
+	}
+	if err := execSQL(context.Background(), standby.URL, "SELECT pg_promote()"); err != nil {
+		return err
+	}
+	if err := p.command("touch", "data/standby.signal").Run(); err != nil {
+		return err
+	}
+	p.args = append(p.args, "-c", "primary_conninfo="+standby.URL)
+	return p.Start()
 }
 
 // CreateDatabase adds an empty database and returns its URL.

@@ -14,6 +14,7 @@ type Relay struct {
 
 	listener net.Listener
 	mu       sync.Mutex
+	server   string
 	// open ends when the relay is cut.
 	open context.Context
 	cut  context.CancelFunc
@@ -25,7 +26,7 @@ func StartRelay(server string) (*Relay, error) {
 	if err != nil {
 		return nil, err
 	}
-	r := &Relay{Addr: listener.Addr().String(), listener: listener}
+	r := &Relay{Addr: listener.Addr().String(), listener: listener, server: server}
 	r.open, r.cut = context.WithCancel(context.Background())
 	go func() {
 		for {
@@ -33,16 +34,16 @@ func StartRelay(server string) (*Relay, error) {
 			if err != nil {
 				return
 			}
-			go r.forward(client, server)
+			go r.forward(client)
 		}
 	}()
 	return r, nil
 }
 
-func (r *Relay) forward(client net.Conn, address string) {
+func (r *Relay) forward(client net.Conn) {
 	defer client.Close()
 	r.mu.Lock()
-	open := r.open
+	open, address := r.open, r.server
 	r.mu.Unlock()
 	server, err := new(net.Dialer).DialContext(open, "tcp", address)
 	if err != nil {
@@ -54,6 +55,13 @@ func (r *Relay) forward(client net.Conn, address string) {
 		_ = server.Close()
 	}()
 	_, _ = io.Copy(client, server)
+}
+
+// Move sends new connections to another server, as a changed DNS record does. With none, they fail.
+func (r *Relay) Move(server string) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.server = server
 }
 
 // Cut closes every connection, and each new one until Mend.
