@@ -48,6 +48,10 @@ func Open(ctx context.Context, options Options) (Client, error) {
 }
 
 func remedy(err error) string {
+	if isWrongHost(err) {
+		return "; use the certificate's name in --redis-url, and have a group announce such names, with Sentinel's " +
+			"resolve-hostnames and announce-hostnames, or a Cluster's cluster-announce-hostname and cluster-preferred-endpoint-type"
+	}
 	if _, unverified := errors.AsType[*tls.CertificateVerificationError](err); unverified {
 		return "; name the certificate's authority in SSL_CERT_FILE"
 	}

@@ -3,6 +3,7 @@ package kv
 import (
 	"context"
 	"crypto/tls"
+	"crypto/x509"
 	"errors"
 	"net"
 	"strings"
@@ -110,13 +111,25 @@ func (c checkableConn) SyscallConn() (syscall.RawConn, error) {
 	return c.NetConn().(syscall.Conn).SyscallConn()
 }
 
+// checkableDialer accepts a certificate for the URL's host, which all servers of a group may share, or one for the
+// host that is dialled.
 func checkableDialer(config *tls.Config) func(ctx context.Context, network, address string) (net.Conn, error) {
-	dialer := &tls.Dialer{NetDialer: &net.Dialer{Timeout: timeout}, Config: config}
+	asURLHost := tls.Dialer{NetDialer: &net.Dialer{Timeout: timeout}, Config: config}
+	asOwnHost := tls.Dialer{NetDialer: asURLHost.NetDialer, Config: config.Clone()}
+	asOwnHost.Config.ServerName = ""
 	return func(ctx context.Context, network, address string) (net.Conn, error) {
-		conn, err := dialer.DialContext(ctx, network, address)
+		conn, err := asURLHost.DialContext(ctx, network, address)
+		if isWrongHost(err) {
+			conn, err = asOwnHost.DialContext(ctx, network, address)
+		}
 		if err != nil {
 			return nil, err
 		}
 		return checkableConn{conn.(*tls.Conn)}, nil
 	}
+}
+
+func isWrongHost(err error) bool {
+	_, wrong := errors.AsType[x509.HostnameError](err)
+	return wrong
 }
