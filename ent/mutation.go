@@ -19239,6 +19239,10 @@ type SiteMutation struct {
 	addcurrency_digits *int
 	time_zone          *string
 	phone_region       *string
+	sends_webhooks     *bool
+	paused_receiver    *string
+	paused_until       *int64
+	addpaused_until    *int64
 	clearedFields      map[string]struct{}
 	done               bool
 	oldValue           func(context.Context) (*Site, error)
@@ -19589,6 +19593,174 @@ func (m *SiteMutation) ResetPhoneRegion() {
 	delete(m.clearedFields, site.FieldPhoneRegion)
 }
 
+// SetSendsWebhooks sets the "sends_webhooks" field.
+func (m *SiteMutation) SetSendsWebhooks(b bool) {
+	m.sends_webhooks = &b
+}
+
+// SendsWebhooks returns the value of the "sends_webhooks" field in the mutation.
+func (m *SiteMutation) SendsWebhooks() (r bool, exists bool) {
+	v := m.sends_webhooks
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldSendsWebhooks returns the old "sends_webhooks" field's value of the Site entity.
+// If the Site object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *SiteMutation) OldSendsWebhooks(ctx context.Context) (v bool, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldSendsWebhooks is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldSendsWebhooks requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldSendsWebhooks: %w", err)
+	}
+	return oldValue.SendsWebhooks, nil
+}
+
+// ClearSendsWebhooks clears the value of the "sends_webhooks" field.
+func (m *SiteMutation) ClearSendsWebhooks() {
+	m.sends_webhooks = nil
+	m.clearedFields[site.FieldSendsWebhooks] = struct{}{}
+}
+
+// SendsWebhooksCleared returns if the "sends_webhooks" field was cleared in this mutation.
+func (m *SiteMutation) SendsWebhooksCleared() bool {
+	_, ok := m.clearedFields[site.FieldSendsWebhooks]
+	return ok
+}
+
+// ResetSendsWebhooks resets all changes to the "sends_webhooks" field.
+func (m *SiteMutation) ResetSendsWebhooks() {
+	m.sends_webhooks = nil
+	delete(m.clearedFields, site.FieldSendsWebhooks)
+}
+
+// SetPausedReceiver sets the "paused_receiver" field.
+func (m *SiteMutation) SetPausedReceiver(s string) {
+	m.paused_receiver = &s
+}
+
+// PausedReceiver returns the value of the "paused_receiver" field in the mutation.
+func (m *SiteMutation) PausedReceiver() (r string, exists bool) {
+	v := m.paused_receiver
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldPausedReceiver returns the old "paused_receiver" field's value of the Site entity.
+// If the Site object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *SiteMutation) OldPausedReceiver(ctx context.Context) (v string, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldPausedReceiver is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldPausedReceiver requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldPausedReceiver: %w", err)
+	}
+	return oldValue.PausedReceiver, nil
+}
+
+// ClearPausedReceiver clears the value of the "paused_receiver" field.
+func (m *SiteMutation) ClearPausedReceiver() {
+	m.paused_receiver = nil
+	m.clearedFields[site.FieldPausedReceiver] = struct{}{}
+}
+
+// PausedReceiverCleared returns if the "paused_receiver" field was cleared in this mutation.
+func (m *SiteMutation) PausedReceiverCleared() bool {
+	_, ok := m.clearedFields[site.FieldPausedReceiver]
+	return ok
+}
+
+// ResetPausedReceiver resets all changes to the "paused_receiver" field.
+func (m *SiteMutation) ResetPausedReceiver() {
+	m.paused_receiver = nil
+	delete(m.clearedFields, site.FieldPausedReceiver)
+}
+
+// SetPausedUntil sets the "paused_until" field.
+func (m *SiteMutation) SetPausedUntil(i int64) {
+	m.paused_until = &i
+	m.addpaused_until = nil
+}
+
+// PausedUntil returns the value of the "paused_until" field in the mutation.
+func (m *SiteMutation) PausedUntil() (r int64, exists bool) {
+	v := m.paused_until
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldPausedUntil returns the old "paused_until" field's value of the Site entity.
+// If the Site object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *SiteMutation) OldPausedUntil(ctx context.Context) (v int64, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldPausedUntil is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldPausedUntil requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldPausedUntil: %w", err)
+	}
+	return oldValue.PausedUntil, nil
+}
+
+// AddPausedUntil adds i to the "paused_until" field.
+func (m *SiteMutation) AddPausedUntil(i int64) {
+	if m.addpaused_until != nil {
+		*m.addpaused_until += i
+	} else {
+		m.addpaused_until = &i
+	}
+}
+
+// AddedPausedUntil returns the value that was added to the "paused_until" field in this mutation.
+func (m *SiteMutation) AddedPausedUntil() (r int64, exists bool) {
+	v := m.addpaused_until
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// ClearPausedUntil clears the value of the "paused_until" field.
+func (m *SiteMutation) ClearPausedUntil() {
+	m.paused_until = nil
+	m.addpaused_until = nil
+	m.clearedFields[site.FieldPausedUntil] = struct{}{}
+}
+
+// PausedUntilCleared returns if the "paused_until" field was cleared in this mutation.
+func (m *SiteMutation) PausedUntilCleared() bool {
+	_, ok := m.clearedFields[site.FieldPausedUntil]
+	return ok
+}
+
+// ResetPausedUntil resets all changes to the "paused_until" field.
+func (m *SiteMutation) ResetPausedUntil() {
+	m.paused_until = nil
+	m.addpaused_until = nil
+	delete(m.clearedFields, site.FieldPausedUntil)
+}
+
 // Where appends a list predicates to the SiteMutation builder.
 func (m *SiteMutation) Where(ps ...predicate.Site) {
 	m.predicates = append(m.predicates, ps...)
@@ -19623,7 +19795,7 @@ func (m *SiteMutation) Type() string {
 // order to get all numeric fields that were incremented/decremented, call
 // AddedFields().
 func (m *SiteMutation) Fields() []string {
-	fields := make([]string, 0, 5)
+	fields := make([]string, 0, 8)
 	if m.secret != nil {
 		fields = append(fields, site.FieldSecret)
 	}
@@ -19638,6 +19810,15 @@ func (m *SiteMutation) Fields() []string {
 	}
 	if m.phone_region != nil {
 		fields = append(fields, site.FieldPhoneRegion)
+	}
+	if m.sends_webhooks != nil {
+		fields = append(fields, site.FieldSendsWebhooks)
+	}
+	if m.paused_receiver != nil {
+		fields = append(fields, site.FieldPausedReceiver)
+	}
+	if m.paused_until != nil {
+		fields = append(fields, site.FieldPausedUntil)
 	}
 	return fields
 }
@@ -19657,6 +19838,12 @@ func (m *SiteMutation) Field(name string) (ent.Value, bool) {
 		return m.TimeZone()
 	case site.FieldPhoneRegion:
 		return m.PhoneRegion()
+	case site.FieldSendsWebhooks:
+		return m.SendsWebhooks()
+	case site.FieldPausedReceiver:
+		return m.PausedReceiver()
+	case site.FieldPausedUntil:
+		return m.PausedUntil()
 	}
 	return nil, false
 }
@@ -19676,6 +19863,12 @@ func (m *SiteMutation) OldField(ctx context.Context, name string) (ent.Value, er
 		return m.OldTimeZone(ctx)
 	case site.FieldPhoneRegion:
 		return m.OldPhoneRegion(ctx)
+	case site.FieldSendsWebhooks:
+		return m.OldSendsWebhooks(ctx)
+	case site.FieldPausedReceiver:
+		return m.OldPausedReceiver(ctx)
+	case site.FieldPausedUntil:
+		return m.OldPausedUntil(ctx)
 	}
 	return nil, fmt.Errorf("unknown Site field %s", name)
 }
@@ -19720,6 +19913,27 @@ func (m *SiteMutation) SetField(name string, value ent.Value) error {
 		}
 		m.SetPhoneRegion(v)
 		return nil
+	case site.FieldSendsWebhooks:
+		v, ok := value.(bool)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetSendsWebhooks(v)
+		return nil
+	case site.FieldPausedReceiver:
+		v, ok := value.(string)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetPausedReceiver(v)
+		return nil
+	case site.FieldPausedUntil:
+		v, ok := value.(int64)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetPausedUntil(v)
+		return nil
 	}
 	return fmt.Errorf("unknown Site field %s", name)
 }
@@ -19731,6 +19945,9 @@ func (m *SiteMutation) AddedFields() []string {
 	if m.addcurrency_digits != nil {
 		fields = append(fields, site.FieldCurrencyDigits)
 	}
+	if m.addpaused_until != nil {
+		fields = append(fields, site.FieldPausedUntil)
+	}
 	return fields
 }
 
@@ -19741,6 +19958,8 @@ func (m *SiteMutation) AddedField(name string) (ent.Value, bool) {
 	switch name {
 	case site.FieldCurrencyDigits:
 		return m.AddedCurrencyDigits()
+	case site.FieldPausedUntil:
+		return m.AddedPausedUntil()
 	}
 	return nil, false
 }
@@ -19756,6 +19975,13 @@ func (m *SiteMutation) AddField(name string, value ent.Value) error {
 			return fmt.Errorf("unexpected type %T for field %s", value, name)
 		}
 		m.AddCurrencyDigits(v)
+		return nil
+	case site.FieldPausedUntil:
+		v, ok := value.(int64)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.AddPausedUntil(v)
 		return nil
 	}
 	return fmt.Errorf("unknown Site numeric field %s", name)
@@ -19773,6 +19999,15 @@ func (m *SiteMutation) ClearedFields() []string {
 	}
 	if m.FieldCleared(site.FieldPhoneRegion) {
 		fields = append(fields, site.FieldPhoneRegion)
+	}
+	if m.FieldCleared(site.FieldSendsWebhooks) {
+		fields = append(fields, site.FieldSendsWebhooks)
+	}
+	if m.FieldCleared(site.FieldPausedReceiver) {
+		fields = append(fields, site.FieldPausedReceiver)
+	}
+	if m.FieldCleared(site.FieldPausedUntil) {
+		fields = append(fields, site.FieldPausedUntil)
 	}
 	return fields
 }
@@ -19797,6 +20032,15 @@ func (m *SiteMutation) ClearField(name string) error {
 	case site.FieldPhoneRegion:
 		m.ClearPhoneRegion()
 		return nil
+	case site.FieldSendsWebhooks:
+		m.ClearSendsWebhooks()
+		return nil
+	case site.FieldPausedReceiver:
+		m.ClearPausedReceiver()
+		return nil
+	case site.FieldPausedUntil:
+		m.ClearPausedUntil()
+		return nil
 	}
 	return fmt.Errorf("unknown Site nullable field %s", name)
 }
@@ -19819,6 +20063,15 @@ func (m *SiteMutation) ResetField(name string) error {
 		return nil
 	case site.FieldPhoneRegion:
 		m.ResetPhoneRegion()
+		return nil
+	case site.FieldSendsWebhooks:
+		m.ResetSendsWebhooks()
+		return nil
+	case site.FieldPausedReceiver:
+		m.ResetPausedReceiver()
+		return nil
+	case site.FieldPausedUntil:
+		m.ResetPausedUntil()
 		return nil
 	}
 	return fmt.Errorf("unknown Site field %s", name)

@@ -26,7 +26,13 @@ type Site struct {
 	// Empty until a flag names one.
 	TimeZone string `json:"time_zone,omitempty"`
 	// Empty until a flag names one.
-	PhoneRegion  string `json:"phone_region,omitempty"`
+	PhoneRegion string `json:"phone_region,omitempty"`
+	// Every instance and command then queues messages.
+	SendsWebhooks bool `json:"sends_webhooks,omitempty"`
+	// A hash of the webhook URL that last asked for a pause.
+	PausedReceiver string `json:"paused_receiver,omitempty"`
+	// Microseconds: when that pause ends.
+	PausedUntil  int64 `json:"paused_until,omitempty"`
 	selectValues sql.SelectValues
 }
 
@@ -37,9 +43,11 @@ func (*Site) scanValues(columns []string) ([]any, error) {
 		switch columns[i] {
 		case site.FieldSecret:
 			values[i] = new([]byte)
-		case site.FieldID, site.FieldCurrencyDigits:
+		case site.FieldSendsWebhooks:
+			values[i] = new(sql.NullBool)
+		case site.FieldID, site.FieldCurrencyDigits, site.FieldPausedUntil:
 			values[i] = new(sql.NullInt64)
-		case site.FieldCurrency, site.FieldTimeZone, site.FieldPhoneRegion:
+		case site.FieldCurrency, site.FieldTimeZone, site.FieldPhoneRegion, site.FieldPausedReceiver:
 			values[i] = new(sql.NullString)
 		default:
 			values[i] = new(sql.UnknownType)
@@ -93,6 +101,24 @@ func (_m *Site) assignValues(columns []string, values []any) error {
 			} else if value.Valid {
 				_m.PhoneRegion = value.String
 			}
+		case site.FieldSendsWebhooks:
+			if value, ok := values[i].(*sql.NullBool); !ok {
+				return fmt.Errorf("unexpected type %T for field sends_webhooks", values[i])
+			} else if value.Valid {
+				_m.SendsWebhooks = value.Bool
+			}
+		case site.FieldPausedReceiver:
+			if value, ok := values[i].(*sql.NullString); !ok {
+				return fmt.Errorf("unexpected type %T for field paused_receiver", values[i])
+			} else if value.Valid {
+				_m.PausedReceiver = value.String
+			}
+		case site.FieldPausedUntil:
+			if value, ok := values[i].(*sql.NullInt64); !ok {
+				return fmt.Errorf("unexpected type %T for field paused_until", values[i])
+			} else if value.Valid {
+				_m.PausedUntil = value.Int64
+			}
 		default:
 			_m.selectValues.Set(columns[i], values[i])
 		}
@@ -144,6 +170,15 @@ func (_m *Site) String() string {
 	builder.WriteString(", ")
 	builder.WriteString("phone_region=")
 	builder.WriteString(_m.PhoneRegion)
+	builder.WriteString(", ")
+	builder.WriteString("sends_webhooks=")
+	builder.WriteString(fmt.Sprintf("%v", _m.SendsWebhooks))
+	builder.WriteString(", ")
+	builder.WriteString("paused_receiver=")
+	builder.WriteString(_m.PausedReceiver)
+	builder.WriteString(", ")
+	builder.WriteString("paused_until=")
+	builder.WriteString(fmt.Sprintf("%v", _m.PausedUntil))
 	builder.WriteByte(')')
 	return builder.String()
 }

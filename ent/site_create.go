@@ -75,6 +75,48 @@ func (_c *SiteCreate) SetNillablePhoneRegion(v *string) *SiteCreate {
 	return _c
 }
 
+// SetSendsWebhooks sets the "sends_webhooks" field.
+func (_c *SiteCreate) SetSendsWebhooks(v bool) *SiteCreate {
+	_c.mutation.SetSendsWebhooks(v)
+	return _c
+}
+
+// SetNillableSendsWebhooks sets the "sends_webhooks" field if the given value is not nil.
+func (_c *SiteCreate) SetNillableSendsWebhooks(v *bool) *SiteCreate {
+	if v != nil {
+		_c.SetSendsWebhooks(*v)
+	}
+	return _c
+}
+
+// SetPausedReceiver sets the "paused_receiver" field.
+func (_c *SiteCreate) SetPausedReceiver(v string) *SiteCreate {
+	_c.mutation.SetPausedReceiver(v)
+	return _c
+}
+
+// SetNillablePausedReceiver sets the "paused_receiver" field if the given value is not nil.
+func (_c *SiteCreate) SetNillablePausedReceiver(v *string) *SiteCreate {
+	if v != nil {
+		_c.SetPausedReceiver(*v)
+	}
+	return _c
+}
+
+// SetPausedUntil sets the "paused_until" field.
+func (_c *SiteCreate) SetPausedUntil(v int64) *SiteCreate {
+	_c.mutation.SetPausedUntil(v)
+	return _c
+}
+
+// SetNillablePausedUntil sets the "paused_until" field if the given value is not nil.
+func (_c *SiteCreate) SetNillablePausedUntil(v *int64) *SiteCreate {
+	if v != nil {
+		_c.SetPausedUntil(*v)
+	}
+	return _c
+}
+
 // SetID sets the "id" field.
 func (_c *SiteCreate) SetID(v int64) *SiteCreate {
 	_c.mutation.SetID(v)
@@ -173,6 +215,18 @@ func (_c *SiteCreate) createSpec() (*Site, *sqlgraph.CreateSpec) {
 	if value, ok := _c.mutation.PhoneRegion(); ok {
 		_spec.SetField(site.FieldPhoneRegion, field.TypeString, value)
 		_node.PhoneRegion = value
+	}
+	if value, ok := _c.mutation.SendsWebhooks(); ok {
+		_spec.SetField(site.FieldSendsWebhooks, field.TypeBool, value)
+		_node.SendsWebhooks = value
+	}
+	if value, ok := _c.mutation.PausedReceiver(); ok {
+		_spec.SetField(site.FieldPausedReceiver, field.TypeString, value)
+		_node.PausedReceiver = value
+	}
+	if value, ok := _c.mutation.PausedUntil(); ok {
+		_spec.SetField(site.FieldPausedUntil, field.TypeInt64, value)
+		_node.PausedUntil = value
 	}
 	return _node, _spec
 }
@@ -295,6 +349,66 @@ func (u *SiteUpsert) UpdatePhoneRegion() *SiteUpsert {
 // ClearPhoneRegion clears the value of the "phone_region" field.
 func (u *SiteUpsert) ClearPhoneRegion() *SiteUpsert {
 	u.SetNull(site.FieldPhoneRegion)
+	return u
+}
+
+// SetSendsWebhooks sets the "sends_webhooks" field.
+func (u *SiteUpsert) SetSendsWebhooks(v bool) *SiteUpsert {
+	u.Set(site.FieldSendsWebhooks, v)
+	return u
+}
+
+// UpdateSendsWebhooks sets the "sends_webhooks" field to the value that was provided on create.
+func (u *SiteUpsert) UpdateSendsWebhooks() *SiteUpsert {
+	u.SetExcluded(site.FieldSendsWebhooks)
+	return u
+}
+
+// ClearSendsWebhooks clears the value of the "sends_webhooks" field.
+func (u *SiteUpsert) ClearSendsWebhooks() *SiteUpsert {
+	u.SetNull(site.FieldSendsWebhooks)
+	return u
+}
+
+// SetPausedReceiver sets the "paused_receiver" field.
+func (u *SiteUpsert) SetPausedReceiver(v string) *SiteUpsert {
+	u.Set(site.FieldPausedReceiver, v)
+	return u
+}
+
+// UpdatePausedReceiver sets the "paused_receiver" field to the value that was provided on create.
+func (u *SiteUpsert) UpdatePausedReceiver() *SiteUpsert {
+	u.SetExcluded(site.FieldPausedReceiver)
+	return u
+}
+
+// ClearPausedReceiver clears the value of the "paused_receiver" field.
+func (u *SiteUpsert) ClearPausedReceiver() *SiteUpsert {
+	u.SetNull(site.FieldPausedReceiver)
+	return u
+}
+
+// SetPausedUntil sets the "paused_until" field.
+func (u *SiteUpsert) SetPausedUntil(v int64) *SiteUpsert {
+	u.Set(site.FieldPausedUntil, v)
+	return u
+}
+
+// UpdatePausedUntil sets the "paused_until" field to the value that was provided on create.
+func (u *SiteUpsert) UpdatePausedUntil() *SiteUpsert {
+	u.SetExcluded(site.FieldPausedUntil)
+	return u
+}
+
+// AddPausedUntil adds v to the "paused_until" field.
+func (u *SiteUpsert) AddPausedUntil(v int64) *SiteUpsert {
+	u.Add(site.FieldPausedUntil, v)
+	return u
+}
+
+// ClearPausedUntil clears the value of the "paused_until" field.
+func (u *SiteUpsert) ClearPausedUntil() *SiteUpsert {
+	u.SetNull(site.FieldPausedUntil)
 	return u
 }
 
@@ -430,6 +544,76 @@ func (u *SiteUpsertOne) UpdatePhoneRegion() *SiteUpsertOne {
 func (u *SiteUpsertOne) ClearPhoneRegion() *SiteUpsertOne {
 	return u.Update(func(s *SiteUpsert) {
 		s.ClearPhoneRegion()
+	})
+}
+
+// SetSendsWebhooks sets the "sends_webhooks" field.
+func (u *SiteUpsertOne) SetSendsWebhooks(v bool) *SiteUpsertOne {
+	return u.Update(func(s *SiteUpsert) {
+		s.SetSendsWebhooks(v)
+	})
+}
+
+// UpdateSendsWebhooks sets the "sends_webhooks" field to the value that was provided on create.
+func (u *SiteUpsertOne) UpdateSendsWebhooks() *SiteUpsertOne {
+	return u.Update(func(s *SiteUpsert) {
+		s.UpdateSendsWebhooks()
+	})
+}
+
+// ClearSendsWebhooks clears the value of the "sends_webhooks" field.
+func (u *SiteUpsertOne) ClearSendsWebhooks() *SiteUpsertOne {
+	return u.Update(func(s *SiteUpsert) {
+		s.ClearSendsWebhooks()
+	})
+}
+
+// SetPausedReceiver sets the "paused_receiver" field.
+func (u *SiteUpsertOne) SetPausedReceiver(v string) *SiteUpsertOne {
+	return u.Update(func(s *SiteUpsert) {
+		s.SetPausedReceiver(v)
+	})
+}
+
+// UpdatePausedReceiver sets the "paused_receiver" field to the value that was provided on create.
+func (u *SiteUpsertOne) UpdatePausedReceiver() *SiteUpsertOne {
+	return u.Update(func(s *SiteUpsert) {
+		s.UpdatePausedReceiver()
+	})
+}
+
+// ClearPausedReceiver clears the value of the "paused_receiver" field.
+func (u *SiteUpsertOne) ClearPausedReceiver() *SiteUpsertOne {
+	return u.Update(func(s *SiteUpsert) {
+		s.ClearPausedReceiver()
+	})
+}
+
+// SetPausedUntil sets the "paused_until" field.
+func (u *SiteUpsertOne) SetPausedUntil(v int64) *SiteUpsertOne {
+	return u.Update(func(s *SiteUpsert) {
+		s.SetPausedUntil(v)
+	})
+}
+
+// AddPausedUntil adds v to the "paused_until" field.
+func (u *SiteUpsertOne) AddPausedUntil(v int64) *SiteUpsertOne {
+	return u.Update(func(s *SiteUpsert) {
+		s.AddPausedUntil(v)
+	})
+}
+
+// UpdatePausedUntil sets the "paused_until" field to the value that was provided on create.
+func (u *SiteUpsertOne) UpdatePausedUntil() *SiteUpsertOne {
+	return u.Update(func(s *SiteUpsert) {
+		s.UpdatePausedUntil()
+	})
+}
+
+// ClearPausedUntil clears the value of the "paused_until" field.
+func (u *SiteUpsertOne) ClearPausedUntil() *SiteUpsertOne {
+	return u.Update(func(s *SiteUpsert) {
+		s.ClearPausedUntil()
 	})
 }
 
@@ -730,6 +914,76 @@ func (u *SiteUpsertBulk) UpdatePhoneRegion() *SiteUpsertBulk {
 func (u *SiteUpsertBulk) ClearPhoneRegion() *SiteUpsertBulk {
 	return u.Update(func(s *SiteUpsert) {
 		s.ClearPhoneRegion()
+	})
+}
+
+// SetSendsWebhooks sets the "sends_webhooks" field.
+func (u *SiteUpsertBulk) SetSendsWebhooks(v bool) *SiteUpsertBulk {
+	return u.Update(func(s *SiteUpsert) {
+		s.SetSendsWebhooks(v)
+	})
+}
+
+// UpdateSendsWebhooks sets the "sends_webhooks" field to the value that was provided on create.
+func (u *SiteUpsertBulk) UpdateSendsWebhooks() *SiteUpsertBulk {
+	return u.Update(func(s *SiteUpsert) {
+		s.UpdateSendsWebhooks()
+	})
+}
+
+// ClearSendsWebhooks clears the value of the "sends_webhooks" field.
+func (u *SiteUpsertBulk) ClearSendsWebhooks() *SiteUpsertBulk {
+	return u.Update(func(s *SiteUpsert) {
+		s.ClearSendsWebhooks()
+	})
+}
+
+// SetPausedReceiver sets the "paused_receiver" field.
+func (u *SiteUpsertBulk) SetPausedReceiver(v string) *SiteUpsertBulk {
+	return u.Update(func(s *SiteUpsert) {
+		s.SetPausedReceiver(v)
+	})
+}
+
+// UpdatePausedReceiver sets the "paused_receiver" field to the value that was provided on create.
+func (u *SiteUpsertBulk) UpdatePausedReceiver() *SiteUpsertBulk {
+	return u.Update(func(s *SiteUpsert) {
+		s.UpdatePausedReceiver()
+	})
+}
+
+// ClearPausedReceiver clears the value of the "paused_receiver" field.
+func (u *SiteUpsertBulk) ClearPausedReceiver() *SiteUpsertBulk {
+	return u.Update(func(s *SiteUpsert) {
+		s.ClearPausedReceiver()
+	})
+}
+
+// SetPausedUntil sets the "paused_until" field.
+func (u *SiteUpsertBulk) SetPausedUntil(v int64) *SiteUpsertBulk {
+	return u.Update(func(s *SiteUpsert) {
+		s.SetPausedUntil(v)
+	})
+}
+
+// AddPausedUntil adds v to the "paused_until" field.
+func (u *SiteUpsertBulk) AddPausedUntil(v int64) *SiteUpsertBulk {
+	return u.Update(func(s *SiteUpsert) {
+		s.AddPausedUntil(v)
+	})
+}
+
+// UpdatePausedUntil sets the "paused_until" field to the value that was provided on create.
+func (u *SiteUpsertBulk) UpdatePausedUntil() *SiteUpsertBulk {
+	return u.Update(func(s *SiteUpsert) {
+		s.UpdatePausedUntil()
+	})
+}
+
+// ClearPausedUntil clears the value of the "paused_until" field.
+func (u *SiteUpsertBulk) ClearPausedUntil() *SiteUpsertBulk {
+	return u.Update(func(s *SiteUpsert) {
+		s.ClearPausedUntil()
 	})
 }
 

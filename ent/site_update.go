@@ -108,6 +108,73 @@ func (_u *SiteUpdate) ClearPhoneRegion() *SiteUpdate {
 	return _u
 }
 
+// SetSendsWebhooks sets the "sends_webhooks" field.
+func (_u *SiteUpdate) SetSendsWebhooks(v bool) *SiteUpdate {
+	_u.mutation.SetSendsWebhooks(v)
+	return _u
+}
+
+// SetNillableSendsWebhooks sets the "sends_webhooks" field if the given value is not nil.
+func (_u *SiteUpdate) SetNillableSendsWebhooks(v *bool) *SiteUpdate {
+	if v != nil {
+		_u.SetSendsWebhooks(*v)
+	}
+	return _u
+}
+
+// ClearSendsWebhooks clears the value of the "sends_webhooks" field.
+func (_u *SiteUpdate) ClearSendsWebhooks() *SiteUpdate {
+	_u.mutation.ClearSendsWebhooks()
+	return _u
+}
+
+// SetPausedReceiver sets the "paused_receiver" field.
+func (_u *SiteUpdate) SetPausedReceiver(v string) *SiteUpdate {
+	_u.mutation.SetPausedReceiver(v)
+	return _u
+}
+
+// SetNillablePausedReceiver sets the "paused_receiver" field if the given value is not nil.
+func (_u *SiteUpdate) SetNillablePausedReceiver(v *string) *SiteUpdate {
+	if v != nil {
+		_u.SetPausedReceiver(*v)
+	}
+	return _u
+}
+
+// ClearPausedReceiver clears the value of the "paused_receiver" field.
+func (_u *SiteUpdate) ClearPausedReceiver() *SiteUpdate {
+	_u.mutation.ClearPausedReceiver()
+	return _u
+}
+
+// SetPausedUntil sets the "paused_until" field.
+func (_u *SiteUpdate) SetPausedUntil(v int64) *SiteUpdate {
+	_u.mutation.ResetPausedUntil()
+	_u.mutation.SetPausedUntil(v)
+	return _u
+}
+
+// SetNillablePausedUntil sets the "paused_until" field if the given value is not nil.
+func (_u *SiteUpdate) SetNillablePausedUntil(v *int64) *SiteUpdate {
+	if v != nil {
+		_u.SetPausedUntil(*v)
+	}
+	return _u
+}
+
+// AddPausedUntil adds value to the "paused_until" field.
+func (_u *SiteUpdate) AddPausedUntil(v int64) *SiteUpdate {
+	_u.mutation.AddPausedUntil(v)
+	return _u
+}
+
+// ClearPausedUntil clears the value of the "paused_until" field.
+func (_u *SiteUpdate) ClearPausedUntil() *SiteUpdate {
+	_u.mutation.ClearPausedUntil()
+	return _u
+}
+
 // Mutation returns the SiteMutation object of the builder.
 func (_u *SiteUpdate) Mutation() *SiteMutation {
 	return _u.mutation
@@ -172,6 +239,27 @@ func (_u *SiteUpdate) sqlSave(ctx context.Context) (_node int, err error) {
 	}
 	if _u.mutation.PhoneRegionCleared() {
 		_spec.ClearField(site.FieldPhoneRegion, field.TypeString)
+	}
+	if value, ok := _u.mutation.SendsWebhooks(); ok {
+		_spec.SetField(site.FieldSendsWebhooks, field.TypeBool, value)
+	}
+	if _u.mutation.SendsWebhooksCleared() {
+		_spec.ClearField(site.FieldSendsWebhooks, field.TypeBool)
+	}
+	if value, ok := _u.mutation.PausedReceiver(); ok {
+		_spec.SetField(site.FieldPausedReceiver, field.TypeString, value)
+	}
+	if _u.mutation.PausedReceiverCleared() {
+		_spec.ClearField(site.FieldPausedReceiver, field.TypeString)
+	}
+	if value, ok := _u.mutation.PausedUntil(); ok {
+		_spec.SetField(site.FieldPausedUntil, field.TypeInt64, value)
+	}
+	if value, ok := _u.mutation.AddedPausedUntil(); ok {
+		_spec.AddField(site.FieldPausedUntil, field.TypeInt64, value)
+	}
+	if _u.mutation.PausedUntilCleared() {
+		_spec.ClearField(site.FieldPausedUntil, field.TypeInt64)
 	}
 	if _node, err = sqlgraph.UpdateNodes(ctx, _u.driver, _spec); err != nil {
 		if _, ok := err.(*sqlgraph.NotFoundError); ok {
@@ -274,6 +362,73 @@ func (_u *SiteUpdateOne) ClearPhoneRegion() *SiteUpdateOne {
 	return _u
 }
 
+// SetSendsWebhooks sets the "sends_webhooks" field.
+func (_u *SiteUpdateOne) SetSendsWebhooks(v bool) *SiteUpdateOne {
+	_u.mutation.SetSendsWebhooks(v)
+	return _u
+}
+
+// SetNillableSendsWebhooks sets the "sends_webhooks" field if the given value is not nil.
+func (_u *SiteUpdateOne) SetNillableSendsWebhooks(v *bool) *SiteUpdateOne {
+	if v != nil {
+		_u.SetSendsWebhooks(*v)
+	}
+	return _u
+}
+
+// ClearSendsWebhooks clears the value of the "sends_webhooks" field.
+func (_u *SiteUpdateOne) ClearSendsWebhooks() *SiteUpdateOne {
+	_u.mutation.ClearSendsWebhooks()
+	return _u
+}
+
+// SetPausedReceiver sets the "paused_receiver" field.
+func (_u *SiteUpdateOne) SetPausedReceiver(v string) *SiteUpdateOne {
+	_u.mutation.SetPausedReceiver(v)
+	return _u
+}
+
+// SetNillablePausedReceiver sets the "paused_receiver" field if the given value is not nil.
+func (_u *SiteUpdateOne) SetNillablePausedReceiver(v *string) *SiteUpdateOne {
+	if v != nil {
+		_u.SetPausedReceiver(*v)
+	}
+	return _u
+}
+
+// ClearPausedReceiver clears the value of the "paused_receiver" field.
+func (_u *SiteUpdateOne) ClearPausedReceiver() *SiteUpdateOne {
+	_u.mutation.ClearPausedReceiver()
+	return _u
+}
+
+// SetPausedUntil sets the "paused_until" field.
+func (_u *SiteUpdateOne) SetPausedUntil(v int64) *SiteUpdateOne {
+	_u.mutation.ResetPausedUntil()
+	_u.mutation.SetPausedUntil(v)
+	return _u
+}
+
+// SetNillablePausedUntil sets the "paused_until" field if the given value is not nil.
+func (_u *SiteUpdateOne) SetNillablePausedUntil(v *int64) *SiteUpdateOne {
+	if v != nil {
+		_u.SetPausedUntil(*v)
+	}
+	return _u
+}
+
+// AddPausedUntil adds value to the "paused_until" field.
+func (_u *SiteUpdateOne) AddPausedUntil(v int64) *SiteUpdateOne {
+	_u.mutation.AddPausedUntil(v)
+	return _u
+}
+
+// ClearPausedUntil clears the value of the "paused_until" field.
+func (_u *SiteUpdateOne) ClearPausedUntil() *SiteUpdateOne {
+	_u.mutation.ClearPausedUntil()
+	return _u
+}
+
 // Mutation returns the SiteMutation object of the builder.
 func (_u *SiteUpdateOne) Mutation() *SiteMutation {
 	return _u.mutation
@@ -368,6 +523,27 @@ func (_u *SiteUpdateOne) sqlSave(ctx context.Context) (_node *Site, err error) {
 	}
 	if _u.mutation.PhoneRegionCleared() {
 		_spec.ClearField(site.FieldPhoneRegion, field.TypeString)
+	}
+	if value, ok := _u.mutation.SendsWebhooks(); ok {
+		_spec.SetField(site.FieldSendsWebhooks, field.TypeBool, value)
+	}
+	if _u.mutation.SendsWebhooksCleared() {
+		_spec.ClearField(site.FieldSendsWebhooks, field.TypeBool)
+	}
+	if value, ok := _u.mutation.PausedReceiver(); ok {
+		_spec.SetField(site.FieldPausedReceiver, field.TypeString, value)
+	}
+	if _u.mutation.PausedReceiverCleared() {
+		_spec.ClearField(site.FieldPausedReceiver, field.TypeString)
+	}
+	if value, ok := _u.mutation.PausedUntil(); ok {
+		_spec.SetField(site.FieldPausedUntil, field.TypeInt64, value)
+	}
+	if value, ok := _u.mutation.AddedPausedUntil(); ok {
+		_spec.AddField(site.FieldPausedUntil, field.TypeInt64, value)
+	}
+	if _u.mutation.PausedUntilCleared() {
+		_spec.ClearField(site.FieldPausedUntil, field.TypeInt64)
 	}
 	_node = &Site{config: _u.config}
 	_spec.Assign = _node.assignValues

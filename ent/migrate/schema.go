@@ -956,6 +956,9 @@ var (
 		{Name: "currency_digits", Type: field.TypeInt, Nullable: true},
 		{Name: "time_zone", Type: field.TypeString, Nullable: true},
 		{Name: "phone_region", Type: field.TypeString, Nullable: true},
+		{Name: "sends_webhooks", Type: field.TypeBool, Nullable: true},
+		{Name: "paused_receiver", Type: field.TypeString, Nullable: true},
+		{Name: "paused_until", Type: field.TypeInt64, Nullable: true},
 	}
 	// SitesTable holds the schema information for the "sites" table.
 	SitesTable = &schema.Table{

@@ -16,5 +16,8 @@ func (Site) Fields() []ent.Field {
 		field.Int("currency_digits").Optional().Nillable().Comment("The decimals in a price. Release 1 stored none."),
 		field.String("time_zone").Optional().Comment("Empty until a flag names one."),
 		field.String("phone_region").Optional().Comment("Empty until a flag names one."),
+		field.Bool("sends_webhooks").Optional().Comment("Every instance and command then queues messages."),
+		field.String("paused_receiver").Optional().Comment("A hash of the webhook URL that last asked for a pause."),
+		field.Int64("paused_until").Optional().Comment("Microseconds: when that pause ends."),
 	}
 }

@@ -21,6 +21,12 @@ const (
 	FieldTimeZone = "time_zone"
 	// FieldPhoneRegion holds the string denoting the phone_region field in the database.
 	FieldPhoneRegion = "phone_region"
+	// FieldSendsWebhooks holds the string denoting the sends_webhooks field in the database.
+	FieldSendsWebhooks = "sends_webhooks"
+	// FieldPausedReceiver holds the string denoting the paused_receiver field in the database.
+	FieldPausedReceiver = "paused_receiver"
+	// FieldPausedUntil holds the string denoting the paused_until field in the database.
+	FieldPausedUntil = "paused_until"
 	// Table holds the table name of the site in the database.
 	Table = "sites"
 )
@@ -33,6 +39,9 @@ var Columns = []string{
 	FieldCurrencyDigits,
 	FieldTimeZone,
 	FieldPhoneRegion,
+	FieldSendsWebhooks,
+	FieldPausedReceiver,
+	FieldPausedUntil,
 }
 
 // ValidColumn reports if the column name is valid (part of the table columns).
@@ -71,4 +80,19 @@ func ByTimeZone(opts ...sql.OrderTermOption) OrderOption {
 // ByPhoneRegion orders the results by the phone_region field.
 func ByPhoneRegion(opts ...sql.OrderTermOption) OrderOption {
 	return sql.OrderByField(FieldPhoneRegion, opts...).ToFunc()
+}
+
+// BySendsWebhooks orders the results by the sends_webhooks field.
+func BySendsWebhooks(opts ...sql.OrderTermOption) OrderOption {
+	return sql.OrderByField(FieldSendsWebhooks, opts...).ToFunc()
+}
+
+// ByPausedReceiver orders the results by the paused_receiver field.
+func ByPausedReceiver(opts ...sql.OrderTermOption) OrderOption {
+	return sql.OrderByField(FieldPausedReceiver, opts...).ToFunc()
+}
+
+// ByPausedUntil orders the results by the paused_until field.
+func ByPausedUntil(opts ...sql.OrderTermOption) OrderOption {
+	return sql.OrderByField(FieldPausedUntil, opts...).ToFunc()
 }

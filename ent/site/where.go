@@ -77,6 +77,21 @@ func PhoneRegion(v string) predicate.Site {
 	return predicate.Site(sql.FieldEQ(FieldPhoneRegion, v))
 }
 
+// SendsWebhooks applies equality check predicate on the "sends_webhooks" field. It's identical to SendsWebhooksEQ.
+func SendsWebhooks(v bool) predicate.Site {
+	return predicate.Site(sql.FieldEQ(FieldSendsWebhooks, v))
+}
+
+// PausedReceiver applies equality check predicate on the "paused_receiver" field. It's identical to PausedReceiverEQ.
+func PausedReceiver(v string) predicate.Site {
+	return predicate.Site(sql.FieldEQ(FieldPausedReceiver, v))
+}
+
+// PausedUntil applies equality check predicate on the "paused_until" field. It's identical to PausedUntilEQ.
+func PausedUntil(v int64) predicate.Site {
+	return predicate.Site(sql.FieldEQ(FieldPausedUntil, v))
+}
+
 // SecretEQ applies the EQ predicate on the "secret" field.
 func SecretEQ(v []byte) predicate.Site {
 	return predicate.Site(sql.FieldEQ(FieldSecret, v))
@@ -380,6 +395,151 @@ func PhoneRegionEqualFold(v string) predicate.Site {
 // PhoneRegionContainsFold applies the ContainsFold predicate on the "phone_region" field.
 func PhoneRegionContainsFold(v string) predicate.Site {
 	return predicate.Site(sql.FieldContainsFold(FieldPhoneRegion, v))
+}
+
+// SendsWebhooksEQ applies the EQ predicate on the "sends_webhooks" field.
+func SendsWebhooksEQ(v bool) predicate.Site {
+	return predicate.Site(sql.FieldEQ(FieldSendsWebhooks, v))
+}
+
+// SendsWebhooksNEQ applies the NEQ predicate on the "sends_webhooks" field.
+func SendsWebhooksNEQ(v bool) predicate.Site {
+	return predicate.Site(sql.FieldNEQ(FieldSendsWebhooks, v))
+}
+
+// SendsWebhooksIsNil applies the IsNil predicate on the "sends_webhooks" field.
+func SendsWebhooksIsNil() predicate.Site {
+	return predicate.Site(sql.FieldIsNull(FieldSendsWebhooks))
+}
+
+// SendsWebhooksNotNil applies the NotNil predicate on the "sends_webhooks" field.
+func SendsWebhooksNotNil() predicate.Site {
+	return predicate.Site(sql.FieldNotNull(FieldSendsWebhooks))
+}
+
+// PausedReceiverEQ applies the EQ predicate on the "paused_receiver" field.
+func PausedReceiverEQ(v string) predicate.Site {
+	return predicate.Site(sql.FieldEQ(FieldPausedReceiver, v))
+}
+
+// PausedReceiverNEQ applies the NEQ predicate on the "paused_receiver" field.
+func PausedReceiverNEQ(v string) predicate.Site {
+	return predicate.Site(sql.FieldNEQ(FieldPausedReceiver, v))
+}
+
+// PausedReceiverIn applies the In predicate on the "paused_receiver" field.
+func PausedReceiverIn(vs ...string) predicate.Site {
+	return predicate.Site(sql.FieldIn(FieldPausedReceiver, vs...))
+}
+
+// PausedReceiverNotIn applies the NotIn predicate on the "paused_receiver" field.
+func PausedReceiverNotIn(vs ...string) predicate.Site {
+	return predicate.Site(sql.FieldNotIn(FieldPausedReceiver, vs...))
+}
+
+// PausedReceiverGT applies the GT predicate on the "paused_receiver" field.
+func PausedReceiverGT(v string) predicate.Site {
+	return predicate.Site(sql.FieldGT(FieldPausedReceiver, v))
+}
+
+// PausedReceiverGTE applies the GTE predicate on the "paused_receiver" field.
+func PausedReceiverGTE(v string) predicate.Site {
+	return predicate.Site(sql.FieldGTE(FieldPausedReceiver, v))
+}
+
+// PausedReceiverLT applies the LT predicate on the "paused_receiver" field.
+func PausedReceiverLT(v string) predicate.Site {
+	return predicate.Site(sql.FieldLT(FieldPausedReceiver, v))
+}
+
+// PausedReceiverLTE applies the LTE predicate on the "paused_receiver" field.
+func PausedReceiverLTE(v string) predicate.Site {
+	return predicate.Site(sql.FieldLTE(FieldPausedReceiver, v))
+}
+
+// PausedReceiverContains applies the Contains predicate on the "paused_receiver" field.
+func PausedReceiverContains(v string) predicate.Site {
+	return predicate.Site(sql.FieldContains(FieldPausedReceiver, v))
+}
+
+// PausedReceiverHasPrefix applies the HasPrefix predicate on the "paused_receiver" field.
+func PausedReceiverHasPrefix(v string) predicate.Site {
+	return predicate.Site(sql.FieldHasPrefix(FieldPausedReceiver, v))
+}
+
+// PausedReceiverHasSuffix applies the HasSuffix predicate on the "paused_receiver" field.
+func PausedReceiverHasSuffix(v string) predicate.Site {
+	return predicate.Site(sql.FieldHasSuffix(FieldPausedReceiver, v))
+}
+
+// PausedReceiverIsNil applies the IsNil predicate on the "paused_receiver" field.
+func PausedReceiverIsNil() predicate.Site {
+	return predicate.Site(sql.FieldIsNull(FieldPausedReceiver))
+}
+
+// PausedReceiverNotNil applies the NotNil predicate on the "paused_receiver" field.
+func PausedReceiverNotNil() predicate.Site {
+	return predicate.Site(sql.FieldNotNull(FieldPausedReceiver))
+}
+
+// PausedReceiverEqualFold applies the EqualFold predicate on the "paused_receiver" field.
+func PausedReceiverEqualFold(v string) predicate.Site {
+	return predicate.Site(sql.FieldEqualFold(FieldPausedReceiver, v))
+}
+
+// PausedReceiverContainsFold applies the ContainsFold predicate on the "paused_receiver" field.
+func PausedReceiverContainsFold(v string) predicate.Site {
+	return predicate.Site(sql.FieldContainsFold(FieldPausedReceiver, v))
+}
+
+// PausedUntilEQ applies the EQ predicate on the "paused_until" field.
+func PausedUntilEQ(v int64) predicate.Site {
+	return predicate.Site(sql.FieldEQ(FieldPausedUntil, v))
+}
+
+// PausedUntilNEQ applies the NEQ predicate on the "paused_until" field.
+func PausedUntilNEQ(v int64) predicate.Site {
+	return predicate.Site(sql.FieldNEQ(FieldPausedUntil, v))
+}
+
+// PausedUntilIn applies the In predicate on the "paused_until" field.
+func PausedUntilIn(vs ...int64) predicate.Site {
+	return predicate.Site(sql.FieldIn(FieldPausedUntil, vs...))
+}
+
+// PausedUntilNotIn applies the NotIn predicate on the "paused_until" field.
+func PausedUntilNotIn(vs ...int64) predicate.Site {
+	return predicate.Site(sql.FieldNotIn(FieldPausedUntil, vs...))
+}
+
+// PausedUntilGT applies the GT predicate on the "paused_until" field.
+func PausedUntilGT(v int64) predicate.Site {
+	return predicate.Site(sql.FieldGT(FieldPausedUntil, v))
+}
+
+// PausedUntilGTE applies the GTE predicate on the "paused_until" field.
+func PausedUntilGTE(v int64) predicate.Site {
+	return predicate.Site(sql.FieldGTE(FieldPausedUntil, v))
+}
+
+// PausedUntilLT applies the LT predicate on the "paused_until" field.
+func PausedUntilLT(v int64) predicate.Site {
+	return predicate.Site(sql.FieldLT(FieldPausedUntil, v))
+}
+
+// PausedUntilLTE applies the LTE predicate on the "paused_until" field.
+func PausedUntilLTE(v int64) predicate.Site {
+	return predicate.Site(sql.FieldLTE(FieldPausedUntil, v))
+}
+
+// PausedUntilIsNil applies the IsNil predicate on the "paused_until" field.
+func PausedUntilIsNil() predicate.Site {
+	return predicate.Site(sql.FieldIsNull(FieldPausedUntil))
+}
+
+// PausedUntilNotNil applies the NotNil predicate on the "paused_until" field.
+func PausedUntilNotNil() predicate.Site {
+	return predicate.Site(sql.FieldNotNull(FieldPausedUntil))
 }
 
 // And groups predicates with the AND operator between them.

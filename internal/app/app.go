@@ -164,7 +164,7 @@ func (a *App) wire(ctx context.Context, settings Settings, serving *ServeSetting
 		Accounts: a.Accounts, Blogs: a.Blogs, Likes: a.Likes, Follows: a.Follows, Vouchers: a.Vouchers, Orders: a.Orders,
 	})
 	a.wireDeletion()
-	if err := a.wireWebhooks(serving.WebhookSettings); err != nil {
+	if err := a.wireWebhooks(ctx, serving.WebhookSettings); err != nil {
 		return err
 	}
 	a.Visits = visit.New(a.DB, a.Redis, a.Site)
@@ -179,7 +179,7 @@ func (a *App) webhookSecret() string {
 
 func (a *App) jobs() []job.Job {
 	return slices.Concat(
-		[]job.Job{a.Writer.Job(), a.Visits.Job(), a.Notifications.Job()}, a.events.Jobs(), a.hub.Jobs(),
+		[]job.Job{a.Writer.Job(), a.Visits.Job(), a.Notifications.Job(), a.webhooks.Job()}, a.events.Jobs(), a.hub.Jobs(),
 		a.Accounts.Jobs(), a.Search.Jobs(), a.Feed.Jobs(), a.Orders.Jobs(),
 	)
 }

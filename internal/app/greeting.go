@@ -70,6 +70,9 @@ func (s *Server) announce(serving ServeSettings) {
 	} else if serving.SMSWebhookURL == "" {
 		s.log.Warn("nobody can sign in by code: start with --sms-webhook-url, or with --dev to try things out")
 	}
+	if s.webhooks.OnlyQueues() {
+		s.log.Warn("the site has a webhook receiver, so messages wait for an instance with --webhook-url; --webhook-url=off ends that")
+	}
 	s.log.Info("serving", "playground", s.URL+"/", "api", s.URL+"/graphql", "metrics", s.MetricsURL, "version", version())
 }
 

@@ -16,13 +16,13 @@ import (
 
 // WebhookSettings name the service that is told what happens.
 type WebhookSettings struct {
-	WebhookURL    string `help:"Receives a signed message for each step of an order, and for other events. Give it to every instance." name:"webhook-url" placeholder:"URL"`
+	WebhookURL    string `help:"Receives a signed message for each step of an order, and for other events. The site remembers that it has one, until this is off." name:"webhook-url" placeholder:"URL"`
 	WebhookSecret string `help:"Signs those messages: whsec_ and a key in base64." placeholder:"SECRET"`
 }
 
 func (s *WebhookSettings) checkWebhook() error {
 	s.WebhookURL, s.WebhookSecret = strings.TrimSpace(s.WebhookURL), strings.TrimSpace(s.WebhookSecret)
-	if s.WebhookURL == "" && s.WebhookSecret == "" {
+	if s.WebhookURL == webhook.Off || s.WebhookURL == "" && s.WebhookSecret == "" {
 		return nil
 	}
 	if _, ok := webURL(s.WebhookURL); !ok {
@@ -35,8 +35,8 @@ func (s *WebhookSettings) checkWebhook() error {
 }
 
 // wireWebhooks lists every message that the receiver gets. docs/webhooks.md describes them.
-func (a *App) wireWebhooks(settings WebhookSettings) (err error) {
-	if a.webhooks, err = webhook.New(a.events, settings.WebhookURL, settings.WebhookSecret); err != nil {
+func (a *App) wireWebhooks(ctx context.Context, settings WebhookSettings) (err error) {
+	if a.webhooks, err = webhook.New(ctx, a.DB, a.events, settings.WebhookURL, settings.WebhookSecret); err != nil {
 		return err
 	}
 	webhook.Forward(a.webhooks, a.Orders.Changed, "orders", func(e order.Event) (string, string) {

@@ -3,6 +3,7 @@ package webhook
 import (
 	"bytes"
 	"context"
+	"crypto/sha256"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -36,23 +37,27 @@ type Data struct {
 // receiver is the operator's service.
 type receiver struct {
 	address string
-	signer  *standardwebhooks.Webhook
-	client  *http.Client
+	// digest names the address in SQL, since the address may hold a key.
+	digest string
+	signer *standardwebhooks.Webhook
+	client *http.Client
 }
 
 func newReceiver(address string, signer *standardwebhooks.Webhook) *receiver {
 	transport := http.DefaultTransport.(*http.Transport).Clone()
-	transport.MaxIdleConnsPerHost = workers
+	transport.MaxIdleConnsPerHost = workers * callsPerWorker
 	// A redirect would send the message to an address that the operator did not name.
 	stay := func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }
-	client := &http.Client{Transport: transport, Timeout: timeout, CheckRedirect: stay}
-	return &receiver{address: address, signer: signer, client: client}
+	client := &http.Client{Transport: transport, CheckRedirect: stay}
+	digest := fmt.Sprintf("%x", sha256.Sum256([]byte(address)))
+	return &receiver{address: address, digest: digest, signer: signer, client: client}
 }
 
-func (r *receiver) send(ctx context.Context, id string, m message) error {
+// send posts a message. If it fails, the receiver may have asked for a pause.
+func (r *receiver) send(ctx context.Context, id string, m message) (pauseUntil time.Time, err error) {
 	request, err := r.signedRequest(ctx, id, m)
 	if err != nil {
-		return fmt.Errorf("preparing a webhook: %w", err)
+		return time.Time{}, fmt.Errorf("preparing a webhook: %w", err)
 	}
 	response, err := r.client.Do(request)
 	if err != nil {
@@ -60,14 +65,14 @@ func (r *receiver) send(ctx context.Context, id string, m message) error {
 		if failure, ok := errors.AsType[*url.Error](err); ok {
 			err = failure.Err
 		}
-		return fmt.Errorf("calling the webhook receiver: %w", err)
+		return time.Time{}, fmt.Errorf("calling the webhook receiver: %w", err)
 	}
 	defer response.Body.Close()
 	_, _ = io.CopyN(io.Discard, response.Body, maxAnswer) // The status alone decides.
 	if response.StatusCode/100 != 2 {
-		return fmt.Errorf("the webhook receiver answered %s", response.Status)
+		return askedPause(response), fmt.Errorf("the webhook receiver answered %s", response.Status)
 	}
-	return nil
+	return time.Time{}, nil
 }
 
 // signedRequest signs the time of this attempt, since receivers refuse an old signature.

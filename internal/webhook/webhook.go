@@ -7,11 +7,16 @@ import (
 	"errors"
 	"fmt"
 	"strings"
+	"sync"
+	"sync/atomic"
 	"time"
 
 	standardwebhooks "github.com/standard-webhooks/standard-webhooks/libraries/go"
 
+	entsite "github.com/tandian/tandian/ent/site"
 	"github.com/tandian/tandian/internal/platform/event"
+	"github.com/tandian/tandian/internal/platform/job"
+	"github.com/tandian/tandian/internal/platform/store"
 )
 
 const (
@@ -19,30 +24,66 @@ const (
 	// minSecretLength is that of 16 bytes in base64.
 	minSecretLength = 22
 
-	// workers is how many messages of one kind an instance sends at once.
-	workers     = 4
-	timeout     = 5 * time.Second
-	maxDelay    = time.Hour
-	giveUpAfter = 24 * time.Hour
+	// An instance sends workers × callsPerWorker messages of one kind at once.
+	workers, callsPerWorker = 8, 8
+
+	timeout     = 30 * time.Second
+	maxDelay    = 4 * time.Hour
+	giveUpAfter = 4 * 24 * time.Hour
 )
 
-// Sender sends to one receiver or, without a URL, to none.
+// Off in place of a URL makes the site forget that it has a receiver.
+const Off = "off"
+
+// Sender sends to one receiver. Without a URL it only queues messages, if the site has a receiver, so that nothing is
+// lost that happens in a command or on an instance that lacks the setting.
 type Sender struct {
+	db        *store.DB
 	queue     *event.Queue
 	receiver  *receiver
 	consumers []string
+	// wanted is true while the site has a receiver.
+	wanted  atomic.Bool
+	pausing sync.Mutex
 }
 
-// New returns a Sender. With an empty address it queues nothing.
-func New(queue *event.Queue, address, secret string) (*Sender, error) {
+// New returns a Sender. The address is a URL, Off or empty.
+func New(ctx context.Context, db *store.DB, queue *event.Queue, address, secret string) (*Sender, error) {
+	s := &Sender{db: db, queue: queue}
 	if address == "" {
-		return &Sender{queue: queue}, nil
+		return s, s.refresh(ctx)
 	}
-	signer, err := newSigner(secret)
+	if address != Off {
+		signer, err := newSigner(secret)
+		if err != nil {
+			return nil, err
+		}
+		s.receiver = newReceiver(address, signer)
+		s.wanted.Store(true)
+	}
+	return s, db.Tx(ctx, func(ctx context.Context, tx *store.Tx) error {
+		return tx.Ent().Site.Update().SetSendsWebhooks(s.wanted.Load()).Exec(ctx)
+	})
+}
+
+// OnlyQueues reports that the site has a receiver, and this process does not know its URL.
+func (s *Sender) OnlyQueues() bool { return s.receiver == nil && s.wanted.Load() }
+
+// Job tells an instance without a URL when the site gains or loses its receiver.
+func (s *Sender) Job() job.Job {
+	return job.Job{Name: "look for a webhook receiver", Every: time.Second, Pass: s.refresh}
+}
+
+func (s *Sender) refresh(ctx context.Context) error {
+	if s.receiver != nil {
+		return nil
+	}
+	wanted, err := s.db.Ent().Site.Query().Where(entsite.SendsWebhooks(true)).Exist(ctx)
 	if err != nil {
-		return nil, err
+		return fmt.Errorf("reading whether the site sends webhooks: %w", err)
 	}
-	return &Sender{queue: queue, receiver: newReceiver(address, signer)}, nil
+	s.wanted.Store(wanted)
+	return nil
 }
 
 // CheckSecret refuses a secret that a receiver's library could not use, or that is easy to guess.
@@ -71,20 +112,27 @@ func Forward[T any](s *Sender, kind *event.Kind[T], name string, describe func(i
 
 // ForwardData is Forward for a message that says more than an ID.
 func ForwardData[T any](s *Sender, kind *event.Kind[T], name string, describe func(item T) (eventType string, data Data)) {
-	options := event.Options{Name: "webhook " + name, Workers: workers, MaxDelay: maxDelay, GiveUpAfter: giveUpAfter}
-	s.consumers = append(s.consumers, options.Name)
-	if s.receiver == nil {
-		return
+	options := event.Options{
+		Name: "webhook " + name, Workers: workers, CallsPerWorker: callsPerWorker, Timeout: timeout,
+		MaxDelay: maxDelay, GiveUpAfter: giveUpAfter, Wanted: s.wanted.Load, Paused: s.isPaused,
 	}
+	s.consumers = append(s.consumers, options.Name)
 	kind.OneByOne(options, func(ctx context.Context, happened event.Occurrence[T]) error {
 		body := message{Timestamp: happened.At.UTC()}
 		body.Type, body.Data = describe(happened.Item)
-		return s.receiver.send(ctx, "msg_"+happened.ID, body)
+		pauseUntil, err := s.receiver.send(ctx, "msg_"+happened.ID, body)
+		if pauseUntil.IsZero() {
+			return err
+		}
+		return errors.Join(err, s.pause(ctx, pauseUntil))
 	})
 }
 
-// Resend queues one more attempt at every message that was given up, and says how many those are.
+// Resend ends any pause, queues one more attempt at every message that was given up, and says how many those are.
 func (s *Sender) Resend(ctx context.Context) (total int, err error) {
+	if err := s.resume(ctx); err != nil {
+		return 0, err
+	}
 	for _, consumer := range s.consumers {
 		count, err := s.queue.Resend(ctx, consumer)
 		if err != nil {

@@ -27,6 +27,9 @@ const secret = "whsec_dGhlIHNlY3JldCBvZiB0aGUgdGVzdHMgYWxvbmU="
 // receiver verifies requests with the standard library, and answers with its status.
 type receiver struct {
 	status atomic.Int32
+	// retryAfter is a header of every answer, and delay the time that one takes.
+	retryAfter atomic.Pointer[string]
+	delay      atomic.Int64
 	// hold, while it is locked, keeps requests from being answered.
 	hold sync.RWMutex
 
@@ -37,6 +40,7 @@ type receiver struct {
 type attempt struct {
 	id   string
 	body gjson.Result
+	at   time.Time
 }
 
 func listen(t *testing.T, status int32) (*receiver, testkit.Option) {
@@ -50,10 +54,14 @@ func listen(t *testing.T, status int32) (*receiver, testkit.Option) {
 		assert.Equal(t, "/key-in-path", request.URL.Path, "a redirect was followed")
 		status := r.status.Load()
 		r.mu.Lock()
-		r.attempts = append(r.attempts, attempt{request.Header.Get("webhook-id"), gjson.ParseBytes(body)})
+		r.attempts = append(r.attempts, attempt{request.Header.Get("webhook-id"), gjson.ParseBytes(body), time.Now()})
 		r.mu.Unlock()
 		r.hold.RLock()
 		defer r.hold.RUnlock()
+		time.Sleep(time.Duration(r.delay.Load()))
+		if retryAfter := r.retryAfter.Load(); retryAfter != nil {
+			w.Header().Set("Retry-After", *retryAfter)
+		}
 		w.Header().Set("Location", "/elsewhere")
 		w.WriteHeader(int(status))
 	}))
@@ -114,9 +122,10 @@ func TestAMessageIsRetriedAcrossARestartGivenUpAndSentAgain(t *testing.T) {
 	assert.NotContains(t, site.Log.String(), "key-in-path")
 	site.Restart()
 	attempts := r.await(t, len(r.await(t, 1))+1)
-	assert.Equal(t, attempts[0], attempts[len(attempts)-1])
+	assert.Equal(t, attempts[0].id, attempts[len(attempts)-1].id)
+	assert.Equal(t, attempts[0].body, attempts[len(attempts)-1].body)
 
-	site.Exec(`UPDATE events SET occurred_at = occurred_at - $1`, (25 * time.Hour).Microseconds())
+	site.Exec(`UPDATE events SET occurred_at = occurred_at - $1`, (5 * 24 * time.Hour).Microseconds())
 	awaitMetric(t, site, "tandian_events_given_up", 1)
 	r.status.Store(http.StatusOK)
 	before := len(r.await(t, 1))

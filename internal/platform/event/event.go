@@ -4,6 +4,7 @@
 package event
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -45,6 +46,9 @@ func (k *Kind[T]) RecordAt(ctx context.Context, tx *outbox.Tx, at time.Time, ite
 	}
 	var rows []*ent.EventCreate
 	for _, c := range k.queued {
+		if c.Wanted != nil && !c.Wanted() {
+			continue
+		}
 		for chunk := range slices.Chunk(items, c.itemsPerRow) {
 			text, err := json.Marshal(chunk)
 			if err != nil {
@@ -66,7 +70,8 @@ func (k *Kind[T]) Inline(handle func(ctx context.Context, tx *outbox.Tx, items [
 // InBatches adds a queued consumer that takes many items at a time. It gets each
 // item at least once and in no set order, so it should act on what SQL holds now.
 func (k *Kind[T]) InBatches(options Options, handle func(ctx context.Context, items []T) error) {
-	k.add(options, batchItemsPerRow, batchRows, func(ctx context.Context, _ *ent.Event, items []T) error {
+	c := &consumer{Options: options, itemsPerRow: batchItemsPerRow, rowsAtOnce: batchRows}
+	k.add(c, func(ctx context.Context, _ *ent.Event, items []T) error {
 		return handle(ctx, items)
 	})
 }
@@ -81,15 +86,17 @@ type Occurrence[T any] struct {
 
 // OneByOne is InBatches for slow work, such as calling another service or a long purge.
 func (k *Kind[T]) OneByOne(options Options, handle func(context.Context, Occurrence[T]) error) {
-	k.add(options, 1, 1, func(ctx context.Context, row *ent.Event, items []T) error {
+	c := &consumer{Options: options, itemsPerRow: 1, rowsAtOnce: max(1, options.CallsPerWorker), oneByOne: true}
+	k.add(c, func(ctx context.Context, row *ent.Event, items []T) error {
 		// With the time in it, an ID is not used again after a backup is restored.
 		id := fmt.Sprintf("%x_%x", row.OccurredAt, row.ID)
 		return handle(ctx, Occurrence[T]{ID: id, At: time.UnixMicro(row.OccurredAt), Item: items[0]})
 	})
 }
 
-func (k *Kind[T]) add(options Options, itemsPerRow, rows int, handle func(context.Context, *ent.Event, []T) error) {
-	c := &consumer{Options: options, db: k.queue.db, itemsPerRow: itemsPerRow, rowsAtOnce: rows, due: job.NewSignal()}
+func (k *Kind[T]) add(c *consumer, handle func(context.Context, *ent.Event, []T) error) {
+	c.db, c.due = k.queue.db, job.NewSignal()
+	c.Timeout = cmp.Or(c.Timeout, defaultTimeout)
 	c.handle = func(ctx context.Context, rows []*ent.Event) error {
 		items, err := itemsOf[T](rows)
 		if err != nil {

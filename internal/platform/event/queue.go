@@ -16,7 +16,7 @@ const (
 	// poll is how long an event may wait for its consumers. Looking at intervals,
 	// and not after each commit, gathers a busy site's events into large batches.
 	poll = 250 * time.Millisecond
-	// givenUpLife is how long work that was given up can still be sent again.
+	// givenUpLife is how long a consumer that may give up keeps its work, whether given up or paused.
 	givenUpLife = 30 * 24 * time.Hour
 )
 
@@ -44,7 +44,7 @@ func (q *Queue) Jobs() []job.Job {
 		{Name: "prune events", Every: time.Hour, Pass: q.prune},
 	}
 	for _, c := range q.consumers {
-		worker := job.Job{Name: c.Name, Wake: c.due, Pass: c.work}
+		worker := job.Job{Name: c.Name, Wake: c.due, Timeout: c.Timeout + settleTime, Pass: c.work}
 		jobs = append(jobs, slices.Repeat([]job.Job{worker}, max(c.Workers, 1))...)
 	}
 	return jobs
@@ -62,9 +62,16 @@ func (q *Queue) wakeConsumers(ctx context.Context) error {
 }
 
 func (q *Queue) prune(ctx context.Context) error {
+	var mayGiveUp []string
+	for name, c := range q.consumers {
+		if c.GiveUpAfter > 0 {
+			mayGiveUp = append(mayGiveUp, name)
+		}
+	}
 	return q.db.Tx(ctx, func(ctx context.Context, tx *store.Tx) error {
 		old := entevent.OccurredAtLT(time.Now().Add(-givenUpLife).UnixMicro())
-		_, err := tx.Ent().Event.Delete().Where(entevent.DueAtIsNil(), old).Exec(ctx)
+		dispensable := entevent.Or(entevent.DueAtIsNil(), entevent.ConsumerIn(mayGiveUp...))
+		_, err := tx.Ent().Event.Delete().Where(dispensable, old).Exec(ctx)
 		return err
 	})
 }

@@ -3,6 +3,7 @@
 package job
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"log/slog"
@@ -29,7 +30,9 @@ type Job struct {
 	Every time.Duration
 	// Wake, if set, starts a pass early.
 	Wake <-chan struct{}
-	Pass func(context.Context) error
+	// Timeout replaces PassTimeout, if set.
+	Timeout time.Duration
+	Pass    func(context.Context) error
 }
 
 type backgroundKey struct{}
@@ -56,7 +59,7 @@ func (j Job) repeat(ctx context.Context, log *slog.Logger) {
 	var ticks <-chan time.Time
 	var failures failureLog
 	pass := func() {
-		passing, cancel := context.WithTimeout(ctx, PassTimeout)
+		passing, cancel := context.WithTimeout(ctx, cmp.Or(j.Timeout, PassTimeout))
 		defer cancel()
 		if err := Safely(passing, j.Pass); err != nil && ctx.Err() == nil && failures.isNews(err) {
 			log.Warn("a job failed and will be tried again", "job", j.Name, "cause", err.Error())
