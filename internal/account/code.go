@@ -63,7 +63,8 @@ func (s *Service) SendCode(ctx context.Context, by actor.Actor, typedPhone strin
 		return sent, err
 	}
 	digest := s.phoneDigest(phone)
-	giveBack, err := s.limiter.Reserve(ctx, resends.For(digest, 1), codesByPhone.For(digest, 1), codesByAddress.For(by.Address, 1))
+	claims := []ratelimit.Claim{resends.For(digest, 1), codesByPhone.For(digest, 1), codesByAddress.For(by.Address, 1)}
+	giveBack, err := s.limiter.Reserve(ctx, append(claims, s.claimsAbroad(phone)...)...)
 	if err != nil {
 		return sent, err
 	}

@@ -78,6 +78,21 @@ func TestTheOperatorCanRaiseOneLimit(t *testing.T) {
 	assert.Contains(t, requestCode(site, testkit.Phone(100)).Body, "codes for this phone")
 }
 
+func TestTextsAbroadShareOneAllowanceUntilTheCountriesAreNamed(t *testing.T) {
+	t.Parallel()
+	site := testkit.Start(t, withLimits("codes-abroad=2/24h"), withWebhook(t, func(http.ResponseWriter, *http.Request) {}))
+	require.Empty(t, requestCode(site, "+61412345678").Code())
+	require.Empty(t, requestCode(site, "+447400123456").Code())
+	assert.Contains(t, requestCode(site, "+61412345679").Body, "codes for phones abroad")
+	assert.Empty(t, requestCode(site, phone).Code())
+
+	site.Settings.SMSCountries = []string{"CN", "AU"}
+	site.Restart()
+	for _, mobile := range []string{"+61412345671", "+61412345672", "+61412345673"} {
+		assert.Empty(t, requestCode(site, mobile).Code())
+	}
+}
+
 func TestAFailedWebhookCostsNoAllowanceAndLeavesNoCodeToGuess(t *testing.T) {
 	t.Parallel()
 	var works atomic.Bool

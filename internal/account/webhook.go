@@ -15,6 +15,7 @@ import (
 	"time"
 
 	"github.com/tandian/tandian/internal/platform/fault"
+	"github.com/tandian/tandian/internal/platform/ratelimit"
 )
 
 // A redirect would hand the code to an address that the operator did not name.
@@ -25,6 +26,17 @@ var webhookClient = &http.Client{
 
 // errUnconfirmed means that the webhook may have sent the text all the same.
 var errUnconfirmed = errors.New("the SMS webhook did not answer")
+
+// codesAbroad bounds the bill that fraud can run up, by asking from many addresses for texts to costly countries.
+var codesAbroad = ratelimit.Declare(ratelimit.Rule{Name: "codes-abroad", What: "codes for phones abroad", Count: 500, Per: 24 * time.Hour})
+
+// claimsAbroad counts a text to a mobile outside the site's region, unless the operator has named the countries.
+func (s *Service) claimsAbroad(phone string) []ratelimit.Claim {
+	if s.settings.Webhook == nil || len(s.settings.SMSCountries) > 0 || checkMobile(phone, []string{s.settings.Region}) == nil {
+		return nil
+	}
+	return []ratelimit.Claim{codesAbroad.For("site", 1)}
+}
 
 // Webhook is the operator's service that texts login codes.
 type Webhook struct{ URL, Secret string }
