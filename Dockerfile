@@ -1,9 +1,11 @@
 FROM golang:1.26-alpine AS build
+# Where Go's own proxy is out of reach, name another: docker build --build-arg GOPROXY=URL
+ARG GOPROXY=https://proxy.golang.org,direct
 WORKDIR /source
 COPY go.mod go.sum ./
 RUN go mod download
 COPY . .
-RUN CGO_ENABLED=0 go build -trimpath -o /out/ . ./cmd/hmdp-import
+RUN CGO_ENABLED=0 go build -trimpath -ldflags="-s -w" -o /out/ . ./cmd/hmdp-import
 
 FROM alpine:3
 RUN adduser -D -u 10001 tandian && install -d -o tandian /data

@@ -2,7 +2,7 @@
 # and TANDIAN_SMS_WEBHOOK_URL. Set POSTGRES_PASSWORD there before the first start.
 services:
   tandian:
-    build: .
+    build: { context: ., args: [GOPROXY] }
     restart: unless-stopped
     ports: ["127.0.0.1:8080:8080"]
     env_file: [{ path: .env, required: false }]
@@ -11,6 +11,8 @@ services:
       # The password stays out of the URL, where a / or # would need percent-encoding.
       PGPASSWORD: ${POSTGRES_PASSWORD:-tandian}
       REDIS_URL: redis://redis:6379
+      # Only this host reaches the port, and a proxy on it arrives from Docker's network, or Docker Desktop's.
+      TANDIAN_TRUSTED_PROXIES: ${TANDIAN_TRUSTED_PROXIES:-172.16.0.0/12,192.168.65.0/24}
     volumes: [images:/data]
     stop_grace_period: 20s
     healthcheck:

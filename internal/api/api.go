@@ -64,6 +64,8 @@ type Server struct {
 	tokens   tokenMemory
 	guests   guestAnswers
 
+	proxyWarning rate.Sometimes
+
 	uploadTurns ratelimit.Turns[int64]
 	// spooled counts the bytes of uploads in temporary files.
 	spooled   atomic.Int64
@@ -81,6 +83,7 @@ func New(options Options) *Server {
 	s.executor = generated.NewExecutor(generated.Config{Resolvers: graph.NewResolver(options.Features), Schema: Schema()})
 	s.costly, s.spoolPace = newCostlyQueue(), newSpoolPace()
 	s.guests.crowdFrom = options.CrowdFrom
+	s.proxyWarning.Interval = time.Hour
 	s.planner = query.NewPlanner()
 	s.backlog = backlog.New(options.KeepAlive)
 	s.uploadTurns.AtOnce = uploadsAtOnce

@@ -1,6 +1,7 @@
 package api
 
 import (
+	"cmp"
 	"context"
 	"net"
 	"net/http"
@@ -20,6 +21,8 @@ var (
 	requests = ratelimit.Declare(ratelimit.Rule{Name: "requests", What: "requests", Count: 1200, Per: time.Minute})
 	writes   = ratelimit.Declare(ratelimit.Rule{Name: "writes", What: "mutations", Count: 300, Per: time.Minute})
 )
+
+const forwardedFor = "X-Forwarded-For"
 
 // caller is what a client says of itself.
 type caller struct{ token, address string }
@@ -42,15 +45,35 @@ func (s *Server) addressOf(r *http.Request) string {
 	address := peer.Addr().Unmap()
 	proxies := s.options.TrustedProxies
 	if slices.ContainsFunc(proxies, func(proxy net.IPNet) bool { return proxy.Contains(address.AsSlice()) }) {
-		strategy := realclientip.Must(realclientip.NewRightmostTrustedRangeStrategy("X-Forwarded-For", proxies))
+		strategy := realclientip.NewChainStrategy(
+			realclientip.Must(realclientip.NewRightmostTrustedRangeStrategy(forwardedFor, proxies)),
+			// A client on the proxies' own network is in their range too.
+			realclientip.Must(realclientip.NewRightmostTrustedCountStrategy(forwardedFor, 1)),
+		)
 		if forwarded, err := netip.ParseAddr(strategy.ClientIP(r.Header, r.RemoteAddr)); err == nil {
 			address = forwarded.Unmap()
 		}
 	}
+	s.warnOfUntrustedProxy(r, address)
 	if address.Is6() {
 		return netip.PrefixFrom(address, 64).Masked().String()
 	}
 	return address.String()
+}
+
+// warnOfUntrustedProxy logs a private address that counts as the client, though it speaks for another.
+func (s *Server) warnOfUntrustedProxy(r *http.Request, address netip.Addr) {
+	if !address.IsPrivate() && !address.IsLoopback() {
+		return
+	}
+	claimed := cmp.Or(r.Header.Get(forwardedFor), r.Header.Get("X-Real-Ip"), r.Header.Get("Forwarded"))
+	if claimed == "" || strings.HasPrefix(claimed, address.String()) {
+		return
+	}
+	s.proxyWarning.Do(func() {
+		s.options.Log.Warn("all who come through a proxy share its rate limits, such as that on login codes; "+
+			"add its address to --trusted-proxies, and have it send "+forwardedFor, "proxy", address.String())
+	})
 }
 
 // admit finds who is calling and counts the request.
