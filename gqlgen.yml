@@ -57,7 +57,7 @@ models:
   Blog: { fields: { id: { resolver: true } } }
   Comment: { fields: { id: { resolver: true } } }
   Notification: { fields: { id: { resolver: true } } }
-  Voucher: { fields: { id: { resolver: true } } }
+  Voucher: { fields: { id: { resolver: true }, limitPerUser: { fieldName: MostPerUser } } }
   # The other three are columns that not every viewer may see.
   Order:
     fields:

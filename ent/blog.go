@@ -44,6 +44,8 @@ type Blog struct {
 	LastLikedAt int64 `json:"-"`
 	// CommentCount holds the value of the "comment_count" field.
 	CommentCount int `json:"comment_count,omitempty"`
+	// Keeps comments in order when clocks differ.
+	LastCommentedAt int64 `json:"-"`
 	// SourceKey holds the value of the "source_key" field.
 	SourceKey *string `json:"-"`
 	// Edges holds the relations/edges for other nodes in the graph.
@@ -114,7 +116,7 @@ func (*Blog) scanValues(columns []string) ([]any, error) {
 		switch columns[i] {
 		case blog.FieldImageUrls:
 			values[i] = new([]byte)
-		case blog.FieldID, blog.FieldAuthorID, blog.FieldShopID, blog.FieldRating, blog.FieldPublishedAt, blog.FieldLikeCount, blog.FieldBaseLikeCount, blog.FieldLastLikedAt, blog.FieldCommentCount:
+		case blog.FieldID, blog.FieldAuthorID, blog.FieldShopID, blog.FieldRating, blog.FieldPublishedAt, blog.FieldLikeCount, blog.FieldBaseLikeCount, blog.FieldLastLikedAt, blog.FieldCommentCount, blog.FieldLastCommentedAt:
 			values[i] = new(sql.NullInt64)
 		case blog.FieldTitle, blog.FieldContent, blog.FieldSourceKey:
 			values[i] = new(sql.NullString)
@@ -216,6 +218,12 @@ func (_m *Blog) assignValues(columns []string, values []any) error {
 				return fmt.Errorf("unexpected type %T for field comment_count", values[i])
 			} else if value.Valid {
 				_m.CommentCount = int(value.Int64)
+			}
+		case blog.FieldLastCommentedAt:
+			if value, ok := values[i].(*sql.NullInt64); !ok {
+				return fmt.Errorf("unexpected type %T for field last_commented_at", values[i])
+			} else if value.Valid {
+				_m.LastCommentedAt = value.Int64
 			}
 		case blog.FieldSourceKey:
 			if value, ok := values[i].(*sql.NullString); !ok {
@@ -319,6 +327,9 @@ func (_m *Blog) String() string {
 	builder.WriteString(", ")
 	builder.WriteString("comment_count=")
 	builder.WriteString(fmt.Sprintf("%v", _m.CommentCount))
+	builder.WriteString(", ")
+	builder.WriteString("last_commented_at=")
+	builder.WriteString(fmt.Sprintf("%v", _m.LastCommentedAt))
 	builder.WriteString(", ")
 	if v := _m.SourceKey; v != nil {
 		builder.WriteString("source_key=")

@@ -152,6 +152,20 @@ func (_c *BlogCreate) SetNillableCommentCount(v *int) *BlogCreate {
 	return _c
 }
 
+// SetLastCommentedAt sets the "last_commented_at" field.
+func (_c *BlogCreate) SetLastCommentedAt(v int64) *BlogCreate {
+	_c.mutation.SetLastCommentedAt(v)
+	return _c
+}
+
+// SetNillableLastCommentedAt sets the "last_commented_at" field if the given value is not nil.
+func (_c *BlogCreate) SetNillableLastCommentedAt(v *int64) *BlogCreate {
+	if v != nil {
+		_c.SetLastCommentedAt(*v)
+	}
+	return _c
+}
+
 // SetSourceKey sets the "source_key" field.
 func (_c *BlogCreate) SetSourceKey(v string) *BlogCreate {
 	_c.mutation.SetSourceKey(v)
@@ -242,6 +256,10 @@ func (_c *BlogCreate) defaults() {
 		v := blog.DefaultCommentCount
 		_c.mutation.SetCommentCount(v)
 	}
+	if _, ok := _c.mutation.LastCommentedAt(); !ok {
+		v := blog.DefaultLastCommentedAt
+		_c.mutation.SetLastCommentedAt(v)
+	}
 }
 
 // check runs all checks and user-defined validators on the builder.
@@ -269,6 +287,9 @@ func (_c *BlogCreate) check() error {
 	}
 	if _, ok := _c.mutation.CommentCount(); !ok {
 		return &ValidationError{Name: "comment_count", err: errors.New(`ent: missing required field "Blog.comment_count"`)}
+	}
+	if _, ok := _c.mutation.LastCommentedAt(); !ok {
+		return &ValidationError{Name: "last_commented_at", err: errors.New(`ent: missing required field "Blog.last_commented_at"`)}
 	}
 	if len(_c.mutation.AuthorIDs()) == 0 {
 		return &ValidationError{Name: "author", err: errors.New(`ent: missing required edge "Blog.author"`)}
@@ -339,6 +360,10 @@ func (_c *BlogCreate) createSpec() (*Blog, *sqlgraph.CreateSpec) {
 	if value, ok := _c.mutation.CommentCount(); ok {
 		_spec.SetField(blog.FieldCommentCount, field.TypeInt, value)
 		_node.CommentCount = value
+	}
+	if value, ok := _c.mutation.LastCommentedAt(); ok {
+		_spec.SetField(blog.FieldLastCommentedAt, field.TypeInt64, value)
+		_node.LastCommentedAt = value
 	}
 	if value, ok := _c.mutation.SourceKey(); ok {
 		_spec.SetField(blog.FieldSourceKey, field.TypeString, value)
@@ -650,6 +675,24 @@ func (u *BlogUpsert) AddCommentCount(v int) *BlogUpsert {
 	return u
 }
 
+// SetLastCommentedAt sets the "last_commented_at" field.
+func (u *BlogUpsert) SetLastCommentedAt(v int64) *BlogUpsert {
+	u.Set(blog.FieldLastCommentedAt, v)
+	return u
+}
+
+// UpdateLastCommentedAt sets the "last_commented_at" field to the value that was provided on create.
+func (u *BlogUpsert) UpdateLastCommentedAt() *BlogUpsert {
+	u.SetExcluded(blog.FieldLastCommentedAt)
+	return u
+}
+
+// AddLastCommentedAt adds v to the "last_commented_at" field.
+func (u *BlogUpsert) AddLastCommentedAt(v int64) *BlogUpsert {
+	u.Add(blog.FieldLastCommentedAt, v)
+	return u
+}
+
 // SetSourceKey sets the "source_key" field.
 func (u *BlogUpsert) SetSourceKey(v string) *BlogUpsert {
 	u.Set(blog.FieldSourceKey, v)
@@ -943,6 +986,27 @@ func (u *BlogUpsertOne) AddCommentCount(v int) *BlogUpsertOne {
 func (u *BlogUpsertOne) UpdateCommentCount() *BlogUpsertOne {
 	return u.Update(func(s *BlogUpsert) {
 		s.UpdateCommentCount()
+	})
+}
+
+// SetLastCommentedAt sets the "last_commented_at" field.
+func (u *BlogUpsertOne) SetLastCommentedAt(v int64) *BlogUpsertOne {
+	return u.Update(func(s *BlogUpsert) {
+		s.SetLastCommentedAt(v)
+	})
+}
+
+// AddLastCommentedAt adds v to the "last_commented_at" field.
+func (u *BlogUpsertOne) AddLastCommentedAt(v int64) *BlogUpsertOne {
+	return u.Update(func(s *BlogUpsert) {
+		s.AddLastCommentedAt(v)
+	})
+}
+
+// UpdateLastCommentedAt sets the "last_commented_at" field to the value that was provided on create.
+func (u *BlogUpsertOne) UpdateLastCommentedAt() *BlogUpsertOne {
+	return u.Update(func(s *BlogUpsert) {
+		s.UpdateLastCommentedAt()
 	})
 }
 
@@ -1406,6 +1470,27 @@ func (u *BlogUpsertBulk) AddCommentCount(v int) *BlogUpsertBulk {
 func (u *BlogUpsertBulk) UpdateCommentCount() *BlogUpsertBulk {
 	return u.Update(func(s *BlogUpsert) {
 		s.UpdateCommentCount()
+	})
+}
+
+// SetLastCommentedAt sets the "last_commented_at" field.
+func (u *BlogUpsertBulk) SetLastCommentedAt(v int64) *BlogUpsertBulk {
+	return u.Update(func(s *BlogUpsert) {
+		s.SetLastCommentedAt(v)
+	})
+}
+
+// AddLastCommentedAt adds v to the "last_commented_at" field.
+func (u *BlogUpsertBulk) AddLastCommentedAt(v int64) *BlogUpsertBulk {
+	return u.Update(func(s *BlogUpsert) {
+		s.AddLastCommentedAt(v)
+	})
+}
+
+// UpdateLastCommentedAt sets the "last_commented_at" field to the value that was provided on create.
+func (u *BlogUpsertBulk) UpdateLastCommentedAt() *BlogUpsertBulk {
+	return u.Update(func(s *BlogUpsert) {
+		s.UpdateLastCommentedAt()
 	})
 }
 

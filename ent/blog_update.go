@@ -263,6 +263,27 @@ func (_u *BlogUpdate) AddCommentCount(v int) *BlogUpdate {
 	return _u
 }
 
+// SetLastCommentedAt sets the "last_commented_at" field.
+func (_u *BlogUpdate) SetLastCommentedAt(v int64) *BlogUpdate {
+	_u.mutation.ResetLastCommentedAt()
+	_u.mutation.SetLastCommentedAt(v)
+	return _u
+}
+
+// SetNillableLastCommentedAt sets the "last_commented_at" field if the given value is not nil.
+func (_u *BlogUpdate) SetNillableLastCommentedAt(v *int64) *BlogUpdate {
+	if v != nil {
+		_u.SetLastCommentedAt(*v)
+	}
+	return _u
+}
+
+// AddLastCommentedAt adds value to the "last_commented_at" field.
+func (_u *BlogUpdate) AddLastCommentedAt(v int64) *BlogUpdate {
+	_u.mutation.AddLastCommentedAt(v)
+	return _u
+}
+
 // SetSourceKey sets the "source_key" field.
 func (_u *BlogUpdate) SetSourceKey(v string) *BlogUpdate {
 	_u.mutation.SetSourceKey(v)
@@ -454,6 +475,12 @@ func (_u *BlogUpdate) sqlSave(ctx context.Context) (_node int, err error) {
 	}
 	if value, ok := _u.mutation.AddedCommentCount(); ok {
 		_spec.AddField(blog.FieldCommentCount, field.TypeInt, value)
+	}
+	if value, ok := _u.mutation.LastCommentedAt(); ok {
+		_spec.SetField(blog.FieldLastCommentedAt, field.TypeInt64, value)
+	}
+	if value, ok := _u.mutation.AddedLastCommentedAt(); ok {
+		_spec.AddField(blog.FieldLastCommentedAt, field.TypeInt64, value)
 	}
 	if value, ok := _u.mutation.SourceKey(); ok {
 		_spec.SetField(blog.FieldSourceKey, field.TypeString, value)
@@ -816,6 +843,27 @@ func (_u *BlogUpdateOne) AddCommentCount(v int) *BlogUpdateOne {
 	return _u
 }
 
+// SetLastCommentedAt sets the "last_commented_at" field.
+func (_u *BlogUpdateOne) SetLastCommentedAt(v int64) *BlogUpdateOne {
+	_u.mutation.ResetLastCommentedAt()
+	_u.mutation.SetLastCommentedAt(v)
+	return _u
+}
+
+// SetNillableLastCommentedAt sets the "last_commented_at" field if the given value is not nil.
+func (_u *BlogUpdateOne) SetNillableLastCommentedAt(v *int64) *BlogUpdateOne {
+	if v != nil {
+		_u.SetLastCommentedAt(*v)
+	}
+	return _u
+}
+
+// AddLastCommentedAt adds value to the "last_commented_at" field.
+func (_u *BlogUpdateOne) AddLastCommentedAt(v int64) *BlogUpdateOne {
+	_u.mutation.AddLastCommentedAt(v)
+	return _u
+}
+
 // SetSourceKey sets the "source_key" field.
 func (_u *BlogUpdateOne) SetSourceKey(v string) *BlogUpdateOne {
 	_u.mutation.SetSourceKey(v)
@@ -1037,6 +1085,12 @@ func (_u *BlogUpdateOne) sqlSave(ctx context.Context) (_node *Blog, err error) {
 	}
 	if value, ok := _u.mutation.AddedCommentCount(); ok {
 		_spec.AddField(blog.FieldCommentCount, field.TypeInt, value)
+	}
+	if value, ok := _u.mutation.LastCommentedAt(); ok {
+		_spec.SetField(blog.FieldLastCommentedAt, field.TypeInt64, value)
+	}
+	if value, ok := _u.mutation.AddedLastCommentedAt(); ok {
+		_spec.AddField(blog.FieldLastCommentedAt, field.TypeInt64, value)
 	}
 	if value, ok := _u.mutation.SourceKey(); ok {
 		_spec.SetField(blog.FieldSourceKey, field.TypeString, value)

@@ -43,10 +43,12 @@ import (
 	"github.com/tandian/tandian/ent/shopclock"
 	"github.com/tandian/tandian/ent/shoptype"
 	"github.com/tandian/tandian/ent/site"
+	"github.com/tandian/tandian/ent/staffinvitation"
 	"github.com/tandian/tandian/ent/staffmember"
 	"github.com/tandian/tandian/ent/storedimage"
 	"github.com/tandian/tandian/ent/user"
 	"github.com/tandian/tandian/ent/visitday"
+	"github.com/tandian/tandian/ent/vote"
 	"github.com/tandian/tandian/ent/voucher"
 )
 
@@ -111,6 +113,8 @@ type Client struct {
 	ShopType *ShopTypeClient
 	// Site is the client for interacting with the Site builders.
 	Site *SiteClient
+	// StaffInvitation is the client for interacting with the StaffInvitation builders.
+	StaffInvitation *StaffInvitationClient
 	// StaffMember is the client for interacting with the StaffMember builders.
 	StaffMember *StaffMemberClient
 	// StoredImage is the client for interacting with the StoredImage builders.
@@ -119,6 +123,8 @@ type Client struct {
 	User *UserClient
 	// VisitDay is the client for interacting with the VisitDay builders.
 	VisitDay *VisitDayClient
+	// Vote is the client for interacting with the Vote builders.
+	Vote *VoteClient
 	// Voucher is the client for interacting with the Voucher builders.
 	Voucher *VoucherClient
 }
@@ -160,10 +166,12 @@ func (c *Client) init() {
 	c.ShopClock = NewShopClockClient(c.config)
 	c.ShopType = NewShopTypeClient(c.config)
 	c.Site = NewSiteClient(c.config)
+	c.StaffInvitation = NewStaffInvitationClient(c.config)
 	c.StaffMember = NewStaffMemberClient(c.config)
 	c.StoredImage = NewStoredImageClient(c.config)
 	c.User = NewUserClient(c.config)
 	c.VisitDay = NewVisitDayClient(c.config)
+	c.Vote = NewVoteClient(c.config)
 	c.Voucher = NewVoucherClient(c.config)
 }
 
@@ -285,10 +293,12 @@ func (c *Client) Tx(ctx context.Context) (*Tx, error) {
 		ShopClock:         NewShopClockClient(cfg),
 		ShopType:          NewShopTypeClient(cfg),
 		Site:              NewSiteClient(cfg),
+		StaffInvitation:   NewStaffInvitationClient(cfg),
 		StaffMember:       NewStaffMemberClient(cfg),
 		StoredImage:       NewStoredImageClient(cfg),
 		User:              NewUserClient(cfg),
 		VisitDay:          NewVisitDayClient(cfg),
+		Vote:              NewVoteClient(cfg),
 		Voucher:           NewVoucherClient(cfg),
 	}, nil
 }
@@ -337,10 +347,12 @@ func (c *Client) BeginTx(ctx context.Context, opts *sql.TxOptions) (*Tx, error) 
 		ShopClock:         NewShopClockClient(cfg),
 		ShopType:          NewShopTypeClient(cfg),
 		Site:              NewSiteClient(cfg),
+		StaffInvitation:   NewStaffInvitationClient(cfg),
 		StaffMember:       NewStaffMemberClient(cfg),
 		StoredImage:       NewStoredImageClient(cfg),
 		User:              NewUserClient(cfg),
 		VisitDay:          NewVisitDayClient(cfg),
+		Vote:              NewVoteClient(cfg),
 		Voucher:           NewVoucherClient(cfg),
 	}, nil
 }
@@ -375,8 +387,9 @@ func (c *Client) Use(hooks ...Hook) {
 		c.Event, c.FeedClock, c.FeedEvent, c.Follow, c.FormerTypeName,
 		c.IdempotencyKey, c.ImageHold, c.Like, c.Notification, c.NotificationActor,
 		c.NotificationClock, c.Order, c.OutboxEntry, c.Report, c.SaleWatch,
-		c.SavedShop, c.Session, c.Shop, c.ShopClock, c.ShopType, c.Site, c.StaffMember,
-		c.StoredImage, c.User, c.VisitDay, c.Voucher,
+		c.SavedShop, c.Session, c.Shop, c.ShopClock, c.ShopType, c.Site,
+		c.StaffInvitation, c.StaffMember, c.StoredImage, c.User, c.VisitDay, c.Vote,
+		c.Voucher,
 	} {
 		n.Use(hooks...)
 	}
@@ -390,8 +403,9 @@ func (c *Client) Intercept(interceptors ...Interceptor) {
 		c.Event, c.FeedClock, c.FeedEvent, c.Follow, c.FormerTypeName,
 		c.IdempotencyKey, c.ImageHold, c.Like, c.Notification, c.NotificationActor,
 		c.NotificationClock, c.Order, c.OutboxEntry, c.Report, c.SaleWatch,
-		c.SavedShop, c.Session, c.Shop, c.ShopClock, c.ShopType, c.Site, c.StaffMember,
-		c.StoredImage, c.User, c.VisitDay, c.Voucher,
+		c.SavedShop, c.Session, c.Shop, c.ShopClock, c.ShopType, c.Site,
+		c.StaffInvitation, c.StaffMember, c.StoredImage, c.User, c.VisitDay, c.Vote,
+		c.Voucher,
 	} {
 		n.Intercept(interceptors...)
 	}
@@ -456,6 +470,8 @@ func (c *Client) Mutate(ctx context.Context, m Mutation) (Value, error) {
 		return c.ShopType.mutate(ctx, m)
 	case *SiteMutation:
 		return c.Site.mutate(ctx, m)
+	case *StaffInvitationMutation:
+		return c.StaffInvitation.mutate(ctx, m)
 	case *StaffMemberMutation:
 		return c.StaffMember.mutate(ctx, m)
 	case *StoredImageMutation:
@@ -464,6 +480,8 @@ func (c *Client) Mutate(ctx context.Context, m Mutation) (Value, error) {
 		return c.User.mutate(ctx, m)
 	case *VisitDayMutation:
 		return c.VisitDay.mutate(ctx, m)
+	case *VoteMutation:
+		return c.Vote.mutate(ctx, m)
 	case *VoucherMutation:
 		return c.Voucher.mutate(ctx, m)
 	default:
@@ -4546,6 +4564,171 @@ func (c *SiteClient) mutate(ctx context.Context, m *SiteMutation) (Value, error)
 	}
 }
 
+// StaffInvitationClient is a client for the StaffInvitation schema.
+type StaffInvitationClient struct {
+	config
+}
+
+// NewStaffInvitationClient returns a client for the StaffInvitation from the given config.
+func NewStaffInvitationClient(c config) *StaffInvitationClient {
+	return &StaffInvitationClient{config: c}
+}
+
+// Use adds a list of mutation hooks to the hooks stack.
+// A call to `Use(f, g, h)` equals to `staffinvitation.Hooks(f(g(h())))`.
+func (c *StaffInvitationClient) Use(hooks ...Hook) {
+	c.hooks.StaffInvitation = append(c.hooks.StaffInvitation, hooks...)
+}
+
+// Intercept adds a list of query interceptors to the interceptors stack.
+// A call to `Intercept(f, g, h)` equals to `staffinvitation.Intercept(f(g(h())))`.
+func (c *StaffInvitationClient) Intercept(interceptors ...Interceptor) {
+	c.inters.StaffInvitation = append(c.inters.StaffInvitation, interceptors...)
+}
+
+// Create returns a builder for creating a StaffInvitation entity.
+func (c *StaffInvitationClient) Create() *StaffInvitationCreate {
+	mutation := newStaffInvitationMutation(c.config, OpCreate)
+	return &StaffInvitationCreate{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// CreateBulk returns a builder for creating a bulk of StaffInvitation entities.
+func (c *StaffInvitationClient) CreateBulk(builders ...*StaffInvitationCreate) *StaffInvitationCreateBulk {
+	return &StaffInvitationCreateBulk{config: c.config, builders: builders}
+}
+
+// MapCreateBulk creates a bulk creation builder from the given slice. For each item in the slice, the function creates
+// a builder and applies setFunc on it.
+func (c *StaffInvitationClient) MapCreateBulk(slice any, setFunc func(*StaffInvitationCreate, int)) *StaffInvitationCreateBulk {
+	rv := reflect.ValueOf(slice)
+	if rv.Kind() != reflect.Slice {
+		return &StaffInvitationCreateBulk{err: fmt.Errorf("calling to StaffInvitationClient.MapCreateBulk with wrong type %T, need slice", slice)}
+	}
+	builders := make([]*StaffInvitationCreate, rv.Len())
+	for i := 0; i < rv.Len(); i++ {
+		builders[i] = c.Create()
+		setFunc(builders[i], i)
+	}
+	return &StaffInvitationCreateBulk{config: c.config, builders: builders}
+}
+
+// Update returns an update builder for StaffInvitation.
+func (c *StaffInvitationClient) Update() *StaffInvitationUpdate {
+	mutation := newStaffInvitationMutation(c.config, OpUpdate)
+	return &StaffInvitationUpdate{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// UpdateOne returns an update builder for the given entity.
+func (c *StaffInvitationClient) UpdateOne(_m *StaffInvitation) *StaffInvitationUpdateOne {
+	mutation := newStaffInvitationMutation(c.config, OpUpdateOne, withStaffInvitation(_m))
+	return &StaffInvitationUpdateOne{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// UpdateOneID returns an update builder for the given id.
+func (c *StaffInvitationClient) UpdateOneID(id int64) *StaffInvitationUpdateOne {
+	mutation := newStaffInvitationMutation(c.config, OpUpdateOne, withStaffInvitationID(id))
+	return &StaffInvitationUpdateOne{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// Delete returns a delete builder for StaffInvitation.
+func (c *StaffInvitationClient) Delete() *StaffInvitationDelete {
+	mutation := newStaffInvitationMutation(c.config, OpDelete)
+	return &StaffInvitationDelete{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// DeleteOne returns a builder for deleting the given entity.
+func (c *StaffInvitationClient) DeleteOne(_m *StaffInvitation) *StaffInvitationDeleteOne {
+	return c.DeleteOneID(_m.ID)
+}
+
+// DeleteOneID returns a builder for deleting the given entity by its id.
+func (c *StaffInvitationClient) DeleteOneID(id int64) *StaffInvitationDeleteOne {
+	builder := c.Delete().Where(staffinvitation.ID(id))
+	builder.mutation.id = &id
+	builder.mutation.op = OpDeleteOne
+	return &StaffInvitationDeleteOne{builder}
+}
+
+// Query returns a query builder for StaffInvitation.
+func (c *StaffInvitationClient) Query() *StaffInvitationQuery {
+	return &StaffInvitationQuery{
+		config: c.config,
+		ctx:    &QueryContext{Type: TypeStaffInvitation},
+		inters: c.Interceptors(),
+	}
+}
+
+// Get returns a StaffInvitation entity by its id.
+func (c *StaffInvitationClient) Get(ctx context.Context, id int64) (*StaffInvitation, error) {
+	return c.Query().Where(staffinvitation.ID(id)).Only(ctx)
+}
+
+// GetX is like Get, but panics if an error occurs.
+func (c *StaffInvitationClient) GetX(ctx context.Context, id int64) *StaffInvitation {
+	obj, err := c.Get(ctx, id)
+	if err != nil {
+		panic(err)
+	}
+	return obj
+}
+
+// QueryShop queries the shop edge of a StaffInvitation.
+func (c *StaffInvitationClient) QueryShop(_m *StaffInvitation) *ShopQuery {
+	query := (&ShopClient{config: c.config}).Query()
+	query.path = func(context.Context) (fromV *sql.Selector, _ error) {
+		id := _m.ID
+		step := sqlgraph.NewStep(
+			sqlgraph.From(staffinvitation.Table, staffinvitation.FieldID, id),
+			sqlgraph.To(shop.Table, shop.FieldID),
+			sqlgraph.Edge(sqlgraph.M2O, false, staffinvitation.ShopTable, staffinvitation.ShopColumn),
+		)
+		fromV = sqlgraph.Neighbors(_m.driver.Dialect(), step)
+		return fromV, nil
+	}
+	return query
+}
+
+// QueryInviter queries the inviter edge of a StaffInvitation.
+func (c *StaffInvitationClient) QueryInviter(_m *StaffInvitation) *UserQuery {
+	query := (&UserClient{config: c.config}).Query()
+	query.path = func(context.Context) (fromV *sql.Selector, _ error) {
+		id := _m.ID
+		step := sqlgraph.NewStep(
+			sqlgraph.From(staffinvitation.Table, staffinvitation.FieldID, id),
+			sqlgraph.To(user.Table, user.FieldID),
+			sqlgraph.Edge(sqlgraph.M2O, false, staffinvitation.InviterTable, staffinvitation.InviterColumn),
+		)
+		fromV = sqlgraph.Neighbors(_m.driver.Dialect(), step)
+		return fromV, nil
+	}
+	return query
+}
+
+// Hooks returns the client hooks.
+func (c *StaffInvitationClient) Hooks() []Hook {
+	return c.hooks.StaffInvitation
+}
+
+// Interceptors returns the client interceptors.
+func (c *StaffInvitationClient) Interceptors() []Interceptor {
+	return c.inters.StaffInvitation
+}
+
+func (c *StaffInvitationClient) mutate(ctx context.Context, m *StaffInvitationMutation) (Value, error) {
+	switch m.Op() {
+	case OpCreate:
+		return (&StaffInvitationCreate{config: c.config, hooks: c.Hooks(), mutation: m}).Save(ctx)
+	case OpUpdate:
+		return (&StaffInvitationUpdate{config: c.config, hooks: c.Hooks(), mutation: m}).Save(ctx)
+	case OpUpdateOne:
+		return (&StaffInvitationUpdateOne{config: c.config, hooks: c.Hooks(), mutation: m}).Save(ctx)
+	case OpDelete, OpDeleteOne:
+		return (&StaffInvitationDelete{config: c.config, hooks: c.Hooks(), mutation: m}).Exec(ctx)
+	default:
+		return nil, fmt.Errorf("ent: unknown StaffInvitation mutation op: %q", m.Op())
+	}
+}
+
 // StaffMemberClient is a client for the StaffMember schema.
 type StaffMemberClient struct {
 	config
@@ -5142,6 +5325,171 @@ func (c *VisitDayClient) mutate(ctx context.Context, m *VisitDayMutation) (Value
 	}
 }
 
+// VoteClient is a client for the Vote schema.
+type VoteClient struct {
+	config
+}
+
+// NewVoteClient returns a client for the Vote from the given config.
+func NewVoteClient(c config) *VoteClient {
+	return &VoteClient{config: c}
+}
+
+// Use adds a list of mutation hooks to the hooks stack.
+// A call to `Use(f, g, h)` equals to `vote.Hooks(f(g(h())))`.
+func (c *VoteClient) Use(hooks ...Hook) {
+	c.hooks.Vote = append(c.hooks.Vote, hooks...)
+}
+
+// Intercept adds a list of query interceptors to the interceptors stack.
+// A call to `Intercept(f, g, h)` equals to `vote.Intercept(f(g(h())))`.
+func (c *VoteClient) Intercept(interceptors ...Interceptor) {
+	c.inters.Vote = append(c.inters.Vote, interceptors...)
+}
+
+// Create returns a builder for creating a Vote entity.
+func (c *VoteClient) Create() *VoteCreate {
+	mutation := newVoteMutation(c.config, OpCreate)
+	return &VoteCreate{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// CreateBulk returns a builder for creating a bulk of Vote entities.
+func (c *VoteClient) CreateBulk(builders ...*VoteCreate) *VoteCreateBulk {
+	return &VoteCreateBulk{config: c.config, builders: builders}
+}
+
+// MapCreateBulk creates a bulk creation builder from the given slice. For each item in the slice, the function creates
+// a builder and applies setFunc on it.
+func (c *VoteClient) MapCreateBulk(slice any, setFunc func(*VoteCreate, int)) *VoteCreateBulk {
+	rv := reflect.ValueOf(slice)
+	if rv.Kind() != reflect.Slice {
+		return &VoteCreateBulk{err: fmt.Errorf("calling to VoteClient.MapCreateBulk with wrong type %T, need slice", slice)}
+	}
+	builders := make([]*VoteCreate, rv.Len())
+	for i := 0; i < rv.Len(); i++ {
+		builders[i] = c.Create()
+		setFunc(builders[i], i)
+	}
+	return &VoteCreateBulk{config: c.config, builders: builders}
+}
+
+// Update returns an update builder for Vote.
+func (c *VoteClient) Update() *VoteUpdate {
+	mutation := newVoteMutation(c.config, OpUpdate)
+	return &VoteUpdate{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// UpdateOne returns an update builder for the given entity.
+func (c *VoteClient) UpdateOne(_m *Vote) *VoteUpdateOne {
+	mutation := newVoteMutation(c.config, OpUpdateOne, withVote(_m))
+	return &VoteUpdateOne{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// UpdateOneID returns an update builder for the given id.
+func (c *VoteClient) UpdateOneID(id int64) *VoteUpdateOne {
+	mutation := newVoteMutation(c.config, OpUpdateOne, withVoteID(id))
+	return &VoteUpdateOne{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// Delete returns a delete builder for Vote.
+func (c *VoteClient) Delete() *VoteDelete {
+	mutation := newVoteMutation(c.config, OpDelete)
+	return &VoteDelete{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// DeleteOne returns a builder for deleting the given entity.
+func (c *VoteClient) DeleteOne(_m *Vote) *VoteDeleteOne {
+	return c.DeleteOneID(_m.ID)
+}
+
+// DeleteOneID returns a builder for deleting the given entity by its id.
+func (c *VoteClient) DeleteOneID(id int64) *VoteDeleteOne {
+	builder := c.Delete().Where(vote.ID(id))
+	builder.mutation.id = &id
+	builder.mutation.op = OpDeleteOne
+	return &VoteDeleteOne{builder}
+}
+
+// Query returns a query builder for Vote.
+func (c *VoteClient) Query() *VoteQuery {
+	return &VoteQuery{
+		config: c.config,
+		ctx:    &QueryContext{Type: TypeVote},
+		inters: c.Interceptors(),
+	}
+}
+
+// Get returns a Vote entity by its id.
+func (c *VoteClient) Get(ctx context.Context, id int64) (*Vote, error) {
+	return c.Query().Where(vote.ID(id)).Only(ctx)
+}
+
+// GetX is like Get, but panics if an error occurs.
+func (c *VoteClient) GetX(ctx context.Context, id int64) *Vote {
+	obj, err := c.Get(ctx, id)
+	if err != nil {
+		panic(err)
+	}
+	return obj
+}
+
+// QueryShop queries the shop edge of a Vote.
+func (c *VoteClient) QueryShop(_m *Vote) *ShopQuery {
+	query := (&ShopClient{config: c.config}).Query()
+	query.path = func(context.Context) (fromV *sql.Selector, _ error) {
+		id := _m.ID
+		step := sqlgraph.NewStep(
+			sqlgraph.From(vote.Table, vote.FieldID, id),
+			sqlgraph.To(shop.Table, shop.FieldID),
+			sqlgraph.Edge(sqlgraph.M2O, false, vote.ShopTable, vote.ShopColumn),
+		)
+		fromV = sqlgraph.Neighbors(_m.driver.Dialect(), step)
+		return fromV, nil
+	}
+	return query
+}
+
+// QueryUser queries the user edge of a Vote.
+func (c *VoteClient) QueryUser(_m *Vote) *UserQuery {
+	query := (&UserClient{config: c.config}).Query()
+	query.path = func(context.Context) (fromV *sql.Selector, _ error) {
+		id := _m.ID
+		step := sqlgraph.NewStep(
+			sqlgraph.From(vote.Table, vote.FieldID, id),
+			sqlgraph.To(user.Table, user.FieldID),
+			sqlgraph.Edge(sqlgraph.M2O, false, vote.UserTable, vote.UserColumn),
+		)
+		fromV = sqlgraph.Neighbors(_m.driver.Dialect(), step)
+		return fromV, nil
+	}
+	return query
+}
+
+// Hooks returns the client hooks.
+func (c *VoteClient) Hooks() []Hook {
+	return c.hooks.Vote
+}
+
+// Interceptors returns the client interceptors.
+func (c *VoteClient) Interceptors() []Interceptor {
+	return c.inters.Vote
+}
+
+func (c *VoteClient) mutate(ctx context.Context, m *VoteMutation) (Value, error) {
+	switch m.Op() {
+	case OpCreate:
+		return (&VoteCreate{config: c.config, hooks: c.Hooks(), mutation: m}).Save(ctx)
+	case OpUpdate:
+		return (&VoteUpdate{config: c.config, hooks: c.Hooks(), mutation: m}).Save(ctx)
+	case OpUpdateOne:
+		return (&VoteUpdateOne{config: c.config, hooks: c.Hooks(), mutation: m}).Save(ctx)
+	case OpDelete, OpDeleteOne:
+		return (&VoteDelete{config: c.config, hooks: c.Hooks(), mutation: m}).Exec(ctx)
+	default:
+		return nil, fmt.Errorf("ent: unknown Vote mutation op: %q", m.Op())
+	}
+}
+
 // VoucherClient is a client for the Voucher schema.
 type VoucherClient struct {
 	config
@@ -5297,14 +5645,16 @@ type (
 		AdminAct, AwaitedSale, Block, Blog, Comment, Complaint, DailySale, Event,
 		FeedClock, FeedEvent, Follow, FormerTypeName, IdempotencyKey, ImageHold, Like,
 		Notification, NotificationActor, NotificationClock, Order, OutboxEntry, Report,
-		SaleWatch, SavedShop, Session, Shop, ShopClock, ShopType, Site, StaffMember,
-		StoredImage, User, VisitDay, Voucher []ent.Hook
+		SaleWatch, SavedShop, Session, Shop, ShopClock, ShopType, Site,
+		StaffInvitation, StaffMember, StoredImage, User, VisitDay, Vote,
+		Voucher []ent.Hook
 	}
 	inters struct {
 		AdminAct, AwaitedSale, Block, Blog, Comment, Complaint, DailySale, Event,
 		FeedClock, FeedEvent, Follow, FormerTypeName, IdempotencyKey, ImageHold, Like,
 		Notification, NotificationActor, NotificationClock, Order, OutboxEntry, Report,
-		SaleWatch, SavedShop, Session, Shop, ShopClock, ShopType, Site, StaffMember,
-		StoredImage, User, VisitDay, Voucher []ent.Interceptor
+		SaleWatch, SavedShop, Session, Shop, ShopClock, ShopType, Site,
+		StaffInvitation, StaffMember, StoredImage, User, VisitDay, Vote,
+		Voucher []ent.Interceptor
 	}
 )

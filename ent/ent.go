@@ -40,10 +40,12 @@ import (
 	"github.com/tandian/tandian/ent/shopclock"
 	"github.com/tandian/tandian/ent/shoptype"
 	"github.com/tandian/tandian/ent/site"
+	"github.com/tandian/tandian/ent/staffinvitation"
 	"github.com/tandian/tandian/ent/staffmember"
 	"github.com/tandian/tandian/ent/storedimage"
 	"github.com/tandian/tandian/ent/user"
 	"github.com/tandian/tandian/ent/visitday"
+	"github.com/tandian/tandian/ent/vote"
 	"github.com/tandian/tandian/ent/voucher"
 )
 
@@ -133,10 +135,12 @@ func checkColumn(t, c string) error {
 			shopclock.Table:         shopclock.ValidColumn,
 			shoptype.Table:          shoptype.ValidColumn,
 			site.Table:              site.ValidColumn,
+			staffinvitation.Table:   staffinvitation.ValidColumn,
 			staffmember.Table:       staffmember.ValidColumn,
 			storedimage.Table:       storedimage.ValidColumn,
 			user.Table:              user.ValidColumn,
 			visitday.Table:          visitday.ValidColumn,
+			vote.Table:              vote.ValidColumn,
 			voucher.Table:           voucher.ValidColumn,
 		})
 	})

@@ -16,7 +16,7 @@ type FeedEvent struct {
 	config `json:"-"`
 	// ID of the ent.
 	ID int64 `json:"id,omitempty"`
-	// Kind holds the value of the "kind" field.
+	// The last two name no blog. The author was hidden or shown again, or follows other people now.
 	Kind feedevent.Kind `json:"kind,omitempty"`
 	// BlogID holds the value of the "blog_id" field.
 	BlogID int64 `json:"blog_id,omitempty"`

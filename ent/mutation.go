@@ -40,10 +40,12 @@ import (
 	"github.com/tandian/tandian/ent/shopclock"
 	"github.com/tandian/tandian/ent/shoptype"
 	"github.com/tandian/tandian/ent/site"
+	"github.com/tandian/tandian/ent/staffinvitation"
 	"github.com/tandian/tandian/ent/staffmember"
 	"github.com/tandian/tandian/ent/storedimage"
 	"github.com/tandian/tandian/ent/user"
 	"github.com/tandian/tandian/ent/visitday"
+	"github.com/tandian/tandian/ent/vote"
 	"github.com/tandian/tandian/ent/voucher"
 )
 
@@ -84,10 +86,12 @@ const (
 	TypeShopClock         = "ShopClock"
 	TypeShopType          = "ShopType"
 	TypeSite              = "Site"
+	TypeStaffInvitation   = "StaffInvitation"
 	TypeStaffMember       = "StaffMember"
 	TypeStoredImage       = "StoredImage"
 	TypeUser              = "User"
 	TypeVisitDay          = "VisitDay"
+	TypeVote              = "Vote"
 	TypeVoucher           = "Voucher"
 )
 
@@ -1713,38 +1717,40 @@ func (m *BlockMutation) ResetEdge(name string) error {
 // BlogMutation represents an operation that mutates the Blog nodes in the graph.
 type BlogMutation struct {
 	config
-	op                 Op
-	typ                string
-	id                 *int64
-	title              *string
-	content            *string
-	image_urls         *[]string
-	appendimage_urls   []string
-	rating             *int
-	addrating          *int
-	published_at       *int64
-	addpublished_at    *int64
-	edited_at          *time.Time
-	like_count         *int
-	addlike_count      *int
-	base_like_count    *int
-	addbase_like_count *int
-	last_liked_at      *int64
-	addlast_liked_at   *int64
-	comment_count      *int
-	addcomment_count   *int
-	source_key         *string
-	clearedFields      map[string]struct{}
-	author             *int64
-	clearedauthor      bool
-	shop               *int64
-	clearedshop        bool
-	likers             map[int64]struct{}
-	removedlikers      map[int64]struct{}
-	clearedlikers      bool
-	done               bool
-	oldValue           func(context.Context) (*Blog, error)
-	predicates         []predicate.Blog
+	op                   Op
+	typ                  string
+	id                   *int64
+	title                *string
+	content              *string
+	image_urls           *[]string
+	appendimage_urls     []string
+	rating               *int
+	addrating            *int
+	published_at         *int64
+	addpublished_at      *int64
+	edited_at            *time.Time
+	like_count           *int
+	addlike_count        *int
+	base_like_count      *int
+	addbase_like_count   *int
+	last_liked_at        *int64
+	addlast_liked_at     *int64
+	comment_count        *int
+	addcomment_count     *int
+	last_commented_at    *int64
+	addlast_commented_at *int64
+	source_key           *string
+	clearedFields        map[string]struct{}
+	author               *int64
+	clearedauthor        bool
+	shop                 *int64
+	clearedshop          bool
+	likers               map[int64]struct{}
+	removedlikers        map[int64]struct{}
+	clearedlikers        bool
+	done                 bool
+	oldValue             func(context.Context) (*Blog, error)
+	predicates           []predicate.Blog
 }
 
 var _ ent.Mutation = (*BlogMutation)(nil)
@@ -2466,6 +2472,62 @@ func (m *BlogMutation) ResetCommentCount() {
 	m.addcomment_count = nil
 }
 
+// SetLastCommentedAt sets the "last_commented_at" field.
+func (m *BlogMutation) SetLastCommentedAt(i int64) {
+	m.last_commented_at = &i
+	m.addlast_commented_at = nil
+}
+
+// LastCommentedAt returns the value of the "last_commented_at" field in the mutation.
+func (m *BlogMutation) LastCommentedAt() (r int64, exists bool) {
+	v := m.last_commented_at
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldLastCommentedAt returns the old "last_commented_at" field's value of the Blog entity.
+// If the Blog object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *BlogMutation) OldLastCommentedAt(ctx context.Context) (v int64, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldLastCommentedAt is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldLastCommentedAt requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldLastCommentedAt: %w", err)
+	}
+	return oldValue.LastCommentedAt, nil
+}
+
+// AddLastCommentedAt adds i to the "last_commented_at" field.
+func (m *BlogMutation) AddLastCommentedAt(i int64) {
+	if m.addlast_commented_at != nil {
+		*m.addlast_commented_at += i
+	} else {
+		m.addlast_commented_at = &i
+	}
+}
+
+// AddedLastCommentedAt returns the value that was added to the "last_commented_at" field in this mutation.
+func (m *BlogMutation) AddedLastCommentedAt() (r int64, exists bool) {
+	v := m.addlast_commented_at
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// ResetLastCommentedAt resets all changes to the "last_commented_at" field.
+func (m *BlogMutation) ResetLastCommentedAt() {
+	m.last_commented_at = nil
+	m.addlast_commented_at = nil
+}
+
 // SetSourceKey sets the "source_key" field.
 func (m *BlogMutation) SetSourceKey(s string) {
 	m.source_key = &s
@@ -2657,7 +2719,7 @@ func (m *BlogMutation) Type() string {
 // order to get all numeric fields that were incremented/decremented, call
 // AddedFields().
 func (m *BlogMutation) Fields() []string {
-	fields := make([]string, 0, 13)
+	fields := make([]string, 0, 14)
 	if m.author != nil {
 		fields = append(fields, blog.FieldAuthorID)
 	}
@@ -2694,6 +2756,9 @@ func (m *BlogMutation) Fields() []string {
 	if m.comment_count != nil {
 		fields = append(fields, blog.FieldCommentCount)
 	}
+	if m.last_commented_at != nil {
+		fields = append(fields, blog.FieldLastCommentedAt)
+	}
 	if m.source_key != nil {
 		fields = append(fields, blog.FieldSourceKey)
 	}
@@ -2729,6 +2794,8 @@ func (m *BlogMutation) Field(name string) (ent.Value, bool) {
 		return m.LastLikedAt()
 	case blog.FieldCommentCount:
 		return m.CommentCount()
+	case blog.FieldLastCommentedAt:
+		return m.LastCommentedAt()
 	case blog.FieldSourceKey:
 		return m.SourceKey()
 	}
@@ -2764,6 +2831,8 @@ func (m *BlogMutation) OldField(ctx context.Context, name string) (ent.Value, er
 		return m.OldLastLikedAt(ctx)
 	case blog.FieldCommentCount:
 		return m.OldCommentCount(ctx)
+	case blog.FieldLastCommentedAt:
+		return m.OldLastCommentedAt(ctx)
 	case blog.FieldSourceKey:
 		return m.OldSourceKey(ctx)
 	}
@@ -2859,6 +2928,13 @@ func (m *BlogMutation) SetField(name string, value ent.Value) error {
 		}
 		m.SetCommentCount(v)
 		return nil
+	case blog.FieldLastCommentedAt:
+		v, ok := value.(int64)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetLastCommentedAt(v)
+		return nil
 	case blog.FieldSourceKey:
 		v, ok := value.(string)
 		if !ok {
@@ -2892,6 +2968,9 @@ func (m *BlogMutation) AddedFields() []string {
 	if m.addcomment_count != nil {
 		fields = append(fields, blog.FieldCommentCount)
 	}
+	if m.addlast_commented_at != nil {
+		fields = append(fields, blog.FieldLastCommentedAt)
+	}
 	return fields
 }
 
@@ -2912,6 +2991,8 @@ func (m *BlogMutation) AddedField(name string) (ent.Value, bool) {
 		return m.AddedLastLikedAt()
 	case blog.FieldCommentCount:
 		return m.AddedCommentCount()
+	case blog.FieldLastCommentedAt:
+		return m.AddedLastCommentedAt()
 	}
 	return nil, false
 }
@@ -2962,6 +3043,13 @@ func (m *BlogMutation) AddField(name string, value ent.Value) error {
 			return fmt.Errorf("unexpected type %T for field %s", value, name)
 		}
 		m.AddCommentCount(v)
+		return nil
+	case blog.FieldLastCommentedAt:
+		v, ok := value.(int64)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.AddLastCommentedAt(v)
 		return nil
 	}
 	return fmt.Errorf("unknown Blog numeric field %s", name)
@@ -3058,6 +3146,9 @@ func (m *BlogMutation) ResetField(name string) error {
 		return nil
 	case blog.FieldCommentCount:
 		m.ResetCommentCount()
+		return nil
+	case blog.FieldLastCommentedAt:
+		m.ResetLastCommentedAt()
 		return nil
 	case blog.FieldSourceKey:
 		m.ResetSourceKey()
@@ -16055,6 +16146,16 @@ type ShopMutation struct {
 	addrating_tenths      *int
 	rating_rank           *int
 	addrating_rank        *int
+	votes_of_1            *int
+	addvotes_of_1         *int
+	votes_of_2            *int
+	addvotes_of_2         *int
+	votes_of_3            *int
+	addvotes_of_3         *int
+	votes_of_4            *int
+	addvotes_of_4         *int
+	votes_of_5            *int
+	addvotes_of_5         *int
 	sold_count            *int
 	addsold_count         *int
 	base_rating_count     *int
@@ -17202,6 +17303,286 @@ func (m *ShopMutation) ResetRatingRank() {
 	m.addrating_rank = nil
 }
 
+// SetVotesOf1 sets the "votes_of_1" field.
+func (m *ShopMutation) SetVotesOf1(i int) {
+	m.votes_of_1 = &i
+	m.addvotes_of_1 = nil
+}
+
+// VotesOf1 returns the value of the "votes_of_1" field in the mutation.
+func (m *ShopMutation) VotesOf1() (r int, exists bool) {
+	v := m.votes_of_1
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldVotesOf1 returns the old "votes_of_1" field's value of the Shop entity.
+// If the Shop object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *ShopMutation) OldVotesOf1(ctx context.Context) (v int, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldVotesOf1 is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldVotesOf1 requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldVotesOf1: %w", err)
+	}
+	return oldValue.VotesOf1, nil
+}
+
+// AddVotesOf1 adds i to the "votes_of_1" field.
+func (m *ShopMutation) AddVotesOf1(i int) {
+	if m.addvotes_of_1 != nil {
+		*m.addvotes_of_1 += i
+	} else {
+		m.addvotes_of_1 = &i
+	}
+}
+
+// AddedVotesOf1 returns the value that was added to the "votes_of_1" field in this mutation.
+func (m *ShopMutation) AddedVotesOf1() (r int, exists bool) {
+	v := m.addvotes_of_1
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// ResetVotesOf1 resets all changes to the "votes_of_1" field.
+func (m *ShopMutation) ResetVotesOf1() {
+	m.votes_of_1 = nil
+	m.addvotes_of_1 = nil
+}
+
+// SetVotesOf2 sets the "votes_of_2" field.
+func (m *ShopMutation) SetVotesOf2(i int) {
+	m.votes_of_2 = &i
+	m.addvotes_of_2 = nil
+}
+
+// VotesOf2 returns the value of the "votes_of_2" field in the mutation.
+func (m *ShopMutation) VotesOf2() (r int, exists bool) {
+	v := m.votes_of_2
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldVotesOf2 returns the old "votes_of_2" field's value of the Shop entity.
+// If the Shop object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *ShopMutation) OldVotesOf2(ctx context.Context) (v int, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldVotesOf2 is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldVotesOf2 requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldVotesOf2: %w", err)
+	}
+	return oldValue.VotesOf2, nil
+}
+
+// AddVotesOf2 adds i to the "votes_of_2" field.
+func (m *ShopMutation) AddVotesOf2(i int) {
+	if m.addvotes_of_2 != nil {
+		*m.addvotes_of_2 += i
+	} else {
+		m.addvotes_of_2 = &i
+	}
+}
+
+// AddedVotesOf2 returns the value that was added to the "votes_of_2" field in this mutation.
+func (m *ShopMutation) AddedVotesOf2() (r int, exists bool) {
+	v := m.addvotes_of_2
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// ResetVotesOf2 resets all changes to the "votes_of_2" field.
+func (m *ShopMutation) ResetVotesOf2() {
+	m.votes_of_2 = nil
+	m.addvotes_of_2 = nil
+}
+
+// SetVotesOf3 sets the "votes_of_3" field.
+func (m *ShopMutation) SetVotesOf3(i int) {
+	m.votes_of_3 = &i
+	m.addvotes_of_3 = nil
+}
+
+// VotesOf3 returns the value of the "votes_of_3" field in the mutation.
+func (m *ShopMutation) VotesOf3() (r int, exists bool) {
+	v := m.votes_of_3
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldVotesOf3 returns the old "votes_of_3" field's value of the Shop entity.
+// If the Shop object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *ShopMutation) OldVotesOf3(ctx context.Context) (v int, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldVotesOf3 is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldVotesOf3 requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldVotesOf3: %w", err)
+	}
+	return oldValue.VotesOf3, nil
+}
+
+// AddVotesOf3 adds i to the "votes_of_3" field.
+func (m *ShopMutation) AddVotesOf3(i int) {
+	if m.addvotes_of_3 != nil {
+		*m.addvotes_of_3 += i
+	} else {
+		m.addvotes_of_3 = &i
+	}
+}
+
+// AddedVotesOf3 returns the value that was added to the "votes_of_3" field in this mutation.
+func (m *ShopMutation) AddedVotesOf3() (r int, exists bool) {
+	v := m.addvotes_of_3
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// ResetVotesOf3 resets all changes to the "votes_of_3" field.
+func (m *ShopMutation) ResetVotesOf3() {
+	m.votes_of_3 = nil
+	m.addvotes_of_3 = nil
+}
+
+// SetVotesOf4 sets the "votes_of_4" field.
+func (m *ShopMutation) SetVotesOf4(i int) {
+	m.votes_of_4 = &i
+	m.addvotes_of_4 = nil
+}
+
+// VotesOf4 returns the value of the "votes_of_4" field in the mutation.
+func (m *ShopMutation) VotesOf4() (r int, exists bool) {
+	v := m.votes_of_4
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldVotesOf4 returns the old "votes_of_4" field's value of the Shop entity.
+// If the Shop object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *ShopMutation) OldVotesOf4(ctx context.Context) (v int, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldVotesOf4 is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldVotesOf4 requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldVotesOf4: %w", err)
+	}
+	return oldValue.VotesOf4, nil
+}
+
+// AddVotesOf4 adds i to the "votes_of_4" field.
+func (m *ShopMutation) AddVotesOf4(i int) {
+	if m.addvotes_of_4 != nil {
+		*m.addvotes_of_4 += i
+	} else {
+		m.addvotes_of_4 = &i
+	}
+}
+
+// AddedVotesOf4 returns the value that was added to the "votes_of_4" field in this mutation.
+func (m *ShopMutation) AddedVotesOf4() (r int, exists bool) {
+	v := m.addvotes_of_4
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// ResetVotesOf4 resets all changes to the "votes_of_4" field.
+func (m *ShopMutation) ResetVotesOf4() {
+	m.votes_of_4 = nil
+	m.addvotes_of_4 = nil
+}
+
+// SetVotesOf5 sets the "votes_of_5" field.
+func (m *ShopMutation) SetVotesOf5(i int) {
+	m.votes_of_5 = &i
+	m.addvotes_of_5 = nil
+}
+
+// VotesOf5 returns the value of the "votes_of_5" field in the mutation.
+func (m *ShopMutation) VotesOf5() (r int, exists bool) {
+	v := m.votes_of_5
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldVotesOf5 returns the old "votes_of_5" field's value of the Shop entity.
+// If the Shop object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *ShopMutation) OldVotesOf5(ctx context.Context) (v int, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldVotesOf5 is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldVotesOf5 requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldVotesOf5: %w", err)
+	}
+	return oldValue.VotesOf5, nil
+}
+
+// AddVotesOf5 adds i to the "votes_of_5" field.
+func (m *ShopMutation) AddVotesOf5(i int) {
+	if m.addvotes_of_5 != nil {
+		*m.addvotes_of_5 += i
+	} else {
+		m.addvotes_of_5 = &i
+	}
+}
+
+// AddedVotesOf5 returns the value that was added to the "votes_of_5" field in this mutation.
+func (m *ShopMutation) AddedVotesOf5() (r int, exists bool) {
+	v := m.addvotes_of_5
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// ResetVotesOf5 resets all changes to the "votes_of_5" field.
+func (m *ShopMutation) ResetVotesOf5() {
+	m.votes_of_5 = nil
+	m.addvotes_of_5 = nil
+}
+
 // SetSoldCount sets the "sold_count" field.
 func (m *ShopMutation) SetSoldCount(i int) {
 	m.sold_count = &i
@@ -17536,7 +17917,7 @@ func (m *ShopMutation) Type() string {
 // order to get all numeric fields that were incremented/decremented, call
 // AddedFields().
 func (m *ShopMutation) Fields() []string {
-	fields := make([]string, 0, 25)
+	fields := make([]string, 0, 30)
 	if m.name != nil {
 		fields = append(fields, shop.FieldName)
 	}
@@ -17596,6 +17977,21 @@ func (m *ShopMutation) Fields() []string {
 	}
 	if m.rating_rank != nil {
 		fields = append(fields, shop.FieldRatingRank)
+	}
+	if m.votes_of_1 != nil {
+		fields = append(fields, shop.FieldVotesOf1)
+	}
+	if m.votes_of_2 != nil {
+		fields = append(fields, shop.FieldVotesOf2)
+	}
+	if m.votes_of_3 != nil {
+		fields = append(fields, shop.FieldVotesOf3)
+	}
+	if m.votes_of_4 != nil {
+		fields = append(fields, shop.FieldVotesOf4)
+	}
+	if m.votes_of_5 != nil {
+		fields = append(fields, shop.FieldVotesOf5)
 	}
 	if m.sold_count != nil {
 		fields = append(fields, shop.FieldSoldCount)
@@ -17660,6 +18056,16 @@ func (m *ShopMutation) Field(name string) (ent.Value, bool) {
 		return m.RatingTenths()
 	case shop.FieldRatingRank:
 		return m.RatingRank()
+	case shop.FieldVotesOf1:
+		return m.VotesOf1()
+	case shop.FieldVotesOf2:
+		return m.VotesOf2()
+	case shop.FieldVotesOf3:
+		return m.VotesOf3()
+	case shop.FieldVotesOf4:
+		return m.VotesOf4()
+	case shop.FieldVotesOf5:
+		return m.VotesOf5()
 	case shop.FieldSoldCount:
 		return m.SoldCount()
 	case shop.FieldBaseRatingCount:
@@ -17719,6 +18125,16 @@ func (m *ShopMutation) OldField(ctx context.Context, name string) (ent.Value, er
 		return m.OldRatingTenths(ctx)
 	case shop.FieldRatingRank:
 		return m.OldRatingRank(ctx)
+	case shop.FieldVotesOf1:
+		return m.OldVotesOf1(ctx)
+	case shop.FieldVotesOf2:
+		return m.OldVotesOf2(ctx)
+	case shop.FieldVotesOf3:
+		return m.OldVotesOf3(ctx)
+	case shop.FieldVotesOf4:
+		return m.OldVotesOf4(ctx)
+	case shop.FieldVotesOf5:
+		return m.OldVotesOf5(ctx)
 	case shop.FieldSoldCount:
 		return m.OldSoldCount(ctx)
 	case shop.FieldBaseRatingCount:
@@ -17878,6 +18294,41 @@ func (m *ShopMutation) SetField(name string, value ent.Value) error {
 		}
 		m.SetRatingRank(v)
 		return nil
+	case shop.FieldVotesOf1:
+		v, ok := value.(int)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetVotesOf1(v)
+		return nil
+	case shop.FieldVotesOf2:
+		v, ok := value.(int)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetVotesOf2(v)
+		return nil
+	case shop.FieldVotesOf3:
+		v, ok := value.(int)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetVotesOf3(v)
+		return nil
+	case shop.FieldVotesOf4:
+		v, ok := value.(int)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetVotesOf4(v)
+		return nil
+	case shop.FieldVotesOf5:
+		v, ok := value.(int)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetVotesOf5(v)
+		return nil
 	case shop.FieldSoldCount:
 		v, ok := value.(int)
 		if !ok {
@@ -17945,6 +18396,21 @@ func (m *ShopMutation) AddedFields() []string {
 	if m.addrating_rank != nil {
 		fields = append(fields, shop.FieldRatingRank)
 	}
+	if m.addvotes_of_1 != nil {
+		fields = append(fields, shop.FieldVotesOf1)
+	}
+	if m.addvotes_of_2 != nil {
+		fields = append(fields, shop.FieldVotesOf2)
+	}
+	if m.addvotes_of_3 != nil {
+		fields = append(fields, shop.FieldVotesOf3)
+	}
+	if m.addvotes_of_4 != nil {
+		fields = append(fields, shop.FieldVotesOf4)
+	}
+	if m.addvotes_of_5 != nil {
+		fields = append(fields, shop.FieldVotesOf5)
+	}
 	if m.addsold_count != nil {
 		fields = append(fields, shop.FieldSoldCount)
 	}
@@ -17981,6 +18447,16 @@ func (m *ShopMutation) AddedField(name string) (ent.Value, bool) {
 		return m.AddedRatingTenths()
 	case shop.FieldRatingRank:
 		return m.AddedRatingRank()
+	case shop.FieldVotesOf1:
+		return m.AddedVotesOf1()
+	case shop.FieldVotesOf2:
+		return m.AddedVotesOf2()
+	case shop.FieldVotesOf3:
+		return m.AddedVotesOf3()
+	case shop.FieldVotesOf4:
+		return m.AddedVotesOf4()
+	case shop.FieldVotesOf5:
+		return m.AddedVotesOf5()
 	case shop.FieldSoldCount:
 		return m.AddedSoldCount()
 	case shop.FieldBaseRatingCount:
@@ -18053,6 +18529,41 @@ func (m *ShopMutation) AddField(name string, value ent.Value) error {
 			return fmt.Errorf("unexpected type %T for field %s", value, name)
 		}
 		m.AddRatingRank(v)
+		return nil
+	case shop.FieldVotesOf1:
+		v, ok := value.(int)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.AddVotesOf1(v)
+		return nil
+	case shop.FieldVotesOf2:
+		v, ok := value.(int)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.AddVotesOf2(v)
+		return nil
+	case shop.FieldVotesOf3:
+		v, ok := value.(int)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.AddVotesOf3(v)
+		return nil
+	case shop.FieldVotesOf4:
+		v, ok := value.(int)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.AddVotesOf4(v)
+		return nil
+	case shop.FieldVotesOf5:
+		v, ok := value.(int)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.AddVotesOf5(v)
 		return nil
 	case shop.FieldSoldCount:
 		v, ok := value.(int)
@@ -18225,6 +18736,21 @@ func (m *ShopMutation) ResetField(name string) error {
 		return nil
 	case shop.FieldRatingRank:
 		m.ResetRatingRank()
+		return nil
+	case shop.FieldVotesOf1:
+		m.ResetVotesOf1()
+		return nil
+	case shop.FieldVotesOf2:
+		m.ResetVotesOf2()
+		return nil
+	case shop.FieldVotesOf3:
+		m.ResetVotesOf3()
+		return nil
+	case shop.FieldVotesOf4:
+		m.ResetVotesOf4()
+		return nil
+	case shop.FieldVotesOf5:
+		m.ResetVotesOf5()
 		return nil
 	case shop.FieldSoldCount:
 		m.ResetSoldCount()
@@ -20125,6 +20651,651 @@ func (m *SiteMutation) ResetEdge(name string) error {
 	return fmt.Errorf("unknown Site edge %s", name)
 }
 
+// StaffInvitationMutation represents an operation that mutates the StaffInvitation nodes in the graph.
+type StaffInvitationMutation struct {
+	config
+	op             Op
+	typ            string
+	id             *int64
+	role           *string
+	code_hash      *[]byte
+	expires_at     *time.Time
+	clearedFields  map[string]struct{}
+	shop           *int64
+	clearedshop    bool
+	inviter        *int64
+	clearedinviter bool
+	done           bool
+	oldValue       func(context.Context) (*StaffInvitation, error)
+	predicates     []predicate.StaffInvitation
+}
+
+var _ ent.Mutation = (*StaffInvitationMutation)(nil)
+
+// staffinvitationOption allows management of the mutation configuration using functional options.
+type staffinvitationOption func(*StaffInvitationMutation)
+
+// newStaffInvitationMutation creates new mutation for the StaffInvitation entity.
+func newStaffInvitationMutation(c config, op Op, opts ...staffinvitationOption) *StaffInvitationMutation {
+	m := &StaffInvitationMutation{
+		config:        c,
+		op:            op,
+		typ:           TypeStaffInvitation,
+		clearedFields: make(map[string]struct{}),
+	}
+	for _, opt := range opts {
+		opt(m)
+	}
+	return m
+}
+
+// withStaffInvitationID sets the ID field of the mutation.
+func withStaffInvitationID(id int64) staffinvitationOption {
+	return func(m *StaffInvitationMutation) {
+		var (
+			err   error
+			once  sync.Once
+			value *StaffInvitation
+		)
+		m.oldValue = func(ctx context.Context) (*StaffInvitation, error) {
+			once.Do(func() {
+				if m.done {
+					err = errors.New("querying old values post mutation is not allowed")
+				} else {
+					value, err = m.Client().StaffInvitation.Get(ctx, id)
+				}
+			})
+			return value, err
+		}
+		m.id = &id
+	}
+}
+
+// withStaffInvitation sets the old StaffInvitation of the mutation.
+func withStaffInvitation(node *StaffInvitation) staffinvitationOption {
+	return func(m *StaffInvitationMutation) {
+		m.oldValue = func(context.Context) (*StaffInvitation, error) {
+			return node, nil
+		}
+		m.id = &node.ID
+	}
+}
+
+// Client returns a new `ent.Client` from the mutation. If the mutation was
+// executed in a transaction (ent.Tx), a transactional client is returned.
+func (m StaffInvitationMutation) Client() *Client {
+	client := &Client{config: m.config}
+	client.init()
+	return client
+}
+
+// Tx returns an `ent.Tx` for mutations that were executed in transactions;
+// it returns an error otherwise.
+func (m StaffInvitationMutation) Tx() (*Tx, error) {
+	if _, ok := m.driver.(*txDriver); !ok {
+		return nil, errors.New("ent: mutation is not running in a transaction")
+	}
+	tx := &Tx{config: m.config}
+	tx.init()
+	return tx, nil
+}
+
+// ID returns the ID value in the mutation. Note that the ID is only available
+// if it was provided to the builder or after it was returned from the database.
+func (m *StaffInvitationMutation) ID() (id int64, exists bool) {
+	if m.id == nil {
+		return
+	}
+	return *m.id, true
+}
+
+// IDs queries the database and returns the entity ids that match the mutation's predicate.
+// That means, if the mutation is applied within a transaction with an isolation level such
+// as sql.LevelSerializable, the returned ids match the ids of the rows that will be updated
+// or updated by the mutation.
+func (m *StaffInvitationMutation) IDs(ctx context.Context) ([]int64, error) {
+	switch {
+	case m.op.Is(OpUpdateOne | OpDeleteOne):
+		id, exists := m.ID()
+		if exists {
+			return []int64{id}, nil
+		}
+		fallthrough
+	case m.op.Is(OpUpdate | OpDelete):
+		return m.Client().StaffInvitation.Query().Where(m.predicates...).IDs(ctx)
+	default:
+		return nil, fmt.Errorf("IDs is not allowed on %s operations", m.op)
+	}
+}
+
+// SetShopID sets the "shop_id" field.
+func (m *StaffInvitationMutation) SetShopID(i int64) {
+	m.shop = &i
+}
+
+// ShopID returns the value of the "shop_id" field in the mutation.
+func (m *StaffInvitationMutation) ShopID() (r int64, exists bool) {
+	v := m.shop
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldShopID returns the old "shop_id" field's value of the StaffInvitation entity.
+// If the StaffInvitation object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *StaffInvitationMutation) OldShopID(ctx context.Context) (v int64, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldShopID is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldShopID requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldShopID: %w", err)
+	}
+	return oldValue.ShopID, nil
+}
+
+// ResetShopID resets all changes to the "shop_id" field.
+func (m *StaffInvitationMutation) ResetShopID() {
+	m.shop = nil
+}
+
+// SetInviterID sets the "inviter_id" field.
+func (m *StaffInvitationMutation) SetInviterID(i int64) {
+	m.inviter = &i
+}
+
+// InviterID returns the value of the "inviter_id" field in the mutation.
+func (m *StaffInvitationMutation) InviterID() (r int64, exists bool) {
+	v := m.inviter
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldInviterID returns the old "inviter_id" field's value of the StaffInvitation entity.
+// If the StaffInvitation object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *StaffInvitationMutation) OldInviterID(ctx context.Context) (v int64, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldInviterID is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldInviterID requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldInviterID: %w", err)
+	}
+	return oldValue.InviterID, nil
+}
+
+// ResetInviterID resets all changes to the "inviter_id" field.
+func (m *StaffInvitationMutation) ResetInviterID() {
+	m.inviter = nil
+}
+
+// SetRole sets the "role" field.
+func (m *StaffInvitationMutation) SetRole(s string) {
+	m.role = &s
+}
+
+// Role returns the value of the "role" field in the mutation.
+func (m *StaffInvitationMutation) Role() (r string, exists bool) {
+	v := m.role
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldRole returns the old "role" field's value of the StaffInvitation entity.
+// If the StaffInvitation object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *StaffInvitationMutation) OldRole(ctx context.Context) (v string, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldRole is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldRole requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldRole: %w", err)
+	}
+	return oldValue.Role, nil
+}
+
+// ResetRole resets all changes to the "role" field.
+func (m *StaffInvitationMutation) ResetRole() {
+	m.role = nil
+}
+
+// SetCodeHash sets the "code_hash" field.
+func (m *StaffInvitationMutation) SetCodeHash(b []byte) {
+	m.code_hash = &b
+}
+
+// CodeHash returns the value of the "code_hash" field in the mutation.
+func (m *StaffInvitationMutation) CodeHash() (r []byte, exists bool) {
+	v := m.code_hash
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldCodeHash returns the old "code_hash" field's value of the StaffInvitation entity.
+// If the StaffInvitation object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *StaffInvitationMutation) OldCodeHash(ctx context.Context) (v []byte, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldCodeHash is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldCodeHash requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldCodeHash: %w", err)
+	}
+	return oldValue.CodeHash, nil
+}
+
+// ResetCodeHash resets all changes to the "code_hash" field.
+func (m *StaffInvitationMutation) ResetCodeHash() {
+	m.code_hash = nil
+}
+
+// SetExpiresAt sets the "expires_at" field.
+func (m *StaffInvitationMutation) SetExpiresAt(t time.Time) {
+	m.expires_at = &t
+}
+
+// ExpiresAt returns the value of the "expires_at" field in the mutation.
+func (m *StaffInvitationMutation) ExpiresAt() (r time.Time, exists bool) {
+	v := m.expires_at
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldExpiresAt returns the old "expires_at" field's value of the StaffInvitation entity.
+// If the StaffInvitation object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *StaffInvitationMutation) OldExpiresAt(ctx context.Context) (v time.Time, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldExpiresAt is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldExpiresAt requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldExpiresAt: %w", err)
+	}
+	return oldValue.ExpiresAt, nil
+}
+
+// ResetExpiresAt resets all changes to the "expires_at" field.
+func (m *StaffInvitationMutation) ResetExpiresAt() {
+	m.expires_at = nil
+}
+
+// ClearShop clears the "shop" edge to the Shop entity.
+func (m *StaffInvitationMutation) ClearShop() {
+	m.clearedshop = true
+	m.clearedFields[staffinvitation.FieldShopID] = struct{}{}
+}
+
+// ShopCleared reports if the "shop" edge to the Shop entity was cleared.
+func (m *StaffInvitationMutation) ShopCleared() bool {
+	return m.clearedshop
+}
+
+// ShopIDs returns the "shop" edge IDs in the mutation.
+// Note that IDs always returns len(IDs) <= 1 for unique edges, and you should use
+// ShopID instead. It exists only for internal usage by the builders.
+func (m *StaffInvitationMutation) ShopIDs() (ids []int64) {
+	if id := m.shop; id != nil {
+		ids = append(ids, *id)
+	}
+	return
+}
+
+// ResetShop resets all changes to the "shop" edge.
+func (m *StaffInvitationMutation) ResetShop() {
+	m.shop = nil
+	m.clearedshop = false
+}
+
+// ClearInviter clears the "inviter" edge to the User entity.
+func (m *StaffInvitationMutation) ClearInviter() {
+	m.clearedinviter = true
+	m.clearedFields[staffinvitation.FieldInviterID] = struct{}{}
+}
+
+// InviterCleared reports if the "inviter" edge to the User entity was cleared.
+func (m *StaffInvitationMutation) InviterCleared() bool {
+	return m.clearedinviter
+}
+
+// InviterIDs returns the "inviter" edge IDs in the mutation.
+// Note that IDs always returns len(IDs) <= 1 for unique edges, and you should use
+// InviterID instead. It exists only for internal usage by the builders.
+func (m *StaffInvitationMutation) InviterIDs() (ids []int64) {
+	if id := m.inviter; id != nil {
+		ids = append(ids, *id)
+	}
+	return
+}
+
+// ResetInviter resets all changes to the "inviter" edge.
+func (m *StaffInvitationMutation) ResetInviter() {
+	m.inviter = nil
+	m.clearedinviter = false
+}
+
+// Where appends a list predicates to the StaffInvitationMutation builder.
+func (m *StaffInvitationMutation) Where(ps ...predicate.StaffInvitation) {
+	m.predicates = append(m.predicates, ps...)
+}
+
+// WhereP appends storage-level predicates to the StaffInvitationMutation builder. Using this method,
+// users can use type-assertion to append predicates that do not depend on any generated package.
+func (m *StaffInvitationMutation) WhereP(ps ...func(*sql.Selector)) {
+	p := make([]predicate.StaffInvitation, len(ps))
+	for i := range ps {
+		p[i] = ps[i]
+	}
+	m.Where(p...)
+}
+
+// Op returns the operation name.
+func (m *StaffInvitationMutation) Op() Op {
+	return m.op
+}
+
+// SetOp allows setting the mutation operation.
+func (m *StaffInvitationMutation) SetOp(op Op) {
+	m.op = op
+}
+
+// Type returns the node type of this mutation (StaffInvitation).
+func (m *StaffInvitationMutation) Type() string {
+	return m.typ
+}
+
+// Fields returns all fields that were changed during this mutation. Note that in
+// order to get all numeric fields that were incremented/decremented, call
+// AddedFields().
+func (m *StaffInvitationMutation) Fields() []string {
+	fields := make([]string, 0, 5)
+	if m.shop != nil {
+		fields = append(fields, staffinvitation.FieldShopID)
+	}
+	if m.inviter != nil {
+		fields = append(fields, staffinvitation.FieldInviterID)
+	}
+	if m.role != nil {
+		fields = append(fields, staffinvitation.FieldRole)
+	}
+	if m.code_hash != nil {
+		fields = append(fields, staffinvitation.FieldCodeHash)
+	}
+	if m.expires_at != nil {
+		fields = append(fields, staffinvitation.FieldExpiresAt)
+	}
+	return fields
+}
+
+// Field returns the value of a field with the given name. The second boolean
+// return value indicates that this field was not set, or was not defined in the
+// schema.
+func (m *StaffInvitationMutation) Field(name string) (ent.Value, bool) {
+	switch name {
+	case staffinvitation.FieldShopID:
+		return m.ShopID()
+	case staffinvitation.FieldInviterID:
+		return m.InviterID()
+	case staffinvitation.FieldRole:
+		return m.Role()
+	case staffinvitation.FieldCodeHash:
+		return m.CodeHash()
+	case staffinvitation.FieldExpiresAt:
+		return m.ExpiresAt()
+	}
+	return nil, false
+}
+
+// OldField returns the old value of the field from the database. An error is
+// returned if the mutation operation is not UpdateOne, or the query to the
+// database failed.
+func (m *StaffInvitationMutation) OldField(ctx context.Context, name string) (ent.Value, error) {
+	switch name {
+	case staffinvitation.FieldShopID:
+		return m.OldShopID(ctx)
+	case staffinvitation.FieldInviterID:
+		return m.OldInviterID(ctx)
+	case staffinvitation.FieldRole:
+		return m.OldRole(ctx)
+	case staffinvitation.FieldCodeHash:
+		return m.OldCodeHash(ctx)
+	case staffinvitation.FieldExpiresAt:
+		return m.OldExpiresAt(ctx)
+	}
+	return nil, fmt.Errorf("unknown StaffInvitation field %s", name)
+}
+
+// SetField sets the value of a field with the given name. It returns an error if
+// the field is not defined in the schema, or if the type mismatched the field
+// type.
+func (m *StaffInvitationMutation) SetField(name string, value ent.Value) error {
+	switch name {
+	case staffinvitation.FieldShopID:
+		v, ok := value.(int64)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetShopID(v)
+		return nil
+	case staffinvitation.FieldInviterID:
+		v, ok := value.(int64)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetInviterID(v)
+		return nil
+	case staffinvitation.FieldRole:
+		v, ok := value.(string)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetRole(v)
+		return nil
+	case staffinvitation.FieldCodeHash:
+		v, ok := value.([]byte)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetCodeHash(v)
+		return nil
+	case staffinvitation.FieldExpiresAt:
+		v, ok := value.(time.Time)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetExpiresAt(v)
+		return nil
+	}
+	return fmt.Errorf("unknown StaffInvitation field %s", name)
+}
+
+// AddedFields returns all numeric fields that were incremented/decremented during
+// this mutation.
+func (m *StaffInvitationMutation) AddedFields() []string {
+	var fields []string
+	return fields
+}
+
+// AddedField returns the numeric value that was incremented/decremented on a field
+// with the given name. The second boolean return value indicates that this field
+// was not set, or was not defined in the schema.
+func (m *StaffInvitationMutation) AddedField(name string) (ent.Value, bool) {
+	switch name {
+	}
+	return nil, false
+}
+
+// AddField adds the value to the field with the given name. It returns an error if
+// the field is not defined in the schema, or if the type mismatched the field
+// type.
+func (m *StaffInvitationMutation) AddField(name string, value ent.Value) error {
+	switch name {
+	}
+	return fmt.Errorf("unknown StaffInvitation numeric field %s", name)
+}
+
+// ClearedFields returns all nullable fields that were cleared during this
+// mutation.
+func (m *StaffInvitationMutation) ClearedFields() []string {
+	return nil
+}
+
+// FieldCleared returns a boolean indicating if a field with the given name was
+// cleared in this mutation.
+func (m *StaffInvitationMutation) FieldCleared(name string) bool {
+	_, ok := m.clearedFields[name]
+	return ok
+}
+
+// ClearField clears the value of the field with the given name. It returns an
+// error if the field is not defined in the schema.
+func (m *StaffInvitationMutation) ClearField(name string) error {
+	return fmt.Errorf("unknown StaffInvitation nullable field %s", name)
+}
+
+// ResetField resets all changes in the mutation for the field with the given name.
+// It returns an error if the field is not defined in the schema.
+func (m *StaffInvitationMutation) ResetField(name string) error {
+	switch name {
+	case staffinvitation.FieldShopID:
+		m.ResetShopID()
+		return nil
+	case staffinvitation.FieldInviterID:
+		m.ResetInviterID()
+		return nil
+	case staffinvitation.FieldRole:
+		m.ResetRole()
+		return nil
+	case staffinvitation.FieldCodeHash:
+		m.ResetCodeHash()
+		return nil
+	case staffinvitation.FieldExpiresAt:
+		m.ResetExpiresAt()
+		return nil
+	}
+	return fmt.Errorf("unknown StaffInvitation field %s", name)
+}
+
+// AddedEdges returns all edge names that were set/added in this mutation.
+func (m *StaffInvitationMutation) AddedEdges() []string {
+	edges := make([]string, 0, 2)
+	if m.shop != nil {
+		edges = append(edges, staffinvitation.EdgeShop)
+	}
+	if m.inviter != nil {
+		edges = append(edges, staffinvitation.EdgeInviter)
+	}
+	return edges
+}
+
+// AddedIDs returns all IDs (to other nodes) that were added for the given edge
+// name in this mutation.
+func (m *StaffInvitationMutation) AddedIDs(name string) []ent.Value {
+	switch name {
+	case staffinvitation.EdgeShop:
+		if id := m.shop; id != nil {
+			return []ent.Value{*id}
+		}
+	case staffinvitation.EdgeInviter:
+		if id := m.inviter; id != nil {
+			return []ent.Value{*id}
+		}
+	}
+	return nil
+}
+
+// RemovedEdges returns all edge names that were removed in this mutation.
+func (m *StaffInvitationMutation) RemovedEdges() []string {
+	edges := make([]string, 0, 2)
+	return edges
+}
+
+// RemovedIDs returns all IDs (to other nodes) that were removed for the edge with
+// the given name in this mutation.
+func (m *StaffInvitationMutation) RemovedIDs(name string) []ent.Value {
+	return nil
+}
+
+// ClearedEdges returns all edge names that were cleared in this mutation.
+func (m *StaffInvitationMutation) ClearedEdges() []string {
+	edges := make([]string, 0, 2)
+	if m.clearedshop {
+		edges = append(edges, staffinvitation.EdgeShop)
+	}
+	if m.clearedinviter {
+		edges = append(edges, staffinvitation.EdgeInviter)
+	}
+	return edges
+}
+
+// EdgeCleared returns a boolean which indicates if the edge with the given name
+// was cleared in this mutation.
+func (m *StaffInvitationMutation) EdgeCleared(name string) bool {
+	switch name {
+	case staffinvitation.EdgeShop:
+		return m.clearedshop
+	case staffinvitation.EdgeInviter:
+		return m.clearedinviter
+	}
+	return false
+}
+
+// ClearEdge clears the value of the edge with the given name. It returns an error
+// if that edge is not defined in the schema.
+func (m *StaffInvitationMutation) ClearEdge(name string) error {
+	switch name {
+	case staffinvitation.EdgeShop:
+		m.ClearShop()
+		return nil
+	case staffinvitation.EdgeInviter:
+		m.ClearInviter()
+		return nil
+	}
+	return fmt.Errorf("unknown StaffInvitation unique edge %s", name)
+}
+
+// ResetEdge resets all changes to the edge with the given name in this mutation.
+// It returns an error if the edge is not defined in the schema.
+func (m *StaffInvitationMutation) ResetEdge(name string) error {
+	switch name {
+	case staffinvitation.EdgeShop:
+		m.ResetShop()
+		return nil
+	case staffinvitation.EdgeInviter:
+		m.ResetInviter()
+		return nil
+	}
+	return fmt.Errorf("unknown StaffInvitation edge %s", name)
+}
+
 // StaffMemberMutation represents an operation that mutates the StaffMember nodes in the graph.
 type StaffMemberMutation struct {
 	config
@@ -21209,6 +22380,8 @@ type UserMutation struct {
 	deleted_at         *time.Time
 	purged_at          *time.Time
 	former_phone       *string
+	successor_id       *int64
+	addsuccessor_id    *int64
 	clearedFields      map[string]struct{}
 	liked_blogs        map[int64]struct{}
 	removedliked_blogs map[int64]struct{}
@@ -21984,6 +23157,76 @@ func (m *UserMutation) ResetFormerPhone() {
 	delete(m.clearedFields, user.FieldFormerPhone)
 }
 
+// SetSuccessorID sets the "successor_id" field.
+func (m *UserMutation) SetSuccessorID(i int64) {
+	m.successor_id = &i
+	m.addsuccessor_id = nil
+}
+
+// SuccessorID returns the value of the "successor_id" field in the mutation.
+func (m *UserMutation) SuccessorID() (r int64, exists bool) {
+	v := m.successor_id
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldSuccessorID returns the old "successor_id" field's value of the User entity.
+// If the User object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *UserMutation) OldSuccessorID(ctx context.Context) (v int64, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldSuccessorID is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldSuccessorID requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldSuccessorID: %w", err)
+	}
+	return oldValue.SuccessorID, nil
+}
+
+// AddSuccessorID adds i to the "successor_id" field.
+func (m *UserMutation) AddSuccessorID(i int64) {
+	if m.addsuccessor_id != nil {
+		*m.addsuccessor_id += i
+	} else {
+		m.addsuccessor_id = &i
+	}
+}
+
+// AddedSuccessorID returns the value that was added to the "successor_id" field in this mutation.
+func (m *UserMutation) AddedSuccessorID() (r int64, exists bool) {
+	v := m.addsuccessor_id
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// ClearSuccessorID clears the value of the "successor_id" field.
+func (m *UserMutation) ClearSuccessorID() {
+	m.successor_id = nil
+	m.addsuccessor_id = nil
+	m.clearedFields[user.FieldSuccessorID] = struct{}{}
+}
+
+// SuccessorIDCleared returns if the "successor_id" field was cleared in this mutation.
+func (m *UserMutation) SuccessorIDCleared() bool {
+	_, ok := m.clearedFields[user.FieldSuccessorID]
+	return ok
+}
+
+// ResetSuccessorID resets all changes to the "successor_id" field.
+func (m *UserMutation) ResetSuccessorID() {
+	m.successor_id = nil
+	m.addsuccessor_id = nil
+	delete(m.clearedFields, user.FieldSuccessorID)
+}
+
 // AddLikedBlogIDs adds the "liked_blogs" edge to the Blog entity by ids.
 func (m *UserMutation) AddLikedBlogIDs(ids ...int64) {
 	if m.liked_blogs == nil {
@@ -22072,7 +23315,7 @@ func (m *UserMutation) Type() string {
 // order to get all numeric fields that were incremented/decremented, call
 // AddedFields().
 func (m *UserMutation) Fields() []string {
-	fields := make([]string, 0, 14)
+	fields := make([]string, 0, 15)
 	if m.phone != nil {
 		fields = append(fields, user.FieldPhone)
 	}
@@ -22115,6 +23358,9 @@ func (m *UserMutation) Fields() []string {
 	if m.former_phone != nil {
 		fields = append(fields, user.FieldFormerPhone)
 	}
+	if m.successor_id != nil {
+		fields = append(fields, user.FieldSuccessorID)
+	}
 	return fields
 }
 
@@ -22151,6 +23397,8 @@ func (m *UserMutation) Field(name string) (ent.Value, bool) {
 		return m.PurgedAt()
 	case user.FieldFormerPhone:
 		return m.FormerPhone()
+	case user.FieldSuccessorID:
+		return m.SuccessorID()
 	}
 	return nil, false
 }
@@ -22188,6 +23436,8 @@ func (m *UserMutation) OldField(ctx context.Context, name string) (ent.Value, er
 		return m.OldPurgedAt(ctx)
 	case user.FieldFormerPhone:
 		return m.OldFormerPhone(ctx)
+	case user.FieldSuccessorID:
+		return m.OldSuccessorID(ctx)
 	}
 	return nil, fmt.Errorf("unknown User field %s", name)
 }
@@ -22295,6 +23545,13 @@ func (m *UserMutation) SetField(name string, value ent.Value) error {
 		}
 		m.SetFormerPhone(v)
 		return nil
+	case user.FieldSuccessorID:
+		v, ok := value.(int64)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetSuccessorID(v)
+		return nil
 	}
 	return fmt.Errorf("unknown User field %s", name)
 }
@@ -22312,6 +23569,9 @@ func (m *UserMutation) AddedFields() []string {
 	if m.addcheck_in_streak != nil {
 		fields = append(fields, user.FieldCheckInStreak)
 	}
+	if m.addsuccessor_id != nil {
+		fields = append(fields, user.FieldSuccessorID)
+	}
 	return fields
 }
 
@@ -22326,6 +23586,8 @@ func (m *UserMutation) AddedField(name string) (ent.Value, bool) {
 		return m.AddedFollowingCount()
 	case user.FieldCheckInStreak:
 		return m.AddedCheckInStreak()
+	case user.FieldSuccessorID:
+		return m.AddedSuccessorID()
 	}
 	return nil, false
 }
@@ -22355,6 +23617,13 @@ func (m *UserMutation) AddField(name string, value ent.Value) error {
 			return fmt.Errorf("unexpected type %T for field %s", value, name)
 		}
 		m.AddCheckInStreak(v)
+		return nil
+	case user.FieldSuccessorID:
+		v, ok := value.(int64)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.AddSuccessorID(v)
 		return nil
 	}
 	return fmt.Errorf("unknown User numeric field %s", name)
@@ -22387,6 +23656,9 @@ func (m *UserMutation) ClearedFields() []string {
 	}
 	if m.FieldCleared(user.FieldFormerPhone) {
 		fields = append(fields, user.FieldFormerPhone)
+	}
+	if m.FieldCleared(user.FieldSuccessorID) {
+		fields = append(fields, user.FieldSuccessorID)
 	}
 	return fields
 }
@@ -22425,6 +23697,9 @@ func (m *UserMutation) ClearField(name string) error {
 		return nil
 	case user.FieldFormerPhone:
 		m.ClearFormerPhone()
+		return nil
+	case user.FieldSuccessorID:
+		m.ClearSuccessorID()
 		return nil
 	}
 	return fmt.Errorf("unknown User nullable field %s", name)
@@ -22475,6 +23750,9 @@ func (m *UserMutation) ResetField(name string) error {
 		return nil
 	case user.FieldFormerPhone:
 		m.ResetFormerPhone()
+		return nil
+	case user.FieldSuccessorID:
+		m.ResetSuccessorID()
 		return nil
 	}
 	return fmt.Errorf("unknown User field %s", name)
@@ -22980,37 +24258,751 @@ func (m *VisitDayMutation) ResetEdge(name string) error {
 	return fmt.Errorf("unknown VisitDay edge %s", name)
 }
 
+// VoteMutation represents an operation that mutates the Vote nodes in the graph.
+type VoteMutation struct {
+	config
+	op            Op
+	typ           string
+	id            *int64
+	stars         *int
+	addstars      *int
+	has_worked    *bool
+	counted       *int
+	addcounted    *int
+	clearedFields map[string]struct{}
+	shop          *int64
+	clearedshop   bool
+	user          *int64
+	cleareduser   bool
+	done          bool
+	oldValue      func(context.Context) (*Vote, error)
+	predicates    []predicate.Vote
+}
+
+var _ ent.Mutation = (*VoteMutation)(nil)
+
+// voteOption allows management of the mutation configuration using functional options.
+type voteOption func(*VoteMutation)
+
+// newVoteMutation creates new mutation for the Vote entity.
+func newVoteMutation(c config, op Op, opts ...voteOption) *VoteMutation {
+	m := &VoteMutation{
+		config:        c,
+		op:            op,
+		typ:           TypeVote,
+		clearedFields: make(map[string]struct{}),
+	}
+	for _, opt := range opts {
+		opt(m)
+	}
+	return m
+}
+
+// withVoteID sets the ID field of the mutation.
+func withVoteID(id int64) voteOption {
+	return func(m *VoteMutation) {
+		var (
+			err   error
+			once  sync.Once
+			value *Vote
+		)
+		m.oldValue = func(ctx context.Context) (*Vote, error) {
+			once.Do(func() {
+				if m.done {
+					err = errors.New("querying old values post mutation is not allowed")
+				} else {
+					value, err = m.Client().Vote.Get(ctx, id)
+				}
+			})
+			return value, err
+		}
+		m.id = &id
+	}
+}
+
+// withVote sets the old Vote of the mutation.
+func withVote(node *Vote) voteOption {
+	return func(m *VoteMutation) {
+		m.oldValue = func(context.Context) (*Vote, error) {
+			return node, nil
+		}
+		m.id = &node.ID
+	}
+}
+
+// Client returns a new `ent.Client` from the mutation. If the mutation was
+// executed in a transaction (ent.Tx), a transactional client is returned.
+func (m VoteMutation) Client() *Client {
+	client := &Client{config: m.config}
+	client.init()
+	return client
+}
+
+// Tx returns an `ent.Tx` for mutations that were executed in transactions;
+// it returns an error otherwise.
+func (m VoteMutation) Tx() (*Tx, error) {
+	if _, ok := m.driver.(*txDriver); !ok {
+		return nil, errors.New("ent: mutation is not running in a transaction")
+	}
+	tx := &Tx{config: m.config}
+	tx.init()
+	return tx, nil
+}
+
+// ID returns the ID value in the mutation. Note that the ID is only available
+// if it was provided to the builder or after it was returned from the database.
+func (m *VoteMutation) ID() (id int64, exists bool) {
+	if m.id == nil {
+		return
+	}
+	return *m.id, true
+}
+
+// IDs queries the database and returns the entity ids that match the mutation's predicate.
+// That means, if the mutation is applied within a transaction with an isolation level such
+// as sql.LevelSerializable, the returned ids match the ids of the rows that will be updated
+// or updated by the mutation.
+func (m *VoteMutation) IDs(ctx context.Context) ([]int64, error) {
+	switch {
+	case m.op.Is(OpUpdateOne | OpDeleteOne):
+		id, exists := m.ID()
+		if exists {
+			return []int64{id}, nil
+		}
+		fallthrough
+	case m.op.Is(OpUpdate | OpDelete):
+		return m.Client().Vote.Query().Where(m.predicates...).IDs(ctx)
+	default:
+		return nil, fmt.Errorf("IDs is not allowed on %s operations", m.op)
+	}
+}
+
+// SetShopID sets the "shop_id" field.
+func (m *VoteMutation) SetShopID(i int64) {
+	m.shop = &i
+}
+
+// ShopID returns the value of the "shop_id" field in the mutation.
+func (m *VoteMutation) ShopID() (r int64, exists bool) {
+	v := m.shop
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldShopID returns the old "shop_id" field's value of the Vote entity.
+// If the Vote object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *VoteMutation) OldShopID(ctx context.Context) (v int64, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldShopID is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldShopID requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldShopID: %w", err)
+	}
+	return oldValue.ShopID, nil
+}
+
+// ResetShopID resets all changes to the "shop_id" field.
+func (m *VoteMutation) ResetShopID() {
+	m.shop = nil
+}
+
+// SetUserID sets the "user_id" field.
+func (m *VoteMutation) SetUserID(i int64) {
+	m.user = &i
+}
+
+// UserID returns the value of the "user_id" field in the mutation.
+func (m *VoteMutation) UserID() (r int64, exists bool) {
+	v := m.user
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldUserID returns the old "user_id" field's value of the Vote entity.
+// If the Vote object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *VoteMutation) OldUserID(ctx context.Context) (v int64, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldUserID is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldUserID requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldUserID: %w", err)
+	}
+	return oldValue.UserID, nil
+}
+
+// ResetUserID resets all changes to the "user_id" field.
+func (m *VoteMutation) ResetUserID() {
+	m.user = nil
+}
+
+// SetStars sets the "stars" field.
+func (m *VoteMutation) SetStars(i int) {
+	m.stars = &i
+	m.addstars = nil
+}
+
+// Stars returns the value of the "stars" field in the mutation.
+func (m *VoteMutation) Stars() (r int, exists bool) {
+	v := m.stars
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldStars returns the old "stars" field's value of the Vote entity.
+// If the Vote object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *VoteMutation) OldStars(ctx context.Context) (v int, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldStars is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldStars requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldStars: %w", err)
+	}
+	return oldValue.Stars, nil
+}
+
+// AddStars adds i to the "stars" field.
+func (m *VoteMutation) AddStars(i int) {
+	if m.addstars != nil {
+		*m.addstars += i
+	} else {
+		m.addstars = &i
+	}
+}
+
+// AddedStars returns the value that was added to the "stars" field in this mutation.
+func (m *VoteMutation) AddedStars() (r int, exists bool) {
+	v := m.addstars
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// ResetStars resets all changes to the "stars" field.
+func (m *VoteMutation) ResetStars() {
+	m.stars = nil
+	m.addstars = nil
+}
+
+// SetHasWorked sets the "has_worked" field.
+func (m *VoteMutation) SetHasWorked(b bool) {
+	m.has_worked = &b
+}
+
+// HasWorked returns the value of the "has_worked" field in the mutation.
+func (m *VoteMutation) HasWorked() (r bool, exists bool) {
+	v := m.has_worked
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldHasWorked returns the old "has_worked" field's value of the Vote entity.
+// If the Vote object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *VoteMutation) OldHasWorked(ctx context.Context) (v bool, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldHasWorked is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldHasWorked requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldHasWorked: %w", err)
+	}
+	return oldValue.HasWorked, nil
+}
+
+// ResetHasWorked resets all changes to the "has_worked" field.
+func (m *VoteMutation) ResetHasWorked() {
+	m.has_worked = nil
+}
+
+// SetCounted sets the "counted" field.
+func (m *VoteMutation) SetCounted(i int) {
+	m.counted = &i
+	m.addcounted = nil
+}
+
+// Counted returns the value of the "counted" field in the mutation.
+func (m *VoteMutation) Counted() (r int, exists bool) {
+	v := m.counted
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldCounted returns the old "counted" field's value of the Vote entity.
+// If the Vote object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *VoteMutation) OldCounted(ctx context.Context) (v int, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldCounted is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldCounted requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldCounted: %w", err)
+	}
+	return oldValue.Counted, nil
+}
+
+// AddCounted adds i to the "counted" field.
+func (m *VoteMutation) AddCounted(i int) {
+	if m.addcounted != nil {
+		*m.addcounted += i
+	} else {
+		m.addcounted = &i
+	}
+}
+
+// AddedCounted returns the value that was added to the "counted" field in this mutation.
+func (m *VoteMutation) AddedCounted() (r int, exists bool) {
+	v := m.addcounted
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// ResetCounted resets all changes to the "counted" field.
+func (m *VoteMutation) ResetCounted() {
+	m.counted = nil
+	m.addcounted = nil
+}
+
+// ClearShop clears the "shop" edge to the Shop entity.
+func (m *VoteMutation) ClearShop() {
+	m.clearedshop = true
+	m.clearedFields[vote.FieldShopID] = struct{}{}
+}
+
+// ShopCleared reports if the "shop" edge to the Shop entity was cleared.
+func (m *VoteMutation) ShopCleared() bool {
+	return m.clearedshop
+}
+
+// ShopIDs returns the "shop" edge IDs in the mutation.
+// Note that IDs always returns len(IDs) <= 1 for unique edges, and you should use
+// ShopID instead. It exists only for internal usage by the builders.
+func (m *VoteMutation) ShopIDs() (ids []int64) {
+	if id := m.shop; id != nil {
+		ids = append(ids, *id)
+	}
+	return
+}
+
+// ResetShop resets all changes to the "shop" edge.
+func (m *VoteMutation) ResetShop() {
+	m.shop = nil
+	m.clearedshop = false
+}
+
+// ClearUser clears the "user" edge to the User entity.
+func (m *VoteMutation) ClearUser() {
+	m.cleareduser = true
+	m.clearedFields[vote.FieldUserID] = struct{}{}
+}
+
+// UserCleared reports if the "user" edge to the User entity was cleared.
+func (m *VoteMutation) UserCleared() bool {
+	return m.cleareduser
+}
+
+// UserIDs returns the "user" edge IDs in the mutation.
+// Note that IDs always returns len(IDs) <= 1 for unique edges, and you should use
+// UserID instead. It exists only for internal usage by the builders.
+func (m *VoteMutation) UserIDs() (ids []int64) {
+	if id := m.user; id != nil {
+		ids = append(ids, *id)
+	}
+	return
+}
+
+// ResetUser resets all changes to the "user" edge.
+func (m *VoteMutation) ResetUser() {
+	m.user = nil
+	m.cleareduser = false
+}
+
+// Where appends a list predicates to the VoteMutation builder.
+func (m *VoteMutation) Where(ps ...predicate.Vote) {
+	m.predicates = append(m.predicates, ps...)
+}
+
+// WhereP appends storage-level predicates to the VoteMutation builder. Using this method,
+// users can use type-assertion to append predicates that do not depend on any generated package.
+func (m *VoteMutation) WhereP(ps ...func(*sql.Selector)) {
+	p := make([]predicate.Vote, len(ps))
+	for i := range ps {
+		p[i] = ps[i]
+	}
+	m.Where(p...)
+}
+
+// Op returns the operation name.
+func (m *VoteMutation) Op() Op {
+	return m.op
+}
+
+// SetOp allows setting the mutation operation.
+func (m *VoteMutation) SetOp(op Op) {
+	m.op = op
+}
+
+// Type returns the node type of this mutation (Vote).
+func (m *VoteMutation) Type() string {
+	return m.typ
+}
+
+// Fields returns all fields that were changed during this mutation. Note that in
+// order to get all numeric fields that were incremented/decremented, call
+// AddedFields().
+func (m *VoteMutation) Fields() []string {
+	fields := make([]string, 0, 5)
+	if m.shop != nil {
+		fields = append(fields, vote.FieldShopID)
+	}
+	if m.user != nil {
+		fields = append(fields, vote.FieldUserID)
+	}
+	if m.stars != nil {
+		fields = append(fields, vote.FieldStars)
+	}
+	if m.has_worked != nil {
+		fields = append(fields, vote.FieldHasWorked)
+	}
+	if m.counted != nil {
+		fields = append(fields, vote.FieldCounted)
+	}
+	return fields
+}
+
+// Field returns the value of a field with the given name. The second boolean
+// return value indicates that this field was not set, or was not defined in the
+// schema.
+func (m *VoteMutation) Field(name string) (ent.Value, bool) {
+	switch name {
+	case vote.FieldShopID:
+		return m.ShopID()
+	case vote.FieldUserID:
+		return m.UserID()
+	case vote.FieldStars:
+		return m.Stars()
+	case vote.FieldHasWorked:
+		return m.HasWorked()
+	case vote.FieldCounted:
+		return m.Counted()
+	}
+	return nil, false
+}
+
+// OldField returns the old value of the field from the database. An error is
+// returned if the mutation operation is not UpdateOne, or the query to the
+// database failed.
+func (m *VoteMutation) OldField(ctx context.Context, name string) (ent.Value, error) {
+	switch name {
+	case vote.FieldShopID:
+		return m.OldShopID(ctx)
+	case vote.FieldUserID:
+		return m.OldUserID(ctx)
+	case vote.FieldStars:
+		return m.OldStars(ctx)
+	case vote.FieldHasWorked:
+		return m.OldHasWorked(ctx)
+	case vote.FieldCounted:
+		return m.OldCounted(ctx)
+	}
+	return nil, fmt.Errorf("unknown Vote field %s", name)
+}
+
+// SetField sets the value of a field with the given name. It returns an error if
+// the field is not defined in the schema, or if the type mismatched the field
+// type.
+func (m *VoteMutation) SetField(name string, value ent.Value) error {
+	switch name {
+	case vote.FieldShopID:
+		v, ok := value.(int64)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetShopID(v)
+		return nil
+	case vote.FieldUserID:
+		v, ok := value.(int64)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetUserID(v)
+		return nil
+	case vote.FieldStars:
+		v, ok := value.(int)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetStars(v)
+		return nil
+	case vote.FieldHasWorked:
+		v, ok := value.(bool)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetHasWorked(v)
+		return nil
+	case vote.FieldCounted:
+		v, ok := value.(int)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetCounted(v)
+		return nil
+	}
+	return fmt.Errorf("unknown Vote field %s", name)
+}
+
+// AddedFields returns all numeric fields that were incremented/decremented during
+// this mutation.
+func (m *VoteMutation) AddedFields() []string {
+	var fields []string
+	if m.addstars != nil {
+		fields = append(fields, vote.FieldStars)
+	}
+	if m.addcounted != nil {
+		fields = append(fields, vote.FieldCounted)
+	}
+	return fields
+}
+
+// AddedField returns the numeric value that was incremented/decremented on a field
+// with the given name. The second boolean return value indicates that this field
+// was not set, or was not defined in the schema.
+func (m *VoteMutation) AddedField(name string) (ent.Value, bool) {
+	switch name {
+	case vote.FieldStars:
+		return m.AddedStars()
+	case vote.FieldCounted:
+		return m.AddedCounted()
+	}
+	return nil, false
+}
+
+// AddField adds the value to the field with the given name. It returns an error if
+// the field is not defined in the schema, or if the type mismatched the field
+// type.
+func (m *VoteMutation) AddField(name string, value ent.Value) error {
+	switch name {
+	case vote.FieldStars:
+		v, ok := value.(int)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.AddStars(v)
+		return nil
+	case vote.FieldCounted:
+		v, ok := value.(int)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.AddCounted(v)
+		return nil
+	}
+	return fmt.Errorf("unknown Vote numeric field %s", name)
+}
+
+// ClearedFields returns all nullable fields that were cleared during this
+// mutation.
+func (m *VoteMutation) ClearedFields() []string {
+	return nil
+}
+
+// FieldCleared returns a boolean indicating if a field with the given name was
+// cleared in this mutation.
+func (m *VoteMutation) FieldCleared(name string) bool {
+	_, ok := m.clearedFields[name]
+	return ok
+}
+
+// ClearField clears the value of the field with the given name. It returns an
+// error if the field is not defined in the schema.
+func (m *VoteMutation) ClearField(name string) error {
+	return fmt.Errorf("unknown Vote nullable field %s", name)
+}
+
+// ResetField resets all changes in the mutation for the field with the given name.
+// It returns an error if the field is not defined in the schema.
+func (m *VoteMutation) ResetField(name string) error {
+	switch name {
+	case vote.FieldShopID:
+		m.ResetShopID()
+		return nil
+	case vote.FieldUserID:
+		m.ResetUserID()
+		return nil
+	case vote.FieldStars:
+		m.ResetStars()
+		return nil
+	case vote.FieldHasWorked:
+		m.ResetHasWorked()
+		return nil
+	case vote.FieldCounted:
+		m.ResetCounted()
+		return nil
+	}
+	return fmt.Errorf("unknown Vote field %s", name)
+}
+
+// AddedEdges returns all edge names that were set/added in this mutation.
+func (m *VoteMutation) AddedEdges() []string {
+	edges := make([]string, 0, 2)
+	if m.shop != nil {
+		edges = append(edges, vote.EdgeShop)
+	}
+	if m.user != nil {
+		edges = append(edges, vote.EdgeUser)
+	}
+	return edges
+}
+
+// AddedIDs returns all IDs (to other nodes) that were added for the given edge
+// name in this mutation.
+func (m *VoteMutation) AddedIDs(name string) []ent.Value {
+	switch name {
+	case vote.EdgeShop:
+		if id := m.shop; id != nil {
+			return []ent.Value{*id}
+		}
+	case vote.EdgeUser:
+		if id := m.user; id != nil {
+			return []ent.Value{*id}
+		}
+	}
+	return nil
+}
+
+// RemovedEdges returns all edge names that were removed in this mutation.
+func (m *VoteMutation) RemovedEdges() []string {
+	edges := make([]string, 0, 2)
+	return edges
+}
+
+// RemovedIDs returns all IDs (to other nodes) that were removed for the edge with
+// the given name in this mutation.
+func (m *VoteMutation) RemovedIDs(name string) []ent.Value {
+	return nil
+}
+
+// ClearedEdges returns all edge names that were cleared in this mutation.
+func (m *VoteMutation) ClearedEdges() []string {
+	edges := make([]string, 0, 2)
+	if m.clearedshop {
+		edges = append(edges, vote.EdgeShop)
+	}
+	if m.cleareduser {
+		edges = append(edges, vote.EdgeUser)
+	}
+	return edges
+}
+
+// EdgeCleared returns a boolean which indicates if the edge with the given name
+// was cleared in this mutation.
+func (m *VoteMutation) EdgeCleared(name string) bool {
+	switch name {
+	case vote.EdgeShop:
+		return m.clearedshop
+	case vote.EdgeUser:
+		return m.cleareduser
+	}
+	return false
+}
+
+// ClearEdge clears the value of the edge with the given name. It returns an error
+// if that edge is not defined in the schema.
+func (m *VoteMutation) ClearEdge(name string) error {
+	switch name {
+	case vote.EdgeShop:
+		m.ClearShop()
+		return nil
+	case vote.EdgeUser:
+		m.ClearUser()
+		return nil
+	}
+	return fmt.Errorf("unknown Vote unique edge %s", name)
+}
+
+// ResetEdge resets all changes to the edge with the given name in this mutation.
+// It returns an error if the edge is not defined in the schema.
+func (m *VoteMutation) ResetEdge(name string) error {
+	switch name {
+	case vote.EdgeShop:
+		m.ResetShop()
+		return nil
+	case vote.EdgeUser:
+		m.ResetUser()
+		return nil
+	}
+	return fmt.Errorf("unknown Vote edge %s", name)
+}
+
 // VoucherMutation represents an operation that mutates the Voucher nodes in the graph.
 type VoucherMutation struct {
 	config
-	op             Op
-	typ            string
-	id             *int64
-	title          *string
-	subtitle       *string
-	rules          *string
-	price          *int
-	addprice       *int
-	face_value     *int
-	addface_value  *int
-	begins_at      *time.Time
-	ends_at        *time.Time
-	issued         *int
-	addissued      *int
-	stock          *int
-	addstock       *int
-	returned       *int
-	addreturned    *int
-	withdrawn      *bool
-	valid_until    *time.Time
-	refunds_raised *bool
-	source_key     *string
-	clearedFields  map[string]struct{}
-	shop           *int64
-	clearedshop    bool
-	done           bool
-	oldValue       func(context.Context) (*Voucher, error)
-	predicates     []predicate.Voucher
+	op                Op
+	typ               string
+	id                *int64
+	title             *string
+	subtitle          *string
+	rules             *string
+	price             *int
+	addprice          *int
+	face_value        *int
+	addface_value     *int
+	limit_per_user    *int
+	addlimit_per_user *int
+	ordered           *bool
+	begins_at         *time.Time
+	ends_at           *time.Time
+	issued            *int
+	addissued         *int
+	stock             *int
+	addstock          *int
+	returned          *int
+	addreturned       *int
+	withdrawn         *bool
+	valid_until       *time.Time
+	refunds_raised    *bool
+	source_key        *string
+	clearedFields     map[string]struct{}
+	shop              *int64
+	clearedshop       bool
+	done              bool
+	oldValue          func(context.Context) (*Voucher, error)
+	predicates        []predicate.Voucher
 }
 
 var _ ent.Mutation = (*VoucherMutation)(nil)
@@ -23391,6 +25383,112 @@ func (m *VoucherMutation) AddedFaceValue() (r int, exists bool) {
 func (m *VoucherMutation) ResetFaceValue() {
 	m.face_value = nil
 	m.addface_value = nil
+}
+
+// SetLimitPerUser sets the "limit_per_user" field.
+func (m *VoucherMutation) SetLimitPerUser(i int) {
+	m.limit_per_user = &i
+	m.addlimit_per_user = nil
+}
+
+// LimitPerUser returns the value of the "limit_per_user" field in the mutation.
+func (m *VoucherMutation) LimitPerUser() (r int, exists bool) {
+	v := m.limit_per_user
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldLimitPerUser returns the old "limit_per_user" field's value of the Voucher entity.
+// If the Voucher object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *VoucherMutation) OldLimitPerUser(ctx context.Context) (v *int, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldLimitPerUser is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldLimitPerUser requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldLimitPerUser: %w", err)
+	}
+	return oldValue.LimitPerUser, nil
+}
+
+// AddLimitPerUser adds i to the "limit_per_user" field.
+func (m *VoucherMutation) AddLimitPerUser(i int) {
+	if m.addlimit_per_user != nil {
+		*m.addlimit_per_user += i
+	} else {
+		m.addlimit_per_user = &i
+	}
+}
+
+// AddedLimitPerUser returns the value that was added to the "limit_per_user" field in this mutation.
+func (m *VoucherMutation) AddedLimitPerUser() (r int, exists bool) {
+	v := m.addlimit_per_user
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// ClearLimitPerUser clears the value of the "limit_per_user" field.
+func (m *VoucherMutation) ClearLimitPerUser() {
+	m.limit_per_user = nil
+	m.addlimit_per_user = nil
+	m.clearedFields[voucher.FieldLimitPerUser] = struct{}{}
+}
+
+// LimitPerUserCleared returns if the "limit_per_user" field was cleared in this mutation.
+func (m *VoucherMutation) LimitPerUserCleared() bool {
+	_, ok := m.clearedFields[voucher.FieldLimitPerUser]
+	return ok
+}
+
+// ResetLimitPerUser resets all changes to the "limit_per_user" field.
+func (m *VoucherMutation) ResetLimitPerUser() {
+	m.limit_per_user = nil
+	m.addlimit_per_user = nil
+	delete(m.clearedFields, voucher.FieldLimitPerUser)
+}
+
+// SetOrdered sets the "ordered" field.
+func (m *VoucherMutation) SetOrdered(b bool) {
+	m.ordered = &b
+}
+
+// Ordered returns the value of the "ordered" field in the mutation.
+func (m *VoucherMutation) Ordered() (r bool, exists bool) {
+	v := m.ordered
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldOrdered returns the old "ordered" field's value of the Voucher entity.
+// If the Voucher object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *VoucherMutation) OldOrdered(ctx context.Context) (v bool, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldOrdered is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldOrdered requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldOrdered: %w", err)
+	}
+	return oldValue.Ordered, nil
+}
+
+// ResetOrdered resets all changes to the "ordered" field.
+func (m *VoucherMutation) ResetOrdered() {
+	m.ordered = nil
 }
 
 // SetBeginsAt sets the "begins_at" field.
@@ -23890,7 +25988,7 @@ func (m *VoucherMutation) Type() string {
 // order to get all numeric fields that were incremented/decremented, call
 // AddedFields().
 func (m *VoucherMutation) Fields() []string {
-	fields := make([]string, 0, 15)
+	fields := make([]string, 0, 17)
 	if m.shop != nil {
 		fields = append(fields, voucher.FieldShopID)
 	}
@@ -23908,6 +26006,12 @@ func (m *VoucherMutation) Fields() []string {
 	}
 	if m.face_value != nil {
 		fields = append(fields, voucher.FieldFaceValue)
+	}
+	if m.limit_per_user != nil {
+		fields = append(fields, voucher.FieldLimitPerUser)
+	}
+	if m.ordered != nil {
+		fields = append(fields, voucher.FieldOrdered)
 	}
 	if m.begins_at != nil {
 		fields = append(fields, voucher.FieldBeginsAt)
@@ -23956,6 +26060,10 @@ func (m *VoucherMutation) Field(name string) (ent.Value, bool) {
 		return m.Price()
 	case voucher.FieldFaceValue:
 		return m.FaceValue()
+	case voucher.FieldLimitPerUser:
+		return m.LimitPerUser()
+	case voucher.FieldOrdered:
+		return m.Ordered()
 	case voucher.FieldBeginsAt:
 		return m.BeginsAt()
 	case voucher.FieldEndsAt:
@@ -23995,6 +26103,10 @@ func (m *VoucherMutation) OldField(ctx context.Context, name string) (ent.Value,
 		return m.OldPrice(ctx)
 	case voucher.FieldFaceValue:
 		return m.OldFaceValue(ctx)
+	case voucher.FieldLimitPerUser:
+		return m.OldLimitPerUser(ctx)
+	case voucher.FieldOrdered:
+		return m.OldOrdered(ctx)
 	case voucher.FieldBeginsAt:
 		return m.OldBeginsAt(ctx)
 	case voucher.FieldEndsAt:
@@ -24063,6 +26175,20 @@ func (m *VoucherMutation) SetField(name string, value ent.Value) error {
 			return fmt.Errorf("unexpected type %T for field %s", value, name)
 		}
 		m.SetFaceValue(v)
+		return nil
+	case voucher.FieldLimitPerUser:
+		v, ok := value.(int)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetLimitPerUser(v)
+		return nil
+	case voucher.FieldOrdered:
+		v, ok := value.(bool)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetOrdered(v)
 		return nil
 	case voucher.FieldBeginsAt:
 		v, ok := value.(time.Time)
@@ -24141,6 +26267,9 @@ func (m *VoucherMutation) AddedFields() []string {
 	if m.addface_value != nil {
 		fields = append(fields, voucher.FieldFaceValue)
 	}
+	if m.addlimit_per_user != nil {
+		fields = append(fields, voucher.FieldLimitPerUser)
+	}
 	if m.addissued != nil {
 		fields = append(fields, voucher.FieldIssued)
 	}
@@ -24162,6 +26291,8 @@ func (m *VoucherMutation) AddedField(name string) (ent.Value, bool) {
 		return m.AddedPrice()
 	case voucher.FieldFaceValue:
 		return m.AddedFaceValue()
+	case voucher.FieldLimitPerUser:
+		return m.AddedLimitPerUser()
 	case voucher.FieldIssued:
 		return m.AddedIssued()
 	case voucher.FieldStock:
@@ -24190,6 +26321,13 @@ func (m *VoucherMutation) AddField(name string, value ent.Value) error {
 			return fmt.Errorf("unexpected type %T for field %s", value, name)
 		}
 		m.AddFaceValue(v)
+		return nil
+	case voucher.FieldLimitPerUser:
+		v, ok := value.(int)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.AddLimitPerUser(v)
 		return nil
 	case voucher.FieldIssued:
 		v, ok := value.(int)
@@ -24226,6 +26364,9 @@ func (m *VoucherMutation) ClearedFields() []string {
 	if m.FieldCleared(voucher.FieldRules) {
 		fields = append(fields, voucher.FieldRules)
 	}
+	if m.FieldCleared(voucher.FieldLimitPerUser) {
+		fields = append(fields, voucher.FieldLimitPerUser)
+	}
 	if m.FieldCleared(voucher.FieldBeginsAt) {
 		fields = append(fields, voucher.FieldBeginsAt)
 	}
@@ -24257,6 +26398,9 @@ func (m *VoucherMutation) ClearField(name string) error {
 		return nil
 	case voucher.FieldRules:
 		m.ClearRules()
+		return nil
+	case voucher.FieldLimitPerUser:
+		m.ClearLimitPerUser()
 		return nil
 	case voucher.FieldBeginsAt:
 		m.ClearBeginsAt()
@@ -24295,6 +26439,12 @@ func (m *VoucherMutation) ResetField(name string) error {
 		return nil
 	case voucher.FieldFaceValue:
 		m.ResetFaceValue()
+		return nil
+	case voucher.FieldLimitPerUser:
+		m.ResetLimitPerUser()
+		return nil
+	case voucher.FieldOrdered:
+		m.ResetOrdered()
 		return nil
 	case voucher.FieldBeginsAt:
 		m.ResetBeginsAt()

@@ -13,6 +13,7 @@ import (
 	"github.com/tandian/tandian/ent/shoptype"
 	"github.com/tandian/tandian/ent/storedimage"
 	"github.com/tandian/tandian/ent/user"
+	"github.com/tandian/tandian/ent/vote"
 	"github.com/tandian/tandian/ent/voucher"
 )
 
@@ -38,6 +39,10 @@ func init() {
 	blogDescCommentCount := blogFields[11].Descriptor()
 	// blog.DefaultCommentCount holds the default value on creation for the comment_count field.
 	blog.DefaultCommentCount = blogDescCommentCount.Default.(int)
+	// blogDescLastCommentedAt is the schema descriptor for last_commented_at field.
+	blogDescLastCommentedAt := blogFields[12].Descriptor()
+	// blog.DefaultLastCommentedAt holds the default value on creation for the last_commented_at field.
+	blog.DefaultLastCommentedAt = blogDescLastCommentedAt.Default.(int64)
 	eventFields := schema.Event{}.Fields()
 	_ = eventFields
 	// eventDescAttempts is the schema descriptor for attempts field.
@@ -108,20 +113,40 @@ func init() {
 	shopDescRatingRank := shopFields[19].Descriptor()
 	// shop.DefaultRatingRank holds the default value on creation for the rating_rank field.
 	shop.DefaultRatingRank = shopDescRatingRank.Default.(int)
+	// shopDescVotesOf1 is the schema descriptor for votes_of_1 field.
+	shopDescVotesOf1 := shopFields[20].Descriptor()
+	// shop.DefaultVotesOf1 holds the default value on creation for the votes_of_1 field.
+	shop.DefaultVotesOf1 = shopDescVotesOf1.Default.(int)
+	// shopDescVotesOf2 is the schema descriptor for votes_of_2 field.
+	shopDescVotesOf2 := shopFields[21].Descriptor()
+	// shop.DefaultVotesOf2 holds the default value on creation for the votes_of_2 field.
+	shop.DefaultVotesOf2 = shopDescVotesOf2.Default.(int)
+	// shopDescVotesOf3 is the schema descriptor for votes_of_3 field.
+	shopDescVotesOf3 := shopFields[22].Descriptor()
+	// shop.DefaultVotesOf3 holds the default value on creation for the votes_of_3 field.
+	shop.DefaultVotesOf3 = shopDescVotesOf3.Default.(int)
+	// shopDescVotesOf4 is the schema descriptor for votes_of_4 field.
+	shopDescVotesOf4 := shopFields[23].Descriptor()
+	// shop.DefaultVotesOf4 holds the default value on creation for the votes_of_4 field.
+	shop.DefaultVotesOf4 = shopDescVotesOf4.Default.(int)
+	// shopDescVotesOf5 is the schema descriptor for votes_of_5 field.
+	shopDescVotesOf5 := shopFields[24].Descriptor()
+	// shop.DefaultVotesOf5 holds the default value on creation for the votes_of_5 field.
+	shop.DefaultVotesOf5 = shopDescVotesOf5.Default.(int)
 	// shopDescSoldCount is the schema descriptor for sold_count field.
-	shopDescSoldCount := shopFields[20].Descriptor()
+	shopDescSoldCount := shopFields[25].Descriptor()
 	// shop.DefaultSoldCount holds the default value on creation for the sold_count field.
 	shop.DefaultSoldCount = shopDescSoldCount.Default.(int)
 	// shopDescBaseRatingCount is the schema descriptor for base_rating_count field.
-	shopDescBaseRatingCount := shopFields[21].Descriptor()
+	shopDescBaseRatingCount := shopFields[26].Descriptor()
 	// shop.DefaultBaseRatingCount holds the default value on creation for the base_rating_count field.
 	shop.DefaultBaseRatingCount = shopDescBaseRatingCount.Default.(int)
 	// shopDescBaseRatingTenths is the schema descriptor for base_rating_tenths field.
-	shopDescBaseRatingTenths := shopFields[22].Descriptor()
+	shopDescBaseRatingTenths := shopFields[27].Descriptor()
 	// shop.DefaultBaseRatingTenths holds the default value on creation for the base_rating_tenths field.
 	shop.DefaultBaseRatingTenths = shopDescBaseRatingTenths.Default.(int)
 	// shopDescBaseSoldCount is the schema descriptor for base_sold_count field.
-	shopDescBaseSoldCount := shopFields[23].Descriptor()
+	shopDescBaseSoldCount := shopFields[28].Descriptor()
 	// shop.DefaultBaseSoldCount holds the default value on creation for the base_sold_count field.
 	shop.DefaultBaseSoldCount = shopDescBaseSoldCount.Default.(int)
 	shoptypeFields := schema.ShopType{}.Fields()
@@ -158,26 +183,44 @@ func init() {
 	userDescCheckInStreak := userFields[9].Descriptor()
 	// user.DefaultCheckInStreak holds the default value on creation for the check_in_streak field.
 	user.DefaultCheckInStreak = userDescCheckInStreak.Default.(int)
+	voteFields := schema.Vote{}.Fields()
+	_ = voteFields
+	// voteDescStars is the schema descriptor for stars field.
+	voteDescStars := voteFields[2].Descriptor()
+	// vote.DefaultStars holds the default value on creation for the stars field.
+	vote.DefaultStars = voteDescStars.Default.(int)
+	// voteDescHasWorked is the schema descriptor for has_worked field.
+	voteDescHasWorked := voteFields[3].Descriptor()
+	// vote.DefaultHasWorked holds the default value on creation for the has_worked field.
+	vote.DefaultHasWorked = voteDescHasWorked.Default.(bool)
+	// voteDescCounted is the schema descriptor for counted field.
+	voteDescCounted := voteFields[4].Descriptor()
+	// vote.DefaultCounted holds the default value on creation for the counted field.
+	vote.DefaultCounted = voteDescCounted.Default.(int)
 	voucherFields := schema.Voucher{}.Fields()
 	_ = voucherFields
+	// voucherDescOrdered is the schema descriptor for ordered field.
+	voucherDescOrdered := voucherFields[7].Descriptor()
+	// voucher.DefaultOrdered holds the default value on creation for the ordered field.
+	voucher.DefaultOrdered = voucherDescOrdered.Default.(bool)
 	// voucherDescIssued is the schema descriptor for issued field.
-	voucherDescIssued := voucherFields[8].Descriptor()
+	voucherDescIssued := voucherFields[10].Descriptor()
 	// voucher.DefaultIssued holds the default value on creation for the issued field.
 	voucher.DefaultIssued = voucherDescIssued.Default.(int)
 	// voucherDescStock is the schema descriptor for stock field.
-	voucherDescStock := voucherFields[9].Descriptor()
+	voucherDescStock := voucherFields[11].Descriptor()
 	// voucher.DefaultStock holds the default value on creation for the stock field.
 	voucher.DefaultStock = voucherDescStock.Default.(int)
 	// voucherDescReturned is the schema descriptor for returned field.
-	voucherDescReturned := voucherFields[10].Descriptor()
+	voucherDescReturned := voucherFields[12].Descriptor()
 	// voucher.DefaultReturned holds the default value on creation for the returned field.
 	voucher.DefaultReturned = voucherDescReturned.Default.(int)
 	// voucherDescWithdrawn is the schema descriptor for withdrawn field.
-	voucherDescWithdrawn := voucherFields[11].Descriptor()
+	voucherDescWithdrawn := voucherFields[13].Descriptor()
 	// voucher.DefaultWithdrawn holds the default value on creation for the withdrawn field.
 	voucher.DefaultWithdrawn = voucherDescWithdrawn.Default.(bool)
 	// voucherDescRefundsRaised is the schema descriptor for refunds_raised field.
-	voucherDescRefundsRaised := voucherFields[13].Descriptor()
+	voucherDescRefundsRaised := voucherFields[15].Descriptor()
 	// voucher.DefaultRefundsRaised holds the default value on creation for the refunds_raised field.
 	voucher.DefaultRefundsRaised = voucherDescRefundsRaised.Default.(bool)
 }

@@ -58,6 +58,16 @@ type Shop struct {
 	RatingTenths int `json:"rating_tenths,omitempty"`
 	// Their mean in millionths of a star, or 0.
 	RatingRank int `json:"-"`
+	// How many people gave one star, leaving out any imported baseline.
+	VotesOf1 int `json:"votes_of_1,omitempty"`
+	// VotesOf2 holds the value of the "votes_of_2" field.
+	VotesOf2 int `json:"votes_of_2,omitempty"`
+	// VotesOf3 holds the value of the "votes_of_3" field.
+	VotesOf3 int `json:"votes_of_3,omitempty"`
+	// VotesOf4 holds the value of the "votes_of_4" field.
+	VotesOf4 int `json:"votes_of_4,omitempty"`
+	// VotesOf5 holds the value of the "votes_of_5" field.
+	VotesOf5 int `json:"votes_of_5,omitempty"`
 	// SoldCount holds the value of the "sold_count" field.
 	SoldCount int `json:"sold_count,omitempty"`
 	// The base columns hold imported totals that have no rows.
@@ -105,7 +115,7 @@ func (*Shop) scanValues(columns []string) ([]any, error) {
 			values[i] = new(sql.NullBool)
 		case shop.FieldLatitude, shop.FieldLongitude:
 			values[i] = new(sql.NullFloat64)
-		case shop.FieldID, shop.FieldTypeID, shop.FieldStrip, shop.FieldAveragePrice, shop.FieldRevision, shop.FieldRatingCount, shop.FieldRatingTenths, shop.FieldRatingRank, shop.FieldSoldCount, shop.FieldBaseRatingCount, shop.FieldBaseRatingTenths, shop.FieldBaseSoldCount:
+		case shop.FieldID, shop.FieldTypeID, shop.FieldStrip, shop.FieldAveragePrice, shop.FieldRevision, shop.FieldRatingCount, shop.FieldRatingTenths, shop.FieldRatingRank, shop.FieldVotesOf1, shop.FieldVotesOf2, shop.FieldVotesOf3, shop.FieldVotesOf4, shop.FieldVotesOf5, shop.FieldSoldCount, shop.FieldBaseRatingCount, shop.FieldBaseRatingTenths, shop.FieldBaseSoldCount:
 			values[i] = new(sql.NullInt64)
 		case shop.FieldName, shop.FieldFoldedName, shop.FieldArea, shop.FieldAddress, shop.FieldOpenHours, shop.FieldPhone, shop.FieldWebsite, shop.FieldSourceKey:
 			values[i] = new(sql.NullString)
@@ -262,6 +272,36 @@ func (_m *Shop) assignValues(columns []string, values []any) error {
 			} else if value.Valid {
 				_m.RatingRank = int(value.Int64)
 			}
+		case shop.FieldVotesOf1:
+			if value, ok := values[i].(*sql.NullInt64); !ok {
+				return fmt.Errorf("unexpected type %T for field votes_of_1", values[i])
+			} else if value.Valid {
+				_m.VotesOf1 = int(value.Int64)
+			}
+		case shop.FieldVotesOf2:
+			if value, ok := values[i].(*sql.NullInt64); !ok {
+				return fmt.Errorf("unexpected type %T for field votes_of_2", values[i])
+			} else if value.Valid {
+				_m.VotesOf2 = int(value.Int64)
+			}
+		case shop.FieldVotesOf3:
+			if value, ok := values[i].(*sql.NullInt64); !ok {
+				return fmt.Errorf("unexpected type %T for field votes_of_3", values[i])
+			} else if value.Valid {
+				_m.VotesOf3 = int(value.Int64)
+			}
+		case shop.FieldVotesOf4:
+			if value, ok := values[i].(*sql.NullInt64); !ok {
+				return fmt.Errorf("unexpected type %T for field votes_of_4", values[i])
+			} else if value.Valid {
+				_m.VotesOf4 = int(value.Int64)
+			}
+		case shop.FieldVotesOf5:
+			if value, ok := values[i].(*sql.NullInt64); !ok {
+				return fmt.Errorf("unexpected type %T for field votes_of_5", values[i])
+			} else if value.Valid {
+				_m.VotesOf5 = int(value.Int64)
+			}
 		case shop.FieldSoldCount:
 			if value, ok := values[i].(*sql.NullInt64); !ok {
 				return fmt.Errorf("unexpected type %T for field sold_count", values[i])
@@ -405,6 +445,21 @@ func (_m *Shop) String() string {
 	builder.WriteString(", ")
 	builder.WriteString("rating_rank=")
 	builder.WriteString(fmt.Sprintf("%v", _m.RatingRank))
+	builder.WriteString(", ")
+	builder.WriteString("votes_of_1=")
+	builder.WriteString(fmt.Sprintf("%v", _m.VotesOf1))
+	builder.WriteString(", ")
+	builder.WriteString("votes_of_2=")
+	builder.WriteString(fmt.Sprintf("%v", _m.VotesOf2))
+	builder.WriteString(", ")
+	builder.WriteString("votes_of_3=")
+	builder.WriteString(fmt.Sprintf("%v", _m.VotesOf3))
+	builder.WriteString(", ")
+	builder.WriteString("votes_of_4=")
+	builder.WriteString(fmt.Sprintf("%v", _m.VotesOf4))
+	builder.WriteString(", ")
+	builder.WriteString("votes_of_5=")
+	builder.WriteString(fmt.Sprintf("%v", _m.VotesOf5))
 	builder.WriteString(", ")
 	builder.WriteString("sold_count=")
 	builder.WriteString(fmt.Sprintf("%v", _m.SoldCount))

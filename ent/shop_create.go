@@ -230,6 +230,76 @@ func (_c *ShopCreate) SetNillableRatingRank(v *int) *ShopCreate {
 	return _c
 }
 
+// SetVotesOf1 sets the "votes_of_1" field.
+func (_c *ShopCreate) SetVotesOf1(v int) *ShopCreate {
+	_c.mutation.SetVotesOf1(v)
+	return _c
+}
+
+// SetNillableVotesOf1 sets the "votes_of_1" field if the given value is not nil.
+func (_c *ShopCreate) SetNillableVotesOf1(v *int) *ShopCreate {
+	if v != nil {
+		_c.SetVotesOf1(*v)
+	}
+	return _c
+}
+
+// SetVotesOf2 sets the "votes_of_2" field.
+func (_c *ShopCreate) SetVotesOf2(v int) *ShopCreate {
+	_c.mutation.SetVotesOf2(v)
+	return _c
+}
+
+// SetNillableVotesOf2 sets the "votes_of_2" field if the given value is not nil.
+func (_c *ShopCreate) SetNillableVotesOf2(v *int) *ShopCreate {
+	if v != nil {
+		_c.SetVotesOf2(*v)
+	}
+	return _c
+}
+
+// SetVotesOf3 sets the "votes_of_3" field.
+func (_c *ShopCreate) SetVotesOf3(v int) *ShopCreate {
+	_c.mutation.SetVotesOf3(v)
+	return _c
+}
+
+// SetNillableVotesOf3 sets the "votes_of_3" field if the given value is not nil.
+func (_c *ShopCreate) SetNillableVotesOf3(v *int) *ShopCreate {
+	if v != nil {
+		_c.SetVotesOf3(*v)
+	}
+	return _c
+}
+
+// SetVotesOf4 sets the "votes_of_4" field.
+func (_c *ShopCreate) SetVotesOf4(v int) *ShopCreate {
+	_c.mutation.SetVotesOf4(v)
+	return _c
+}
+
+// SetNillableVotesOf4 sets the "votes_of_4" field if the given value is not nil.
+func (_c *ShopCreate) SetNillableVotesOf4(v *int) *ShopCreate {
+	if v != nil {
+		_c.SetVotesOf4(*v)
+	}
+	return _c
+}
+
+// SetVotesOf5 sets the "votes_of_5" field.
+func (_c *ShopCreate) SetVotesOf5(v int) *ShopCreate {
+	_c.mutation.SetVotesOf5(v)
+	return _c
+}
+
+// SetNillableVotesOf5 sets the "votes_of_5" field if the given value is not nil.
+func (_c *ShopCreate) SetNillableVotesOf5(v *int) *ShopCreate {
+	if v != nil {
+		_c.SetVotesOf5(*v)
+	}
+	return _c
+}
+
 // SetSoldCount sets the "sold_count" field.
 func (_c *ShopCreate) SetSoldCount(v int) *ShopCreate {
 	_c.mutation.SetSoldCount(v)
@@ -360,6 +430,26 @@ func (_c *ShopCreate) defaults() {
 		v := shop.DefaultRatingRank
 		_c.mutation.SetRatingRank(v)
 	}
+	if _, ok := _c.mutation.VotesOf1(); !ok {
+		v := shop.DefaultVotesOf1
+		_c.mutation.SetVotesOf1(v)
+	}
+	if _, ok := _c.mutation.VotesOf2(); !ok {
+		v := shop.DefaultVotesOf2
+		_c.mutation.SetVotesOf2(v)
+	}
+	if _, ok := _c.mutation.VotesOf3(); !ok {
+		v := shop.DefaultVotesOf3
+		_c.mutation.SetVotesOf3(v)
+	}
+	if _, ok := _c.mutation.VotesOf4(); !ok {
+		v := shop.DefaultVotesOf4
+		_c.mutation.SetVotesOf4(v)
+	}
+	if _, ok := _c.mutation.VotesOf5(); !ok {
+		v := shop.DefaultVotesOf5
+		_c.mutation.SetVotesOf5(v)
+	}
 	if _, ok := _c.mutation.SoldCount(); !ok {
 		v := shop.DefaultSoldCount
 		_c.mutation.SetSoldCount(v)
@@ -415,6 +505,21 @@ func (_c *ShopCreate) check() error {
 	}
 	if _, ok := _c.mutation.RatingRank(); !ok {
 		return &ValidationError{Name: "rating_rank", err: errors.New(`ent: missing required field "Shop.rating_rank"`)}
+	}
+	if _, ok := _c.mutation.VotesOf1(); !ok {
+		return &ValidationError{Name: "votes_of_1", err: errors.New(`ent: missing required field "Shop.votes_of_1"`)}
+	}
+	if _, ok := _c.mutation.VotesOf2(); !ok {
+		return &ValidationError{Name: "votes_of_2", err: errors.New(`ent: missing required field "Shop.votes_of_2"`)}
+	}
+	if _, ok := _c.mutation.VotesOf3(); !ok {
+		return &ValidationError{Name: "votes_of_3", err: errors.New(`ent: missing required field "Shop.votes_of_3"`)}
+	}
+	if _, ok := _c.mutation.VotesOf4(); !ok {
+		return &ValidationError{Name: "votes_of_4", err: errors.New(`ent: missing required field "Shop.votes_of_4"`)}
+	}
+	if _, ok := _c.mutation.VotesOf5(); !ok {
+		return &ValidationError{Name: "votes_of_5", err: errors.New(`ent: missing required field "Shop.votes_of_5"`)}
 	}
 	if _, ok := _c.mutation.SoldCount(); !ok {
 		return &ValidationError{Name: "sold_count", err: errors.New(`ent: missing required field "Shop.sold_count"`)}
@@ -533,6 +638,26 @@ func (_c *ShopCreate) createSpec() (*Shop, *sqlgraph.CreateSpec) {
 	if value, ok := _c.mutation.RatingRank(); ok {
 		_spec.SetField(shop.FieldRatingRank, field.TypeInt, value)
 		_node.RatingRank = value
+	}
+	if value, ok := _c.mutation.VotesOf1(); ok {
+		_spec.SetField(shop.FieldVotesOf1, field.TypeInt, value)
+		_node.VotesOf1 = value
+	}
+	if value, ok := _c.mutation.VotesOf2(); ok {
+		_spec.SetField(shop.FieldVotesOf2, field.TypeInt, value)
+		_node.VotesOf2 = value
+	}
+	if value, ok := _c.mutation.VotesOf3(); ok {
+		_spec.SetField(shop.FieldVotesOf3, field.TypeInt, value)
+		_node.VotesOf3 = value
+	}
+	if value, ok := _c.mutation.VotesOf4(); ok {
+		_spec.SetField(shop.FieldVotesOf4, field.TypeInt, value)
+		_node.VotesOf4 = value
+	}
+	if value, ok := _c.mutation.VotesOf5(); ok {
+		_spec.SetField(shop.FieldVotesOf5, field.TypeInt, value)
+		_node.VotesOf5 = value
 	}
 	if value, ok := _c.mutation.SoldCount(); ok {
 		_spec.SetField(shop.FieldSoldCount, field.TypeInt, value)
@@ -956,6 +1081,96 @@ func (u *ShopUpsert) UpdateRatingRank() *ShopUpsert {
 // AddRatingRank adds v to the "rating_rank" field.
 func (u *ShopUpsert) AddRatingRank(v int) *ShopUpsert {
 	u.Add(shop.FieldRatingRank, v)
+	return u
+}
+
+// SetVotesOf1 sets the "votes_of_1" field.
+func (u *ShopUpsert) SetVotesOf1(v int) *ShopUpsert {
+	u.Set(shop.FieldVotesOf1, v)
+	return u
+}
+
+// UpdateVotesOf1 sets the "votes_of_1" field to the value that was provided on create.
+func (u *ShopUpsert) UpdateVotesOf1() *ShopUpsert {
+	u.SetExcluded(shop.FieldVotesOf1)
+	return u
+}
+
+// AddVotesOf1 adds v to the "votes_of_1" field.
+func (u *ShopUpsert) AddVotesOf1(v int) *ShopUpsert {
+	u.Add(shop.FieldVotesOf1, v)
+	return u
+}
+
+// SetVotesOf2 sets the "votes_of_2" field.
+func (u *ShopUpsert) SetVotesOf2(v int) *ShopUpsert {
+	u.Set(shop.FieldVotesOf2, v)
+	return u
+}
+
+// UpdateVotesOf2 sets the "votes_of_2" field to the value that was provided on create.
+func (u *ShopUpsert) UpdateVotesOf2() *ShopUpsert {
+	u.SetExcluded(shop.FieldVotesOf2)
+	return u
+}
+
+// AddVotesOf2 adds v to the "votes_of_2" field.
+func (u *ShopUpsert) AddVotesOf2(v int) *ShopUpsert {
+	u.Add(shop.FieldVotesOf2, v)
+	return u
+}
+
+// SetVotesOf3 sets the "votes_of_3" field.
+func (u *ShopUpsert) SetVotesOf3(v int) *ShopUpsert {
+	u.Set(shop.FieldVotesOf3, v)
+	return u
+}
+
+// UpdateVotesOf3 sets the "votes_of_3" field to the value that was provided on create.
+func (u *ShopUpsert) UpdateVotesOf3() *ShopUpsert {
+	u.SetExcluded(shop.FieldVotesOf3)
+	return u
+}
+
+// AddVotesOf3 adds v to the "votes_of_3" field.
+func (u *ShopUpsert) AddVotesOf3(v int) *ShopUpsert {
+	u.Add(shop.FieldVotesOf3, v)
+	return u
+}
+
+// SetVotesOf4 sets the "votes_of_4" field.
+func (u *ShopUpsert) SetVotesOf4(v int) *ShopUpsert {
+	u.Set(shop.FieldVotesOf4, v)
+	return u
+}
+
+// UpdateVotesOf4 sets the "votes_of_4" field to the value that was provided on create.
+func (u *ShopUpsert) UpdateVotesOf4() *ShopUpsert {
+	u.SetExcluded(shop.FieldVotesOf4)
+	return u
+}
+
+// AddVotesOf4 adds v to the "votes_of_4" field.
+func (u *ShopUpsert) AddVotesOf4(v int) *ShopUpsert {
+	u.Add(shop.FieldVotesOf4, v)
+	return u
+}
+
+// SetVotesOf5 sets the "votes_of_5" field.
+func (u *ShopUpsert) SetVotesOf5(v int) *ShopUpsert {
+	u.Set(shop.FieldVotesOf5, v)
+	return u
+}
+
+// UpdateVotesOf5 sets the "votes_of_5" field to the value that was provided on create.
+func (u *ShopUpsert) UpdateVotesOf5() *ShopUpsert {
+	u.SetExcluded(shop.FieldVotesOf5)
+	return u
+}
+
+// AddVotesOf5 adds v to the "votes_of_5" field.
+func (u *ShopUpsert) AddVotesOf5(v int) *ShopUpsert {
+	u.Add(shop.FieldVotesOf5, v)
 	return u
 }
 
@@ -1478,6 +1693,111 @@ func (u *ShopUpsertOne) AddRatingRank(v int) *ShopUpsertOne {
 func (u *ShopUpsertOne) UpdateRatingRank() *ShopUpsertOne {
 	return u.Update(func(s *ShopUpsert) {
 		s.UpdateRatingRank()
+	})
+}
+
+// SetVotesOf1 sets the "votes_of_1" field.
+func (u *ShopUpsertOne) SetVotesOf1(v int) *ShopUpsertOne {
+	return u.Update(func(s *ShopUpsert) {
+		s.SetVotesOf1(v)
+	})
+}
+
+// AddVotesOf1 adds v to the "votes_of_1" field.
+func (u *ShopUpsertOne) AddVotesOf1(v int) *ShopUpsertOne {
+	return u.Update(func(s *ShopUpsert) {
+		s.AddVotesOf1(v)
+	})
+}
+
+// UpdateVotesOf1 sets the "votes_of_1" field to the value that was provided on create.
+func (u *ShopUpsertOne) UpdateVotesOf1() *ShopUpsertOne {
+	return u.Update(func(s *ShopUpsert) {
+		s.UpdateVotesOf1()
+	})
+}
+
+// SetVotesOf2 sets the "votes_of_2" field.
+func (u *ShopUpsertOne) SetVotesOf2(v int) *ShopUpsertOne {
+	return u.Update(func(s *ShopUpsert) {
+		s.SetVotesOf2(v)
+	})
+}
+
+// AddVotesOf2 adds v to the "votes_of_2" field.
+func (u *ShopUpsertOne) AddVotesOf2(v int) *ShopUpsertOne {
+	return u.Update(func(s *ShopUpsert) {
+		s.AddVotesOf2(v)
+	})
+}
+
+// UpdateVotesOf2 sets the "votes_of_2" field to the value that was provided on create.
+func (u *ShopUpsertOne) UpdateVotesOf2() *ShopUpsertOne {
+	return u.Update(func(s *ShopUpsert) {
+		s.UpdateVotesOf2()
+	})
+}
+
+// SetVotesOf3 sets the "votes_of_3" field.
+func (u *ShopUpsertOne) SetVotesOf3(v int) *ShopUpsertOne {
+	return u.Update(func(s *ShopUpsert) {
+		s.SetVotesOf3(v)
+	})
+}
+
+// AddVotesOf3 adds v to the "votes_of_3" field.
+func (u *ShopUpsertOne) AddVotesOf3(v int) *ShopUpsertOne {
+	return u.Update(func(s *ShopUpsert) {
+		s.AddVotesOf3(v)
+	})
+}
+
+// UpdateVotesOf3 sets the "votes_of_3" field to the value that was provided on create.
+func (u *ShopUpsertOne) UpdateVotesOf3() *ShopUpsertOne {
+	return u.Update(func(s *ShopUpsert) {
+		s.UpdateVotesOf3()
+	})
+}
+
+// SetVotesOf4 sets the "votes_of_4" field.
+func (u *ShopUpsertOne) SetVotesOf4(v int) *ShopUpsertOne {
+	return u.Update(func(s *ShopUpsert) {
+		s.SetVotesOf4(v)
+	})
+}
+
+// AddVotesOf4 adds v to the "votes_of_4" field.
+func (u *ShopUpsertOne) AddVotesOf4(v int) *ShopUpsertOne {
+	return u.Update(func(s *ShopUpsert) {
+		s.AddVotesOf4(v)
+	})
+}
+
+// UpdateVotesOf4 sets the "votes_of_4" field to the value that was provided on create.
+func (u *ShopUpsertOne) UpdateVotesOf4() *ShopUpsertOne {
+	return u.Update(func(s *ShopUpsert) {
+		s.UpdateVotesOf4()
+	})
+}
+
+// SetVotesOf5 sets the "votes_of_5" field.
+func (u *ShopUpsertOne) SetVotesOf5(v int) *ShopUpsertOne {
+	return u.Update(func(s *ShopUpsert) {
+		s.SetVotesOf5(v)
+	})
+}
+
+// AddVotesOf5 adds v to the "votes_of_5" field.
+func (u *ShopUpsertOne) AddVotesOf5(v int) *ShopUpsertOne {
+	return u.Update(func(s *ShopUpsert) {
+		s.AddVotesOf5(v)
+	})
+}
+
+// UpdateVotesOf5 sets the "votes_of_5" field to the value that was provided on create.
+func (u *ShopUpsertOne) UpdateVotesOf5() *ShopUpsertOne {
+	return u.Update(func(s *ShopUpsert) {
+		s.UpdateVotesOf5()
 	})
 }
 
@@ -2179,6 +2499,111 @@ func (u *ShopUpsertBulk) AddRatingRank(v int) *ShopUpsertBulk {
 func (u *ShopUpsertBulk) UpdateRatingRank() *ShopUpsertBulk {
 	return u.Update(func(s *ShopUpsert) {
 		s.UpdateRatingRank()
+	})
+}
+
+// SetVotesOf1 sets the "votes_of_1" field.
+func (u *ShopUpsertBulk) SetVotesOf1(v int) *ShopUpsertBulk {
+	return u.Update(func(s *ShopUpsert) {
+		s.SetVotesOf1(v)
+	})
+}
+
+// AddVotesOf1 adds v to the "votes_of_1" field.
+func (u *ShopUpsertBulk) AddVotesOf1(v int) *ShopUpsertBulk {
+	return u.Update(func(s *ShopUpsert) {
+		s.AddVotesOf1(v)
+	})
+}
+
+// UpdateVotesOf1 sets the "votes_of_1" field to the value that was provided on create.
+func (u *ShopUpsertBulk) UpdateVotesOf1() *ShopUpsertBulk {
+	return u.Update(func(s *ShopUpsert) {
+		s.UpdateVotesOf1()
+	})
+}
+
+// SetVotesOf2 sets the "votes_of_2" field.
+func (u *ShopUpsertBulk) SetVotesOf2(v int) *ShopUpsertBulk {
+	return u.Update(func(s *ShopUpsert) {
+		s.SetVotesOf2(v)
+	})
+}
+
+// AddVotesOf2 adds v to the "votes_of_2" field.
+func (u *ShopUpsertBulk) AddVotesOf2(v int) *ShopUpsertBulk {
+	return u.Update(func(s *ShopUpsert) {
+		s.AddVotesOf2(v)
+	})
+}
+
+// UpdateVotesOf2 sets the "votes_of_2" field to the value that was provided on create.
+func (u *ShopUpsertBulk) UpdateVotesOf2() *ShopUpsertBulk {
+	return u.Update(func(s *ShopUpsert) {
+		s.UpdateVotesOf2()
+	})
+}
+
+// SetVotesOf3 sets the "votes_of_3" field.
+func (u *ShopUpsertBulk) SetVotesOf3(v int) *ShopUpsertBulk {
+	return u.Update(func(s *ShopUpsert) {
+		s.SetVotesOf3(v)
+	})
+}
+
+// AddVotesOf3 adds v to the "votes_of_3" field.
+func (u *ShopUpsertBulk) AddVotesOf3(v int) *ShopUpsertBulk {
+	return u.Update(func(s *ShopUpsert) {
+		s.AddVotesOf3(v)
+	})
+}
+
+// UpdateVotesOf3 sets the "votes_of_3" field to the value that was provided on create.
+func (u *ShopUpsertBulk) UpdateVotesOf3() *ShopUpsertBulk {
+	return u.Update(func(s *ShopUpsert) {
+		s.UpdateVotesOf3()
+	})
+}
+
+// SetVotesOf4 sets the "votes_of_4" field.
+func (u *ShopUpsertBulk) SetVotesOf4(v int) *ShopUpsertBulk {
+	return u.Update(func(s *ShopUpsert) {
+		s.SetVotesOf4(v)
+	})
+}
+
+// AddVotesOf4 adds v to the "votes_of_4" field.
+func (u *ShopUpsertBulk) AddVotesOf4(v int) *ShopUpsertBulk {
+	return u.Update(func(s *ShopUpsert) {
+		s.AddVotesOf4(v)
+	})
+}
+
+// UpdateVotesOf4 sets the "votes_of_4" field to the value that was provided on create.
+func (u *ShopUpsertBulk) UpdateVotesOf4() *ShopUpsertBulk {
+	return u.Update(func(s *ShopUpsert) {
+		s.UpdateVotesOf4()
+	})
+}
+
+// SetVotesOf5 sets the "votes_of_5" field.
+func (u *ShopUpsertBulk) SetVotesOf5(v int) *ShopUpsertBulk {
+	return u.Update(func(s *ShopUpsert) {
+		s.SetVotesOf5(v)
+	})
+}
+
+// AddVotesOf5 adds v to the "votes_of_5" field.
+func (u *ShopUpsertBulk) AddVotesOf5(v int) *ShopUpsertBulk {
+	return u.Update(func(s *ShopUpsert) {
+		s.AddVotesOf5(v)
+	})
+}
+
+// UpdateVotesOf5 sets the "votes_of_5" field to the value that was provided on create.
+func (u *ShopUpsertBulk) UpdateVotesOf5() *ShopUpsertBulk {
+	return u.Update(func(s *ShopUpsert) {
+		s.UpdateVotesOf5()
 	})
 }
 

@@ -407,6 +407,111 @@ func (_u *ShopUpdate) AddRatingRank(v int) *ShopUpdate {
 	return _u
 }
 
+// SetVotesOf1 sets the "votes_of_1" field.
+func (_u *ShopUpdate) SetVotesOf1(v int) *ShopUpdate {
+	_u.mutation.ResetVotesOf1()
+	_u.mutation.SetVotesOf1(v)
+	return _u
+}
+
+// SetNillableVotesOf1 sets the "votes_of_1" field if the given value is not nil.
+func (_u *ShopUpdate) SetNillableVotesOf1(v *int) *ShopUpdate {
+	if v != nil {
+		_u.SetVotesOf1(*v)
+	}
+	return _u
+}
+
+// AddVotesOf1 adds value to the "votes_of_1" field.
+func (_u *ShopUpdate) AddVotesOf1(v int) *ShopUpdate {
+	_u.mutation.AddVotesOf1(v)
+	return _u
+}
+
+// SetVotesOf2 sets the "votes_of_2" field.
+func (_u *ShopUpdate) SetVotesOf2(v int) *ShopUpdate {
+	_u.mutation.ResetVotesOf2()
+	_u.mutation.SetVotesOf2(v)
+	return _u
+}
+
+// SetNillableVotesOf2 sets the "votes_of_2" field if the given value is not nil.
+func (_u *ShopUpdate) SetNillableVotesOf2(v *int) *ShopUpdate {
+	if v != nil {
+		_u.SetVotesOf2(*v)
+	}
+	return _u
+}
+
+// AddVotesOf2 adds value to the "votes_of_2" field.
+func (_u *ShopUpdate) AddVotesOf2(v int) *ShopUpdate {
+	_u.mutation.AddVotesOf2(v)
+	return _u
+}
+
+// SetVotesOf3 sets the "votes_of_3" field.
+func (_u *ShopUpdate) SetVotesOf3(v int) *ShopUpdate {
+	_u.mutation.ResetVotesOf3()
+	_u.mutation.SetVotesOf3(v)
+	return _u
+}
+
+// SetNillableVotesOf3 sets the "votes_of_3" field if the given value is not nil.
+func (_u *ShopUpdate) SetNillableVotesOf3(v *int) *ShopUpdate {
+	if v != nil {
+		_u.SetVotesOf3(*v)
+	}
+	return _u
+}
+
+// AddVotesOf3 adds value to the "votes_of_3" field.
+func (_u *ShopUpdate) AddVotesOf3(v int) *ShopUpdate {
+	_u.mutation.AddVotesOf3(v)
+	return _u
+}
+
+// SetVotesOf4 sets the "votes_of_4" field.
+func (_u *ShopUpdate) SetVotesOf4(v int) *ShopUpdate {
+	_u.mutation.ResetVotesOf4()
+	_u.mutation.SetVotesOf4(v)
+	return _u
+}
+
+// SetNillableVotesOf4 sets the "votes_of_4" field if the given value is not nil.
+func (_u *ShopUpdate) SetNillableVotesOf4(v *int) *ShopUpdate {
+	if v != nil {
+		_u.SetVotesOf4(*v)
+	}
+	return _u
+}
+
+// AddVotesOf4 adds value to the "votes_of_4" field.
+func (_u *ShopUpdate) AddVotesOf4(v int) *ShopUpdate {
+	_u.mutation.AddVotesOf4(v)
+	return _u
+}
+
+// SetVotesOf5 sets the "votes_of_5" field.
+func (_u *ShopUpdate) SetVotesOf5(v int) *ShopUpdate {
+	_u.mutation.ResetVotesOf5()
+	_u.mutation.SetVotesOf5(v)
+	return _u
+}
+
+// SetNillableVotesOf5 sets the "votes_of_5" field if the given value is not nil.
+func (_u *ShopUpdate) SetNillableVotesOf5(v *int) *ShopUpdate {
+	if v != nil {
+		_u.SetVotesOf5(*v)
+	}
+	return _u
+}
+
+// AddVotesOf5 adds value to the "votes_of_5" field.
+func (_u *ShopUpdate) AddVotesOf5(v int) *ShopUpdate {
+	_u.mutation.AddVotesOf5(v)
+	return _u
+}
+
 // SetSoldCount sets the "sold_count" field.
 func (_u *ShopUpdate) SetSoldCount(v int) *ShopUpdate {
 	_u.mutation.ResetSoldCount()
@@ -693,6 +798,36 @@ func (_u *ShopUpdate) sqlSave(ctx context.Context) (_node int, err error) {
 	}
 	if value, ok := _u.mutation.AddedRatingRank(); ok {
 		_spec.AddField(shop.FieldRatingRank, field.TypeInt, value)
+	}
+	if value, ok := _u.mutation.VotesOf1(); ok {
+		_spec.SetField(shop.FieldVotesOf1, field.TypeInt, value)
+	}
+	if value, ok := _u.mutation.AddedVotesOf1(); ok {
+		_spec.AddField(shop.FieldVotesOf1, field.TypeInt, value)
+	}
+	if value, ok := _u.mutation.VotesOf2(); ok {
+		_spec.SetField(shop.FieldVotesOf2, field.TypeInt, value)
+	}
+	if value, ok := _u.mutation.AddedVotesOf2(); ok {
+		_spec.AddField(shop.FieldVotesOf2, field.TypeInt, value)
+	}
+	if value, ok := _u.mutation.VotesOf3(); ok {
+		_spec.SetField(shop.FieldVotesOf3, field.TypeInt, value)
+	}
+	if value, ok := _u.mutation.AddedVotesOf3(); ok {
+		_spec.AddField(shop.FieldVotesOf3, field.TypeInt, value)
+	}
+	if value, ok := _u.mutation.VotesOf4(); ok {
+		_spec.SetField(shop.FieldVotesOf4, field.TypeInt, value)
+	}
+	if value, ok := _u.mutation.AddedVotesOf4(); ok {
+		_spec.AddField(shop.FieldVotesOf4, field.TypeInt, value)
+	}
+	if value, ok := _u.mutation.VotesOf5(); ok {
+		_spec.SetField(shop.FieldVotesOf5, field.TypeInt, value)
+	}
+	if value, ok := _u.mutation.AddedVotesOf5(); ok {
+		_spec.AddField(shop.FieldVotesOf5, field.TypeInt, value)
 	}
 	if value, ok := _u.mutation.SoldCount(); ok {
 		_spec.SetField(shop.FieldSoldCount, field.TypeInt, value)
@@ -1151,6 +1286,111 @@ func (_u *ShopUpdateOne) AddRatingRank(v int) *ShopUpdateOne {
 	return _u
 }
 
+// SetVotesOf1 sets the "votes_of_1" field.
+func (_u *ShopUpdateOne) SetVotesOf1(v int) *ShopUpdateOne {
+	_u.mutation.ResetVotesOf1()
+	_u.mutation.SetVotesOf1(v)
+	return _u
+}
+
+// SetNillableVotesOf1 sets the "votes_of_1" field if the given value is not nil.
+func (_u *ShopUpdateOne) SetNillableVotesOf1(v *int) *ShopUpdateOne {
+	if v != nil {
+		_u.SetVotesOf1(*v)
+	}
+	return _u
+}
+
+// AddVotesOf1 adds value to the "votes_of_1" field.
+func (_u *ShopUpdateOne) AddVotesOf1(v int) *ShopUpdateOne {
+	_u.mutation.AddVotesOf1(v)
+	return _u
+}
+
+// SetVotesOf2 sets the "votes_of_2" field.
+func (_u *ShopUpdateOne) SetVotesOf2(v int) *ShopUpdateOne {
+	_u.mutation.ResetVotesOf2()
+	_u.mutation.SetVotesOf2(v)
+	return _u
+}
+
+// SetNillableVotesOf2 sets the "votes_of_2" field if the given value is not nil.
+func (_u *ShopUpdateOne) SetNillableVotesOf2(v *int) *ShopUpdateOne {
+	if v != nil {
+		_u.SetVotesOf2(*v)
+	}
+	return _u
+}
+
+// AddVotesOf2 adds value to the "votes_of_2" field.
+func (_u *ShopUpdateOne) AddVotesOf2(v int) *ShopUpdateOne {
+	_u.mutation.AddVotesOf2(v)
+	return _u
+}
+
+// SetVotesOf3 sets the "votes_of_3" field.
+func (_u *ShopUpdateOne) SetVotesOf3(v int) *ShopUpdateOne {
+	_u.mutation.ResetVotesOf3()
+	_u.mutation.SetVotesOf3(v)
+	return _u
+}
+
+// SetNillableVotesOf3 sets the "votes_of_3" field if the given value is not nil.
+func (_u *ShopUpdateOne) SetNillableVotesOf3(v *int) *ShopUpdateOne {
+	if v != nil {
+		_u.SetVotesOf3(*v)
+	}
+	return _u
+}
+
+// AddVotesOf3 adds value to the "votes_of_3" field.
+func (_u *ShopUpdateOne) AddVotesOf3(v int) *ShopUpdateOne {
+	_u.mutation.AddVotesOf3(v)
+	return _u
+}
+
+// SetVotesOf4 sets the "votes_of_4" field.
+func (_u *ShopUpdateOne) SetVotesOf4(v int) *ShopUpdateOne {
+	_u.mutation.ResetVotesOf4()
+	_u.mutation.SetVotesOf4(v)
+	return _u
+}
+
+// SetNillableVotesOf4 sets the "votes_of_4" field if the given value is not nil.
+func (_u *ShopUpdateOne) SetNillableVotesOf4(v *int) *ShopUpdateOne {
+	if v != nil {
+		_u.SetVotesOf4(*v)
+	}
+	return _u
+}
+
+// AddVotesOf4 adds value to the "votes_of_4" field.
+func (_u *ShopUpdateOne) AddVotesOf4(v int) *ShopUpdateOne {
+	_u.mutation.AddVotesOf4(v)
+	return _u
+}
+
+// SetVotesOf5 sets the "votes_of_5" field.
+func (_u *ShopUpdateOne) SetVotesOf5(v int) *ShopUpdateOne {
+	_u.mutation.ResetVotesOf5()
+	_u.mutation.SetVotesOf5(v)
+	return _u
+}
+
+// SetNillableVotesOf5 sets the "votes_of_5" field if the given value is not nil.
+func (_u *ShopUpdateOne) SetNillableVotesOf5(v *int) *ShopUpdateOne {
+	if v != nil {
+		_u.SetVotesOf5(*v)
+	}
+	return _u
+}
+
+// AddVotesOf5 adds value to the "votes_of_5" field.
+func (_u *ShopUpdateOne) AddVotesOf5(v int) *ShopUpdateOne {
+	_u.mutation.AddVotesOf5(v)
+	return _u
+}
+
 // SetSoldCount sets the "sold_count" field.
 func (_u *ShopUpdateOne) SetSoldCount(v int) *ShopUpdateOne {
 	_u.mutation.ResetSoldCount()
@@ -1467,6 +1707,36 @@ func (_u *ShopUpdateOne) sqlSave(ctx context.Context) (_node *Shop, err error) {
 	}
 	if value, ok := _u.mutation.AddedRatingRank(); ok {
 		_spec.AddField(shop.FieldRatingRank, field.TypeInt, value)
+	}
+	if value, ok := _u.mutation.VotesOf1(); ok {
+		_spec.SetField(shop.FieldVotesOf1, field.TypeInt, value)
+	}
+	if value, ok := _u.mutation.AddedVotesOf1(); ok {
+		_spec.AddField(shop.FieldVotesOf1, field.TypeInt, value)
+	}
+	if value, ok := _u.mutation.VotesOf2(); ok {
+		_spec.SetField(shop.FieldVotesOf2, field.TypeInt, value)
+	}
+	if value, ok := _u.mutation.AddedVotesOf2(); ok {
+		_spec.AddField(shop.FieldVotesOf2, field.TypeInt, value)
+	}
+	if value, ok := _u.mutation.VotesOf3(); ok {
+		_spec.SetField(shop.FieldVotesOf3, field.TypeInt, value)
+	}
+	if value, ok := _u.mutation.AddedVotesOf3(); ok {
+		_spec.AddField(shop.FieldVotesOf3, field.TypeInt, value)
+	}
+	if value, ok := _u.mutation.VotesOf4(); ok {
+		_spec.SetField(shop.FieldVotesOf4, field.TypeInt, value)
+	}
+	if value, ok := _u.mutation.AddedVotesOf4(); ok {
+		_spec.AddField(shop.FieldVotesOf4, field.TypeInt, value)
+	}
+	if value, ok := _u.mutation.VotesOf5(); ok {
+		_spec.SetField(shop.FieldVotesOf5, field.TypeInt, value)
+	}
+	if value, ok := _u.mutation.AddedVotesOf5(); ok {
+		_spec.AddField(shop.FieldVotesOf5, field.TypeInt, value)
 	}
 	if value, ok := _u.mutation.SoldCount(); ok {
 		_spec.SetField(shop.FieldSoldCount, field.TypeInt, value)

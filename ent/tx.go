@@ -68,6 +68,8 @@ type Tx struct {
 	ShopType *ShopTypeClient
 	// Site is the client for interacting with the Site builders.
 	Site *SiteClient
+	// StaffInvitation is the client for interacting with the StaffInvitation builders.
+	StaffInvitation *StaffInvitationClient
 	// StaffMember is the client for interacting with the StaffMember builders.
 	StaffMember *StaffMemberClient
 	// StoredImage is the client for interacting with the StoredImage builders.
@@ -76,6 +78,8 @@ type Tx struct {
 	User *UserClient
 	// VisitDay is the client for interacting with the VisitDay builders.
 	VisitDay *VisitDayClient
+	// Vote is the client for interacting with the Vote builders.
+	Vote *VoteClient
 	// Voucher is the client for interacting with the Voucher builders.
 	Voucher *VoucherClient
 
@@ -237,10 +241,12 @@ func (tx *Tx) init() {
 	tx.ShopClock = NewShopClockClient(tx.config)
 	tx.ShopType = NewShopTypeClient(tx.config)
 	tx.Site = NewSiteClient(tx.config)
+	tx.StaffInvitation = NewStaffInvitationClient(tx.config)
 	tx.StaffMember = NewStaffMemberClient(tx.config)
 	tx.StoredImage = NewStoredImageClient(tx.config)
 	tx.User = NewUserClient(tx.config)
 	tx.VisitDay = NewVisitDayClient(tx.config)
+	tx.Vote = NewVoteClient(tx.config)
 	tx.Voucher = NewVoucherClient(tx.config)
 }
 

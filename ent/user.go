@@ -45,6 +45,8 @@ type User struct {
 	PurgedAt *time.Time `json:"-"`
 	// A keyed hash of a deleted account's phone.
 	FormerPhone string `json:"-"`
+	// The newest account that a deleted one's phone has opened.
+	SuccessorID int64 `json:"-"`
 	// Edges holds the relations/edges for other nodes in the graph.
 	// The values are being populated by the UserQuery when eager-loading is set.
 	Edges        UserEdges `json:"edges"`
@@ -85,7 +87,7 @@ func (*User) scanValues(columns []string) ([]any, error) {
 	values := make([]any, len(columns))
 	for i := range columns {
 		switch columns[i] {
-		case user.FieldID, user.FieldFollowerCount, user.FieldFollowingCount, user.FieldCheckInStreak:
+		case user.FieldID, user.FieldFollowerCount, user.FieldFollowingCount, user.FieldCheckInStreak, user.FieldSuccessorID:
 			values[i] = new(sql.NullInt64)
 		case user.FieldPhone, user.FieldNickname, user.FieldAvatarURL, user.FieldBio, user.FieldCity, user.FieldCheckedInOn, user.FieldFormerPhone:
 			values[i] = new(sql.NullString)
@@ -203,6 +205,12 @@ func (_m *User) assignValues(columns []string, values []any) error {
 			} else if value.Valid {
 				_m.FormerPhone = value.String
 			}
+		case user.FieldSuccessorID:
+			if value, ok := values[i].(*sql.NullInt64); !ok {
+				return fmt.Errorf("unexpected type %T for field successor_id", values[i])
+			} else if value.Valid {
+				_m.SuccessorID = value.Int64
+			}
 		default:
 			_m.selectValues.Set(columns[i], values[i])
 		}
@@ -302,6 +310,9 @@ func (_m *User) String() string {
 	}
 	builder.WriteString(", ")
 	builder.WriteString("former_phone=<sensitive>")
+	builder.WriteString(", ")
+	builder.WriteString("successor_id=")
+	builder.WriteString(fmt.Sprintf("%v", _m.SuccessorID))
 	builder.WriteByte(')')
 	return builder.String()
 }

@@ -195,6 +195,20 @@ func (_c *UserCreate) SetNillableFormerPhone(v *string) *UserCreate {
 	return _c
 }
 
+// SetSuccessorID sets the "successor_id" field.
+func (_c *UserCreate) SetSuccessorID(v int64) *UserCreate {
+	_c.mutation.SetSuccessorID(v)
+	return _c
+}
+
+// SetNillableSuccessorID sets the "successor_id" field if the given value is not nil.
+func (_c *UserCreate) SetNillableSuccessorID(v *int64) *UserCreate {
+	if v != nil {
+		_c.SetSuccessorID(*v)
+	}
+	return _c
+}
+
 // AddLikedBlogIDs adds the "liked_blogs" edge to the Blog entity by IDs.
 func (_c *UserCreate) AddLikedBlogIDs(ids ...int64) *UserCreate {
 	_c.mutation.AddLikedBlogIDs(ids...)
@@ -361,6 +375,10 @@ func (_c *UserCreate) createSpec() (*User, *sqlgraph.CreateSpec) {
 	if value, ok := _c.mutation.FormerPhone(); ok {
 		_spec.SetField(user.FieldFormerPhone, field.TypeString, value)
 		_node.FormerPhone = value
+	}
+	if value, ok := _c.mutation.SuccessorID(); ok {
+		_spec.SetField(user.FieldSuccessorID, field.TypeInt64, value)
+		_node.SuccessorID = value
 	}
 	if nodes := _c.mutation.LikedBlogsIDs(); len(nodes) > 0 {
 		edge := &sqlgraph.EdgeSpec{
@@ -661,6 +679,30 @@ func (u *UserUpsert) UpdateFormerPhone() *UserUpsert {
 // ClearFormerPhone clears the value of the "former_phone" field.
 func (u *UserUpsert) ClearFormerPhone() *UserUpsert {
 	u.SetNull(user.FieldFormerPhone)
+	return u
+}
+
+// SetSuccessorID sets the "successor_id" field.
+func (u *UserUpsert) SetSuccessorID(v int64) *UserUpsert {
+	u.Set(user.FieldSuccessorID, v)
+	return u
+}
+
+// UpdateSuccessorID sets the "successor_id" field to the value that was provided on create.
+func (u *UserUpsert) UpdateSuccessorID() *UserUpsert {
+	u.SetExcluded(user.FieldSuccessorID)
+	return u
+}
+
+// AddSuccessorID adds v to the "successor_id" field.
+func (u *UserUpsert) AddSuccessorID(v int64) *UserUpsert {
+	u.Add(user.FieldSuccessorID, v)
+	return u
+}
+
+// ClearSuccessorID clears the value of the "successor_id" field.
+func (u *UserUpsert) ClearSuccessorID() *UserUpsert {
+	u.SetNull(user.FieldSuccessorID)
 	return u
 }
 
@@ -974,6 +1016,34 @@ func (u *UserUpsertOne) UpdateFormerPhone() *UserUpsertOne {
 func (u *UserUpsertOne) ClearFormerPhone() *UserUpsertOne {
 	return u.Update(func(s *UserUpsert) {
 		s.ClearFormerPhone()
+	})
+}
+
+// SetSuccessorID sets the "successor_id" field.
+func (u *UserUpsertOne) SetSuccessorID(v int64) *UserUpsertOne {
+	return u.Update(func(s *UserUpsert) {
+		s.SetSuccessorID(v)
+	})
+}
+
+// AddSuccessorID adds v to the "successor_id" field.
+func (u *UserUpsertOne) AddSuccessorID(v int64) *UserUpsertOne {
+	return u.Update(func(s *UserUpsert) {
+		s.AddSuccessorID(v)
+	})
+}
+
+// UpdateSuccessorID sets the "successor_id" field to the value that was provided on create.
+func (u *UserUpsertOne) UpdateSuccessorID() *UserUpsertOne {
+	return u.Update(func(s *UserUpsert) {
+		s.UpdateSuccessorID()
+	})
+}
+
+// ClearSuccessorID clears the value of the "successor_id" field.
+func (u *UserUpsertOne) ClearSuccessorID() *UserUpsertOne {
+	return u.Update(func(s *UserUpsert) {
+		s.ClearSuccessorID()
 	})
 }
 
@@ -1451,6 +1521,34 @@ func (u *UserUpsertBulk) UpdateFormerPhone() *UserUpsertBulk {
 func (u *UserUpsertBulk) ClearFormerPhone() *UserUpsertBulk {
 	return u.Update(func(s *UserUpsert) {
 		s.ClearFormerPhone()
+	})
+}
+
+// SetSuccessorID sets the "successor_id" field.
+func (u *UserUpsertBulk) SetSuccessorID(v int64) *UserUpsertBulk {
+	return u.Update(func(s *UserUpsert) {
+		s.SetSuccessorID(v)
+	})
+}
+
+// AddSuccessorID adds v to the "successor_id" field.
+func (u *UserUpsertBulk) AddSuccessorID(v int64) *UserUpsertBulk {
+	return u.Update(func(s *UserUpsert) {
+		s.AddSuccessorID(v)
+	})
+}
+
+// UpdateSuccessorID sets the "successor_id" field to the value that was provided on create.
+func (u *UserUpsertBulk) UpdateSuccessorID() *UserUpsertBulk {
+	return u.Update(func(s *UserUpsert) {
+		s.UpdateSuccessorID()
+	})
+}
+
+// ClearSuccessorID clears the value of the "successor_id" field.
+func (u *UserUpsertBulk) ClearSuccessorID() *UserUpsertBulk {
+	return u.Update(func(s *UserUpsert) {
+		s.ClearSuccessorID()
 	})
 }
 

@@ -294,6 +294,33 @@ func (_u *UserUpdate) ClearFormerPhone() *UserUpdate {
 	return _u
 }
 
+// SetSuccessorID sets the "successor_id" field.
+func (_u *UserUpdate) SetSuccessorID(v int64) *UserUpdate {
+	_u.mutation.ResetSuccessorID()
+	_u.mutation.SetSuccessorID(v)
+	return _u
+}
+
+// SetNillableSuccessorID sets the "successor_id" field if the given value is not nil.
+func (_u *UserUpdate) SetNillableSuccessorID(v *int64) *UserUpdate {
+	if v != nil {
+		_u.SetSuccessorID(*v)
+	}
+	return _u
+}
+
+// AddSuccessorID adds value to the "successor_id" field.
+func (_u *UserUpdate) AddSuccessorID(v int64) *UserUpdate {
+	_u.mutation.AddSuccessorID(v)
+	return _u
+}
+
+// ClearSuccessorID clears the value of the "successor_id" field.
+func (_u *UserUpdate) ClearSuccessorID() *UserUpdate {
+	_u.mutation.ClearSuccessorID()
+	return _u
+}
+
 // AddLikedBlogIDs adds the "liked_blogs" edge to the Blog entity by IDs.
 func (_u *UserUpdate) AddLikedBlogIDs(ids ...int64) *UserUpdate {
 	_u.mutation.AddLikedBlogIDs(ids...)
@@ -445,6 +472,15 @@ func (_u *UserUpdate) sqlSave(ctx context.Context) (_node int, err error) {
 	}
 	if _u.mutation.FormerPhoneCleared() {
 		_spec.ClearField(user.FieldFormerPhone, field.TypeString)
+	}
+	if value, ok := _u.mutation.SuccessorID(); ok {
+		_spec.SetField(user.FieldSuccessorID, field.TypeInt64, value)
+	}
+	if value, ok := _u.mutation.AddedSuccessorID(); ok {
+		_spec.AddField(user.FieldSuccessorID, field.TypeInt64, value)
+	}
+	if _u.mutation.SuccessorIDCleared() {
+		_spec.ClearField(user.FieldSuccessorID, field.TypeInt64)
 	}
 	if _u.mutation.LikedBlogsCleared() {
 		edge := &sqlgraph.EdgeSpec{
@@ -776,6 +812,33 @@ func (_u *UserUpdateOne) ClearFormerPhone() *UserUpdateOne {
 	return _u
 }
 
+// SetSuccessorID sets the "successor_id" field.
+func (_u *UserUpdateOne) SetSuccessorID(v int64) *UserUpdateOne {
+	_u.mutation.ResetSuccessorID()
+	_u.mutation.SetSuccessorID(v)
+	return _u
+}
+
+// SetNillableSuccessorID sets the "successor_id" field if the given value is not nil.
+func (_u *UserUpdateOne) SetNillableSuccessorID(v *int64) *UserUpdateOne {
+	if v != nil {
+		_u.SetSuccessorID(*v)
+	}
+	return _u
+}
+
+// AddSuccessorID adds value to the "successor_id" field.
+func (_u *UserUpdateOne) AddSuccessorID(v int64) *UserUpdateOne {
+	_u.mutation.AddSuccessorID(v)
+	return _u
+}
+
+// ClearSuccessorID clears the value of the "successor_id" field.
+func (_u *UserUpdateOne) ClearSuccessorID() *UserUpdateOne {
+	_u.mutation.ClearSuccessorID()
+	return _u
+}
+
 // AddLikedBlogIDs adds the "liked_blogs" edge to the Blog entity by IDs.
 func (_u *UserUpdateOne) AddLikedBlogIDs(ids ...int64) *UserUpdateOne {
 	_u.mutation.AddLikedBlogIDs(ids...)
@@ -957,6 +1020,15 @@ func (_u *UserUpdateOne) sqlSave(ctx context.Context) (_node *User, err error) {
 	}
 	if _u.mutation.FormerPhoneCleared() {
 		_spec.ClearField(user.FieldFormerPhone, field.TypeString)
+	}
+	if value, ok := _u.mutation.SuccessorID(); ok {
+		_spec.SetField(user.FieldSuccessorID, field.TypeInt64, value)
+	}
+	if value, ok := _u.mutation.AddedSuccessorID(); ok {
+		_spec.AddField(user.FieldSuccessorID, field.TypeInt64, value)
+	}
+	if _u.mutation.SuccessorIDCleared() {
+		_spec.ClearField(user.FieldSuccessorID, field.TypeInt64)
 	}
 	if _u.mutation.LikedBlogsCleared() {
 		edge := &sqlgraph.EdgeSpec{

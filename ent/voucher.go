@@ -30,6 +30,10 @@ type Voucher struct {
 	Price int `json:"price,omitempty"`
 	// FaceValue holds the value of the "face_value" field.
 	FaceValue int `json:"face_value,omitempty"`
+	// LimitPerUser holds the value of the "limit_per_user" field.
+	LimitPerUser *int `json:"limit_per_user,omitempty"`
+	// It has had an order, so its terms are fixed.
+	Ordered bool `json:"-"`
 	// BeginsAt holds the value of the "begins_at" field.
 	BeginsAt *time.Time `json:"begins_at,omitempty"`
 	// EndsAt holds the value of the "ends_at" field.
@@ -79,9 +83,9 @@ func (*Voucher) scanValues(columns []string) ([]any, error) {
 	values := make([]any, len(columns))
 	for i := range columns {
 		switch columns[i] {
-		case voucher.FieldWithdrawn, voucher.FieldRefundsRaised:
+		case voucher.FieldOrdered, voucher.FieldWithdrawn, voucher.FieldRefundsRaised:
 			values[i] = new(sql.NullBool)
-		case voucher.FieldID, voucher.FieldShopID, voucher.FieldPrice, voucher.FieldFaceValue, voucher.FieldIssued, voucher.FieldStock, voucher.FieldReturned:
+		case voucher.FieldID, voucher.FieldShopID, voucher.FieldPrice, voucher.FieldFaceValue, voucher.FieldLimitPerUser, voucher.FieldIssued, voucher.FieldStock, voucher.FieldReturned:
 			values[i] = new(sql.NullInt64)
 		case voucher.FieldTitle, voucher.FieldSubtitle, voucher.FieldRules, voucher.FieldSourceKey:
 			values[i] = new(sql.NullString)
@@ -145,6 +149,19 @@ func (_m *Voucher) assignValues(columns []string, values []any) error {
 				return fmt.Errorf("unexpected type %T for field face_value", values[i])
 			} else if value.Valid {
 				_m.FaceValue = int(value.Int64)
+			}
+		case voucher.FieldLimitPerUser:
+			if value, ok := values[i].(*sql.NullInt64); !ok {
+				return fmt.Errorf("unexpected type %T for field limit_per_user", values[i])
+			} else if value.Valid {
+				_m.LimitPerUser = new(int)
+				*_m.LimitPerUser = int(value.Int64)
+			}
+		case voucher.FieldOrdered:
+			if value, ok := values[i].(*sql.NullBool); !ok {
+				return fmt.Errorf("unexpected type %T for field ordered", values[i])
+			} else if value.Valid {
+				_m.Ordered = value.Bool
 			}
 		case voucher.FieldBeginsAt:
 			if value, ok := values[i].(*sql.NullTime); !ok {
@@ -266,6 +283,14 @@ func (_m *Voucher) String() string {
 	builder.WriteString(", ")
 	builder.WriteString("face_value=")
 	builder.WriteString(fmt.Sprintf("%v", _m.FaceValue))
+	builder.WriteString(", ")
+	if v := _m.LimitPerUser; v != nil {
+		builder.WriteString("limit_per_user=")
+		builder.WriteString(fmt.Sprintf("%v", *v))
+	}
+	builder.WriteString(", ")
+	builder.WriteString("ordered=")
+	builder.WriteString(fmt.Sprintf("%v", _m.Ordered))
 	builder.WriteString(", ")
 	if v := _m.BeginsAt; v != nil {
 		builder.WriteString("begins_at=")

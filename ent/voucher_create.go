@@ -75,6 +75,34 @@ func (_c *VoucherCreate) SetFaceValue(v int) *VoucherCreate {
 	return _c
 }
 
+// SetLimitPerUser sets the "limit_per_user" field.
+func (_c *VoucherCreate) SetLimitPerUser(v int) *VoucherCreate {
+	_c.mutation.SetLimitPerUser(v)
+	return _c
+}
+
+// SetNillableLimitPerUser sets the "limit_per_user" field if the given value is not nil.
+func (_c *VoucherCreate) SetNillableLimitPerUser(v *int) *VoucherCreate {
+	if v != nil {
+		_c.SetLimitPerUser(*v)
+	}
+	return _c
+}
+
+// SetOrdered sets the "ordered" field.
+func (_c *VoucherCreate) SetOrdered(v bool) *VoucherCreate {
+	_c.mutation.SetOrdered(v)
+	return _c
+}
+
+// SetNillableOrdered sets the "ordered" field if the given value is not nil.
+func (_c *VoucherCreate) SetNillableOrdered(v *bool) *VoucherCreate {
+	if v != nil {
+		_c.SetOrdered(*v)
+	}
+	return _c
+}
+
 // SetBeginsAt sets the "begins_at" field.
 func (_c *VoucherCreate) SetBeginsAt(v time.Time) *VoucherCreate {
 	_c.mutation.SetBeginsAt(v)
@@ -241,6 +269,10 @@ func (_c *VoucherCreate) ExecX(ctx context.Context) {
 
 // defaults sets the default values of the builder before save.
 func (_c *VoucherCreate) defaults() {
+	if _, ok := _c.mutation.Ordered(); !ok {
+		v := voucher.DefaultOrdered
+		_c.mutation.SetOrdered(v)
+	}
 	if _, ok := _c.mutation.Issued(); !ok {
 		v := voucher.DefaultIssued
 		_c.mutation.SetIssued(v)
@@ -276,6 +308,9 @@ func (_c *VoucherCreate) check() error {
 	}
 	if _, ok := _c.mutation.FaceValue(); !ok {
 		return &ValidationError{Name: "face_value", err: errors.New(`ent: missing required field "Voucher.face_value"`)}
+	}
+	if _, ok := _c.mutation.Ordered(); !ok {
+		return &ValidationError{Name: "ordered", err: errors.New(`ent: missing required field "Voucher.ordered"`)}
 	}
 	if _, ok := _c.mutation.Issued(); !ok {
 		return &ValidationError{Name: "issued", err: errors.New(`ent: missing required field "Voucher.issued"`)}
@@ -341,6 +376,14 @@ func (_c *VoucherCreate) createSpec() (*Voucher, *sqlgraph.CreateSpec) {
 	if value, ok := _c.mutation.FaceValue(); ok {
 		_spec.SetField(voucher.FieldFaceValue, field.TypeInt, value)
 		_node.FaceValue = value
+	}
+	if value, ok := _c.mutation.LimitPerUser(); ok {
+		_spec.SetField(voucher.FieldLimitPerUser, field.TypeInt, value)
+		_node.LimitPerUser = &value
+	}
+	if value, ok := _c.mutation.Ordered(); ok {
+		_spec.SetField(voucher.FieldOrdered, field.TypeBool, value)
+		_node.Ordered = value
 	}
 	if value, ok := _c.mutation.BeginsAt(); ok {
 		_spec.SetField(voucher.FieldBeginsAt, field.TypeTime, value)
@@ -540,6 +583,42 @@ func (u *VoucherUpsert) UpdateFaceValue() *VoucherUpsert {
 // AddFaceValue adds v to the "face_value" field.
 func (u *VoucherUpsert) AddFaceValue(v int) *VoucherUpsert {
 	u.Add(voucher.FieldFaceValue, v)
+	return u
+}
+
+// SetLimitPerUser sets the "limit_per_user" field.
+func (u *VoucherUpsert) SetLimitPerUser(v int) *VoucherUpsert {
+	u.Set(voucher.FieldLimitPerUser, v)
+	return u
+}
+
+// UpdateLimitPerUser sets the "limit_per_user" field to the value that was provided on create.
+func (u *VoucherUpsert) UpdateLimitPerUser() *VoucherUpsert {
+	u.SetExcluded(voucher.FieldLimitPerUser)
+	return u
+}
+
+// AddLimitPerUser adds v to the "limit_per_user" field.
+func (u *VoucherUpsert) AddLimitPerUser(v int) *VoucherUpsert {
+	u.Add(voucher.FieldLimitPerUser, v)
+	return u
+}
+
+// ClearLimitPerUser clears the value of the "limit_per_user" field.
+func (u *VoucherUpsert) ClearLimitPerUser() *VoucherUpsert {
+	u.SetNull(voucher.FieldLimitPerUser)
+	return u
+}
+
+// SetOrdered sets the "ordered" field.
+func (u *VoucherUpsert) SetOrdered(v bool) *VoucherUpsert {
+	u.Set(voucher.FieldOrdered, v)
+	return u
+}
+
+// UpdateOrdered sets the "ordered" field to the value that was provided on create.
+func (u *VoucherUpsert) UpdateOrdered() *VoucherUpsert {
+	u.SetExcluded(voucher.FieldOrdered)
 	return u
 }
 
@@ -842,6 +921,48 @@ func (u *VoucherUpsertOne) AddFaceValue(v int) *VoucherUpsertOne {
 func (u *VoucherUpsertOne) UpdateFaceValue() *VoucherUpsertOne {
 	return u.Update(func(s *VoucherUpsert) {
 		s.UpdateFaceValue()
+	})
+}
+
+// SetLimitPerUser sets the "limit_per_user" field.
+func (u *VoucherUpsertOne) SetLimitPerUser(v int) *VoucherUpsertOne {
+	return u.Update(func(s *VoucherUpsert) {
+		s.SetLimitPerUser(v)
+	})
+}
+
+// AddLimitPerUser adds v to the "limit_per_user" field.
+func (u *VoucherUpsertOne) AddLimitPerUser(v int) *VoucherUpsertOne {
+	return u.Update(func(s *VoucherUpsert) {
+		s.AddLimitPerUser(v)
+	})
+}
+
+// UpdateLimitPerUser sets the "limit_per_user" field to the value that was provided on create.
+func (u *VoucherUpsertOne) UpdateLimitPerUser() *VoucherUpsertOne {
+	return u.Update(func(s *VoucherUpsert) {
+		s.UpdateLimitPerUser()
+	})
+}
+
+// ClearLimitPerUser clears the value of the "limit_per_user" field.
+func (u *VoucherUpsertOne) ClearLimitPerUser() *VoucherUpsertOne {
+	return u.Update(func(s *VoucherUpsert) {
+		s.ClearLimitPerUser()
+	})
+}
+
+// SetOrdered sets the "ordered" field.
+func (u *VoucherUpsertOne) SetOrdered(v bool) *VoucherUpsertOne {
+	return u.Update(func(s *VoucherUpsert) {
+		s.SetOrdered(v)
+	})
+}
+
+// UpdateOrdered sets the "ordered" field to the value that was provided on create.
+func (u *VoucherUpsertOne) UpdateOrdered() *VoucherUpsertOne {
+	return u.Update(func(s *VoucherUpsert) {
+		s.UpdateOrdered()
 	})
 }
 
@@ -1333,6 +1454,48 @@ func (u *VoucherUpsertBulk) AddFaceValue(v int) *VoucherUpsertBulk {
 func (u *VoucherUpsertBulk) UpdateFaceValue() *VoucherUpsertBulk {
 	return u.Update(func(s *VoucherUpsert) {
 		s.UpdateFaceValue()
+	})
+}
+
+// SetLimitPerUser sets the "limit_per_user" field.
+func (u *VoucherUpsertBulk) SetLimitPerUser(v int) *VoucherUpsertBulk {
+	return u.Update(func(s *VoucherUpsert) {
+		s.SetLimitPerUser(v)
+	})
+}
+
+// AddLimitPerUser adds v to the "limit_per_user" field.
+func (u *VoucherUpsertBulk) AddLimitPerUser(v int) *VoucherUpsertBulk {
+	return u.Update(func(s *VoucherUpsert) {
+		s.AddLimitPerUser(v)
+	})
+}
+
+// UpdateLimitPerUser sets the "limit_per_user" field to the value that was provided on create.
+func (u *VoucherUpsertBulk) UpdateLimitPerUser() *VoucherUpsertBulk {
+	return u.Update(func(s *VoucherUpsert) {
+		s.UpdateLimitPerUser()
+	})
+}
+
+// ClearLimitPerUser clears the value of the "limit_per_user" field.
+func (u *VoucherUpsertBulk) ClearLimitPerUser() *VoucherUpsertBulk {
+	return u.Update(func(s *VoucherUpsert) {
+		s.ClearLimitPerUser()
+	})
+}
+
+// SetOrdered sets the "ordered" field.
+func (u *VoucherUpsertBulk) SetOrdered(v bool) *VoucherUpsertBulk {
+	return u.Update(func(s *VoucherUpsert) {
+		s.SetOrdered(v)
+	})
+}
+
+// UpdateOrdered sets the "ordered" field to the value that was provided on create.
+func (u *VoucherUpsertBulk) UpdateOrdered() *VoucherUpsertBulk {
+	return u.Update(func(s *VoucherUpsert) {
+		s.UpdateOrdered()
 	})
 }
 

@@ -139,6 +139,47 @@ func (_u *VoucherUpdate) AddFaceValue(v int) *VoucherUpdate {
 	return _u
 }
 
+// SetLimitPerUser sets the "limit_per_user" field.
+func (_u *VoucherUpdate) SetLimitPerUser(v int) *VoucherUpdate {
+	_u.mutation.ResetLimitPerUser()
+	_u.mutation.SetLimitPerUser(v)
+	return _u
+}
+
+// SetNillableLimitPerUser sets the "limit_per_user" field if the given value is not nil.
+func (_u *VoucherUpdate) SetNillableLimitPerUser(v *int) *VoucherUpdate {
+	if v != nil {
+		_u.SetLimitPerUser(*v)
+	}
+	return _u
+}
+
+// AddLimitPerUser adds value to the "limit_per_user" field.
+func (_u *VoucherUpdate) AddLimitPerUser(v int) *VoucherUpdate {
+	_u.mutation.AddLimitPerUser(v)
+	return _u
+}
+
+// ClearLimitPerUser clears the value of the "limit_per_user" field.
+func (_u *VoucherUpdate) ClearLimitPerUser() *VoucherUpdate {
+	_u.mutation.ClearLimitPerUser()
+	return _u
+}
+
+// SetOrdered sets the "ordered" field.
+func (_u *VoucherUpdate) SetOrdered(v bool) *VoucherUpdate {
+	_u.mutation.SetOrdered(v)
+	return _u
+}
+
+// SetNillableOrdered sets the "ordered" field if the given value is not nil.
+func (_u *VoucherUpdate) SetNillableOrdered(v *bool) *VoucherUpdate {
+	if v != nil {
+		_u.SetOrdered(*v)
+	}
+	return _u
+}
+
 // SetBeginsAt sets the "begins_at" field.
 func (_u *VoucherUpdate) SetBeginsAt(v time.Time) *VoucherUpdate {
 	_u.mutation.SetBeginsAt(v)
@@ -400,6 +441,18 @@ func (_u *VoucherUpdate) sqlSave(ctx context.Context) (_node int, err error) {
 	if value, ok := _u.mutation.AddedFaceValue(); ok {
 		_spec.AddField(voucher.FieldFaceValue, field.TypeInt, value)
 	}
+	if value, ok := _u.mutation.LimitPerUser(); ok {
+		_spec.SetField(voucher.FieldLimitPerUser, field.TypeInt, value)
+	}
+	if value, ok := _u.mutation.AddedLimitPerUser(); ok {
+		_spec.AddField(voucher.FieldLimitPerUser, field.TypeInt, value)
+	}
+	if _u.mutation.LimitPerUserCleared() {
+		_spec.ClearField(voucher.FieldLimitPerUser, field.TypeInt)
+	}
+	if value, ok := _u.mutation.Ordered(); ok {
+		_spec.SetField(voucher.FieldOrdered, field.TypeBool, value)
+	}
 	if value, ok := _u.mutation.BeginsAt(); ok {
 		_spec.SetField(voucher.FieldBeginsAt, field.TypeTime, value)
 	}
@@ -604,6 +657,47 @@ func (_u *VoucherUpdateOne) SetNillableFaceValue(v *int) *VoucherUpdateOne {
 // AddFaceValue adds value to the "face_value" field.
 func (_u *VoucherUpdateOne) AddFaceValue(v int) *VoucherUpdateOne {
 	_u.mutation.AddFaceValue(v)
+	return _u
+}
+
+// SetLimitPerUser sets the "limit_per_user" field.
+func (_u *VoucherUpdateOne) SetLimitPerUser(v int) *VoucherUpdateOne {
+	_u.mutation.ResetLimitPerUser()
+	_u.mutation.SetLimitPerUser(v)
+	return _u
+}
+
+// SetNillableLimitPerUser sets the "limit_per_user" field if the given value is not nil.
+func (_u *VoucherUpdateOne) SetNillableLimitPerUser(v *int) *VoucherUpdateOne {
+	if v != nil {
+		_u.SetLimitPerUser(*v)
+	}
+	return _u
+}
+
+// AddLimitPerUser adds value to the "limit_per_user" field.
+func (_u *VoucherUpdateOne) AddLimitPerUser(v int) *VoucherUpdateOne {
+	_u.mutation.AddLimitPerUser(v)
+	return _u
+}
+
+// ClearLimitPerUser clears the value of the "limit_per_user" field.
+func (_u *VoucherUpdateOne) ClearLimitPerUser() *VoucherUpdateOne {
+	_u.mutation.ClearLimitPerUser()
+	return _u
+}
+
+// SetOrdered sets the "ordered" field.
+func (_u *VoucherUpdateOne) SetOrdered(v bool) *VoucherUpdateOne {
+	_u.mutation.SetOrdered(v)
+	return _u
+}
+
+// SetNillableOrdered sets the "ordered" field if the given value is not nil.
+func (_u *VoucherUpdateOne) SetNillableOrdered(v *bool) *VoucherUpdateOne {
+	if v != nil {
+		_u.SetOrdered(*v)
+	}
 	return _u
 }
 
@@ -897,6 +991,18 @@ func (_u *VoucherUpdateOne) sqlSave(ctx context.Context) (_node *Voucher, err er
 	}
 	if value, ok := _u.mutation.AddedFaceValue(); ok {
 		_spec.AddField(voucher.FieldFaceValue, field.TypeInt, value)
+	}
+	if value, ok := _u.mutation.LimitPerUser(); ok {
+		_spec.SetField(voucher.FieldLimitPerUser, field.TypeInt, value)
+	}
+	if value, ok := _u.mutation.AddedLimitPerUser(); ok {
+		_spec.AddField(voucher.FieldLimitPerUser, field.TypeInt, value)
+	}
+	if _u.mutation.LimitPerUserCleared() {
+		_spec.ClearField(voucher.FieldLimitPerUser, field.TypeInt)
+	}
+	if value, ok := _u.mutation.Ordered(); ok {
+		_spec.SetField(voucher.FieldOrdered, field.TypeBool, value)
 	}
 	if value, ok := _u.mutation.BeginsAt(); ok {
 		_spec.SetField(voucher.FieldBeginsAt, field.TypeTime, value)

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/samber/lo"
+
 	"github.com/tandian/tandian/graph/generated"
 	"github.com/tandian/tandian/graph/model"
 	"github.com/tandian/tandian/internal/account"
@@ -83,6 +84,10 @@ func (r *reportResolver) ID(ctx context.Context, obj *model.Report) (string, err
 
 func (r *reportResolver) Subject(ctx context.Context, obj *model.Report) (model.Node, error) {
 	return model.Together(ctx, obj, func(reports []*model.Report) ([]model.Node, error) { return r.subjects(ctx, reports) })
+}
+
+func (r *reportResolver) Author(ctx context.Context, obj *model.Report) (*model.User, error) {
+	return related(ctx, obj, r.namedUsers, func(report *model.Report) int64 { return report.AuthorID })
 }
 
 func (r *reportResolver) Notes(ctx context.Context, obj *model.Report) ([]string, error) {

@@ -37,8 +37,8 @@ func (r *mutationResolver) ConfirmOrderPayment(ctx context.Context, id string, r
 	return &model.ConfirmOrderPaymentPayload{Order: result, UserErrors: refusals}, err
 }
 
-func (r *mutationResolver) RedeemOrder(ctx context.Context, id string) (*model.RedeemOrderPayload, error) {
-	result, refusals, err := ordered(r.app.Orders.Redeem(ctx, actor.From(ctx), r.ticket(id)))
+func (r *mutationResolver) RedeemOrder(ctx context.Context, id string, code *string) (*model.RedeemOrderPayload, error) {
+	result, refusals, err := ordered(r.app.Orders.Redeem(ctx, actor.From(ctx), r.ticket(id), code))
 	return &model.RedeemOrderPayload{Order: result, UserErrors: refusals}, err
 }
 

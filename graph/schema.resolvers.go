@@ -16,7 +16,10 @@ import (
 )
 
 func (r *queryResolver) Site(ctx context.Context) (*model.Site, error) {
-	return &model.Site{ID: r.app.IDs.Encode(ident.Site, 1), Currency: r.app.Site.Currency, TimeZone: r.app.Site.Zone.String()}, nil
+	return &model.Site{
+		ID: r.app.IDs.Encode(ident.Site, 1), Currency: r.app.Site.Currency, CurrencyDigits: r.app.Site.CurrencyDigits,
+		TimeZone: r.app.Site.Zone.String(),
+	}, nil
 }
 
 func (r *queryResolver) Node(ctx context.Context, id string) (model.Node, error) {

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/samber/lo"
+
 	"github.com/tandian/tandian/ent"
 	"github.com/tandian/tandian/graph/generated"
 	"github.com/tandian/tandian/graph/model"
@@ -95,12 +96,6 @@ func (r *shopResolver) Type(ctx context.Context, obj *model.Shop) (*ent.ShopType
 
 func (r *shopResolver) IsOpen(ctx context.Context, obj *model.Shop, at *time.Time) (*bool, error) {
 	return shop.IsOpen(obj.Shop, lo.FromPtrOr(at, time.Now()), r.app.Site.Zone), nil
-}
-
-func (r *shopResolver) RatingCounts(ctx context.Context, obj *model.Shop) ([]int, error) {
-	return model.Together(ctx, obj, func(shops []*model.Shop) ([][]int, error) {
-		return r.app.Shops.RatingCounts(ctx, slice.Map(shops, shopID))
-	})
 }
 
 func (r *shopResolver) IsSaved(ctx context.Context, obj *model.Shop) (bool, error) {

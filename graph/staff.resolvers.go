@@ -26,6 +26,30 @@ func (r *mutationResolver) SetShopStaff(ctx context.Context, shopID string, phon
 	return &model.SetShopStaffPayload{Shop: changed}, err
 }
 
+func (r *mutationResolver) InviteStaff(ctx context.Context, shopID string, role model.StaffRole) (*model.InviteStaffPayload, error) {
+	invitation, err := r.app.Staff.Invite(ctx, actor.From(ctx), r.app.IDs.Decode(ident.Shop, shopID), staff.Role(role))
+	if refusals, err := refused(err); refusals != nil || err != nil {
+		return &model.InviteStaffPayload{UserErrors: refusals}, err
+	}
+	return &model.InviteStaffPayload{Code: &invitation.Code, ExpiresAt: &invitation.ExpiresAt}, nil
+}
+
+func (r *mutationResolver) JoinShop(ctx context.Context, code string) (*model.JoinShopPayload, error) {
+	row, err := r.app.Staff.Join(ctx, actor.From(ctx), code)
+	refusals, err := refused(err)
+	return &model.JoinShopPayload{StaffMember: model.StaffMembers(row)[0], UserErrors: refusals}, err
+}
+
+func (r *mutationResolver) RemoveStaff(ctx context.Context, shopID string, userID string) (*model.RemoveStaffPayload, error) {
+	id := r.app.IDs.Decode(ident.Shop, shopID)
+	refusals, err := refused(r.app.Staff.Remove(ctx, actor.From(ctx), id, r.app.IDs.Decode(ident.User, userID)))
+	if refusals != nil || err != nil {
+		return &model.RemoveStaffPayload{UserErrors: refusals}, err
+	}
+	changed, err := one(ctx, r.shops, id)
+	return &model.RemoveStaffPayload{Shop: changed}, err
+}
+
 func (r *queryResolver) UserByPhone(ctx context.Context, phone string) (*model.User, error) {
 	row, err := r.app.Accounts.ByPhone(ctx, actor.From(ctx), phone)
 	return model.Users(row)[0], err

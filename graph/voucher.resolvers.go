@@ -21,6 +21,7 @@ func (r *mutationResolver) CreateVoucher(ctx context.Context, input model.Create
 	row, err := r.app.Vouchers.Create(ctx, actor.From(ctx), voucher.NewVoucher{
 		ShopID: r.app.IDs.Decode(ident.Shop, input.ShopID), Title: input.Title, Subtitle: input.Subtitle.Value(), Rules: input.Rules.Value(),
 		Price: input.Price, FaceValue: input.FaceValue, ValidUntil: input.ValidUntil.Value(), Sale: input.Seckill.Value(),
+		LimitPerUser: input.LimitPerUser.Value(),
 	})
 	refusals, err := refused(err)
 	return &model.CreateVoucherPayload{Voucher: model.Vouchers(row)[0], UserErrors: refusals}, err
@@ -77,6 +78,14 @@ func (r *voucherResolver) Seckill(ctx context.Context, obj *model.Voucher) (*mod
 		return nil, nil
 	}
 	return &model.Seckill{ID: r.app.IDs.Encode(ident.Seckill, obj.ID), Stock: obj.Stock, BeginsAt: *obj.BeginsAt, EndsAt: *obj.EndsAt}, nil
+}
+
+func (r *voucherResolver) OnSale(ctx context.Context, obj *model.Voucher) (bool, error) {
+	seller, err := r.Shop(ctx, obj)
+	if err != nil {
+		return false, err
+	}
+	return voucher.IsOnSale(obj.Voucher, seller.Shop), nil
 }
 
 func (r *Resolver) Voucher() generated.VoucherResolver { return &voucherResolver{r} }

@@ -36,6 +36,8 @@ const (
 	FieldLastLikedAt = "last_liked_at"
 	// FieldCommentCount holds the string denoting the comment_count field in the database.
 	FieldCommentCount = "comment_count"
+	// FieldLastCommentedAt holds the string denoting the last_commented_at field in the database.
+	FieldLastCommentedAt = "last_commented_at"
 	// FieldSourceKey holds the string denoting the source_key field in the database.
 	FieldSourceKey = "source_key"
 	// EdgeAuthor holds the string denoting the author edge name in mutations.
@@ -91,6 +93,7 @@ var Columns = []string{
 	FieldBaseLikeCount,
 	FieldLastLikedAt,
 	FieldCommentCount,
+	FieldLastCommentedAt,
 	FieldSourceKey,
 }
 
@@ -119,6 +122,8 @@ var (
 	DefaultLastLikedAt int64
 	// DefaultCommentCount holds the default value on creation for the "comment_count" field.
 	DefaultCommentCount int
+	// DefaultLastCommentedAt holds the default value on creation for the "last_commented_at" field.
+	DefaultLastCommentedAt int64
 )
 
 // OrderOption defines the ordering options for the Blog queries.
@@ -182,6 +187,11 @@ func ByLastLikedAt(opts ...sql.OrderTermOption) OrderOption {
 // ByCommentCount orders the results by the comment_count field.
 func ByCommentCount(opts ...sql.OrderTermOption) OrderOption {
 	return sql.OrderByField(FieldCommentCount, opts...).ToFunc()
+}
+
+// ByLastCommentedAt orders the results by the last_commented_at field.
+func ByLastCommentedAt(opts ...sql.OrderTermOption) OrderOption {
+	return sql.OrderByField(FieldLastCommentedAt, opts...).ToFunc()
 }
 
 // BySourceKey orders the results by the source_key field.

@@ -110,6 +110,11 @@ func CommentCount(v int) predicate.Blog {
 	return predicate.Blog(sql.FieldEQ(FieldCommentCount, v))
 }
 
+// LastCommentedAt applies equality check predicate on the "last_commented_at" field. It's identical to LastCommentedAtEQ.
+func LastCommentedAt(v int64) predicate.Blog {
+	return predicate.Blog(sql.FieldEQ(FieldLastCommentedAt, v))
+}
+
 // SourceKey applies equality check predicate on the "source_key" field. It's identical to SourceKeyEQ.
 func SourceKey(v string) predicate.Blog {
 	return predicate.Blog(sql.FieldEQ(FieldSourceKey, v))
@@ -603,6 +608,46 @@ func CommentCountLT(v int) predicate.Blog {
 // CommentCountLTE applies the LTE predicate on the "comment_count" field.
 func CommentCountLTE(v int) predicate.Blog {
 	return predicate.Blog(sql.FieldLTE(FieldCommentCount, v))
+}
+
+// LastCommentedAtEQ applies the EQ predicate on the "last_commented_at" field.
+func LastCommentedAtEQ(v int64) predicate.Blog {
+	return predicate.Blog(sql.FieldEQ(FieldLastCommentedAt, v))
+}
+
+// LastCommentedAtNEQ applies the NEQ predicate on the "last_commented_at" field.
+func LastCommentedAtNEQ(v int64) predicate.Blog {
+	return predicate.Blog(sql.FieldNEQ(FieldLastCommentedAt, v))
+}
+
+// LastCommentedAtIn applies the In predicate on the "last_commented_at" field.
+func LastCommentedAtIn(vs ...int64) predicate.Blog {
+	return predicate.Blog(sql.FieldIn(FieldLastCommentedAt, vs...))
+}
+
+// LastCommentedAtNotIn applies the NotIn predicate on the "last_commented_at" field.
+func LastCommentedAtNotIn(vs ...int64) predicate.Blog {
+	return predicate.Blog(sql.FieldNotIn(FieldLastCommentedAt, vs...))
+}
+
+// LastCommentedAtGT applies the GT predicate on the "last_commented_at" field.
+func LastCommentedAtGT(v int64) predicate.Blog {
+	return predicate.Blog(sql.FieldGT(FieldLastCommentedAt, v))
+}
+
+// LastCommentedAtGTE applies the GTE predicate on the "last_commented_at" field.
+func LastCommentedAtGTE(v int64) predicate.Blog {
+	return predicate.Blog(sql.FieldGTE(FieldLastCommentedAt, v))
+}
+
+// LastCommentedAtLT applies the LT predicate on the "last_commented_at" field.
+func LastCommentedAtLT(v int64) predicate.Blog {
+	return predicate.Blog(sql.FieldLT(FieldLastCommentedAt, v))
+}
+
+// LastCommentedAtLTE applies the LTE predicate on the "last_commented_at" field.
+func LastCommentedAtLTE(v int64) predicate.Blog {
+	return predicate.Blog(sql.FieldLTE(FieldLastCommentedAt, v))
 }
 
 // SourceKeyEQ applies the EQ predicate on the "source_key" field.

@@ -52,9 +52,11 @@ type Kind string
 
 // Kind values.
 const (
-	KindPUBLISHED Kind = "PUBLISHED"
-	KindEDITED    Kind = "EDITED"
-	KindDELETED   Kind = "DELETED"
+	KindPUBLISHED      Kind = "PUBLISHED"
+	KindEDITED         Kind = "EDITED"
+	KindDELETED        Kind = "DELETED"
+	KindAUTHOR_CHANGED Kind = "AUTHOR_CHANGED"
+	KindREADER_CHANGED Kind = "READER_CHANGED"
 )
 
 func (k Kind) String() string {
@@ -64,7 +66,7 @@ func (k Kind) String() string {
 // KindValidator is a validator for the "kind" field enum values. It is called by the builders before save.
 func KindValidator(k Kind) error {
 	switch k {
-	case KindPUBLISHED, KindEDITED, KindDELETED:
+	case KindPUBLISHED, KindEDITED, KindDELETED, KindAUTHOR_CHANGED, KindREADER_CHANGED:
 		return nil
 	default:
 		return fmt.Errorf("feedevent: invalid enum value for kind field: %q", k)

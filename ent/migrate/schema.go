@@ -88,6 +88,7 @@ var (
 		{Name: "base_like_count", Type: field.TypeInt, Default: 0},
 		{Name: "last_liked_at", Type: field.TypeInt64, Default: 0},
 		{Name: "comment_count", Type: field.TypeInt, Default: 0},
+		{Name: "last_commented_at", Type: field.TypeInt64, Default: 0},
 		{Name: "source_key", Type: field.TypeString, Unique: true, Nullable: true},
 		{Name: "author_id", Type: field.TypeInt64},
 		{Name: "shop_id", Type: field.TypeInt64, Nullable: true},
@@ -100,13 +101,13 @@ var (
 		ForeignKeys: []*schema.ForeignKey{
 			{
 				Symbol:     "blogs_users_author",
-				Columns:    []*schema.Column{BlogsColumns[12]},
+				Columns:    []*schema.Column{BlogsColumns[13]},
 				RefColumns: []*schema.Column{UsersColumns[0]},
 				OnDelete:   schema.NoAction,
 			},
 			{
 				Symbol:     "blogs_shops_shop",
-				Columns:    []*schema.Column{BlogsColumns[13]},
+				Columns:    []*schema.Column{BlogsColumns[14]},
 				RefColumns: []*schema.Column{ShopsColumns[0]},
 				OnDelete:   schema.SetNull,
 			},
@@ -115,12 +116,12 @@ var (
 			{
 				Name:    "blog_author_id_score_id",
 				Unique:  false,
-				Columns: []*schema.Column{BlogsColumns[12], BlogsColumns[5], BlogsColumns[0]},
+				Columns: []*schema.Column{BlogsColumns[13], BlogsColumns[5], BlogsColumns[0]},
 			},
 			{
 				Name:    "blog_shop_id_score_id",
 				Unique:  false,
-				Columns: []*schema.Column{BlogsColumns[13], BlogsColumns[5], BlogsColumns[0]},
+				Columns: []*schema.Column{BlogsColumns[14], BlogsColumns[5], BlogsColumns[0]},
 			},
 			{
 				Name:    "blog_like_count_id",
@@ -130,12 +131,12 @@ var (
 			{
 				Name:    "blog_shop_id_like_count_id",
 				Unique:  false,
-				Columns: []*schema.Column{BlogsColumns[13], BlogsColumns[7], BlogsColumns[0]},
+				Columns: []*schema.Column{BlogsColumns[14], BlogsColumns[7], BlogsColumns[0]},
 			},
 			{
 				Name:    "blog_shop_id_author_id_score",
 				Unique:  false,
-				Columns: []*schema.Column{BlogsColumns[13], BlogsColumns[12], BlogsColumns[5]},
+				Columns: []*schema.Column{BlogsColumns[14], BlogsColumns[13], BlogsColumns[5]},
 				Annotation: &entsql.IndexAnnotation{
 					Where: "rating IS NOT NULL",
 				},
@@ -314,7 +315,7 @@ var (
 	// FeedEventsColumns holds the columns for the "feed_events" table.
 	FeedEventsColumns = []*schema.Column{
 		{Name: "id", Type: field.TypeInt64, Increment: true},
-		{Name: "kind", Type: field.TypeEnum, Enums: []string{"PUBLISHED", "EDITED", "DELETED"}},
+		{Name: "kind", Type: field.TypeEnum, Enums: []string{"PUBLISHED", "EDITED", "DELETED", "AUTHOR_CHANGED", "READER_CHANGED"}},
 		{Name: "blog_id", Type: field.TypeInt64},
 		{Name: "author_id", Type: field.TypeInt64},
 		{Name: "large_author", Type: field.TypeBool},
@@ -839,6 +840,11 @@ var (
 		{Name: "rating_count", Type: field.TypeInt, Default: 0},
 		{Name: "rating_tenths", Type: field.TypeInt, Default: 0},
 		{Name: "rating_rank", Type: field.TypeInt, Default: 0},
+		{Name: "votes_of_1", Type: field.TypeInt, Default: 0},
+		{Name: "votes_of_2", Type: field.TypeInt, Default: 0},
+		{Name: "votes_of_3", Type: field.TypeInt, Default: 0},
+		{Name: "votes_of_4", Type: field.TypeInt, Default: 0},
+		{Name: "votes_of_5", Type: field.TypeInt, Default: 0},
 		{Name: "sold_count", Type: field.TypeInt, Default: 0},
 		{Name: "base_rating_count", Type: field.TypeInt, Default: 0},
 		{Name: "base_rating_tenths", Type: field.TypeInt, Default: 0},
@@ -854,7 +860,7 @@ var (
 		ForeignKeys: []*schema.ForeignKey{
 			{
 				Symbol:     "shops_shop_types_type",
-				Columns:    []*schema.Column{ShopsColumns[25]},
+				Columns:    []*schema.Column{ShopsColumns[30]},
 				RefColumns: []*schema.Column{ShopTypesColumns[0]},
 				OnDelete:   schema.NoAction,
 			},
@@ -878,12 +884,12 @@ var (
 			{
 				Name:    "shop_type_id_rating_rank_id",
 				Unique:  false,
-				Columns: []*schema.Column{ShopsColumns[25], ShopsColumns[19], ShopsColumns[0]},
+				Columns: []*schema.Column{ShopsColumns[30], ShopsColumns[19], ShopsColumns[0]},
 			},
 			{
 				Name:    "shop_type_id_rating_count_id",
 				Unique:  false,
-				Columns: []*schema.Column{ShopsColumns[25], ShopsColumns[17], ShopsColumns[0]},
+				Columns: []*schema.Column{ShopsColumns[30], ShopsColumns[17], ShopsColumns[0]},
 			},
 			{
 				Name:    "shop_strip_longitude_latitude_folded_name_id",
@@ -966,6 +972,47 @@ var (
 		Columns:    SitesColumns,
 		PrimaryKey: []*schema.Column{SitesColumns[0]},
 	}
+	// StaffInvitationsColumns holds the columns for the "staff_invitations" table.
+	StaffInvitationsColumns = []*schema.Column{
+		{Name: "id", Type: field.TypeInt64, Increment: true},
+		{Name: "role", Type: field.TypeString},
+		{Name: "code_hash", Type: field.TypeBytes, Unique: true},
+		{Name: "expires_at", Type: field.TypeTime},
+		{Name: "shop_id", Type: field.TypeInt64},
+		{Name: "inviter_id", Type: field.TypeInt64},
+	}
+	// StaffInvitationsTable holds the schema information for the "staff_invitations" table.
+	StaffInvitationsTable = &schema.Table{
+		Name:       "staff_invitations",
+		Columns:    StaffInvitationsColumns,
+		PrimaryKey: []*schema.Column{StaffInvitationsColumns[0]},
+		ForeignKeys: []*schema.ForeignKey{
+			{
+				Symbol:     "staff_invitations_shops_shop",
+				Columns:    []*schema.Column{StaffInvitationsColumns[4]},
+				RefColumns: []*schema.Column{ShopsColumns[0]},
+				OnDelete:   schema.NoAction,
+			},
+			{
+				Symbol:     "staff_invitations_users_inviter",
+				Columns:    []*schema.Column{StaffInvitationsColumns[5]},
+				RefColumns: []*schema.Column{UsersColumns[0]},
+				OnDelete:   schema.NoAction,
+			},
+		},
+		Indexes: []*schema.Index{
+			{
+				Name:    "staffinvitation_inviter_id",
+				Unique:  false,
+				Columns: []*schema.Column{StaffInvitationsColumns[5]},
+			},
+			{
+				Name:    "staffinvitation_expires_at",
+				Unique:  false,
+				Columns: []*schema.Column{StaffInvitationsColumns[3]},
+			},
+		},
+	}
 	// StaffMembersColumns holds the columns for the "staff_members" table.
 	StaffMembersColumns = []*schema.Column{
 		{Name: "id", Type: field.TypeInt64, Increment: true},
@@ -1036,6 +1083,7 @@ var (
 		{Name: "deleted_at", Type: field.TypeTime, Nullable: true},
 		{Name: "purged_at", Type: field.TypeTime, Nullable: true},
 		{Name: "former_phone", Type: field.TypeString, Nullable: true},
+		{Name: "successor_id", Type: field.TypeInt64, Nullable: true},
 	}
 	// UsersTable holds the schema information for the "users" table.
 	UsersTable = &schema.Table{
@@ -1068,6 +1116,14 @@ var (
 				},
 			},
 			{
+				Name:    "user_successor_id",
+				Unique:  false,
+				Columns: []*schema.Column{UsersColumns[15]},
+				Annotation: &entsql.IndexAnnotation{
+					Where: "successor_id IS NOT NULL",
+				},
+			},
+			{
 				Name:    "user_avatar_url",
 				Unique:  false,
 				Columns: []*schema.Column{UsersColumns[3]},
@@ -1097,6 +1153,47 @@ var (
 		Columns:    VisitDaysColumns,
 		PrimaryKey: []*schema.Column{VisitDaysColumns[0]},
 	}
+	// VotesColumns holds the columns for the "votes" table.
+	VotesColumns = []*schema.Column{
+		{Name: "id", Type: field.TypeInt64, Increment: true},
+		{Name: "stars", Type: field.TypeInt, Default: 0},
+		{Name: "has_worked", Type: field.TypeBool, Default: false},
+		{Name: "counted", Type: field.TypeInt, Default: 0},
+		{Name: "shop_id", Type: field.TypeInt64},
+		{Name: "user_id", Type: field.TypeInt64},
+	}
+	// VotesTable holds the schema information for the "votes" table.
+	VotesTable = &schema.Table{
+		Name:       "votes",
+		Columns:    VotesColumns,
+		PrimaryKey: []*schema.Column{VotesColumns[0]},
+		ForeignKeys: []*schema.ForeignKey{
+			{
+				Symbol:     "votes_shops_shop",
+				Columns:    []*schema.Column{VotesColumns[4]},
+				RefColumns: []*schema.Column{ShopsColumns[0]},
+				OnDelete:   schema.NoAction,
+			},
+			{
+				Symbol:     "votes_users_user",
+				Columns:    []*schema.Column{VotesColumns[5]},
+				RefColumns: []*schema.Column{UsersColumns[0]},
+				OnDelete:   schema.NoAction,
+			},
+		},
+		Indexes: []*schema.Index{
+			{
+				Name:    "vote_user_id_shop_id",
+				Unique:  true,
+				Columns: []*schema.Column{VotesColumns[5], VotesColumns[4]},
+			},
+			{
+				Name:    "vote_shop_id",
+				Unique:  false,
+				Columns: []*schema.Column{VotesColumns[4]},
+			},
+		},
+	}
 	// VouchersColumns holds the columns for the "vouchers" table.
 	VouchersColumns = []*schema.Column{
 		{Name: "id", Type: field.TypeInt64, Increment: true},
@@ -1105,6 +1202,8 @@ var (
 		{Name: "rules", Type: field.TypeString, Nullable: true},
 		{Name: "price", Type: field.TypeInt},
 		{Name: "face_value", Type: field.TypeInt},
+		{Name: "limit_per_user", Type: field.TypeInt, Nullable: true},
+		{Name: "ordered", Type: field.TypeBool, Default: false},
 		{Name: "begins_at", Type: field.TypeTime, Nullable: true},
 		{Name: "ends_at", Type: field.TypeTime, Nullable: true},
 		{Name: "issued", Type: field.TypeInt, Default: 0},
@@ -1124,7 +1223,7 @@ var (
 		ForeignKeys: []*schema.ForeignKey{
 			{
 				Symbol:     "vouchers_shops_shop",
-				Columns:    []*schema.Column{VouchersColumns[15]},
+				Columns:    []*schema.Column{VouchersColumns[17]},
 				RefColumns: []*schema.Column{ShopsColumns[0]},
 				OnDelete:   schema.NoAction,
 			},
@@ -1133,12 +1232,12 @@ var (
 			{
 				Name:    "voucher_shop_id_id",
 				Unique:  false,
-				Columns: []*schema.Column{VouchersColumns[15], VouchersColumns[0]},
+				Columns: []*schema.Column{VouchersColumns[17], VouchersColumns[0]},
 			},
 			{
 				Name:    "voucher_valid_until",
 				Unique:  false,
-				Columns: []*schema.Column{VouchersColumns[12]},
+				Columns: []*schema.Column{VouchersColumns[14]},
 				Annotation: &entsql.IndexAnnotation{
 					Where: "valid_until IS NOT NULL AND NOT refunds_raised",
 				},
@@ -1175,10 +1274,12 @@ var (
 		ShopClocksTable,
 		ShopTypesTable,
 		SitesTable,
+		StaffInvitationsTable,
 		StaffMembersTable,
 		StoredImagesTable,
 		UsersTable,
 		VisitDaysTable,
+		VotesTable,
 		VouchersTable,
 	}
 )
@@ -1223,12 +1324,16 @@ func init() {
 	ShopsTable.Annotation.Checks = map[string]string{
 		"shops_counts": "rating_count >= 0 AND sold_count >= 0",
 	}
+	StaffInvitationsTable.ForeignKeys[0].RefTable = ShopsTable
+	StaffInvitationsTable.ForeignKeys[1].RefTable = UsersTable
 	StaffMembersTable.ForeignKeys[0].RefTable = ShopsTable
 	StaffMembersTable.ForeignKeys[1].RefTable = UsersTable
 	UsersTable.Annotation = &entsql.Annotation{}
 	UsersTable.Annotation.Checks = map[string]string{
 		"users_counts": "follower_count >= 0 AND following_count >= 0",
 	}
+	VotesTable.ForeignKeys[0].RefTable = ShopsTable
+	VotesTable.ForeignKeys[1].RefTable = UsersTable
 	VouchersTable.ForeignKeys[0].RefTable = ShopsTable
 	VouchersTable.Annotation = &entsql.Annotation{}
 	VouchersTable.Annotation.Checks = map[string]string{

@@ -90,6 +90,9 @@ type ShopType func(*sql.Selector)
 // Site is the predicate function for site builders.
 type Site func(*sql.Selector)
 
+// StaffInvitation is the predicate function for staffinvitation builders.
+type StaffInvitation func(*sql.Selector)
+
 // StaffMember is the predicate function for staffmember builders.
 type StaffMember func(*sql.Selector)
 
@@ -101,6 +104,9 @@ type User func(*sql.Selector)
 
 // VisitDay is the predicate function for visitday builders.
 type VisitDay func(*sql.Selector)
+
+// Vote is the predicate function for vote builders.
+type Vote func(*sql.Selector)
 
 // Voucher is the predicate function for voucher builders.
 type Voucher func(*sql.Selector)

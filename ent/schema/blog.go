@@ -27,6 +27,7 @@ func (Blog) Fields() []ent.Field {
 		field.Int("base_like_count").Default(0).Comment("Imported likes that have no rows."),
 		field.Int64("last_liked_at").Default(0).StructTag(uncached).Comment("Keeps likes in order when clocks differ."),
 		field.Int("comment_count").Default(0),
+		field.Int64("last_commented_at").Default(0).StructTag(uncached).Comment("Keeps comments in order when clocks differ."),
 		sourceKey(),
 	}
 }

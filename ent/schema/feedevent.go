@@ -7,12 +7,13 @@ import (
 	"entgo.io/ent/schema/index"
 )
 
-// FeedEvent is a recent change to a blog. Its ID is its time on the FeedClock.
+// FeedEvent is a recent change to feeds. Its ID is its time on the FeedClock.
 type FeedEvent struct{ ent.Schema }
 
 func (FeedEvent) Fields() []ent.Field {
 	return []ent.Field{
-		field.Enum("kind").Values("PUBLISHED", "EDITED", "DELETED"),
+		field.Enum("kind").Values("PUBLISHED", "EDITED", "DELETED", "AUTHOR_CHANGED", "READER_CHANGED").
+			Comment("The last two name no blog. The author was hidden or shown again, or follows other people now."),
 		field.Int64("blog_id"),
 		field.Int64("author_id"),
 		field.Bool("large_author").Comment("Readers merge this publication in; it is never pushed."),

@@ -28,6 +28,7 @@ func (User) Fields() []ent.Field {
 		field.Time("deleted_at").Optional().Nillable().Comment("The row of a deleted account stays, emptied, for its orders."),
 		field.Time("purged_at").Optional().Nillable().StructTag(uncached).Comment("When the last of its content had been removed."),
 		field.String("former_phone").Optional().Sensitive().Comment("A keyed hash of a deleted account's phone."),
+		field.Int64("successor_id").Optional().StructTag(uncached).Comment("The newest account that a deleted one's phone has opened."),
 	}
 }
 
@@ -42,6 +43,7 @@ func (User) Indexes() []ent.Index {
 		index.Fields("suspended_until").Annotations(entsql.IndexWhere("suspended_until IS NOT NULL")),
 		index.Fields("purged_at", "deleted_at").Annotations(entsql.IndexWhere("deleted_at IS NOT NULL")),
 		index.Fields("former_phone").Annotations(entsql.IndexWhere("former_phone IS NOT NULL")),
+		index.Fields("successor_id").Annotations(entsql.IndexWhere("successor_id IS NOT NULL")),
 	}, avatarIndexes()...)
 }
 

@@ -20,6 +20,8 @@ func (Voucher) Fields() []ent.Field {
 		optionalText("rules"),
 		field.Int("price"),
 		field.Int("face_value"),
+		field.Int("limit_per_user").Optional().Nillable(),
+		field.Bool("ordered").Default(false).StructTag(uncached).Comment("It has had an order, so its terms are fixed."),
 		field.Time("begins_at").Optional().Nillable(),
 		field.Time("ends_at").Optional().Nillable(),
 		field.Int("issued").Default(0).Comment("Always the stock plus the live orders."),

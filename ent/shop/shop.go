@@ -52,6 +52,16 @@ const (
 	FieldRatingTenths = "rating_tenths"
 	// FieldRatingRank holds the string denoting the rating_rank field in the database.
 	FieldRatingRank = "rating_rank"
+	// FieldVotesOf1 holds the string denoting the votes_of_1 field in the database.
+	FieldVotesOf1 = "votes_of_1"
+	// FieldVotesOf2 holds the string denoting the votes_of_2 field in the database.
+	FieldVotesOf2 = "votes_of_2"
+	// FieldVotesOf3 holds the string denoting the votes_of_3 field in the database.
+	FieldVotesOf3 = "votes_of_3"
+	// FieldVotesOf4 holds the string denoting the votes_of_4 field in the database.
+	FieldVotesOf4 = "votes_of_4"
+	// FieldVotesOf5 holds the string denoting the votes_of_5 field in the database.
+	FieldVotesOf5 = "votes_of_5"
 	// FieldSoldCount holds the string denoting the sold_count field in the database.
 	FieldSoldCount = "sold_count"
 	// FieldBaseRatingCount holds the string denoting the base_rating_count field in the database.
@@ -98,6 +108,11 @@ var Columns = []string{
 	FieldRatingCount,
 	FieldRatingTenths,
 	FieldRatingRank,
+	FieldVotesOf1,
+	FieldVotesOf2,
+	FieldVotesOf3,
+	FieldVotesOf4,
+	FieldVotesOf5,
 	FieldSoldCount,
 	FieldBaseRatingCount,
 	FieldBaseRatingTenths,
@@ -126,6 +141,16 @@ var (
 	DefaultRatingTenths int
 	// DefaultRatingRank holds the default value on creation for the "rating_rank" field.
 	DefaultRatingRank int
+	// DefaultVotesOf1 holds the default value on creation for the "votes_of_1" field.
+	DefaultVotesOf1 int
+	// DefaultVotesOf2 holds the default value on creation for the "votes_of_2" field.
+	DefaultVotesOf2 int
+	// DefaultVotesOf3 holds the default value on creation for the "votes_of_3" field.
+	DefaultVotesOf3 int
+	// DefaultVotesOf4 holds the default value on creation for the "votes_of_4" field.
+	DefaultVotesOf4 int
+	// DefaultVotesOf5 holds the default value on creation for the "votes_of_5" field.
+	DefaultVotesOf5 int
 	// DefaultSoldCount holds the default value on creation for the "sold_count" field.
 	DefaultSoldCount int
 	// DefaultBaseRatingCount holds the default value on creation for the "base_rating_count" field.
@@ -227,6 +252,31 @@ func ByRatingTenths(opts ...sql.OrderTermOption) OrderOption {
 // ByRatingRank orders the results by the rating_rank field.
 func ByRatingRank(opts ...sql.OrderTermOption) OrderOption {
 	return sql.OrderByField(FieldRatingRank, opts...).ToFunc()
+}
+
+// ByVotesOf1 orders the results by the votes_of_1 field.
+func ByVotesOf1(opts ...sql.OrderTermOption) OrderOption {
+	return sql.OrderByField(FieldVotesOf1, opts...).ToFunc()
+}
+
+// ByVotesOf2 orders the results by the votes_of_2 field.
+func ByVotesOf2(opts ...sql.OrderTermOption) OrderOption {
+	return sql.OrderByField(FieldVotesOf2, opts...).ToFunc()
+}
+
+// ByVotesOf3 orders the results by the votes_of_3 field.
+func ByVotesOf3(opts ...sql.OrderTermOption) OrderOption {
+	return sql.OrderByField(FieldVotesOf3, opts...).ToFunc()
+}
+
+// ByVotesOf4 orders the results by the votes_of_4 field.
+func ByVotesOf4(opts ...sql.OrderTermOption) OrderOption {
+	return sql.OrderByField(FieldVotesOf4, opts...).ToFunc()
+}
+
+// ByVotesOf5 orders the results by the votes_of_5 field.
+func ByVotesOf5(opts ...sql.OrderTermOption) OrderOption {
+	return sql.OrderByField(FieldVotesOf5, opts...).ToFunc()
 }
 
 // BySoldCount orders the results by the sold_count field.

@@ -138,6 +138,31 @@ func RatingRank(v int) predicate.Shop {
 	return predicate.Shop(sql.FieldEQ(FieldRatingRank, v))
 }
 
+// VotesOf1 applies equality check predicate on the "votes_of_1" field. It's identical to VotesOf1EQ.
+func VotesOf1(v int) predicate.Shop {
+	return predicate.Shop(sql.FieldEQ(FieldVotesOf1, v))
+}
+
+// VotesOf2 applies equality check predicate on the "votes_of_2" field. It's identical to VotesOf2EQ.
+func VotesOf2(v int) predicate.Shop {
+	return predicate.Shop(sql.FieldEQ(FieldVotesOf2, v))
+}
+
+// VotesOf3 applies equality check predicate on the "votes_of_3" field. It's identical to VotesOf3EQ.
+func VotesOf3(v int) predicate.Shop {
+	return predicate.Shop(sql.FieldEQ(FieldVotesOf3, v))
+}
+
+// VotesOf4 applies equality check predicate on the "votes_of_4" field. It's identical to VotesOf4EQ.
+func VotesOf4(v int) predicate.Shop {
+	return predicate.Shop(sql.FieldEQ(FieldVotesOf4, v))
+}
+
+// VotesOf5 applies equality check predicate on the "votes_of_5" field. It's identical to VotesOf5EQ.
+func VotesOf5(v int) predicate.Shop {
+	return predicate.Shop(sql.FieldEQ(FieldVotesOf5, v))
+}
+
 // SoldCount applies equality check predicate on the "sold_count" field. It's identical to SoldCountEQ.
 func SoldCount(v int) predicate.Shop {
 	return predicate.Shop(sql.FieldEQ(FieldSoldCount, v))
@@ -1046,6 +1071,206 @@ func RatingRankLT(v int) predicate.Shop {
 // RatingRankLTE applies the LTE predicate on the "rating_rank" field.
 func RatingRankLTE(v int) predicate.Shop {
 	return predicate.Shop(sql.FieldLTE(FieldRatingRank, v))
+}
+
+// VotesOf1EQ applies the EQ predicate on the "votes_of_1" field.
+func VotesOf1EQ(v int) predicate.Shop {
+	return predicate.Shop(sql.FieldEQ(FieldVotesOf1, v))
+}
+
+// VotesOf1NEQ applies the NEQ predicate on the "votes_of_1" field.
+func VotesOf1NEQ(v int) predicate.Shop {
+	return predicate.Shop(sql.FieldNEQ(FieldVotesOf1, v))
+}
+
+// VotesOf1In applies the In predicate on the "votes_of_1" field.
+func VotesOf1In(vs ...int) predicate.Shop {
+	return predicate.Shop(sql.FieldIn(FieldVotesOf1, vs...))
+}
+
+// VotesOf1NotIn applies the NotIn predicate on the "votes_of_1" field.
+func VotesOf1NotIn(vs ...int) predicate.Shop {
+	return predicate.Shop(sql.FieldNotIn(FieldVotesOf1, vs...))
+}
+
+// VotesOf1GT applies the GT predicate on the "votes_of_1" field.
+func VotesOf1GT(v int) predicate.Shop {
+	return predicate.Shop(sql.FieldGT(FieldVotesOf1, v))
+}
+
+// VotesOf1GTE applies the GTE predicate on the "votes_of_1" field.
+func VotesOf1GTE(v int) predicate.Shop {
+	return predicate.Shop(sql.FieldGTE(FieldVotesOf1, v))
+}
+
+// VotesOf1LT applies the LT predicate on the "votes_of_1" field.
+func VotesOf1LT(v int) predicate.Shop {
+	return predicate.Shop(sql.FieldLT(FieldVotesOf1, v))
+}
+
+// VotesOf1LTE applies the LTE predicate on the "votes_of_1" field.
+func VotesOf1LTE(v int) predicate.Shop {
+	return predicate.Shop(sql.FieldLTE(FieldVotesOf1, v))
+}
+
+// VotesOf2EQ applies the EQ predicate on the "votes_of_2" field.
+func VotesOf2EQ(v int) predicate.Shop {
+	return predicate.Shop(sql.FieldEQ(FieldVotesOf2, v))
+}
+
+// VotesOf2NEQ applies the NEQ predicate on the "votes_of_2" field.
+func VotesOf2NEQ(v int) predicate.Shop {
+	return predicate.Shop(sql.FieldNEQ(FieldVotesOf2, v))
+}
+
+// VotesOf2In applies the In predicate on the "votes_of_2" field.
+func VotesOf2In(vs ...int) predicate.Shop {
+	return predicate.Shop(sql.FieldIn(FieldVotesOf2, vs...))
+}
+
+// VotesOf2NotIn applies the NotIn predicate on the "votes_of_2" field.
+func VotesOf2NotIn(vs ...int) predicate.Shop {
+	return predicate.Shop(sql.FieldNotIn(FieldVotesOf2, vs...))
+}
+
+// VotesOf2GT applies the GT predicate on the "votes_of_2" field.
+func VotesOf2GT(v int) predicate.Shop {
+	return predicate.Shop(sql.FieldGT(FieldVotesOf2, v))
+}
+
+// VotesOf2GTE applies the GTE predicate on the "votes_of_2" field.
+func VotesOf2GTE(v int) predicate.Shop {
+	return predicate.Shop(sql.FieldGTE(FieldVotesOf2, v))
+}
+
+// VotesOf2LT applies the LT predicate on the "votes_of_2" field.
+func VotesOf2LT(v int) predicate.Shop {
+	return predicate.Shop(sql.FieldLT(FieldVotesOf2, v))
+}
+
+// VotesOf2LTE applies the LTE predicate on the "votes_of_2" field.
+func VotesOf2LTE(v int) predicate.Shop {
+	return predicate.Shop(sql.FieldLTE(FieldVotesOf2, v))
+}
+
+// VotesOf3EQ applies the EQ predicate on the "votes_of_3" field.
+func VotesOf3EQ(v int) predicate.Shop {
+	return predicate.Shop(sql.FieldEQ(FieldVotesOf3, v))
+}
+
+// VotesOf3NEQ applies the NEQ predicate on the "votes_of_3" field.
+func VotesOf3NEQ(v int) predicate.Shop {
+	return predicate.Shop(sql.FieldNEQ(FieldVotesOf3, v))
+}
+
+// VotesOf3In applies the In predicate on the "votes_of_3" field.
+func VotesOf3In(vs ...int) predicate.Shop {
+	return predicate.Shop(sql.FieldIn(FieldVotesOf3, vs...))
+}
+
+// VotesOf3NotIn applies the NotIn predicate on the "votes_of_3" field.
+func VotesOf3NotIn(vs ...int) predicate.Shop {
+	return predicate.Shop(sql.FieldNotIn(FieldVotesOf3, vs...))
+}
+
+// VotesOf3GT applies the GT predicate on the "votes_of_3" field.
+func VotesOf3GT(v int) predicate.Shop {
+	return predicate.Shop(sql.FieldGT(FieldVotesOf3, v))
+}
+
+// VotesOf3GTE applies the GTE predicate on the "votes_of_3" field.
+func VotesOf3GTE(v int) predicate.Shop {
+	return predicate.Shop(sql.FieldGTE(FieldVotesOf3, v))
+}
+
+// VotesOf3LT applies the LT predicate on the "votes_of_3" field.
+func VotesOf3LT(v int) predicate.Shop {
+	return predicate.Shop(sql.FieldLT(FieldVotesOf3, v))
+}
+
+// VotesOf3LTE applies the LTE predicate on the "votes_of_3" field.
+func VotesOf3LTE(v int) predicate.Shop {
+	return predicate.Shop(sql.FieldLTE(FieldVotesOf3, v))
+}
+
+// VotesOf4EQ applies the EQ predicate on the "votes_of_4" field.
+func VotesOf4EQ(v int) predicate.Shop {
+	return predicate.Shop(sql.FieldEQ(FieldVotesOf4, v))
+}
+
+// VotesOf4NEQ applies the NEQ predicate on the "votes_of_4" field.
+func VotesOf4NEQ(v int) predicate.Shop {
+	return predicate.Shop(sql.FieldNEQ(FieldVotesOf4, v))
+}
+
+// VotesOf4In applies the In predicate on the "votes_of_4" field.
+func VotesOf4In(vs ...int) predicate.Shop {
+	return predicate.Shop(sql.FieldIn(FieldVotesOf4, vs...))
+}
+
+// VotesOf4NotIn applies the NotIn predicate on the "votes_of_4" field.
+func VotesOf4NotIn(vs ...int) predicate.Shop {
+	return predicate.Shop(sql.FieldNotIn(FieldVotesOf4, vs...))
+}
+
+// VotesOf4GT applies the GT predicate on the "votes_of_4" field.
+func VotesOf4GT(v int) predicate.Shop {
+	return predicate.Shop(sql.FieldGT(FieldVotesOf4, v))
+}
+
+// VotesOf4GTE applies the GTE predicate on the "votes_of_4" field.
+func VotesOf4GTE(v int) predicate.Shop {
+	return predicate.Shop(sql.FieldGTE(FieldVotesOf4, v))
+}
+
+// VotesOf4LT applies the LT predicate on the "votes_of_4" field.
+func VotesOf4LT(v int) predicate.Shop {
+	return predicate.Shop(sql.FieldLT(FieldVotesOf4, v))
+}
+
+// VotesOf4LTE applies the LTE predicate on the "votes_of_4" field.
+func VotesOf4LTE(v int) predicate.Shop {
+	return predicate.Shop(sql.FieldLTE(FieldVotesOf4, v))
+}
+
+// VotesOf5EQ applies the EQ predicate on the "votes_of_5" field.
+func VotesOf5EQ(v int) predicate.Shop {
+	return predicate.Shop(sql.FieldEQ(FieldVotesOf5, v))
+}
+
+// VotesOf5NEQ applies the NEQ predicate on the "votes_of_5" field.
+func VotesOf5NEQ(v int) predicate.Shop {
+	return predicate.Shop(sql.FieldNEQ(FieldVotesOf5, v))
+}
+
+// VotesOf5In applies the In predicate on the "votes_of_5" field.
+func VotesOf5In(vs ...int) predicate.Shop {
+	return predicate.Shop(sql.FieldIn(FieldVotesOf5, vs...))
+}
+
+// VotesOf5NotIn applies the NotIn predicate on the "votes_of_5" field.
+func VotesOf5NotIn(vs ...int) predicate.Shop {
+	return predicate.Shop(sql.FieldNotIn(FieldVotesOf5, vs...))
+}
+
+// VotesOf5GT applies the GT predicate on the "votes_of_5" field.
+func VotesOf5GT(v int) predicate.Shop {
+	return predicate.Shop(sql.FieldGT(FieldVotesOf5, v))
+}
+
+// VotesOf5GTE applies the GTE predicate on the "votes_of_5" field.
+func VotesOf5GTE(v int) predicate.Shop {
+	return predicate.Shop(sql.FieldGTE(FieldVotesOf5, v))
+}
+
+// VotesOf5LT applies the LT predicate on the "votes_of_5" field.
+func VotesOf5LT(v int) predicate.Shop {
+	return predicate.Shop(sql.FieldLT(FieldVotesOf5, v))
+}
+
+// VotesOf5LTE applies the LTE predicate on the "votes_of_5" field.
+func VotesOf5LTE(v int) predicate.Shop {
+	return predicate.Shop(sql.FieldLTE(FieldVotesOf5, v))
 }
 
 // SoldCountEQ applies the EQ predicate on the "sold_count" field.

@@ -40,6 +40,8 @@ const (
 	FieldPurgedAt = "purged_at"
 	// FieldFormerPhone holds the string denoting the former_phone field in the database.
 	FieldFormerPhone = "former_phone"
+	// FieldSuccessorID holds the string denoting the successor_id field in the database.
+	FieldSuccessorID = "successor_id"
 	// EdgeLikedBlogs holds the string denoting the liked_blogs edge name in mutations.
 	EdgeLikedBlogs = "liked_blogs"
 	// EdgeLikes holds the string denoting the likes edge name in mutations.
@@ -77,6 +79,7 @@ var Columns = []string{
 	FieldDeletedAt,
 	FieldPurgedAt,
 	FieldFormerPhone,
+	FieldSuccessorID,
 }
 
 var (
@@ -180,6 +183,11 @@ func ByPurgedAt(opts ...sql.OrderTermOption) OrderOption {
 // ByFormerPhone orders the results by the former_phone field.
 func ByFormerPhone(opts ...sql.OrderTermOption) OrderOption {
 	return sql.OrderByField(FieldFormerPhone, opts...).ToFunc()
+}
+
+// BySuccessorID orders the results by the successor_id field.
+func BySuccessorID(opts ...sql.OrderTermOption) OrderOption {
+	return sql.OrderByField(FieldSuccessorID, opts...).ToFunc()
 }
 
 // ByLikedBlogsCount orders the results by liked_blogs count.

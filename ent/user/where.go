@@ -125,6 +125,11 @@ func FormerPhone(v string) predicate.User {
 	return predicate.User(sql.FieldEQ(FieldFormerPhone, v))
 }
 
+// SuccessorID applies equality check predicate on the "successor_id" field. It's identical to SuccessorIDEQ.
+func SuccessorID(v int64) predicate.User {
+	return predicate.User(sql.FieldEQ(FieldSuccessorID, v))
+}
+
 // PhoneEQ applies the EQ predicate on the "phone" field.
 func PhoneEQ(v string) predicate.User {
 	return predicate.User(sql.FieldEQ(FieldPhone, v))
@@ -938,6 +943,56 @@ func FormerPhoneEqualFold(v string) predicate.User {
 // FormerPhoneContainsFold applies the ContainsFold predicate on the "former_phone" field.
 func FormerPhoneContainsFold(v string) predicate.User {
 	return predicate.User(sql.FieldContainsFold(FieldFormerPhone, v))
+}
+
+// SuccessorIDEQ applies the EQ predicate on the "successor_id" field.
+func SuccessorIDEQ(v int64) predicate.User {
+	return predicate.User(sql.FieldEQ(FieldSuccessorID, v))
+}
+
+// SuccessorIDNEQ applies the NEQ predicate on the "successor_id" field.
+func SuccessorIDNEQ(v int64) predicate.User {
+	return predicate.User(sql.FieldNEQ(FieldSuccessorID, v))
+}
+
+// SuccessorIDIn applies the In predicate on the "successor_id" field.
+func SuccessorIDIn(vs ...int64) predicate.User {
+	return predicate.User(sql.FieldIn(FieldSuccessorID, vs...))
+}
+
+// SuccessorIDNotIn applies the NotIn predicate on the "successor_id" field.
+func SuccessorIDNotIn(vs ...int64) predicate.User {
+	return predicate.User(sql.FieldNotIn(FieldSuccessorID, vs...))
+}
+
+// SuccessorIDGT applies the GT predicate on the "successor_id" field.
+func SuccessorIDGT(v int64) predicate.User {
+	return predicate.User(sql.FieldGT(FieldSuccessorID, v))
+}
+
+// SuccessorIDGTE applies the GTE predicate on the "successor_id" field.
+func SuccessorIDGTE(v int64) predicate.User {
+	return predicate.User(sql.FieldGTE(FieldSuccessorID, v))
+}
+
+// SuccessorIDLT applies the LT predicate on the "successor_id" field.
+func SuccessorIDLT(v int64) predicate.User {
+	return predicate.User(sql.FieldLT(FieldSuccessorID, v))
+}
+
+// SuccessorIDLTE applies the LTE predicate on the "successor_id" field.
+func SuccessorIDLTE(v int64) predicate.User {
+	return predicate.User(sql.FieldLTE(FieldSuccessorID, v))
+}
+
+// SuccessorIDIsNil applies the IsNil predicate on the "successor_id" field.
+func SuccessorIDIsNil() predicate.User {
+	return predicate.User(sql.FieldIsNull(FieldSuccessorID))
+}
+
+// SuccessorIDNotNil applies the NotNil predicate on the "successor_id" field.
+func SuccessorIDNotNil() predicate.User {
+	return predicate.User(sql.FieldNotNull(FieldSuccessorID))
 }
 
 // HasLikedBlogs applies the HasEdge predicate on the "liked_blogs" edge.

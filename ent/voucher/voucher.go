@@ -24,6 +24,10 @@ const (
 	FieldPrice = "price"
 	// FieldFaceValue holds the string denoting the face_value field in the database.
 	FieldFaceValue = "face_value"
+	// FieldLimitPerUser holds the string denoting the limit_per_user field in the database.
+	FieldLimitPerUser = "limit_per_user"
+	// FieldOrdered holds the string denoting the ordered field in the database.
+	FieldOrdered = "ordered"
 	// FieldBeginsAt holds the string denoting the begins_at field in the database.
 	FieldBeginsAt = "begins_at"
 	// FieldEndsAt holds the string denoting the ends_at field in the database.
@@ -64,6 +68,8 @@ var Columns = []string{
 	FieldRules,
 	FieldPrice,
 	FieldFaceValue,
+	FieldLimitPerUser,
+	FieldOrdered,
 	FieldBeginsAt,
 	FieldEndsAt,
 	FieldIssued,
@@ -86,6 +92,8 @@ func ValidColumn(column string) bool {
 }
 
 var (
+	// DefaultOrdered holds the default value on creation for the "ordered" field.
+	DefaultOrdered bool
 	// DefaultIssued holds the default value on creation for the "issued" field.
 	DefaultIssued int
 	// DefaultStock holds the default value on creation for the "stock" field.
@@ -134,6 +142,16 @@ func ByPrice(opts ...sql.OrderTermOption) OrderOption {
 // ByFaceValue orders the results by the face_value field.
 func ByFaceValue(opts ...sql.OrderTermOption) OrderOption {
 	return sql.OrderByField(FieldFaceValue, opts...).ToFunc()
+}
+
+// ByLimitPerUser orders the results by the limit_per_user field.
+func ByLimitPerUser(opts ...sql.OrderTermOption) OrderOption {
+	return sql.OrderByField(FieldLimitPerUser, opts...).ToFunc()
+}
+
+// ByOrdered orders the results by the ordered field.
+func ByOrdered(opts ...sql.OrderTermOption) OrderOption {
+	return sql.OrderByField(FieldOrdered, opts...).ToFunc()
 }
 
 // ByBeginsAt orders the results by the begins_at field.

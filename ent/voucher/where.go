@@ -85,6 +85,16 @@ func FaceValue(v int) predicate.Voucher {
 	return predicate.Voucher(sql.FieldEQ(FieldFaceValue, v))
 }
 
+// LimitPerUser applies equality check predicate on the "limit_per_user" field. It's identical to LimitPerUserEQ.
+func LimitPerUser(v int) predicate.Voucher {
+	return predicate.Voucher(sql.FieldEQ(FieldLimitPerUser, v))
+}
+
+// Ordered applies equality check predicate on the "ordered" field. It's identical to OrderedEQ.
+func Ordered(v bool) predicate.Voucher {
+	return predicate.Voucher(sql.FieldEQ(FieldOrdered, v))
+}
+
 // BeginsAt applies equality check predicate on the "begins_at" field. It's identical to BeginsAtEQ.
 func BeginsAt(v time.Time) predicate.Voucher {
 	return predicate.Voucher(sql.FieldEQ(FieldBeginsAt, v))
@@ -443,6 +453,66 @@ func FaceValueLT(v int) predicate.Voucher {
 // FaceValueLTE applies the LTE predicate on the "face_value" field.
 func FaceValueLTE(v int) predicate.Voucher {
 	return predicate.Voucher(sql.FieldLTE(FieldFaceValue, v))
+}
+
+// LimitPerUserEQ applies the EQ predicate on the "limit_per_user" field.
+func LimitPerUserEQ(v int) predicate.Voucher {
+	return predicate.Voucher(sql.FieldEQ(FieldLimitPerUser, v))
+}
+
+// LimitPerUserNEQ applies the NEQ predicate on the "limit_per_user" field.
+func LimitPerUserNEQ(v int) predicate.Voucher {
+	return predicate.Voucher(sql.FieldNEQ(FieldLimitPerUser, v))
+}
+
+// LimitPerUserIn applies the In predicate on the "limit_per_user" field.
+func LimitPerUserIn(vs ...int) predicate.Voucher {
+	return predicate.Voucher(sql.FieldIn(FieldLimitPerUser, vs...))
+}
+
+// LimitPerUserNotIn applies the NotIn predicate on the "limit_per_user" field.
+func LimitPerUserNotIn(vs ...int) predicate.Voucher {
+	return predicate.Voucher(sql.FieldNotIn(FieldLimitPerUser, vs...))
+}
+
+// LimitPerUserGT applies the GT predicate on the "limit_per_user" field.
+func LimitPerUserGT(v int) predicate.Voucher {
+	return predicate.Voucher(sql.FieldGT(FieldLimitPerUser, v))
+}
+
+// LimitPerUserGTE applies the GTE predicate on the "limit_per_user" field.
+func LimitPerUserGTE(v int) predicate.Voucher {
+	return predicate.Voucher(sql.FieldGTE(FieldLimitPerUser, v))
+}
+
+// LimitPerUserLT applies the LT predicate on the "limit_per_user" field.
+func LimitPerUserLT(v int) predicate.Voucher {
+	return predicate.Voucher(sql.FieldLT(FieldLimitPerUser, v))
+}
+
+// LimitPerUserLTE applies the LTE predicate on the "limit_per_user" field.
+func LimitPerUserLTE(v int) predicate.Voucher {
+	return predicate.Voucher(sql.FieldLTE(FieldLimitPerUser, v))
+}
+
+// LimitPerUserIsNil applies the IsNil predicate on the "limit_per_user" field.
+func LimitPerUserIsNil() predicate.Voucher {
+	return predicate.Voucher(sql.FieldIsNull(FieldLimitPerUser))
+}
+
+// LimitPerUserNotNil applies the NotNil predicate on the "limit_per_user" field.
+func LimitPerUserNotNil() predicate.Voucher {
+	return predicate.Voucher(sql.FieldNotNull(FieldLimitPerUser))
+}
+
+// OrderedEQ applies the EQ predicate on the "ordered" field.
+func OrderedEQ(v bool) predicate.Voucher {
+	return predicate.Voucher(sql.FieldEQ(FieldOrdered, v))
+}
+
+// OrderedNEQ applies the NEQ predicate on the "ordered" field.
+func OrderedNEQ(v bool) predicate.Voucher {
+	return predicate.Voucher(sql.FieldNEQ(FieldOrdered, v))
 }
 
 // BeginsAtEQ applies the EQ predicate on the "begins_at" field.

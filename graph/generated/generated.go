@@ -127,7 +127,7 @@ type MutationResolver interface {
 	SeckillVoucher(ctx context.Context, id string) (*model.SeckillVoucherPayload, error)
 	CancelOrder(ctx context.Context, id string) (*model.CancelOrderPayload, error)
 	ConfirmOrderPayment(ctx context.Context, id string, reference string) (*model.ConfirmOrderPaymentPayload, error)
-	RedeemOrder(ctx context.Context, id string) (*model.RedeemOrderPayload, error)
+	RedeemOrder(ctx context.Context, id string, code *string) (*model.RedeemOrderPayload, error)
 	RequestRefund(ctx context.Context, id string) (*model.RequestRefundPayload, error)
 	RefundOrder(ctx context.Context, id string) (*model.RefundOrderPayload, error)
 	CreateShopType(ctx context.Context, input model.CreateShopTypeInput) (*model.CreateShopTypePayload, error)
@@ -138,6 +138,9 @@ type MutationResolver interface {
 	SaveShop(ctx context.Context, id string) (*model.SaveShopPayload, error)
 	UnsaveShop(ctx context.Context, id string) (*model.UnsaveShopPayload, error)
 	SetShopStaff(ctx context.Context, shopID string, phone string, role *model.StaffRole) (*model.SetShopStaffPayload, error)
+	InviteStaff(ctx context.Context, shopID string, role model.StaffRole) (*model.InviteStaffPayload, error)
+	JoinShop(ctx context.Context, code string) (*model.JoinShopPayload, error)
+	RemoveStaff(ctx context.Context, shopID string, userID string) (*model.RemoveStaffPayload, error)
 	RecordVisit(ctx context.Context, visitorID *string) (*model.RecordVisitPayload, error)
 	CreateVoucher(ctx context.Context, input model.CreateVoucherInput) (*model.CreateVoucherPayload, error)
 	UpdateVoucher(ctx context.Context, id string, input model.UpdateVoucherInput) (*model.UpdateVoucherPayload, error)
@@ -191,6 +194,7 @@ type QueryResolver interface {
 type ReportResolver interface {
 	ID(ctx context.Context, obj *model.Report) (string, error)
 	Subject(ctx context.Context, obj *model.Report) (model.Node, error)
+	Author(ctx context.Context, obj *model.Report) (*model.User, error)
 
 	Notes(ctx context.Context, obj *model.Report) ([]string, error)
 
@@ -203,7 +207,6 @@ type ShopResolver interface {
 
 	IsOpen(ctx context.Context, obj *model.Shop, at *time.Time) (*bool, error)
 
-	RatingCounts(ctx context.Context, obj *model.Shop) ([]int, error)
 	IsSaved(ctx context.Context, obj *model.Shop) (bool, error)
 
 	Blogs(ctx context.Context, obj *model.Shop, orderBy *blog.Order, first *int, after *string) (*model.BlogConnection, error)
@@ -260,6 +263,8 @@ type VoucherResolver interface {
 	Shop(ctx context.Context, obj *model.Voucher) (*model.Shop, error)
 
 	Seckill(ctx context.Context, obj *model.Voucher) (*model.Seckill, error)
+
+	OnSale(ctx context.Context, obj *model.Voucher) (bool, error)
 
 	IsWatched(ctx context.Context, obj *model.Voucher) (bool, error)
 }
@@ -671,7 +676,7 @@ input PublishBlogInput {
   shopId: ID
   "At most 9: URLs from uploadImage, or http(s) URLs."
   imageUrls: [String!]
-  "1 to 5 stars for the blog's shop."
+  "1 to 5 stars for the blog's shop, unless that has closed."
   rating: Int
 }
 
@@ -683,7 +688,7 @@ input UpdateBlogInput {
   content: String
   "At most 9: URLs from uploadImage, or http(s) URLs."
   imageUrls: [String!]
-  "1 to 5 stars for the blog's shop."
+  "1 to 5 stars for the blog's shop, unless that has closed."
   rating: Int
 }
 
@@ -756,7 +761,7 @@ type DeleteBlogPayload {
 type Comment implements Node @cost(load: 8) {
   "An opaque ID, unique across all types."
   id: ID!
-  "The blog that it is on."
+  "The blog that it is on. If that is hidden from the comment's own author, it is empty and its ID names nothing."
   blog: Blog!
   "Who wrote it."
   author: User!
@@ -949,7 +954,7 @@ enum FeedEventKind {
   EDITED
   "A blog is gone."
   DELETED
-  "Too much was missed: query the feed again."
+  "Query the feed again: too much was missed, the viewer's follows changed, or an author's suspension began or ended."
   RESET
 }
 `, BuiltIn: false},
@@ -1183,7 +1188,7 @@ extend type Mutation {
   and delete the account.
   """
   suspendUser(
-    "The user, who must not be an admin."
+    "The user, who must not be an admin. The suspension of a deleted account holds for its phone's new one."
     id: ID!
     "A time in the future. Null lifts the suspension."
     until: Time
@@ -1239,7 +1244,9 @@ type Report implements Node @cost(load: 25) {
   id: ID!
   "What was reported. Null once it is gone."
   subject: Node
-  "Its text when it was first reported. Empty once its author has deleted their account."
+  "Who wrote it, also if they have deleted their account, so that they can be suspended. Null for a shop."
+  author: User
+  "Its text when it was first reported. If its author deletes their account, it is kept while the report is open, for at most 30 days."
   excerpt: String! @cost(weight: 25)
   "Each reason that was given, once."
   reasons: [ReportReason!]!
@@ -1572,8 +1579,13 @@ extend type Mutation {
   redeemOrder(
     "The order's ID."
     id: ID!
+    "The buyer's redeemCode, which staff must give. A wrong or missing one is WRONG_CODE, and too many are RATE_LIMITED."
+    code: String
   ): RedeemOrderPayload
-  "The buyer or an admin. PAID becomes REFUND_DUE and the stock returns; refundOrder follows once the money has gone back."
+  """
+  The buyer or an admin. PAID becomes REFUND_DUE and the stock returns; refundOrder follows once the
+  money has gone back. A free order is REFUNDED at once.
+  """
   requestRefund(
     "The order's ID."
     id: ID!
@@ -1634,7 +1646,8 @@ type OrderStep {
 """
 PENDING is a place in the queue, not yet an order: within a minute it becomes UNPAID or FAILED.
 An order is live while UNPAID, PAID or REDEEMED. REFUND_DUE is money that is owed: it arrived after
-the order was cancelled or had expired, the buyer asked for it back, or the voucher ran out unused.
+the order was cancelled or had expired, the buyer asked for it back, the voucher ran out unused,
+or its shop closed.
 """
 enum OrderStatus {
   "Admitted to a sale, and not yet stored."
@@ -1768,7 +1781,7 @@ enum UserErrorCode {
   INVALID
   "An ID names nothing that the viewer can see."
   NOT_FOUND
-  "The login code is wrong, used or expired."
+  "A login code, an invitation or a buyer's code is wrong, used or expired."
   WRONG_CODE
   "It would pass a cap, such as 10,000 follows."
   LIMIT_REACHED
@@ -1790,6 +1803,8 @@ type Site {
   id: ID!
   "The ISO 4217 code of all money, such as CNY."
   currency: String!
+  "The decimals in a price: 1999 with 2 is 19.99."
+  currencyDigits: Int!
   "The IANA zone in which days begin, such as Asia/Shanghai."
   timeZone: String!
 }
@@ -1817,7 +1832,7 @@ type Subscription
 	{Name: "../schema/search.graphqls", Input: `extend type Query {
   """
   Finds shops, leaving out those that have closed for good. orderBy defaults to RELEVANCE when
-  filter.query is given, else to DISTANCE when filter.near is given, else to RATING.
+  filter.query is given, else to DISTANCE when filter.near is given, else to RECOMMENDED.
   """
   shops(
     "Every condition given must hold."
@@ -1876,7 +1891,7 @@ enum ShopOrder {
   RATING_COUNT
   "Best match first, and equal matches by distance and rating. Needs filter.query, and is the default with it."
   RELEVANCE
-  "By a rating that weighs the number of ratings: twelve that average 4.9 come before one of 5. Unrated shops last."
+  "By a rating that weighs the number of ratings: twelve that average 4.9 come before one of 5. An unrated shop counts as 3.5."
   RECOMMENDED
   "Lowest averagePrice first, unknown last."
   PRICE
@@ -2048,12 +2063,12 @@ type Shop implements Node {
     "Now unless given."
     at: Time
   ): Boolean @cost(statement: 0, weight: 5)
-  "1 to 5: the mean of each user's latest rating. Null while unrated."
+  "1 to 5: the mean of each user's latest rating, leaving out suspended users and the shop's staff, past and present. Null while unrated."
   averageRating: Float
   "How many users have rated it."
   ratingCount: Int!
   "How many people gave 1, 2, 3, 4 and 5. An imported baseline is not among them."
-  ratingCounts: [Int!]! @cost(weight: 20)
+  ratingCounts: [Int!]! @cost(weight: 5)
   "Whether the viewer has saved it; false for a guest."
   isSaved: Boolean!
   "Orders that are PAID or REDEEMED."
@@ -2215,7 +2230,7 @@ type UnsaveShopPayload {
 }
 
 extend type Mutation {
-  "Admins, or the shop's manager for cashiers. A null role removes the person. It holds at once, and is safe to repeat."
+  "Admins. A null role removes the person. It holds at once, and is safe to repeat."
   setShopStaff(
     "The shop's ID."
     shopId: ID!
@@ -2224,6 +2239,25 @@ extend type Mutation {
     "Their new role, in place of any other at this shop."
     role: StaffRole
   ): SetShopStaffPayload
+  "A code that works once, for a day. Managers invite cashiers; admins invite either. It dies if its manager loses the role."
+  inviteStaff(
+    "The shop's ID."
+    shopId: ID!
+    "The role that the code offers."
+    role: StaffRole!
+  ): InviteStaffPayload
+  "Takes the role that the code offers. From then on the viewer's rating of that shop never counts."
+  joinShop(
+    "A code from inviteStaff. Case, spaces and hyphens do not matter."
+    code: String!
+  ): JoinShopPayload
+  "Oneself, a cashier by their manager, or anyone by an admin. It holds at once, and is safe to repeat."
+  removeStaff(
+    "The shop's ID."
+    shopId: ID!
+    "The person's ID."
+    userId: ID!
+  ): RemoveStaffPayload
 }
 
 extend type Shop {
@@ -2260,6 +2294,32 @@ type StaffMember {
 
 "The answer to setShopStaff."
 type SetShopStaffPayload {
+  "The shop; null if refused."
+  shop: Shop
+  "Why it was refused; empty on success."
+  userErrors: [UserError!]!
+}
+
+"The answer to inviteStaff."
+type InviteStaffPayload {
+  "What to pass to the new colleague; null if refused. It is shown only here."
+  code: String
+  "When the code stops working; null if refused."
+  expiresAt: Time
+  "Why it was refused; empty on success."
+  userErrors: [UserError!]!
+}
+
+"The answer to joinShop."
+type JoinShopPayload {
+  "The viewer's new role; null if refused."
+  staffMember: StaffMember
+  "Why it was refused; empty on success."
+  userErrors: [UserError!]!
+}
+
+"The answer to removeStaff."
+type RemoveStaffPayload {
   "The shop; null if refused."
   shop: Shop
   "Why it was refused; empty on success."
@@ -2368,7 +2428,12 @@ type Voucher implements Node {
   faceValue: Int!
   "Its flash sale; null for an ordinary voucher."
   seckill: Seckill
-  "While false, buying is SALE_ENDED. Orders already placed stand."
+  """
+  The most live orders of one person; one more is LIMIT_REACHED. Null if there is no limit. A flash
+  sale has 1, and its own answer, ALREADY_ORDERED.
+  """
+  limitPerUser: Int
+  "False if it is taken off sale, has ended or run out, or its shop has closed. Buying is then SALE_ENDED."
   onSale: Boolean!
   "After this it is not sold or redeemed, and its PAID orders become REFUND_DUE. Null if it never runs out."
   validUntil: Time
@@ -2400,13 +2465,18 @@ input CreateVoucherInput {
   price: Int!
   "What it is worth at the shop, in the minor unit of Site.currency."
   faceValue: Int!
+  "The most live orders of one person. Unless given, it is 1 for a free voucher and unlimited for others. A flash sale always has 1."
+  limitPerUser: Int
   "Makes it a flash sale."
   seckill: SeckillInput
   "When it runs out; never unless given. It can only be moved later afterwards."
   validUntil: Time
 }
 
-"A price never changes: take the voucher off sale and create another. validUntil only moves later."
+"""
+A price never changes, nor do the title, subtitle and rules once anyone has ordered: take the voucher
+off sale and create another. validUntil only moves later.
+"""
 input UpdateVoucherInput {
   "Up to 100 characters."
   title: String
@@ -2859,6 +2929,28 @@ func (ec *executionContext) childFields_Image(ctx context.Context, field graphql
 	return nil, fmt.Errorf("no field named %q was found under type Image", field.Name)
 }
 
+func (ec *executionContext) childFields_InviteStaffPayload(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "code":
+		return ec.fieldContext_InviteStaffPayload_code(ctx, field)
+	case "expiresAt":
+		return ec.fieldContext_InviteStaffPayload_expiresAt(ctx, field)
+	case "userErrors":
+		return ec.fieldContext_InviteStaffPayload_userErrors(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type InviteStaffPayload", field.Name)
+}
+
+func (ec *executionContext) childFields_JoinShopPayload(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "staffMember":
+		return ec.fieldContext_JoinShopPayload_staffMember(ctx, field)
+	case "userErrors":
+		return ec.fieldContext_JoinShopPayload_userErrors(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type JoinShopPayload", field.Name)
+}
+
 func (ec *executionContext) childFields_LikeBlogPayload(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 	switch field.Name {
 	case "blog":
@@ -3095,12 +3187,24 @@ func (ec *executionContext) childFields_RefundOrderPayload(ctx context.Context, 
 	return nil, fmt.Errorf("no field named %q was found under type RefundOrderPayload", field.Name)
 }
 
+func (ec *executionContext) childFields_RemoveStaffPayload(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "shop":
+		return ec.fieldContext_RemoveStaffPayload_shop(ctx, field)
+	case "userErrors":
+		return ec.fieldContext_RemoveStaffPayload_userErrors(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type RemoveStaffPayload", field.Name)
+}
+
 func (ec *executionContext) childFields_Report(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 	switch field.Name {
 	case "id":
 		return ec.fieldContext_Report_id(ctx, field)
 	case "subject":
 		return ec.fieldContext_Report_subject(ctx, field)
+	case "author":
+		return ec.fieldContext_Report_author(ctx, field)
 	case "excerpt":
 		return ec.fieldContext_Report_excerpt(ctx, field)
 	case "reasons":
@@ -3329,6 +3433,8 @@ func (ec *executionContext) childFields_Site(ctx context.Context, field graphql.
 		return ec.fieldContext_Site_id(ctx, field)
 	case "currency":
 		return ec.fieldContext_Site_currency(ctx, field)
+	case "currencyDigits":
+		return ec.fieldContext_Site_currencyDigits(ctx, field)
 	case "timeZone":
 		return ec.fieldContext_Site_timeZone(ctx, field)
 	}
@@ -3607,6 +3713,8 @@ func (ec *executionContext) childFields_Voucher(ctx context.Context, field graph
 		return ec.fieldContext_Voucher_faceValue(ctx, field)
 	case "seckill":
 		return ec.fieldContext_Voucher_seckill(ctx, field)
+	case "limitPerUser":
+		return ec.fieldContext_Voucher_limitPerUser(ctx, field)
 	case "onSale":
 		return ec.fieldContext_Voucher_onSale(ctx, field)
 	case "validUntil":
@@ -4049,6 +4157,42 @@ func (ec *executionContext) field_Mutation_followUsers_args(ctx context.Context,
 	return args, nil
 }
 
+func (ec *executionContext) field_Mutation_inviteStaff_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "shopId",
+		func(ctx context.Context, v any) (string, error) {
+			return ec.unmarshalNID2string(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["shopId"] = arg0
+	arg1, err := graphql.ProcessArgField(ctx, rawArgs, "role",
+		func(ctx context.Context, v any) (model.StaffRole, error) {
+			return ec.unmarshalNStaffRole2githubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐStaffRole(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["role"] = arg1
+	return args, nil
+}
+
+func (ec *executionContext) field_Mutation_joinShop_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "code",
+		func(ctx context.Context, v any) (string, error) {
+			return ec.unmarshalNString2string(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["code"] = arg0
+	return args, nil
+}
+
 func (ec *executionContext) field_Mutation_likeBlog_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
 	var err error
 	args := map[string]any{}
@@ -4160,6 +4304,14 @@ func (ec *executionContext) field_Mutation_redeemOrder_args(ctx context.Context,
 		return nil, err
 	}
 	args["id"] = arg0
+	arg1, err := graphql.ProcessArgField(ctx, rawArgs, "code",
+		func(ctx context.Context, v any) (*string, error) {
+			return ec.unmarshalOString2ᚖstring(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["code"] = arg1
 	return args, nil
 }
 
@@ -4174,6 +4326,28 @@ func (ec *executionContext) field_Mutation_refundOrder_args(ctx context.Context,
 		return nil, err
 	}
 	args["id"] = arg0
+	return args, nil
+}
+
+func (ec *executionContext) field_Mutation_removeStaff_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "shopId",
+		func(ctx context.Context, v any) (string, error) {
+			return ec.unmarshalNID2string(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["shopId"] = arg0
+	arg1, err := graphql.ProcessArgField(ctx, rawArgs, "userId",
+		func(ctx context.Context, v any) (string, error) {
+			return ec.unmarshalNID2string(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["userId"] = arg1
 	return args, nil
 }
 
@@ -8062,6 +8236,148 @@ func (ec *executionContext) fieldContext_Image_thumbnailUrl(ctx context.Context,
 	return fc, nil
 }
 
+func (ec *executionContext) _InviteStaffPayload_code(ctx context.Context, field graphql.CollectedField, obj *model.InviteStaffPayload) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_InviteStaffPayload_code(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Code, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *string) graphql.Marshaler {
+			return ec.marshalOString2ᚖstring(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_InviteStaffPayload_code(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("InviteStaffPayload", field, false, false, "String")
+}
+
+func (ec *executionContext) _InviteStaffPayload_expiresAt(ctx context.Context, field graphql.CollectedField, obj *model.InviteStaffPayload) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_InviteStaffPayload_expiresAt(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.ExpiresAt, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *time.Time) graphql.Marshaler {
+			return ec.marshalOTime2ᚖtimeᚐTime(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_InviteStaffPayload_expiresAt(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("InviteStaffPayload", field, false, false, "Time")
+}
+
+func (ec *executionContext) _InviteStaffPayload_userErrors(ctx context.Context, field graphql.CollectedField, obj *model.InviteStaffPayload) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_InviteStaffPayload_userErrors(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.UserErrors, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v []*fault.Refusal) graphql.Marshaler {
+			return ec.marshalNUserError2ᚕᚖgithubᚗcomᚋtandianᚋtandianᚋinternalᚋplatformᚋfaultᚐRefusalᚄ(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_InviteStaffPayload_userErrors(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "InviteStaffPayload",
+		Field:      field,
+		IsMethod:   false,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_UserError(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _JoinShopPayload_staffMember(ctx context.Context, field graphql.CollectedField, obj *model.JoinShopPayload) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_JoinShopPayload_staffMember(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.StaffMember, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *model.StaffMember) graphql.Marshaler {
+			return ec.marshalOStaffMember2ᚖgithubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐStaffMember(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_JoinShopPayload_staffMember(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "JoinShopPayload",
+		Field:      field,
+		IsMethod:   false,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_StaffMember(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _JoinShopPayload_userErrors(ctx context.Context, field graphql.CollectedField, obj *model.JoinShopPayload) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_JoinShopPayload_userErrors(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.UserErrors, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v []*fault.Refusal) graphql.Marshaler {
+			return ec.marshalNUserError2ᚕᚖgithubᚗcomᚋtandianᚋtandianᚋinternalᚋplatformᚋfaultᚐRefusalᚄ(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_JoinShopPayload_userErrors(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "JoinShopPayload",
+		Field:      field,
+		IsMethod:   false,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_UserError(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
 func (ec *executionContext) _LikeBlogPayload_blog(ctx context.Context, field graphql.CollectedField, obj *model.LikeBlogPayload) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
@@ -9771,7 +10087,7 @@ func (ec *executionContext) _Mutation_redeemOrder(ctx context.Context, field gra
 		},
 		func(ctx context.Context) (any, error) {
 			fc := graphql.GetFieldContext(ctx)
-			return ec.Resolvers.Mutation().RedeemOrder(ctx, fc.Args["id"].(string))
+			return ec.Resolvers.Mutation().RedeemOrder(ctx, fc.Args["id"].(string), fc.Args["code"].(*string))
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *model.RedeemOrderPayload) graphql.Marshaler {
@@ -10239,6 +10555,138 @@ func (ec *executionContext) fieldContext_Mutation_setShopStaff(ctx context.Conte
 	}()
 	ctx = graphql.WithFieldContext(ctx, fc)
 	if fc.Args, err = ec.field_Mutation_setShopStaff_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Mutation_inviteStaff(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Mutation_inviteStaff(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.Mutation().InviteStaff(ctx, fc.Args["shopId"].(string), fc.Args["role"].(model.StaffRole))
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *model.InviteStaffPayload) graphql.Marshaler {
+			return ec.marshalOInviteStaffPayload2ᚖgithubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐInviteStaffPayload(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_Mutation_inviteStaff(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Mutation",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_InviteStaffPayload(ctx, field)
+		},
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			err = ec.Recover(ctx, r)
+			ec.Error(ctx, err)
+		}
+	}()
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_Mutation_inviteStaff_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Mutation_joinShop(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Mutation_joinShop(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.Mutation().JoinShop(ctx, fc.Args["code"].(string))
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *model.JoinShopPayload) graphql.Marshaler {
+			return ec.marshalOJoinShopPayload2ᚖgithubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐJoinShopPayload(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_Mutation_joinShop(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Mutation",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_JoinShopPayload(ctx, field)
+		},
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			err = ec.Recover(ctx, r)
+			ec.Error(ctx, err)
+		}
+	}()
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_Mutation_joinShop_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Mutation_removeStaff(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Mutation_removeStaff(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.Mutation().RemoveStaff(ctx, fc.Args["shopId"].(string), fc.Args["userId"].(string))
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *model.RemoveStaffPayload) graphql.Marshaler {
+			return ec.marshalORemoveStaffPayload2ᚖgithubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐRemoveStaffPayload(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_Mutation_removeStaff(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Mutation",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_RemoveStaffPayload(ctx, field)
+		},
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			err = ec.Recover(ctx, r)
+			ec.Error(ctx, err)
+		}
+	}()
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_Mutation_removeStaff_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
 		ec.Error(ctx, err)
 		return fc, err
 	}
@@ -12597,6 +13045,70 @@ func (ec *executionContext) fieldContext_RefundOrderPayload_userErrors(_ context
 	return fc, nil
 }
 
+func (ec *executionContext) _RemoveStaffPayload_shop(ctx context.Context, field graphql.CollectedField, obj *model.RemoveStaffPayload) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_RemoveStaffPayload_shop(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Shop, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *model.Shop) graphql.Marshaler {
+			return ec.marshalOShop2ᚖgithubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐShop(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_RemoveStaffPayload_shop(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "RemoveStaffPayload",
+		Field:      field,
+		IsMethod:   false,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_Shop(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _RemoveStaffPayload_userErrors(ctx context.Context, field graphql.CollectedField, obj *model.RemoveStaffPayload) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_RemoveStaffPayload_userErrors(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.UserErrors, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v []*fault.Refusal) graphql.Marshaler {
+			return ec.marshalNUserError2ᚕᚖgithubᚗcomᚋtandianᚋtandianᚋinternalᚋplatformᚋfaultᚐRefusalᚄ(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_RemoveStaffPayload_userErrors(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "RemoveStaffPayload",
+		Field:      field,
+		IsMethod:   false,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_UserError(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
 func (ec *executionContext) _Report_id(ctx context.Context, field graphql.CollectedField, obj *model.Report) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
@@ -12647,6 +13159,38 @@ func (ec *executionContext) fieldContext_Report_subject(_ context.Context, field
 		IsResolver: true,
 		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 			return nil, errors.New("FieldContext.Child cannot be called on type INTERFACE")
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Report_author(ctx context.Context, field graphql.CollectedField, obj *model.Report) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Report_author(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return ec.Resolvers.Report().Author(ctx, obj)
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *model.User) graphql.Marshaler {
+			return ec.marshalOUser2ᚖgithubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐUser(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_Report_author(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Report",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_User(ctx, field)
 		},
 	}
 	return fc, nil
@@ -13964,7 +14508,7 @@ func (ec *executionContext) _Shop_ratingCounts(ctx context.Context, field graphq
 			return ec.fieldContext_Shop_ratingCounts(ctx, field)
 		},
 		func(ctx context.Context) (any, error) {
-			return ec.Resolvers.Shop().RatingCounts(ctx, obj)
+			return obj.RatingCounts(), nil
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v []int) graphql.Marshaler {
@@ -13975,7 +14519,7 @@ func (ec *executionContext) _Shop_ratingCounts(ctx context.Context, field graphq
 	)
 }
 func (ec *executionContext) fieldContext_Shop_ratingCounts(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("Shop", field, true, true, "Int")
+	return graphql.NewScalarFieldContext("Shop", field, true, false, "Int")
 }
 
 func (ec *executionContext) _Shop_isSaved(ctx context.Context, field graphql.CollectedField, obj *model.Shop) (ret graphql.Marshaler) {
@@ -14510,6 +15054,29 @@ func (ec *executionContext) _Site_currency(ctx context.Context, field graphql.Co
 }
 func (ec *executionContext) fieldContext_Site_currency(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
 	return graphql.NewScalarFieldContext("Site", field, false, false, "String")
+}
+
+func (ec *executionContext) _Site_currencyDigits(ctx context.Context, field graphql.CollectedField, obj *model.Site) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Site_currencyDigits(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.CurrencyDigits, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v int) graphql.Marshaler {
+			return ec.marshalNInt2int(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Site_currencyDigits(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Site", field, false, false, "Int")
 }
 
 func (ec *executionContext) _Site_timeZone(ctx context.Context, field graphql.CollectedField, obj *model.Site) (ret graphql.Marshaler) {
@@ -16995,6 +17562,29 @@ func (ec *executionContext) fieldContext_Voucher_seckill(_ context.Context, fiel
 	return fc, nil
 }
 
+func (ec *executionContext) _Voucher_limitPerUser(ctx context.Context, field graphql.CollectedField, obj *model.Voucher) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Voucher_limitPerUser(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.MostPerUser(), nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *int) graphql.Marshaler {
+			return ec.marshalOInt2ᚖint(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_Voucher_limitPerUser(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Voucher", field, true, false, "Int")
+}
+
 func (ec *executionContext) _Voucher_onSale(ctx context.Context, field graphql.CollectedField, obj *model.Voucher) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
@@ -17004,7 +17594,7 @@ func (ec *executionContext) _Voucher_onSale(ctx context.Context, field graphql.C
 			return ec.fieldContext_Voucher_onSale(ctx, field)
 		},
 		func(ctx context.Context) (any, error) {
-			return obj.OnSale(), nil
+			return ec.Resolvers.Voucher().OnSale(ctx, obj)
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v bool) graphql.Marshaler {
@@ -17015,7 +17605,7 @@ func (ec *executionContext) _Voucher_onSale(ctx context.Context, field graphql.C
 	)
 }
 func (ec *executionContext) fieldContext_Voucher_onSale(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("Voucher", field, true, false, "Boolean")
+	return graphql.NewScalarFieldContext("Voucher", field, true, true, "Boolean")
 }
 
 func (ec *executionContext) _Voucher_validUntil(ctx context.Context, field graphql.CollectedField, obj *model.Voucher) (ret graphql.Marshaler) {
@@ -18604,7 +19194,7 @@ func (ec *executionContext) unmarshalInputCreateVoucherInput(ctx context.Context
 		asMap[k] = v
 	}
 
-	fieldsInOrder := [...]string{"shopId", "title", "subtitle", "rules", "price", "faceValue", "seckill", "validUntil"}
+	fieldsInOrder := [...]string{"shopId", "title", "subtitle", "rules", "price", "faceValue", "limitPerUser", "seckill", "validUntil"}
 	for _, k := range fieldsInOrder {
 		v, ok := asMap[k]
 		if !ok {
@@ -18653,6 +19243,13 @@ func (ec *executionContext) unmarshalInputCreateVoucherInput(ctx context.Context
 				return it, err
 			}
 			it.FaceValue = data
+		case "limitPerUser":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("limitPerUser"))
+			data, err := ec.unmarshalOInt2ᚖint(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.LimitPerUser = graphql.OmittableOf(data)
 		case "seckill":
 			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("seckill"))
 			data, err := ec.unmarshalOSeckillInput2ᚖgithubᚗcomᚋtandianᚋtandianᚋinternalᚋvoucherᚐNewSale(ctx, v)
@@ -20901,6 +21498,87 @@ func (ec *executionContext) _Image(ctx context.Context, sel ast.SelectionSet, ob
 	return out
 }
 
+var inviteStaffPayloadImplementors = []string{"InviteStaffPayload"}
+
+func (ec *executionContext) _InviteStaffPayload(ctx context.Context, sel ast.SelectionSet, obj *model.InviteStaffPayload) graphql.Marshaler {
+	fields := graphql.CollectFields(ec.OperationContext, sel, inviteStaffPayloadImplementors)
+
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
+	for i, field := range fields {
+		switch field.Name {
+		case "__typename":
+			out.Values[i] = graphql.MarshalString("InviteStaffPayload")
+		case "code":
+			out.Values[i] = ec._InviteStaffPayload_code(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		case "expiresAt":
+			out.Values[i] = ec._InviteStaffPayload_expiresAt(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		case "userErrors":
+			out.Values[i] = ec._InviteStaffPayload_userErrors(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		default:
+			panic("unknown field " + strconv.Quote(field.Name))
+		}
+	}
+	out.Dispatch(ctx)
+	if out.Invalids > 0 {
+		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
+	}
+
+	return out
+}
+
+var joinShopPayloadImplementors = []string{"JoinShopPayload"}
+
+func (ec *executionContext) _JoinShopPayload(ctx context.Context, sel ast.SelectionSet, obj *model.JoinShopPayload) graphql.Marshaler {
+	fields := graphql.CollectFields(ec.OperationContext, sel, joinShopPayloadImplementors)
+
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
+	for i, field := range fields {
+		switch field.Name {
+		case "__typename":
+			out.Values[i] = graphql.MarshalString("JoinShopPayload")
+		case "staffMember":
+			out.Values[i] = ec._JoinShopPayload_staffMember(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		case "userErrors":
+			out.Values[i] = ec._JoinShopPayload_userErrors(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		default:
+			panic("unknown field " + strconv.Quote(field.Name))
+		}
+	}
+	out.Dispatch(ctx)
+	if out.Invalids > 0 {
+		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
+	}
+
+	return out
+}
+
 var likeBlogPayloadImplementors = []string{"LikeBlogPayload"}
 
 func (ec *executionContext) _LikeBlogPayload(ctx context.Context, sel ast.SelectionSet, obj *model.LikeBlogPayload) graphql.Marshaler {
@@ -21467,6 +22145,27 @@ func (ec *executionContext) _Mutation(ctx context.Context, sel ast.SelectionSet)
 		case "setShopStaff":
 			out.Values[i] = ec.OperationContext.RootResolverMiddleware(innerCtx, func(ctx context.Context) (res graphql.Marshaler) {
 				return ec._Mutation_setShopStaff(ctx, field)
+			})
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		case "inviteStaff":
+			out.Values[i] = ec.OperationContext.RootResolverMiddleware(innerCtx, func(ctx context.Context) (res graphql.Marshaler) {
+				return ec._Mutation_inviteStaff(ctx, field)
+			})
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		case "joinShop":
+			out.Values[i] = ec.OperationContext.RootResolverMiddleware(innerCtx, func(ctx context.Context) (res graphql.Marshaler) {
+				return ec._Mutation_joinShop(ctx, field)
+			})
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		case "removeStaff":
+			out.Values[i] = ec.OperationContext.RootResolverMiddleware(innerCtx, func(ctx context.Context) (res graphql.Marshaler) {
+				return ec._Mutation_removeStaff(ctx, field)
 			})
 			if out.Values[i] == graphql.RequiredNull {
 				out.Invalids++
@@ -22272,6 +22971,44 @@ func (ec *executionContext) _RefundOrderPayload(ctx context.Context, sel ast.Sel
 	return out
 }
 
+var removeStaffPayloadImplementors = []string{"RemoveStaffPayload"}
+
+func (ec *executionContext) _RemoveStaffPayload(ctx context.Context, sel ast.SelectionSet, obj *model.RemoveStaffPayload) graphql.Marshaler {
+	fields := graphql.CollectFields(ec.OperationContext, sel, removeStaffPayloadImplementors)
+
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
+	for i, field := range fields {
+		switch field.Name {
+		case "__typename":
+			out.Values[i] = graphql.MarshalString("RemoveStaffPayload")
+		case "shop":
+			out.Values[i] = ec._RemoveStaffPayload_shop(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		case "userErrors":
+			out.Values[i] = ec._RemoveStaffPayload_userErrors(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		default:
+			panic("unknown field " + strconv.Quote(field.Name))
+		}
+	}
+	out.Dispatch(ctx)
+	if out.Invalids > 0 {
+		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
+	}
+
+	return out
+}
+
 var reportImplementors = []string{"Report", "Node"}
 
 func (ec *executionContext) _Report(ctx context.Context, sel ast.SelectionSet, obj *model.Report) graphql.Marshaler {
@@ -22290,6 +23027,11 @@ func (ec *executionContext) _Report(ctx context.Context, sel ast.SelectionSet, o
 			}
 		case "subject":
 			out.Values[i] = ec._Report_subject(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		case "author":
+			out.Values[i] = ec._Report_author(ctx, field, obj)
 			if out.Values[i] == graphql.RequiredNull {
 				out.Invalids++
 			}
@@ -23068,6 +23810,11 @@ func (ec *executionContext) _Site(ctx context.Context, sel ast.SelectionSet, obj
 			}
 		case "currency":
 			out.Values[i] = ec._Site_currency(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "currencyDigits":
+			out.Values[i] = ec._Site_currencyDigits(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
 				out.Invalids++
 			}
@@ -24047,6 +24794,11 @@ func (ec *executionContext) _Voucher(ctx context.Context, sel ast.SelectionSet, 
 			}
 		case "seckill":
 			out.Values[i] = ec._Voucher_seckill(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		case "limitPerUser":
+			out.Values[i] = ec._Voucher_limitPerUser(ctx, field, obj)
 			if out.Values[i] == graphql.RequiredNull {
 				out.Invalids++
 			}
@@ -25973,6 +26725,20 @@ func (ec *executionContext) marshalOInt2ᚖint(ctx context.Context, sel ast.Sele
 	return res
 }
 
+func (ec *executionContext) marshalOInviteStaffPayload2ᚖgithubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐInviteStaffPayload(ctx context.Context, sel ast.SelectionSet, v *model.InviteStaffPayload) graphql.Marshaler {
+	if v == nil {
+		return graphql.Null
+	}
+	return ec._InviteStaffPayload(ctx, sel, v)
+}
+
+func (ec *executionContext) marshalOJoinShopPayload2ᚖgithubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐJoinShopPayload(ctx context.Context, sel ast.SelectionSet, v *model.JoinShopPayload) graphql.Marshaler {
+	if v == nil {
+		return graphql.Null
+	}
+	return ec._JoinShopPayload(ctx, sel, v)
+}
+
 func (ec *executionContext) marshalOLikeBlogPayload2ᚖgithubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐLikeBlogPayload(ctx context.Context, sel ast.SelectionSet, v *model.LikeBlogPayload) graphql.Marshaler {
 	if v == nil {
 		return graphql.Null
@@ -26116,6 +26882,13 @@ func (ec *executionContext) marshalORefundOrderPayload2ᚖgithubᚗcomᚋseedᚑ
 		return graphql.Null
 	}
 	return ec._RefundOrderPayload(ctx, sel, v)
+}
+
+func (ec *executionContext) marshalORemoveStaffPayload2ᚖgithubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐRemoveStaffPayload(ctx context.Context, sel ast.SelectionSet, v *model.RemoveStaffPayload) graphql.Marshaler {
+	if v == nil {
+		return graphql.Null
+	}
+	return ec._RemoveStaffPayload(ctx, sel, v)
 }
 
 func (ec *executionContext) unmarshalORemovedContent2ᚖgithubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐRemovedContent(ctx context.Context, v any) (*model.RemovedContent, error) {
@@ -26290,6 +27063,13 @@ func (ec *executionContext) marshalOStaffMember2ᚕᚖgithubᚗcomᚋseedᚑd043
 	}
 
 	return ret
+}
+
+func (ec *executionContext) marshalOStaffMember2ᚖgithubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐStaffMember(ctx context.Context, sel ast.SelectionSet, v *model.StaffMember) graphql.Marshaler {
+	if v == nil {
+		return graphql.Null
+	}
+	return ec._StaffMember(ctx, sel, v)
 }
 
 func (ec *executionContext) unmarshalOStaffRole2ᚖgithubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐStaffRole(ctx context.Context, v any) (*model.StaffRole, error) {

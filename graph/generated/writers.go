@@ -68,6 +68,9 @@ var ArgumentDecoders = map[string]func(context.Context, map[string]any) (map[str
 	"Mutation.saveShop":                 stock.field_Mutation_saveShop_args,
 	"Mutation.unsaveShop":               stock.field_Mutation_unsaveShop_args,
 	"Mutation.setShopStaff":             stock.field_Mutation_setShopStaff_args,
+	"Mutation.inviteStaff":              stock.field_Mutation_inviteStaff_args,
+	"Mutation.joinShop":                 stock.field_Mutation_joinShop_args,
+	"Mutation.removeStaff":              stock.field_Mutation_removeStaff_args,
 	"Mutation.recordVisit":              stock.field_Mutation_recordVisit_args,
 	"Mutation.createVoucher":            stock.field_Mutation_createVoucher_args,
 	"Mutation.updateVoucher":            stock.field_Mutation_updateVoucher_args,
@@ -167,6 +170,9 @@ var ResolvedFields = []string{
 	"Mutation.saveShop",
 	"Mutation.unsaveShop",
 	"Mutation.setShopStaff",
+	"Mutation.inviteStaff",
+	"Mutation.joinShop",
+	"Mutation.removeStaff",
 	"Mutation.recordVisit",
 	"Mutation.createVoucher",
 	"Mutation.updateVoucher",
@@ -206,12 +212,12 @@ var ResolvedFields = []string{
 	"Query.vouchers",
 	"Report.id",
 	"Report.subject",
+	"Report.author",
 	"Report.notes",
 	"Report.resolvedBy",
 	"Shop.id",
 	"Shop.type",
 	"Shop.isOpen",
-	"Shop.ratingCounts",
 	"Shop.isSaved",
 	"Shop.blogs",
 	"Shop.vouchers",
@@ -250,6 +256,7 @@ var ResolvedFields = []string{
 	"Voucher.id",
 	"Voucher.shop",
 	"Voucher.seckill",
+	"Voucher.onSale",
 	"Voucher.isWatched",
 }
 
@@ -960,6 +967,43 @@ func (r *writers) writeImage(w *execute.Writer, obj *media.Image) execute.Result
 	})
 }
 
+func (r *writers) writeInviteStaffPayload(w *execute.Writer, obj *model.InviteStaffPayload) execute.Result {
+	if obj == nil {
+		return execute.Null
+	}
+	return w.Object("InviteStaffPayload", func(ctx context.Context, fc *graphql.FieldContext) execute.Result {
+		switch fc.Field.Name {
+		case "code":
+			v := obj.Code
+			return execute.Optional(v, w.String)
+		case "expiresAt":
+			v := obj.ExpiresAt
+			return execute.Optional(v, w.Time)
+		case "userErrors":
+			v := obj.UserErrors
+			return execute.List(w, v, func(v *fault.Refusal) execute.Result { return r.writeUserError(w, v) })
+		}
+		panic("unknown field")
+	})
+}
+
+func (r *writers) writeJoinShopPayload(w *execute.Writer, obj *model.JoinShopPayload) execute.Result {
+	if obj == nil {
+		return execute.Null
+	}
+	return w.Object("JoinShopPayload", func(ctx context.Context, fc *graphql.FieldContext) execute.Result {
+		switch fc.Field.Name {
+		case "staffMember":
+			v := obj.StaffMember
+			return r.writeStaffMember(w, v)
+		case "userErrors":
+			v := obj.UserErrors
+			return execute.List(w, v, func(v *fault.Refusal) execute.Result { return r.writeUserError(w, v) })
+		}
+		panic("unknown field")
+	})
+}
+
 func (r *writers) writeLikeBlogPayload(w *execute.Writer, obj *model.LikeBlogPayload) execute.Result {
 	if obj == nil {
 		return execute.Null
@@ -1288,7 +1332,7 @@ func (r *writers) Mutation(ctx context.Context, w *execute.Writer, fc *graphql.F
 		w.NewScope()
 		return r.writeConfirmOrderPaymentPayload(w, v)
 	case "redeemOrder":
-		v, err := r.resolveMutation.RedeemOrder(ctx, fc.Args["id"].(string))
+		v, err := r.resolveMutation.RedeemOrder(ctx, fc.Args["id"].(string), fc.Args["code"].(*string))
 		if err != nil {
 			return w.Fail(err)
 		}
@@ -1364,6 +1408,27 @@ func (r *writers) Mutation(ctx context.Context, w *execute.Writer, fc *graphql.F
 		}
 		w.NewScope()
 		return r.writeSetShopStaffPayload(w, v)
+	case "inviteStaff":
+		v, err := r.resolveMutation.InviteStaff(ctx, fc.Args["shopId"].(string), fc.Args["role"].(model.StaffRole))
+		if err != nil {
+			return w.Fail(err)
+		}
+		w.NewScope()
+		return r.writeInviteStaffPayload(w, v)
+	case "joinShop":
+		v, err := r.resolveMutation.JoinShop(ctx, fc.Args["code"].(string))
+		if err != nil {
+			return w.Fail(err)
+		}
+		w.NewScope()
+		return r.writeJoinShopPayload(w, v)
+	case "removeStaff":
+		v, err := r.resolveMutation.RemoveStaff(ctx, fc.Args["shopId"].(string), fc.Args["userId"].(string))
+		if err != nil {
+			return w.Fail(err)
+		}
+		w.NewScope()
+		return r.writeRemoveStaffPayload(w, v)
 	case "recordVisit":
 		v, err := r.resolveMutation.RecordVisit(ctx, fc.Args["visitorId"].(*string))
 		if err != nil {
@@ -1831,6 +1896,23 @@ func (r *writers) writeRefundOrderPayload(w *execute.Writer, obj *model.RefundOr
 	})
 }
 
+func (r *writers) writeRemoveStaffPayload(w *execute.Writer, obj *model.RemoveStaffPayload) execute.Result {
+	if obj == nil {
+		return execute.Null
+	}
+	return w.Object("RemoveStaffPayload", func(ctx context.Context, fc *graphql.FieldContext) execute.Result {
+		switch fc.Field.Name {
+		case "shop":
+			v := obj.Shop
+			return r.writeShop(w, v)
+		case "userErrors":
+			v := obj.UserErrors
+			return execute.List(w, v, func(v *fault.Refusal) execute.Result { return r.writeUserError(w, v) })
+		}
+		panic("unknown field")
+	})
+}
+
 func (r *writers) writeReport(w *execute.Writer, obj *model.Report) execute.Result {
 	if obj == nil {
 		return execute.Null
@@ -1849,6 +1931,12 @@ func (r *writers) writeReport(w *execute.Writer, obj *model.Report) execute.Resu
 				return w.Fail(err)
 			}
 			return r.writeNode(w, v)
+		case "author":
+			v, err := r.resolveReport.Author(ctx, obj)
+			if err != nil {
+				return w.Fail(err)
+			}
+			return r.writeUser(w, v)
 		case "excerpt":
 			v := obj.Excerpt
 			return w.String(v)
@@ -2140,10 +2228,7 @@ func (r *writers) writeShop(w *execute.Writer, obj *model.Shop) execute.Result {
 			v := obj.RatingCount
 			return w.Int(v)
 		case "ratingCounts":
-			v, err := r.resolveShop.RatingCounts(ctx, obj)
-			if err != nil {
-				return w.Fail(err)
-			}
+			v := obj.RatingCounts()
 			return execute.List(w, v, func(v int) execute.Result { return w.Int(v) })
 		case "isSaved":
 			v, err := r.resolveShop.IsSaved(ctx, obj)
@@ -2264,6 +2349,9 @@ func (r *writers) writeSite(w *execute.Writer, obj *model.Site) execute.Result {
 		case "currency":
 			v := obj.Currency
 			return w.String(v)
+		case "currencyDigits":
+			v := obj.CurrencyDigits
+			return w.Int(v)
 		case "timeZone":
 			v := obj.TimeZone
 			return w.String(v)
@@ -2826,8 +2914,14 @@ func (r *writers) writeVoucher(w *execute.Writer, obj *model.Voucher) execute.Re
 				return w.Fail(err)
 			}
 			return r.writeSeckill(w, v)
+		case "limitPerUser":
+			v := obj.MostPerUser()
+			return execute.Optional(v, w.Int)
 		case "onSale":
-			v := obj.OnSale()
+			v, err := r.resolveVoucher.OnSale(ctx, obj)
+			if err != nil {
+				return w.Fail(err)
+			}
 			return w.Boolean(v)
 		case "validUntil":
 			v := obj.ValidUntil

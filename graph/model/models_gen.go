@@ -190,6 +190,8 @@ type CreateVoucherInput struct {
 	Price int `json:"price"`
 	// What it is worth at the shop, in the minor unit of Site.currency.
 	FaceValue int `json:"faceValue"`
+	// The most live orders of one person. Unless given, it is 1 for a free voucher and unlimited for others. A flash sale always has 1.
+	LimitPerUser graphql.Omittable[*int] `json:"limitPerUser,omitempty"`
 	// Makes it a flash sale.
 	Seckill graphql.Omittable[*voucher.NewSale] `json:"seckill,omitempty"`
 	// When it runs out; never unless given. It can only be moved later afterwards.
@@ -280,6 +282,24 @@ type HotBlogConnection struct {
 	Edges []*BlogEdge `json:"edges"`
 	// Where this page stands in the list.
 	PageInfo *PageInfo `json:"pageInfo"`
+}
+
+// The answer to inviteStaff.
+type InviteStaffPayload struct {
+	// What to pass to the new colleague; null if refused. It is shown only here.
+	Code *string `json:"code,omitempty"`
+	// When the code stops working; null if refused.
+	ExpiresAt *time.Time `json:"expiresAt,omitempty"`
+	// Why it was refused; empty on success.
+	UserErrors []*fault.Refusal `json:"userErrors"`
+}
+
+// The answer to joinShop.
+type JoinShopPayload struct {
+	// The viewer's new role; null if refused.
+	StaffMember *StaffMember `json:"staffMember,omitempty"`
+	// Why it was refused; empty on success.
+	UserErrors []*fault.Refusal `json:"userErrors"`
 }
 
 // The answer to likeBlog.
@@ -414,7 +434,7 @@ type PublishBlogInput struct {
 	ShopID graphql.Omittable[*string] `json:"shopId,omitempty"`
 	// At most 9: URLs from uploadImage, or http(s) URLs.
 	ImageUrls graphql.Omittable[[]string] `json:"imageUrls,omitempty"`
-	// 1 to 5 stars for the blog's shop.
+	// 1 to 5 stars for the blog's shop, unless that has closed.
 	Rating graphql.Omittable[*int] `json:"rating,omitempty"`
 }
 
@@ -444,6 +464,14 @@ type RedeemOrderPayload struct {
 type RefundOrderPayload struct {
 	// The order as it is now. It also comes with ALREADY_ORDERED and WRONG_STATUS.
 	Order *Order `json:"order,omitempty"`
+	// Why it was refused; empty on success.
+	UserErrors []*fault.Refusal `json:"userErrors"`
+}
+
+// The answer to removeStaff.
+type RemoveStaffPayload struct {
+	// The shop; null if refused.
+	Shop *Shop `json:"shop,omitempty"`
 	// Why it was refused; empty on success.
 	UserErrors []*fault.Refusal `json:"userErrors"`
 }
@@ -589,6 +617,8 @@ type Site struct {
 	ID string `json:"id"`
 	// The ISO 4217 code of all money, such as CNY.
 	Currency string `json:"currency"`
+	// The decimals in a price: 1999 with 2 is 19.99.
+	CurrencyDigits int `json:"currencyDigits"`
 	// The IANA zone in which days begin, such as Asia/Shanghai.
 	TimeZone string `json:"timeZone"`
 }
@@ -659,7 +689,7 @@ type UpdateBlogInput struct {
 	Content graphql.Omittable[*string] `json:"content,omitempty"`
 	// At most 9: URLs from uploadImage, or http(s) URLs.
 	ImageUrls graphql.Omittable[[]string] `json:"imageUrls,omitempty"`
-	// 1 to 5 stars for the blog's shop.
+	// 1 to 5 stars for the blog's shop, unless that has closed.
 	Rating graphql.Omittable[*int] `json:"rating,omitempty"`
 }
 
@@ -745,7 +775,8 @@ type UpdateShopTypePayload struct {
 	UserErrors []*fault.Refusal `json:"userErrors"`
 }
 
-// A price never changes: take the voucher off sale and create another. validUntil only moves later.
+// A price never changes, nor do the title, subtitle and rules once anyone has ordered: take the voucher
+// off sale and create another. validUntil only moves later.
 type UpdateVoucherInput struct {
 	// Up to 100 characters.
 	Title graphql.Omittable[*string] `json:"title,omitempty"`
@@ -978,7 +1009,8 @@ func (e NotificationKind) MarshalJSON() ([]byte, error) {
 
 // PENDING is a place in the queue, not yet an order: within a minute it becomes UNPAID or FAILED.
 // An order is live while UNPAID, PAID or REDEEMED. REFUND_DUE is money that is owed: it arrived after
-// the order was cancelled or had expired, the buyer asked for it back, or the voucher ran out unused.
+// the order was cancelled or had expired, the buyer asked for it back, the voucher ran out unused,
+// or its shop closed.
 type OrderStatus string
 
 const (
@@ -1258,7 +1290,7 @@ const (
 	ShopOrderRatingCount ShopOrder = "RATING_COUNT"
 	// Best match first, and equal matches by distance and rating. Needs filter.query, and is the default with it.
 	ShopOrderRelevance ShopOrder = "RELEVANCE"
-	// By a rating that weighs the number of ratings: twelve that average 4.9 come before one of 5. Unrated shops last.
+	// By a rating that weighs the number of ratings: twelve that average 4.9 come before one of 5. An unrated shop counts as 3.5.
 	ShopOrderRecommended ShopOrder = "RECOMMENDED"
 	// Lowest averagePrice first, unknown last.
 	ShopOrderPrice ShopOrder = "PRICE"

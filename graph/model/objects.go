@@ -47,6 +47,8 @@ func (s *Shop) Images() []media.Image   { return slice.Map(s.ImageUrls, media.De
 func (s *Shop) Location() shop.Location { return shop.LocationOf(s.Shop) }
 func (s *Shop) AverageRating() *float64 { return shop.AverageRating(s.Shop) }
 
+func (s *Shop) RatingCounts() []int { return shop.RatingCounts(s.Shop) }
+
 // Blog is a post.
 type Blog struct {
 	*ent.Blog

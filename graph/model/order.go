@@ -5,6 +5,7 @@ import (
 
 	"github.com/tandian/tandian/ent"
 	"github.com/tandian/tandian/internal/order"
+	"github.com/tandian/tandian/internal/voucher"
 )
 
 // Voucher is an offer of a shop.
@@ -18,7 +19,7 @@ func Vouchers(rows ...*ent.Voucher) []*Voucher {
 	return wrap(rows, func(row *ent.Voucher) Voucher { return Voucher{Voucher: row} })
 }
 
-func (v *Voucher) OnSale() bool { return !v.Withdrawn }
+func (v *Voucher) MostPerUser() *int { return voucher.LimitPerUser(v.Voucher) }
 
 // Order is a purchase. gqlgen.yml gives resolvers to the columns that not every viewer may see.
 type Order struct {

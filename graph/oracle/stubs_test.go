@@ -71,7 +71,7 @@ type Stubs struct {
 		SeckillVoucher        func(ctx context.Context, id string) (*model.SeckillVoucherPayload, error)
 		CancelOrder           func(ctx context.Context, id string) (*model.CancelOrderPayload, error)
 		ConfirmOrderPayment   func(ctx context.Context, id string, reference string) (*model.ConfirmOrderPaymentPayload, error)
-		RedeemOrder           func(ctx context.Context, id string) (*model.RedeemOrderPayload, error)
+		RedeemOrder           func(ctx context.Context, id string, code *string) (*model.RedeemOrderPayload, error)
 		RequestRefund         func(ctx context.Context, id string) (*model.RequestRefundPayload, error)
 		RefundOrder           func(ctx context.Context, id string) (*model.RefundOrderPayload, error)
 		CreateShopType        func(ctx context.Context, input model.CreateShopTypeInput) (*model.CreateShopTypePayload, error)
@@ -82,6 +82,9 @@ type Stubs struct {
 		SaveShop              func(ctx context.Context, id string) (*model.SaveShopPayload, error)
 		UnsaveShop            func(ctx context.Context, id string) (*model.UnsaveShopPayload, error)
 		SetShopStaff          func(ctx context.Context, shopID string, phone string, role *model.StaffRole) (*model.SetShopStaffPayload, error)
+		InviteStaff           func(ctx context.Context, shopID string, role model.StaffRole) (*model.InviteStaffPayload, error)
+		JoinShop              func(ctx context.Context, code string) (*model.JoinShopPayload, error)
+		RemoveStaff           func(ctx context.Context, shopID string, userID string) (*model.RemoveStaffPayload, error)
 		RecordVisit           func(ctx context.Context, visitorID *string) (*model.RecordVisitPayload, error)
 		CreateVoucher         func(ctx context.Context, input model.CreateVoucherInput) (*model.CreateVoucherPayload, error)
 		UpdateVoucher         func(ctx context.Context, id string, input model.UpdateVoucherInput) (*model.UpdateVoucherPayload, error)
@@ -131,20 +134,20 @@ type Stubs struct {
 	ReportResolver struct {
 		ID         func(ctx context.Context, obj *model.Report) (string, error)
 		Subject    func(ctx context.Context, obj *model.Report) (model.Node, error)
+		Author     func(ctx context.Context, obj *model.Report) (*model.User, error)
 		Notes      func(ctx context.Context, obj *model.Report) ([]string, error)
 		ResolvedBy func(ctx context.Context, obj *model.Report) (*model.User, error)
 	}
 	ShopResolver struct {
-		ID           func(ctx context.Context, obj *model.Shop) (string, error)
-		Type         func(ctx context.Context, obj *model.Shop) (*ent.ShopType, error)
-		IsOpen       func(ctx context.Context, obj *model.Shop, at *time.Time) (*bool, error)
-		RatingCounts func(ctx context.Context, obj *model.Shop) ([]int, error)
-		IsSaved      func(ctx context.Context, obj *model.Shop) (bool, error)
-		Blogs        func(ctx context.Context, obj *model.Shop, orderBy *blog.Order, first *int, after *string) (*model.BlogConnection, error)
-		Vouchers     func(ctx context.Context, obj *model.Shop, first *int, after *string) (*model.VoucherConnection, error)
-		Sales        func(ctx context.Context, obj *model.Shop, from time.Time, to time.Time) ([]*order.DailySales, error)
-		Staff        func(ctx context.Context, obj *model.Shop) ([]*model.StaffMember, error)
-		AllVouchers  func(ctx context.Context, obj *model.Shop, first *int, after *string) (*model.VoucherConnection, error)
+		ID          func(ctx context.Context, obj *model.Shop) (string, error)
+		Type        func(ctx context.Context, obj *model.Shop) (*ent.ShopType, error)
+		IsOpen      func(ctx context.Context, obj *model.Shop, at *time.Time) (*bool, error)
+		IsSaved     func(ctx context.Context, obj *model.Shop) (bool, error)
+		Blogs       func(ctx context.Context, obj *model.Shop, orderBy *blog.Order, first *int, after *string) (*model.BlogConnection, error)
+		Vouchers    func(ctx context.Context, obj *model.Shop, first *int, after *string) (*model.VoucherConnection, error)
+		Sales       func(ctx context.Context, obj *model.Shop, from time.Time, to time.Time) ([]*order.DailySales, error)
+		Staff       func(ctx context.Context, obj *model.Shop) ([]*model.StaffMember, error)
+		AllVouchers func(ctx context.Context, obj *model.Shop, first *int, after *string) (*model.VoucherConnection, error)
 	}
 	ShopTypeResolver struct {
 		ID func(ctx context.Context, obj *ent.ShopType) (string, error)
@@ -189,6 +192,7 @@ type Stubs struct {
 		ID        func(ctx context.Context, obj *model.Voucher) (string, error)
 		Shop      func(ctx context.Context, obj *model.Voucher) (*model.Shop, error)
 		Seckill   func(ctx context.Context, obj *model.Voucher) (*model.Seckill, error)
+		OnSale    func(ctx context.Context, obj *model.Voucher) (bool, error)
 		IsWatched func(ctx context.Context, obj *model.Voucher) (bool, error)
 	}
 }
@@ -397,8 +401,8 @@ func (r *stubsMutation) CancelOrder(ctx context.Context, id string) (*model.Canc
 func (r *stubsMutation) ConfirmOrderPayment(ctx context.Context, id string, reference string) (*model.ConfirmOrderPaymentPayload, error) {
 	return r.MutationResolver.ConfirmOrderPayment(ctx, id, reference)
 }
-func (r *stubsMutation) RedeemOrder(ctx context.Context, id string) (*model.RedeemOrderPayload, error) {
-	return r.MutationResolver.RedeemOrder(ctx, id)
+func (r *stubsMutation) RedeemOrder(ctx context.Context, id string, code *string) (*model.RedeemOrderPayload, error) {
+	return r.MutationResolver.RedeemOrder(ctx, id, code)
 }
 func (r *stubsMutation) RequestRefund(ctx context.Context, id string) (*model.RequestRefundPayload, error) {
 	return r.MutationResolver.RequestRefund(ctx, id)
@@ -429,6 +433,15 @@ func (r *stubsMutation) UnsaveShop(ctx context.Context, id string) (*model.Unsav
 }
 func (r *stubsMutation) SetShopStaff(ctx context.Context, shopID string, phone string, role *model.StaffRole) (*model.SetShopStaffPayload, error) {
 	return r.MutationResolver.SetShopStaff(ctx, shopID, phone, role)
+}
+func (r *stubsMutation) InviteStaff(ctx context.Context, shopID string, role model.StaffRole) (*model.InviteStaffPayload, error) {
+	return r.MutationResolver.InviteStaff(ctx, shopID, role)
+}
+func (r *stubsMutation) JoinShop(ctx context.Context, code string) (*model.JoinShopPayload, error) {
+	return r.MutationResolver.JoinShop(ctx, code)
+}
+func (r *stubsMutation) RemoveStaff(ctx context.Context, shopID string, userID string) (*model.RemoveStaffPayload, error) {
+	return r.MutationResolver.RemoveStaff(ctx, shopID, userID)
 }
 func (r *stubsMutation) RecordVisit(ctx context.Context, visitorID *string) (*model.RecordVisitPayload, error) {
 	return r.MutationResolver.RecordVisit(ctx, visitorID)
@@ -562,6 +575,9 @@ func (r *stubsReport) ID(ctx context.Context, obj *model.Report) (string, error)
 func (r *stubsReport) Subject(ctx context.Context, obj *model.Report) (model.Node, error) {
 	return r.ReportResolver.Subject(ctx, obj)
 }
+func (r *stubsReport) Author(ctx context.Context, obj *model.Report) (*model.User, error) {
+	return r.ReportResolver.Author(ctx, obj)
+}
 func (r *stubsReport) Notes(ctx context.Context, obj *model.Report) ([]string, error) {
 	return r.ReportResolver.Notes(ctx, obj)
 }
@@ -579,9 +595,6 @@ func (r *stubsShop) Type(ctx context.Context, obj *model.Shop) (*ent.ShopType, e
 }
 func (r *stubsShop) IsOpen(ctx context.Context, obj *model.Shop, at *time.Time) (*bool, error) {
 	return r.ShopResolver.IsOpen(ctx, obj, at)
-}
-func (r *stubsShop) RatingCounts(ctx context.Context, obj *model.Shop) ([]int, error) {
-	return r.ShopResolver.RatingCounts(ctx, obj)
 }
 func (r *stubsShop) IsSaved(ctx context.Context, obj *model.Shop) (bool, error) {
 	return r.ShopResolver.IsSaved(ctx, obj)
@@ -714,6 +727,9 @@ func (r *stubsVoucher) Shop(ctx context.Context, obj *model.Voucher) (*model.Sho
 }
 func (r *stubsVoucher) Seckill(ctx context.Context, obj *model.Voucher) (*model.Seckill, error) {
 	return r.VoucherResolver.Seckill(ctx, obj)
+}
+func (r *stubsVoucher) OnSale(ctx context.Context, obj *model.Voucher) (bool, error) {
+	return r.VoucherResolver.OnSale(ctx, obj)
 }
 func (r *stubsVoucher) IsWatched(ctx context.Context, obj *model.Voucher) (bool, error) {
 	return r.VoucherResolver.IsWatched(ctx, obj)

@@ -41,10 +41,14 @@ type Settings struct {
 
 // Service is the feature.
 type Service struct {
-	// Deleted is recorded with the user's row locked. An inline consumer may refuse the deletion.
+	// Deleted is recorded with the user's row locked and already emptied.
 	Deleted *event.Kind[Event]
 	// ProfileReset is recorded when a moderator resets a profile.
 	ProfileReset *event.Kind[Event]
+	// StandingChanged is recorded when a suspension begins or ends, with the user's row locked and already changed.
+	StandingChanged *event.Kind[Event]
+	// Returned is recorded when the phone of a deleted account opens a new one, whose row is locked.
+	Returned *event.Kind[Return]
 
 	db         *store.DB
 	writer     *outbox.Writer
@@ -59,8 +63,10 @@ type Service struct {
 	streams    streams
 	logouts    *live.Bell
 
-	purgedAgain *event.Kind[Event]
-	purgeSteps  []PurgeStep
+	suspensionEnds *event.Kind[Event]
+	purgedAgain    *event.Kind[Event]
+	closingSteps   []ClosingStep
+	purgeSteps     []PurgeStep
 }
 
 // New returns the feature.
@@ -75,6 +81,9 @@ func New(db *store.DB, writer *outbox.Writer, redis kv.Client, caches *cache.Gro
 	s.renewals = batch.NewLoader(s.renew)
 	s.streams.byUser = map[int64][]*stream{}
 	s.Deleted, s.ProfileReset, s.purgedAgain = event.NewKind[Event](events), event.NewKind[Event](events), event.NewKind[Event](events)
+	s.StandingChanged, s.suspensionEnds = event.NewKind[Event](events), event.NewKind[Event](events)
+	s.Returned = event.NewKind[Return](events)
+	s.suspensionEnds.OneByOne(event.Options{Name: "end suspensions"}, s.endSuspension)
 	s.consumeDeletions()
 	return s
 }

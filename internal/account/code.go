@@ -108,16 +108,22 @@ func (s *Service) Login(ctx context.Context, typedPhone, typedCode string) (toke
 	if err != nil {
 		return "", user, err
 	}
-	if err := s.spendCode(ctx, phone, typedCode); err != nil {
+	if err := s.checkCode(ctx, phone, typedCode, spendCode); err != nil {
 		return "", user, err
 	}
 	return s.StartSession(ctx, phone)
 }
 
-// spendCode uses up the phone's code, or one of its tries.
-func (s *Service) spendCode(ctx context.Context, phone, typedCode string) error {
+// These say what checkCode does with a code that is right.
+const (
+	spendCode = "spend"
+	keepCode  = "keep"
+)
+
+// checkCode refuses a wrong code, which uses up one of the tries.
+func (s *Service) checkCode(ctx context.Context, phone, typedCode, ifRight string) error {
 	guess := strings.ReplaceAll(input.Visible(width.Narrow.String(typedCode)), " ", "")
-	verdict, err := verify.Run(ctx, s.redis, s.codeKey(phone), guess, maxTries)
+	verdict, err := verify.Run(ctx, s.redis, s.codeKey(phone), guess, maxTries, ifRight)
 	if err != nil {
 		return err
 	}

@@ -3,7 +3,6 @@ package account
 import (
 	"context"
 	"strconv"
-	"sync"
 	"time"
 
 	"github.com/samber/lo"
@@ -27,42 +26,51 @@ type Event struct {
 	ModeratorID int64
 }
 
+// ClosingStep is what one feature does in the transaction that deletes an account, before the locked row is changed.
+// It may refuse the deletion.
+type ClosingStep func(ctx context.Context, tx *outbox.Tx, userID int64) error
+
+// OnClosing adds steps, before the server starts.
+func (s *Service) OnClosing(steps ...ClosingStep) { s.closingSteps = append(s.closingSteps, steps...) }
+
 // Delete ends the actor's account, given a fresh login code. The account is hidden
 // and its sessions end at once, and a job then purges what it wrote. Its row stays,
 // emptied, so that orders and writes that are still queued have something to refer to.
 func (s *Service) Delete(ctx context.Context, by actor.Actor, typedCode string) error {
-	if err := by.RequireUser(); err != nil { // a suspended user may leave too
+	if err := by.RequireUser(); err != nil { // A suspended user may leave too.
 		return err
 	}
-	spendCode := sync.OnceValue(func() error { return s.spendCode(ctx, by.Phone, typedCode) })
+	// The code is checked before anything is locked. It is spent by the commit, so a refusal wastes none.
+	if err := s.checkCode(ctx, by.Phone, typedCode, keepCode); err != nil {
+		return err
+	}
 	return s.changeOwn(ctx, by, func(ctx context.Context, tx *outbox.Tx, user *ent.User) error {
-		// This comes first, so that a consumer's refusal, such as for a paid order, wastes no code.
-		if err := s.Deleted.Record(ctx, tx, Event{UserID: by.UserID}); err != nil {
+		for _, step := range s.closingSteps {
+			if err := step(ctx, tx, user.ID); err != nil {
+				return err
+			}
+		}
+		tx.Drop(s.codeKey(by.Phone)...)
+		s.visibility.InvalidateEjected(tx)
+		if err := s.endSessions(ctx, tx, entsession.UserID(by.UserID)); err != nil {
 			return err
 		}
-		if err := spendCode(); err != nil {
+		// The row keeps a keyed hash of the phone. By that, a new account is known as this one's successor, and an
+		// import knows not to bring this one back.
+		err := tx.Ent().User.UpdateOneID(user.ID).SetDeletedAt(time.Now()).
+			SetPhone("deleted " + strconv.FormatInt(user.ID, 10)).SetFormerPhone(s.phoneDigest(user.Phone)).
+			ClearCheckedInOn().SetCheckInStreak(0).Exec(ctx)
+		if err != nil {
+			return err
+		}
+		if err := s.Deleted.Record(ctx, tx, Event{UserID: by.UserID}); err != nil {
 			return err
 		}
 		if err := s.purgedAgain.RecordAt(ctx, tx, time.Now().Add(lastWriteWithin), Event{UserID: by.UserID}); err != nil {
 			return err
 		}
-		if err := s.endSessions(ctx, tx, entsession.UserID(by.UserID)); err != nil {
-			return err
-		}
-		s.visibility.InvalidateEjected(tx)
-		return s.erase(ctx, tx, user)
+		return s.changeProfile(ctx, tx, user, blankProfile(deletedNickname), false)
 	})
-}
-
-// erase keeps a keyed hash of the phone. By that, a suspension follows the phone to a
-// new account, and an import knows not to bring this one back.
-func (s *Service) erase(ctx context.Context, tx *outbox.Tx, user *ent.User) error {
-	if err := s.changeProfile(ctx, tx, user, blankProfile(deletedNickname), false); err != nil {
-		return err
-	}
-	return tx.Ent().User.UpdateOneID(user.ID).SetDeletedAt(time.Now()).
-		SetPhone("deleted " + strconv.FormatInt(user.ID, 10)).SetFormerPhone(s.phoneDigest(user.Phone)).
-		ClearCheckedInOn().SetCheckInStreak(0).Exec(ctx)
 }
 
 // DeletedAmong returns those of the E.164 phones whose owners have deleted an account.

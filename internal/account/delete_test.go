@@ -74,7 +74,11 @@ func TestADeletedAccountLeavesNoTextAndNoPhone(t *testing.T) {
 	assert.JSONEq(t, `{"ratingCount":0,"averageRating":null}`, bob.Get("shop(id:?){ratingCount averageRating}", shop).Raw)
 	assert.JSONEq(t, `{"status":"CANCELLED","buyer":{"isDeleted":true,"nickname":"Deleted user","bio":null}}`,
 		admin.Get("order(id:?){status buyer{isDeleted nickname bio}}", order).Raw)
-	assert.Zero(t, site.Number(`SELECT (SELECT count(*) FROM blocks) + (SELECT count(*) FROM saved_shops)`))
+	assert.Zero(t, site.Number(`SELECT count(*) FROM saved_shops`))
+	// Open reports keep their evidence.
+	for _, report := range admin.IDs("reports(PAGE) EDGES", "", 10) {
+		admin.Must("resolveReport(id:?, uphold:false)", "", report)
+	}
 	left := dump(t, site)
 	assert.NotContains(t, left, "PRIVATE")
 	assert.NotContains(t, left, "13807654321")

@@ -69,7 +69,7 @@ func (s *Service) findOrCreate(ctx context.Context, tx *outbox.Tx, phone string)
 	if err != nil {
 		return nil, err
 	}
-	return account, s.inheritSuspension(ctx, tx, account)
+	return account, s.succeed(ctx, tx, account)
 }
 
 // freshExpiry adds a tenth to the idle time, so that a session is written at

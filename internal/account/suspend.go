@@ -1,58 +1,75 @@
 package account
 
 import (
-	"cmp"
 	"context"
 	"time"
 
 	"github.com/tandian/tandian/ent"
 	entsession "github.com/tandian/tandian/ent/session"
 	entuser "github.com/tandian/tandian/ent/user"
+	"github.com/tandian/tandian/internal/platform/event"
 	"github.com/tandian/tandian/internal/platform/fault"
 	"github.com/tandian/tandian/internal/platform/input"
 	"github.com/tandian/tandian/internal/platform/outbox"
 	"github.com/tandian/tandian/internal/platform/store"
 )
 
-// Suspend suspends a user until a time or, with nil, lifts the suspension. The
-// caller has checked that an admin asks for it.
+// Suspend suspends a user until a time or, with nil, lifts the suspension. The caller has checked that an admin asks
+// for it. A deleted account can be suspended too, which holds for its phone's next account, or its present one.
 func (s *Service) Suspend(ctx context.Context, tx *outbox.Tx, userID int64, until *time.Time) (*ent.User, error) {
-	users, err := Lock(ctx, tx, userID)
-	if users[userID] == nil {
-		return nil, cmp.Or[error](err, fault.Missing("id", "user"))
-	}
-	if until != nil && s.isAdmin(users[userID].Phone) {
+	user, err := store.Found(tx.Ent().User.Query().Where(entuser.ID(userID), store.Locked).Only(ctx))
+	switch {
+	case err != nil:
+		return nil, err
+	case user == nil:
+		return nil, fault.Missing("id", "user")
+	case user.SuccessorID != 0:
+		return s.Suspend(ctx, tx, user.SuccessorID, until)
+	case until != nil && s.isAdmin(user.Phone):
 		return nil, input.Refuse("id", "is an admin; take the phone out of --admin-phones first")
 	}
-	// A session's cached copy says whether its user is suspended.
-	sessions, err := tx.Ent().Session.Query().Where(entsession.UserID(userID)).IDs(ctx)
-	if err != nil {
-		return nil, err
-	}
-	tx.Drop(s.sessions.Keys(sessions)...)
-	s.Invalidate(tx, userID)
-	s.visibility.InvalidateEjected(tx)
-	update := tx.Ent().User.UpdateOneID(userID)
-	if until == nil {
-		return update.ClearSuspendedUntil().Save(ctx)
-	}
-	return update.SetSuspendedUntil(*until).Save(ctx)
+	return user, s.setSuspension(ctx, tx, user, until)
 }
 
-// inheritSuspension moves a suspension from a deleted account to its phone's new one.
-func (s *Service) inheritSuspension(ctx context.Context, tx *outbox.Tx, user *ent.User) error {
-	former, err := store.Found(tx.Ent().User.Query().
-		Where(entuser.FormerPhone(s.phoneDigest(user.Phone)), entuser.SuspendedUntilGT(time.Now())).First(ctx))
-	if former == nil {
+// setSuspension writes to a locked user.
+func (s *Service) setSuspension(ctx context.Context, tx *outbox.Tx, user *ent.User, until *time.Time) error {
+	// A session's cached copy says whether its user is suspended.
+	sessions, err := tx.Ent().Session.Query().Where(entsession.UserID(user.ID)).IDs(ctx)
+	if err != nil {
 		return err
 	}
-	user.SuspendedUntil = former.SuspendedUntil
-	s.Invalidate(tx, user.ID, former.ID)
+	tx.Drop(s.sessions.Keys(sessions)...)
+	s.Invalidate(tx, user.ID)
 	s.visibility.InvalidateEjected(tx)
-	if err := tx.Ent().User.UpdateOneID(former.ID).ClearSuspendedUntil().Exec(ctx); err != nil {
+
+	onlyMoved := SuspendedUntil(user) != nil && until != nil
+	changed := !onlyMoved && (user.SuspendedUntil != nil || until != nil)
+	user.SuspendedUntil = until
+	update := tx.Ent().User.UpdateOneID(user.ID)
+	if until == nil {
+		update.ClearSuspendedUntil()
+	} else {
+		update.SetSuspendedUntil(*until)
+		if err := s.suspensionEnds.RecordAt(ctx, tx, *until, Event{UserID: user.ID}); err != nil {
+			return err
+		}
+	}
+	if err := update.Exec(ctx); err != nil || !changed {
 		return err
 	}
-	return tx.Ent().User.UpdateOneID(user.ID).SetSuspendedUntil(*former.SuspendedUntil).Exec(ctx)
+	return s.StandingChanged.Record(ctx, tx, Event{UserID: user.ID})
+}
+
+// endSuspension clears a suspension whose time is up, unless it has since been lifted or lengthened.
+func (s *Service) endSuspension(ctx context.Context, e event.Occurrence[Event]) error {
+	return s.writer.Tx(ctx, func(ctx context.Context, tx *outbox.Tx) error {
+		user, err := store.Found(tx.Ent().User.Query().
+			Where(entuser.ID(e.Item.UserID), entuser.SuspendedUntilLTE(time.Now()), store.Locked).Only(ctx))
+		if user == nil {
+			return err
+		}
+		return s.setSuspension(ctx, tx, user, nil)
+	})
 }
 
 // SuspendedUntil returns the end of a user's suspension, or nil if there is none now.

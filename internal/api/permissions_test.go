@@ -67,7 +67,7 @@ var permissions = map[string]struct{ rest, outcomes string }{
 	"report":              {`(id:$shop, reason:SPAM)`, signedIn},
 	"resolveReport":       {`(id:$report, uphold:true)`, admins},
 	"suspendUser":         {`(id:$newcomer, until:"2999-01-01T00:00:00Z")`, admins},
-	"deleteAccount":       {`(code:"")`, "UNAUTHENTICATED WRONG_CODE WRONG_STATUS WRONG_CODE"},
+	"deleteAccount":       {`(code:"")`, "UNAUTHENTICATED WRONG_CODE WRONG_CODE WRONG_CODE"},
 	"likeBlog":            {`(id:$blog)`, signedIn},
 	"unlikeBlog":          {`(id:$blog)`, signedIn},
 	"toggleBlogLike":      {`(id:$blog)`, signedIn},
@@ -76,7 +76,7 @@ var permissions = map[string]struct{ rest, outcomes string }{
 	"seckillVoucher":      {`(id:$sale)`, signedIn},
 	"cancelOrder":         {`(id:$order)`, "UNAUTHENTICATED NOT_FOUND ok FORBIDDEN"},
 	"confirmOrderPayment": {`(id:$order, reference:"bank 1")`, admins},
-	"redeemOrder":         {`(id:$paid)`, shopStaff},
+	"redeemOrder":         {`(id:$paid)`, admins + " WRONG_CODE WRONG_CODE FORBIDDEN"},
 	"requestRefund":       {`(id:$paid)`, "UNAUTHENTICATED NOT_FOUND ok ok"},
 	"refundOrder":         {`(id:$paid)`, admins},
 	"createShopType":      {`(input:{name:"Bars"})`, admins},
@@ -90,7 +90,10 @@ var permissions = map[string]struct{ rest, outcomes string }{
 	"createVoucher":       {`(input:{shopId:$shop, title:"H", price:1, faceValue:2})`, managers},
 	"restockVoucher":      {`(id:$sale, amount:1)`, managers},
 	"updateVoucher":       {`(id:$sale, input:{onSale:false})`, managers},
-	"setShopStaff":        {`(shopId:$shop, phone:"13800000003", role:CASHIER)`, managers},
+	"setShopStaff":        {`(shopId:$shop, phone:"13800000003", role:CASHIER)`, admins},
+	"inviteStaff":         {`(shopId:$shop, role:CASHIER)`, managers},
+	"joinShop":            {`(code:$invitation)`, signedIn},
+	"removeStaff":         {`(shopId:$shop, userId:$bystander)`, managers},
 
 	"markNotificationsRead": {``, signedIn},
 	"watchSale":             {`(id:$sale)`, signedIn},
@@ -114,9 +117,6 @@ func TestWhoMayDoWhat(t *testing.T) {
 
 		var outcomes []string
 		for _, person := range castOf(site) {
-			if field.Name == "deleteAccount" {
-				fill("$paid") // so that the owner always has a paid order
-			}
 			var answer testkit.Answer
 			switch call := field.Name + fill(row.rest); {
 			case field.Name == "uploadImage":
@@ -165,6 +165,10 @@ func thingsOf(site *testkit.Site) (fill func(string) string) {
 		"$code":    func() string { return owner.Must(`sendLoginCode(phone:"13900000000")`, "devCode").Get("devCode").Str },
 		"$comment": func() string {
 			return owner.Must(`addComment(input:{blogId:?, content:"Mine"})`, "commentEdge{node{id}}", bystander.Publish("Theirs")).Get("commentEdge.node.id").Str
+		},
+		"$invitation": func() string {
+			branch := admin.NewShop("Branch", admin.Get("shopTypes{id}").Get("0.id").Str, 30, 120)
+			return admin.Must("inviteStaff(shopId:?, role:CASHIER)", "code", branch).Get("code").Str
 		},
 		"$paid":       func() string { return admin.Pay(order()) },
 		"$redeemCode": func() string { return owner.Get("order(id:?){redeemCode}", admin.Pay(order())).Get("redeemCode").Str },

@@ -35,6 +35,7 @@ import (
 	"github.com/tandian/tandian/internal/platform/outbox"
 	"github.com/tandian/tandian/internal/platform/ratelimit"
 	"github.com/tandian/tandian/internal/platform/store"
+	"github.com/tandian/tandian/internal/rating"
 	"github.com/tandian/tandian/internal/search"
 	"github.com/tandian/tandian/internal/shop"
 	"github.com/tandian/tandian/internal/staff"
@@ -58,6 +59,7 @@ type App struct {
 	events   *event.Queue
 	hub      *live.Hub
 	limiter  *ratelimit.Limiter
+	ratings  *rating.Service
 	webhooks *webhook.Sender
 	closers  []func() error
 }
@@ -144,13 +146,14 @@ func (a *App) wire(ctx context.Context, settings Settings, serving *ServeSetting
 	}
 	visible := visibility.New(a.DB, a.caches)
 	a.Accounts = account.New(a.DB, a.Writer, a.Redis, a.caches, a.events, a.hub, a.limiter, a.Media, visible, accounts)
-	a.Staff = staff.New(a.DB, a.Writer, a.limiter, a.Accounts)
+	a.Staff = staff.New(a.DB, a.Writer, a.events, a.limiter, a.Accounts)
 	a.Shops = shop.New(a.DB, a.Writer, a.caches, a.events, a.Staff, a.Media)
 	a.Search = search.New(a.DB, a.Shops, a.Site.Zone)
-	a.Blogs = blog.New(a.DB, a.Writer, a.caches, a.events, a.Shops, a.Media, visible, serving.blockedWords)
+	a.ratings = rating.New(a.DB, a.Writer, a.events, a.Accounts, a.Staff, a.Shops)
+	a.Blogs = blog.New(a.DB, a.Writer, a.caches, a.events, a.Shops, a.ratings, a.Media, visible, serving.blockedWords)
 	a.Follows = follow.New(a.DB, a.Writer, a.caches, a.events, a.Accounts, visible)
 	a.Likes = like.New(a.DB, a.Writer, a.caches, a.events, a.Accounts, a.Blogs, visible)
-	a.Feed = feed.New(a.DB, a.Redis, a.caches, a.hub, a.Follows, a.Blogs, visible)
+	a.Feed = feed.New(a.DB, a.Redis, a.caches, a.hub, a.Accounts, a.Follows, a.Blogs, visible)
 	a.Vouchers = voucher.New(a.DB, a.Writer, a.caches, a.events, a.Shops, a.Staff)
 	a.Orders = order.New(order.Dependencies{
 		DB: a.DB, Writer: a.Writer, Redis: a.Redis, Events: a.events, Hub: a.hub, Limiter: a.limiter, Log: a.log,
@@ -179,7 +182,8 @@ func (a *App) webhookSecret() string {
 
 func (a *App) jobs() []job.Job {
 	return slices.Concat(
-		[]job.Job{a.Writer.Job(), a.Visits.Job(), a.Notifications.Job(), a.webhooks.Job()}, a.events.Jobs(), a.hub.Jobs(),
+		[]job.Job{a.Writer.Job(), a.Visits.Job(), a.Notifications.Job(), a.Moderation.Job(), a.webhooks.Job()},
+		a.events.Jobs(), a.hub.Jobs(),
 		a.Accounts.Jobs(), a.Search.Jobs(), a.Feed.Jobs(), a.Orders.Jobs(),
 	)
 }
@@ -187,7 +191,7 @@ func (a *App) jobs() []job.Job {
 // Audit compares the counters, and the exact copies in Redis, with the rows.
 func (a *App) Audit(ctx context.Context, report *audit.Report) error {
 	for _, check := range []func(context.Context, *audit.Report) error{
-		a.Follows.Audit, a.Likes.Audit, a.Blogs.Audit, a.Orders.Audit, a.Shops.Audit, a.Notifications.Audit, a.caches.Audit,
+		a.Follows.Audit, a.Likes.Audit, a.Blogs.Audit, a.Orders.Audit, a.ratings.Audit, a.Notifications.Audit, a.caches.Audit,
 	} {
 		if err := check(ctx, report); err != nil {
 			return err

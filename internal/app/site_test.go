@@ -47,7 +47,7 @@ func TestTheCurrencyChangesUntilTheSiteHoldsAPrice(t *testing.T) {
 		site.Settings.Currency = code
 		site.Restart()
 		assert.Equal(t, strings.ToUpper(code), site.Guest().Get("site{currency}").Get("currency").Str)
-		assert.Equal(t, digits, site.Site.CurrencyDigits, code)
+		assert.EqualValues(t, digits, site.Guest().Get("site{currencyDigits}").Get("currencyDigits").Int(), code)
 	}
 	site.ImportShops(pricedShops(t), "--currency=IDR")
 	status, _, complaint := site.Command("check", "--currency=EUR")
@@ -69,6 +69,7 @@ func TestASiteOfRelease1KeepsTheDecimalsOfItsPrices(t *testing.T) {
 	site.Sale(1)
 	asRelease1()
 	assert.Contains(t, site.Log.String(), "other decimals")
+	assert.Equal(t, "0", site.Guest().Get("site{currencyDigits}").Get("currencyDigits").Raw)
 	site.ImportShops(pricedShops(t))
 	assert.Equal(t, 25_000, site.Number(`SELECT average_price FROM shops WHERE name = 'Warung'`))
 }

@@ -19,6 +19,7 @@ import (
 	"github.com/tandian/tandian/internal/platform/outbox"
 	"github.com/tandian/tandian/internal/platform/page"
 	"github.com/tandian/tandian/internal/platform/store"
+	"github.com/tandian/tandian/internal/rating"
 	"github.com/tandian/tandian/internal/shop"
 	"github.com/tandian/tandian/internal/visibility"
 )
@@ -33,6 +34,7 @@ type Service struct {
 	db         *store.DB
 	writer     *outbox.Writer
 	shops      *shop.Service
+	ratings    *rating.Service
 	media      *media.Service
 	visibility *visibility.Service
 	words      *blockedwords.List
@@ -56,12 +58,12 @@ type Event struct {
 
 // New returns the feature.
 func New(db *store.DB, writer *outbox.Writer, caches *cache.Group, events *event.Queue,
-	shops *shop.Service, media *media.Service, visibility *visibility.Service, words *blockedwords.List,
+	shops *shop.Service, ratings *rating.Service, media *media.Service, visibility *visibility.Service, words *blockedwords.List,
 ) *Service {
 	s := &Service{
 		Published: event.NewKind[Event](events), Edited: event.NewKind[Event](events), Deleted: event.NewKind[Event](events),
 		Commented: event.NewKind[CommentEvent](events), CommentDeleted: event.NewKind[CommentEvent](events),
-		db: db, writer: writer, shops: shops, media: media, visibility: visibility, words: words,
+		db: db, writer: writer, shops: shops, ratings: ratings, media: media, visibility: visibility, words: words,
 	}
 	s.blogs = cache.New(caches, cache.Spec[ent.Blog]{Name: "blog", Load: s.loadBlogs})
 	s.hot = cache.NewSingle(caches, cache.SingleSpec[page.Packed]{Name: "hot", TTL: hotLag, SkipAudit: true, Load: s.loadHot})
@@ -95,9 +97,23 @@ func (s *Service) ReadFresh(ctx context.Context, by actor.Actor, ids []int64) ([
 	return visibility.Filtered(s.visibility, s.blogs.Fresh, authorOf)(ctx, by, ids)
 }
 
-// Named loads the blogs of comments that the viewer may see. It hides none, so Comment.blog is never null.
-func (s *Service) Named(ctx context.Context, _ actor.Actor, ids []int64) ([]*ent.Blog, error) {
-	return s.blogs.GetMany(ctx, ids)
+// Named loads the blogs of comments that the viewer may see. Comment.blog is never null, so one that is hidden comes
+// as an empty blog whose ID names nothing.
+func (s *Service) Named(ctx context.Context, by actor.Actor, ids []int64) ([]*ent.Blog, error) {
+	rows, err := s.blogs.GetMany(ctx, ids)
+	if err != nil {
+		return nil, err
+	}
+	hidden, err := s.visibility.Hidden(ctx, by)
+	if err != nil {
+		return nil, err
+	}
+	for i, row := range rows {
+		if row != nil && hidden(row.AuthorID) {
+			rows[i] = &ent.Blog{AuthorID: row.AuthorID, PublishedAt: row.PublishedAt}
+		}
+	}
+	return rows, nil
 }
 
 func authorOf(row *ent.Blog) int64 { return row.AuthorID }
@@ -105,8 +121,11 @@ func authorOf(row *ent.Blog) int64 { return row.AuthorID }
 // Invalidate is for a transaction that changes these blogs' rows.
 func (s *Service) Invalidate(tx *outbox.Tx, ids ...int64) { tx.Drop(s.blogs.Keys(ids)...) }
 
-// Audit compares the comment counts with the rows.
+// Audit compares the votes and the comment counts with the rows.
 func (s *Service) Audit(ctx context.Context, report *audit.Report) error {
+	if err := s.auditVotes(ctx, report); err != nil {
+		return err
+	}
 	return report.Counters(ctx, s.db, s.writer, audit.Counter{
 		Table: entblog.Table, Column: entblog.FieldCommentCount, Changed: s.Invalidate,
 		Totals: `SELECT blog_id AS owner, count(*) AS total FROM comments GROUP BY blog_id`,

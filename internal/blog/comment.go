@@ -83,12 +83,14 @@ func (s *Service) insertComment(ctx context.Context, tx *outbox.Tx, authorID int
 			return 0, input.Refuse("input.replyToId", "is a comment on another blog")
 		}
 	}
+	// Times rise within a blog, whatever the instances' clocks say, so no comment appears behind a cursor.
+	createdAt := max(time.Now().UnixMicro(), blog.LastCommentedAt+1)
 	row, err := tx.Ent().Comment.Create().SetBlogID(in.BlogID).SetAuthorID(authorID).SetNillableReplyToID(in.ReplyToID).
-		SetContent(in.Content).SetCreatedAt(time.Now().UnixMicro()).Save(ctx)
+		SetContent(in.Content).SetCreatedAt(createdAt).Save(ctx)
 	if err != nil {
 		return 0, err
 	}
-	if err := countComments(ctx, tx, in.BlogID, +1); err != nil {
+	if err := tx.Ent().Blog.Update().Where(entblog.ID(blog.ID)).AddCommentCount(1).SetLastCommentedAt(createdAt).Exec(ctx); err != nil {
 		return 0, err
 	}
 	return row.ID, s.Commented.Record(ctx, tx, CommentEvent{CommentID: row.ID, BlogID: in.BlogID, AuthorID: authorID})

@@ -29,7 +29,7 @@ func (s *Service) loadComments(ctx context.Context, ids []int64) (map[int64]*ent
 }
 
 // ReadComments returns a comment for each ID, or nil if it or its blog is gone
-// or hidden from the viewer.
+// or hidden from the viewer. A person's own comment is never hidden, so that they can delete it.
 func (s *Service) ReadComments(ctx context.Context, by actor.Actor, ids []int64) ([]*ent.Comment, error) {
 	load := func(ctx context.Context, ids []int64) ([]*ent.Comment, error) {
 		return scope.Once(ctx, s.comments, ids, s.comments.Load)
@@ -45,7 +45,7 @@ func (s *Service) ReadComments(ctx context.Context, by actor.Actor, ids []int64)
 	}
 	visible := lo.KeyBy(lo.Compact(blogs), func(row *ent.Blog) int64 { return row.ID })
 	for i, row := range rows {
-		if row != nil && visible[row.BlogID] == nil {
+		if row != nil && visible[row.BlogID] == nil && row.AuthorID != by.UserID {
 			rows[i] = nil
 		}
 	}

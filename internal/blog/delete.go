@@ -21,7 +21,7 @@ func (s *Service) Delete(ctx context.Context, by actor.Actor, id int64) error {
 
 // DeleteIn is Delete within a larger transaction.
 func (s *Service) DeleteIn(ctx context.Context, tx *outbox.Tx, by actor.Actor, id int64) error {
-	row, err := s.lock(ctx, tx, id, "id")
+	row, err := s.lockWithAuthor(ctx, tx, id)
 	if err != nil {
 		return err
 	}
@@ -40,15 +40,18 @@ func (s *Service) DeleteIn(ctx context.Context, tx *outbox.Tx, by actor.Actor, i
 		return err
 	}
 	tx.Drop(s.hot.Key())
-	return s.writeAtNextTick(ctx, tx, row.Rating != nil, row.ShopID, row.AuthorID, func(at int64) error {
-		if err := tx.Ent().Blog.DeleteOneID(id).Exec(ctx); err != nil {
-			return err
-		}
-		images := media.Change{Before: row.ImageUrls, OwnerID: row.AuthorID, Moderated: deleted.ModeratorID != 0}
-		if err := s.media.Save(ctx, tx, images); err != nil {
-			return err
-		}
-		deleted.At = at
-		return s.Deleted.Record(ctx, tx, deleted)
-	})
+	if err := s.revote(ctx, tx, row, 0); err != nil {
+		return err
+	}
+	if deleted.At, err = Tick(ctx, tx); err != nil {
+		return err
+	}
+	if err := tx.Ent().Blog.DeleteOneID(id).Exec(ctx); err != nil {
+		return err
+	}
+	images := media.Change{Before: row.ImageUrls, OwnerID: row.AuthorID, Moderated: deleted.ModeratorID != 0}
+	if err := s.media.Save(ctx, tx, images); err != nil {
+		return err
+	}
+	return s.Deleted.Record(ctx, tx, deleted)
 }

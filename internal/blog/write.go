@@ -5,8 +5,6 @@ import (
 	"context"
 	"time"
 
-	"github.com/samber/lo"
-
 	"github.com/tandian/tandian/ent"
 	entblog "github.com/tandian/tandian/ent/blog"
 	"github.com/tandian/tandian/internal/blockedwords"
@@ -85,20 +83,27 @@ func (s *Service) Publish(ctx context.Context, by actor.Actor, shopID *int64, dr
 	return row, err
 }
 
-func (s *Service) insert(ctx context.Context, tx *outbox.Tx, authorID int64, shopID *int64, draft Change) (row *ent.Blog, err error) {
+func (s *Service) insert(ctx context.Context, tx *outbox.Tx, authorID int64, shopID *int64, draft Change) (*ent.Blog, error) {
 	tx.Drop(s.hot.Key())
-	err = s.writeAtNextTick(ctx, tx, draft.Rating.Value != nil, lo.FromPtr(shopID), authorID, func(at int64) error {
-		create := tx.Ent().Blog.Create().SetAuthorID(authorID).SetNillableShopID(shopID).SetPublishedAt(at)
-		draft.writeTo(create.Mutation())
-		if row, err = create.Save(ctx); err != nil {
-			return err
+	if stars := draft.Rating.Value; stars != nil {
+		if err := s.vote(ctx, tx, *shopID, authorID, *stars); err != nil {
+			return nil, err
 		}
-		if err := s.saveImages(ctx, tx, nil, row); err != nil {
-			return err
-		}
-		return s.Published.Record(ctx, tx, Event{BlogID: row.ID, AuthorID: authorID, At: at})
-	})
-	return row, err
+	}
+	at, err := Tick(ctx, tx)
+	if err != nil {
+		return nil, err
+	}
+	create := tx.Ent().Blog.Create().SetAuthorID(authorID).SetNillableShopID(shopID).SetPublishedAt(at)
+	draft.writeTo(create.Mutation())
+	row, err := create.Save(ctx)
+	if err != nil {
+		return nil, err
+	}
+	if err := s.saveImages(ctx, tx, nil, row); err != nil {
+		return nil, err
+	}
+	return row, s.Published.Record(ctx, tx, Event{BlogID: row.ID, AuthorID: authorID, At: at})
 }
 
 // Update changes the actor's own blog.
@@ -107,7 +112,7 @@ func (s *Service) Update(ctx context.Context, by actor.Actor, id int64, change C
 		return nil, err
 	}
 	err = s.writer.Tx(ctx, func(ctx context.Context, tx *outbox.Tx) error {
-		before, err := s.lock(ctx, tx, id, "id")
+		before, err := s.lockWithAuthor(ctx, tx, id)
 		if err != nil {
 			return err
 		}
@@ -118,19 +123,26 @@ func (s *Service) Update(ctx context.Context, by actor.Actor, id int64, change C
 			row = before
 			return err
 		}
-		return s.writeAtNextTick(ctx, tx, change.Rating.Set, before.ShopID, before.AuthorID, func(at int64) error {
-			update := tx.Ent().Blog.UpdateOneID(id).SetEditedAt(time.UnixMicro(at))
-			change.writeTo(update.Mutation())
-			if row, err = update.Save(ctx); err != nil {
+		if change.Rating.Set {
+			if err := s.revote(ctx, tx, before, change.Rating.OrZero()); err != nil {
 				return err
 			}
-			if change.ImageURLs.Set {
-				if err := s.saveImages(ctx, tx, before.ImageUrls, row); err != nil {
-					return err
-				}
+		}
+		at, err := Tick(ctx, tx)
+		if err != nil {
+			return err
+		}
+		update := tx.Ent().Blog.UpdateOneID(id).SetEditedAt(time.UnixMicro(at))
+		change.writeTo(update.Mutation())
+		if row, err = update.Save(ctx); err != nil {
+			return err
+		}
+		if change.ImageURLs.Set {
+			if err := s.saveImages(ctx, tx, before.ImageUrls, row); err != nil {
+				return err
 			}
-			return s.Edited.Record(ctx, tx, Event{BlogID: id, AuthorID: before.AuthorID, At: at})
-		})
+		}
+		return s.Edited.Record(ctx, tx, Event{BlogID: id, AuthorID: before.AuthorID, At: at})
 	})
 	return row, err
 }
@@ -146,22 +158,4 @@ func (s *Service) lock(ctx context.Context, tx *outbox.Tx, id int64, path string
 		return nil, fault.Missing(path, "blog")
 	}
 	return row, err
-}
-
-// writeAtNextTick runs write with the next time on the clock. If the write changes
-// a rating, the shop's average follows it.
-func (s *Service) writeAtNextTick(ctx context.Context, tx *outbox.Tx, changesRating bool, shopID, authorID int64,
-	write func(at int64) error,
-) error {
-	timed := func() error {
-		at, err := Tick(ctx, tx)
-		if err != nil {
-			return err
-		}
-		return write(at)
-	}
-	if !changesRating || shopID == 0 {
-		return timed()
-	}
-	return s.shops.Revote(ctx, tx, shopID, authorID, timed)
 }

@@ -8,6 +8,8 @@ import (
 	"slices"
 	"time"
 
+	entfeedevent "github.com/tandian/tandian/ent/feedevent"
+	"github.com/tandian/tandian/internal/account"
 	"github.com/tandian/tandian/internal/blog"
 	"github.com/tandian/tandian/internal/follow"
 	"github.com/tandian/tandian/internal/platform/batch"
@@ -15,6 +17,8 @@ import (
 	"github.com/tandian/tandian/internal/platform/job"
 	"github.com/tandian/tandian/internal/platform/kv"
 	"github.com/tandian/tandian/internal/platform/live"
+	"github.com/tandian/tandian/internal/platform/outbox"
+	"github.com/tandian/tandian/internal/platform/slice"
 	"github.com/tandian/tandian/internal/platform/store"
 	"github.com/tandian/tandian/internal/visibility"
 )
@@ -37,7 +41,7 @@ type Service struct {
 
 // New returns the feature.
 func New(db *store.DB, redis kv.Client, caches *cache.Group, hub *live.Hub,
-	follows *follow.Service, blogs *blog.Service, visibility *visibility.Service,
+	accounts *account.Service, follows *follow.Service, blogs *blog.Service, visibility *visibility.Service,
 ) *Service {
 	s := &Service{db: db, redis: redis, follows: follows, blogs: blogs, visibility: visibility, pushDue: job.NewSignal()}
 	s.unpushed = cache.NewSingle(caches, cache.SingleSpec[unpushed]{
@@ -49,9 +53,16 @@ func New(db *store.DB, redis kv.Client, caches *cache.Group, hub *live.Hub,
 		return slices.Repeat([]int64{now}, len(calls)), err
 	})
 	s.topic = live.NewTopic(hub, "feed", s.newChanges)
-	blogs.Published.Inline(s.journal(Published))
-	blogs.Edited.Inline(s.journal(Edited))
-	blogs.Deleted.Inline(s.journal(Deleted))
+	blogs.Published.Inline(s.journalBlogs(entfeedevent.KindPUBLISHED))
+	blogs.Edited.Inline(s.journalBlogs(entfeedevent.KindEDITED))
+	blogs.Deleted.Inline(s.journalBlogs(entfeedevent.KindDELETED))
+	follows.Changed.Inline(func(ctx context.Context, tx *outbox.Tx, readers []int64) error {
+		return s.journalPeople(ctx, tx, entfeedevent.KindREADER_CHANGED, readers)
+	})
+	accounts.StandingChanged.Inline(func(ctx context.Context, tx *outbox.Tx, changes []account.Event) error {
+		authors := slice.Map(changes, func(e account.Event) int64 { return e.UserID })
+		return s.journalPeople(ctx, tx, entfeedevent.KindAUTHOR_CHANGED, authors)
+	})
 	return s
 }
 

@@ -17,7 +17,7 @@ import (
 // Kind is the API's FeedEventKind.
 type Kind string
 
-// Only the first three are journalled.
+// Reset says that the feed has changed in a way that no blog describes.
 const (
 	Published Kind = "PUBLISHED"
 	Edited    Kind = "EDITED"
@@ -39,24 +39,45 @@ func (s *Service) Tick(ctx context.Context, tx *outbox.Tx) (int64, error) {
 	return blog.Tick(ctx, tx)
 }
 
-// journal returns the inline consumer that records one kind of change to blogs.
-// It is one hand-written statement for each, since the clock is locked meanwhile.
-func (s *Service) journal(kind Kind) func(context.Context, *outbox.Tx, []blog.Event) error {
+// journalBlogs returns the inline consumer that records one kind of change to blogs.
+func (s *Service) journalBlogs(kind entfeedevent.Kind) func(context.Context, *outbox.Tx, []blog.Event) error {
 	return func(ctx context.Context, tx *outbox.Tx, changes []blog.Event) error {
-		tx.Drop(s.unpushed.Key())
-		tx.AfterCommit(s.topic.Announce)
 		tx.AfterCommit(s.pushDue.Raise)
 		for _, c := range changes {
-			_, err := tx.Exec(ctx, `
-				INSERT INTO feed_events (id, kind, blog_id, author_id, large_author, pushed)
-				SELECT $1, $2, $3, id, follower_count > $5, $6 FROM users WHERE id = $4`,
-				c.At, string(kind), c.BlogID, c.AuthorID, largeAuthor, kind != Published)
-			if err != nil {
-				return fmt.Errorf("journalling a change to a blog: %w", err)
+			if err := s.journal(ctx, tx, kind, entry{At: c.At, Blog: c.BlogID, Author: c.AuthorID}); err != nil {
+				return err
 			}
 		}
 		return nil
 	}
+}
+
+// journalPeople records a change that resets the feeds of these people, or of their followers.
+func (s *Service) journalPeople(ctx context.Context, tx *outbox.Tx, kind entfeedevent.Kind, userIDs []int64) error {
+	for _, userID := range userIDs {
+		at, err := blog.Tick(ctx, tx)
+		if err != nil {
+			return err
+		}
+		if err := s.journal(ctx, tx, kind, entry{At: at, Author: userID}); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// journal is one hand-written statement, since the clock is locked meanwhile.
+func (s *Service) journal(ctx context.Context, tx *outbox.Tx, kind entfeedevent.Kind, change entry) error {
+	tx.Drop(s.unpushed.Key())
+	tx.AfterCommit(s.topic.Announce)
+	_, err := tx.Exec(ctx, `
+		INSERT INTO feed_events (id, kind, blog_id, author_id, large_author, pushed)
+		SELECT $1, $2, $3, id, follower_count > $5, $6 FROM users WHERE id = $4`,
+		change.At, string(kind), change.Blog, change.Author, largeAuthor, kind != entfeedevent.KindPUBLISHED)
+	if err != nil {
+		return fmt.Errorf("journalling a change to feeds: %w", err)
+	}
+	return nil
 }
 
 func entryOf(row *ent.FeedEvent) entry {

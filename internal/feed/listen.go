@@ -27,8 +27,8 @@ type Event struct {
 	BlogID int64
 	Blog   *ent.Blog
 
-	place    page.Place
-	authorID int64
+	place  page.Place
+	change *ent.FeedEvent
 }
 
 // Cursor is where to resume after this event.
@@ -124,8 +124,11 @@ func (st *stream) missedChanges(ctx context.Context, since int64) (changes []*en
 	if err != nil {
 		return nil, false, err
 	}
-	changes, err = st.db.Ent().FeedEvent.Query().
-		Where(entfeedevent.IDGT(since), entfeedevent.IDLTE(st.joinedAt), store.In(entfeedevent.FieldAuthorID, following.IDs)).
+	ofReader := entfeedevent.KindEQ(entfeedevent.KindREADER_CHANGED)
+	concernsFeed := entfeedevent.Or(
+		entfeedevent.And(ofReader, entfeedevent.AuthorID(st.by.UserID)),
+		entfeedevent.And(entfeedevent.Not(ofReader), store.In(entfeedevent.FieldAuthorID, following.IDs)))
+	changes, err = st.db.Ent().FeedEvent.Query().Where(entfeedevent.IDGT(since), entfeedevent.IDLTE(st.joinedAt), concernsFeed).
 		Order(entfeedevent.ByID()).Limit(live.MaxBehind + 1).All(ctx)
 	if err != nil {
 		return nil, false, err

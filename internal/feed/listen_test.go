@@ -71,11 +71,16 @@ func TestFollowsTakeEffectOnAnOpenStream(t *testing.T) {
 	t.Parallel()
 	site, reader, author := start(t)
 	other := site.User(3)
-	events := reader.Subscribe(testkit.WebSocket, "feedUpdated{blogId}")
+	events := reader.Subscribe(testkit.WebSocket, "feedUpdated{kind blogId}")
 	reader.Unfollow(author)
 	reader.Follow(other)
 	author.Publish("No longer followed")
-	assert.Equal(t, other.Publish("Newly followed"), events.Next().Get("blogId").Str)
+	published := other.Publish("Newly followed")
+	next := events.Next()
+	for next.Get("kind").Str == "RESET" {
+		next = events.Next()
+	}
+	assert.Equal(t, published, next.Get("blogId").Str)
 }
 
 func TestTwoTabsGetEveryEventWhileOneReloads(t *testing.T) {
@@ -154,4 +159,27 @@ func TestOnePublicationToManyListenersCostsFewQueries(t *testing.T) {
 		}
 	})
 	assert.Less(t, len(cost.SQL), 150)
+}
+
+func TestAnOpenStreamIsResetWhenItsFeedChangesAsAWhole(t *testing.T) {
+	t.Parallel()
+	site, reader, author := start(t)
+	admin, others := site.Admin(), site.Users(4)
+	reader.Follow(others[1:]...)
+	events := reader.Subscribe(testkit.WebSocket, "feedUpdated{kind blogId}")
+	for _, change := range []func(){
+		func() { reader.Follow(others[0]) },
+		func() { reader.Unfollow(others[0]) },
+		func() { reader.Must("blockUser(id:?)", "", others[1].ID) },
+		func() { others[2].Must("blockUser(id:?)", "", reader.ID) },
+		func() { admin.Must("suspendUser(id:?, until:?)", "", others[3].ID, time.Now().Add(time.Hour)) },
+		func() { admin.Must("suspendUser(id:?, until:null)", "", others[3].ID) },
+	} {
+		change()
+		assert.JSONEq(t, `{"kind":"RESET","blogId":null}`, events.Next().Raw)
+		author.Follow(others[0])
+		author.Unfollow(others[0])
+		next := author.Publish("The stream goes on, and others' follows do not reset it")
+		assert.Equal(t, next, events.Next().Get("blogId").Str)
+	}
 }

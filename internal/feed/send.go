@@ -55,17 +55,27 @@ func (s *Service) address(ctx context.Context, changes []*ent.FeedEvent, listene
 	byUser := lo.GroupBy(listeners, func(l *listener) int64 { return l.Subject })
 	authors := lo.Uniq(slice.Map(changes, func(c *ent.FeedEvent) int64 { return c.AuthorID }))
 	follows, err := s.followsOf(store.Unprepared(ctx), authors, store.In(entfollow.FieldFollowerID, lo.Keys(byUser)))
-	if err != nil || len(follows) == 0 {
+	if err != nil {
 		return nil, err
 	}
 	audience := map[int64][]*listener{}
 	for _, f := range follows {
 		audience[f.Followee] = append(audience[f.Followee], byUser[f.Follower]...)
 	}
-	events, err := s.describe(ctx, actor.Actor{}, changes)
+	listenersOf := func(c *ent.FeedEvent) []*listener {
+		if c.Kind == entfeedevent.KindREADER_CHANGED {
+			return byUser[c.AuthorID]
+		}
+		return audience[c.AuthorID]
+	}
+	heard := lo.Filter(changes, func(c *ent.FeedEvent, _ int) bool { return len(listenersOf(c)) > 0 })
+	if len(heard) == 0 {
+		return nil, nil
+	}
+	events, err := s.describe(ctx, actor.Actor{}, heard)
 	var deliveries []delivery
 	for _, event := range events {
-		for _, l := range audience[event.authorID] {
+		for _, l := range listenersOf(event.change) {
 			deliveries = append(deliveries, delivery{To: l, Update: event})
 		}
 	}
@@ -87,9 +97,13 @@ func (s *Service) describe(ctx context.Context, by actor.Actor, changes []*ent.F
 	}
 	var events []*Event
 	for i, c := range changes {
-		if kind := Kind(c.Kind); blogs[i] != nil || kind == Deleted {
+		kind := Kind(c.Kind)
+		if c.BlogID == 0 {
+			kind = Reset
+		}
+		if blogs[i] != nil || kind == Deleted || kind == Reset {
 			place := page.Place{Key: c.ID, ID: c.BlogID}
-			events = append(events, &Event{Kind: kind, BlogID: c.BlogID, Blog: blogs[i], place: place, authorID: c.AuthorID})
+			events = append(events, &Event{Kind: kind, BlogID: c.BlogID, Blog: blogs[i], place: place, change: c})
 		}
 	}
 	return events, nil

@@ -48,7 +48,7 @@ func (s *Service) Follow(ctx context.Context, by actor.Actor, userIDs []int64) e
 // Unfollow stops following all of the users or none.
 func (s *Service) Unfollow(ctx context.Context, by actor.Actor, userIDs []int64) error {
 	return s.withLockedUsers(ctx, by, userIDs, func(ctx context.Context, tx *outbox.Tx, _ *ent.User) error {
-		return s.Remove(ctx, tx, []int64{by.UserID}, userIDs)
+		return s.Remove(ctx, tx, by.UserID, userIDs...)
 	})
 }
 
@@ -105,22 +105,34 @@ func (s *Service) add(ctx context.Context, tx *outbox.Tx, followerID int64, foll
 	if err := s.count(ctx, tx, []int64{followerID}, followeeIDs, +1); err != nil {
 		return err
 	}
-	return s.Followed.Record(ctx, tx, slice.Map(followeeIDs, func(id int64) Pair { return Pair{followerID, id} })...)
+	if err := s.Followed.Record(ctx, tx, slice.Map(followeeIDs, func(id int64) Pair { return Pair{followerID, id} })...); err != nil {
+		return err
+	}
+	return s.Changed.Record(ctx, tx, followerID)
 }
 
-// Remove ends the follows from some locked users to others. One side is a single user.
-func (s *Service) Remove(ctx context.Context, tx *outbox.Tx, followerIDs, followeeIDs []int64) error {
+// Remove ends a locked user's follows of other locked users.
+func (s *Service) Remove(ctx context.Context, tx *outbox.Tx, followerID int64, followeeIDs ...int64) error {
+	removed, err := s.remove(ctx, tx, []int64{followerID}, followeeIDs)
+	if err != nil || !removed {
+		return err
+	}
+	return s.Changed.Record(ctx, tx, followerID)
+}
+
+// remove ends the follows from some locked users to others, and reports whether there were any. One side is a single user.
+func (s *Service) remove(ctx context.Context, tx *outbox.Tx, followerIDs, followeeIDs []int64) (bool, error) {
 	rows, err := tx.Ent().Follow.Query().
 		Where(store.In(entfollow.FieldFollowerID, followerIDs), store.In(entfollow.FieldFolloweeID, followeeIDs)).All(ctx)
 	if err != nil || len(rows) == 0 {
-		return err
+		return false, err
 	}
 	ids := slice.Map(rows, func(row *ent.Follow) int64 { return row.ID })
 	if _, err := tx.Ent().Follow.Delete().Where(store.In(entfollow.FieldID, ids)).Exec(ctx); err != nil {
-		return err
+		return false, err
 	}
 	followerIDs, followeeIDs = sidesOf(rows)
-	return s.count(ctx, tx, followerIDs, followeeIDs, -1)
+	return true, s.count(ctx, tx, followerIDs, followeeIDs, -1)
 }
 
 func sidesOf(rows []*ent.Follow) (followerIDs, followeeIDs []int64) {

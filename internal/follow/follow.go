@@ -28,6 +28,8 @@ import (
 type Service struct {
 	// Followed is recorded for each new follow.
 	Followed *event.Kind[Pair]
+	// Changed is recorded with the ID of a user who has begun or ceased to follow anyone who still has an account.
+	Changed *event.Kind[int64]
 
 	db         *store.DB
 	writer     *outbox.Writer
@@ -43,7 +45,7 @@ type Service struct {
 type Set struct {
 	// IDs rise.
 	IDs []int64 `json:"i"`
-	// Fingerprint differs for every other set, also after an unfollow and a new follow.
+	// Fingerprint is a checksum of the follows and their times.
 	Fingerprint uint64 `json:"s"`
 }
 
@@ -63,7 +65,10 @@ type Pair struct {
 func New(db *store.DB, writer *outbox.Writer, caches *cache.Group, events *event.Queue,
 	accounts *account.Service, visibility *visibility.Service,
 ) *Service {
-	s := &Service{Followed: event.NewKind[Pair](events), db: db, writer: writer, accounts: accounts, visibility: visibility}
+	s := &Service{
+		Followed: event.NewKind[Pair](events), Changed: event.NewKind[int64](events),
+		db: db, writer: writer, accounts: accounts, visibility: visibility,
+	}
 	table := func(owner, listed string) *page.Table {
 		return page.NewTable(db, page.Spec{
 			Table: entfollow.Table, Owner: owner, Key: entfollow.FieldFollowedAt, ID: listed, Person: "t." + listed,

@@ -18,18 +18,18 @@ var (
 // Page is a page of people.
 type Page = page.Page[ent.User]
 
-func (s *Service) list(kind page.Kind, selector page.Selector) page.List[ent.User] {
-	return page.List[ent.User]{Kind: kind, Select: selector, Load: s.accounts.Listed, Filter: s.visibility}
+func (s *Service) list(by actor.Actor, kind page.Kind, selector page.Selector) page.List[ent.User] {
+	return page.List[ent.User]{Kind: kind, Select: s.visibility.OfPeople(by, selector), Load: s.accounts.Listed, Filter: s.visibility}
 }
 
 // Followers returns a page of each user's followers, the latest first.
 func (s *Service) Followers(ctx context.Context, by actor.Actor, userIDs []int64, request page.Request) ([]Page, error) {
-	return s.list(followCursors, s.followers.Select).Pages(ctx, by, userIDs, request)
+	return s.list(by, followCursors, s.followers.Select).Pages(ctx, by, userIDs, request)
 }
 
 // Following returns a page of the people whom each user follows, the latest first.
 func (s *Service) Following(ctx context.Context, by actor.Actor, userIDs []int64, request page.Request) ([]Page, error) {
-	return s.list(followCursors, s.following.Select).Pages(ctx, by, userIDs, request)
+	return s.list(by, followCursors, s.following.Select).Pages(ctx, by, userIDs, request)
 }
 
 // Common returns, for each user, a page of the people whom the actor follows
@@ -47,7 +47,7 @@ func (s *Service) Common(ctx context.Context, by actor.Actor, userIDs []int64, r
 		}
 		return places, err
 	}
-	return s.list(commonCursors, selector).Pages(ctx, by, userIDs, request)
+	return s.list(by, commonCursors, selector).Pages(ctx, by, userIDs, request)
 }
 
 func inBoth(mine, theirs *Set, after *page.Place, limit int) (places []page.Place) {

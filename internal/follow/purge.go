@@ -30,6 +30,7 @@ func (s *Service) Purge(ctx context.Context, userID int64) (more bool, err error
 		if _, err := account.Lock(ctx, tx, slices.Concat(followers, followees)...); err != nil {
 			return err
 		}
-		return s.Remove(store.Unprepared(ctx), tx, followers, followees)
+		_, err := s.remove(store.Unprepared(ctx), tx, followers, followees)
+		return err
 	})
 }

@@ -46,20 +46,7 @@ func (s *Service) Likers(ctx context.Context, by actor.Actor, blogIDs []int64, r
 
 // LikedBlogs returns a page of the blogs that each user likes, the latest like first.
 func (s *Service) LikedBlogs(ctx context.Context, by actor.Actor, userIDs []int64, request page.Request) ([]blog.Page, error) {
-	hidden, err := s.visibility.Hidden(ctx, by)
-	if err != nil {
-		return nil, err
-	}
-	// A hidden person is left out of each blog's likers, which this list would give away.
-	selector := func(ctx context.Context, starts []page.Start, limit int) ([][]page.Place, error) {
-		places, err := s.likedBlogs.Select(ctx, starts, limit)
-		for i := range places {
-			if hidden(starts[i].Owner) {
-				places[i] = nil
-			}
-		}
-		return places, err
-	}
+	selector := s.visibility.OfPeople(by, s.likedBlogs.Select)
 	list := page.List[ent.Blog]{Kind: likedBlogCursors, Select: selector, Load: s.blogs.Read, Filter: s.visibility}
 	return list.Pages(ctx, by, userIDs, request)
 }

@@ -3,16 +3,19 @@ package moderation
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"time"
 
 	"github.com/tandian/tandian/ent"
 	entblock "github.com/tandian/tandian/ent/block"
+	entuser "github.com/tandian/tandian/ent/user"
 	"github.com/tandian/tandian/internal/account"
 	"github.com/tandian/tandian/internal/platform/actor"
 	"github.com/tandian/tandian/internal/platform/fault"
 	"github.com/tandian/tandian/internal/platform/input"
 	"github.com/tandian/tandian/internal/platform/outbox"
 	"github.com/tandian/tandian/internal/platform/page"
+	"github.com/tandian/tandian/internal/platform/store"
 )
 
 // maxBlocks is the most people that one user may block.
@@ -28,18 +31,17 @@ func (s *Service) Block(ctx context.Context, by actor.Actor, userID int64) error
 		if err != nil {
 			return err
 		}
-		blocks, err := tx.Ent().Block.Query().Where(entblock.BlockerID(by.UserID)).Count(ctx)
+		blocks, err := tx.Ent().Block.Query().Where(entblock.BlockerID(by.UserID), entblock.HasBlockedWith(entuser.DeletedAtIsNil())).Count(ctx)
 		if err != nil {
 			return err
 		}
 		if blocks > maxBlocks {
 			return fault.Refuse(fault.LimitReached, "id", "you can block at most %d people", maxBlocks)
 		}
-		blocker, blocked := []int64{by.UserID}, []int64{userID}
-		if err := s.features.Follows.Remove(ctx, tx, blocker, blocked); err != nil {
+		if err := s.features.Follows.Remove(ctx, tx, by.UserID, userID); err != nil {
 			return err
 		}
-		return s.features.Follows.Remove(ctx, tx, blocked, blocker)
+		return s.features.Follows.Remove(ctx, tx, userID, by.UserID)
 	})
 }
 
@@ -67,6 +69,19 @@ func (s *Service) changeBlock(ctx context.Context, by actor.Actor, userID int64,
 		s.features.Visibility.InvalidateBlocks(tx, by.UserID, userID)
 		return write(ctx, tx)
 	})
+}
+
+// moveBlocks has the blocks against a deleted account hold against its phone's new one.
+func (s *Service) moveBlocks(ctx context.Context, tx *outbox.Tx, returns []account.Return) error {
+	for _, r := range returns {
+		blockers, err := store.Select[int64](ctx, tx,
+			`UPDATE blocks SET blocked_id = $1 WHERE blocked_id = $2 RETURNING blocker_id`, r.UserID, r.FormerID)
+		if err != nil {
+			return fmt.Errorf("moving blocks to a new account: %w", err)
+		}
+		s.features.Visibility.InvalidateBlocks(tx, append(blockers, r.UserID, r.FormerID)...)
+	}
+	return nil
 }
 
 // IsBlocked reports whether the actor blocks a user.

@@ -57,5 +57,6 @@ func New(db *store.DB, writer *outbox.Writer, events *event.Queue, features Feat
 		Table: entcomplaint.Table, Owner: entcomplaint.FieldReportID, Key: "id", ID: "id", Where: "note IS NOT NULL", OldestFirst: true,
 	})
 	s.recordRemovals()
+	features.Accounts.Returned.Inline(s.moveBlocks)
 	return s
 }

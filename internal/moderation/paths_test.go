@@ -80,6 +80,7 @@ var paths = map[string]path{
 
 	"SuspendUserPayload.user": adminOnly,
 	"Report.subject":          adminOnly,
+	"Report.author":           adminOnly,
 	"Report.resolvedBy":       adminOnly,
 	"AdminAct.admin":          adminOnly,
 	"Order.buyer":             business,

@@ -69,8 +69,14 @@ func (s *Service) Report(ctx context.Context, by actor.Actor, subject Subject, r
 
 // openReport returns the subject's open report, locked. It creates one if there is none.
 func openReport(ctx context.Context, tx *outbox.Tx, subject Subject, found *quotation) (*ent.Report, error) {
+	// Reports are listed oldest first, so a slow clock must not put a new one behind a cursor.
+	createdAt, err := store.SelectOne[int64](ctx, tx,
+		`SELECT GREATEST($1::bigint, COALESCE(max(created_at), 0) + 1) FROM reports WHERE status = 'OPEN'`, time.Now().UnixMicro())
+	if err != nil {
+		return nil, err
+	}
 	id, err := tx.Ent().Report.Create().SetSubjectKind(string(subject.Kind)).SetSubjectID(subject.ID).
-		SetAuthorID(found.authorID).SetExcerpt(found.text).SetStatus(string(Open)).SetCreatedAt(time.Now().UnixMicro()).
+		SetAuthorID(found.authorID).SetExcerpt(found.text).SetStatus(string(Open)).SetCreatedAt(createdAt).
 		OnConflict(
 			entsql.ConflictColumns(entreport.FieldSubjectKind, entreport.FieldSubjectID),
 			entsql.ConflictWhere(entsql.ExprP("status = 'OPEN'")),

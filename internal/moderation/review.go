@@ -10,6 +10,7 @@ import (
 	"github.com/tandian/tandian/ent"
 	entcomplaint "github.com/tandian/tandian/ent/complaint"
 	entreport "github.com/tandian/tandian/ent/report"
+	entuser "github.com/tandian/tandian/ent/user"
 	"github.com/tandian/tandian/internal/platform/actor"
 	"github.com/tandian/tandian/internal/platform/fault"
 	"github.com/tandian/tandian/internal/platform/ident"
@@ -80,7 +81,15 @@ func (s *Service) Resolve(ctx context.Context, by actor.Actor, id int64, uphold 
 		if Status(open.Status) != Open {
 			return fault.Refuse(fault.WrongStatus, "id", "the report is %s already", open.Status)
 		}
-		if report, err = tx.Ent().Report.UpdateOneID(id).SetStatus(string(status)).SetResolvedByID(by.UserID).Save(ctx); err != nil {
+		update := tx.Ent().Report.UpdateOneID(id).SetStatus(string(status)).SetResolvedByID(by.UserID)
+		authorLeft, err := tx.Ent().User.Query().Where(entuser.ID(open.AuthorID), entuser.DeletedAtNotNil()).Exist(ctx)
+		if err != nil {
+			return err
+		}
+		if authorLeft {
+			update.SetExcerpt("") // It was kept only as evidence.
+		}
+		if report, err = update.Save(ctx); err != nil {
 			return err
 		}
 		if err := newAct(tx, by.UserID, action, Subject{ReportID, id}).Exec(ctx); err != nil || !uphold {

@@ -2,12 +2,14 @@ package notification
 
 import (
 	"context"
+	"slices"
 
 	"github.com/samber/lo"
 
 	"github.com/tandian/tandian/ent"
 	"github.com/tandian/tandian/internal/platform/outbox"
 	"github.com/tandian/tandian/internal/platform/slice"
+	"github.com/tandian/tandian/internal/platform/store"
 	"github.com/tandian/tandian/internal/visibility"
 )
 
@@ -79,6 +81,10 @@ func (d *delivery) add(n notice) {
 
 func (s *Service) save(ctx context.Context, tx *outbox.Tx, d *delivery) error {
 	grown, created := lo.FilterReject(d.changes, func(c *change, _ int) bool { return c.id != 0 })
+	revived, err := hiddenSoFar(ctx, tx, grown)
+	if err != nil {
+		return err
+	}
 	if err := grow(ctx, tx, grown); err != nil {
 		return err
 	}
@@ -91,7 +97,21 @@ func (s *Service) save(ctx context.Context, tx *outbox.Tx, d *delivery) error {
 	if err := saveClocks(ctx, tx, lo.Values(d.clocks)); err != nil {
 		return err
 	}
-	return s.recordCreated(ctx, tx, created)
+	return s.recordCreated(ctx, tx, append(created, revived...))
+}
+
+// hiddenSoFar returns the notifications that are about to grow and whose actors are all hidden from their owner, to
+// whom they will therefore be new.
+func hiddenSoFar(ctx context.Context, tx *outbox.Tx, grown []*change) ([]*change, error) {
+	if len(grown) == 0 {
+		return nil, nil
+	}
+	ids, err := store.Select[int64](ctx, tx, `
+		SELECT id FROM notifications n WHERE id = ANY($1) AND actor_count > 0 AND (SELECT a.id FROM notification_actors a
+			WHERE notification_id = n.id AND NOT `+visibility.HiddenSQL("a.actor_id", "n.user_id")+`
+			ORDER BY notification_id DESC, a.id DESC LIMIT 1) IS NULL`,
+		slice.Map(grown, func(c *change) int64 { return c.id }))
+	return lo.Filter(grown, func(c *change, _ int) bool { return slices.Contains(ids, c.id) }), err
 }
 
 func grow(ctx context.Context, tx *outbox.Tx, changes []*change) error {

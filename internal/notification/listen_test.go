@@ -96,4 +96,12 @@ func TestTheWebhookSaysWhomToPushTo(t *testing.T) {
 	assert.Equal(t, "notification.created", message.Get("type").Str)
 	assert.WithinDuration(t, time.Now(), message.Get("timestamp").Time(), time.Minute)
 	assert.JSONEq(t, `{"id":"`+id+`","userId":"`+author.ID+`","kind":"FOLLOWED"}`, message.Get("data").Raw)
+
+	for _, fan := range site.Users(2) {
+		author.Must("blockUser(id:?)", "", fan.ID)
+	}
+	site.User(2).Follow(author)
+	site.AwaitEvents()
+	require.Len(t, messages, 1, "with its earlier actors hidden, it is new to its owner")
+	assert.Equal(t, "notification.created", (<-messages).Get("type").Str)
 }

@@ -69,7 +69,7 @@ type Dependencies struct {
 
 // Service is the feature.
 type Service struct {
-	// Created is recorded for each new notification, but not when one grows.
+	// Created is recorded for each notification that is new to its owner, and not when one that they can see grows.
 	Created *event.Kind[Event]
 
 	db         *store.DB

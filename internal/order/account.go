@@ -15,24 +15,25 @@ import (
 )
 
 // CloseAccount readies a user's orders for the deletion of the account, in a transaction that has locked the user's
-// row and not yet changed it. It refuses while an order is PAID or REFUND_DUE, and otherwise cancels the UNPAID ones.
+// row. It refuses while the user has money in an order, and otherwise gives up those that are unpaid or free.
 func (s *Service) CloseAccount(ctx context.Context, tx *outbox.Tx, userID int64) error {
-	unpaid, err := tx.Ent().Order.Query().Where(entorder.BuyerID(userID), entorder.Status(string(Unpaid))).All(ctx)
+	unused := entorder.Or(entorder.Status(string(Unpaid)), entorder.And(entorder.Status(string(Paid)), entorder.Price(0)))
+	found, err := tx.Ent().Order.Query().Where(entorder.BuyerID(userID), unused).All(ctx)
 	if err != nil {
-		return fmt.Errorf("finding an account's unpaid orders: %w", err)
+		return fmt.Errorf("finding an account's unused orders: %w", err)
 	}
-	byVoucher := lo.GroupBy(unpaid, func(row *ent.Order) int64 { return row.VoucherID })
+	byVoucher := lo.GroupBy(found, func(row *ent.Order) int64 { return row.VoucherID })
 	// With these locked, no payment can make an order PAID after the check below.
 	vouchers, err := voucher.Lock(ctx, tx, true, lo.Keys(byVoucher)...)
 	if err != nil {
 		return err
 	}
-	open, err := tx.Ent().Order.Query().
-		Where(entorder.BuyerID(userID), entorder.StatusIn(string(Paid), string(RefundDue))).Exist(ctx)
+	hasMoney, err := tx.Ent().Order.Query().
+		Where(entorder.BuyerID(userID), entorder.PriceGT(0), entorder.StatusIn(string(Paid), string(RefundDue))).Exist(ctx)
 	if err != nil {
 		return fmt.Errorf("finding an account's paid orders: %w", err)
 	}
-	if open {
+	if hasMoney {
 		return fault.Refuse(fault.WrongStatus, "",
 			"an order is PAID or REFUND_DUE: use it, or ask for a refund and wait until the money is back")
 	}
@@ -44,6 +45,7 @@ func (s *Service) CloseAccount(ctx context.Context, tx *outbox.Tx, userID int64)
 		}
 		for _, row := range rows {
 			c.take(row, cancelling, userID)
+			c.take(row, returning, userID)
 		}
 		if err := c.save(ctx); err != nil {
 			return err

@@ -99,6 +99,9 @@ func (s *Service) answerHolder(ctx context.Context, held Ticket, price int) (*en
 		s.release(ctx, held)
 		return nil, nil
 	}
+	if row.BuyerID != held.Buyer {
+		return nil, errAlreadyOrdered // The order is an earlier account's, and not this one's to see.
+	}
 	return row, errAlreadyOrdered
 }
 

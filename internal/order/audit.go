@@ -12,6 +12,7 @@ import (
 
 	"github.com/tandian/tandian/ent"
 	entorder "github.com/tandian/tandian/ent/order"
+	entshop "github.com/tandian/tandian/ent/shop"
 	entvoucher "github.com/tandian/tandian/ent/voucher"
 	"github.com/tandian/tandian/internal/platform/audit"
 	"github.com/tandian/tandian/internal/platform/store"
@@ -24,6 +25,10 @@ func (s *Service) auditStock(ctx context.Context, report *audit.Report) error {
 	err := report.Counters(ctx, s.db, s.writer, audit.Counter{
 		Table: entvoucher.Table, Column: entvoucher.FieldStock, Base: entvoucher.FieldIssued, Changed: s.vouchers.Invalidate,
 		Totals: `SELECT voucher_id AS owner, -count(*) AS total FROM orders WHERE ` + holdsStock + ` GROUP BY voucher_id`,
+	}, audit.Counter{
+		Table: entshop.Table, Column: entshop.FieldSoldCount, Base: entshop.FieldBaseSoldCount, Changed: s.shops.Invalidate,
+		Totals: `SELECT shop_id AS owner, count(*) AS total
+			FROM vouchers v JOIN orders o ON o.voucher_id = v.id WHERE o.status IN ('PAID', 'REDEEMED') GROUP BY shop_id`,
 	})
 	if err != nil {
 		return err

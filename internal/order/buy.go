@@ -10,6 +10,8 @@ import (
 	"github.com/samber/lo"
 
 	"github.com/tandian/tandian/ent"
+	entorder "github.com/tandian/tandian/ent/order"
+	"github.com/tandian/tandian/internal/account"
 	"github.com/tandian/tandian/internal/platform/actor"
 	"github.com/tandian/tandian/internal/platform/fault"
 	"github.com/tandian/tandian/internal/platform/idempotency"
@@ -51,7 +53,31 @@ func (s *Service) buy(ctx context.Context, tx *outbox.Tx, ticket Ticket) (int64,
 	case !offer.IsSelling(time.Now()):
 		return 0, fault.Refuse(fault.SaleEnded, "id", "this voucher is no longer on sale")
 	}
+	if err := checkLimit(ctx, tx, offer, ticket.Buyer); err != nil {
+		return 0, err
+	}
 	return ticket.Key, s.place(ctx, tx, map[int64]*voucher.Locked{offer.ID: offer}, []*ent.Order{s.newOrder(ticket, offer)})
+}
+
+// checkLimit also counts the orders of the buyer's earlier accounts, so that signing up again resets nothing.
+func checkLimit(ctx context.Context, tx *outbox.Tx, offer *voucher.Locked, buyerID int64) error {
+	limit := voucher.LimitPerUser(offer.Voucher)
+	if limit == nil {
+		return nil
+	}
+	buyers, err := account.FormerIDs(ctx, tx, buyerID)
+	if err != nil {
+		return err
+	}
+	held, err := tx.Ent().Order.Query().Where(entorder.BuyerIDIn(append(buyers, buyerID)...), entorder.VoucherID(offer.ID),
+		entorder.StatusIn(string(Unpaid), string(Paid), string(Redeemed))).Count(ctx)
+	if err != nil {
+		return fmt.Errorf("counting a buyer's orders: %w", err)
+	}
+	if held >= *limit {
+		return fault.Refuse(fault.LimitReached, "id", "one person may have at most %d of this voucher", *limit)
+	}
+	return nil
 }
 
 // newOrder returns the order that a ticket becomes: UNPAID or, if there is nothing to pay, PAID.
@@ -72,6 +98,11 @@ func (s *Service) place(ctx context.Context, tx *outbox.Tx, offers map[int64]*vo
 	takenByVoucher, soldByShop := map[int64]int{}, map[int64]int{}
 	var claims []Event
 	for _, row := range rows {
+		if statusOf(row).IsLive() {
+			if err := offers[row.VoucherID].FixTerms(ctx, tx); err != nil {
+				return err
+			}
+		}
 		if row.Flash && statusOf(row).IsLive() {
 			takenByVoucher[row.VoucherID]++
 		}

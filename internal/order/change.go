@@ -87,7 +87,7 @@ func (c *change) applyDeadlines(row *ent.Order) {
 	if row.PayBy <= c.now.UnixMicro() {
 		c.take(row, expiring, byServer)
 	}
-	if c.voucher.HasRunOut(c.now) {
+	if !c.voucher.IsUsable(c.now) {
 		c.take(row, returning, byServer)
 	}
 }
@@ -97,6 +97,9 @@ func (c *change) take(row *ent.Order, wanted transition, by int64) bool {
 	to, allowed := wanted.next[statusOf(row)]
 	if !allowed {
 		return false
+	}
+	if to == RefundDue && row.Price == 0 {
+		to = Refunded // Nothing is owed, so nobody has to return it.
 	}
 	if to.wasPaid() && !statusOf(row).wasPaid() {
 		row.PaidAt = &c.now

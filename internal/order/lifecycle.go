@@ -11,7 +11,6 @@ import (
 	"github.com/tandian/tandian/internal/platform/actor"
 	"github.com/tandian/tandian/internal/platform/fault"
 	"github.com/tandian/tandian/internal/platform/input"
-	"github.com/tandian/tandian/internal/staff"
 )
 
 const maxReference = 128
@@ -40,14 +39,6 @@ func requireBuyerOrAdmin(by actor.Actor, ticket Ticket) error {
 		return nil
 	}
 	return cmp.Or[error](by.RequireUser(), fault.Missing("id", "order"))
-}
-
-// Redeem uses up a paid order. It is for the shop's staff.
-func (s *Service) Redeem(ctx context.Context, by actor.Actor, ticket Ticket) (*ent.Order, error) {
-	if err := s.vouchers.RequireStaff(ctx, by, staff.Cashier, ticket.Voucher); err != nil {
-		return nil, err
-	}
-	return s.advance(ctx, by, ticket, redeeming)
 }
 
 // Refund records that the money went back.
@@ -95,7 +86,7 @@ func (c *change) pay(ctx context.Context, row *ent.Order, reference string, by i
 		return false, nil
 	}
 	row.PaymentReference = &reference
-	c.applyDeadlines(row) // The voucher may have run out while the buyer paid.
+	c.applyDeadlines(row) // The voucher may have run out, or its shop closed, while the buyer paid.
 	return true, nil
 }
 

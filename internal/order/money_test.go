@@ -131,12 +131,13 @@ func TestRedeemingARefundAndRunningOutHaveOneWinner(t *testing.T) {
 	cashier, sale := site.Hire(1, "CASHIER", shop), admin.NewSale(shop, len(buyers), -time.Minute, time.Hour)
 	orders := slice.Map(buyers, func(buyer *testkit.Client) string { return admin.Pay(win(t, buyer, sale)) })
 
+	codes := lo.Map(orders, func(id string, n int) string { return buyers[n].CodeOf(id) })
 	redeemed, asked := make([]bool, len(orders)), make([]bool, len(orders))
 	var answered atomic.Int32
 	testkit.InParallel(len(orders), 6, func(n int) {
 		testkit.AtOnce(2, func(i int) {
 			if i == 0 {
-				redeemed[n] = cashier.Try("redeemOrder(id:?)", "", orders[n]).Code() == ""
+				redeemed[n] = cashier.Try("redeemOrder(id:?, code:?)", "", orders[n], codes[n]).Code() == ""
 			} else {
 				asked[n] = buyers[n].Try("requestRefund(id:?)", "", orders[n]).Code() == ""
 			}

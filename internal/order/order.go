@@ -104,6 +104,7 @@ func New(on Dependencies) *Service {
 		tx.Drop(slice.Map(changed, func(e voucher.Event) string { return s.saleKey(e.VoucherID) })...)
 		return nil
 	})
+	s.followClosings()
 	return s
 }
 

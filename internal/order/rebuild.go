@@ -13,12 +13,11 @@ import (
 	"github.com/redis/go-redis/v9"
 	"github.com/samber/lo"
 
-	"github.com/tandian/tandian/ent"
-	entorder "github.com/tandian/tandian/ent/order"
 	"github.com/tandian/tandian/internal/platform/fault"
 	"github.com/tandian/tandian/internal/platform/input"
 	"github.com/tandian/tandian/internal/platform/kv"
 	"github.com/tandian/tandian/internal/platform/outbox"
+	"github.com/tandian/tandian/internal/platform/store"
 	"github.com/tandian/tandian/internal/voucher"
 )
 
@@ -92,8 +91,8 @@ func (s *Service) build(ctx context.Context, id int64, lock *redsync.Mutex) erro
 	}
 	for chunk := range slices.Chunk(holders, holdersAtOnce) {
 		args := []any{token}
-		for _, row := range chunk {
-			args = append(args, row.BuyerID, TicketOf(row).redisValue())
+		for _, held := range chunk {
+			args = append(args, held.Buyer, held.redisValue())
 		}
 		if _, err := fill.Run(ctx, s.redis, keys[:1], args...); err != nil {
 			return err
@@ -113,14 +112,16 @@ func lastAdmission(sale *voucher.Locked) int64 {
 	return lo.Earliest(*sale.EndsAt, lo.FromPtrOr(sale.ValidUntil, *sale.EndsAt)).UnixMilli()
 }
 
-// snapshot reads a sale's stock and its live orders at one instant.
-func (s *Service) snapshot(ctx context.Context, id int64) (sale *voucher.Locked, holders []*ent.Order, err error) {
+// snapshot reads a sale's stock and its live orders at one instant. The order of a deleted account is listed under
+// its phone's new one.
+func (s *Service) snapshot(ctx context.Context, id int64) (sale *voucher.Locked, holders []Ticket, err error) {
 	err = s.writer.Tx(ctx, func(ctx context.Context, tx *outbox.Tx) error {
 		if sale, err = voucher.LockOne(ctx, tx, id); err != nil {
 			return err
 		}
-		holders, err = tx.Ent().Order.Query().Where(entorder.VoucherID(id), where(holdsStock)).
-			Select(entorder.FieldBuyerID, entorder.FieldCreatedAt).All(ctx)
+		holders, err = store.Select[Ticket](ctx, tx, `
+			SELECT o.id AS key, COALESCE(successor_id, buyer_id) AS buyer, o.created_at AS at
+			FROM orders o JOIN users u ON u.id = buyer_id WHERE voucher_id = $1 AND `+holdsStock+` ORDER BY o.created_at`, id)
 		return err
 	})
 	return sale, holders, err

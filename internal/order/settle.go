@@ -77,12 +77,15 @@ func (s *Service) settle(ctx context.Context, tickets []queued, wait bool) ([]*e
 	return slice.Map(tickets, func(t queued) *ent.Order { return rows[t.Key] }), nil
 }
 
-// barredEntrants returns those who have a live order in the sale, or whose account is deleted. ent cannot join to a
-// list of pairs.
+// barredEntrants returns those who have a live order in the sale, also under an earlier account, or whose account is
+// deleted. ent cannot join to a list of pairs.
 func barredEntrants(ctx context.Context, tx *outbox.Tx, tickets []queued) (map[entrant]struct{}, error) {
 	const asked = `unnest($1::bigint[], $2::bigint[]) AS asked(voucher, buyer)`
 	barred, err := store.Select[entrant](ctx, tx, `
 		SELECT voucher, buyer FROM `+asked+` CROSS JOIN orders WHERE voucher_id = voucher AND buyer_id = buyer AND `+holdsStock+`
+		UNION ALL
+		SELECT voucher, buyer FROM `+asked+` CROSS JOIN users CROSS JOIN orders
+		WHERE successor_id = buyer AND voucher_id = voucher AND buyer_id = users.id AND `+holdsStock+`
 		UNION ALL
 		SELECT voucher, buyer FROM `+asked+` CROSS JOIN users WHERE users.id = buyer AND deleted_at IS NOT NULL`,
 		slice.Map(tickets, func(t queued) int64 { return t.Voucher }),

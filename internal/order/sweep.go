@@ -78,13 +78,16 @@ func (s *Service) raiseRefunds(ctx context.Context) (failures error) {
 
 func (s *Service) raiseSomeRefunds(ctx context.Context, voucherID int64) (more bool, err error) {
 	err = s.changeBriefly(ctx, voucherID, func(ctx context.Context, c *change) error {
-		if !c.voucher.HasRunOut(c.now) {
-			return nil // It has just been extended.
+		if c.voucher.IsUsable(c.now) {
+			return nil // It has just been extended, or its shop reopened.
 		}
 		unused := c.tx.Ent().Order.Query().Where(entorder.VoucherID(voucherID), entorder.Status(string(Paid)))
 		paid, err := c.load(ctx, unused.Limit(sweepBatch))
 		if more = len(paid) == sweepBatch; more || err != nil {
 			return err
+		}
+		if !c.voucher.HasRunOut(c.now) {
+			return nil
 		}
 		return s.vouchers.MarkRefundsRaised(ctx, c.tx, c.voucher)
 	})

@@ -2,59 +2,37 @@ package order
 
 import (
 	"context"
-	"crypto/rand"
+	"errors"
 	"fmt"
-	"math/big"
 	"strconv"
-	"strings"
 	"time"
-	"unicode"
 
-	"golang.org/x/text/unicode/norm"
+	"github.com/samber/lo"
 
 	"github.com/tandian/tandian/ent"
 	entorder "github.com/tandian/tandian/ent/order"
 	entvoucher "github.com/tandian/tandian/ent/voucher"
 	"github.com/tandian/tandian/internal/platform/actor"
+	"github.com/tandian/tandian/internal/platform/fault"
 	"github.com/tandian/tandian/internal/platform/ratelimit"
+	"github.com/tandian/tandian/internal/platform/shortcode"
 	"github.com/tandian/tandian/internal/platform/store"
 	"github.com/tandian/tandian/internal/staff"
 )
 
-const (
-	// codeAlphabet leaves out every character that can be taken for another: 0 O Q, 1 I L, 2 Z, 5 S, 8 B, G, U and V.
-	codeAlphabet = "34679ACDEFHJKMNPRTWXY"
-	// codeLength gives 1.7e13 codes. A shop that spends its whole allowance of wrong ones for a year, with 10,000
-	// orders unused, has a chance of 1 in 600 of finding one.
-	codeLength = 10
-	// maxTypedCode is in bytes.
-	maxTypedCode = 200
-)
+// codeGroups gives 1.7e13 codes. A shop that spends its whole allowance of wrong ones for a year, with 10,000 orders
+// unused, has a chance of 1 in 600 of finding one.
+const codeGroups = 2
 
-// A manager can appoint more cashiers, so the shop has an allowance too. It is too large for one person to use up.
+// A manager can invite more cashiers, so the shop has an allowance too. It is too large for one person to use up.
 var (
 	wrongCodesByUser = ratelimit.Declare(ratelimit.Rule{Name: "till-user", What: "wrong codes", Count: 30, Per: 30 * time.Minute})
 	wrongCodesByShop = ratelimit.Declare(ratelimit.Rule{Name: "till-shop", What: "wrong codes at this shop", Count: 300, Per: time.Hour})
 )
 
-func newCode() string {
-	code := make([]byte, codeLength)
-	for i := range code {
-		n, _ := rand.Int(rand.Reader, big.NewInt(int64(len(codeAlphabet)))) // The system's source never fails.
-		code[i] = codeAlphabet[n.Int64()]
-	}
-	return string(code)
-}
+var errWrongCode = fault.Refuse(fault.WrongCode, "code", "this is not the order's code; ask the buyer to show it")
 
-// parseCode returns a typed or pasted code as it is stored: its letters and digits, in upper case and half width.
-func parseCode(typed string) string {
-	return strings.Map(func(r rune) rune {
-		if !unicode.IsLetter(r) && !unicode.IsDigit(r) {
-			return -1
-		}
-		return unicode.ToUpper(r)
-	}, norm.NFKC.String(typed))
-}
+func newCode() string { return shortcode.New(codeGroups) }
 
 // RedeemCode returns an order's code in two groups, or nil unless the order is PAID and the actor is its buyer.
 func (s *Service) RedeemCode(ctx context.Context, by actor.Actor, row *ent.Order) (*string, error) {
@@ -72,22 +50,20 @@ func (s *Service) RedeemCode(ctx context.Context, by actor.Actor, row *ent.Order
 			return nil, err
 		}
 	}
-	code := *row.RedeemCode
-	return new(code[:codeLength/2] + "-" + code[codeLength/2:]), nil
+	return new(shortcode.Format(*row.RedeemCode)), nil
 }
 
 // ByCode is for a shop's staff. It returns the shop's order with that code, in any status, or nil.
 func (s *Service) ByCode(ctx context.Context, by actor.Actor, shopID int64, typed string) (*ent.Order, error) {
-	if err := s.staff.Require(ctx, by, staff.Cashier, shopID); err != nil || len(typed) > maxTypedCode {
+	if err := s.staff.Require(ctx, by, staff.Cashier, shopID); err != nil {
 		return nil, err
 	}
-	giveBack, err := s.limiter.Reserve(ctx,
-		wrongCodesByUser.For(strconv.FormatInt(by.UserID, 10), 1), wrongCodesByShop.For(strconv.FormatInt(shopID, 10), 1))
+	giveBack, err := s.reserveGuess(ctx, by, shopID)
 	if err != nil {
 		return nil, err
 	}
 	row, err := store.Found(s.db.Ent().Order.Query().
-		Where(entorder.RedeemCode(parseCode(typed)), entorder.HasVoucherWith(entvoucher.ShopID(shopID))).Only(ctx))
+		Where(entorder.RedeemCode(shortcode.Parse(typed)), entorder.HasVoucherWith(entvoucher.ShopID(shopID))).Only(ctx))
 	if row != nil || err != nil {
 		giveBack()
 	}
@@ -95,4 +71,40 @@ func (s *Service) ByCode(ctx context.Context, by actor.Actor, shopID int64, type
 		return nil, fmt.Errorf("finding an order by its code: %w", err)
 	}
 	return row, nil
+}
+
+// Redeem uses up a paid order. It is for the shop's staff, who must give the buyer's code. An admin need not.
+func (s *Service) Redeem(ctx context.Context, by actor.Actor, ticket Ticket, typedCode *string) (*ent.Order, error) {
+	offer, err := s.vouchers.Get(ctx, ticket.Voucher)
+	if err != nil {
+		return nil, err
+	}
+	shopID := lo.FromPtr(offer).ShopID
+	if err := s.staff.RequireActive(ctx, by, staff.Cashier, shopID); err != nil {
+		return nil, err
+	}
+	if typedCode == nil && by.Admin {
+		return s.advance(ctx, by, ticket, redeeming)
+	}
+	giveBack, err := s.reserveGuess(ctx, by, shopID)
+	if err != nil {
+		return nil, err
+	}
+	code := shortcode.Parse(lo.FromPtr(typedCode))
+	row, err := s.attempt(ctx, ticket, redeeming, func(_ context.Context, c *change, row *ent.Order) (bool, error) {
+		if statusOf(row) == Paid && (code == "" || code != lo.FromPtr(row.RedeemCode)) {
+			return false, errWrongCode
+		}
+		return c.take(row, redeeming, by.UserID), nil
+	})
+	if !errors.Is(err, errWrongCode) {
+		giveBack()
+	}
+	return row, err
+}
+
+// reserveGuess counts a code as wrong until giveBack is called.
+func (s *Service) reserveGuess(ctx context.Context, by actor.Actor, shopID int64) (giveBack func(), err error) {
+	return s.limiter.Reserve(ctx,
+		wrongCodesByUser.For(strconv.FormatInt(by.UserID, 10), 1), wrongCodesByShop.For(strconv.FormatInt(shopID, 10), 1))
 }

@@ -37,8 +37,8 @@ func TestACashierFindsAnOrderByItsCodeAndRedeemsItOnce(t *testing.T) {
 	site.Hire(2, "CASHIER", branch)
 	assert.Nil(t, find(branch, code).Value(), "a code is good at its own shop only")
 
-	cashier.Must("redeemOrder(id:?)", "", id)
-	assert.Equal(t, "WRONG_STATUS", cashier.Try("redeemOrder(id:?)", "", id).Code())
+	cashier.Must("redeemOrder(id:?, code:?)", "", id, spoken)
+	assert.Equal(t, "WRONG_STATUS", cashier.Try("redeemOrder(id:?, code:?)", "", id, code).Code())
 	assert.Equal(t, "REDEEMED", find(shop, code).Get("status").Str)
 	assert.Empty(t, codeOf())
 }
@@ -62,4 +62,19 @@ func TestOnlyWrongCodesAreLimited(t *testing.T) {
 	assert.Equal(t, 3, tries(first, "AAAAA-AAAAA"))
 	assert.Zero(t, tries(first, code), "a guess past the limit learns nothing")
 	assert.Equal(t, 2, tries(second, "AAAAA-AAAAA"))
+}
+
+func TestStaffRedeemNothingWithoutTheBuyersCode(t *testing.T) {
+	t.Parallel()
+	site := testkit.Start(t, func(s *testkit.Settings) { s.RateLimits, s.RateLimit = true, []string{"till-user=3/24h"} })
+	shop, admin, ann := site.Shop(), site.Admin(), site.User(1)
+	manager, offer := site.Hire(2, "MANAGER", shop), admin.NewVoucher(shop, 800, "")
+	order, other := admin.Pay(ann.Buy(offer)), admin.Pay(ann.Buy(offer))
+
+	assert.Equal(t, "WRONG_CODE code", manager.Try("redeemOrder(id:?)", "", order).Refusal())
+	for _, guess := range []string{"", ann.CodeOf(other)} {
+		assert.Equal(t, "WRONG_CODE code", manager.Try("redeemOrder(id:?, code:?)", "", order, guess).Refusal())
+	}
+	assert.Equal(t, "RATE_LIMITED", manager.Try("redeemOrder(id:?, code:?)", "", order, ann.CodeOf(order)).Code())
+	assert.Equal(t, "PAID", statusOf(ann, order))
 }

@@ -80,7 +80,7 @@ func (f Filter) naturalOrder() Order {
 	case f.Near != nil:
 		return ByDistance
 	}
-	return ByRating
+	return Recommended
 }
 
 func (f Filter) query(zone *time.Location) index.Query {

@@ -54,9 +54,6 @@ func indexedShop(row *ent.Shop) index.Shop {
 // it has. They are constants, so that one shop's votes never move another shop past a cursor.
 func recommendation(row *ent.Shop) int32 {
 	const extraVotes, extraTenths = 5, 35
-	if row.RatingCount == 0 {
-		return 0
-	}
 	tenths := int64(row.RatingTenths + extraVotes*extraTenths)
 	return int32(tenths * (millionths / 10) / int64(row.RatingCount+extraVotes))
 }

@@ -31,10 +31,9 @@ type Service struct {
 	staff  *staff.Service
 	media  *media.Service
 
-	shops        *cache.Cache[ent.Shop]
-	types        *cache.Local[typeList]
-	ratingCounts *cache.Cache[starCounts]
-	saved        *page.Table
+	shops *cache.Cache[ent.Shop]
+	types *cache.Local[typeList]
+	saved *page.Table
 }
 
 // Closing says that a shop has closed for good or, if Closed is false, that this was undone.
@@ -50,7 +49,6 @@ func New(db *store.DB, writer *outbox.Writer, caches *cache.Group, events *event
 	s := &Service{Closed: event.NewKind[Closing](events), db: db, writer: writer, staff: staff, media: media}
 	s.shops = cache.New(caches, cache.Spec[ent.Shop]{Name: "shop", Load: s.load})
 	s.types = cache.NewLocal(caches, "types-version", s.loadTypes)
-	s.ratingCounts = cache.New(caches, cache.Spec[starCounts]{Name: "ratings", Load: s.loadRatingCounts})
 	s.saved = page.NewTable(db, page.Spec{Table: "saved_shops", Owner: "user_id", Key: "saved_at", ID: "shop_id"})
 	return s
 }
@@ -60,6 +58,7 @@ var shownColumns = []string{
 	entshop.FieldLatitude, entshop.FieldLongitude, entshop.FieldAveragePrice, entshop.FieldOpenHours,
 	entshop.FieldPhone, entshop.FieldWebsite, entshop.FieldTags, entshop.FieldClosed,
 	entshop.FieldRatingCount, entshop.FieldRatingTenths, entshop.FieldSoldCount,
+	entshop.FieldVotesOf1, entshop.FieldVotesOf2, entshop.FieldVotesOf3, entshop.FieldVotesOf4, entshop.FieldVotesOf5,
 }
 
 func (s *Service) load(ctx context.Context, ids []int64) (map[int64]*ent.Shop, error) {

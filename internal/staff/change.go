@@ -1,94 +1,150 @@
 package staff
 
 import (
-	"cmp"
 	"context"
-	"strconv"
-	"time"
+	"fmt"
 
 	"github.com/samber/lo"
 
+	"github.com/tandian/tandian/ent"
 	"github.com/tandian/tandian/ent/predicate"
 	entshop "github.com/tandian/tandian/ent/shop"
+	entstaffinvitation "github.com/tandian/tandian/ent/staffinvitation"
 	entstaffmember "github.com/tandian/tandian/ent/staffmember"
 	"github.com/tandian/tandian/internal/account"
 	"github.com/tandian/tandian/internal/platform/actor"
 	"github.com/tandian/tandian/internal/platform/fault"
 	"github.com/tandian/tandian/internal/platform/outbox"
-	"github.com/tandian/tandian/internal/platform/ratelimit"
 	"github.com/tandian/tandian/internal/platform/store"
 )
 
 // maxPlaces bounds both the staff of a shop and the shops of a person, since neither list is paged.
 const maxPlaces = 200
 
-// Adding a cashier shows a manager whose account a phone is, so this limit keeps them from looking up phones in bulk.
-var changes = ratelimit.Declare(ratelimit.Rule{Name: "staff-changes", What: "staff changes", Count: 100, Per: 24 * time.Hour})
-
-// Set gives the owner of a phone a role at a shop or, if role is nil, removes them. It is safe to repeat.
+// Set gives the owner of a phone a role at a shop or, if role is nil, removes them. It is for admins only, since it
+// shows whose a phone is and needs no consent. It is safe to repeat.
 func (s *Service) Set(ctx context.Context, by actor.Actor, shopID int64, phone string, role *Role) error {
-	if err := s.RequireActive(ctx, by, Manager, shopID); err != nil {
+	if err := by.RequireAdmin(); err != nil {
 		return err
-	}
-	errManagers := fault.New(fault.Forbidden, "only admins may appoint or remove a manager")
-	if !by.Admin && lo.FromPtr(role) == Manager {
-		return errManagers
-	}
-	if !by.Admin && role != nil {
-		if err := s.limiter.Take(ctx, changes, strconv.FormatInt(by.UserID, 10), 1); err != nil {
-			return err
-		}
 	}
 	userID, err := s.accounts.IDByPhone(ctx, phone)
 	if err != nil {
 		return err
 	}
 	return s.writer.Tx(ctx, func(ctx context.Context, tx *outbox.Tx) error {
-		// The locks keep out a deletion of the account, and other changes that count towards maxPlaces.
-		users, err := account.Lock(ctx, tx, userID)
-		if err != nil {
+		at, err := lockPlace(ctx, tx, shopID, userID)
+		switch {
+		case err != nil:
 			return err
-		}
-		shop, err := store.Found(tx.Ent().Shop.Query().Where(entshop.ID(shopID), store.Locked).Only(ctx))
-		if shop == nil {
-			return cmp.Or[error](err, fault.Missing("shopId", "shop"))
-		}
-		if users[userID] == nil && role != nil {
+		case role == nil:
+			return at.leave(ctx, tx)
+		case !at.hasAccount:
 			return fault.Refuse(fault.NotFound, "phone", "no account has this phone; its owner must sign in once first")
 		}
-		members := tx.Ent().StaffMember
-		held, err := store.Found(members.Query().Where(entstaffmember.ShopID(shopID), entstaffmember.UserID(userID)).Only(ctx))
-		switch {
-		case err != nil || held == nil && role == nil:
-			return err
-		case held == nil:
-			return add(ctx, tx, shopID, userID, *role)
-		case !by.Admin && Role(held.Role) == Manager:
-			return errManagers
-		case role == nil:
-			return members.DeleteOne(held).Exec(ctx)
-		default:
-			return members.UpdateOne(held).SetRole(string(*role)).Exec(ctx)
-		}
+		_, err = s.appoint(ctx, tx, at, *role, "phone")
+		return err
 	})
 }
 
-func add(ctx context.Context, tx *outbox.Tx, shopID, userID int64, role Role) error {
-	members := tx.Ent().StaffMember
-	for _, same := range []predicate.StaffMember{entstaffmember.ShopID(shopID), entstaffmember.UserID(userID)} {
-		count, err := members.Query().Where(same).Count(ctx)
-		if err != nil {
+// Remove ends a person's role at a shop. Anyone may resign, also while suspended. It is safe to repeat.
+func (s *Service) Remove(ctx context.Context, by actor.Actor, shopID, userID int64) error {
+	resigning := !by.IsGuest() && userID == by.UserID
+	if !resigning {
+		if err := s.RequireActive(ctx, by, Manager, shopID); err != nil {
 			return err
 		}
-		if count >= maxPlaces {
-			return fault.Refuse(fault.LimitReached, "phone", "a shop has at most %d staff, and a person as many shops", maxPlaces)
-		}
 	}
-	return members.Create().SetShopID(shopID).SetUserID(userID).SetRole(string(role)).Exec(ctx)
+	return s.writer.Tx(ctx, func(ctx context.Context, tx *outbox.Tx) error {
+		at, err := lockPlace(ctx, tx, shopID, userID)
+		switch {
+		case err != nil:
+			return err
+		case userID == 0:
+			return fault.Missing("userId", "user")
+		case at.role == Manager && !resigning && !by.Admin:
+			return fault.New(fault.Forbidden, "only admins may remove another manager")
+		}
+		return at.leave(ctx, tx)
+	})
 }
 
-// RemoveUser ends all of a person's roles, in a transaction that has locked their row.
+// RemoveUser ends all of a person's roles and invitations, in a transaction that has locked their row.
 func (s *Service) RemoveUser(ctx context.Context, tx *outbox.Tx, userID int64) error {
+	if _, err := tx.Ent().StaffInvitation.Delete().Where(entstaffinvitation.InviterID(userID)).Exec(ctx); err != nil {
+		return err
+	}
 	_, err := tx.Ent().StaffMember.Delete().Where(entstaffmember.UserID(userID)).Exec(ctx)
+	return err
+}
+
+// place is one person at one shop, with both locked.
+type place struct {
+	shopID, userID int64
+	hasAccount     bool
+	// role is empty if the person does not work there.
+	role Role
+}
+
+// lockPlace keeps out a deletion of the account, and other changes that count towards maxPlaces.
+func lockPlace(ctx context.Context, tx *outbox.Tx, shopID, userID int64) (place, error) {
+	users, err := account.Lock(ctx, tx, userID)
+	if err != nil {
+		return place{}, err
+	}
+	shops, err := tx.Ent().Shop.Query().Where(entshop.ID(shopID), store.Locked).IDs(ctx)
+	if err != nil {
+		return place{}, err
+	}
+	if len(shops) == 0 {
+		return place{}, fault.Missing("shopId", "shop")
+	}
+	held, err := store.Found(tx.Ent().StaffMember.Query().
+		Where(entstaffmember.ShopID(shopID), entstaffmember.UserID(userID)).Only(ctx))
+	return place{shopID: shopID, userID: userID, hasAccount: users[userID] != nil, role: Role(lo.FromPtr(held).Role)}, err
+}
+
+// appoint gives a person a role in place of any other. A refusal blames the argument at path.
+func (s *Service) appoint(ctx context.Context, tx *outbox.Tx, at place, role Role, path string) (*ent.StaffMember, error) {
+	members := tx.Ent().StaffMember
+	here, theirs := entstaffmember.ShopID(at.shopID), entstaffmember.UserID(at.userID)
+	for _, others := range []predicate.StaffMember{
+		entstaffmember.And(here, entstaffmember.Not(theirs)), entstaffmember.And(theirs, entstaffmember.Not(here)),
+	} {
+		count, err := members.Query().Where(others).Count(ctx)
+		if err != nil {
+			return nil, err
+		}
+		if count >= maxPlaces {
+			return nil, fault.Refuse(fault.LimitReached, path, "a shop has at most %d staff, and a person as many shops", maxPlaces)
+		}
+	}
+	if role != Manager {
+		if err := at.withdrawInvitations(ctx, tx); err != nil {
+			return nil, err
+		}
+	}
+	id, err := members.Create().SetShopID(at.shopID).SetUserID(at.userID).SetRole(string(role)).
+		OnConflictColumns(entstaffmember.FieldUserID, entstaffmember.FieldShopID).UpdateRole().ID(ctx)
+	if err != nil {
+		return nil, fmt.Errorf("appointing staff: %w", err)
+	}
+	if err := s.Appointed.Record(ctx, tx, Event{ShopID: at.shopID, UserID: at.userID}); err != nil {
+		return nil, err
+	}
+	return members.Get(ctx, id)
+}
+
+func (at place) leave(ctx context.Context, tx *outbox.Tx) error {
+	if err := at.withdrawInvitations(ctx, tx); err != nil {
+		return err
+	}
+	_, err := tx.Ent().StaffMember.Delete().Where(entstaffmember.ShopID(at.shopID), entstaffmember.UserID(at.userID)).Exec(ctx)
+	return err
+}
+
+// withdrawInvitations keeps a manager who is dismissed from coming back with a code of their own.
+func (at place) withdrawInvitations(ctx context.Context, tx *outbox.Tx) error {
+	_, err := tx.Ent().StaffInvitation.Delete().
+		Where(entstaffinvitation.ShopID(at.shopID), entstaffinvitation.InviterID(at.userID)).Exec(ctx)
 	return err
 }

@@ -15,6 +15,7 @@ import (
 	"github.com/tandian/tandian/internal/account"
 	"github.com/tandian/tandian/internal/platform/actor"
 	"github.com/tandian/tandian/internal/platform/batch"
+	"github.com/tandian/tandian/internal/platform/event"
 	"github.com/tandian/tandian/internal/platform/fault"
 	"github.com/tandian/tandian/internal/platform/outbox"
 	"github.com/tandian/tandian/internal/platform/ratelimit"
@@ -33,6 +34,9 @@ const (
 
 // Service is the feature.
 type Service struct {
+	// Appointed is recorded when a person is given a role, with their row and the shop's locked.
+	Appointed *event.Kind[Event]
+
 	db       *store.DB
 	writer   *outbox.Writer
 	accounts *account.Service
@@ -40,9 +44,12 @@ type Service struct {
 	byUser   *batch.Loader[int64, []*ent.StaffMember]
 }
 
+// Event names a person at a shop.
+type Event struct{ ShopID, UserID int64 }
+
 // New returns the feature.
-func New(db *store.DB, writer *outbox.Writer, limiter *ratelimit.Limiter, accounts *account.Service) *Service {
-	s := &Service{db: db, writer: writer, accounts: accounts, limiter: limiter}
+func New(db *store.DB, writer *outbox.Writer, events *event.Queue, limiter *ratelimit.Limiter, accounts *account.Service) *Service {
+	s := &Service{Appointed: event.NewKind[Event](events), db: db, writer: writer, accounts: accounts, limiter: limiter}
 	s.byUser = batch.NewLoader(s.loadByUser)
 	return s
 }

@@ -158,7 +158,8 @@ func (m *market) shop(buyer *testkit.Client, random *rand.Rand) {
 	}
 	switch afterwards {
 	case 0:
-		m.insist(m.cashier, "redeemOrder(id:?)", order)
+		shown := until(m.t, func() testkit.Answer { return m.anyServer(buyer).Do("{order(id:?){redeemCode}}", order) })
+		m.insist(m.cashier, "redeemOrder(id:?, code:?)", order, shown.Payload().Get("redeemCode").Str)
 	case 1:
 		m.insist(buyer, "requestRefund(id:?)", order)
 	}

@@ -27,3 +27,9 @@ func (s *Site) Hire(n int, role, shop string) *Client {
 	s.Admin().Must("setShopStaff(shopId:?, phone:?, role:"+role+")", "", shop, Phone(n))
 	return person
 }
+
+// CodeOf returns the code of the person's own paid order.
+func (c *Client) CodeOf(order string) string {
+	c.t.Helper()
+	return c.Get("order(id:?){redeemCode}", order).Get("redeemCode").Str
+}

@@ -27,6 +27,7 @@ type NewVoucher struct {
 	Title            string
 	Subtitle, Rules  *string
 	Price, FaceValue int
+	LimitPerUser     *int
 	ValidUntil       *time.Time
 	Sale             *NewSale
 }
@@ -45,6 +46,7 @@ func (in NewVoucher) check() error {
 		input.NotNegative("input.price", &in.Price),
 		input.NotNegative("input.faceValue", &in.FaceValue),
 		in.Sale.check(),
+		in.checkLimit(),
 		in.checkValidUntil())
 }
 
@@ -56,6 +58,18 @@ func (sale *NewSale) check() error {
 		return input.Refuse("input.seckill.stock", "must be from 0 to %d", maxIssued)
 	case !sale.EndsAt.After(sale.BeginsAt):
 		return input.Refuse("input.seckill.endsAt", "must be later than beginsAt")
+	}
+	return nil
+}
+
+func (in NewVoucher) checkLimit() error {
+	switch {
+	case in.LimitPerUser == nil:
+		return nil
+	case *in.LimitPerUser < 1:
+		return input.Refuse("input.limitPerUser", "must be at least 1")
+	case in.Sale != nil && *in.LimitPerUser != 1:
+		return input.Refuse("input.limitPerUser", "is always 1 in a flash sale")
 	}
 	return nil
 }
@@ -86,7 +100,7 @@ func (s *Service) Create(ctx context.Context, by actor.Actor, in NewVoucher) (ro
 	}
 	err = s.writer.Tx(ctx, func(ctx context.Context, tx *outbox.Tx) error {
 		create := tx.Ent().Voucher.Create().SetShopID(in.ShopID).SetTitle(in.Title).SetNillableSubtitle(in.Subtitle).
-			SetNillableRules(in.Rules).SetPrice(in.Price).SetFaceValue(in.FaceValue)
+			SetNillableRules(in.Rules).SetPrice(in.Price).SetFaceValue(in.FaceValue).SetNillableLimitPerUser(in.LimitPerUser)
 		if in.ValidUntil != nil {
 			create.SetValidUntil(stored(*in.ValidUntil))
 		}

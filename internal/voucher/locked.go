@@ -46,14 +46,26 @@ func LockOne(ctx context.Context, tx *outbox.Tx, id int64) (*Locked, error) {
 	return locked[id], nil
 }
 
-// HasRunOut reports whether the voucher can no longer be used.
+// HasRunOut reports whether the voucher's time is up.
 func (v *Locked) HasRunOut(now time.Time) bool {
 	return v.ValidUntil != nil && !now.Before(*v.ValidUntil)
 }
 
+// IsUsable reports whether a paid order can still be redeemed.
+func (v *Locked) IsUsable(now time.Time) bool { return !v.shopClosed && !v.HasRunOut(now) }
+
+// FixTerms is for a voucher's orders: from the first on, what was promised cannot be rewritten.
+func (v *Locked) FixTerms(ctx context.Context, tx *outbox.Tx) error {
+	if v.Ordered {
+		return nil
+	}
+	v.Ordered = true
+	return tx.Ent().Voucher.Update().Where(entvoucher.ID(v.ID)).SetOrdered(true).Exec(ctx)
+}
+
 // IsSelling reports whether orders may be placed. It does not look at a flash sale's window or stock.
 func (v *Locked) IsSelling(now time.Time) bool {
-	return !v.Withdrawn && !v.shopClosed && !v.HasRunOut(now)
+	return !v.Withdrawn && v.IsUsable(now)
 }
 
 // isOpenSale reports whether this is a flash sale that a buyer could win now.

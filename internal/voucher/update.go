@@ -5,6 +5,8 @@ import (
 	"context"
 	"time"
 
+	"github.com/samber/lo"
+
 	"github.com/tandian/tandian/ent"
 	"github.com/tandian/tandian/internal/platform/actor"
 	"github.com/tandian/tandian/internal/platform/input"
@@ -25,7 +27,24 @@ func (c Change) check(before *ent.Voucher) error {
 		input.OptionalText("input.subtitle", c.Subtitle.Value, maxTitle),
 		input.OptionalMultiline("input.rules", c.Rules.Value, maxRules),
 		c.OnSale.Required("input.onSale"),
+		c.checkTerms(before),
 		checkLater(c.ValidUntil.Value, before.ValidUntil))
+}
+
+// checkTerms keeps a shop from rewriting what buyers were promised.
+func (c Change) checkTerms(before *ent.Voucher) error {
+	const fixed = "cannot change once anyone has ordered; take the voucher off sale and create another"
+	switch {
+	case !before.Ordered:
+		return nil
+	case c.Title.Set && c.Title.OrZero() != before.Title:
+		return input.Refuse("input.title", fixed)
+	case c.Subtitle.Set && c.Subtitle.OrZero() != lo.FromPtr(before.Subtitle):
+		return input.Refuse("input.subtitle", fixed)
+	case c.Rules.Set && c.Rules.OrZero() != lo.FromPtr(before.Rules):
+		return input.Refuse("input.rules", fixed)
+	}
+	return nil
 }
 
 // checkLater keeps a shop from shortening what buyers have paid for. A nil time is never.
@@ -82,11 +101,15 @@ func (s *Service) Restock(ctx context.Context, by actor.Actor, id int64, amount 
 func (s *Service) edit(ctx context.Context, by actor.Actor, id int64,
 	describe func(before *ent.Voucher, update *ent.VoucherUpdateOne) error,
 ) (*ent.Voucher, error) {
-	if err := s.RequireStaff(ctx, by, staff.Manager, id); err != nil {
+	row, err := s.Get(ctx, id)
+	if err != nil {
+		return nil, err
+	}
+	if err := s.staff.RequireActive(ctx, by, staff.Manager, lo.FromPtr(row).ShopID); err != nil {
 		return nil, err
 	}
 	var locked *Locked
-	err := s.writer.Tx(ctx, func(ctx context.Context, tx *outbox.Tx) (err error) {
+	err = s.writer.Tx(ctx, func(ctx context.Context, tx *outbox.Tx) (err error) {
 		if locked, err = LockOne(ctx, tx, id); err != nil {
 			return err
 		}

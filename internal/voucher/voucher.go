@@ -4,6 +4,7 @@ package voucher
 import (
 	"context"
 	"fmt"
+	"time"
 
 	"github.com/samber/lo"
 
@@ -84,17 +85,22 @@ func (s *Service) Get(ctx context.Context, id int64) (*ent.Voucher, error) {
 // Invalidate is for a transaction that changes these vouchers' rows.
 func (s *Service) Invalidate(tx *outbox.Tx, ids ...int64) { tx.Drop(s.vouchers.Keys(ids)...) }
 
-// RequireStaff fails unless the actor may write, in a role, at the voucher's shop.
-func (s *Service) RequireStaff(ctx context.Context, by actor.Actor, role staff.Role, id int64) error {
-	row, err := s.Get(ctx, id)
-	if err != nil {
-		return err
-	}
-	return s.staff.RequireActive(ctx, by, role, lo.FromPtr(row).ShopID)
-}
-
 // IsFlash reports whether a voucher is a flash sale.
 func IsFlash(row *ent.Voucher) bool { return row.BeginsAt != nil }
+
+// LimitPerUser returns the most live orders that one person may have, or nil for any number.
+func LimitPerUser(row *ent.Voucher) *int {
+	if row.LimitPerUser == nil && (row.Price == 0 || IsFlash(row)) {
+		return new(1)
+	}
+	return row.LimitPerUser
+}
+
+// IsOnSale reports whether a voucher of a shop is sold now or later.
+func IsOnSale(row *ent.Voucher, seller *ent.Shop) bool {
+	now, offer := time.Now(), Locked{Voucher: row, shopClosed: seller.Closed}
+	return offer.IsSelling(now) && (!IsFlash(row) || now.Before(*row.EndsAt))
+}
 
 var (
 	onSaleCursors = page.NewKind(9)

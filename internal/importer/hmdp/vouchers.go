@@ -11,6 +11,8 @@ import (
 	entvoucher "github.com/tandian/tandian/ent/voucher"
 	"github.com/tandian/tandian/internal/order"
 	"github.com/tandian/tandian/internal/platform/outbox"
+	"github.com/tandian/tandian/internal/platform/slice"
+	"github.com/tandian/tandian/internal/platform/store"
 	"github.com/tandian/tandian/internal/voucher"
 )
 
@@ -120,6 +122,10 @@ func (r *run) convertOrder(rec *record, terms map[int64]*ent.Voucher) *ent.Order
 
 func (r *run) saveOrders(ctx context.Context, tx *outbox.Tx, rows []*ent.Order, terms map[int64]*ent.Voucher) error {
 	if err := order.Insert(ctx, tx.Tx, rows); err != nil {
+		return err
+	}
+	bought := store.In(entvoucher.FieldID, slice.Map(rows, func(o *ent.Order) int64 { return o.VoucherID }))
+	if err := tx.Ent().Voucher.Update().Where(bought).SetOrdered(true).Exec(ctx); err != nil {
 		return err
 	}
 	heldByVoucher, soldByShop := map[int64]int{}, map[int64]int{}

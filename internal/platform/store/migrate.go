@@ -15,6 +15,7 @@ import (
 	"github.com/pressly/goose/v3/lock"
 
 	"github.com/tandian/tandian/ent/migrate"
+	"github.com/tandian/tandian/ent/migrate/upgrade"
 )
 
 const lockRetry = 100 * time.Millisecond
@@ -98,8 +99,12 @@ func migrateSQLite(ctx context.Context, path string, files fs.FS) error {
 	return nil
 }
 
+func newProvider(dialect goose.Dialect, pool *sql.DB, files fs.FS, options ...goose.ProviderOption) (*goose.Provider, error) {
+	return goose.NewProvider(dialect, pool, files, append(options, goose.WithGoMigrations(upgrade.Migrations()...))...)
+}
+
 func apply(ctx context.Context, dialect goose.Dialect, pool *sql.DB, files fs.FS, options ...goose.ProviderOption) (changed bool, err error) {
-	provider, err := goose.NewProvider(dialect, pool, files, options...)
+	provider, err := newProvider(dialect, pool, files, options...)
 	if err != nil {
 		return false, err
 	}
@@ -134,7 +139,7 @@ func (db *DB) CheckVersion(ctx context.Context) error {
 	if !migrated {
 		return ErrNoTables
 	}
-	provider, err := goose.NewProvider(dialect, db.pool, migrations(folder))
+	provider, err := newProvider(dialect, db.pool, migrations(folder))
 	if err != nil {
 		return err
 	}

@@ -9,8 +9,8 @@ import (
 	"github.com/stretchr/testify/require"
 )
 
-// upgrade applies one more migration to a database with a user and a session.
-func upgrade(t *testing.T, statements string) (sessions int, err error) {
+// migrateFurther applies one more migration to a database with a user and a session.
+func migrateFurther(t *testing.T, statements string) (sessions int, err error) {
 	path, folder := filepath.Join(t.TempDir(), "tandian.db"), t.TempDir()
 	require.NoError(t, migrateSQLite(t.Context(), path, migrations("sqlite")))
 	pool, err := openSQLiteFile(path, true)
@@ -30,7 +30,7 @@ func upgrade(t *testing.T, statements string) (sessions int, err error) {
 
 func TestRebuildingATableKeepsItsChildren(t *testing.T) {
 	t.Parallel()
-	sessions, err := upgrade(t, `
+	sessions, err := migrateFurther(t, `
 CREATE TABLE new_users (id integer PRIMARY KEY, phone text);
 INSERT INTO new_users SELECT id, phone FROM users;
 DROP TABLE users;
@@ -41,6 +41,6 @@ ALTER TABLE new_users RENAME TO users;`)
 
 func TestAMigrationThatOrphansRowsIsReported(t *testing.T) {
 	t.Parallel()
-	_, err := upgrade(t, `DELETE FROM users;`)
+	_, err := migrateFurther(t, `DELETE FROM users;`)
 	assert.ErrorContains(t, err, "refer to rows that do not exist")
 }

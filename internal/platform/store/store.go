@@ -50,7 +50,7 @@ type DB struct {
 }
 
 // Tx is a transaction. To avoid deadlocks, lock rows of one table in ID order,
-// and tables in the order users, blogs, vouchers, orders, shops, feed clock, shop clock.
+// and tables in the order users, blogs, vouchers, orders, shops, shop clock, feed clock, images.
 type Tx struct{ Conn }
 
 func newDB(pool *sql.DB, postgres bool, options Options) *DB {

@@ -15,7 +15,7 @@ type Shop struct {
 	ID, TypeID int64
 	Location   shop.Location
 	Price      int64
-	// Rating and Recommendation are in millionths of a star, and 0 for an unrated shop.
+	// Rating and Recommendation are in millionths of a star. Rating is 0 for an unrated shop.
 	Rating, Recommendation, RatingCount int32
 	// FoldedName is the name after fold.Text.
 	FoldedName string

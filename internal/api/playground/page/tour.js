@@ -40,7 +40,7 @@ function whereCodesGo() {
   return "This server\n# will refuse; the note above says why. Guests\n# can still run HotBlogs and FindSale.";
 }
 
-const atTheTill = { role: "a cashier", otherwise: "Only admins and the shop's staff may run this. setShopStaff appoints them." };
+const atTheTill = { role: "a cashier", otherwise: "Only admins and the shop's staff may run this. inviteStaff and joinShop appoint them." };
 
 /** @type {Tab[]} */
 export const tour = [
@@ -368,13 +368,13 @@ query Till($shopId: ID!, $code: String!) {
 # The book at the top left opens the manual
 # of every field.
 
-mutation Redeem($id: ID!) {
-  redeemOrder(id: $id) {
+mutation Redeem($id: ID!, $code: String!) {
+  redeemOrder(id: $id, code: $code) {
     order { status redeemedAt }
     userErrors { code message }
   }
 }`,
-    variables: { id: "{{foundId}}" },
+    variables: { id: "{{foundId}}", code: "{{redeemCode}}" },
     as: atTheTill,
   },
 ];
