@@ -85,8 +85,17 @@ func migrateSQLite(ctx context.Context, path string, files fs.FS) error {
 		return err
 	}
 	defer pool.Close()
+	sequences, err := saveSequences(ctx, pool)
+	if err != nil {
+		return err
+	}
 	changed, err := apply(ctx, goose.DialectSQLite3, pool, files)
 	if err != nil || !changed {
+		return err
+	}
+	// A rebuilt table counts on from its highest row, and so would give a deleted row's ID to another.
+	_, err = pool.ExecContext(ctx, `UPDATE sqlite_sequence SET seq = max(seq, value) FROM json_each($1) WHERE key = name`, sequences)
+	if err != nil {
 		return err
 	}
 	var orphans int
@@ -97,6 +106,17 @@ func migrateSQLite(ctx context.Context, path string, files fs.FS) error {
 		return fmt.Errorf("after migrating, %d rows refer to rows that do not exist", orphans)
 	}
 	return nil
+}
+
+// saveSequences returns, as JSON, the last ID that each table has given out.
+func saveSequences(ctx context.Context, pool *sql.DB) (sequences string, err error) {
+	var hasTables bool
+	err = pool.QueryRowContext(ctx, `SELECT count(*) > 0 FROM sqlite_master WHERE name = 'sqlite_sequence'`).Scan(&hasTables)
+	if err != nil || !hasTables {
+		return "{}", err
+	}
+	err = pool.QueryRowContext(ctx, `SELECT json_group_object(name, seq) FROM sqlite_sequence`).Scan(&sequences)
+	return sequences, err
 }
 
 func newProvider(dialect goose.Dialect, pool *sql.DB, files fs.FS, options ...goose.ProviderOption) (*goose.Provider, error) {
