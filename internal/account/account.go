@@ -88,11 +88,10 @@ func New(db *store.DB, writer *outbox.Writer, redis kv.Client, caches *cache.Gro
 	return s
 }
 
-// Jobs end the streams of dead sessions, keep ended sessions out of Redis, and delete their rows in the end.
+// Jobs end the streams of dead sessions, and delete the rows of expired ones.
 func (s *Service) Jobs() []job.Job {
 	return []job.Job{
 		{Name: "end streams", Every: time.Second, Wake: s.logouts.Heard, Pass: s.endDeadStreams},
-		{Name: "drop ended sessions", Every: revivedFor / 2, Pass: s.dropEndedSessions},
 		{Name: "prune sessions", Every: time.Minute, Pass: s.pruneSessions},
 	}
 }

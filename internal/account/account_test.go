@@ -128,22 +128,6 @@ func TestLogoutEndsOneSessionOrAll(t *testing.T) {
 	assert.Equal(t, []bool{false, false, false, true}, signedIn())
 }
 
-func TestAnEndedSessionThatRedisRevivesEndsAgain(t *testing.T) {
-	t.Parallel()
-	site := testkit.Start(t)
-	ann := site.User(1)
-	require.True(t, isSignedIn(ann))
-	key := site.Keys("session:*")[0]
-	old := kv.Direct(site.Redis).Get(t.Context(), key).Val()
-	ann.Must("logout", "")
-	site.AwaitOutbox()
-	require.NoError(t, kv.Direct(site.Redis).Set(t.Context(), key, old, kv.MaxTTL).Err())
-	require.True(t, isSignedIn(ann), "the old copy is believed at first")
-
-	site.Restart() // every job makes a pass at the start
-	testkit.Eventually(t, "the session's end", func() bool { return !isSignedIn(ann) })
-}
-
 func TestAProfileChangesOnlyWhereAsked(t *testing.T) {
 	t.Parallel()
 	site := testkit.Start(t)

@@ -113,7 +113,6 @@ func (s *Service) actorOf(sessionID int64, current *session) actor.Actor {
 func (s *Service) renew(ctx context.Context, ids []int64) (map[int64]struct{}, error) {
 	return nil, s.writer.Tx(ctx, func(ctx context.Context, tx *outbox.Tx) error {
 		tx.Drop(s.sessions.Keys(ids)...)
-		return tx.Ent().Session.Update().Where(store.In(entsession.FieldID, ids), entsession.TokenHashNEQ(noToken)).
-			SetExpiresAt(s.freshExpiry()).Exec(ctx)
+		return tx.Ent().Session.Update().Where(store.In(entsession.FieldID, ids)).SetExpiresAt(s.freshExpiry()).Exec(ctx)
 	})
 }

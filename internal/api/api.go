@@ -37,6 +37,8 @@ type Options struct {
 	PingSQL  func(context.Context) error
 	Log      *slog.Logger
 	Metrics  prometheus.Registerer
+	// AwaitWrites returns once every instance would show what this one has committed.
+	AwaitWrites func()
 
 	CORSOrigins    []string
 	TrustedProxies []net.IPNet

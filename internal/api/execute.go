@@ -61,6 +61,9 @@ func (s *Server) start(from caller, in *request) (answer response, subscription 
 	if e.operation.Definition.Operation == ast.Subscription {
 		return response{}, e
 	}
+	if e.operation.Definition.Operation == ast.Mutation {
+		defer s.options.AwaitWrites()
+	}
 	if e.operation.Cost >= costlyFrom {
 		var err error
 		if endTurn, err = s.costly.waitBriefly(ctx, e.by); err != nil {

@@ -104,6 +104,8 @@ func (a *App) connect(ctx context.Context, settings Settings, serving bool, obse
 		return err
 	}
 	options := kv.Options{URL: settings.RedisURL, Prefix: a.Site.RedisPrefix(), Log: a.log, Observe: observers.Redis}
+	// An old count is too low, but better than none.
+	options.Spared = []string{"rate:", "visitors:"}
 	if options.Observe == nil {
 		options.Observe = func(context.Context) {}
 	}

@@ -20,7 +20,9 @@ func With(ctx context.Context, settings Settings, console Console, command func(
 	if err != nil {
 		return err
 	}
-	return errors.Join(command(a), a.Close())
+	err = command(a)
+	a.Writer.AwaitReplay()
+	return errors.Join(err, a.Close())
 }
 
 type serveCommand struct{ ServeSettings }
@@ -59,7 +61,8 @@ func (c *tokenCommand) Run(ctx context.Context, settings *Settings, console Cons
 }
 
 type checkCommand struct {
-	Repair bool `help:"Set counters and Redis from the rows, and exit 0 if that worked."`
+	Repair     bool `help:"Set counters and Redis from the rows, and exit 0 if that worked."`
+	EmptyRedis bool `env:"-" help:"First delete this site's keys from Redis, as is needed after restoring a backup."`
 }
 
 // checkTimeout replaces the deadline of a request, since a check reads whole tables.
@@ -69,6 +72,11 @@ func (c *checkCommand) Run(ctx context.Context, settings *Settings, console Cons
 	return With(ctx, *settings, console, func(a *App) error {
 		ctx, cancel := context.WithTimeout(ctx, checkTimeout)
 		defer cancel()
+		if c.EmptyRedis {
+			if err := a.Redis.DeletePrefixed(ctx, ""); err != nil {
+				return err
+			}
+		}
 		report := &audit.Report{Out: console.Out, Repair: c.Repair}
 		err := a.Audit(ctx, report)
 		switch {

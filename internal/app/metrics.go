@@ -32,6 +32,9 @@ func (a *App) metricsHandler() http.Handler {
 		prometheus.NewCounterFunc(
 			prometheus.CounterOpts{Name: "tandian_sql_deadlocks_total", Help: "Times that a transaction lost a deadlock."},
 			func() float64 { return float64(a.DB.Deadlocks()) }),
+		prometheus.NewCounterFunc(
+			prometheus.CounterOpts{Name: "tandian_redis_resets_total", Help: "Times that Redis was found restarted, failed over or flushed."},
+			func() float64 { return float64(a.Redis.Resets()) }),
 		gauge("tandian_redis_connections_in_use", "Connections taken from the Redis pool.", func() float64 {
 			pool := kv.Direct(a.Redis).PoolStats()
 			return float64(pool.TotalConns) - float64(pool.IdleConns)

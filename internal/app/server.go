@@ -60,7 +60,7 @@ func Start(ctx context.Context, settings Settings, serving ServeSettings, observ
 	handler := api.New(api.Options{
 		Features: a.Features, Redis: a.Redis, Limiter: a.limiter, PingSQL: a.DB.Ping, Log: a.log, Metrics: a.metrics,
 		CORSOrigins: serving.CORSOrigins, TrustedProxies: serving.proxies, KeepAlive: serving.KeepAlive, CrowdFrom: serving.CrowdFrom,
-		Playground: s.about,
+		Playground: s.about, AwaitWrites: a.Writer.AwaitReplay,
 	})
 	s.onClose(func() error { handler.Wait(); return nil })
 	s.serve(listener, handler)
@@ -79,7 +79,7 @@ func listen(ctx context.Context, flag, address string) (net.Listener, error) {
 
 func (s *Server) prepare(ctx context.Context, serving ServeSettings) error {
 	// Redis may hold copies that a crashed instance had no time to drop.
-	if err := s.Writer.Drain(ctx); err != nil {
+	if err := s.Writer.Resume(ctx); err != nil {
 		return err
 	}
 	if err := s.Feed.Start(ctx); err != nil {
@@ -91,6 +91,10 @@ func (s *Server) prepare(ctx context.Context, serving ServeSettings) error {
 		}
 	}
 	if err := s.Search.Start(ctx); err != nil {
+		return err
+	}
+	// The steps above may have outlasted the trust in Redis, which only the jobs extend.
+	if err := s.Writer.Resume(ctx); err != nil {
 		return err
 	}
 	if err := s.Shops.Warm(ctx); err != nil {

@@ -43,7 +43,29 @@ func without[T comparable](list []T, item T) []T {
 
 func TestRandomHistoriesAgreeWithAModel(t *testing.T) {
 	t.Parallel()
-	site, firstPerson := testkit.Start(t), 0
+	site := testkit.Start(t)
+	playHistories(t, site, site.FlushRedis)
+}
+
+func TestRandomHistoriesAgreeWithAModelThoughRedisGoesBack(t *testing.T) {
+	t.Parallel()
+	redis, onOwnRedis := testkit.OwnRedis(t)
+	site := testkit.Start(t, onOwnRedis)
+	var earlier []byte
+	// Each restart goes back to what Redis held just before the last one.
+	playHistories(t, site, func() {
+		latest, err := redis.Snapshot()
+		require.NoError(t, err)
+		if earlier != nil {
+			require.NoError(t, redis.RestartFrom(earlier))
+			site.AwaitReady()
+		}
+		earlier = latest
+	})
+}
+
+func playHistories(t *testing.T, site *testkit.Site, fault func()) {
+	firstPerson := 0
 	rapid.Check(t, func(rt *rapid.T) {
 		m := &model{following: map[*testkit.Client][]*testkit.Client{}, liked: map[*testkit.Client][]string{}}
 		for range 4 {
@@ -80,7 +102,7 @@ func TestRandomHistoriesAgreeWithAModel(t *testing.T) {
 					m.following[from] = without(m.following[from], to)
 				}
 			},
-			"flush": func(*rapid.T) { site.FlushRedis() },
+			"fault": func(*rapid.T) { fault() },
 			"": func(rt *rapid.T) {
 				viewer, size := person(rt), rapid.IntRange(2, 6).Draw(rt, "page size")
 				m.checkFeed(rt, viewer, size)

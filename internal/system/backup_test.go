@@ -24,9 +24,13 @@ func TestBackupAndRestoreRunAsWritten(t *testing.T) {
 	require.Len(t, blocks, 2)
 	dump, err := daemon.PostgresProgram("pg_dump")
 	require.NoError(t, err)
+	binary, err := daemon.Binary()
+	require.NoError(t, err)
+	programs := t.TempDir()
+	require.NoError(t, os.Symlink(binary, filepath.Join(programs, "tandian")))
 	env := []string{
 		"DATABASE_URL=" + original, "EMPTY_DATABASE_URL=" + restored, "REDIS_URL=" + redis.URL,
-		"PATH=" + filepath.Dir(dump) + ":" + os.Getenv("PATH"),
+		"PATH=" + programs + ":" + filepath.Dir(dump) + ":" + os.Getenv("PATH"),
 	}
 
 	oldMachine := newTerminal(t, server.Dir, env...)

@@ -23,14 +23,14 @@ func (s *stormyTown) try(client *testkit.Client, call, selection string, values 
 }
 
 // succeed is try for what the model allows. A server that was killed before it could drop a cached block or
-// suspension leaves that to a job, so a refusal may last a moment.
+// suspension leaves that to a job, so a refusal may last a moment. No fault of Redis excuses one.
 func (s *stormyTown) succeed(client *testkit.Client, call, selection string, values ...any) testkit.Answer {
 	for giveUp := time.Now().Add(10 * time.Second); ; time.Sleep(20 * time.Millisecond) {
 		answer := s.try(client, call, selection, values...)
 		if answer.Code() == "" {
 			return answer
 		}
-		require.True(s.t, time.Now().Before(giveUp), "%s: %s", call, answer.Body)
+		require.True(s.t, s.crashed && time.Now().Before(giveUp), "%s: %s", call, answer.Body)
 	}
 }
 

@@ -30,6 +30,8 @@ type stormyTown struct {
 	servers []*daemon.Tandian
 	flush   func() error
 	turn    int
+	// crashed is set once servers may have been killed.
+	crashed bool
 }
 
 func TestACommunityAgreesWithAModelThroughCrashes(t *testing.T) {
@@ -57,16 +59,26 @@ func liveThroughCrashes(t *testing.T, seed uint64) {
 		return func() error { _ = s.servers[i].Kill(); return s.servers[i].Start() }
 	}
 
+	var snapshot []byte
+	save := func() (err error) {
+		snapshot, err = redis.Snapshot()
+		return err
+	}
+	goBack := func() error { return redis.RestartFrom(snapshot) }
 	// What is grouped depends on what was delivered before it was read, so people read only between the two parts.
-	s.play(redis.Flush, redis.Flush, redis.Flush)
+	s.play(save, redis.Flush, redis.Flush, goBack)
 	s.settle(stores.DB)
 	s.compare()
 	for _, reader := range s.present()[:6] {
 		s.must(reader.Client, "markNotificationsRead")
 		reader.markRead()
 	}
-	s.play(kill(0), redis.Flush, kill(1), kill(0), redis.Flush, kill(1), kill(0), kill(1))
+	require.NoError(t, save())
+	s.crashed = true
+	s.play(kill(0), redis.Flush, kill(1), kill(0), goBack, kill(1), kill(0), kill(1))
 	s.settle(stores.DB)
+	s.compare()
+	require.NoError(t, goBack())
 	s.compare()
 	status, out, complaints := site.Command("check")
 	assert.Zero(t, status, out, complaints)

@@ -42,10 +42,11 @@ func TestPeopleReadTheirOwnWritesWhenOneInstanceAloneLosesRedis(t *testing.T) {
 func TestWritesStopWaitingOnceNoInstanceHasRedis(t *testing.T) {
 	t.Parallel()
 	server, onOwnRedis := testkit.OwnRedis(t)
-	site := testkit.Start(t, onOwnRedis)
+	site := testkit.Start(t, onOwnRedis, testkit.OneInstance)
 	ann := site.User(1)
 	require.NoError(t, server.Kill())
 	ann.Must(`updateProfile(input:{nickname:"One"})`, "")
-	cost := site.Measure(func() { ann.Must(`updateProfile(input:{nickname:"Two"})`, "") })
+	ann.Must(`updateProfile(input:{nickname:"Two"})`, "")
+	cost := site.Measure(func() { ann.Must(`updateProfile(input:{nickname:"Three"})`, "") })
 	assert.Equal(t, 1, cost.Matching(`FROM "outbox_entries"`), "one look at the outbox, and no polling")
 }

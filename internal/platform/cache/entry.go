@@ -13,8 +13,10 @@ import (
 type entry string
 
 const (
-	tagLease  = 'L'
-	tagValue  = 'V'
+	tagLease = 'L'
+	// tagValue takes the next letter in each release that changes a cached type. Releases that run side by side then
+	// ignore each other's values, and still delete each other's keys.
+	tagValue  = 'W'
 	tagAbsent = 'A'
 
 	headerSize = 1 + 8 + 8

@@ -35,13 +35,20 @@ var errDown = fault.Outage(errors.New("redis is down"))
 
 type health struct {
 	state atomic.Int32
-	pings singleflight.Group
-	log   *slog.Logger
+	// trustedUntil is nil in a command, which runs no jobs.
+	trustedUntil atomic.Pointer[time.Time]
+	pings        singleflight.Group
+	log          *slog.Logger
 }
 
 func (h *health) IsDown() bool { return h.state.Load() == down }
 
-func (h *health) IsCurrent() bool { return h.state.Load() == up }
+func (h *health) IsCurrent() bool {
+	until := h.trustedUntil.Load()
+	return h.state.Load() == up && (until == nil || time.Until(*until) > 0)
+}
+
+func (h *health) TrustUntil(until time.Time) { h.trustedUntil.Store(&until) }
 
 func (h *health) MarkDown(cause error) {
 	if h.state.Swap(down) == up {
@@ -54,7 +61,7 @@ func (h *health) MarkDown(cause error) {
 func (c *connection) classify(err error) error {
 	_, replied := errors.AsType[redis.Error](err)
 	switch {
-	case isUnfit(err):
+	case isUnfit(err), errors.Is(err, errSweeping):
 		c.MarkDown(err)
 	case replied:
 		return fmt.Errorf("redis: %w", err)
@@ -86,7 +93,10 @@ func (c *connection) Recover(ctx context.Context, catchUp func(context.Context) 
 	if writable := c.tryWriting(ctx) == nil; !writable {
 		return nil
 	}
-	c.state.Store(recovering)
+	if err := c.vetMasters(ctx); err != nil {
+		return err
+	}
+	c.state.CompareAndSwap(down, recovering)
 	if err := catchUp(ctx); err != nil {
 		return err
 	}

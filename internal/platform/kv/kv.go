@@ -1,5 +1,6 @@
 // Package kv is the connection to Redis. Concurrent requests share pipelines,
 // and an outage is noticed once, so that later requests do not wait for it.
+// What Redis holds from before a restart or failover is deleted, and not returned.
 package kv
 
 import (
@@ -8,6 +9,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/redis/go-redis/v9"
@@ -44,6 +46,11 @@ type Client interface {
 	IsDown() bool
 	// IsCurrent reports whether copies of SQL data may be read from Redis.
 	IsCurrent() bool
+	// TrustUntil sets the time at which IsCurrent turns false, unless it is called again.
+	TrustUntil(until time.Time)
+	// Resets counts the times that a node was found restarted, failed over or flushed. It rises before any reply of
+	// that node is returned, so what was learnt from Redis under a lower count may be forgotten in time.
+	Resets() uint64
 	// MarkDown takes Redis out of use on this instance, until Recover brings it back.
 	MarkDown(cause error)
 	// Recover ends an outage if Redis takes writes and catchUp succeeds.
@@ -59,14 +66,21 @@ type connection struct {
 	direct    redis.UniversalClient
 	cluster   bool
 	prefix    string
+	spared    []string
 	observe   func(context.Context)
 	pipelines *batch.Batcher[call, error]
+
+	marksMu sync.Mutex
+	// marks lists, oldest first, the marks that were used under each key. A shard has one key, whichever node leads it.
+	marks  map[string][]*mark
+	resets atomic.Uint64
 }
 
-// Direct is for pub/sub and for the libraries that take a go-redis client.
+// Direct is for pub/sub and for the libraries that take a go-redis client. Its replies may be from old data.
 func Direct(c Client) redis.UniversalClient { return c.(*connection).direct }
 
 func (c *connection) Key(name string) string { return c.prefix + name }
+func (c *connection) Resets() uint64         { return c.resets.Load() }
 func (c *connection) Close() error           { return c.direct.Close() }
 
 func (c *connection) Delete(ctx context.Context, keys ...string) error {
@@ -104,13 +118,15 @@ func (c *connection) DeletePrefixed(ctx context.Context, prefixes ...string) err
 	if err != nil {
 		return fmt.Errorf("listing Redis keys: %w", err)
 	}
-	keys = slices.DeleteFunc(keys, func(key string) bool {
-		return !slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(key, c.Key(prefix)) })
-	})
+	keys = slices.DeleteFunc(keys, func(key string) bool { return !c.beginsWithAny(key, prefixes) })
 	for chunk := range slices.Chunk(keys, 1000) {
 		if err := c.Delete(ctx, chunk...); err != nil {
 			return fmt.Errorf("deleting Redis keys: %w", err)
 		}
 	}
 	return nil
+}
+
+func (c *connection) beginsWithAny(key string, prefixes []string) bool {
+	return slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(key, c.Key(prefix)) })
 }

@@ -24,6 +24,8 @@ type Options struct {
 	URL    string
 	Prefix string
 	Log    *slog.Logger
+	// Spared begin the names of the keys that are kept through a restart or failover.
+	Spared []string
 	// Observe is told of each round trip once it has ended.
 	Observe func(context.Context)
 }
@@ -34,15 +36,20 @@ func Open(ctx context.Context, options Options) (Client, error) {
 	if err != nil {
 		return nil, err
 	}
-	c := &connection{direct: direct, prefix: options.Prefix, observe: options.Observe}
+	c := &connection{direct: direct, prefix: options.Prefix, spared: options.Spared, observe: options.Observe}
+	c.marks = map[string][]*mark{}
 	c.log = options.Log
 	_, c.cluster = direct.(*redis.ClusterClient)
+	c.guardNodes()
 	c.pipelines = batch.New(batch.Limits{Workers: 2, Size: 256}, c.send)
 	if err := c.Ping(ctx); err != nil {
 		return nil, errors.Join(fmt.Errorf("no answer from Redis at %s: %w%s", host, err, remedy(err)), c.Close())
 	}
 	if err := c.checkSetUp(ctx); err != nil {
 		return nil, errors.Join(fmt.Errorf("the Redis at %s: %w", host, err), c.Close())
+	}
+	if err := c.vetMasters(ctx); err != nil && !isUnfit(err) {
+		return nil, errors.Join(fmt.Errorf("the Redis at %s: %w%s", host, err, remedy(err)), c.Close())
 	}
 	return c, nil
 }

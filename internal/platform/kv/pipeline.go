@@ -47,7 +47,7 @@ func (c *connection) send(ctx context.Context, calls []call) ([]error, error) {
 	if c.IsDown() {
 		return nil, errDown
 	}
-	ctx, cancel := context.WithTimeout(ctx, timeout)
+	ctx, cancel := context.WithTimeout(guarded(ctx), timeout)
 	defer cancel()
 	pipe := c.direct.Pipeline()
 	ends := make([]int, len(calls))
@@ -59,6 +59,10 @@ func (c *connection) send(ctx context.Context, calls []call) ([]error, error) {
 	}
 	read := c.queueReads(ctx, pipe, calls)
 	commands, err := pipe.Exec(ctx)
+	if err != nil {
+		c.resendUnvetted(ctx, commands)
+		c.resendScripts(ctx, commands)
+	}
 	failures := make([]error, len(calls))
 	if firstFailure(read.commands) == nil {
 		read.share(calls)
@@ -66,7 +70,6 @@ func (c *connection) send(ctx context.Context, calls []call) ([]error, error) {
 	if err == nil {
 		return failures, nil
 	}
-	c.resendScripts(ctx, commands)
 	// A lost connection fails every command alike, and classify may ask Redis, so each error is classified once.
 	classified := map[string]error{}
 	start := 0

@@ -4,35 +4,32 @@ import (
 	"context"
 	"time"
 
-	"github.com/tandian/tandian/ent"
+	"github.com/samber/lo"
+
 	entoutboxentry "github.com/tandian/tandian/ent/outboxentry"
 	"github.com/tandian/tandian/internal/platform/store"
 )
 
-const (
-	// abandoned is the age by which any instance that uses Redis would have replayed an entry.
-	abandoned = grace + time.Second
-	awaitPoll = 40 * time.Millisecond
-)
+const awaitPoll = 40 * time.Millisecond
 
-// entryTime dates a new entry. While Redis is down the request cannot delete the keys itself, so the entry is
-// backdated, and another instance may replay it at once.
-func (w *Writer) entryTime() time.Time {
-	if w.redis.IsDown() {
-		return time.Now().Add(-grace)
-	}
-	return time.Now()
+// seenEntry is an entry, and a time by which it was committed.
+type seenEntry struct {
+	id int64
+	at time.Time
 }
 
-// invalidate deletes a committed entry's keys, so that its writer reads the write on any instance.
-func (w *Writer) invalidate(ctx context.Context, entry *ent.OutboxEntry, keys []string) {
-	if w.delete(ctx, keys) != nil {
-		w.awaitReplay(ctx, entry)
-		return
-	}
+// invalidate deletes a committed entry's keys, or else leaves the entry for AwaitReplay.
+func (w *Writer) invalidate(ctx context.Context, entry int64, keys []string) {
+	committed := time.Now()
+	err := w.delete(ctx, keys)
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	w.done = append(w.done, entry.ID)
+	if err == nil {
+		w.done = append(w.done, entry)
+		return
+	}
+	w.failed.id = max(w.failed.id, entry)
+	w.failed.at = lo.Latest(w.failed.at, committed)
 }
 
 // delete marks Redis as down if the keys cannot be deleted, since it might still answer reads with the stale values.
@@ -48,29 +45,42 @@ func (w *Writer) delete(ctx context.Context, keys []string) error {
 	return err
 }
 
-// awaitReplay waits for an instance that still has Redis to delete the keys. It stops as soon as the outbox holds
-// an abandoned entry, since no instance then reads from Redis. So when Redis is down for all, only the writes of
-// the first moments wait.
-func (w *Writer) awaitReplay(ctx context.Context, entry *ent.OutboxEntry) {
-	ctx, cancel := context.WithTimeout(ctx, abandoned)
+// AwaitReplay must be called before a write is answered, so that its writer reads it on any instance. If this instance
+// has failed to delete keys, it waits for one that still has Redis to do so. It stops as soon as the outbox holds an
+// abandoned entry, since no instance then reads from Redis. So when Redis is down for all, only the writes of the first
+// moments wait.
+func (w *Writer) AwaitReplay() {
+	w.mu.Lock()
+	failed := w.failed
+	w.mu.Unlock()
+	// By this deadline, every instance has either replayed the entry or stopped reading Redis.
+	deadline := failed.at.Add(trust)
+	if time.Now().After(deadline) {
+		return
+	}
+	ctx, cancel := context.WithDeadline(context.Background(), deadline)
 	defer cancel()
-	for {
-		// Entries are replayed in order, so this one is done once none up to it is left.
-		oldest, _ := store.Found(w.db.Ent().OutboxEntry.Query().
-			Where(entoutboxentry.IDLTE(entry.ID)).Order(entoutboxentry.ByID()).First(ctx))
-		// The write is committed, so an error here ends the wait and not the request.
-		if oldest == nil || time.Since(time.UnixMicro(oldest.CreatedAt)) > abandoned {
+	for ; ctx.Err() == nil; time.Sleep(awaitPoll) {
+		asked := time.Now()
+		oldest, err := store.Found(w.db.Ent().OutboxEntry.Query().Order(entoutboxentry.ByID()).First(ctx))
+		if err != nil {
+			continue
+		}
+		if oldest == nil || oldest.ID > failed.id {
 			return
 		}
-		time.Sleep(awaitPoll)
+		if abandoned := asked.Sub(w.firstSeen(oldest.ID)) > trust; abandoned {
+			return
+		}
 	}
 }
 
-// catchUp replays everything before Redis is read again. A writer that saw an abandoned entry during the first pass
-// did not wait, and the second pass finds its entry.
-func (w *Writer) catchUp(ctx context.Context) error {
-	if err := w.Drain(ctx); err != nil {
-		return err
+// firstSeen returns since when an entry has been known as the oldest.
+func (w *Writer) firstSeen(oldest int64) time.Time {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	if w.oldest.id != oldest {
+		w.oldest = seenEntry{id: oldest, at: time.Now()}
 	}
-	return w.Drain(ctx)
+	return w.oldest.at
 }

@@ -1,6 +1,7 @@
 // Package outbox keeps Redis from outliving a write. A transaction records the
 // keys that it makes stale; the request deletes them before it answers, and a
-// job deletes them if the request could not.
+// job deletes them if the request could not. An instance whose job has fallen
+// behind stops reading Redis, so no instance can miss an answered write.
 package outbox
 
 import (
@@ -22,7 +23,9 @@ import (
 
 const (
 	// grace is how long an entry is left to the request that wrote it.
-	grace       = 500 * time.Millisecond
+	grace = 500 * time.Millisecond
+	// trust is how long an instance reads Redis after a moment whose entries are all known to be done.
+	trust       = 3 * time.Second
 	replayBatch = 200
 )
 
@@ -31,8 +34,22 @@ type Writer struct {
 	db    *store.DB
 	redis kv.Client
 
+	// watched belongs to the job.
+	watched sighting
+
 	mu   sync.Mutex
 	done []int64
+	// oldest is the first entry of the outbox, as the writers that wait for a replay first saw it.
+	oldest seenEntry
+	// failed is the last entry whose keys this instance could not delete.
+	failed seenEntry
+}
+
+// sighting is entries that were in the outbox at a time. Ages are measured from it, and not from the entries' own
+// times, so that the instances' clocks need not agree.
+type sighting struct {
+	ids []int64
+	at  time.Time
 }
 
 // Tx is a transaction that can name stale keys.
@@ -64,14 +81,14 @@ func (w *Writer) Tx(ctx context.Context, write func(context.Context, *Tx) error)
 		}
 		tx.stale = lo.Uniq(tx.stale)
 		entry, err = tx.Ent().OutboxEntry.Create().
-			SetStaleKeys(strings.Join(tx.stale, " ")).SetCreatedAt(w.entryTime().UnixMicro()).Save(ctx)
+			SetStaleKeys(strings.Join(tx.stale, " ")).SetCreatedAt(time.Now().UnixMicro()).Save(ctx)
 		return err
 	})
 	if err != nil {
 		return err
 	}
 	if entry != nil {
-		w.invalidate(ctx, entry, tx.stale)
+		w.invalidate(ctx, entry.ID, tx.stale)
 	}
 	for _, then := range tx.afterCommit {
 		then()
@@ -91,19 +108,65 @@ func (w *Writer) Job() job.Job {
 			return err
 		}
 		if !w.redis.IsCurrent() {
-			return w.redis.Recover(ctx, w.catchUp)
+			return w.Resume(ctx)
 		}
-		return w.replay(ctx, time.Now().Add(-grace))
+		return w.watch(ctx)
 	}}
 }
 
-// Drain replays every entry, also those of instances whose clocks run ahead.
-func (w *Writer) Drain(ctx context.Context) error { return w.replay(ctx, time.Now().Add(time.Hour)) }
+// watch waits for the entries that it last saw to be done, or replays them once their grace is over. It then extends
+// the trust in Redis.
+func (w *Writer) watch(ctx context.Context) (err error) {
+	now := sighting{at: time.Now()}
+	if now.ids, err = w.db.Ent().OutboxEntry.Query().IDs(ctx); err != nil {
+		return err
+	}
+	if lo.Some(now.ids, w.watched.ids) {
+		if time.Since(w.watched.at) < grace {
+			return nil
+		}
+		if err := w.Drain(ctx); err != nil {
+			return err
+		}
+		now.ids = nil
+	}
+	doneUpTo := w.watched.at
+	if len(now.ids) == 0 {
+		doneUpTo = now.at
+	}
+	w.watched = now
+	// Once the trust has run out, writers may have stopped waiting, and only catchUp is sure to find their entries.
+	if w.redis.IsCurrent() {
+		w.redis.TrustUntil(doneUpTo.Add(trust))
+	}
+	return nil
+}
 
-func (w *Writer) replay(ctx context.Context, before time.Time) error {
+// Resume has the instance read Redis, if that takes writes, until the trust runs out. It must not run beside the Job.
+func (w *Writer) Resume(ctx context.Context) error {
+	w.redis.TrustUntil(time.Time{})
+	return w.redis.Recover(ctx, w.catchUp)
+}
+
+// catchUp replays everything before Redis is read. A writer that saw an abandoned entry during the first pass did not
+// wait, and the second pass finds its entry.
+func (w *Writer) catchUp(ctx context.Context) error {
+	if err := w.Drain(ctx); err != nil {
+		return err
+	}
+	began := time.Now()
+	if err := w.Drain(ctx); err != nil {
+		return err
+	}
+	w.watched = sighting{at: began}
+	w.redis.TrustUntil(began.Add(trust))
+	return nil
+}
+
+// Drain replays every entry.
+func (w *Writer) Drain(ctx context.Context) error {
 	for {
-		entries, err := w.db.Ent().OutboxEntry.Query().Where(entoutboxentry.CreatedAtLT(before.UnixMicro())).
-			Order(entoutboxentry.ByID()).Limit(replayBatch).All(ctx)
+		entries, err := w.db.Ent().OutboxEntry.Query().Order(entoutboxentry.ByID()).Limit(replayBatch).All(ctx)
 		if err != nil || len(entries) == 0 {
 			return err
 		}

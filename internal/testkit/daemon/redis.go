@@ -120,3 +120,37 @@ func (r *Redis) RestartFrom(snapshot []byte) error {
 }
 
 func (r *Redis) dumpPath() string { return filepath.Join(r.Dir, "dump.rdb") }
+
+// Stall lets a replica catch up with the server, and then keeps all further writes from it.
+func (r *Redis) Stall(replica *Redis) error {
+	written, err := r.offset()
+	if err != nil {
+		return err
+	}
+	err = waitFor(nil, func(context.Context) error {
+		copied, err := replica.offset()
+		if err == nil && copied < written {
+			return errors.New("the replica is behind")
+		}
+		return err
+	})
+	if err != nil {
+		return err
+	}
+	if _, err := r.Do("ACL", "SETUSER", "default", "-psync", "-sync"); err != nil {
+		return err
+	}
+	_, err = r.Do("CLIENT", "KILL", "TYPE", "replica")
+	return err
+}
+
+// offset is how far the server has got in the stream of replicated writes.
+func (r *Redis) offset() (offset int, err error) {
+	info, err := r.Do("INFO", "replication")
+	if err != nil {
+		return 0, err
+	}
+	_, rest, _ := strings.Cut(info, "master_repl_offset:")
+	_, err = fmt.Sscan(rest, &offset)
+	return offset, err
+}

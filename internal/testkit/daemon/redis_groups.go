@@ -24,22 +24,12 @@ func StartCluster() (*Cluster, error) {
 func (c *Cluster) form() error {
 	const nodes, slots = 3, 16384
 	for i := range nodes {
-		busPort, err := FreePort()
+		node, err := c.join()
 		if err != nil {
 			return err
 		}
-		node, err := StartRedis("cluster-enabled yes", "cluster-port "+strconv.Itoa(busPort))
-		if err != nil {
-			return err
-		}
-		c.Nodes = append(c.Nodes, node)
 		if _, err := node.Do("CLUSTER", "ADDSLOTSRANGE", i*slots/nodes, (i+1)*slots/nodes-1); err != nil {
 			return err
-		}
-		for _, earlier := range c.Nodes[:i] {
-			if _, err := earlier.Do("CLUSTER", "MEET", "127.0.0.1", node.port, busPort); err != nil {
-				return err
-			}
 		}
 	}
 	for _, node := range c.Nodes {
@@ -48,6 +38,54 @@ func (c *Cluster) form() error {
 		}
 	}
 	return nil
+}
+
+// join starts a node, and introduces it to the others.
+func (c *Cluster) join() (*Redis, error) {
+	busPort, err := FreePort()
+	if err != nil {
+		return nil, err
+	}
+	node, err := StartRedis("cluster-enabled yes", "cluster-port "+strconv.Itoa(busPort))
+	if err != nil {
+		return nil, err
+	}
+	others := c.Nodes
+	c.Nodes = append(c.Nodes, node)
+	return node, eachRedis(others, func(other *Redis) error {
+		_, err := other.Do("CLUSTER", "MEET", "127.0.0.1", node.port, busPort)
+		return err
+	})
+}
+
+// AddReplica returns a new node once it has copied a master.
+func (c *Cluster) AddReplica(master *Redis) (*Redis, error) {
+	id, err := master.Do("CLUSTER", "MYID")
+	if err != nil {
+		return nil, err
+	}
+	replica, err := c.join()
+	if err != nil {
+		return nil, err
+	}
+	// The replica refuses until it has heard of the master.
+	if err := waitFor(nil, replica.replies("OK", "CLUSTER", "REPLICATE", id)); err != nil {
+		return nil, err
+	}
+	// The nodes learn of the replica by gossip, and a client may ask any of them.
+	err = eachRedis(c.Nodes, func(node *Redis) error { return waitFor(nil, node.replies(replica.Addr, "CLUSTER", "REPLICAS", id)) })
+	if err != nil {
+		return nil, err
+	}
+	return replica, waitFor(nil, replica.replies("master_link_status:up", "INFO", "replication"))
+}
+
+// TakeOver promotes a replica, whatever it has missed, and waits until its master has stepped down.
+func (c *Cluster) TakeOver(master, replica *Redis) error {
+	if _, err := replica.Do("CLUSTER", "FAILOVER", "TAKEOVER"); err != nil {
+		return err
+	}
+	return waitFor(nil, master.replies("role:slave", "INFO", "replication"))
 }
 
 // Flush deletes every key on every node.

@@ -78,6 +78,15 @@ func (r *Relay) Mend() {
 	r.open, r.cut = context.WithCancel(context.Background())
 }
 
+// MoveTo closes every connection, and forwards new ones to another server.
+func (r *Relay) MoveTo(server string) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.cut()
+	r.server = server
+	r.open, r.cut = context.WithCancel(context.Background())
+}
+
 // Close ends the relay.
 func (r *Relay) Close() error {
 	r.Cut()
