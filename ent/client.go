@@ -29,6 +29,7 @@ import (
 	"github.com/tandian/tandian/ent/formertypename"
 	"github.com/tandian/tandian/ent/idempotencykey"
 	"github.com/tandian/tandian/ent/imagehold"
+	"github.com/tandian/tandian/ent/imageuse"
 	"github.com/tandian/tandian/ent/like"
 	"github.com/tandian/tandian/ent/notification"
 	"github.com/tandian/tandian/ent/notificationactor"
@@ -85,6 +86,8 @@ type Client struct {
 	IdempotencyKey *IdempotencyKeyClient
 	// ImageHold is the client for interacting with the ImageHold builders.
 	ImageHold *ImageHoldClient
+	// ImageUse is the client for interacting with the ImageUse builders.
+	ImageUse *ImageUseClient
 	// Like is the client for interacting with the Like builders.
 	Like *LikeClient
 	// Notification is the client for interacting with the Notification builders.
@@ -152,6 +155,7 @@ func (c *Client) init() {
 	c.FormerTypeName = NewFormerTypeNameClient(c.config)
 	c.IdempotencyKey = NewIdempotencyKeyClient(c.config)
 	c.ImageHold = NewImageHoldClient(c.config)
+	c.ImageUse = NewImageUseClient(c.config)
 	c.Like = NewLikeClient(c.config)
 	c.Notification = NewNotificationClient(c.config)
 	c.NotificationActor = NewNotificationActorClient(c.config)
@@ -279,6 +283,7 @@ func (c *Client) Tx(ctx context.Context) (*Tx, error) {
 		FormerTypeName:    NewFormerTypeNameClient(cfg),
 		IdempotencyKey:    NewIdempotencyKeyClient(cfg),
 		ImageHold:         NewImageHoldClient(cfg),
+		ImageUse:          NewImageUseClient(cfg),
 		Like:              NewLikeClient(cfg),
 		Notification:      NewNotificationClient(cfg),
 		NotificationActor: NewNotificationActorClient(cfg),
@@ -333,6 +338,7 @@ func (c *Client) BeginTx(ctx context.Context, opts *sql.TxOptions) (*Tx, error) 
 		FormerTypeName:    NewFormerTypeNameClient(cfg),
 		IdempotencyKey:    NewIdempotencyKeyClient(cfg),
 		ImageHold:         NewImageHoldClient(cfg),
+		ImageUse:          NewImageUseClient(cfg),
 		Like:              NewLikeClient(cfg),
 		Notification:      NewNotificationClient(cfg),
 		NotificationActor: NewNotificationActorClient(cfg),
@@ -385,9 +391,9 @@ func (c *Client) Use(hooks ...Hook) {
 	for _, n := range []interface{ Use(...Hook) }{
 		c.AdminAct, c.AwaitedSale, c.Block, c.Blog, c.Comment, c.Complaint, c.DailySale,
 		c.Event, c.FeedClock, c.FeedEvent, c.Follow, c.FormerTypeName,
-		c.IdempotencyKey, c.ImageHold, c.Like, c.Notification, c.NotificationActor,
-		c.NotificationClock, c.Order, c.OutboxEntry, c.Report, c.SaleWatch,
-		c.SavedShop, c.Session, c.Shop, c.ShopClock, c.ShopType, c.Site,
+		c.IdempotencyKey, c.ImageHold, c.ImageUse, c.Like, c.Notification,
+		c.NotificationActor, c.NotificationClock, c.Order, c.OutboxEntry, c.Report,
+		c.SaleWatch, c.SavedShop, c.Session, c.Shop, c.ShopClock, c.ShopType, c.Site,
 		c.StaffInvitation, c.StaffMember, c.StoredImage, c.User, c.VisitDay, c.Vote,
 		c.Voucher,
 	} {
@@ -401,9 +407,9 @@ func (c *Client) Intercept(interceptors ...Interceptor) {
 	for _, n := range []interface{ Intercept(...Interceptor) }{
 		c.AdminAct, c.AwaitedSale, c.Block, c.Blog, c.Comment, c.Complaint, c.DailySale,
 		c.Event, c.FeedClock, c.FeedEvent, c.Follow, c.FormerTypeName,
-		c.IdempotencyKey, c.ImageHold, c.Like, c.Notification, c.NotificationActor,
-		c.NotificationClock, c.Order, c.OutboxEntry, c.Report, c.SaleWatch,
-		c.SavedShop, c.Session, c.Shop, c.ShopClock, c.ShopType, c.Site,
+		c.IdempotencyKey, c.ImageHold, c.ImageUse, c.Like, c.Notification,
+		c.NotificationActor, c.NotificationClock, c.Order, c.OutboxEntry, c.Report,
+		c.SaleWatch, c.SavedShop, c.Session, c.Shop, c.ShopClock, c.ShopType, c.Site,
 		c.StaffInvitation, c.StaffMember, c.StoredImage, c.User, c.VisitDay, c.Vote,
 		c.Voucher,
 	} {
@@ -442,6 +448,8 @@ func (c *Client) Mutate(ctx context.Context, m Mutation) (Value, error) {
 		return c.IdempotencyKey.mutate(ctx, m)
 	case *ImageHoldMutation:
 		return c.ImageHold.mutate(ctx, m)
+	case *ImageUseMutation:
+		return c.ImageUse.mutate(ctx, m)
 	case *LikeMutation:
 		return c.Like.mutate(ctx, m)
 	case *NotificationMutation:
@@ -2588,6 +2596,139 @@ func (c *ImageHoldClient) mutate(ctx context.Context, m *ImageHoldMutation) (Val
 		return (&ImageHoldDelete{config: c.config, hooks: c.Hooks(), mutation: m}).Exec(ctx)
 	default:
 		return nil, fmt.Errorf("ent: unknown ImageHold mutation op: %q", m.Op())
+	}
+}
+
+// ImageUseClient is a client for the ImageUse schema.
+type ImageUseClient struct {
+	config
+}
+
+// NewImageUseClient returns a client for the ImageUse from the given config.
+func NewImageUseClient(c config) *ImageUseClient {
+	return &ImageUseClient{config: c}
+}
+
+// Use adds a list of mutation hooks to the hooks stack.
+// A call to `Use(f, g, h)` equals to `imageuse.Hooks(f(g(h())))`.
+func (c *ImageUseClient) Use(hooks ...Hook) {
+	c.hooks.ImageUse = append(c.hooks.ImageUse, hooks...)
+}
+
+// Intercept adds a list of query interceptors to the interceptors stack.
+// A call to `Intercept(f, g, h)` equals to `imageuse.Intercept(f(g(h())))`.
+func (c *ImageUseClient) Intercept(interceptors ...Interceptor) {
+	c.inters.ImageUse = append(c.inters.ImageUse, interceptors...)
+}
+
+// Create returns a builder for creating a ImageUse entity.
+func (c *ImageUseClient) Create() *ImageUseCreate {
+	mutation := newImageUseMutation(c.config, OpCreate)
+	return &ImageUseCreate{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// CreateBulk returns a builder for creating a bulk of ImageUse entities.
+func (c *ImageUseClient) CreateBulk(builders ...*ImageUseCreate) *ImageUseCreateBulk {
+	return &ImageUseCreateBulk{config: c.config, builders: builders}
+}
+
+// MapCreateBulk creates a bulk creation builder from the given slice. For each item in the slice, the function creates
+// a builder and applies setFunc on it.
+func (c *ImageUseClient) MapCreateBulk(slice any, setFunc func(*ImageUseCreate, int)) *ImageUseCreateBulk {
+	rv := reflect.ValueOf(slice)
+	if rv.Kind() != reflect.Slice {
+		return &ImageUseCreateBulk{err: fmt.Errorf("calling to ImageUseClient.MapCreateBulk with wrong type %T, need slice", slice)}
+	}
+	builders := make([]*ImageUseCreate, rv.Len())
+	for i := 0; i < rv.Len(); i++ {
+		builders[i] = c.Create()
+		setFunc(builders[i], i)
+	}
+	return &ImageUseCreateBulk{config: c.config, builders: builders}
+}
+
+// Update returns an update builder for ImageUse.
+func (c *ImageUseClient) Update() *ImageUseUpdate {
+	mutation := newImageUseMutation(c.config, OpUpdate)
+	return &ImageUseUpdate{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// UpdateOne returns an update builder for the given entity.
+func (c *ImageUseClient) UpdateOne(_m *ImageUse) *ImageUseUpdateOne {
+	mutation := newImageUseMutation(c.config, OpUpdateOne, withImageUse(_m))
+	return &ImageUseUpdateOne{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// UpdateOneID returns an update builder for the given id.
+func (c *ImageUseClient) UpdateOneID(id int64) *ImageUseUpdateOne {
+	mutation := newImageUseMutation(c.config, OpUpdateOne, withImageUseID(id))
+	return &ImageUseUpdateOne{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// Delete returns a delete builder for ImageUse.
+func (c *ImageUseClient) Delete() *ImageUseDelete {
+	mutation := newImageUseMutation(c.config, OpDelete)
+	return &ImageUseDelete{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// DeleteOne returns a builder for deleting the given entity.
+func (c *ImageUseClient) DeleteOne(_m *ImageUse) *ImageUseDeleteOne {
+	return c.DeleteOneID(_m.ID)
+}
+
+// DeleteOneID returns a builder for deleting the given entity by its id.
+func (c *ImageUseClient) DeleteOneID(id int64) *ImageUseDeleteOne {
+	builder := c.Delete().Where(imageuse.ID(id))
+	builder.mutation.id = &id
+	builder.mutation.op = OpDeleteOne
+	return &ImageUseDeleteOne{builder}
+}
+
+// Query returns a query builder for ImageUse.
+func (c *ImageUseClient) Query() *ImageUseQuery {
+	return &ImageUseQuery{
+		config: c.config,
+		ctx:    &QueryContext{Type: TypeImageUse},
+		inters: c.Interceptors(),
+	}
+}
+
+// Get returns a ImageUse entity by its id.
+func (c *ImageUseClient) Get(ctx context.Context, id int64) (*ImageUse, error) {
+	return c.Query().Where(imageuse.ID(id)).Only(ctx)
+}
+
+// GetX is like Get, but panics if an error occurs.
+func (c *ImageUseClient) GetX(ctx context.Context, id int64) *ImageUse {
+	obj, err := c.Get(ctx, id)
+	if err != nil {
+		panic(err)
+	}
+	return obj
+}
+
+// Hooks returns the client hooks.
+func (c *ImageUseClient) Hooks() []Hook {
+	return c.hooks.ImageUse
+}
+
+// Interceptors returns the client interceptors.
+func (c *ImageUseClient) Interceptors() []Interceptor {
+	return c.inters.ImageUse
+}
+
+func (c *ImageUseClient) mutate(ctx context.Context, m *ImageUseMutation) (Value, error) {
+	switch m.Op() {
+	case OpCreate:
+		return (&ImageUseCreate{config: c.config, hooks: c.Hooks(), mutation: m}).Save(ctx)
+	case OpUpdate:
+		return (&ImageUseUpdate{config: c.config, hooks: c.Hooks(), mutation: m}).Save(ctx)
+	case OpUpdateOne:
+		return (&ImageUseUpdateOne{config: c.config, hooks: c.Hooks(), mutation: m}).Save(ctx)
+	case OpDelete, OpDeleteOne:
+		return (&ImageUseDelete{config: c.config, hooks: c.Hooks(), mutation: m}).Exec(ctx)
+	default:
+		return nil, fmt.Errorf("ent: unknown ImageUse mutation op: %q", m.Op())
 	}
 }
 
@@ -5643,18 +5784,18 @@ func (c *VoucherClient) mutate(ctx context.Context, m *VoucherMutation) (Value, 
 type (
 	hooks struct {
 		AdminAct, AwaitedSale, Block, Blog, Comment, Complaint, DailySale, Event,
-		FeedClock, FeedEvent, Follow, FormerTypeName, IdempotencyKey, ImageHold, Like,
-		Notification, NotificationActor, NotificationClock, Order, OutboxEntry, Report,
-		SaleWatch, SavedShop, Session, Shop, ShopClock, ShopType, Site,
-		StaffInvitation, StaffMember, StoredImage, User, VisitDay, Vote,
+		FeedClock, FeedEvent, Follow, FormerTypeName, IdempotencyKey, ImageHold,
+		ImageUse, Like, Notification, NotificationActor, NotificationClock, Order,
+		OutboxEntry, Report, SaleWatch, SavedShop, Session, Shop, ShopClock, ShopType,
+		Site, StaffInvitation, StaffMember, StoredImage, User, VisitDay, Vote,
 		Voucher []ent.Hook
 	}
 	inters struct {
 		AdminAct, AwaitedSale, Block, Blog, Comment, Complaint, DailySale, Event,
-		FeedClock, FeedEvent, Follow, FormerTypeName, IdempotencyKey, ImageHold, Like,
-		Notification, NotificationActor, NotificationClock, Order, OutboxEntry, Report,
-		SaleWatch, SavedShop, Session, Shop, ShopClock, ShopType, Site,
-		StaffInvitation, StaffMember, StoredImage, User, VisitDay, Vote,
+		FeedClock, FeedEvent, Follow, FormerTypeName, IdempotencyKey, ImageHold,
+		ImageUse, Like, Notification, NotificationActor, NotificationClock, Order,
+		OutboxEntry, Report, SaleWatch, SavedShop, Session, Shop, ShopClock, ShopType,
+		Site, StaffInvitation, StaffMember, StoredImage, User, VisitDay, Vote,
 		Voucher []ent.Interceptor
 	}
 )

@@ -26,6 +26,7 @@ import (
 	"github.com/tandian/tandian/ent/formertypename"
 	"github.com/tandian/tandian/ent/idempotencykey"
 	"github.com/tandian/tandian/ent/imagehold"
+	"github.com/tandian/tandian/ent/imageuse"
 	"github.com/tandian/tandian/ent/like"
 	"github.com/tandian/tandian/ent/notification"
 	"github.com/tandian/tandian/ent/notificationactor"
@@ -121,6 +122,7 @@ func checkColumn(t, c string) error {
 			formertypename.Table:    formertypename.ValidColumn,
 			idempotencykey.Table:    idempotencykey.ValidColumn,
 			imagehold.Table:         imagehold.ValidColumn,
+			imageuse.Table:          imageuse.ValidColumn,
 			like.Table:              like.ValidColumn,
 			notification.Table:      notification.ValidColumn,
 			notificationactor.Table: notificationactor.ValidColumn,

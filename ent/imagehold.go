@@ -21,7 +21,9 @@ type ImageHold struct {
 	// UserID holds the value of the "user_id" field.
 	UserID int64 `json:"user_id,omitempty"`
 	// Microseconds.
-	ExpiresAt    int64 `json:"expires_at,omitempty"`
+	ExpiresAt int64 `json:"expires_at,omitempty"`
+	// The file is not known to be stored, so the user cannot use it.
+	Pending      bool `json:"pending,omitempty"`
 	selectValues sql.SelectValues
 }
 
@@ -30,6 +32,8 @@ func (*ImageHold) scanValues(columns []string) ([]any, error) {
 	values := make([]any, len(columns))
 	for i := range columns {
 		switch columns[i] {
+		case imagehold.FieldPending:
+			values[i] = new(sql.NullBool)
 		case imagehold.FieldID, imagehold.FieldUserID, imagehold.FieldExpiresAt:
 			values[i] = new(sql.NullInt64)
 		case imagehold.FieldName:
@@ -72,6 +76,12 @@ func (_m *ImageHold) assignValues(columns []string, values []any) error {
 				return fmt.Errorf("unexpected type %T for field expires_at", values[i])
 			} else if value.Valid {
 				_m.ExpiresAt = value.Int64
+			}
+		case imagehold.FieldPending:
+			if value, ok := values[i].(*sql.NullBool); !ok {
+				return fmt.Errorf("unexpected type %T for field pending", values[i])
+			} else if value.Valid {
+				_m.Pending = value.Bool
 			}
 		default:
 			_m.selectValues.Set(columns[i], values[i])
@@ -117,6 +127,9 @@ func (_m *ImageHold) String() string {
 	builder.WriteString(", ")
 	builder.WriteString("expires_at=")
 	builder.WriteString(fmt.Sprintf("%v", _m.ExpiresAt))
+	builder.WriteString(", ")
+	builder.WriteString("pending=")
+	builder.WriteString(fmt.Sprintf("%v", _m.Pending))
 	builder.WriteByte(')')
 	return builder.String()
 }

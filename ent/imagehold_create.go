@@ -39,6 +39,20 @@ func (_c *ImageHoldCreate) SetExpiresAt(v int64) *ImageHoldCreate {
 	return _c
 }
 
+// SetPending sets the "pending" field.
+func (_c *ImageHoldCreate) SetPending(v bool) *ImageHoldCreate {
+	_c.mutation.SetPending(v)
+	return _c
+}
+
+// SetNillablePending sets the "pending" field if the given value is not nil.
+func (_c *ImageHoldCreate) SetNillablePending(v *bool) *ImageHoldCreate {
+	if v != nil {
+		_c.SetPending(*v)
+	}
+	return _c
+}
+
 // Mutation returns the ImageHoldMutation object of the builder.
 func (_c *ImageHoldCreate) Mutation() *ImageHoldMutation {
 	return _c.mutation
@@ -46,6 +60,7 @@ func (_c *ImageHoldCreate) Mutation() *ImageHoldMutation {
 
 // Save creates the ImageHold in the database.
 func (_c *ImageHoldCreate) Save(ctx context.Context) (*ImageHold, error) {
+	_c.defaults()
 	return withHooks(ctx, _c.sqlSave, _c.mutation, _c.hooks)
 }
 
@@ -71,6 +86,14 @@ func (_c *ImageHoldCreate) ExecX(ctx context.Context) {
 	}
 }
 
+// defaults sets the default values of the builder before save.
+func (_c *ImageHoldCreate) defaults() {
+	if _, ok := _c.mutation.Pending(); !ok {
+		v := imagehold.DefaultPending
+		_c.mutation.SetPending(v)
+	}
+}
+
 // check runs all checks and user-defined validators on the builder.
 func (_c *ImageHoldCreate) check() error {
 	if _, ok := _c.mutation.Name(); !ok {
@@ -81,6 +104,9 @@ func (_c *ImageHoldCreate) check() error {
 	}
 	if _, ok := _c.mutation.ExpiresAt(); !ok {
 		return &ValidationError{Name: "expires_at", err: errors.New(`ent: missing required field "ImageHold.expires_at"`)}
+	}
+	if _, ok := _c.mutation.Pending(); !ok {
+		return &ValidationError{Name: "pending", err: errors.New(`ent: missing required field "ImageHold.pending"`)}
 	}
 	return nil
 }
@@ -120,6 +146,10 @@ func (_c *ImageHoldCreate) createSpec() (*ImageHold, *sqlgraph.CreateSpec) {
 	if value, ok := _c.mutation.ExpiresAt(); ok {
 		_spec.SetField(imagehold.FieldExpiresAt, field.TypeInt64, value)
 		_node.ExpiresAt = value
+	}
+	if value, ok := _c.mutation.Pending(); ok {
+		_spec.SetField(imagehold.FieldPending, field.TypeBool, value)
+		_node.Pending = value
 	}
 	return _node, _spec
 }
@@ -221,6 +251,18 @@ func (u *ImageHoldUpsert) AddExpiresAt(v int64) *ImageHoldUpsert {
 	return u
 }
 
+// SetPending sets the "pending" field.
+func (u *ImageHoldUpsert) SetPending(v bool) *ImageHoldUpsert {
+	u.Set(imagehold.FieldPending, v)
+	return u
+}
+
+// UpdatePending sets the "pending" field to the value that was provided on create.
+func (u *ImageHoldUpsert) UpdatePending() *ImageHoldUpsert {
+	u.SetExcluded(imagehold.FieldPending)
+	return u
+}
+
 // UpdateNewValues updates the mutable fields using the new values that were set on create.
 // Using this option is equivalent to using:
 //
@@ -317,6 +359,20 @@ func (u *ImageHoldUpsertOne) UpdateExpiresAt() *ImageHoldUpsertOne {
 	})
 }
 
+// SetPending sets the "pending" field.
+func (u *ImageHoldUpsertOne) SetPending(v bool) *ImageHoldUpsertOne {
+	return u.Update(func(s *ImageHoldUpsert) {
+		s.SetPending(v)
+	})
+}
+
+// UpdatePending sets the "pending" field to the value that was provided on create.
+func (u *ImageHoldUpsertOne) UpdatePending() *ImageHoldUpsertOne {
+	return u.Update(func(s *ImageHoldUpsert) {
+		s.UpdatePending()
+	})
+}
+
 // Exec executes the query.
 func (u *ImageHoldUpsertOne) Exec(ctx context.Context) error {
 	if len(u.create.conflict) == 0 {
@@ -369,6 +425,7 @@ func (_c *ImageHoldCreateBulk) Save(ctx context.Context) ([]*ImageHold, error) {
 	for i := range _c.builders {
 		func(i int, root context.Context) {
 			builder := _c.builders[i]
+			builder.defaults()
 			var mut Mutator = MutateFunc(func(ctx context.Context, m Mutation) (Value, error) {
 				mutation, ok := m.(*ImageHoldMutation)
 				if !ok {
@@ -573,6 +630,20 @@ func (u *ImageHoldUpsertBulk) AddExpiresAt(v int64) *ImageHoldUpsertBulk {
 func (u *ImageHoldUpsertBulk) UpdateExpiresAt() *ImageHoldUpsertBulk {
 	return u.Update(func(s *ImageHoldUpsert) {
 		s.UpdateExpiresAt()
+	})
+}
+
+// SetPending sets the "pending" field.
+func (u *ImageHoldUpsertBulk) SetPending(v bool) *ImageHoldUpsertBulk {
+	return u.Update(func(s *ImageHoldUpsert) {
+		s.SetPending(v)
+	})
+}
+
+// UpdatePending sets the "pending" field to the value that was provided on create.
+func (u *ImageHoldUpsertBulk) UpdatePending() *ImageHoldUpsertBulk {
+	return u.Update(func(s *ImageHoldUpsert) {
+		s.UpdatePending()
 	})
 }
 

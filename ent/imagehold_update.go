@@ -83,6 +83,20 @@ func (_u *ImageHoldUpdate) AddExpiresAt(v int64) *ImageHoldUpdate {
 	return _u
 }
 
+// SetPending sets the "pending" field.
+func (_u *ImageHoldUpdate) SetPending(v bool) *ImageHoldUpdate {
+	_u.mutation.SetPending(v)
+	return _u
+}
+
+// SetNillablePending sets the "pending" field if the given value is not nil.
+func (_u *ImageHoldUpdate) SetNillablePending(v *bool) *ImageHoldUpdate {
+	if v != nil {
+		_u.SetPending(*v)
+	}
+	return _u
+}
+
 // Mutation returns the ImageHoldMutation object of the builder.
 func (_u *ImageHoldUpdate) Mutation() *ImageHoldMutation {
 	return _u.mutation
@@ -138,6 +152,9 @@ func (_u *ImageHoldUpdate) sqlSave(ctx context.Context) (_node int, err error) {
 	}
 	if value, ok := _u.mutation.AddedExpiresAt(); ok {
 		_spec.AddField(imagehold.FieldExpiresAt, field.TypeInt64, value)
+	}
+	if value, ok := _u.mutation.Pending(); ok {
+		_spec.SetField(imagehold.FieldPending, field.TypeBool, value)
 	}
 	if _node, err = sqlgraph.UpdateNodes(ctx, _u.driver, _spec); err != nil {
 		if _, ok := err.(*sqlgraph.NotFoundError); ok {
@@ -212,6 +229,20 @@ func (_u *ImageHoldUpdateOne) SetNillableExpiresAt(v *int64) *ImageHoldUpdateOne
 // AddExpiresAt adds value to the "expires_at" field.
 func (_u *ImageHoldUpdateOne) AddExpiresAt(v int64) *ImageHoldUpdateOne {
 	_u.mutation.AddExpiresAt(v)
+	return _u
+}
+
+// SetPending sets the "pending" field.
+func (_u *ImageHoldUpdateOne) SetPending(v bool) *ImageHoldUpdateOne {
+	_u.mutation.SetPending(v)
+	return _u
+}
+
+// SetNillablePending sets the "pending" field if the given value is not nil.
+func (_u *ImageHoldUpdateOne) SetNillablePending(v *bool) *ImageHoldUpdateOne {
+	if v != nil {
+		_u.SetPending(*v)
+	}
 	return _u
 }
 
@@ -300,6 +331,9 @@ func (_u *ImageHoldUpdateOne) sqlSave(ctx context.Context) (_node *ImageHold, er
 	}
 	if value, ok := _u.mutation.AddedExpiresAt(); ok {
 		_spec.AddField(imagehold.FieldExpiresAt, field.TypeInt64, value)
+	}
+	if value, ok := _u.mutation.Pending(); ok {
+		_spec.SetField(imagehold.FieldPending, field.TypeBool, value)
 	}
 	_node = &ImageHold{config: _u.config}
 	_spec.Assign = _node.assignValues

@@ -25,6 +25,7 @@ import (
 	"github.com/tandian/tandian/ent/formertypename"
 	"github.com/tandian/tandian/ent/idempotencykey"
 	"github.com/tandian/tandian/ent/imagehold"
+	"github.com/tandian/tandian/ent/imageuse"
 	"github.com/tandian/tandian/ent/like"
 	"github.com/tandian/tandian/ent/notification"
 	"github.com/tandian/tandian/ent/notificationactor"
@@ -72,6 +73,7 @@ const (
 	TypeFormerTypeName    = "FormerTypeName"
 	TypeIdempotencyKey    = "IdempotencyKey"
 	TypeImageHold         = "ImageHold"
+	TypeImageUse          = "ImageUse"
 	TypeLike              = "Like"
 	TypeNotification      = "Notification"
 	TypeNotificationActor = "NotificationActor"
@@ -8716,6 +8718,7 @@ type ImageHoldMutation struct {
 	adduser_id    *int64
 	expires_at    *int64
 	addexpires_at *int64
+	pending       *bool
 	clearedFields map[string]struct{}
 	done          bool
 	oldValue      func(context.Context) (*ImageHold, error)
@@ -8968,6 +8971,42 @@ func (m *ImageHoldMutation) ResetExpiresAt() {
 	m.addexpires_at = nil
 }
 
+// SetPending sets the "pending" field.
+func (m *ImageHoldMutation) SetPending(b bool) {
+	m.pending = &b
+}
+
+// Pending returns the value of the "pending" field in the mutation.
+func (m *ImageHoldMutation) Pending() (r bool, exists bool) {
+	v := m.pending
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldPending returns the old "pending" field's value of the ImageHold entity.
+// If the ImageHold object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *ImageHoldMutation) OldPending(ctx context.Context) (v bool, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldPending is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldPending requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldPending: %w", err)
+	}
+	return oldValue.Pending, nil
+}
+
+// ResetPending resets all changes to the "pending" field.
+func (m *ImageHoldMutation) ResetPending() {
+	m.pending = nil
+}
+
 // Where appends a list predicates to the ImageHoldMutation builder.
 func (m *ImageHoldMutation) Where(ps ...predicate.ImageHold) {
 	m.predicates = append(m.predicates, ps...)
@@ -9002,7 +9041,7 @@ func (m *ImageHoldMutation) Type() string {
 // order to get all numeric fields that were incremented/decremented, call
 // AddedFields().
 func (m *ImageHoldMutation) Fields() []string {
-	fields := make([]string, 0, 3)
+	fields := make([]string, 0, 4)
 	if m.name != nil {
 		fields = append(fields, imagehold.FieldName)
 	}
@@ -9011,6 +9050,9 @@ func (m *ImageHoldMutation) Fields() []string {
 	}
 	if m.expires_at != nil {
 		fields = append(fields, imagehold.FieldExpiresAt)
+	}
+	if m.pending != nil {
+		fields = append(fields, imagehold.FieldPending)
 	}
 	return fields
 }
@@ -9026,6 +9068,8 @@ func (m *ImageHoldMutation) Field(name string) (ent.Value, bool) {
 		return m.UserID()
 	case imagehold.FieldExpiresAt:
 		return m.ExpiresAt()
+	case imagehold.FieldPending:
+		return m.Pending()
 	}
 	return nil, false
 }
@@ -9041,6 +9085,8 @@ func (m *ImageHoldMutation) OldField(ctx context.Context, name string) (ent.Valu
 		return m.OldUserID(ctx)
 	case imagehold.FieldExpiresAt:
 		return m.OldExpiresAt(ctx)
+	case imagehold.FieldPending:
+		return m.OldPending(ctx)
 	}
 	return nil, fmt.Errorf("unknown ImageHold field %s", name)
 }
@@ -9070,6 +9116,13 @@ func (m *ImageHoldMutation) SetField(name string, value ent.Value) error {
 			return fmt.Errorf("unexpected type %T for field %s", value, name)
 		}
 		m.SetExpiresAt(v)
+		return nil
+	case imagehold.FieldPending:
+		v, ok := value.(bool)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetPending(v)
 		return nil
 	}
 	return fmt.Errorf("unknown ImageHold field %s", name)
@@ -9156,6 +9209,9 @@ func (m *ImageHoldMutation) ResetField(name string) error {
 	case imagehold.FieldExpiresAt:
 		m.ResetExpiresAt()
 		return nil
+	case imagehold.FieldPending:
+		m.ResetPending()
+		return nil
 	}
 	return fmt.Errorf("unknown ImageHold field %s", name)
 }
@@ -9206,6 +9262,563 @@ func (m *ImageHoldMutation) ClearEdge(name string) error {
 // It returns an error if the edge is not defined in the schema.
 func (m *ImageHoldMutation) ResetEdge(name string) error {
 	return fmt.Errorf("unknown ImageHold edge %s", name)
+}
+
+// ImageUseMutation represents an operation that mutates the ImageUse nodes in the graph.
+type ImageUseMutation struct {
+	config
+	op            Op
+	typ           string
+	id            *int64
+	name          *string
+	column_name   *string
+	row_id        *int64
+	addrow_id     *int64
+	user_id       *int64
+	adduser_id    *int64
+	clearedFields map[string]struct{}
+	done          bool
+	oldValue      func(context.Context) (*ImageUse, error)
+	predicates    []predicate.ImageUse
+}
+
+var _ ent.Mutation = (*ImageUseMutation)(nil)
+
+// imageuseOption allows management of the mutation configuration using functional options.
+type imageuseOption func(*ImageUseMutation)
+
+// newImageUseMutation creates new mutation for the ImageUse entity.
+func newImageUseMutation(c config, op Op, opts ...imageuseOption) *ImageUseMutation {
+	m := &ImageUseMutation{
+		config:        c,
+		op:            op,
+		typ:           TypeImageUse,
+		clearedFields: make(map[string]struct{}),
+	}
+	for _, opt := range opts {
+		opt(m)
+	}
+	return m
+}
+
+// withImageUseID sets the ID field of the mutation.
+func withImageUseID(id int64) imageuseOption {
+	return func(m *ImageUseMutation) {
+		var (
+			err   error
+			once  sync.Once
+			value *ImageUse
+		)
+		m.oldValue = func(ctx context.Context) (*ImageUse, error) {
+			once.Do(func() {
+				if m.done {
+					err = errors.New("querying old values post mutation is not allowed")
+				} else {
+					value, err = m.Client().ImageUse.Get(ctx, id)
+				}
+			})
+			return value, err
+		}
+		m.id = &id
+	}
+}
+
+// withImageUse sets the old ImageUse of the mutation.
+func withImageUse(node *ImageUse) imageuseOption {
+	return func(m *ImageUseMutation) {
+		m.oldValue = func(context.Context) (*ImageUse, error) {
+			return node, nil
+		}
+		m.id = &node.ID
+	}
+}
+
+// Client returns a new `ent.Client` from the mutation. If the mutation was
+// executed in a transaction (ent.Tx), a transactional client is returned.
+func (m ImageUseMutation) Client() *Client {
+	client := &Client{config: m.config}
+	client.init()
+	return client
+}
+
+// Tx returns an `ent.Tx` for mutations that were executed in transactions;
+// it returns an error otherwise.
+func (m ImageUseMutation) Tx() (*Tx, error) {
+	if _, ok := m.driver.(*txDriver); !ok {
+		return nil, errors.New("ent: mutation is not running in a transaction")
+	}
+	tx := &Tx{config: m.config}
+	tx.init()
+	return tx, nil
+}
+
+// ID returns the ID value in the mutation. Note that the ID is only available
+// if it was provided to the builder or after it was returned from the database.
+func (m *ImageUseMutation) ID() (id int64, exists bool) {
+	if m.id == nil {
+		return
+	}
+	return *m.id, true
+}
+
+// IDs queries the database and returns the entity ids that match the mutation's predicate.
+// That means, if the mutation is applied within a transaction with an isolation level such
+// as sql.LevelSerializable, the returned ids match the ids of the rows that will be updated
+// or updated by the mutation.
+func (m *ImageUseMutation) IDs(ctx context.Context) ([]int64, error) {
+	switch {
+	case m.op.Is(OpUpdateOne | OpDeleteOne):
+		id, exists := m.ID()
+		if exists {
+			return []int64{id}, nil
+		}
+		fallthrough
+	case m.op.Is(OpUpdate | OpDelete):
+		return m.Client().ImageUse.Query().Where(m.predicates...).IDs(ctx)
+	default:
+		return nil, fmt.Errorf("IDs is not allowed on %s operations", m.op)
+	}
+}
+
+// SetName sets the "name" field.
+func (m *ImageUseMutation) SetName(s string) {
+	m.name = &s
+}
+
+// Name returns the value of the "name" field in the mutation.
+func (m *ImageUseMutation) Name() (r string, exists bool) {
+	v := m.name
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldName returns the old "name" field's value of the ImageUse entity.
+// If the ImageUse object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *ImageUseMutation) OldName(ctx context.Context) (v string, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldName is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldName requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldName: %w", err)
+	}
+	return oldValue.Name, nil
+}
+
+// ResetName resets all changes to the "name" field.
+func (m *ImageUseMutation) ResetName() {
+	m.name = nil
+}
+
+// SetColumnName sets the "column_name" field.
+func (m *ImageUseMutation) SetColumnName(s string) {
+	m.column_name = &s
+}
+
+// ColumnName returns the value of the "column_name" field in the mutation.
+func (m *ImageUseMutation) ColumnName() (r string, exists bool) {
+	v := m.column_name
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldColumnName returns the old "column_name" field's value of the ImageUse entity.
+// If the ImageUse object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *ImageUseMutation) OldColumnName(ctx context.Context) (v string, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldColumnName is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldColumnName requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldColumnName: %w", err)
+	}
+	return oldValue.ColumnName, nil
+}
+
+// ResetColumnName resets all changes to the "column_name" field.
+func (m *ImageUseMutation) ResetColumnName() {
+	m.column_name = nil
+}
+
+// SetRowID sets the "row_id" field.
+func (m *ImageUseMutation) SetRowID(i int64) {
+	m.row_id = &i
+	m.addrow_id = nil
+}
+
+// RowID returns the value of the "row_id" field in the mutation.
+func (m *ImageUseMutation) RowID() (r int64, exists bool) {
+	v := m.row_id
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldRowID returns the old "row_id" field's value of the ImageUse entity.
+// If the ImageUse object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *ImageUseMutation) OldRowID(ctx context.Context) (v int64, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldRowID is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldRowID requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldRowID: %w", err)
+	}
+	return oldValue.RowID, nil
+}
+
+// AddRowID adds i to the "row_id" field.
+func (m *ImageUseMutation) AddRowID(i int64) {
+	if m.addrow_id != nil {
+		*m.addrow_id += i
+	} else {
+		m.addrow_id = &i
+	}
+}
+
+// AddedRowID returns the value that was added to the "row_id" field in this mutation.
+func (m *ImageUseMutation) AddedRowID() (r int64, exists bool) {
+	v := m.addrow_id
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// ResetRowID resets all changes to the "row_id" field.
+func (m *ImageUseMutation) ResetRowID() {
+	m.row_id = nil
+	m.addrow_id = nil
+}
+
+// SetUserID sets the "user_id" field.
+func (m *ImageUseMutation) SetUserID(i int64) {
+	m.user_id = &i
+	m.adduser_id = nil
+}
+
+// UserID returns the value of the "user_id" field in the mutation.
+func (m *ImageUseMutation) UserID() (r int64, exists bool) {
+	v := m.user_id
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldUserID returns the old "user_id" field's value of the ImageUse entity.
+// If the ImageUse object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *ImageUseMutation) OldUserID(ctx context.Context) (v int64, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldUserID is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldUserID requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldUserID: %w", err)
+	}
+	return oldValue.UserID, nil
+}
+
+// AddUserID adds i to the "user_id" field.
+func (m *ImageUseMutation) AddUserID(i int64) {
+	if m.adduser_id != nil {
+		*m.adduser_id += i
+	} else {
+		m.adduser_id = &i
+	}
+}
+
+// AddedUserID returns the value that was added to the "user_id" field in this mutation.
+func (m *ImageUseMutation) AddedUserID() (r int64, exists bool) {
+	v := m.adduser_id
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// ResetUserID resets all changes to the "user_id" field.
+func (m *ImageUseMutation) ResetUserID() {
+	m.user_id = nil
+	m.adduser_id = nil
+}
+
+// Where appends a list predicates to the ImageUseMutation builder.
+func (m *ImageUseMutation) Where(ps ...predicate.ImageUse) {
+	m.predicates = append(m.predicates, ps...)
+}
+
+// WhereP appends storage-level predicates to the ImageUseMutation builder. Using this method,
+// users can use type-assertion to append predicates that do not depend on any generated package.
+func (m *ImageUseMutation) WhereP(ps ...func(*sql.Selector)) {
+	p := make([]predicate.ImageUse, len(ps))
+	for i := range ps {
+		p[i] = ps[i]
+	}
+	m.Where(p...)
+}
+
+// Op returns the operation name.
+func (m *ImageUseMutation) Op() Op {
+	return m.op
+}
+
+// SetOp allows setting the mutation operation.
+func (m *ImageUseMutation) SetOp(op Op) {
+	m.op = op
+}
+
+// Type returns the node type of this mutation (ImageUse).
+func (m *ImageUseMutation) Type() string {
+	return m.typ
+}
+
+// Fields returns all fields that were changed during this mutation. Note that in
+// order to get all numeric fields that were incremented/decremented, call
+// AddedFields().
+func (m *ImageUseMutation) Fields() []string {
+	fields := make([]string, 0, 4)
+	if m.name != nil {
+		fields = append(fields, imageuse.FieldName)
+	}
+	if m.column_name != nil {
+		fields = append(fields, imageuse.FieldColumnName)
+	}
+	if m.row_id != nil {
+		fields = append(fields, imageuse.FieldRowID)
+	}
+	if m.user_id != nil {
+		fields = append(fields, imageuse.FieldUserID)
+	}
+	return fields
+}
+
+// Field returns the value of a field with the given name. The second boolean
+// return value indicates that this field was not set, or was not defined in the
+// schema.
+func (m *ImageUseMutation) Field(name string) (ent.Value, bool) {
+	switch name {
+	case imageuse.FieldName:
+		return m.Name()
+	case imageuse.FieldColumnName:
+		return m.ColumnName()
+	case imageuse.FieldRowID:
+		return m.RowID()
+	case imageuse.FieldUserID:
+		return m.UserID()
+	}
+	return nil, false
+}
+
+// OldField returns the old value of the field from the database. An error is
+// returned if the mutation operation is not UpdateOne, or the query to the
+// database failed.
+func (m *ImageUseMutation) OldField(ctx context.Context, name string) (ent.Value, error) {
+	switch name {
+	case imageuse.FieldName:
+		return m.OldName(ctx)
+	case imageuse.FieldColumnName:
+		return m.OldColumnName(ctx)
+	case imageuse.FieldRowID:
+		return m.OldRowID(ctx)
+	case imageuse.FieldUserID:
+		return m.OldUserID(ctx)
+	}
+	return nil, fmt.Errorf("unknown ImageUse field %s", name)
+}
+
+// SetField sets the value of a field with the given name. It returns an error if
+// the field is not defined in the schema, or if the type mismatched the field
+// type.
+func (m *ImageUseMutation) SetField(name string, value ent.Value) error {
+	switch name {
+	case imageuse.FieldName:
+		v, ok := value.(string)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetName(v)
+		return nil
+	case imageuse.FieldColumnName:
+		v, ok := value.(string)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetColumnName(v)
+		return nil
+	case imageuse.FieldRowID:
+		v, ok := value.(int64)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetRowID(v)
+		return nil
+	case imageuse.FieldUserID:
+		v, ok := value.(int64)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetUserID(v)
+		return nil
+	}
+	return fmt.Errorf("unknown ImageUse field %s", name)
+}
+
+// AddedFields returns all numeric fields that were incremented/decremented during
+// this mutation.
+func (m *ImageUseMutation) AddedFields() []string {
+	var fields []string
+	if m.addrow_id != nil {
+		fields = append(fields, imageuse.FieldRowID)
+	}
+	if m.adduser_id != nil {
+		fields = append(fields, imageuse.FieldUserID)
+	}
+	return fields
+}
+
+// AddedField returns the numeric value that was incremented/decremented on a field
+// with the given name. The second boolean return value indicates that this field
+// was not set, or was not defined in the schema.
+func (m *ImageUseMutation) AddedField(name string) (ent.Value, bool) {
+	switch name {
+	case imageuse.FieldRowID:
+		return m.AddedRowID()
+	case imageuse.FieldUserID:
+		return m.AddedUserID()
+	}
+	return nil, false
+}
+
+// AddField adds the value to the field with the given name. It returns an error if
+// the field is not defined in the schema, or if the type mismatched the field
+// type.
+func (m *ImageUseMutation) AddField(name string, value ent.Value) error {
+	switch name {
+	case imageuse.FieldRowID:
+		v, ok := value.(int64)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.AddRowID(v)
+		return nil
+	case imageuse.FieldUserID:
+		v, ok := value.(int64)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.AddUserID(v)
+		return nil
+	}
+	return fmt.Errorf("unknown ImageUse numeric field %s", name)
+}
+
+// ClearedFields returns all nullable fields that were cleared during this
+// mutation.
+func (m *ImageUseMutation) ClearedFields() []string {
+	return nil
+}
+
+// FieldCleared returns a boolean indicating if a field with the given name was
+// cleared in this mutation.
+func (m *ImageUseMutation) FieldCleared(name string) bool {
+	_, ok := m.clearedFields[name]
+	return ok
+}
+
+// ClearField clears the value of the field with the given name. It returns an
+// error if the field is not defined in the schema.
+func (m *ImageUseMutation) ClearField(name string) error {
+	return fmt.Errorf("unknown ImageUse nullable field %s", name)
+}
+
+// ResetField resets all changes in the mutation for the field with the given name.
+// It returns an error if the field is not defined in the schema.
+func (m *ImageUseMutation) ResetField(name string) error {
+	switch name {
+	case imageuse.FieldName:
+		m.ResetName()
+		return nil
+	case imageuse.FieldColumnName:
+		m.ResetColumnName()
+		return nil
+	case imageuse.FieldRowID:
+		m.ResetRowID()
+		return nil
+	case imageuse.FieldUserID:
+		m.ResetUserID()
+		return nil
+	}
+	return fmt.Errorf("unknown ImageUse field %s", name)
+}
+
+// AddedEdges returns all edge names that were set/added in this mutation.
+func (m *ImageUseMutation) AddedEdges() []string {
+	edges := make([]string, 0, 0)
+	return edges
+}
+
+// AddedIDs returns all IDs (to other nodes) that were added for the given edge
+// name in this mutation.
+func (m *ImageUseMutation) AddedIDs(name string) []ent.Value {
+	return nil
+}
+
+// RemovedEdges returns all edge names that were removed in this mutation.
+func (m *ImageUseMutation) RemovedEdges() []string {
+	edges := make([]string, 0, 0)
+	return edges
+}
+
+// RemovedIDs returns all IDs (to other nodes) that were removed for the edge with
+// the given name in this mutation.
+func (m *ImageUseMutation) RemovedIDs(name string) []ent.Value {
+	return nil
+}
+
+// ClearedEdges returns all edge names that were cleared in this mutation.
+func (m *ImageUseMutation) ClearedEdges() []string {
+	edges := make([]string, 0, 0)
+	return edges
+}
+
+// EdgeCleared returns a boolean which indicates if the edge with the given name
+// was cleared in this mutation.
+func (m *ImageUseMutation) EdgeCleared(name string) bool {
+	return false
+}
+
+// ClearEdge clears the value of the edge with the given name. It returns an error
+// if that edge is not defined in the schema.
+func (m *ImageUseMutation) ClearEdge(name string) error {
+	return fmt.Errorf("unknown ImageUse unique edge %s", name)
+}
+
+// ResetEdge resets all changes to the edge with the given name in this mutation.
+// It returns an error if the edge is not defined in the schema.
+func (m *ImageUseMutation) ResetEdge(name string) error {
+	return fmt.Errorf("unknown ImageUse edge %s", name)
 }
 
 // LikeMutation represents an operation that mutates the Like nodes in the graph.
@@ -21840,8 +22453,6 @@ type StoredImageMutation struct {
 	typ               string
 	id                *int64
 	name              *string
-	inherited         *bool
-	deleted           *bool
 	deleting_until    *int64
 	adddeleting_until *int64
 	clearedFields     map[string]struct{}
@@ -21984,78 +22595,6 @@ func (m *StoredImageMutation) ResetName() {
 	m.name = nil
 }
 
-// SetInherited sets the "inherited" field.
-func (m *StoredImageMutation) SetInherited(b bool) {
-	m.inherited = &b
-}
-
-// Inherited returns the value of the "inherited" field in the mutation.
-func (m *StoredImageMutation) Inherited() (r bool, exists bool) {
-	v := m.inherited
-	if v == nil {
-		return
-	}
-	return *v, true
-}
-
-// OldInherited returns the old "inherited" field's value of the StoredImage entity.
-// If the StoredImage object wasn't provided to the builder, the object is fetched from the database.
-// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
-func (m *StoredImageMutation) OldInherited(ctx context.Context) (v bool, err error) {
-	if !m.op.Is(OpUpdateOne) {
-		return v, errors.New("OldInherited is only allowed on UpdateOne operations")
-	}
-	if m.id == nil || m.oldValue == nil {
-		return v, errors.New("OldInherited requires an ID field in the mutation")
-	}
-	oldValue, err := m.oldValue(ctx)
-	if err != nil {
-		return v, fmt.Errorf("querying old value for OldInherited: %w", err)
-	}
-	return oldValue.Inherited, nil
-}
-
-// ResetInherited resets all changes to the "inherited" field.
-func (m *StoredImageMutation) ResetInherited() {
-	m.inherited = nil
-}
-
-// SetDeleted sets the "deleted" field.
-func (m *StoredImageMutation) SetDeleted(b bool) {
-	m.deleted = &b
-}
-
-// Deleted returns the value of the "deleted" field in the mutation.
-func (m *StoredImageMutation) Deleted() (r bool, exists bool) {
-	v := m.deleted
-	if v == nil {
-		return
-	}
-	return *v, true
-}
-
-// OldDeleted returns the old "deleted" field's value of the StoredImage entity.
-// If the StoredImage object wasn't provided to the builder, the object is fetched from the database.
-// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
-func (m *StoredImageMutation) OldDeleted(ctx context.Context) (v bool, err error) {
-	if !m.op.Is(OpUpdateOne) {
-		return v, errors.New("OldDeleted is only allowed on UpdateOne operations")
-	}
-	if m.id == nil || m.oldValue == nil {
-		return v, errors.New("OldDeleted requires an ID field in the mutation")
-	}
-	oldValue, err := m.oldValue(ctx)
-	if err != nil {
-		return v, fmt.Errorf("querying old value for OldDeleted: %w", err)
-	}
-	return oldValue.Deleted, nil
-}
-
-// ResetDeleted resets all changes to the "deleted" field.
-func (m *StoredImageMutation) ResetDeleted() {
-	m.deleted = nil
-}
-
 // SetDeletingUntil sets the "deleting_until" field.
 func (m *StoredImageMutation) SetDeletingUntil(i int64) {
 	m.deleting_until = &i
@@ -22146,15 +22685,9 @@ func (m *StoredImageMutation) Type() string {
 // order to get all numeric fields that were incremented/decremented, call
 // AddedFields().
 func (m *StoredImageMutation) Fields() []string {
-	fields := make([]string, 0, 4)
+	fields := make([]string, 0, 2)
 	if m.name != nil {
 		fields = append(fields, storedimage.FieldName)
-	}
-	if m.inherited != nil {
-		fields = append(fields, storedimage.FieldInherited)
-	}
-	if m.deleted != nil {
-		fields = append(fields, storedimage.FieldDeleted)
 	}
 	if m.deleting_until != nil {
 		fields = append(fields, storedimage.FieldDeletingUntil)
@@ -22169,10 +22702,6 @@ func (m *StoredImageMutation) Field(name string) (ent.Value, bool) {
 	switch name {
 	case storedimage.FieldName:
 		return m.Name()
-	case storedimage.FieldInherited:
-		return m.Inherited()
-	case storedimage.FieldDeleted:
-		return m.Deleted()
 	case storedimage.FieldDeletingUntil:
 		return m.DeletingUntil()
 	}
@@ -22186,10 +22715,6 @@ func (m *StoredImageMutation) OldField(ctx context.Context, name string) (ent.Va
 	switch name {
 	case storedimage.FieldName:
 		return m.OldName(ctx)
-	case storedimage.FieldInherited:
-		return m.OldInherited(ctx)
-	case storedimage.FieldDeleted:
-		return m.OldDeleted(ctx)
 	case storedimage.FieldDeletingUntil:
 		return m.OldDeletingUntil(ctx)
 	}
@@ -22207,20 +22732,6 @@ func (m *StoredImageMutation) SetField(name string, value ent.Value) error {
 			return fmt.Errorf("unexpected type %T for field %s", value, name)
 		}
 		m.SetName(v)
-		return nil
-	case storedimage.FieldInherited:
-		v, ok := value.(bool)
-		if !ok {
-			return fmt.Errorf("unexpected type %T for field %s", value, name)
-		}
-		m.SetInherited(v)
-		return nil
-	case storedimage.FieldDeleted:
-		v, ok := value.(bool)
-		if !ok {
-			return fmt.Errorf("unexpected type %T for field %s", value, name)
-		}
-		m.SetDeleted(v)
 		return nil
 	case storedimage.FieldDeletingUntil:
 		v, ok := value.(int64)
@@ -22295,12 +22806,6 @@ func (m *StoredImageMutation) ResetField(name string) error {
 	switch name {
 	case storedimage.FieldName:
 		m.ResetName()
-		return nil
-	case storedimage.FieldInherited:
-		m.ResetInherited()
-		return nil
-	case storedimage.FieldDeleted:
-		m.ResetDeleted()
 		return nil
 	case storedimage.FieldDeletingUntil:
 		m.ResetDeletingUntil()

@@ -5,6 +5,7 @@ package ent
 import (
 	"github.com/tandian/tandian/ent/blog"
 	"github.com/tandian/tandian/ent/event"
+	"github.com/tandian/tandian/ent/imagehold"
 	"github.com/tandian/tandian/ent/notification"
 	"github.com/tandian/tandian/ent/order"
 	"github.com/tandian/tandian/ent/report"
@@ -49,6 +50,12 @@ func init() {
 	eventDescAttempts := eventFields[4].Descriptor()
 	// event.DefaultAttempts holds the default value on creation for the attempts field.
 	event.DefaultAttempts = eventDescAttempts.Default.(int)
+	imageholdFields := schema.ImageHold{}.Fields()
+	_ = imageholdFields
+	// imageholdDescPending is the schema descriptor for pending field.
+	imageholdDescPending := imageholdFields[3].Descriptor()
+	// imagehold.DefaultPending holds the default value on creation for the pending field.
+	imagehold.DefaultPending = imageholdDescPending.Default.(bool)
 	notificationFields := schema.Notification{}.Fields()
 	_ = notificationFields
 	// notificationDescDetail is the schema descriptor for detail field.
@@ -157,16 +164,8 @@ func init() {
 	shoptype.DefaultSort = shoptypeDescSort.Default.(int)
 	storedimageFields := schema.StoredImage{}.Fields()
 	_ = storedimageFields
-	// storedimageDescInherited is the schema descriptor for inherited field.
-	storedimageDescInherited := storedimageFields[1].Descriptor()
-	// storedimage.DefaultInherited holds the default value on creation for the inherited field.
-	storedimage.DefaultInherited = storedimageDescInherited.Default.(bool)
-	// storedimageDescDeleted is the schema descriptor for deleted field.
-	storedimageDescDeleted := storedimageFields[2].Descriptor()
-	// storedimage.DefaultDeleted holds the default value on creation for the deleted field.
-	storedimage.DefaultDeleted = storedimageDescDeleted.Default.(bool)
 	// storedimageDescDeletingUntil is the schema descriptor for deleting_until field.
-	storedimageDescDeletingUntil := storedimageFields[3].Descriptor()
+	storedimageDescDeletingUntil := storedimageFields[1].Descriptor()
 	// storedimage.DefaultDeletingUntil holds the default value on creation for the deleting_until field.
 	storedimage.DefaultDeletingUntil = storedimageDescDeletingUntil.Default.(int64)
 	userFields := schema.User{}.Fields()

@@ -18,10 +18,6 @@ type StoredImage struct {
 	ID int64 `json:"id,omitempty"`
 	// Name holds the value of the "name" field.
 	Name string `json:"name,omitempty"`
-	// Release 1 stored it, so it stays until it loses a use.
-	Inherited bool `json:"inherited,omitempty"`
-	// The row stays, so that the URL can be refused.
-	Deleted bool `json:"deleted,omitempty"`
 	// Microseconds: until then, a job may be deleting the files.
 	DeletingUntil int64 `json:"deleting_until,omitempty"`
 	selectValues  sql.SelectValues
@@ -32,8 +28,6 @@ func (*StoredImage) scanValues(columns []string) ([]any, error) {
 	values := make([]any, len(columns))
 	for i := range columns {
 		switch columns[i] {
-		case storedimage.FieldInherited, storedimage.FieldDeleted:
-			values[i] = new(sql.NullBool)
 		case storedimage.FieldID, storedimage.FieldDeletingUntil:
 			values[i] = new(sql.NullInt64)
 		case storedimage.FieldName:
@@ -64,18 +58,6 @@ func (_m *StoredImage) assignValues(columns []string, values []any) error {
 				return fmt.Errorf("unexpected type %T for field name", values[i])
 			} else if value.Valid {
 				_m.Name = value.String
-			}
-		case storedimage.FieldInherited:
-			if value, ok := values[i].(*sql.NullBool); !ok {
-				return fmt.Errorf("unexpected type %T for field inherited", values[i])
-			} else if value.Valid {
-				_m.Inherited = value.Bool
-			}
-		case storedimage.FieldDeleted:
-			if value, ok := values[i].(*sql.NullBool); !ok {
-				return fmt.Errorf("unexpected type %T for field deleted", values[i])
-			} else if value.Valid {
-				_m.Deleted = value.Bool
 			}
 		case storedimage.FieldDeletingUntil:
 			if value, ok := values[i].(*sql.NullInt64); !ok {
@@ -121,12 +103,6 @@ func (_m *StoredImage) String() string {
 	builder.WriteString(fmt.Sprintf("id=%v, ", _m.ID))
 	builder.WriteString("name=")
 	builder.WriteString(_m.Name)
-	builder.WriteString(", ")
-	builder.WriteString("inherited=")
-	builder.WriteString(fmt.Sprintf("%v", _m.Inherited))
-	builder.WriteString(", ")
-	builder.WriteString("deleted=")
-	builder.WriteString(fmt.Sprintf("%v", _m.Deleted))
 	builder.WriteString(", ")
 	builder.WriteString("deleting_until=")
 	builder.WriteString(fmt.Sprintf("%v", _m.DeletingUntil))

@@ -27,34 +27,6 @@ func (_c *StoredImageCreate) SetName(v string) *StoredImageCreate {
 	return _c
 }
 
-// SetInherited sets the "inherited" field.
-func (_c *StoredImageCreate) SetInherited(v bool) *StoredImageCreate {
-	_c.mutation.SetInherited(v)
-	return _c
-}
-
-// SetNillableInherited sets the "inherited" field if the given value is not nil.
-func (_c *StoredImageCreate) SetNillableInherited(v *bool) *StoredImageCreate {
-	if v != nil {
-		_c.SetInherited(*v)
-	}
-	return _c
-}
-
-// SetDeleted sets the "deleted" field.
-func (_c *StoredImageCreate) SetDeleted(v bool) *StoredImageCreate {
-	_c.mutation.SetDeleted(v)
-	return _c
-}
-
-// SetNillableDeleted sets the "deleted" field if the given value is not nil.
-func (_c *StoredImageCreate) SetNillableDeleted(v *bool) *StoredImageCreate {
-	if v != nil {
-		_c.SetDeleted(*v)
-	}
-	return _c
-}
-
 // SetDeletingUntil sets the "deleting_until" field.
 func (_c *StoredImageCreate) SetDeletingUntil(v int64) *StoredImageCreate {
 	_c.mutation.SetDeletingUntil(v)
@@ -104,14 +76,6 @@ func (_c *StoredImageCreate) ExecX(ctx context.Context) {
 
 // defaults sets the default values of the builder before save.
 func (_c *StoredImageCreate) defaults() {
-	if _, ok := _c.mutation.Inherited(); !ok {
-		v := storedimage.DefaultInherited
-		_c.mutation.SetInherited(v)
-	}
-	if _, ok := _c.mutation.Deleted(); !ok {
-		v := storedimage.DefaultDeleted
-		_c.mutation.SetDeleted(v)
-	}
 	if _, ok := _c.mutation.DeletingUntil(); !ok {
 		v := storedimage.DefaultDeletingUntil
 		_c.mutation.SetDeletingUntil(v)
@@ -122,12 +86,6 @@ func (_c *StoredImageCreate) defaults() {
 func (_c *StoredImageCreate) check() error {
 	if _, ok := _c.mutation.Name(); !ok {
 		return &ValidationError{Name: "name", err: errors.New(`ent: missing required field "StoredImage.name"`)}
-	}
-	if _, ok := _c.mutation.Inherited(); !ok {
-		return &ValidationError{Name: "inherited", err: errors.New(`ent: missing required field "StoredImage.inherited"`)}
-	}
-	if _, ok := _c.mutation.Deleted(); !ok {
-		return &ValidationError{Name: "deleted", err: errors.New(`ent: missing required field "StoredImage.deleted"`)}
 	}
 	if _, ok := _c.mutation.DeletingUntil(); !ok {
 		return &ValidationError{Name: "deleting_until", err: errors.New(`ent: missing required field "StoredImage.deleting_until"`)}
@@ -162,14 +120,6 @@ func (_c *StoredImageCreate) createSpec() (*StoredImage, *sqlgraph.CreateSpec) {
 	if value, ok := _c.mutation.Name(); ok {
 		_spec.SetField(storedimage.FieldName, field.TypeString, value)
 		_node.Name = value
-	}
-	if value, ok := _c.mutation.Inherited(); ok {
-		_spec.SetField(storedimage.FieldInherited, field.TypeBool, value)
-		_node.Inherited = value
-	}
-	if value, ok := _c.mutation.Deleted(); ok {
-		_spec.SetField(storedimage.FieldDeleted, field.TypeBool, value)
-		_node.Deleted = value
 	}
 	if value, ok := _c.mutation.DeletingUntil(); ok {
 		_spec.SetField(storedimage.FieldDeletingUntil, field.TypeInt64, value)
@@ -236,30 +186,6 @@ func (u *StoredImageUpsert) SetName(v string) *StoredImageUpsert {
 // UpdateName sets the "name" field to the value that was provided on create.
 func (u *StoredImageUpsert) UpdateName() *StoredImageUpsert {
 	u.SetExcluded(storedimage.FieldName)
-	return u
-}
-
-// SetInherited sets the "inherited" field.
-func (u *StoredImageUpsert) SetInherited(v bool) *StoredImageUpsert {
-	u.Set(storedimage.FieldInherited, v)
-	return u
-}
-
-// UpdateInherited sets the "inherited" field to the value that was provided on create.
-func (u *StoredImageUpsert) UpdateInherited() *StoredImageUpsert {
-	u.SetExcluded(storedimage.FieldInherited)
-	return u
-}
-
-// SetDeleted sets the "deleted" field.
-func (u *StoredImageUpsert) SetDeleted(v bool) *StoredImageUpsert {
-	u.Set(storedimage.FieldDeleted, v)
-	return u
-}
-
-// UpdateDeleted sets the "deleted" field to the value that was provided on create.
-func (u *StoredImageUpsert) UpdateDeleted() *StoredImageUpsert {
-	u.SetExcluded(storedimage.FieldDeleted)
 	return u
 }
 
@@ -332,34 +258,6 @@ func (u *StoredImageUpsertOne) SetName(v string) *StoredImageUpsertOne {
 func (u *StoredImageUpsertOne) UpdateName() *StoredImageUpsertOne {
 	return u.Update(func(s *StoredImageUpsert) {
 		s.UpdateName()
-	})
-}
-
-// SetInherited sets the "inherited" field.
-func (u *StoredImageUpsertOne) SetInherited(v bool) *StoredImageUpsertOne {
-	return u.Update(func(s *StoredImageUpsert) {
-		s.SetInherited(v)
-	})
-}
-
-// UpdateInherited sets the "inherited" field to the value that was provided on create.
-func (u *StoredImageUpsertOne) UpdateInherited() *StoredImageUpsertOne {
-	return u.Update(func(s *StoredImageUpsert) {
-		s.UpdateInherited()
-	})
-}
-
-// SetDeleted sets the "deleted" field.
-func (u *StoredImageUpsertOne) SetDeleted(v bool) *StoredImageUpsertOne {
-	return u.Update(func(s *StoredImageUpsert) {
-		s.SetDeleted(v)
-	})
-}
-
-// UpdateDeleted sets the "deleted" field to the value that was provided on create.
-func (u *StoredImageUpsertOne) UpdateDeleted() *StoredImageUpsertOne {
-	return u.Update(func(s *StoredImageUpsert) {
-		s.UpdateDeleted()
 	})
 }
 
@@ -599,34 +497,6 @@ func (u *StoredImageUpsertBulk) SetName(v string) *StoredImageUpsertBulk {
 func (u *StoredImageUpsertBulk) UpdateName() *StoredImageUpsertBulk {
 	return u.Update(func(s *StoredImageUpsert) {
 		s.UpdateName()
-	})
-}
-
-// SetInherited sets the "inherited" field.
-func (u *StoredImageUpsertBulk) SetInherited(v bool) *StoredImageUpsertBulk {
-	return u.Update(func(s *StoredImageUpsert) {
-		s.SetInherited(v)
-	})
-}
-
-// UpdateInherited sets the "inherited" field to the value that was provided on create.
-func (u *StoredImageUpsertBulk) UpdateInherited() *StoredImageUpsertBulk {
-	return u.Update(func(s *StoredImageUpsert) {
-		s.UpdateInherited()
-	})
-}
-
-// SetDeleted sets the "deleted" field.
-func (u *StoredImageUpsertBulk) SetDeleted(v bool) *StoredImageUpsertBulk {
-	return u.Update(func(s *StoredImageUpsert) {
-		s.SetDeleted(v)
-	})
-}
-
-// UpdateDeleted sets the "deleted" field to the value that was provided on create.
-func (u *StoredImageUpsertBulk) UpdateDeleted() *StoredImageUpsertBulk {
-	return u.Update(func(s *StoredImageUpsert) {
-		s.UpdateDeleted()
 	})
 }
 

@@ -41,34 +41,6 @@ func (_u *StoredImageUpdate) SetNillableName(v *string) *StoredImageUpdate {
 	return _u
 }
 
-// SetInherited sets the "inherited" field.
-func (_u *StoredImageUpdate) SetInherited(v bool) *StoredImageUpdate {
-	_u.mutation.SetInherited(v)
-	return _u
-}
-
-// SetNillableInherited sets the "inherited" field if the given value is not nil.
-func (_u *StoredImageUpdate) SetNillableInherited(v *bool) *StoredImageUpdate {
-	if v != nil {
-		_u.SetInherited(*v)
-	}
-	return _u
-}
-
-// SetDeleted sets the "deleted" field.
-func (_u *StoredImageUpdate) SetDeleted(v bool) *StoredImageUpdate {
-	_u.mutation.SetDeleted(v)
-	return _u
-}
-
-// SetNillableDeleted sets the "deleted" field if the given value is not nil.
-func (_u *StoredImageUpdate) SetNillableDeleted(v *bool) *StoredImageUpdate {
-	if v != nil {
-		_u.SetDeleted(*v)
-	}
-	return _u
-}
-
 // SetDeletingUntil sets the "deleting_until" field.
 func (_u *StoredImageUpdate) SetDeletingUntil(v int64) *StoredImageUpdate {
 	_u.mutation.ResetDeletingUntil()
@@ -134,12 +106,6 @@ func (_u *StoredImageUpdate) sqlSave(ctx context.Context) (_node int, err error)
 	if value, ok := _u.mutation.Name(); ok {
 		_spec.SetField(storedimage.FieldName, field.TypeString, value)
 	}
-	if value, ok := _u.mutation.Inherited(); ok {
-		_spec.SetField(storedimage.FieldInherited, field.TypeBool, value)
-	}
-	if value, ok := _u.mutation.Deleted(); ok {
-		_spec.SetField(storedimage.FieldDeleted, field.TypeBool, value)
-	}
 	if value, ok := _u.mutation.DeletingUntil(); ok {
 		_spec.SetField(storedimage.FieldDeletingUntil, field.TypeInt64, value)
 	}
@@ -176,34 +142,6 @@ func (_u *StoredImageUpdateOne) SetName(v string) *StoredImageUpdateOne {
 func (_u *StoredImageUpdateOne) SetNillableName(v *string) *StoredImageUpdateOne {
 	if v != nil {
 		_u.SetName(*v)
-	}
-	return _u
-}
-
-// SetInherited sets the "inherited" field.
-func (_u *StoredImageUpdateOne) SetInherited(v bool) *StoredImageUpdateOne {
-	_u.mutation.SetInherited(v)
-	return _u
-}
-
-// SetNillableInherited sets the "inherited" field if the given value is not nil.
-func (_u *StoredImageUpdateOne) SetNillableInherited(v *bool) *StoredImageUpdateOne {
-	if v != nil {
-		_u.SetInherited(*v)
-	}
-	return _u
-}
-
-// SetDeleted sets the "deleted" field.
-func (_u *StoredImageUpdateOne) SetDeleted(v bool) *StoredImageUpdateOne {
-	_u.mutation.SetDeleted(v)
-	return _u
-}
-
-// SetNillableDeleted sets the "deleted" field if the given value is not nil.
-func (_u *StoredImageUpdateOne) SetNillableDeleted(v *bool) *StoredImageUpdateOne {
-	if v != nil {
-		_u.SetDeleted(*v)
 	}
 	return _u
 }
@@ -302,12 +240,6 @@ func (_u *StoredImageUpdateOne) sqlSave(ctx context.Context) (_node *StoredImage
 	}
 	if value, ok := _u.mutation.Name(); ok {
 		_spec.SetField(storedimage.FieldName, field.TypeString, value)
-	}
-	if value, ok := _u.mutation.Inherited(); ok {
-		_spec.SetField(storedimage.FieldInherited, field.TypeBool, value)
-	}
-	if value, ok := _u.mutation.Deleted(); ok {
-		_spec.SetField(storedimage.FieldDeleted, field.TypeBool, value)
 	}
 	if value, ok := _u.mutation.DeletingUntil(); ok {
 		_spec.SetField(storedimage.FieldDeletingUntil, field.TypeInt64, value)

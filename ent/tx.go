@@ -40,6 +40,8 @@ type Tx struct {
 	IdempotencyKey *IdempotencyKeyClient
 	// ImageHold is the client for interacting with the ImageHold builders.
 	ImageHold *ImageHoldClient
+	// ImageUse is the client for interacting with the ImageUse builders.
+	ImageUse *ImageUseClient
 	// Like is the client for interacting with the Like builders.
 	Like *LikeClient
 	// Notification is the client for interacting with the Notification builders.
@@ -227,6 +229,7 @@ func (tx *Tx) init() {
 	tx.FormerTypeName = NewFormerTypeNameClient(tx.config)
 	tx.IdempotencyKey = NewIdempotencyKeyClient(tx.config)
 	tx.ImageHold = NewImageHoldClient(tx.config)
+	tx.ImageUse = NewImageUseClient(tx.config)
 	tx.Like = NewLikeClient(tx.config)
 	tx.Notification = NewNotificationClient(tx.config)
 	tx.NotificationActor = NewNotificationActorClient(tx.config)

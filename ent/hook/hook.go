@@ -177,6 +177,18 @@ func (f ImageHoldFunc) Mutate(ctx context.Context, m ent.Mutation) (ent.Value, e
 	return nil, fmt.Errorf("unexpected mutation type %T. expect *ent.ImageHoldMutation", m)
 }
 
+// The ImageUseFunc type is an adapter to allow the use of ordinary
+// function as ImageUse mutator.
+type ImageUseFunc func(context.Context, *ent.ImageUseMutation) (ent.Value, error)
+
+// Mutate calls f(ctx, m).
+func (f ImageUseFunc) Mutate(ctx context.Context, m ent.Mutation) (ent.Value, error) {
+	if mv, ok := m.(*ent.ImageUseMutation); ok {
+		return f(ctx, mv)
+	}
+	return nil, fmt.Errorf("unexpected mutation type %T. expect *ent.ImageUseMutation", m)
+}
+
 // The LikeFunc type is an adapter to allow the use of ordinary
 // function as Like mutator.
 type LikeFunc func(context.Context, *ent.LikeMutation) (ent.Value, error)

@@ -17,6 +17,8 @@ const (
 	FieldUserID = "user_id"
 	// FieldExpiresAt holds the string denoting the expires_at field in the database.
 	FieldExpiresAt = "expires_at"
+	// FieldPending holds the string denoting the pending field in the database.
+	FieldPending = "pending"
 	// Table holds the table name of the imagehold in the database.
 	Table = "image_holds"
 )
@@ -27,6 +29,7 @@ var Columns = []string{
 	FieldName,
 	FieldUserID,
 	FieldExpiresAt,
+	FieldPending,
 }
 
 // ValidColumn reports if the column name is valid (part of the table columns).
@@ -38,6 +41,11 @@ func ValidColumn(column string) bool {
 	}
 	return false
 }
+
+var (
+	// DefaultPending holds the default value on creation for the "pending" field.
+	DefaultPending bool
+)
 
 // OrderOption defines the ordering options for the ImageHold queries.
 type OrderOption func(*sql.Selector)
@@ -60,4 +68,9 @@ func ByUserID(opts ...sql.OrderTermOption) OrderOption {
 // ByExpiresAt orders the results by the expires_at field.
 func ByExpiresAt(opts ...sql.OrderTermOption) OrderOption {
 	return sql.OrderByField(FieldExpiresAt, opts...).ToFunc()
+}
+
+// ByPending orders the results by the pending field.
+func ByPending(opts ...sql.OrderTermOption) OrderOption {
+	return sql.OrderByField(FieldPending, opts...).ToFunc()
 }

@@ -67,6 +67,11 @@ func ExpiresAt(v int64) predicate.ImageHold {
 	return predicate.ImageHold(sql.FieldEQ(FieldExpiresAt, v))
 }
 
+// Pending applies equality check predicate on the "pending" field. It's identical to PendingEQ.
+func Pending(v bool) predicate.ImageHold {
+	return predicate.ImageHold(sql.FieldEQ(FieldPending, v))
+}
+
 // NameEQ applies the EQ predicate on the "name" field.
 func NameEQ(v string) predicate.ImageHold {
 	return predicate.ImageHold(sql.FieldEQ(FieldName, v))
@@ -210,6 +215,16 @@ func ExpiresAtLT(v int64) predicate.ImageHold {
 // ExpiresAtLTE applies the LTE predicate on the "expires_at" field.
 func ExpiresAtLTE(v int64) predicate.ImageHold {
 	return predicate.ImageHold(sql.FieldLTE(FieldExpiresAt, v))
+}
+
+// PendingEQ applies the EQ predicate on the "pending" field.
+func PendingEQ(v bool) predicate.ImageHold {
+	return predicate.ImageHold(sql.FieldEQ(FieldPending, v))
+}
+
+// PendingNEQ applies the NEQ predicate on the "pending" field.
+func PendingNEQ(v bool) predicate.ImageHold {
+	return predicate.ImageHold(sql.FieldNEQ(FieldPending, v))
 }
 
 // And groups predicates with the AND operator between them.

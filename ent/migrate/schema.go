@@ -141,26 +141,6 @@ var (
 					Where: "rating IS NOT NULL",
 				},
 			},
-			{
-				Name:    "blog_image_urls",
-				Unique:  false,
-				Columns: []*schema.Column{BlogsColumns[3]},
-				Annotation: &entsql.IndexAnnotation{
-					OpClass: "jsonb_path_ops",
-					Types: map[string]string{
-						"postgres": "GIN",
-					},
-					Where: "image_urls IS NOT NULL",
-				},
-			},
-			{
-				Name:    "blog_image_address",
-				Unique:  false,
-				Columns: []*schema.Column{BlogsColumns[0]},
-				Annotation: &entsql.IndexAnnotation{
-					Where: "((image_urls)::text ~~ '%://%/images/%-%x%'::text)",
-				},
-			},
 		},
 	}
 	// CommentsColumns holds the columns for the "comments" table.
@@ -429,6 +409,7 @@ var (
 		{Name: "name", Type: field.TypeString},
 		{Name: "user_id", Type: field.TypeInt64},
 		{Name: "expires_at", Type: field.TypeInt64},
+		{Name: "pending", Type: field.TypeBool, Default: false},
 	}
 	// ImageHoldsTable holds the schema information for the "image_holds" table.
 	ImageHoldsTable = &schema.Table{
@@ -445,6 +426,32 @@ var (
 				Name:    "imagehold_user_id",
 				Unique:  false,
 				Columns: []*schema.Column{ImageHoldsColumns[2]},
+			},
+		},
+	}
+	// ImageUsesColumns holds the columns for the "image_uses" table.
+	ImageUsesColumns = []*schema.Column{
+		{Name: "id", Type: field.TypeInt64, Increment: true},
+		{Name: "name", Type: field.TypeString},
+		{Name: "column_name", Type: field.TypeString},
+		{Name: "row_id", Type: field.TypeInt64},
+		{Name: "user_id", Type: field.TypeInt64},
+	}
+	// ImageUsesTable holds the schema information for the "image_uses" table.
+	ImageUsesTable = &schema.Table{
+		Name:       "image_uses",
+		Columns:    ImageUsesColumns,
+		PrimaryKey: []*schema.Column{ImageUsesColumns[0]},
+		Indexes: []*schema.Index{
+			{
+				Name:    "imageuse_name_column_name_row_id",
+				Unique:  true,
+				Columns: []*schema.Column{ImageUsesColumns[1], ImageUsesColumns[2], ImageUsesColumns[3]},
+			},
+			{
+				Name:    "imageuse_name_user_id",
+				Unique:  false,
+				Columns: []*schema.Column{ImageUsesColumns[1], ImageUsesColumns[4]},
 			},
 		},
 	}
@@ -907,26 +914,6 @@ var (
 					},
 				},
 			},
-			{
-				Name:    "shop_image_urls",
-				Unique:  false,
-				Columns: []*schema.Column{ShopsColumns[4]},
-				Annotation: &entsql.IndexAnnotation{
-					OpClass: "jsonb_path_ops",
-					Types: map[string]string{
-						"postgres": "GIN",
-					},
-					Where: "image_urls IS NOT NULL",
-				},
-			},
-			{
-				Name:    "shop_image_address",
-				Unique:  false,
-				Columns: []*schema.Column{ShopsColumns[0]},
-				Annotation: &entsql.IndexAnnotation{
-					Where: "((image_urls)::text ~~ '%://%/images/%-%x%'::text)",
-				},
-			},
 		},
 	}
 	// ShopClocksColumns holds the columns for the "shop_clocks" table.
@@ -1056,8 +1043,6 @@ var (
 	StoredImagesColumns = []*schema.Column{
 		{Name: "id", Type: field.TypeInt64, Increment: true},
 		{Name: "name", Type: field.TypeString, Unique: true},
-		{Name: "inherited", Type: field.TypeBool, Default: false},
-		{Name: "deleted", Type: field.TypeBool, Default: false},
 		{Name: "deleting_until", Type: field.TypeInt64, Default: 0},
 	}
 	// StoredImagesTable holds the schema information for the "stored_images" table.
@@ -1121,22 +1106,6 @@ var (
 				Columns: []*schema.Column{UsersColumns[15]},
 				Annotation: &entsql.IndexAnnotation{
 					Where: "successor_id IS NOT NULL",
-				},
-			},
-			{
-				Name:    "user_avatar_url",
-				Unique:  false,
-				Columns: []*schema.Column{UsersColumns[3]},
-				Annotation: &entsql.IndexAnnotation{
-					Where: "((avatar_url)::text ~~ '/images/%'::text)",
-				},
-			},
-			{
-				Name:    "user_image_address",
-				Unique:  false,
-				Columns: []*schema.Column{UsersColumns[0]},
-				Annotation: &entsql.IndexAnnotation{
-					Where: "((avatar_url)::text ~~ '%://%/images/%-%x%'::text)",
 				},
 			},
 		},
@@ -1260,6 +1229,7 @@ var (
 		FormerTypeNamesTable,
 		IdempotencyKeysTable,
 		ImageHoldsTable,
+		ImageUsesTable,
 		LikesTable,
 		NotificationsTable,
 		NotificationActorsTable,

@@ -48,6 +48,9 @@ type IdempotencyKey func(*sql.Selector)
 // ImageHold is the predicate function for imagehold builders.
 type ImageHold func(*sql.Selector)
 
+// ImageUse is the predicate function for imageuse builders.
+type ImageUse func(*sql.Selector)
+
 // Like is the predicate function for like builders.
 type Like func(*sql.Selector)
 

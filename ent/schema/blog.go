@@ -41,13 +41,13 @@ func (Blog) Edges() []ent.Edge {
 }
 
 func (Blog) Indexes() []ent.Index {
-	return append([]ent.Index{
+	return []ent.Index{
 		index.Fields("author_id", "published_at", "id"),
 		index.Fields("shop_id", "published_at", "id"),
 		index.Fields("like_count", "id"),
 		index.Fields("shop_id", "like_count", "id"),
 		index.Fields("shop_id", "author_id", "published_at").Annotations(entsql.IndexWhere("rating IS NOT NULL")),
-	}, imageListIndexes("blog")...)
+	}
 }
 
 func (Blog) Annotations() []schema.Annotation {

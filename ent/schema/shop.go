@@ -53,7 +53,7 @@ func (Shop) Edges() []ent.Edge {
 }
 
 func (Shop) Indexes() []ent.Index {
-	return append([]ent.Index{
+	return []ent.Index{
 		index.Fields("revision", "id"),
 		index.Fields("rating_rank", "id"),
 		index.Fields("rating_count", "id"),
@@ -65,7 +65,7 @@ func (Shop) Indexes() []ent.Index {
 			entsql.IndexTypes(map[string]string{dialect.Postgres: "GIN"}),
 			entsql.OpClass("jsonb_path_ops"),
 		),
-	}, imageListIndexes("shop")...)
+	}
 }
 
 func (Shop) Annotations() []schema.Annotation {

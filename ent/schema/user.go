@@ -39,12 +39,12 @@ func (User) Edges() []ent.Edge {
 }
 
 func (User) Indexes() []ent.Index {
-	return append([]ent.Index{
+	return []ent.Index{
 		index.Fields("suspended_until").Annotations(entsql.IndexWhere("suspended_until IS NOT NULL")),
 		index.Fields("purged_at", "deleted_at").Annotations(entsql.IndexWhere("deleted_at IS NOT NULL")),
 		index.Fields("former_phone").Annotations(entsql.IndexWhere("former_phone IS NOT NULL")),
 		index.Fields("successor_id").Annotations(entsql.IndexWhere("successor_id IS NOT NULL")),
-	}, avatarIndexes()...)
+	}
 }
 
 func (User) Annotations() []schema.Annotation {

@@ -13,10 +13,6 @@ const (
 	FieldID = "id"
 	// FieldName holds the string denoting the name field in the database.
 	FieldName = "name"
-	// FieldInherited holds the string denoting the inherited field in the database.
-	FieldInherited = "inherited"
-	// FieldDeleted holds the string denoting the deleted field in the database.
-	FieldDeleted = "deleted"
 	// FieldDeletingUntil holds the string denoting the deleting_until field in the database.
 	FieldDeletingUntil = "deleting_until"
 	// Table holds the table name of the storedimage in the database.
@@ -27,8 +23,6 @@ const (
 var Columns = []string{
 	FieldID,
 	FieldName,
-	FieldInherited,
-	FieldDeleted,
 	FieldDeletingUntil,
 }
 
@@ -43,10 +37,6 @@ func ValidColumn(column string) bool {
 }
 
 var (
-	// DefaultInherited holds the default value on creation for the "inherited" field.
-	DefaultInherited bool
-	// DefaultDeleted holds the default value on creation for the "deleted" field.
-	DefaultDeleted bool
 	// DefaultDeletingUntil holds the default value on creation for the "deleting_until" field.
 	DefaultDeletingUntil int64
 )
@@ -62,16 +52,6 @@ func ByID(opts ...sql.OrderTermOption) OrderOption {
 // ByName orders the results by the name field.
 func ByName(opts ...sql.OrderTermOption) OrderOption {
 	return sql.OrderByField(FieldName, opts...).ToFunc()
-}
-
-// ByInherited orders the results by the inherited field.
-func ByInherited(opts ...sql.OrderTermOption) OrderOption {
-	return sql.OrderByField(FieldInherited, opts...).ToFunc()
-}
-
-// ByDeleted orders the results by the deleted field.
-func ByDeleted(opts ...sql.OrderTermOption) OrderOption {
-	return sql.OrderByField(FieldDeleted, opts...).ToFunc()
 }
 
 // ByDeletingUntil orders the results by the deleting_until field.

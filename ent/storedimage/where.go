@@ -57,16 +57,6 @@ func Name(v string) predicate.StoredImage {
 	return predicate.StoredImage(sql.FieldEQ(FieldName, v))
 }
 
-// Inherited applies equality check predicate on the "inherited" field. It's identical to InheritedEQ.
-func Inherited(v bool) predicate.StoredImage {
-	return predicate.StoredImage(sql.FieldEQ(FieldInherited, v))
-}
-
-// Deleted applies equality check predicate on the "deleted" field. It's identical to DeletedEQ.
-func Deleted(v bool) predicate.StoredImage {
-	return predicate.StoredImage(sql.FieldEQ(FieldDeleted, v))
-}
-
 // DeletingUntil applies equality check predicate on the "deleting_until" field. It's identical to DeletingUntilEQ.
 func DeletingUntil(v int64) predicate.StoredImage {
 	return predicate.StoredImage(sql.FieldEQ(FieldDeletingUntil, v))
@@ -135,26 +125,6 @@ func NameEqualFold(v string) predicate.StoredImage {
 // NameContainsFold applies the ContainsFold predicate on the "name" field.
 func NameContainsFold(v string) predicate.StoredImage {
 	return predicate.StoredImage(sql.FieldContainsFold(FieldName, v))
-}
-
-// InheritedEQ applies the EQ predicate on the "inherited" field.
-func InheritedEQ(v bool) predicate.StoredImage {
-	return predicate.StoredImage(sql.FieldEQ(FieldInherited, v))
-}
-
-// InheritedNEQ applies the NEQ predicate on the "inherited" field.
-func InheritedNEQ(v bool) predicate.StoredImage {
-	return predicate.StoredImage(sql.FieldNEQ(FieldInherited, v))
-}
-
-// DeletedEQ applies the EQ predicate on the "deleted" field.
-func DeletedEQ(v bool) predicate.StoredImage {
-	return predicate.StoredImage(sql.FieldEQ(FieldDeleted, v))
-}
-
-// DeletedNEQ applies the NEQ predicate on the "deleted" field.
-func DeletedNEQ(v bool) predicate.StoredImage {
-	return predicate.StoredImage(sql.FieldNEQ(FieldDeleted, v))
 }
 
 // DeletingUntilEQ applies the EQ predicate on the "deleting_until" field.

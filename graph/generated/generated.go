@@ -470,7 +470,7 @@ type User implements Node {
   id: ID!
   "The public name, up to 32 characters."
   nickname: String!
-  "A URL from uploadImage, or an http(s) URL."
+  "A URL from uploadImage, or on a host that the site allows."
   avatarUrl: String
   "A few words about the user, up to 200 characters."
   bio: String
@@ -529,7 +529,7 @@ type User implements Node {
 input UpdateProfileInput {
   "The public name, up to 32 characters."
   nickname: String
-  "A URL from uploadImage, or an http(s) URL."
+  "A URL from uploadImage, or on a host that the site allows."
   avatarUrl: String
   "A few words about the user, up to 200 characters."
   bio: String
@@ -674,7 +674,7 @@ input PublishBlogInput {
   content: String!
   "The shop that it is about. A rating needs one."
   shopId: ID
-  "At most 9: URLs from uploadImage, or http(s) URLs."
+  "At most 9: URLs from uploadImage, or on a host that the site allows."
   imageUrls: [String!]
   "1 to 5 stars for the blog's shop, unless that has closed."
   rating: Int
@@ -686,7 +686,7 @@ input UpdateBlogInput {
   title: String
   "Plain text, up to 10,000 characters."
   content: String
-  "At most 9: URLs from uploadImage, or http(s) URLs."
+  "At most 9: URLs from uploadImage, or on a host that the site allows."
   imageUrls: [String!]
   "1 to 5 stars for the blog's shop, unless that has closed."
   rating: Int
@@ -1985,7 +1985,7 @@ type ShopType implements Node @cost(load: 0) {
   id: ID!
   "Up to 100 characters."
   name: String!
-  "A URL from uploadImage, or an http(s) URL."
+  "A URL from uploadImage, or on a host that the site allows."
   iconUrl: String
   "Types are listed by this number, rising."
   sort: Int!
@@ -2095,7 +2095,7 @@ type Shop implements Node {
 input CreateShopTypeInput {
   "Up to 100 characters."
   name: String!
-  "A URL from uploadImage, or an http(s) URL."
+  "A URL from uploadImage, or on a host that the site allows."
   iconUrl: String
   "Types are listed by this number, rising."
   sort: Int
@@ -2105,7 +2105,7 @@ input CreateShopTypeInput {
 input UpdateShopTypeInput {
   "Up to 100 characters. It must differ from the other types' names by more than case or accents."
   name: String
-  "A URL from uploadImage, or an http(s) URL."
+  "A URL from uploadImage, or on a host that the site allows."
   iconUrl: String
   "Types are listed by this number, rising."
   sort: Int
@@ -2119,7 +2119,7 @@ input CreateShopInput {
   typeId: ID!
   "Where the shop is."
   location: LocationInput!
-  "At most 9: URLs from uploadImage, or http(s) URLs."
+  "At most 9: URLs from uploadImage, or on a host that the site allows."
   imageUrls: [String!]
   "The neighbourhood, up to 300 characters."
   area: String
@@ -2145,7 +2145,7 @@ input UpdateShopInput {
   typeId: ID
   "Where the shop is."
   location: LocationInput
-  "At most 9: URLs from uploadImage, or http(s) URLs."
+  "At most 9: URLs from uploadImage, or on a host that the site allows."
   imageUrls: [String!]
   "The neighbourhood, up to 300 characters."
   area: String

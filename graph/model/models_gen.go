@@ -132,7 +132,7 @@ type CreateShopInput struct {
 	TypeID string `json:"typeId"`
 	// Where the shop is.
 	Location *LocationInput `json:"location"`
-	// At most 9: URLs from uploadImage, or http(s) URLs.
+	// At most 9: URLs from uploadImage, or on a host that the site allows.
 	ImageUrls graphql.Omittable[[]string] `json:"imageUrls,omitempty"`
 	// The neighbourhood, up to 300 characters.
 	Area graphql.Omittable[*string] `json:"area,omitempty"`
@@ -162,7 +162,7 @@ type CreateShopPayload struct {
 type CreateShopTypeInput struct {
 	// Up to 100 characters.
 	Name string `json:"name"`
-	// A URL from uploadImage, or an http(s) URL.
+	// A URL from uploadImage, or on a host that the site allows.
 	IconURL graphql.Omittable[*string] `json:"iconUrl,omitempty"`
 	// Types are listed by this number, rising.
 	Sort graphql.Omittable[*int] `json:"sort,omitempty"`
@@ -432,7 +432,7 @@ type PublishBlogInput struct {
 	Content string `json:"content"`
 	// The shop that it is about. A rating needs one.
 	ShopID graphql.Omittable[*string] `json:"shopId,omitempty"`
-	// At most 9: URLs from uploadImage, or http(s) URLs.
+	// At most 9: URLs from uploadImage, or on a host that the site allows.
 	ImageUrls graphql.Omittable[[]string] `json:"imageUrls,omitempty"`
 	// 1 to 5 stars for the blog's shop, unless that has closed.
 	Rating graphql.Omittable[*int] `json:"rating,omitempty"`
@@ -687,7 +687,7 @@ type UpdateBlogInput struct {
 	Title graphql.Omittable[*string] `json:"title,omitempty"`
 	// Plain text, up to 10,000 characters.
 	Content graphql.Omittable[*string] `json:"content,omitempty"`
-	// At most 9: URLs from uploadImage, or http(s) URLs.
+	// At most 9: URLs from uploadImage, or on a host that the site allows.
 	ImageUrls graphql.Omittable[[]string] `json:"imageUrls,omitempty"`
 	// 1 to 5 stars for the blog's shop, unless that has closed.
 	Rating graphql.Omittable[*int] `json:"rating,omitempty"`
@@ -705,7 +705,7 @@ type UpdateBlogPayload struct {
 type UpdateProfileInput struct {
 	// The public name, up to 32 characters.
 	Nickname graphql.Omittable[*string] `json:"nickname,omitempty"`
-	// A URL from uploadImage, or an http(s) URL.
+	// A URL from uploadImage, or on a host that the site allows.
 	AvatarURL graphql.Omittable[*string] `json:"avatarUrl,omitempty"`
 	// A few words about the user, up to 200 characters.
 	Bio graphql.Omittable[*string] `json:"bio,omitempty"`
@@ -729,7 +729,7 @@ type UpdateShopInput struct {
 	TypeID graphql.Omittable[*string] `json:"typeId,omitempty"`
 	// Where the shop is.
 	Location graphql.Omittable[*LocationInput] `json:"location,omitempty"`
-	// At most 9: URLs from uploadImage, or http(s) URLs.
+	// At most 9: URLs from uploadImage, or on a host that the site allows.
 	ImageUrls graphql.Omittable[[]string] `json:"imageUrls,omitempty"`
 	// The neighbourhood, up to 300 characters.
 	Area graphql.Omittable[*string] `json:"area,omitempty"`
@@ -761,7 +761,7 @@ type UpdateShopPayload struct {
 type UpdateShopTypeInput struct {
 	// Up to 100 characters. It must differ from the other types' names by more than case or accents.
 	Name graphql.Omittable[*string] `json:"name,omitempty"`
-	// A URL from uploadImage, or an http(s) URL.
+	// A URL from uploadImage, or on a host that the site allows.
 	IconURL graphql.Omittable[*string] `json:"iconUrl,omitempty"`
 	// Types are listed by this number, rising.
 	Sort graphql.Omittable[*int] `json:"sort,omitempty"`

@@ -54,7 +54,7 @@ type Service struct {
 	writer     *outbox.Writer
 	redis      kv.Client
 	limiter    *ratelimit.Limiter
-	media      *media.Service
+	avatars    *media.Column
 	settings   Settings
 	visibility *visibility.Service
 	users      *cache.Cache[ent.User]
@@ -73,9 +73,10 @@ type Service struct {
 func New(db *store.DB, writer *outbox.Writer, redis kv.Client, caches *cache.Group, events *event.Queue, hub *live.Hub,
 	limiter *ratelimit.Limiter, media *media.Service, visibility *visibility.Service, settings Settings,
 ) *Service {
-	s := &Service{db: db, writer: writer, redis: redis, limiter: limiter, media: media, visibility: visibility, settings: settings}
+	s := &Service{db: db, writer: writer, redis: redis, limiter: limiter, visibility: visibility, settings: settings}
 	s.logouts = hub.Bell("logouts")
 	hub.BeforeSend(s.endDeadStreams)
+	s.avatars = media.Declare(s.avatarColumn())
 	s.users = cache.New(caches, cache.Spec[ent.User]{Name: "user", Load: s.loadUsers})
 	s.sessions = cache.New(caches, cache.Spec[session]{Name: "session", Load: s.loadSessions})
 	s.renewals = batch.NewLoader(s.renew)

@@ -34,7 +34,7 @@ func dump(t *testing.T, site *testkit.Site) string {
 
 func TestADeletedAccountLeavesNoTextAndNoPhone(t *testing.T) {
 	t.Parallel()
-	site := testkit.Start(t, func(s *testkit.Settings) { s.RateLimits = true })
+	site := testkit.Start(t, func(s *testkit.Settings) { s.RateLimits, s.ImageHosts = true, []string{"example.com"} })
 	admin, ann, bob, cat := site.Admin(), site.User(7654321), site.User(2), site.User(3)
 	shop, bobs := site.Shop(), bob.Publish("Noodles")
 	ann.Must(`updateProfile(input:{nickname:"PRIVATE", bio:"PRIVATE", city:"PRIVATE", avatarUrl:"https://example.com/PRIVATE"})`, "")

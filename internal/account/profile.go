@@ -34,7 +34,7 @@ func (s *Service) UpdateProfile(ctx context.Context, by actor.Actor, change Prof
 		input.ChangedText("input.nickname", change.Nickname, MaxNickname),
 		input.OptionalMultiline("input.bio", change.Bio.Value, MaxBio),
 		input.OptionalText("input.city", change.City.Value, MaxCity),
-		media.CheckOptionalURL("input.avatarUrl", change.AvatarURL.Value),
+		media.CheckURLs("input.avatarUrl", media.List(change.AvatarURL.Value)),
 		words.Check("input.nickname", change.Nickname.Value),
 		words.Check("input.bio", change.Bio.Value),
 		words.Check("input.city", change.City.Value))
@@ -74,10 +74,26 @@ func (s *Service) changeProfile(ctx context.Context, tx *outbox.Tx, user *ent.Us
 	if err := update.Exec(ctx); err != nil || !change.AvatarURL.Set {
 		return err
 	}
-	return s.media.Save(ctx, tx, media.Change{
-		Before: media.List(user.AvatarURL), After: media.List(change.AvatarURL.Value),
-		OwnerID: user.ID, Moderated: moderated, Path: "input.avatarUrl",
+	return s.avatars.Save(ctx, tx, media.Change{
+		RowID: user.ID, Before: media.List(user.AvatarURL), After: media.List(change.AvatarURL.Value),
+		UserID: user.ID, Moderated: moderated,
 	})
+}
+
+func (s *Service) avatarColumn() media.Column {
+	return media.Column{Name: "users.avatar_url", Argument: "input.avatarUrl", Remove: s.removeAvatar}
+}
+
+func (s *Service) removeAvatar(ctx context.Context, tx *outbox.Tx, userID int64, upload string) error {
+	users, err := Lock(ctx, tx, userID)
+	if err != nil {
+		return err
+	}
+	user := users[userID]
+	if user == nil || len(media.Without(media.List(user.AvatarURL), upload)) > 0 {
+		return nil
+	}
+	return s.changeProfile(ctx, tx, user, ProfileChange{AvatarURL: input.Change[string]{Set: true}}, false)
 }
 
 // changeOwn runs write with the actor's row locked, so that it cannot land on a deleted account.

@@ -59,7 +59,7 @@ func (s *spool) Write(data []byte) (written int, err error) {
 	}
 	time.Sleep(s.pace.ReserveN(time.Now(), len(data)).Delay())
 	if s.file == nil {
-		s.file, err = os.CreateTemp("", "tandian-upload-")
+		s.file, err = createUnnamed()
 	}
 	if err == nil {
 		written, err = s.file.Write(data)
@@ -73,13 +73,24 @@ func (s *spool) Write(data []byte) (written int, err error) {
 	return written, nil
 }
 
+// createUnnamed returns a temporary file that has no name, so that the system frees it however the process ends. It
+// may hold a photo with the place where it was taken.
+func createUnnamed() (*os.File, error) {
+	file, err := os.CreateTemp("", "tandian-upload-")
+	if err != nil {
+		return nil, err
+	}
+	_ = os.Remove(file.Name()) // Windows refuses while the file is open, and close removes it there.
+	return file, nil
+}
+
 // close removes the file and ends its owner's turn. It does nothing to a nil spool.
 func (s *spool) close() {
 	if s == nil {
 		return
 	}
 	if s.file != nil {
-		if err := errors.Join(s.file.Close(), os.Remove(s.file.Name())); err != nil {
+		if err := errors.Join(s.file.Close(), os.RemoveAll(s.file.Name())); err != nil {
 			s.log.Warn("an upload's temporary file was not removed", "cause", err.Error())
 		}
 	}

@@ -136,7 +136,7 @@ func (a *App) wire(ctx context.Context, settings Settings, serving *ServeSetting
 			return err
 		}
 	}
-	a.Media = media.New(a.DB, a.Writer, a.events, images, a.limiter, a.log)
+	a.Media = media.New(a.DB, a.Writer, a.events, images, serving.imageHosts, a.limiter, a.log)
 
 	accounts := account.Settings{
 		Site: a.Site, Region: settings.PhoneRegion, AdminPhones: settings.AdminPhones, SessionTTL: settings.SessionTTL, Dev: serving.Dev,

@@ -12,6 +12,7 @@ import (
 
 	"github.com/tandian/tandian/internal/account"
 	"github.com/tandian/tandian/internal/blockedwords"
+	"github.com/tandian/tandian/internal/media"
 	"github.com/tandian/tandian/internal/platform/ratelimit"
 )
 
@@ -29,6 +30,7 @@ type ServeSettings struct {
 	SMSCountries     []string `help:"Countries whose phones get login codes, as two-letter codes, comma-separated. All unless given." name:"sms-countries" placeholder:"CODE"`
 	S3URL            string   `env:"TANDIAN_S3_URL" help:"Keep images in https://KEY:SECRET@HOST/BUCKET?region=NAME, not in the data folder." name:"s3-url" placeholder:"URL"`
 
+	ImageHosts []string `help:"Hosts whose image URLs may be saved beside uploads, comma-separated. None unless given." placeholder:"HOST"`
 	WebhookSettings
 
 	RateLimits     bool          `default:"true" help:"Apply rate limits. --rate-limits=false is for tests and benchmarks."`
@@ -42,6 +44,7 @@ type ServeSettings struct {
 	proxies       []net.IPNet
 	rateOverrides ratelimit.Overrides
 	blockedWords  *blockedwords.List
+	imageHosts    media.Hosts
 }
 
 func (s *ServeSettings) normalise() (err error) {
@@ -65,6 +68,9 @@ func (s *ServeSettings) normalise() (err error) {
 	}
 	if s.proxies, err = realclientip.AddressesAndRangesToIPNets(entries(s.TrustedProxies)...); err != nil {
 		return fmt.Errorf("--trusted-proxies must be addresses or ranges such as 10.0.0.0/8: %w", err)
+	}
+	if s.imageHosts, err = media.ParseHosts(entries(s.ImageHosts)); err != nil {
+		return fmt.Errorf("--image-hosts: %w", err)
 	}
 	if s.BlockedWords != "" {
 		if s.blockedWords, err = blockedwords.Read(s.BlockedWords); err != nil {

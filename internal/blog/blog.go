@@ -35,7 +35,7 @@ type Service struct {
 	writer     *outbox.Writer
 	shops      *shop.Service
 	ratings    *rating.Service
-	media      *media.Service
+	images     *media.Column
 	visibility *visibility.Service
 	words      *blockedwords.List
 
@@ -63,8 +63,9 @@ func New(db *store.DB, writer *outbox.Writer, caches *cache.Group, events *event
 	s := &Service{
 		Published: event.NewKind[Event](events), Edited: event.NewKind[Event](events), Deleted: event.NewKind[Event](events),
 		Commented: event.NewKind[CommentEvent](events), CommentDeleted: event.NewKind[CommentEvent](events),
-		db: db, writer: writer, shops: shops, ratings: ratings, media: media, visibility: visibility, words: words,
+		db: db, writer: writer, shops: shops, ratings: ratings, visibility: visibility, words: words,
 	}
+	s.images = media.Declare(s.imageColumn())
 	s.blogs = cache.New(caches, cache.Spec[ent.Blog]{Name: "blog", Load: s.loadBlogs})
 	s.hot = cache.NewSingle(caches, cache.SingleSpec[page.Packed]{Name: "hot", TTL: hotLag, SkipAudit: true, Load: s.loadHot})
 	s.comments = batch.NewLoader(s.loadComments)

@@ -65,8 +65,9 @@ func TestEditAndDelete(t *testing.T) {
 	assert.Nil(t, ann.Get("blog(id:?){editedAt}", id).Get("editedAt").Value())
 	assert.Equal(t, []string{id}, ann.IDs("shop(id:?){blogs(PAGE) EDGES}", "blogs", 5, shop))
 
-	ann.Must(`updateBlog(id:?, input:{title:"New", imageUrls:["https://example.com/a.png"]})`, "", id)
-	assert.JSONEq(t, `{"title":"New","content":"Kept","images":[{"url":"https://example.com/a.png"}]}`, ann.Get("blog(id:?){title content images{url}}", id).Raw)
+	photo := ann.UploadPixel()
+	ann.Must(`updateBlog(id:?, input:{title:"New", imageUrls:[?]})`, "", id, photo)
+	assert.JSONEq(t, `{"title":"New","content":"Kept","images":[{"url":"`+photo+`"}]}`, ann.Get("blog(id:?){title content images{url}}", id).Raw)
 	assert.NotEmpty(t, ann.Get("blog(id:?){editedAt}", id).Get("editedAt").Str)
 
 	ann.Like(id)

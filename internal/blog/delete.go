@@ -49,8 +49,8 @@ func (s *Service) DeleteIn(ctx context.Context, tx *outbox.Tx, by actor.Actor, i
 	if err := tx.Ent().Blog.DeleteOneID(id).Exec(ctx); err != nil {
 		return err
 	}
-	images := media.Change{Before: row.ImageUrls, OwnerID: row.AuthorID, Moderated: deleted.ModeratorID != 0}
-	if err := s.media.Save(ctx, tx, images); err != nil {
+	images := media.Change{RowID: id, Before: row.ImageUrls, UserID: row.AuthorID, Moderated: deleted.ModeratorID != 0}
+	if err := s.images.Save(ctx, tx, images); err != nil {
 		return err
 	}
 	return s.Deleted.Record(ctx, tx, deleted)

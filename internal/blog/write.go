@@ -147,10 +147,6 @@ func (s *Service) Update(ctx context.Context, by actor.Actor, id int64, change C
 	return row, err
 }
 
-func (s *Service) saveImages(ctx context.Context, tx *outbox.Tx, before []string, row *ent.Blog) error {
-	return s.media.Save(ctx, tx, media.Change{Before: before, After: row.ImageUrls, OwnerID: row.AuthorID, Path: "input.imageUrls"})
-}
-
 func (s *Service) lock(ctx context.Context, tx *outbox.Tx, id int64, path string) (*ent.Blog, error) {
 	tx.Drop(s.blogs.Key(id))
 	row, err := tx.Ent().Blog.Query().Where(entblog.ID(id), store.Locked).Only(ctx)

@@ -7,6 +7,8 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"net"
+	"net/url"
 	"strings"
 	"time"
 
@@ -31,25 +33,36 @@ func OpenBucket(ctx context.Context, address string) (*Bucket, error) {
 	if !ok || parsed.Scheme != "http" && parsed.Scheme != "https" || strings.Trim(parsed.Path, "/") == "" {
 		return nil, errors.New("--s3-url must look like https://ACCESS_KEY:SECRET_KEY@HOST/BUCKET?region=REGION; " + secreturl.Hint)
 	}
-	secret, _ := parsed.User.Password()
-	client, err := minio.New(parsed.Host, &minio.Options{
-		Creds:  credentials.NewStaticV4(parsed.User.Username(), secret, ""),
-		Secure: parsed.Scheme == "https", Region: parsed.Query().Get("region"), MaxRetries: 2,
+	bucket, err := connect(ctx, parsed, minio.BucketLookupAuto)
+	// Some services take only BUCKET.HOST, and others only HOST/BUCKET. Nothing but their answer tells which.
+	if _, refused := errors.AsType[minio.ErrorResponse](err); refused && net.ParseIP(parsed.Hostname()) == nil {
+		if bucket, err := connect(ctx, parsed, minio.BucketLookupDNS); err == nil {
+			return bucket, nil
+		}
+	}
+	return bucket, err
+}
+
+func connect(ctx context.Context, address *url.URL, style minio.BucketLookupType) (*Bucket, error) {
+	secret, _ := address.User.Password()
+	client, err := minio.New(address.Host, &minio.Options{
+		Creds:  credentials.NewStaticV4(address.User.Username(), secret, ""),
+		Secure: address.Scheme == "https", Region: address.Query().Get("region"), BucketLookup: style, MaxRetries: 2,
 	})
 	if err != nil {
 		return nil, fmt.Errorf("--s3-url: %w", err)
 	}
-	bucket := &Bucket{client: client, name: strings.Trim(parsed.Path, "/")}
+	name := strings.Trim(address.Path, "/")
 	ctx, cancel := context.WithTimeout(ctx, bucketTimeout)
 	defer cancel()
-	exists, err := bucket.client.BucketExists(ctx, bucket.name)
+	exists, err := client.BucketExists(ctx, name)
 	if err == nil && !exists {
-		err = errors.New("no such bucket")
+		err = minio.ErrorResponse{Message: "no such bucket"}
 	}
 	if err != nil {
-		return nil, fmt.Errorf("S3 bucket %s at %s: %w", bucket.name, parsed.Host, err)
+		return nil, fmt.Errorf("S3 bucket %s at %s: %w", name, address.Host, err)
 	}
-	return bucket, nil
+	return &Bucket{client: client, name: name}, nil
 }
 
 // Put stores an object.
@@ -75,9 +88,10 @@ func (b *Bucket) Open(ctx context.Context, name string) (io.ReadSeekCloser, erro
 	return b.client.GetObject(ctx, b.name, name, minio.GetObjectOptions{})
 }
 
-// Delete removes an object.
+// Delete removes an object. Some services, such as Google's, answer 404 if it is gone already.
 func (b *Bucket) Delete(ctx context.Context, name string) error {
-	if err := b.client.RemoveObject(ctx, b.name, name, minio.RemoveObjectOptions{}); err != nil {
+	err := b.client.RemoveObject(ctx, b.name, name, minio.RemoveObjectOptions{})
+	if err != nil && minio.ToErrorResponse(err).Code != minio.NoSuchKey {
 		return fault.Outage(fmt.Errorf("S3: %w", err))
 	}
 	return nil

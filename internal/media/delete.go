@@ -3,6 +3,7 @@ package media
 import (
 	"context"
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/tandian/tandian/ent"
@@ -11,71 +12,62 @@ import (
 	"github.com/tandian/tandian/internal/platform/event"
 	"github.com/tandian/tandian/internal/platform/job"
 	"github.com/tandian/tandian/internal/platform/outbox"
+	"github.com/tandian/tandian/internal/platform/slice"
+	"github.com/tandian/tandian/internal/platform/store"
 )
 
 // deletionLease outlasts the job that deletes the files, even if the instances' clocks differ a little.
 const deletionLease = job.PassTimeout + 2*time.Second
 
 // candidate is an image that may have nothing left to keep it.
-type candidate struct {
-	Name string
-	// LostUse is false if only a hold has ended, which is no reason to delete what release 1 stored.
-	LostUse bool
+type candidate struct{ Name string }
+
+// release has the images deleted, unless something else keeps them.
+func (s *Service) release(ctx context.Context, tx *outbox.Tx, names []string) error {
+	return s.maybeUnused.Record(ctx, tx, slice.Map(names, func(name string) candidate { return candidate{name} })...)
 }
 
-// deleteIfUnused marks an image as deleted, which stops new uses, and then deletes its files. No transaction is open
-// while the store works. Instead a lease makes an upload of the same bytes wait.
+// deleteIfUnused deletes an image that has no use and no hold. Nobody can save such an image, so only an upload of the
+// same bytes could interfere. A lease makes that wait, and no transaction is open while the store works.
 func (s *Service) deleteIfUnused(ctx context.Context, e event.Occurrence[candidate]) error {
+	name := e.Item.Name
+	leaseEnd := time.Now().Add(deletionLease).UnixMicro()
 	var leased bool
 	err := s.writer.Tx(ctx, func(ctx context.Context, tx *outbox.Tx) (err error) {
-		leased, err = s.beginDeletion(ctx, tx, e.Item)
+		leased, err = s.beginDeletion(ctx, tx, name, leaseEnd)
 		return err
 	})
 	if err != nil || !leased {
 		return err
 	}
-	if err := s.deleteFiles(ctx, e.Item.Name); err != nil {
+	if err := s.deleteFiles(ctx, name); err != nil {
 		// The lease stays, since the store may yet carry out a request that timed out.
-		return fmt.Errorf("deleting the image %s: %w", e.Item.Name, err)
+		return fmt.Errorf("deleting the image %s: %w", name, err)
 	}
 	return s.writer.Tx(ctx, func(ctx context.Context, tx *outbox.Tx) error {
-		return tx.Ent().StoredImage.Update().Where(entimage.Name(e.Item.Name)).SetDeletingUntil(0).Exec(ctx)
+		_, err := tx.Ent().StoredImage.Delete().Where(entimage.Name(name), entimage.DeletingUntil(leaseEnd)).Exec(ctx)
+		return err
 	})
 }
 
-func (s *Service) beginDeletion(ctx context.Context, tx *outbox.Tx, c candidate) (leased bool, err error) {
-	rows, err := lock(ctx, tx, true, c.Name)
+func (s *Service) beginDeletion(ctx context.Context, tx *outbox.Tx, name string, leaseEnd int64) (leased bool, err error) {
+	busyUntil, err := lockLease(ctx, tx, name)
 	if err != nil {
 		return false, err
 	}
-	image := rows[0]
-	if isBeingDeleted(image) { // That attempt may fail, or have failed.
-		return false, s.maybeUnused.RecordAt(ctx, tx, time.UnixMicro(image.DeletingUntil), c)
+	if busyUntil.After(time.Now()) { // That attempt may fail, or have failed.
+		return false, s.maybeUnused.RecordAt(ctx, tx, busyUntil, candidate{name})
 	}
-	inherited := image.Inherited && !c.LostUse
-	kept, err := isHeld(ctx, tx, c.Name)
-	if err == nil && !kept && !inherited {
-		kept, err = isUsed(ctx, tx.Tx, c.Name)
-	}
+	_, err = tx.Ent().ImageHold.Delete().Where(enthold.Name(name), enthold.ExpiresAtLTE(time.Now().UnixMicro())).Exec(ctx)
 	if err != nil {
 		return false, err
 	}
-	update := tx.Ent().StoredImage.UpdateOneID(image.ID).SetInherited(inherited)
-	if leased = !kept && !inherited; leased {
-		update.SetDeleted(true).SetDeletingUntil(time.Now().Add(deletionLease).UnixMicro())
-	}
-	return leased, update.Exec(ctx)
-}
-
-func isBeingDeleted(image *ent.StoredImage) bool { return image.DeletingUntil > time.Now().UnixMicro() }
-
-// isHeld also clears away the image's expired holds.
-func isHeld(ctx context.Context, tx *outbox.Tx, name string) (bool, error) {
-	holds := tx.Ent().ImageHold
-	if _, err := holds.Delete().Where(enthold.Name(name), enthold.ExpiresAtLTE(time.Now().UnixMicro())).Exec(ctx); err != nil {
+	kept, err := store.SelectOne[bool](ctx, tx,
+		`SELECT EXISTS (SELECT 1 FROM image_uses WHERE name = $1) OR EXISTS (SELECT 1 FROM image_holds WHERE name = $1)`, name)
+	if err != nil || kept {
 		return false, err
 	}
-	return holds.Query().Where(enthold.Name(name)).Exist(ctx)
+	return true, tx.Ent().StoredImage.Update().Where(entimage.Name(name)).SetDeletingUntil(leaseEnd).Exec(ctx)
 }
 
 // deleteFiles deletes the image before its thumbnails. makeThumbnail relies on that order.
@@ -93,4 +85,28 @@ func (s *Service) deleteFiles(ctx context.Context, name string) error {
 		}
 	}
 	return nil
+}
+
+// lock locks the images' rows in the order of their names, and makes those that are missing.
+func lock(ctx context.Context, tx *outbox.Tx, names ...string) error {
+	images := tx.Ent().StoredImage
+	rows := slice.Map(slices.Sorted(slices.Values(names)), func(name string) *ent.StoredImageCreate {
+		return images.Create().SetName(name)
+	})
+	if err := images.CreateBulk(rows...).OnConflictColumns(entimage.FieldName).UpdateName().Exec(ctx); err != nil {
+		return fmt.Errorf("locking images: %w", err)
+	}
+	return nil
+}
+
+// lockLease locks an image's row, and returns the time until which a job may be deleting its files.
+func lockLease(ctx context.Context, tx *outbox.Tx, name string) (time.Time, error) {
+	if err := lock(ctx, tx, name); err != nil {
+		return time.Time{}, err
+	}
+	row, err := tx.Ent().StoredImage.Query().Where(entimage.Name(name)).Only(ctx)
+	if err != nil {
+		return time.Time{}, err
+	}
+	return time.UnixMicro(row.DeletingUntil), nil
 }

@@ -4,15 +4,16 @@ import (
 	"bytes"
 	"image"
 	"image/png"
+	"io/fs"
 	"net/http"
 	"os"
+	"path"
 	"path/filepath"
 	"strings"
 	"sync"
 	"testing"
 	"time"
 
-	"github.com/samber/lo"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
@@ -48,7 +49,7 @@ func served(t *testing.T, site *testkit.Site, urls ...string) (left []string) {
 	t.Helper()
 	testkit.Eventually(t, "the deletions", func() bool {
 		soon := time.Now().Add(time.Hour).UnixMicro()
-		return site.Number(`SELECT count(*) FROM events WHERE consumer = 'delete images' AND due_at < $1`, soon) == 0
+		return site.Number(`SELECT count(*) FROM events WHERE consumer LIKE '% images' AND due_at < $1`, soon) == 0
 	})
 	for _, url := range urls {
 		if status := site.Guest().Fetch(url).Status; status != http.StatusNotFound {
@@ -64,11 +65,20 @@ func letHoursPass(site *testkit.Site, hours time.Duration) {
 	site.Exec(`UPDATE events SET due_at = due_at - $1 WHERE consumer = 'delete images'`, (hours * time.Hour).Microseconds())
 }
 
-func storedFiles(t *testing.T, site *testkit.Site) []os.DirEntry {
-	files, err := os.ReadDir(filepath.Join(site.Settings.DataDir, "images"))
-	require.NoError(t, err)
-	return files
+// storedFiles returns the names of all files in a folder and below it.
+func storedFiles(t *testing.T, folder string) (names []string) {
+	require.NoError(t, filepath.WalkDir(folder, func(_ string, entry fs.DirEntry, err error) error {
+		if err == nil && !entry.IsDir() {
+			names = append(names, entry.Name())
+		}
+		return err
+	}))
+	return names
 }
+
+func imageFolder(site *testkit.Site) string { return filepath.Join(site.Settings.DataDir, "images") }
+
+func withHosts(s *testkit.Settings) { s.ImageHosts = []string{"photos.example, CDN.example"} }
 
 func TestAModeratorsRemovalTakesTheImageAndItsThumbnails(t *testing.T) {
 	t.Parallel()
@@ -87,7 +97,8 @@ func TestAModeratorsRemovalTakesTheImageAndItsThumbnails(t *testing.T) {
 	site.User(2).Must("report(id:?, reason:SPAM)", "", ann.ID)
 	admin.Must("resolveReport(id:?, uphold:true)", "", admin.Get("reports{edges{node{id}}}").Get("edges.0.node.id").Str)
 	assert.Empty(t, served(t, site, all...))
-	assert.Empty(t, storedFiles(t, site))
+	assert.Empty(t, storedFiles(t, imageFolder(site)))
+	assert.Zero(t, site.Number(`SELECT count(*) FROM stored_images`))
 	assert.Equal(t, "no-store", ann.Fetch(photo).Header.Get("Cache-Control"))
 
 	refused := ann.Try(publishCall, "blog{id}", []string{photo})
@@ -101,9 +112,34 @@ func TestAModeratorsRemovalTakesTheImageAndItsThumbnails(t *testing.T) {
 	assert.Len(t, served(t, site, photo), 1)
 }
 
+func TestAModeratorsRemovalTakesThePictureFromAllItsAuthorsUses(t *testing.T) {
+	t.Parallel()
+	site := testkit.Start(t, withHosts, func(s *testkit.Settings) { s.AdminPhones = append(s.AdminPhones, testkit.Phone(1)) })
+	shop, ann, bob := site.Shop(), site.User(1), site.User(2)
+	photo, shared, harmless := upload(t, ann, stripe(t, 1)), upload(t, ann, stripe(t, 2)), upload(t, ann, stripe(t, 3))
+	removed, other := publish(ann, photo, shared), publish(ann, photo, harmless, shared)
+	ann.Must("updateProfile(input:{avatarUrl:?})", "", "https://photos.example/a.png#"+photo)
+	ann.Must("updateShop(id:?, input:{imageUrls:?})", "", shop, []string{harmless, photo})
+	ann.Must(`createShopType(input:{name:"Tea", iconUrl:?})`, "", photo)
+	bobs := publish(bob, upload(t, bob, stripe(t, 2)))
+	imagesOf := func(field, id string) []string {
+		return testkit.Strings(bob.Get(field+"(id:?){images{url}}", id).Get("images.#.url"))
+	}
+	require.Len(t, imagesOf("blog", other), 3)
+
+	site.Admin().Must("deleteBlog(id:?)", "", removed)
+	assert.Equal(t, "INVALID", ann.Try(publishCall, "", []string{shared}).Code())
+	assert.Equal(t, []string{shared, harmless}, served(t, site, photo, shared, harmless))
+	assert.Equal(t, []string{harmless}, imagesOf("blog", other))
+	assert.Equal(t, []string{harmless}, imagesOf("shop", shop))
+	assert.Equal(t, []string{shared}, imagesOf("blog", bobs))
+	assert.Equal(t, `{"avatarUrl":null}`, bob.Get("user(id:?){avatarUrl}", ann.ID).Raw)
+	assert.Equal(t, `[null,null]`, bob.Get("shopTypes{iconUrl}").Get("#.iconUrl").Raw)
+}
+
 func TestEveryKindOfUseKeepsAnImageUntilItEnds(t *testing.T) {
 	t.Parallel()
-	site := testkit.Start(t)
+	site := testkit.Start(t, withHosts)
 	admin, shop := site.Admin(), site.Shop()
 	blog, shopType := admin.Publish("Look"), admin.NewType("Tea")
 	setters := []func(url any){
@@ -114,8 +150,10 @@ func TestEveryKindOfUseKeepsAnImageUntilItEnds(t *testing.T) {
 	}
 	for _, spell := range []func(string) string{
 		func(url string) string { return url },
-		func(url string) string { return "https://tandian.example" + url + "?v=1" },
+		func(url string) string { return "https://photos.example" + url + "?v=1" },
 		func(url string) string { return "https://cdn.example" + thumbnailOf(url, "160") },
+		func(url string) string { return "https://cdn.example/bucket/" + path.Base(url) },
+		func(url string) string { return "https://cdn.example/resize?src=" + percentEncoded.Replace(url) },
 	} {
 		var urls []string
 		for i, set := range setters {
@@ -136,6 +174,8 @@ func TestEveryKindOfUseKeepsAnImageUntilItEnds(t *testing.T) {
 	admin.Must("deleteShopType(id:?)", "", shopType)
 	assert.Empty(t, served(t, site, icon))
 }
+
+var percentEncoded = strings.NewReplacer("/", "%2F", "-", "%2D", ".", "%252e")
 
 func listOf(url any) []any {
 	if url == nil {
@@ -173,7 +213,10 @@ func TestADeletedAccountsImagesGo(t *testing.T) {
 		urls = append(urls, upload(t, ann, stripe(t, height+1)))
 	}
 	publish(ann, urls[0], urls[1])
-	publish(site.User(2), urls[1])
+	bob := site.User(2)
+	assert.Equal(t, "INVALID input.imageUrls", bob.Try(publishCall, "", urls[:1]).Refusal())
+	assert.Equal(t, "INVALID input.avatarUrl", bob.Try("updateProfile(input:{avatarUrl:?})", "", urls[3]).Refusal())
+	publish(bob, upload(t, bob, stripe(t, 2)))
 	ann.Must("updateProfile(input:{avatarUrl:?})", "", urls[2])
 	ann.Leave()
 	site.AwaitEvents()
@@ -187,7 +230,7 @@ func TestADeletionUnderWayRefusesANewUseAndSparesANewUpload(t *testing.T) {
 	// race lets rival start when the job has just found that nothing uses the image.
 	race := func(url string, rival func()) []string {
 		blog := publish(ann, url)
-		pause := site.Hold("count(*) FROM shop_types WHERE", func() { ann.Must("deleteBlog(id:?)", "", blog) })
+		pause := site.Hold("EXISTS (SELECT 1 FROM image_uses", func() { ann.Must("deleteBlog(id:?)", "", blog) })
 		var racing sync.WaitGroup
 		racing.Go(rival)
 		ann.Fetch(url) // gives the rival a start
@@ -196,63 +239,40 @@ func TestADeletionUnderWayRefusesANewUseAndSparesANewUpload(t *testing.T) {
 		return served(t, site, url)
 	}
 	url := upload(t, ann, stripe(t, 1))
-	assert.Empty(t, race(url, func() { assert.Equal(t, "INVALID", bob.Try(publishCall, "", []string{url}).Code()) }))
+	assert.Empty(t, race(url, func() { assert.Equal(t, "INVALID", ann.Try(publishCall, "", []string{url}).Code()) }))
 	file := stripe(t, 2)
 	assert.NotEmpty(t, race(upload(t, ann, file), func() { assert.Empty(t, bob.Upload(file).Code()) }))
 
 	leaseEnd := time.Now().Add(300 * time.Millisecond).UnixMicro()
 	site.Exec(`UPDATE stored_images SET deleting_until = $1`, leaseEnd)
-	upload(t, bob, stripe(t, 1))
+	upload(t, ann, file)
 	assert.GreaterOrEqual(t, time.Now().UnixMicro(), leaseEnd)
 }
 
-func TestAUseThatRelease1WritesKeepsAnImage(t *testing.T) {
+func TestAFailedUploadCannotBeSavedAndLeavesNothing(t *testing.T) {
 	t.Parallel()
 	site := testkit.Start(t)
 	ann := site.User(1)
 	url := upload(t, ann, stripe(t, 1))
-	ann.Publish("Look")
-	site.Exec(`UPDATE blogs SET image_urls = $1`, `["`+url+`"]`)
 	letHoursPass(site, 25)
-	assert.Len(t, served(t, site, url), 1)
-}
+	require.Empty(t, served(t, site, url))
 
-func TestRelease1sImagesStayUntilTheyLoseAUse(t *testing.T) {
-	t.Parallel()
-	old := testkit.StartRelease1(t)
-	ann := old.Person("ann")
-	var urls []string
-	for _, file := range storedFiles(t, old.Site) {
-		urls = append(urls, "/images/"+file.Name())
+	// Like a full disk, a file in the place of the drafts' folder fails every write.
+	drafts := filepath.Join(imageFolder(site), ".drafts")
+	require.NoError(t, os.Remove(drafts))
+	require.NoError(t, os.WriteFile(drafts, nil, 0o600))
+	assert.Equal(t, "UNAVAILABLE", ann.Upload(stripe(t, 1)).Code())
+	neverUploaded := "/images/" + strings.Repeat("a", 32) + "-9x9.png"
+	for _, url := range []string{url, neverUploaded} {
+		assert.Equal(t, "INVALID input.imageUrls", ann.Try(publishCall, "", []string{url}).Refusal())
 	}
-	for _, url := range urls {
-		require.Equal(t, url, upload(t, ann, []byte(ann.Fetch(url).Body)))
-	}
-	letHoursPass(old.Site, 25)
-	assert.Equal(t, urls, served(t, old.Site, urls...))
 
-	// One of them had no other use.
-	ann.Must("deleteBlog(id:?)", "", publish(ann, urls...))
-	assert.Len(t, served(t, old.Site, urls...), len(urls)-1)
-}
-
-func TestLookingForUsesReadsNoLargeTableWhole(t *testing.T) {
-	t.Parallel()
-	testkit.NeedRealStores(t)
-	site := testkit.Start(t)
-	ann := site.User(1)
-	url := upload(t, ann, stripe(t, 1))
-	blog := publish(ann, url)
-	site.LoadBlogs(site.LoadUsers(5000, 3000))
-	site.Exec(`UPDATE blogs SET image_urls = jsonb_build_array('/images/' || md5(id::text) || '-9x9.jpg') WHERE title <> 'Look'`)
-	site.Exec(`UPDATE users SET avatar_url = '/images/' || md5(id::text) || '-9x9.jpg'`)
-	site.Exec(`SELECT gin_clean_pending_list('blog_image_urls')`)
-	site.Exec(`ANALYZE blogs, users`)
-	cost := site.MeasureWithJobs(func() {
-		ann.Must("deleteBlog(id:?)", "", blog)
-		require.Empty(t, served(t, site, url))
-	})
-	lookUp, found := lo.Find(cost.SQL, func(s testkit.Statement) bool { return strings.Contains(s.Text, "strpos(icon_url") })
-	require.True(t, found)
-	assert.NotRegexp(t, "Seq Scan on (blogs|users)", site.Plan(lookUp))
+	// A server that is killed while it writes leaves a draft.
+	require.NoError(t, os.Remove(drafts))
+	require.NoError(t, os.Mkdir(drafts, 0o700))
+	require.NoError(t, os.WriteFile(filepath.Join(drafts, path.Base(url)+"-1"), []byte("half"), 0o600))
+	letHoursPass(site, 25)
+	assert.Empty(t, served(t, site, url))
+	assert.Empty(t, storedFiles(t, imageFolder(site)))
+	assert.Zero(t, site.Number(`SELECT (SELECT count(*) FROM stored_images) + (SELECT count(*) FROM image_holds)`))
 }

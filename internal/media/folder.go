@@ -7,17 +7,29 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+
+	"github.com/tandian/tandian/internal/platform/fault"
 )
 
 // Folder is Storage in a directory.
 type Folder string
 
-// Put makes the file appear whole or not at all.
+// drafts is the subfolder in which a file is written. One that a crash leaves there is deleted with its image.
+const drafts = ".drafts"
+
+// Put makes the file appear whole or not at all. A failure, such as a full disk, is an outage.
 func (f Folder) Put(_ context.Context, name, _ string, content []byte) error {
-	if err := os.MkdirAll(string(f), 0o750); err != nil {
+	if err := f.write(name, content); err != nil {
+		return fault.Outage(err)
+	}
+	return nil
+}
+
+func (f Folder) write(name string, content []byte) error {
+	if err := os.MkdirAll(f.path(drafts), 0o750); err != nil {
 		return err
 	}
-	draft, err := os.CreateTemp(string(f), ".draft-")
+	draft, err := os.CreateTemp(f.path(drafts), name+"-")
 	if err != nil {
 		return err
 	}
@@ -25,18 +37,26 @@ func (f Folder) Put(_ context.Context, name, _ string, content []byte) error {
 	if err = errors.Join(err, draft.Sync(), draft.Close()); err != nil {
 		return errors.Join(err, os.Remove(draft.Name()))
 	}
-	return os.Rename(draft.Name(), filepath.Join(string(f), name))
+	return os.Rename(draft.Name(), f.path(name))
 }
 
 // Open opens a stored file.
 func (f Folder) Open(_ context.Context, name string) (io.ReadSeekCloser, error) {
-	return os.Open(filepath.Join(string(f), name))
+	return os.Open(f.path(name))
 }
 
-// Delete removes a stored file.
+// Delete removes a stored file and its drafts.
 func (f Folder) Delete(_ context.Context, name string) error {
-	if err := os.Remove(filepath.Join(string(f), name)); !errors.Is(err, fs.ErrNotExist) {
+	unfinished, err := fs.Glob(os.DirFS(string(f)), drafts+"/"+name+"-*")
+	if err != nil {
 		return err
+	}
+	for _, file := range append(unfinished, name) {
+		if err := os.Remove(f.path(file)); err != nil && !errors.Is(err, fs.ErrNotExist) {
+			return err
+		}
 	}
 	return nil
 }
+
+func (f Folder) path(name string) string { return filepath.Join(string(f), name) }

@@ -5,10 +5,8 @@ import (
 	"fmt"
 	"time"
 
-	"github.com/tandian/tandian/ent"
 	enthold "github.com/tandian/tandian/ent/imagehold"
 	"github.com/tandian/tandian/internal/platform/outbox"
-	"github.com/tandian/tandian/internal/platform/slice"
 	"github.com/tandian/tandian/internal/platform/store"
 )
 
@@ -20,21 +18,14 @@ const (
 	purgeBatch   = 200
 )
 
-// hold keeps an image for its uploader. It waits for a deletion that is under way, which would take the new file too.
+// hold keeps an image for its uploader, who may use it after confirmHold. It waits for a deletion that is under way,
+// which would take the new file too.
 func (s *Service) hold(ctx context.Context, userID int64, name string) error {
-	// Today's uploads have a row before they have a file. So if a row has to be made for a file, release 1 stored it.
-	inherited, err := s.isStored(ctx, name)
-	if err != nil {
-		return err
-	}
 	for {
-		held := false
-		err := s.writer.Tx(ctx, func(ctx context.Context, tx *outbox.Tx) error {
-			rows, err := lock(ctx, tx, inherited, name)
-			if held = err == nil && !isBeingDeleted(rows[0]); !held {
-				return err
-			}
-			return s.addHold(ctx, tx, userID, rows[0])
+		var held bool
+		err := s.writer.Tx(ctx, func(ctx context.Context, tx *outbox.Tx) (err error) {
+			held, err = s.tryHold(ctx, tx, userID, name)
+			return err
 		})
 		if held || err != nil {
 			return err
@@ -47,19 +38,25 @@ func (s *Service) hold(ctx context.Context, userID int64, name string) error {
 	}
 }
 
-func (s *Service) addHold(ctx context.Context, tx *outbox.Tx, userID int64, image *ent.StoredImage) error {
-	if image.Deleted {
-		if err := tx.Ent().StoredImage.UpdateOneID(image.ID).SetDeleted(false).Exec(ctx); err != nil {
-			return err
-		}
+func (s *Service) tryHold(ctx context.Context, tx *outbox.Tx, userID int64, name string) (held bool, err error) {
+	busyUntil, err := lockLease(ctx, tx, name)
+	if err != nil || busyUntil.After(time.Now()) {
+		return false, err
 	}
 	expiry := time.Now().Add(holdLife)
-	err := tx.Ent().ImageHold.Create().SetName(image.Name).SetUserID(userID).SetExpiresAt(expiry.UnixMicro()).
+	err = tx.Ent().ImageHold.Create().SetName(name).SetUserID(userID).SetExpiresAt(expiry.UnixMicro()).SetPending(true).
 		OnConflictColumns(enthold.FieldName, enthold.FieldUserID).UpdateExpiresAt().Exec(ctx)
 	if err != nil {
-		return err
+		return false, err
 	}
-	return s.maybeUnused.RecordAt(ctx, tx, expiry, candidate{Name: image.Name})
+	return true, s.maybeUnused.RecordAt(ctx, tx, expiry, candidate{name})
+}
+
+// confirmHold records that the file is stored.
+func (s *Service) confirmHold(ctx context.Context, userID int64, name string) error {
+	return s.writer.Tx(ctx, func(ctx context.Context, tx *outbox.Tx) error {
+		return tx.Ent().ImageHold.Update().Where(enthold.Name(name), enthold.UserID(userID)).SetPending(false).Exec(ctx)
+	})
 }
 
 // dropHolds ends a user's holds on some images.
@@ -82,6 +79,6 @@ func (s *Service) PurgeUploads(ctx context.Context, userID int64) (more bool, er
 		if err := dropHolds(ctx, tx, userID, names); err != nil {
 			return fmt.Errorf("purging uploads: %w", err)
 		}
-		return s.maybeUnused.Record(ctx, tx, slice.Map(names, func(name string) candidate { return candidate{Name: name} })...)
+		return s.release(ctx, tx, names)
 	})
 }

@@ -36,8 +36,11 @@ type Service struct {
 	storage Storage
 	limiter *ratelimit.Limiter
 	log     *slog.Logger
+	hosts   Hosts
+	columns map[string]*Column
 	// maybeUnused asks for an image to be deleted, unless something keeps it.
 	maybeUnused *event.Kind[candidate]
+	revoked     *event.Kind[revokedUse]
 	// workers keeps redrawing to a quarter of the cores, or to one.
 	workers *semaphore.Weighted
 	// lanes queue the thumbnails that are not made yet. Only the first in each lane competes for a worker, so an upload
@@ -48,19 +51,20 @@ type Service struct {
 }
 
 // New returns the feature.
-func New(db *store.DB, writer *outbox.Writer, events *event.Queue, storage Storage, limiter *ratelimit.Limiter,
-	log *slog.Logger,
+func New(db *store.DB, writer *outbox.Writer, events *event.Queue, storage Storage, hosts Hosts,
+	limiter *ratelimit.Limiter, log *slog.Logger,
 ) *Service {
 	workers := min(max(1, runtime.GOMAXPROCS(0)/4), maxWorkers)
 	s := &Service{
-		db: db, writer: writer, storage: storage, limiter: limiter, log: log,
-		maybeUnused: event.NewKind[candidate](events),
-		workers:     semaphore.NewWeighted(int64(workers)), memory: semaphore.NewWeighted(picture.MaxMemory),
+		db: db, writer: writer, storage: storage, limiter: limiter, log: log, hosts: hosts, columns: map[string]*Column{},
+		maybeUnused: event.NewKind[candidate](events), revoked: event.NewKind[revokedUse](events),
+		workers: semaphore.NewWeighted(int64(workers)), memory: semaphore.NewWeighted(picture.MaxMemory),
 	}
 	for range workers {
 		s.lanes = append(s.lanes, semaphore.NewWeighted(1))
 	}
 	s.maybeUnused.OneByOne(event.Options{Name: "delete images", Workers: 2}, s.deleteIfUnused)
+	s.revoked.OneByOne(event.Options{Name: "remove revoked images"}, s.removeRevoked)
 	return s
 }
 

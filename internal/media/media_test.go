@@ -11,6 +11,7 @@ import (
 	"image/jpeg"
 	"image/png"
 	"net/http"
+	"path"
 	"slices"
 	"strings"
 	"testing"
@@ -64,19 +65,68 @@ func TestAPhotoIsTurnedUprightAndLosesItsEXIF(t *testing.T) {
 
 func TestAnUploadGoesIntoABlogWithItsSize(t *testing.T) {
 	t.Parallel()
-	author := testkit.Start(t).User(1)
+	author := testkit.Start(t, withHosts).User(1)
 	urls := []string{"https://photos.example/a.jpg"}
 	for _, file := range [][]byte{asPNG(t), testkit.OnePixelWebP()} {
 		urls = append(urls, author.Upload(file).Payload().Get("image.url").Str)
 	}
 	blog := author.Must(`publishBlog(input:{title:"Look", content:"Here.", imageUrls:?})`, "blog{images{width}}", urls)
 	assert.Equal(t, `[null,32,1]`, blog.Get("blog.images.#.width").Raw)
+}
 
-	for _, url := range []string{"javascript:alert(1)", "data:image/png;base64,AAAA", "/images/../tandian.db", "//photos.example/a.jpg"} {
-		assert.Equal(t, "INVALID", author.Try(`publishBlog(input:{title:"Look", content:"Here.", imageUrls:[?]})`, "", url).Code(), url)
-		assert.Equal(t, "INVALID input.avatarUrl", author.Try("updateProfile(input:{avatarUrl:?})", "", url).Refusal(), url)
+func TestOnlyOwnUploadsAndListedHostsAreSaved(t *testing.T) {
+	t.Parallel()
+	site := testkit.Start(t, withHosts)
+	admin, shop := site.Admin(), site.Shop()
+	own, anns := upload(t, admin, stripe(t, 1)), upload(t, site.User(1), stripe(t, 2))
+	for _, url := range []string{
+		"", "javascript:alert(1)", "data:image/png;base64,AAAA", "/images/../tandian.db", "/imgs/a.jpg", "//photos.example/a.jpg",
+		"https://tracker.example/a.jpg", "https://photos.example.tracker.example/a.jpg", "https://photos.example:8443/a.jpg",
+		"https://photos.example@tracker.example/a.jpg", `https://tracker.example\@photos.example/a.jpg`, "https://photos.example/\x00",
+		"/resize?src=" + own, percentEncoded.Replace(own), "https://bucket.example/" + path.Base(own), "https://x.invalid/a.png#" + own,
+		anns, "https://cdn.example" + anns, "https://cdn.example" + own + "?or=" + percentEncoded.Replace(anns),
+	} {
+		assert.Equal(t, "INVALID input.imageUrls", admin.Try(publishCall, "", []string{url}).Refusal(), url)
+		assert.Equal(t, "INVALID input.avatarUrl", admin.Try("updateProfile(input:{avatarUrl:?})", "", url).Refusal(), url)
+		assert.Equal(t, "INVALID input.imageUrls", admin.Try("updateShop(id:?, input:{imageUrls:[?]})", "", shop, url).Refusal(), url)
+		assert.Equal(t, "INVALID input.iconUrl", admin.Try(`createShopType(input:{name:"Tea", iconUrl:?})`, "", url).Refusal(), url)
 	}
 }
+
+func TestAnOutsideImageMayStayWhereItIs(t *testing.T) {
+	t.Parallel()
+	site := testkit.Start(t, withHosts)
+	ann := site.User(1)
+	const outside = "https://Photos.example/a.jpg"
+	blog := publish(ann, outside)
+	ann.Must("updateProfile(input:{avatarUrl:?})", "", outside)
+	site.Settings.ImageHosts = nil
+	site.Restart()
+
+	ann.Must(`updateProfile(input:{bio:"Hello", avatarUrl:?})`, "", outside)
+	urls := []string{upload(t, ann, stripe(t, 1)), outside}
+	edited := ann.Must("updateBlog(id:?, input:{imageUrls:?})", "blog{images{url}}", blog, urls)
+	assert.Equal(t, urls, testkit.Strings(edited.Get("blog.images.#.url")))
+	refused := ann.Try(publishCall, "", []string{outside})
+	assert.Equal(t, "INVALID input.imageUrls", refused.Refusal())
+	assert.Contains(t, refused.Body, "--image-hosts")
+}
+
+func TestABadImageHostStopsTheStart(t *testing.T) {
+	t.Parallel()
+	site := testkit.Start(t)
+	for _, host := range []string{"https://cdn.example", "*.example", "cdn.example/photos"} {
+		status, _, complaints := site.Command("serve", "--listen=127.0.0.1:0", "--image-hosts", host)
+		assert.NotZero(t, status)
+		assert.Contains(t, complaints, "is not a host such as")
+	}
+}
+
+// animatedWebP has one frame of one pixel.
+const animatedWebP = "RIFF\x52\x00\x00\x00WEBPVP8X\x0a\x00\x00\x00\x12\x00\x00\x00\x00\x00\x00\x00\x00\x00" +
+	"ANIM\x06\x00\x00\x00\xff\xff\xff\xff\x00\x00" +
+	"ANMF\x26\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x64\x00\x00\x00" +
+	"VP8L\x0d\x00\x00\x00\x2f\x00\x00\x00\x10\x07\x10\x11\x11\x88\x88\xfe\x07\x00"
 
 func TestFilesAreJudgedByContentAndSize(t *testing.T) {
 	t.Parallel()
@@ -91,7 +141,10 @@ func TestFilesAreJudgedByContentAndSize(t *testing.T) {
 		file  []byte
 		cause string
 	}{
-		{nil, "not a JPEG"}, {[]byte("<svg onload=alert(1)/>"), "not a JPEG"}, {animation.Bytes(), "not a JPEG"},
+		{nil, "not a JPEG"}, {[]byte("<svg onload=alert(1)/>"), "not a JPEG"}, {animation.Bytes(), "is a GIF; send a JPEG"},
+		{[]byte(animatedWebP), "is an animated WebP; send a JPEG"},
+		{[]byte("\x00\x00\x00\x18ftypheic\x00\x00\x00\x00mif1heic"), "is a HEIC image; send a JPEG"},
+		{[]byte("\x00\x00\x00\x18ftypavif\x00\x00\x00\x00mif1avif"), "is an AVIF image; send a JPEG"},
 		{asPNG(t)[:50], "damaged"}, {vast, "megapixels"}, {make([]byte, media.MaxBytes+1), "larger than 10 MB"},
 	} {
 		answer := person.Upload(bad.file)

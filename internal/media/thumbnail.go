@@ -21,7 +21,7 @@ var thumbnailWidths = []int{160, 320, 640, 1280}
 // thumbnailTimeout bounds the making of one, from reading the image to storing the result.
 const thumbnailTimeout = 30 * time.Second
 
-// errTooLargeToScale is for the few images of release 1 that are beyond today's limits.
+// errTooLargeToScale is for a stored image that is beyond the limits of an upload.
 var errTooLargeToScale = errors.New("the image is too large to make a thumbnail of")
 
 // ThumbnailURL is that of the narrowest thumbnail that is at least width wide, or else the image's own.

@@ -30,7 +30,7 @@ func fetchPicture(t *testing.T, by *testkit.Client, url string) image.Image {
 
 func TestAThumbnailHasTheNextStockedWidthAndIsNeverEnlarged(t *testing.T) {
 	t.Parallel()
-	site := testkit.Start(t)
+	site := testkit.Start(t, withHosts)
 	ann, guest := site.User(1), site.Guest()
 	url := upload(t, ann, stripe(t, 100))
 	const outside = "https://photos.example/a.jpg"
@@ -43,7 +43,7 @@ func TestAThumbnailHasTheNextStockedWidthAndIsNeverEnlarged(t *testing.T) {
 	for _, width := range []string{"100", "0160", "640"} {
 		assert.Equal(t, http.StatusNotFound, guest.Fetch(thumbnailOf(url, width)).Status, width)
 	}
-	assert.Len(t, storedFiles(t, site), 3)
+	assert.Len(t, storedFiles(t, imageFolder(site)), 3)
 	assert.Contains(t, ann.Try(publishCall, "", []string{thumbnailOf(url, "160")}).Body, "is a thumbnail's")
 	assert.Equal(t, "INVALID", ann.Try(publishCall, "", []string{"/static" + url}).Code())
 }
@@ -61,7 +61,6 @@ func (f watchedFolder) Put(ctx context.Context, name, contentType string, conten
 
 func TestAThumbnailIsMadeOnceAndDoesNotOutliveItsImage(t *testing.T) {
 	t.Parallel()
-	// Like release 1's, this image is a file and nothing more.
 	folder, name := t.TempDir(), strings.Repeat("a", 32)+"-400x9.png"
 	require.NoError(t, os.WriteFile(filepath.Join(folder, name), stripe(t, 9), 0o600))
 	get := func(service *media.Service, width int) int {
@@ -76,9 +75,7 @@ func TestAThumbnailIsMadeOnceAndDoesNotOutliveItsImage(t *testing.T) {
 
 	deleting := newService(watchedFolder{media.Folder(folder), func() { assert.NoError(t, os.RemoveAll(folder)) }}, io.Discard)
 	assert.Equal(t, http.StatusNotFound, get(deleting, 320))
-	left, err := os.ReadDir(folder)
-	require.NoError(t, err)
-	assert.Empty(t, left)
+	assert.Empty(t, storedFiles(t, folder))
 }
 
 func TestPhotosFromRealProgramsKeepTheirColours(t *testing.T) {

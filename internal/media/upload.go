@@ -92,5 +92,8 @@ func (s *Service) store(ctx context.Context, userID int64, clean picture.File) (
 	if err := s.storage.Put(ctx, name, contentTypeOf(clean.Extension), clean.Content); err != nil {
 		return nil, fmt.Errorf("storing an image: %w", err)
 	}
+	if err := s.confirmHold(ctx, userID, name); err != nil {
+		return nil, fmt.Errorf("recording an upload: %w", err)
+	}
 	return new(Describe(PathPrefix + name)), nil
 }

@@ -114,7 +114,7 @@ func (f *stalledFile) Read([]byte) (int, error) {
 
 func newService(storage media.Storage, log io.Writer) *media.Service {
 	logger := slog.New(slog.NewTextHandler(log, nil))
-	return media.New(nil, nil, event.NewQueue(nil), storage, ratelimit.New(nil, logger, false, nil), logger)
+	return media.New(nil, nil, event.NewQueue(nil), storage, nil, ratelimit.New(nil, logger, false, nil), logger)
 }
 
 func TestAFileIsNotReadBeforeItsTurn(t *testing.T) {

@@ -3,25 +3,14 @@
 package media
 
 import (
-	"net/url"
-	"regexp"
-	"slices"
 	"strconv"
 	"strings"
-	"unicode"
-	"unicode/utf8"
-
-	"github.com/tandian/tandian/internal/platform/fault"
 )
 
 const (
 	// PathPrefix begins the URL of every upload: /images/HASH-WxH.ext.
 	PathPrefix = "/images/"
-	// MaxImages is the most that a blog or a shop may have.
-	MaxImages = 9
-
-	maxURLLength = 1000
-	hashLength   = 32
+	hashLength = 32
 )
 
 // Image is a picture's address. Its size is known for uploads only.
@@ -38,70 +27,6 @@ func Describe(imageURL string) Image {
 	}
 	size := [2]int{upload.width, upload.height}
 	return Image{URL: imageURL, Width: &size[0], Height: &size[1]}
-}
-
-// CheckOptionalURL refuses, blaming the argument at path, a URL that is not an upload's,
-// http(s), or a path on the app's own site. Clients put these URLs into pages, where
-// javascript: and data: would run.
-func CheckOptionalURL(path string, imageURL *string) error {
-	if imageURL == nil {
-		return nil
-	}
-	if problem := urlProblem(*imageURL); problem != "" {
-		return fault.Refuse(fault.Invalid, path, "the image URL %s", problem)
-	}
-	return nil
-}
-
-// CheckURLs is CheckOptionalURL for a list of at most MaxImages.
-func CheckURLs(path string, imageURLs []string) error {
-	if len(imageURLs) > MaxImages {
-		return fault.Refuse(fault.Invalid, path, "at most %d images are allowed, not %d", MaxImages, len(imageURLs))
-	}
-	for i, imageURL := range imageURLs {
-		if problem := urlProblem(imageURL); problem != "" {
-			return fault.Refuse(fault.Invalid, path, "the URL of image %d %s", i+1, problem)
-		}
-	}
-	return nil
-}
-
-func urlProblem(imageURL string) string {
-	if _, ok := parseUploadURL(imageURL); ok {
-		return ""
-	}
-	if _, ok := parseThumbnailURL(imageURL); ok {
-		return "is a thumbnail's; give the image's own url"
-	}
-	if utf8.RuneCountInString(imageURL) > maxURLLength {
-		return "is longer than " + strconv.Itoa(maxURLLength) + " characters"
-	}
-	if !utf8.ValidString(imageURL) || strings.ContainsFunc(imageURL, unicode.IsControl) {
-		return "contains a control character"
-	}
-	parsed, err := url.Parse(imageURL)
-	if err != nil || !isWebAddress(parsed) && !isSitePath(imageURL, parsed) {
-		return "must come from uploadImage, or be a full http:// or https:// address or a path such as /imgs/a.jpg"
-	}
-	return ""
-}
-
-func isWebAddress(parsed *url.URL) bool {
-	return (parsed.Scheme == "http" || parsed.Scheme == "https") && parsed.Hostname() != ""
-}
-
-// sitePath is a path with a folder that does not look like a host's name. Browsers read
-// //host and /\host as another site, and skip spaces before them.
-var sitePath = regexp.MustCompile(`^[\w-]*/[^/\\:][^\\:]*$`)
-
-// isSitePath accepts the paths that shops, blogs and profiles imported from hmdp have, so that a
-// client can save back what it read. Under PathPrefix, only an upload's URL is valid. Nor may
-// another path lead to an upload, since that would not be found as a use of it.
-func isSitePath(imageURL string, parsed *url.URL) bool {
-	segments := strings.Split(parsed.Path, "/")
-	hasDots := slices.Contains(segments, ".") || slices.Contains(segments, "..")
-	isOurs := strings.HasPrefix(parsed.Path, PathPrefix) || uploadPath.MatchString("/"+parsed.Path)
-	return sitePath.MatchString(imageURL) && !hasDots && !isOurs
 }
 
 // upload is what a stored file's name says about it.

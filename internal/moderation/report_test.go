@@ -59,7 +59,7 @@ func TestUpholdingRemovesEachKindOfSubject(t *testing.T) {
 	t.Parallel()
 	site := testkit.Start(t)
 	admin, author, reporter, shop := site.Admin(), site.User(1), site.User(2), site.Shop()
-	author.Must(`updateProfile(input:{nickname:"Rude", bio:"Ruder", avatarUrl:"https://example.com/a.png"})`, "")
+	author.Must(`updateProfile(input:{nickname:"Rude", bio:"Ruder", avatarUrl:?})`, "", author.UploadPixel())
 	blog, gone := author.Publish("Rude"), author.Publish("Deleted meanwhile")
 	comment := author.Comment(reporter.Publish("Fine"), "Rude")
 	subjects := []string{blog, comment, author.ID, shop, gone}

@@ -6,7 +6,6 @@ import (
 
 	"github.com/tandian/tandian/ent"
 	entshop "github.com/tandian/tandian/ent/shop"
-	"github.com/tandian/tandian/internal/media"
 	"github.com/tandian/tandian/internal/platform/actor"
 	"github.com/tandian/tandian/internal/platform/fault"
 	"github.com/tandian/tandian/internal/platform/outbox"
@@ -32,7 +31,7 @@ func (s *Service) Create(ctx context.Context, by actor.Actor, change Change) (ro
 		if row, err = create.Save(ctx); err != nil {
 			return err
 		}
-		return s.saveImages(ctx, tx, by, nil, row.ImageUrls)
+		return s.saveImages(ctx, tx, by.UserID, nil, row)
 	})
 	return row, err
 }
@@ -68,13 +67,9 @@ func (s *Service) Update(ctx context.Context, by actor.Actor, id int64, change C
 		if row, err = s.update(ctx, tx, before, change); err != nil || !change.ImageURLs.Set {
 			return err
 		}
-		return s.saveImages(ctx, tx, by, before.ImageUrls, row.ImageUrls)
+		return s.saveImages(ctx, tx, by.UserID, before.ImageUrls, row)
 	})
 	return row, err
-}
-
-func (s *Service) saveImages(ctx context.Context, tx *outbox.Tx, by actor.Actor, before, after []string) error {
-	return s.media.Save(ctx, tx, media.Change{Before: before, After: after, OwnerID: by.UserID, Path: "input.imageUrls"})
 }
 
 // update changes a shop whose row is locked.

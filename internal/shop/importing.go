@@ -7,7 +7,6 @@ import (
 
 	"github.com/tandian/tandian/ent"
 	entshop "github.com/tandian/tandian/ent/shop"
-	"github.com/tandian/tandian/internal/media"
 	"github.com/tandian/tandian/internal/platform/input"
 	"github.com/tandian/tandian/internal/platform/outbox"
 	"github.com/tandian/tandian/internal/platform/slice"
@@ -42,7 +41,6 @@ func (s *Service) Import(ctx context.Context, records []Record, dryRun bool) (ta
 		}
 		existing := lo.KeyBy(rows, func(row *ent.Shop) string { return *row.SourceKey })
 		var added []*ent.ShopCreate
-		var images media.Change
 		for _, record := range records {
 			record.TypeID = input.To(typeIDs[record.TypeName])
 			switch before := existing[record.SourceKey]; {
@@ -51,7 +49,6 @@ func (s *Service) Import(ctx context.Context, records []Record, dryRun bool) (ta
 				create := tx.Ent().Shop.Create().SetSourceKey(record.SourceKey)
 				record.WriteTo(create.Mutation())
 				added = append(added, create)
-				images.After = append(images.After, record.ImageURLs.OrZero()...)
 			case !record.alters(before):
 				tally.Unchanged++
 			case dryRun:
@@ -62,7 +59,6 @@ func (s *Service) Import(ctx context.Context, records []Record, dryRun bool) (ta
 				if err != nil {
 					return err
 				}
-				images.Before, images.After = append(images.Before, before.ImageUrls...), append(images.After, after.ImageUrls...)
 			}
 		}
 		if dryRun {
@@ -73,7 +69,7 @@ func (s *Service) Import(ctx context.Context, records []Record, dryRun bool) (ta
 				return err
 			}
 		}
-		return s.media.Save(ctx, tx, images)
+		return nil
 	})
 	return tally, err
 }

@@ -29,7 +29,8 @@ type Service struct {
 	db     *store.DB
 	writer *outbox.Writer
 	staff  *staff.Service
-	media  *media.Service
+	images *media.Column
+	icons  *media.Column
 
 	shops *cache.Cache[ent.Shop]
 	types *cache.Local[typeList]
@@ -46,7 +47,8 @@ type Closing struct {
 func New(db *store.DB, writer *outbox.Writer, caches *cache.Group, events *event.Queue, staff *staff.Service,
 	media *media.Service,
 ) *Service {
-	s := &Service{Closed: event.NewKind[Closing](events), db: db, writer: writer, staff: staff, media: media}
+	s := &Service{Closed: event.NewKind[Closing](events), db: db, writer: writer, staff: staff}
+	s.declareImages(media)
 	s.shops = cache.New(caches, cache.Spec[ent.Shop]{Name: "shop", Load: s.load})
 	s.types = cache.NewLocal(caches, "types-version", s.loadTypes)
 	s.saved = page.NewTable(db, page.Spec{Table: "saved_shops", Owner: "user_id", Key: "saved_at", ID: "shop_id"})

@@ -97,5 +97,5 @@ func (s *Service) deleteEmptyType(ctx context.Context, tx *outbox.Tx, old *ent.S
 	if err := tx.Ent().ShopType.DeleteOneID(old.ID).Exec(ctx); err != nil {
 		return err
 	}
-	return s.media.Save(ctx, tx, media.Change{Before: media.List(old.IconURL)})
+	return s.icons.Save(ctx, tx, media.Change{RowID: old.ID, Before: media.List(old.IconURL)})
 }

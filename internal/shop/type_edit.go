@@ -33,7 +33,7 @@ type TypeChange struct {
 func (c TypeChange) check() error {
 	return cmp.Or(
 		input.ChangedText("input.name", c.Name, MaxName),
-		media.CheckOptionalURL("input.iconUrl", c.IconURL.Value),
+		media.CheckURLs("input.iconUrl", media.List(c.IconURL.Value)),
 		c.Sort.Required("input.sort"))
 }
 
@@ -47,7 +47,7 @@ func (s *Service) CreateType(ctx context.Context, by actor.Actor, in NewType) (r
 		if row, err = s.newTypeRow(tx, in).Save(ctx); err != nil {
 			return err
 		}
-		return s.saveIcon(ctx, tx, by, nil, row.IconURL)
+		return s.saveIcon(ctx, tx, by.UserID, nil, row)
 	})
 	if ent.IsConstraintError(err) {
 		return nil, nameIsTaken()
@@ -117,18 +117,12 @@ func (s *Service) UpdateType(ctx context.Context, by actor.Actor, id int64, chan
 		if _, err = nextRevision(ctx, tx); err != nil || !change.IconURL.Set {
 			return err
 		}
-		return s.saveIcon(ctx, tx, by, before.IconURL, row.IconURL)
+		return s.saveIcon(ctx, tx, by.UserID, before.IconURL, row)
 	})
 	if ent.IsConstraintError(err) {
 		return nil, nameIsTaken()
 	}
 	return row, err
-}
-
-func (s *Service) saveIcon(ctx context.Context, tx *outbox.Tx, by actor.Actor, before, after *string) error {
-	return s.media.Save(ctx, tx, media.Change{
-		Before: media.List(before), After: media.List(after), OwnerID: by.UserID, Path: "input.iconUrl",
-	})
 }
 
 func lockType(ctx context.Context, tx *outbox.Tx, id int64) (*ent.ShopType, error) {

@@ -69,6 +69,12 @@ func (c *Client) Upload(content []byte) Answer {
 	return c.Send(http.MethodPost, "/graphql", form.FormDataContentType(), body.Bytes())
 }
 
+// UploadPixel returns the URL of a new upload.
+func (c *Client) UploadPixel() string {
+	c.t.Helper()
+	return c.must(c.Upload(OnePixelWebP())).Get("image.url").Str
+}
+
 // Feed pages through the whole feed.
 func (c *Client) Feed(size int) []string {
 	c.t.Helper()

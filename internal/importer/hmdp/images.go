@@ -2,13 +2,18 @@ package hmdp
 
 import (
 	"cmp"
+	"net/url"
 	"strings"
 
 	"github.com/tandian/tandian/internal/media"
 )
 
-func isWebURL(url string) bool {
-	return strings.Contains(url, "://") && media.CheckOptionalURL("", &url) == nil
+func isWebURL(text string) bool {
+	parsed, err := url.Parse(text)
+	if err != nil || parsed.Hostname() == "" || media.CheckURLs("", []string{text}) != nil {
+		return false
+	}
+	return parsed.Scheme == "http" || parsed.Scheme == "https"
 }
 
 // images reads a comma-joined list. A path becomes a full URL under --image-base, if that is given.

@@ -11,26 +11,46 @@ import (
 // conversion takes a colour to sRGB. Each channel runs from 0 to 1.
 type conversion func(r, g, b float64) (float64, float64, float64)
 
-// conversionOf follows the file's colour profile. It is nil if that is sRGB, absent or unreadable: a browser too
+// conversionOf follows a colour profile. It is nil if that is sRGB, absent or unreadable: a browser too
 // would show such a picture's colours as they are.
-func conversionOf(file []byte, format string) (convert conversion) {
+func conversionOf(embedded []byte) (convert conversion) {
 	// The library panics on some malformed profiles.
 	defer func() {
 		if recover() != nil {
 			convert = nil
 		}
 	}()
-	profile, err := icc.DecodeProfile(bytes.NewReader(matrixProfile(embeddedProfile(file, format))))
+	profile, err := icc.DecodeProfile(bytes.NewReader(curveProfile(embedded)))
 	if err != nil {
 		return nil
 	}
-	const blackPoint, channels, clamp, mapGamut, optimise = false, 3, true, false, true
+	isGrey := profile.Header.DataColorSpace == icc.ColorSpaceGray
+	channels := 3
+	if isGrey {
+		channels = 1
+	}
+	const blackPoint, clamp, mapGamut, optimise = false, true, false, true
 	pipeline, err := profile.CreateTransformerToSRGB(
 		icc.RelativeColorimetricRenderingIntent, blackPoint, channels, clamp, mapGamut, optimise)
-	if err != nil || conversion(pipeline.Transform).changesNothing() {
+	if err != nil {
 		return nil
 	}
-	return pipeline.Transform
+	convert = pipeline.Transform
+	if isGrey {
+		convert = convert.onEachChannel
+	}
+	if convert.changesNothing() {
+		return nil
+	}
+	return convert
+}
+
+// onEachChannel applies a conversion of greys, which reads only its first channel, to a colour.
+func (c conversion) onEachChannel(r, g, b float64) (float64, float64, float64) {
+	r, _, _ = c(r, 0, 0)
+	g, _, _ = c(g, 0, 0)
+	b, _, _ = c(b, 0, 0)
+	return r, g, b
 }
 
 // changesNothing tries a grid of colours, since sRGB has many profiles that differ by rounding.

@@ -5,6 +5,8 @@ package picture
 import (
 	"bytes"
 	"image"
+	"slices"
+	"strings"
 
 	"github.com/bep/imagemeta"
 	"golang.org/x/image/draw"
@@ -51,7 +53,11 @@ func Clean(content []byte) (*Plan, error) {
 	if err != nil {
 		return nil, err
 	}
-	p.orientation, p.toSRGB = orientationOf(content, formats[p.format]), conversionOf(content, p.format)
+	profile := embeddedProfile(content, p.format)
+	if needsTables(profile) {
+		return nil, input.Refuse("file", "has a CMYK or look-up table colour profile, which cannot be converted; save it in sRGB")
+	}
+	p.orientation, p.toSRGB = orientationOf(content, formats[p.format]), conversionOf(profile)
 	if p.orientation >= transposed {
 		p.size.X, p.size.Y = p.size.Y, p.size.X
 	}
@@ -77,6 +83,9 @@ func Thumbnail(content []byte, width int) (*Plan, error) {
 }
 
 func inspect(content []byte) (*Plan, image.Config, error) {
+	if kind := unsupportedKind(content); kind != "" {
+		return nil, image.Config{}, input.Refuse("file", "is %s; send a JPEG, a PNG or a still WebP", kind)
+	}
 	header, format, err := image.DecodeConfig(bytes.NewReader(content))
 	if _, allowed := formats[format]; err != nil || !allowed || header.Width == 0 || header.Height == 0 {
 		return nil, header, input.Refuse("file", "is not a JPEG, PNG or WebP image")
@@ -90,6 +99,25 @@ func inspect(content []byte) (*Plan, image.Config, error) {
 		content: content, format: format, orientation: upright, stored: size, size: size, scaler: draw.NearestNeighbor,
 		lossless: format == "png",
 	}, header, nil
+}
+
+// unsupportedKind names the pictures that people often have and that cannot be decoded here. It is "" for all else.
+func unsupportedKind(content []byte) string {
+	const headLength = 12
+	head := string(content[:min(len(content), headLength)])
+	// The first box of a HEIF file has four bytes of length, its type and a brand.
+	_, brand, _ := strings.Cut(head, "ftyp")
+	switch {
+	case slices.Contains([]string{"heic", "heix", "hevc", "hevx", "mif1", "msf1"}, brand):
+		return "a HEIC image"
+	case brand == "avif" || brand == "avis":
+		return "an AVIF image"
+	case strings.HasPrefix(head, "GIF8"):
+		return "a GIF"
+	case webpChunk(content, "ANIM") != nil:
+		return "an animated WebP"
+	}
+	return ""
 }
 
 func (p *Plan) measure(header image.Config) error {

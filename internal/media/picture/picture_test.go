@@ -138,6 +138,22 @@ func TestAProfileIsFollowedUnlessItIsDamaged(t *testing.T) {
 	assert.EqualValues(t, 128, grey(linearProfile()[:140]))
 }
 
+func TestAGreyProfileIsFollowedAndOneOfTablesIsRefused(t *testing.T) {
+	t.Parallel()
+	// edited has another colour space, and another name for its first curve.
+	edited := func(space, tag string) []byte {
+		profile := bytes.Replace(linearProfile(), []byte("RGB "), []byte(space), 1)
+		return greyPNG(t, bytes.Replace(profile, []byte("rTRC"), []byte(tag), 1))
+	}
+	_, pixels := cleaned(t, edited("GRAY", "kTRC"))
+	got := color.RGBAModel.Convert(pixels.At(1, 1)).(color.RGBA)
+	assert.InDeltaSlice(t, []uint8{188, 188, 188}, []uint8{got.R, got.G, got.B}, 1)
+	for _, space := range []string{"CMYK", "RGB "} {
+		_, err := Clean(edited(space, "A2B0"))
+		assert.ErrorContains(t, err, "save it in sRGB")
+	}
+}
+
 func TestSixteenBitsAChannelBecomeEight(t *testing.T) {
 	t.Parallel()
 	bounds := image.Rect(0, 0, 3, 2)

@@ -8,8 +8,11 @@ import (
 	"slices"
 )
 
-// maxProfile is far more than a camera's or a screen's profile takes.
-const maxProfile = 1 << 20
+// These are far more than a camera's or a screen's profile takes.
+const (
+	maxProfile = 1 << 20
+	maxTags    = 100
+)
 
 // embeddedProfile returns a file's ICC profile, or nil. The colour library has readers for this, but they allocate
 // whatever a file claims to need.
@@ -62,22 +65,40 @@ func pngProfile(file []byte) []byte {
 	return nil
 }
 
-// matrixProfile copies an RGB profile's three primaries and three curves into a new one, or returns nil if they are
-// not all there. The colour library trusts the sizes that a profile states, so it gets only these, checked.
-func matrixProfile(profile []byte) []byte {
-	const header, entry, colourSpaceAt = 128, 12, 16
-	wanted := []string{"rXYZ", "gXYZ", "bXYZ", "rTRC", "gTRC", "bTRC"}
-	if len(profile) < header+4 || len(profile) > maxProfile || string(profile[colourSpaceAt:][:4]) != "RGB " {
-		return nil
+const (
+	profileHeader = 128
+	tagEntry      = 12
+)
+
+// curveTags are the tags that describe each colour space without look-up tables.
+var curveTags = map[string][]string{"RGB ": {"rXYZ", "gXYZ", "bXYZ", "rTRC", "gTRC", "bTRC"}, "GRAY": {"kTRC"}}
+
+// readProfile returns a profile's colour space and its tags. A tag that lies outside the profile is left out.
+func readProfile(profile []byte) (space string, tags map[string][]byte) {
+	const colourSpaceAt = 16
+	if len(profile) < profileHeader+4 {
+		return "", nil
 	}
-	number := func(from []byte) int { return int(binary.BigEndian.Uint32(from)) }
-	tags, index := map[string][]byte{}, profile[header+4:]
-	for row := range slices.Chunk(index[:entry*min(number(profile[header:]), len(index)/entry)], entry) {
-		if offset, size := number(row[4:]), number(row[8:]); offset+size <= len(profile) {
+	index := profile[profileHeader+4:]
+	count := min(number(profile[profileHeader:]), len(index)/tagEntry, maxTags)
+	tags = map[string][]byte{}
+	for row := range slices.Chunk(index[:tagEntry*count], tagEntry) {
+		if offset, size := number(row[4:]), number(row[8:]); offset+size <= len(profile) && size <= maxProfile {
 			tags[string(row[:4])] = profile[offset : offset+size]
 		}
 	}
-	head := binary.BigEndian.AppendUint32(bytes.Clone(profile[:header]), uint32(len(wanted)))
+	return string(profile[colourSpaceAt:][:4]), tags
+}
+
+// curveProfile copies a profile's primaries and curves into a new one, or returns nil if they are not all there. The
+// colour library trusts the sizes that a profile states, so it gets only these, checked.
+func curveProfile(profile []byte) []byte {
+	space, tags := readProfile(profile)
+	wanted := curveTags[space]
+	if wanted == nil {
+		return nil
+	}
+	head := binary.BigEndian.AppendUint32(bytes.Clone(profile[:profileHeader]), uint32(len(wanted)))
 	var body []byte
 	for _, name := range wanted {
 		tag := tags[name]
@@ -87,9 +108,18 @@ func matrixProfile(profile []byte) []byte {
 		if string(tag[:4]) == "curv" && 12+2*number(tag[8:]) > len(tag) {
 			return nil
 		}
-		head = binary.BigEndian.AppendUint32(append(head, name...), uint32(header+4+entry*len(wanted)+len(body)))
+		head = binary.BigEndian.AppendUint32(append(head, name...), uint32(profileHeader+4+tagEntry*len(wanted)+len(body)))
 		head = binary.BigEndian.AppendUint32(head, uint32(len(tag)))
 		body = append(body, tag...)
 	}
 	return append(head, body...)
 }
+
+// needsTables is true of a profile that describes its colours by look-up tables alone, as every CMYK one does.
+func needsTables(profile []byte) bool {
+	space, tags := readProfile(profile)
+	_, hasTables := tags["A2B0"]
+	return space == "CMYK" || hasTables && curveProfile(profile) == nil
+}
+
+func number(from []byte) int { return int(binary.BigEndian.Uint32(from)) }
