@@ -30,6 +30,7 @@ import (
 	"github.com/tandian/tandian/ent/idempotencykey"
 	"github.com/tandian/tandian/ent/imagehold"
 	"github.com/tandian/tandian/ent/imageuse"
+	"github.com/tandian/tandian/ent/importmark"
 	"github.com/tandian/tandian/ent/like"
 	"github.com/tandian/tandian/ent/notification"
 	"github.com/tandian/tandian/ent/notificationactor"
@@ -42,6 +43,7 @@ import (
 	"github.com/tandian/tandian/ent/session"
 	"github.com/tandian/tandian/ent/shop"
 	"github.com/tandian/tandian/ent/shopclock"
+	"github.com/tandian/tandian/ent/shopsource"
 	"github.com/tandian/tandian/ent/shoptype"
 	"github.com/tandian/tandian/ent/site"
 	"github.com/tandian/tandian/ent/staffinvitation"
@@ -88,6 +90,8 @@ type Client struct {
 	ImageHold *ImageHoldClient
 	// ImageUse is the client for interacting with the ImageUse builders.
 	ImageUse *ImageUseClient
+	// ImportMark is the client for interacting with the ImportMark builders.
+	ImportMark *ImportMarkClient
 	// Like is the client for interacting with the Like builders.
 	Like *LikeClient
 	// Notification is the client for interacting with the Notification builders.
@@ -112,6 +116,8 @@ type Client struct {
 	Shop *ShopClient
 	// ShopClock is the client for interacting with the ShopClock builders.
 	ShopClock *ShopClockClient
+	// ShopSource is the client for interacting with the ShopSource builders.
+	ShopSource *ShopSourceClient
 	// ShopType is the client for interacting with the ShopType builders.
 	ShopType *ShopTypeClient
 	// Site is the client for interacting with the Site builders.
@@ -156,6 +162,7 @@ func (c *Client) init() {
 	c.IdempotencyKey = NewIdempotencyKeyClient(c.config)
 	c.ImageHold = NewImageHoldClient(c.config)
 	c.ImageUse = NewImageUseClient(c.config)
+	c.ImportMark = NewImportMarkClient(c.config)
 	c.Like = NewLikeClient(c.config)
 	c.Notification = NewNotificationClient(c.config)
 	c.NotificationActor = NewNotificationActorClient(c.config)
@@ -168,6 +175,7 @@ func (c *Client) init() {
 	c.Session = NewSessionClient(c.config)
 	c.Shop = NewShopClient(c.config)
 	c.ShopClock = NewShopClockClient(c.config)
+	c.ShopSource = NewShopSourceClient(c.config)
 	c.ShopType = NewShopTypeClient(c.config)
 	c.Site = NewSiteClient(c.config)
 	c.StaffInvitation = NewStaffInvitationClient(c.config)
@@ -284,6 +292,7 @@ func (c *Client) Tx(ctx context.Context) (*Tx, error) {
 		IdempotencyKey:    NewIdempotencyKeyClient(cfg),
 		ImageHold:         NewImageHoldClient(cfg),
 		ImageUse:          NewImageUseClient(cfg),
+		ImportMark:        NewImportMarkClient(cfg),
 		Like:              NewLikeClient(cfg),
 		Notification:      NewNotificationClient(cfg),
 		NotificationActor: NewNotificationActorClient(cfg),
@@ -296,6 +305,7 @@ func (c *Client) Tx(ctx context.Context) (*Tx, error) {
 		Session:           NewSessionClient(cfg),
 		Shop:              NewShopClient(cfg),
 		ShopClock:         NewShopClockClient(cfg),
+		ShopSource:        NewShopSourceClient(cfg),
 		ShopType:          NewShopTypeClient(cfg),
 		Site:              NewSiteClient(cfg),
 		StaffInvitation:   NewStaffInvitationClient(cfg),
@@ -339,6 +349,7 @@ func (c *Client) BeginTx(ctx context.Context, opts *sql.TxOptions) (*Tx, error) 
 		IdempotencyKey:    NewIdempotencyKeyClient(cfg),
 		ImageHold:         NewImageHoldClient(cfg),
 		ImageUse:          NewImageUseClient(cfg),
+		ImportMark:        NewImportMarkClient(cfg),
 		Like:              NewLikeClient(cfg),
 		Notification:      NewNotificationClient(cfg),
 		NotificationActor: NewNotificationActorClient(cfg),
@@ -351,6 +362,7 @@ func (c *Client) BeginTx(ctx context.Context, opts *sql.TxOptions) (*Tx, error) 
 		Session:           NewSessionClient(cfg),
 		Shop:              NewShopClient(cfg),
 		ShopClock:         NewShopClockClient(cfg),
+		ShopSource:        NewShopSourceClient(cfg),
 		ShopType:          NewShopTypeClient(cfg),
 		Site:              NewSiteClient(cfg),
 		StaffInvitation:   NewStaffInvitationClient(cfg),
@@ -391,11 +403,11 @@ func (c *Client) Use(hooks ...Hook) {
 	for _, n := range []interface{ Use(...Hook) }{
 		c.AdminAct, c.AwaitedSale, c.Block, c.Blog, c.Comment, c.Complaint, c.DailySale,
 		c.Event, c.FeedClock, c.FeedEvent, c.Follow, c.FormerTypeName,
-		c.IdempotencyKey, c.ImageHold, c.ImageUse, c.Like, c.Notification,
-		c.NotificationActor, c.NotificationClock, c.Order, c.OutboxEntry, c.Report,
-		c.SaleWatch, c.SavedShop, c.Session, c.Shop, c.ShopClock, c.ShopType, c.Site,
-		c.StaffInvitation, c.StaffMember, c.StoredImage, c.User, c.VisitDay, c.Vote,
-		c.Voucher,
+		c.IdempotencyKey, c.ImageHold, c.ImageUse, c.ImportMark, c.Like,
+		c.Notification, c.NotificationActor, c.NotificationClock, c.Order,
+		c.OutboxEntry, c.Report, c.SaleWatch, c.SavedShop, c.Session, c.Shop,
+		c.ShopClock, c.ShopSource, c.ShopType, c.Site, c.StaffInvitation,
+		c.StaffMember, c.StoredImage, c.User, c.VisitDay, c.Vote, c.Voucher,
 	} {
 		n.Use(hooks...)
 	}
@@ -407,11 +419,11 @@ func (c *Client) Intercept(interceptors ...Interceptor) {
 	for _, n := range []interface{ Intercept(...Interceptor) }{
 		c.AdminAct, c.AwaitedSale, c.Block, c.Blog, c.Comment, c.Complaint, c.DailySale,
 		c.Event, c.FeedClock, c.FeedEvent, c.Follow, c.FormerTypeName,
-		c.IdempotencyKey, c.ImageHold, c.ImageUse, c.Like, c.Notification,
-		c.NotificationActor, c.NotificationClock, c.Order, c.OutboxEntry, c.Report,
-		c.SaleWatch, c.SavedShop, c.Session, c.Shop, c.ShopClock, c.ShopType, c.Site,
-		c.StaffInvitation, c.StaffMember, c.StoredImage, c.User, c.VisitDay, c.Vote,
-		c.Voucher,
+		c.IdempotencyKey, c.ImageHold, c.ImageUse, c.ImportMark, c.Like,
+		c.Notification, c.NotificationActor, c.NotificationClock, c.Order,
+		c.OutboxEntry, c.Report, c.SaleWatch, c.SavedShop, c.Session, c.Shop,
+		c.ShopClock, c.ShopSource, c.ShopType, c.Site, c.StaffInvitation,
+		c.StaffMember, c.StoredImage, c.User, c.VisitDay, c.Vote, c.Voucher,
 	} {
 		n.Intercept(interceptors...)
 	}
@@ -450,6 +462,8 @@ func (c *Client) Mutate(ctx context.Context, m Mutation) (Value, error) {
 		return c.ImageHold.mutate(ctx, m)
 	case *ImageUseMutation:
 		return c.ImageUse.mutate(ctx, m)
+	case *ImportMarkMutation:
+		return c.ImportMark.mutate(ctx, m)
 	case *LikeMutation:
 		return c.Like.mutate(ctx, m)
 	case *NotificationMutation:
@@ -474,6 +488,8 @@ func (c *Client) Mutate(ctx context.Context, m Mutation) (Value, error) {
 		return c.Shop.mutate(ctx, m)
 	case *ShopClockMutation:
 		return c.ShopClock.mutate(ctx, m)
+	case *ShopSourceMutation:
+		return c.ShopSource.mutate(ctx, m)
 	case *ShopTypeMutation:
 		return c.ShopType.mutate(ctx, m)
 	case *SiteMutation:
@@ -2732,6 +2748,139 @@ func (c *ImageUseClient) mutate(ctx context.Context, m *ImageUseMutation) (Value
 	}
 }
 
+// ImportMarkClient is a client for the ImportMark schema.
+type ImportMarkClient struct {
+	config
+}
+
+// NewImportMarkClient returns a client for the ImportMark from the given config.
+func NewImportMarkClient(c config) *ImportMarkClient {
+	return &ImportMarkClient{config: c}
+}
+
+// Use adds a list of mutation hooks to the hooks stack.
+// A call to `Use(f, g, h)` equals to `importmark.Hooks(f(g(h())))`.
+func (c *ImportMarkClient) Use(hooks ...Hook) {
+	c.hooks.ImportMark = append(c.hooks.ImportMark, hooks...)
+}
+
+// Intercept adds a list of query interceptors to the interceptors stack.
+// A call to `Intercept(f, g, h)` equals to `importmark.Intercept(f(g(h())))`.
+func (c *ImportMarkClient) Intercept(interceptors ...Interceptor) {
+	c.inters.ImportMark = append(c.inters.ImportMark, interceptors...)
+}
+
+// Create returns a builder for creating a ImportMark entity.
+func (c *ImportMarkClient) Create() *ImportMarkCreate {
+	mutation := newImportMarkMutation(c.config, OpCreate)
+	return &ImportMarkCreate{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// CreateBulk returns a builder for creating a bulk of ImportMark entities.
+func (c *ImportMarkClient) CreateBulk(builders ...*ImportMarkCreate) *ImportMarkCreateBulk {
+	return &ImportMarkCreateBulk{config: c.config, builders: builders}
+}
+
+// MapCreateBulk creates a bulk creation builder from the given slice. For each item in the slice, the function creates
+// a builder and applies setFunc on it.
+func (c *ImportMarkClient) MapCreateBulk(slice any, setFunc func(*ImportMarkCreate, int)) *ImportMarkCreateBulk {
+	rv := reflect.ValueOf(slice)
+	if rv.Kind() != reflect.Slice {
+		return &ImportMarkCreateBulk{err: fmt.Errorf("calling to ImportMarkClient.MapCreateBulk with wrong type %T, need slice", slice)}
+	}
+	builders := make([]*ImportMarkCreate, rv.Len())
+	for i := 0; i < rv.Len(); i++ {
+		builders[i] = c.Create()
+		setFunc(builders[i], i)
+	}
+	return &ImportMarkCreateBulk{config: c.config, builders: builders}
+}
+
+// Update returns an update builder for ImportMark.
+func (c *ImportMarkClient) Update() *ImportMarkUpdate {
+	mutation := newImportMarkMutation(c.config, OpUpdate)
+	return &ImportMarkUpdate{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// UpdateOne returns an update builder for the given entity.
+func (c *ImportMarkClient) UpdateOne(_m *ImportMark) *ImportMarkUpdateOne {
+	mutation := newImportMarkMutation(c.config, OpUpdateOne, withImportMark(_m))
+	return &ImportMarkUpdateOne{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// UpdateOneID returns an update builder for the given id.
+func (c *ImportMarkClient) UpdateOneID(id int64) *ImportMarkUpdateOne {
+	mutation := newImportMarkMutation(c.config, OpUpdateOne, withImportMarkID(id))
+	return &ImportMarkUpdateOne{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// Delete returns a delete builder for ImportMark.
+func (c *ImportMarkClient) Delete() *ImportMarkDelete {
+	mutation := newImportMarkMutation(c.config, OpDelete)
+	return &ImportMarkDelete{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// DeleteOne returns a builder for deleting the given entity.
+func (c *ImportMarkClient) DeleteOne(_m *ImportMark) *ImportMarkDeleteOne {
+	return c.DeleteOneID(_m.ID)
+}
+
+// DeleteOneID returns a builder for deleting the given entity by its id.
+func (c *ImportMarkClient) DeleteOneID(id int64) *ImportMarkDeleteOne {
+	builder := c.Delete().Where(importmark.ID(id))
+	builder.mutation.id = &id
+	builder.mutation.op = OpDeleteOne
+	return &ImportMarkDeleteOne{builder}
+}
+
+// Query returns a query builder for ImportMark.
+func (c *ImportMarkClient) Query() *ImportMarkQuery {
+	return &ImportMarkQuery{
+		config: c.config,
+		ctx:    &QueryContext{Type: TypeImportMark},
+		inters: c.Interceptors(),
+	}
+}
+
+// Get returns a ImportMark entity by its id.
+func (c *ImportMarkClient) Get(ctx context.Context, id int64) (*ImportMark, error) {
+	return c.Query().Where(importmark.ID(id)).Only(ctx)
+}
+
+// GetX is like Get, but panics if an error occurs.
+func (c *ImportMarkClient) GetX(ctx context.Context, id int64) *ImportMark {
+	obj, err := c.Get(ctx, id)
+	if err != nil {
+		panic(err)
+	}
+	return obj
+}
+
+// Hooks returns the client hooks.
+func (c *ImportMarkClient) Hooks() []Hook {
+	return c.hooks.ImportMark
+}
+
+// Interceptors returns the client interceptors.
+func (c *ImportMarkClient) Interceptors() []Interceptor {
+	return c.inters.ImportMark
+}
+
+func (c *ImportMarkClient) mutate(ctx context.Context, m *ImportMarkMutation) (Value, error) {
+	switch m.Op() {
+	case OpCreate:
+		return (&ImportMarkCreate{config: c.config, hooks: c.Hooks(), mutation: m}).Save(ctx)
+	case OpUpdate:
+		return (&ImportMarkUpdate{config: c.config, hooks: c.Hooks(), mutation: m}).Save(ctx)
+	case OpUpdateOne:
+		return (&ImportMarkUpdateOne{config: c.config, hooks: c.Hooks(), mutation: m}).Save(ctx)
+	case OpDelete, OpDeleteOne:
+		return (&ImportMarkDelete{config: c.config, hooks: c.Hooks(), mutation: m}).Exec(ctx)
+	default:
+		return nil, fmt.Errorf("ent: unknown ImportMark mutation op: %q", m.Op())
+	}
+}
+
 // LikeClient is a client for the Like schema.
 type LikeClient struct {
 	config
@@ -4439,6 +4588,155 @@ func (c *ShopClockClient) mutate(ctx context.Context, m *ShopClockMutation) (Val
 	}
 }
 
+// ShopSourceClient is a client for the ShopSource schema.
+type ShopSourceClient struct {
+	config
+}
+
+// NewShopSourceClient returns a client for the ShopSource from the given config.
+func NewShopSourceClient(c config) *ShopSourceClient {
+	return &ShopSourceClient{config: c}
+}
+
+// Use adds a list of mutation hooks to the hooks stack.
+// A call to `Use(f, g, h)` equals to `shopsource.Hooks(f(g(h())))`.
+func (c *ShopSourceClient) Use(hooks ...Hook) {
+	c.hooks.ShopSource = append(c.hooks.ShopSource, hooks...)
+}
+
+// Intercept adds a list of query interceptors to the interceptors stack.
+// A call to `Intercept(f, g, h)` equals to `shopsource.Intercept(f(g(h())))`.
+func (c *ShopSourceClient) Intercept(interceptors ...Interceptor) {
+	c.inters.ShopSource = append(c.inters.ShopSource, interceptors...)
+}
+
+// Create returns a builder for creating a ShopSource entity.
+func (c *ShopSourceClient) Create() *ShopSourceCreate {
+	mutation := newShopSourceMutation(c.config, OpCreate)
+	return &ShopSourceCreate{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// CreateBulk returns a builder for creating a bulk of ShopSource entities.
+func (c *ShopSourceClient) CreateBulk(builders ...*ShopSourceCreate) *ShopSourceCreateBulk {
+	return &ShopSourceCreateBulk{config: c.config, builders: builders}
+}
+
+// MapCreateBulk creates a bulk creation builder from the given slice. For each item in the slice, the function creates
+// a builder and applies setFunc on it.
+func (c *ShopSourceClient) MapCreateBulk(slice any, setFunc func(*ShopSourceCreate, int)) *ShopSourceCreateBulk {
+	rv := reflect.ValueOf(slice)
+	if rv.Kind() != reflect.Slice {
+		return &ShopSourceCreateBulk{err: fmt.Errorf("calling to ShopSourceClient.MapCreateBulk with wrong type %T, need slice", slice)}
+	}
+	builders := make([]*ShopSourceCreate, rv.Len())
+	for i := 0; i < rv.Len(); i++ {
+		builders[i] = c.Create()
+		setFunc(builders[i], i)
+	}
+	return &ShopSourceCreateBulk{config: c.config, builders: builders}
+}
+
+// Update returns an update builder for ShopSource.
+func (c *ShopSourceClient) Update() *ShopSourceUpdate {
+	mutation := newShopSourceMutation(c.config, OpUpdate)
+	return &ShopSourceUpdate{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// UpdateOne returns an update builder for the given entity.
+func (c *ShopSourceClient) UpdateOne(_m *ShopSource) *ShopSourceUpdateOne {
+	mutation := newShopSourceMutation(c.config, OpUpdateOne, withShopSource(_m))
+	return &ShopSourceUpdateOne{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// UpdateOneID returns an update builder for the given id.
+func (c *ShopSourceClient) UpdateOneID(id int64) *ShopSourceUpdateOne {
+	mutation := newShopSourceMutation(c.config, OpUpdateOne, withShopSourceID(id))
+	return &ShopSourceUpdateOne{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// Delete returns a delete builder for ShopSource.
+func (c *ShopSourceClient) Delete() *ShopSourceDelete {
+	mutation := newShopSourceMutation(c.config, OpDelete)
+	return &ShopSourceDelete{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// DeleteOne returns a builder for deleting the given entity.
+func (c *ShopSourceClient) DeleteOne(_m *ShopSource) *ShopSourceDeleteOne {
+	return c.DeleteOneID(_m.ID)
+}
+
+// DeleteOneID returns a builder for deleting the given entity by its id.
+func (c *ShopSourceClient) DeleteOneID(id int64) *ShopSourceDeleteOne {
+	builder := c.Delete().Where(shopsource.ID(id))
+	builder.mutation.id = &id
+	builder.mutation.op = OpDeleteOne
+	return &ShopSourceDeleteOne{builder}
+}
+
+// Query returns a query builder for ShopSource.
+func (c *ShopSourceClient) Query() *ShopSourceQuery {
+	return &ShopSourceQuery{
+		config: c.config,
+		ctx:    &QueryContext{Type: TypeShopSource},
+		inters: c.Interceptors(),
+	}
+}
+
+// Get returns a ShopSource entity by its id.
+func (c *ShopSourceClient) Get(ctx context.Context, id int64) (*ShopSource, error) {
+	return c.Query().Where(shopsource.ID(id)).Only(ctx)
+}
+
+// GetX is like Get, but panics if an error occurs.
+func (c *ShopSourceClient) GetX(ctx context.Context, id int64) *ShopSource {
+	obj, err := c.Get(ctx, id)
+	if err != nil {
+		panic(err)
+	}
+	return obj
+}
+
+// QueryShop queries the shop edge of a ShopSource.
+func (c *ShopSourceClient) QueryShop(_m *ShopSource) *ShopQuery {
+	query := (&ShopClient{config: c.config}).Query()
+	query.path = func(context.Context) (fromV *sql.Selector, _ error) {
+		id := _m.ID
+		step := sqlgraph.NewStep(
+			sqlgraph.From(shopsource.Table, shopsource.FieldID, id),
+			sqlgraph.To(shop.Table, shop.FieldID),
+			sqlgraph.Edge(sqlgraph.M2O, false, shopsource.ShopTable, shopsource.ShopColumn),
+		)
+		fromV = sqlgraph.Neighbors(_m.driver.Dialect(), step)
+		return fromV, nil
+	}
+	return query
+}
+
+// Hooks returns the client hooks.
+func (c *ShopSourceClient) Hooks() []Hook {
+	return c.hooks.ShopSource
+}
+
+// Interceptors returns the client interceptors.
+func (c *ShopSourceClient) Interceptors() []Interceptor {
+	return c.inters.ShopSource
+}
+
+func (c *ShopSourceClient) mutate(ctx context.Context, m *ShopSourceMutation) (Value, error) {
+	switch m.Op() {
+	case OpCreate:
+		return (&ShopSourceCreate{config: c.config, hooks: c.Hooks(), mutation: m}).Save(ctx)
+	case OpUpdate:
+		return (&ShopSourceUpdate{config: c.config, hooks: c.Hooks(), mutation: m}).Save(ctx)
+	case OpUpdateOne:
+		return (&ShopSourceUpdateOne{config: c.config, hooks: c.Hooks(), mutation: m}).Save(ctx)
+	case OpDelete, OpDeleteOne:
+		return (&ShopSourceDelete{config: c.config, hooks: c.Hooks(), mutation: m}).Exec(ctx)
+	default:
+		return nil, fmt.Errorf("ent: unknown ShopSource mutation op: %q", m.Op())
+	}
+}
+
 // ShopTypeClient is a client for the ShopType schema.
 type ShopTypeClient struct {
 	config
@@ -5785,17 +6083,17 @@ type (
 	hooks struct {
 		AdminAct, AwaitedSale, Block, Blog, Comment, Complaint, DailySale, Event,
 		FeedClock, FeedEvent, Follow, FormerTypeName, IdempotencyKey, ImageHold,
-		ImageUse, Like, Notification, NotificationActor, NotificationClock, Order,
-		OutboxEntry, Report, SaleWatch, SavedShop, Session, Shop, ShopClock, ShopType,
-		Site, StaffInvitation, StaffMember, StoredImage, User, VisitDay, Vote,
-		Voucher []ent.Hook
+		ImageUse, ImportMark, Like, Notification, NotificationActor, NotificationClock,
+		Order, OutboxEntry, Report, SaleWatch, SavedShop, Session, Shop, ShopClock,
+		ShopSource, ShopType, Site, StaffInvitation, StaffMember, StoredImage, User,
+		VisitDay, Vote, Voucher []ent.Hook
 	}
 	inters struct {
 		AdminAct, AwaitedSale, Block, Blog, Comment, Complaint, DailySale, Event,
 		FeedClock, FeedEvent, Follow, FormerTypeName, IdempotencyKey, ImageHold,
-		ImageUse, Like, Notification, NotificationActor, NotificationClock, Order,
-		OutboxEntry, Report, SaleWatch, SavedShop, Session, Shop, ShopClock, ShopType,
-		Site, StaffInvitation, StaffMember, StoredImage, User, VisitDay, Vote,
-		Voucher []ent.Interceptor
+		ImageUse, ImportMark, Like, Notification, NotificationActor, NotificationClock,
+		Order, OutboxEntry, Report, SaleWatch, SavedShop, Session, Shop, ShopClock,
+		ShopSource, ShopType, Site, StaffInvitation, StaffMember, StoredImage, User,
+		VisitDay, Vote, Voucher []ent.Interceptor
 	}
 )

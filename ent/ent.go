@@ -27,6 +27,7 @@ import (
 	"github.com/tandian/tandian/ent/idempotencykey"
 	"github.com/tandian/tandian/ent/imagehold"
 	"github.com/tandian/tandian/ent/imageuse"
+	"github.com/tandian/tandian/ent/importmark"
 	"github.com/tandian/tandian/ent/like"
 	"github.com/tandian/tandian/ent/notification"
 	"github.com/tandian/tandian/ent/notificationactor"
@@ -39,6 +40,7 @@ import (
 	"github.com/tandian/tandian/ent/session"
 	"github.com/tandian/tandian/ent/shop"
 	"github.com/tandian/tandian/ent/shopclock"
+	"github.com/tandian/tandian/ent/shopsource"
 	"github.com/tandian/tandian/ent/shoptype"
 	"github.com/tandian/tandian/ent/site"
 	"github.com/tandian/tandian/ent/staffinvitation"
@@ -123,6 +125,7 @@ func checkColumn(t, c string) error {
 			idempotencykey.Table:    idempotencykey.ValidColumn,
 			imagehold.Table:         imagehold.ValidColumn,
 			imageuse.Table:          imageuse.ValidColumn,
+			importmark.Table:        importmark.ValidColumn,
 			like.Table:              like.ValidColumn,
 			notification.Table:      notification.ValidColumn,
 			notificationactor.Table: notificationactor.ValidColumn,
@@ -135,6 +138,7 @@ func checkColumn(t, c string) error {
 			session.Table:           session.ValidColumn,
 			shop.Table:              shop.ValidColumn,
 			shopclock.Table:         shopclock.ValidColumn,
+			shopsource.Table:        shopsource.ValidColumn,
 			shoptype.Table:          shoptype.ValidColumn,
 			site.Table:              site.ValidColumn,
 			staffinvitation.Table:   staffinvitation.ValidColumn,

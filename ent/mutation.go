@@ -26,6 +26,7 @@ import (
 	"github.com/tandian/tandian/ent/idempotencykey"
 	"github.com/tandian/tandian/ent/imagehold"
 	"github.com/tandian/tandian/ent/imageuse"
+	"github.com/tandian/tandian/ent/importmark"
 	"github.com/tandian/tandian/ent/like"
 	"github.com/tandian/tandian/ent/notification"
 	"github.com/tandian/tandian/ent/notificationactor"
@@ -39,6 +40,7 @@ import (
 	"github.com/tandian/tandian/ent/session"
 	"github.com/tandian/tandian/ent/shop"
 	"github.com/tandian/tandian/ent/shopclock"
+	"github.com/tandian/tandian/ent/shopsource"
 	"github.com/tandian/tandian/ent/shoptype"
 	"github.com/tandian/tandian/ent/site"
 	"github.com/tandian/tandian/ent/staffinvitation"
@@ -74,6 +76,7 @@ const (
 	TypeIdempotencyKey    = "IdempotencyKey"
 	TypeImageHold         = "ImageHold"
 	TypeImageUse          = "ImageUse"
+	TypeImportMark        = "ImportMark"
 	TypeLike              = "Like"
 	TypeNotification      = "Notification"
 	TypeNotificationActor = "NotificationActor"
@@ -86,6 +89,7 @@ const (
 	TypeSession           = "Session"
 	TypeShop              = "Shop"
 	TypeShopClock         = "ShopClock"
+	TypeShopSource        = "ShopSource"
 	TypeShopType          = "ShopType"
 	TypeSite              = "Site"
 	TypeStaffInvitation   = "StaffInvitation"
@@ -9821,6 +9825,332 @@ func (m *ImageUseMutation) ResetEdge(name string) error {
 	return fmt.Errorf("unknown ImageUse edge %s", name)
 }
 
+// ImportMarkMutation represents an operation that mutates the ImportMark nodes in the graph.
+type ImportMarkMutation struct {
+	config
+	op            Op
+	typ           string
+	id            *int64
+	key           *string
+	clearedFields map[string]struct{}
+	done          bool
+	oldValue      func(context.Context) (*ImportMark, error)
+	predicates    []predicate.ImportMark
+}
+
+var _ ent.Mutation = (*ImportMarkMutation)(nil)
+
+// importmarkOption allows management of the mutation configuration using functional options.
+type importmarkOption func(*ImportMarkMutation)
+
+// newImportMarkMutation creates new mutation for the ImportMark entity.
+func newImportMarkMutation(c config, op Op, opts ...importmarkOption) *ImportMarkMutation {
+	m := &ImportMarkMutation{
+		config:        c,
+		op:            op,
+		typ:           TypeImportMark,
+		clearedFields: make(map[string]struct{}),
+	}
+	for _, opt := range opts {
+		opt(m)
+	}
+	return m
+}
+
+// withImportMarkID sets the ID field of the mutation.
+func withImportMarkID(id int64) importmarkOption {
+	return func(m *ImportMarkMutation) {
+		var (
+			err   error
+			once  sync.Once
+			value *ImportMark
+		)
+		m.oldValue = func(ctx context.Context) (*ImportMark, error) {
+			once.Do(func() {
+				if m.done {
+					err = errors.New("querying old values post mutation is not allowed")
+				} else {
+					value, err = m.Client().ImportMark.Get(ctx, id)
+				}
+			})
+			return value, err
+		}
+		m.id = &id
+	}
+}
+
+// withImportMark sets the old ImportMark of the mutation.
+func withImportMark(node *ImportMark) importmarkOption {
+	return func(m *ImportMarkMutation) {
+		m.oldValue = func(context.Context) (*ImportMark, error) {
+			return node, nil
+		}
+		m.id = &node.ID
+	}
+}
+
+// Client returns a new `ent.Client` from the mutation. If the mutation was
+// executed in a transaction (ent.Tx), a transactional client is returned.
+func (m ImportMarkMutation) Client() *Client {
+	client := &Client{config: m.config}
+	client.init()
+	return client
+}
+
+// Tx returns an `ent.Tx` for mutations that were executed in transactions;
+// it returns an error otherwise.
+func (m ImportMarkMutation) Tx() (*Tx, error) {
+	if _, ok := m.driver.(*txDriver); !ok {
+		return nil, errors.New("ent: mutation is not running in a transaction")
+	}
+	tx := &Tx{config: m.config}
+	tx.init()
+	return tx, nil
+}
+
+// ID returns the ID value in the mutation. Note that the ID is only available
+// if it was provided to the builder or after it was returned from the database.
+func (m *ImportMarkMutation) ID() (id int64, exists bool) {
+	if m.id == nil {
+		return
+	}
+	return *m.id, true
+}
+
+// IDs queries the database and returns the entity ids that match the mutation's predicate.
+// That means, if the mutation is applied within a transaction with an isolation level such
+// as sql.LevelSerializable, the returned ids match the ids of the rows that will be updated
+// or updated by the mutation.
+func (m *ImportMarkMutation) IDs(ctx context.Context) ([]int64, error) {
+	switch {
+	case m.op.Is(OpUpdateOne | OpDeleteOne):
+		id, exists := m.ID()
+		if exists {
+			return []int64{id}, nil
+		}
+		fallthrough
+	case m.op.Is(OpUpdate | OpDelete):
+		return m.Client().ImportMark.Query().Where(m.predicates...).IDs(ctx)
+	default:
+		return nil, fmt.Errorf("IDs is not allowed on %s operations", m.op)
+	}
+}
+
+// SetKey sets the "key" field.
+func (m *ImportMarkMutation) SetKey(s string) {
+	m.key = &s
+}
+
+// Key returns the value of the "key" field in the mutation.
+func (m *ImportMarkMutation) Key() (r string, exists bool) {
+	v := m.key
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldKey returns the old "key" field's value of the ImportMark entity.
+// If the ImportMark object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *ImportMarkMutation) OldKey(ctx context.Context) (v string, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldKey is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldKey requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldKey: %w", err)
+	}
+	return oldValue.Key, nil
+}
+
+// ResetKey resets all changes to the "key" field.
+func (m *ImportMarkMutation) ResetKey() {
+	m.key = nil
+}
+
+// Where appends a list predicates to the ImportMarkMutation builder.
+func (m *ImportMarkMutation) Where(ps ...predicate.ImportMark) {
+	m.predicates = append(m.predicates, ps...)
+}
+
+// WhereP appends storage-level predicates to the ImportMarkMutation builder. Using this method,
+// users can use type-assertion to append predicates that do not depend on any generated package.
+func (m *ImportMarkMutation) WhereP(ps ...func(*sql.Selector)) {
+	p := make([]predicate.ImportMark, len(ps))
+	for i := range ps {
+		p[i] = ps[i]
+	}
+	m.Where(p...)
+}
+
+// Op returns the operation name.
+func (m *ImportMarkMutation) Op() Op {
+	return m.op
+}
+
+// SetOp allows setting the mutation operation.
+func (m *ImportMarkMutation) SetOp(op Op) {
+	m.op = op
+}
+
+// Type returns the node type of this mutation (ImportMark).
+func (m *ImportMarkMutation) Type() string {
+	return m.typ
+}
+
+// Fields returns all fields that were changed during this mutation. Note that in
+// order to get all numeric fields that were incremented/decremented, call
+// AddedFields().
+func (m *ImportMarkMutation) Fields() []string {
+	fields := make([]string, 0, 1)
+	if m.key != nil {
+		fields = append(fields, importmark.FieldKey)
+	}
+	return fields
+}
+
+// Field returns the value of a field with the given name. The second boolean
+// return value indicates that this field was not set, or was not defined in the
+// schema.
+func (m *ImportMarkMutation) Field(name string) (ent.Value, bool) {
+	switch name {
+	case importmark.FieldKey:
+		return m.Key()
+	}
+	return nil, false
+}
+
+// OldField returns the old value of the field from the database. An error is
+// returned if the mutation operation is not UpdateOne, or the query to the
+// database failed.
+func (m *ImportMarkMutation) OldField(ctx context.Context, name string) (ent.Value, error) {
+	switch name {
+	case importmark.FieldKey:
+		return m.OldKey(ctx)
+	}
+	return nil, fmt.Errorf("unknown ImportMark field %s", name)
+}
+
+// SetField sets the value of a field with the given name. It returns an error if
+// the field is not defined in the schema, or if the type mismatched the field
+// type.
+func (m *ImportMarkMutation) SetField(name string, value ent.Value) error {
+	switch name {
+	case importmark.FieldKey:
+		v, ok := value.(string)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetKey(v)
+		return nil
+	}
+	return fmt.Errorf("unknown ImportMark field %s", name)
+}
+
+// AddedFields returns all numeric fields that were incremented/decremented during
+// this mutation.
+func (m *ImportMarkMutation) AddedFields() []string {
+	return nil
+}
+
+// AddedField returns the numeric value that was incremented/decremented on a field
+// with the given name. The second boolean return value indicates that this field
+// was not set, or was not defined in the schema.
+func (m *ImportMarkMutation) AddedField(name string) (ent.Value, bool) {
+	return nil, false
+}
+
+// AddField adds the value to the field with the given name. It returns an error if
+// the field is not defined in the schema, or if the type mismatched the field
+// type.
+func (m *ImportMarkMutation) AddField(name string, value ent.Value) error {
+	switch name {
+	}
+	return fmt.Errorf("unknown ImportMark numeric field %s", name)
+}
+
+// ClearedFields returns all nullable fields that were cleared during this
+// mutation.
+func (m *ImportMarkMutation) ClearedFields() []string {
+	return nil
+}
+
+// FieldCleared returns a boolean indicating if a field with the given name was
+// cleared in this mutation.
+func (m *ImportMarkMutation) FieldCleared(name string) bool {
+	_, ok := m.clearedFields[name]
+	return ok
+}
+
+// ClearField clears the value of the field with the given name. It returns an
+// error if the field is not defined in the schema.
+func (m *ImportMarkMutation) ClearField(name string) error {
+	return fmt.Errorf("unknown ImportMark nullable field %s", name)
+}
+
+// ResetField resets all changes in the mutation for the field with the given name.
+// It returns an error if the field is not defined in the schema.
+func (m *ImportMarkMutation) ResetField(name string) error {
+	switch name {
+	case importmark.FieldKey:
+		m.ResetKey()
+		return nil
+	}
+	return fmt.Errorf("unknown ImportMark field %s", name)
+}
+
+// AddedEdges returns all edge names that were set/added in this mutation.
+func (m *ImportMarkMutation) AddedEdges() []string {
+	edges := make([]string, 0, 0)
+	return edges
+}
+
+// AddedIDs returns all IDs (to other nodes) that were added for the given edge
+// name in this mutation.
+func (m *ImportMarkMutation) AddedIDs(name string) []ent.Value {
+	return nil
+}
+
+// RemovedEdges returns all edge names that were removed in this mutation.
+func (m *ImportMarkMutation) RemovedEdges() []string {
+	edges := make([]string, 0, 0)
+	return edges
+}
+
+// RemovedIDs returns all IDs (to other nodes) that were removed for the edge with
+// the given name in this mutation.
+func (m *ImportMarkMutation) RemovedIDs(name string) []ent.Value {
+	return nil
+}
+
+// ClearedEdges returns all edge names that were cleared in this mutation.
+func (m *ImportMarkMutation) ClearedEdges() []string {
+	edges := make([]string, 0, 0)
+	return edges
+}
+
+// EdgeCleared returns a boolean which indicates if the edge with the given name
+// was cleared in this mutation.
+func (m *ImportMarkMutation) EdgeCleared(name string) bool {
+	return false
+}
+
+// ClearEdge clears the value of the edge with the given name. It returns an error
+// if that edge is not defined in the schema.
+func (m *ImportMarkMutation) ClearEdge(name string) error {
+	return fmt.Errorf("unknown ImportMark unique edge %s", name)
+}
+
+// ResetEdge resets all changes to the edge with the given name in this mutation.
+// It returns an error if the edge is not defined in the schema.
+func (m *ImportMarkMutation) ResetEdge(name string) error {
+	return fmt.Errorf("unknown ImportMark edge %s", name)
+}
+
 // LikeMutation represents an operation that mutates the Like nodes in the graph.
 type LikeMutation struct {
 	config
@@ -16777,6 +17107,10 @@ type ShopMutation struct {
 	addbase_rating_tenths *int
 	base_sold_count       *int
 	addbase_sold_count    *int
+	edited_fields         *[]string
+	appendedited_fields   []string
+	unsure_fields         *[]string
+	appendunsure_fields   []string
 	source_key            *string
 	clearedFields         map[string]struct{}
 	_type                 *int64
@@ -18420,6 +18754,136 @@ func (m *ShopMutation) ResetBaseSoldCount() {
 	m.addbase_sold_count = nil
 }
 
+// SetEditedFields sets the "edited_fields" field.
+func (m *ShopMutation) SetEditedFields(s []string) {
+	m.edited_fields = &s
+	m.appendedited_fields = nil
+}
+
+// EditedFields returns the value of the "edited_fields" field in the mutation.
+func (m *ShopMutation) EditedFields() (r []string, exists bool) {
+	v := m.edited_fields
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldEditedFields returns the old "edited_fields" field's value of the Shop entity.
+// If the Shop object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *ShopMutation) OldEditedFields(ctx context.Context) (v []string, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldEditedFields is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldEditedFields requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldEditedFields: %w", err)
+	}
+	return oldValue.EditedFields, nil
+}
+
+// AppendEditedFields adds s to the "edited_fields" field.
+func (m *ShopMutation) AppendEditedFields(s []string) {
+	m.appendedited_fields = append(m.appendedited_fields, s...)
+}
+
+// AppendedEditedFields returns the list of values that were appended to the "edited_fields" field in this mutation.
+func (m *ShopMutation) AppendedEditedFields() ([]string, bool) {
+	if len(m.appendedited_fields) == 0 {
+		return nil, false
+	}
+	return m.appendedited_fields, true
+}
+
+// ClearEditedFields clears the value of the "edited_fields" field.
+func (m *ShopMutation) ClearEditedFields() {
+	m.edited_fields = nil
+	m.appendedited_fields = nil
+	m.clearedFields[shop.FieldEditedFields] = struct{}{}
+}
+
+// EditedFieldsCleared returns if the "edited_fields" field was cleared in this mutation.
+func (m *ShopMutation) EditedFieldsCleared() bool {
+	_, ok := m.clearedFields[shop.FieldEditedFields]
+	return ok
+}
+
+// ResetEditedFields resets all changes to the "edited_fields" field.
+func (m *ShopMutation) ResetEditedFields() {
+	m.edited_fields = nil
+	m.appendedited_fields = nil
+	delete(m.clearedFields, shop.FieldEditedFields)
+}
+
+// SetUnsureFields sets the "unsure_fields" field.
+func (m *ShopMutation) SetUnsureFields(s []string) {
+	m.unsure_fields = &s
+	m.appendunsure_fields = nil
+}
+
+// UnsureFields returns the value of the "unsure_fields" field in the mutation.
+func (m *ShopMutation) UnsureFields() (r []string, exists bool) {
+	v := m.unsure_fields
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldUnsureFields returns the old "unsure_fields" field's value of the Shop entity.
+// If the Shop object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *ShopMutation) OldUnsureFields(ctx context.Context) (v []string, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldUnsureFields is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldUnsureFields requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldUnsureFields: %w", err)
+	}
+	return oldValue.UnsureFields, nil
+}
+
+// AppendUnsureFields adds s to the "unsure_fields" field.
+func (m *ShopMutation) AppendUnsureFields(s []string) {
+	m.appendunsure_fields = append(m.appendunsure_fields, s...)
+}
+
+// AppendedUnsureFields returns the list of values that were appended to the "unsure_fields" field in this mutation.
+func (m *ShopMutation) AppendedUnsureFields() ([]string, bool) {
+	if len(m.appendunsure_fields) == 0 {
+		return nil, false
+	}
+	return m.appendunsure_fields, true
+}
+
+// ClearUnsureFields clears the value of the "unsure_fields" field.
+func (m *ShopMutation) ClearUnsureFields() {
+	m.unsure_fields = nil
+	m.appendunsure_fields = nil
+	m.clearedFields[shop.FieldUnsureFields] = struct{}{}
+}
+
+// UnsureFieldsCleared returns if the "unsure_fields" field was cleared in this mutation.
+func (m *ShopMutation) UnsureFieldsCleared() bool {
+	_, ok := m.clearedFields[shop.FieldUnsureFields]
+	return ok
+}
+
+// ResetUnsureFields resets all changes to the "unsure_fields" field.
+func (m *ShopMutation) ResetUnsureFields() {
+	m.unsure_fields = nil
+	m.appendunsure_fields = nil
+	delete(m.clearedFields, shop.FieldUnsureFields)
+}
+
 // SetSourceKey sets the "source_key" field.
 func (m *ShopMutation) SetSourceKey(s string) {
 	m.source_key = &s
@@ -18530,7 +18994,7 @@ func (m *ShopMutation) Type() string {
 // order to get all numeric fields that were incremented/decremented, call
 // AddedFields().
 func (m *ShopMutation) Fields() []string {
-	fields := make([]string, 0, 30)
+	fields := make([]string, 0, 32)
 	if m.name != nil {
 		fields = append(fields, shop.FieldName)
 	}
@@ -18618,6 +19082,12 @@ func (m *ShopMutation) Fields() []string {
 	if m.base_sold_count != nil {
 		fields = append(fields, shop.FieldBaseSoldCount)
 	}
+	if m.edited_fields != nil {
+		fields = append(fields, shop.FieldEditedFields)
+	}
+	if m.unsure_fields != nil {
+		fields = append(fields, shop.FieldUnsureFields)
+	}
 	if m.source_key != nil {
 		fields = append(fields, shop.FieldSourceKey)
 	}
@@ -18687,6 +19157,10 @@ func (m *ShopMutation) Field(name string) (ent.Value, bool) {
 		return m.BaseRatingTenths()
 	case shop.FieldBaseSoldCount:
 		return m.BaseSoldCount()
+	case shop.FieldEditedFields:
+		return m.EditedFields()
+	case shop.FieldUnsureFields:
+		return m.UnsureFields()
 	case shop.FieldSourceKey:
 		return m.SourceKey()
 	}
@@ -18756,6 +19230,10 @@ func (m *ShopMutation) OldField(ctx context.Context, name string) (ent.Value, er
 		return m.OldBaseRatingTenths(ctx)
 	case shop.FieldBaseSoldCount:
 		return m.OldBaseSoldCount(ctx)
+	case shop.FieldEditedFields:
+		return m.OldEditedFields(ctx)
+	case shop.FieldUnsureFields:
+		return m.OldUnsureFields(ctx)
 	case shop.FieldSourceKey:
 		return m.OldSourceKey(ctx)
 	}
@@ -18969,6 +19447,20 @@ func (m *ShopMutation) SetField(name string, value ent.Value) error {
 			return fmt.Errorf("unexpected type %T for field %s", value, name)
 		}
 		m.SetBaseSoldCount(v)
+		return nil
+	case shop.FieldEditedFields:
+		v, ok := value.([]string)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetEditedFields(v)
+		return nil
+	case shop.FieldUnsureFields:
+		v, ok := value.([]string)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetUnsureFields(v)
 		return nil
 	case shop.FieldSourceKey:
 		v, ok := value.(string)
@@ -19238,6 +19730,12 @@ func (m *ShopMutation) ClearedFields() []string {
 	if m.FieldCleared(shop.FieldTags) {
 		fields = append(fields, shop.FieldTags)
 	}
+	if m.FieldCleared(shop.FieldEditedFields) {
+		fields = append(fields, shop.FieldEditedFields)
+	}
+	if m.FieldCleared(shop.FieldUnsureFields) {
+		fields = append(fields, shop.FieldUnsureFields)
+	}
 	if m.FieldCleared(shop.FieldSourceKey) {
 		fields = append(fields, shop.FieldSourceKey)
 	}
@@ -19278,6 +19776,12 @@ func (m *ShopMutation) ClearField(name string) error {
 		return nil
 	case shop.FieldTags:
 		m.ClearTags()
+		return nil
+	case shop.FieldEditedFields:
+		m.ClearEditedFields()
+		return nil
+	case shop.FieldUnsureFields:
+		m.ClearUnsureFields()
 		return nil
 	case shop.FieldSourceKey:
 		m.ClearSourceKey()
@@ -19376,6 +19880,12 @@ func (m *ShopMutation) ResetField(name string) error {
 		return nil
 	case shop.FieldBaseSoldCount:
 		m.ResetBaseSoldCount()
+		return nil
+	case shop.FieldEditedFields:
+		m.ResetEditedFields()
+		return nil
+	case shop.FieldUnsureFields:
+		m.ResetUnsureFields()
 		return nil
 	case shop.FieldSourceKey:
 		m.ResetSourceKey()
@@ -19818,6 +20328,519 @@ func (m *ShopClockMutation) ClearEdge(name string) error {
 // It returns an error if the edge is not defined in the schema.
 func (m *ShopClockMutation) ResetEdge(name string) error {
 	return fmt.Errorf("unknown ShopClock edge %s", name)
+}
+
+// ShopSourceMutation represents an operation that mutates the ShopSource nodes in the graph.
+type ShopSourceMutation struct {
+	config
+	op            Op
+	typ           string
+	id            *int64
+	key           *string
+	said          *map[string]string
+	clearedFields map[string]struct{}
+	shop          *int64
+	clearedshop   bool
+	done          bool
+	oldValue      func(context.Context) (*ShopSource, error)
+	predicates    []predicate.ShopSource
+}
+
+var _ ent.Mutation = (*ShopSourceMutation)(nil)
+
+// shopsourceOption allows management of the mutation configuration using functional options.
+type shopsourceOption func(*ShopSourceMutation)
+
+// newShopSourceMutation creates new mutation for the ShopSource entity.
+func newShopSourceMutation(c config, op Op, opts ...shopsourceOption) *ShopSourceMutation {
+	m := &ShopSourceMutation{
+		config:        c,
+		op:            op,
+		typ:           TypeShopSource,
+		clearedFields: make(map[string]struct{}),
+	}
+	for _, opt := range opts {
+		opt(m)
+	}
+	return m
+}
+
+// withShopSourceID sets the ID field of the mutation.
+func withShopSourceID(id int64) shopsourceOption {
+	return func(m *ShopSourceMutation) {
+		var (
+			err   error
+			once  sync.Once
+			value *ShopSource
+		)
+		m.oldValue = func(ctx context.Context) (*ShopSource, error) {
+			once.Do(func() {
+				if m.done {
+					err = errors.New("querying old values post mutation is not allowed")
+				} else {
+					value, err = m.Client().ShopSource.Get(ctx, id)
+				}
+			})
+			return value, err
+		}
+		m.id = &id
+	}
+}
+
+// withShopSource sets the old ShopSource of the mutation.
+func withShopSource(node *ShopSource) shopsourceOption {
+	return func(m *ShopSourceMutation) {
+		m.oldValue = func(context.Context) (*ShopSource, error) {
+			return node, nil
+		}
+		m.id = &node.ID
+	}
+}
+
+// Client returns a new `ent.Client` from the mutation. If the mutation was
+// executed in a transaction (ent.Tx), a transactional client is returned.
+func (m ShopSourceMutation) Client() *Client {
+	client := &Client{config: m.config}
+	client.init()
+	return client
+}
+
+// Tx returns an `ent.Tx` for mutations that were executed in transactions;
+// it returns an error otherwise.
+func (m ShopSourceMutation) Tx() (*Tx, error) {
+	if _, ok := m.driver.(*txDriver); !ok {
+		return nil, errors.New("ent: mutation is not running in a transaction")
+	}
+	tx := &Tx{config: m.config}
+	tx.init()
+	return tx, nil
+}
+
+// ID returns the ID value in the mutation. Note that the ID is only available
+// if it was provided to the builder or after it was returned from the database.
+func (m *ShopSourceMutation) ID() (id int64, exists bool) {
+	if m.id == nil {
+		return
+	}
+	return *m.id, true
+}
+
+// IDs queries the database and returns the entity ids that match the mutation's predicate.
+// That means, if the mutation is applied within a transaction with an isolation level such
+// as sql.LevelSerializable, the returned ids match the ids of the rows that will be updated
+// or updated by the mutation.
+func (m *ShopSourceMutation) IDs(ctx context.Context) ([]int64, error) {
+	switch {
+	case m.op.Is(OpUpdateOne | OpDeleteOne):
+		id, exists := m.ID()
+		if exists {
+			return []int64{id}, nil
+		}
+		fallthrough
+	case m.op.Is(OpUpdate | OpDelete):
+		return m.Client().ShopSource.Query().Where(m.predicates...).IDs(ctx)
+	default:
+		return nil, fmt.Errorf("IDs is not allowed on %s operations", m.op)
+	}
+}
+
+// SetKey sets the "key" field.
+func (m *ShopSourceMutation) SetKey(s string) {
+	m.key = &s
+}
+
+// Key returns the value of the "key" field in the mutation.
+func (m *ShopSourceMutation) Key() (r string, exists bool) {
+	v := m.key
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldKey returns the old "key" field's value of the ShopSource entity.
+// If the ShopSource object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *ShopSourceMutation) OldKey(ctx context.Context) (v string, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldKey is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldKey requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldKey: %w", err)
+	}
+	return oldValue.Key, nil
+}
+
+// ResetKey resets all changes to the "key" field.
+func (m *ShopSourceMutation) ResetKey() {
+	m.key = nil
+}
+
+// SetShopID sets the "shop_id" field.
+func (m *ShopSourceMutation) SetShopID(i int64) {
+	m.shop = &i
+}
+
+// ShopID returns the value of the "shop_id" field in the mutation.
+func (m *ShopSourceMutation) ShopID() (r int64, exists bool) {
+	v := m.shop
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldShopID returns the old "shop_id" field's value of the ShopSource entity.
+// If the ShopSource object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *ShopSourceMutation) OldShopID(ctx context.Context) (v int64, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldShopID is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldShopID requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldShopID: %w", err)
+	}
+	return oldValue.ShopID, nil
+}
+
+// ResetShopID resets all changes to the "shop_id" field.
+func (m *ShopSourceMutation) ResetShopID() {
+	m.shop = nil
+}
+
+// SetSaid sets the "said" field.
+func (m *ShopSourceMutation) SetSaid(value map[string]string) {
+	m.said = &value
+}
+
+// Said returns the value of the "said" field in the mutation.
+func (m *ShopSourceMutation) Said() (r map[string]string, exists bool) {
+	v := m.said
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldSaid returns the old "said" field's value of the ShopSource entity.
+// If the ShopSource object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *ShopSourceMutation) OldSaid(ctx context.Context) (v map[string]string, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldSaid is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldSaid requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldSaid: %w", err)
+	}
+	return oldValue.Said, nil
+}
+
+// ClearSaid clears the value of the "said" field.
+func (m *ShopSourceMutation) ClearSaid() {
+	m.said = nil
+	m.clearedFields[shopsource.FieldSaid] = struct{}{}
+}
+
+// SaidCleared returns if the "said" field was cleared in this mutation.
+func (m *ShopSourceMutation) SaidCleared() bool {
+	_, ok := m.clearedFields[shopsource.FieldSaid]
+	return ok
+}
+
+// ResetSaid resets all changes to the "said" field.
+func (m *ShopSourceMutation) ResetSaid() {
+	m.said = nil
+	delete(m.clearedFields, shopsource.FieldSaid)
+}
+
+// ClearShop clears the "shop" edge to the Shop entity.
+func (m *ShopSourceMutation) ClearShop() {
+	m.clearedshop = true
+	m.clearedFields[shopsource.FieldShopID] = struct{}{}
+}
+
+// ShopCleared reports if the "shop" edge to the Shop entity was cleared.
+func (m *ShopSourceMutation) ShopCleared() bool {
+	return m.clearedshop
+}
+
+// ShopIDs returns the "shop" edge IDs in the mutation.
+// Note that IDs always returns len(IDs) <= 1 for unique edges, and you should use
+// ShopID instead. It exists only for internal usage by the builders.
+func (m *ShopSourceMutation) ShopIDs() (ids []int64) {
+	if id := m.shop; id != nil {
+		ids = append(ids, *id)
+	}
+	return
+}
+
+// ResetShop resets all changes to the "shop" edge.
+func (m *ShopSourceMutation) ResetShop() {
+	m.shop = nil
+	m.clearedshop = false
+}
+
+// Where appends a list predicates to the ShopSourceMutation builder.
+func (m *ShopSourceMutation) Where(ps ...predicate.ShopSource) {
+	m.predicates = append(m.predicates, ps...)
+}
+
+// WhereP appends storage-level predicates to the ShopSourceMutation builder. Using this method,
+// users can use type-assertion to append predicates that do not depend on any generated package.
+func (m *ShopSourceMutation) WhereP(ps ...func(*sql.Selector)) {
+	p := make([]predicate.ShopSource, len(ps))
+	for i := range ps {
+		p[i] = ps[i]
+	}
+	m.Where(p...)
+}
+
+// Op returns the operation name.
+func (m *ShopSourceMutation) Op() Op {
+	return m.op
+}
+
+// SetOp allows setting the mutation operation.
+func (m *ShopSourceMutation) SetOp(op Op) {
+	m.op = op
+}
+
+// Type returns the node type of this mutation (ShopSource).
+func (m *ShopSourceMutation) Type() string {
+	return m.typ
+}
+
+// Fields returns all fields that were changed during this mutation. Note that in
+// order to get all numeric fields that were incremented/decremented, call
+// AddedFields().
+func (m *ShopSourceMutation) Fields() []string {
+	fields := make([]string, 0, 3)
+	if m.key != nil {
+		fields = append(fields, shopsource.FieldKey)
+	}
+	if m.shop != nil {
+		fields = append(fields, shopsource.FieldShopID)
+	}
+	if m.said != nil {
+		fields = append(fields, shopsource.FieldSaid)
+	}
+	return fields
+}
+
+// Field returns the value of a field with the given name. The second boolean
+// return value indicates that this field was not set, or was not defined in the
+// schema.
+func (m *ShopSourceMutation) Field(name string) (ent.Value, bool) {
+	switch name {
+	case shopsource.FieldKey:
+		return m.Key()
+	case shopsource.FieldShopID:
+		return m.ShopID()
+	case shopsource.FieldSaid:
+		return m.Said()
+	}
+	return nil, false
+}
+
+// OldField returns the old value of the field from the database. An error is
+// returned if the mutation operation is not UpdateOne, or the query to the
+// database failed.
+func (m *ShopSourceMutation) OldField(ctx context.Context, name string) (ent.Value, error) {
+	switch name {
+	case shopsource.FieldKey:
+		return m.OldKey(ctx)
+	case shopsource.FieldShopID:
+		return m.OldShopID(ctx)
+	case shopsource.FieldSaid:
+		return m.OldSaid(ctx)
+	}
+	return nil, fmt.Errorf("unknown ShopSource field %s", name)
+}
+
+// SetField sets the value of a field with the given name. It returns an error if
+// the field is not defined in the schema, or if the type mismatched the field
+// type.
+func (m *ShopSourceMutation) SetField(name string, value ent.Value) error {
+	switch name {
+	case shopsource.FieldKey:
+		v, ok := value.(string)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetKey(v)
+		return nil
+	case shopsource.FieldShopID:
+		v, ok := value.(int64)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetShopID(v)
+		return nil
+	case shopsource.FieldSaid:
+		v, ok := value.(map[string]string)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetSaid(v)
+		return nil
+	}
+	return fmt.Errorf("unknown ShopSource field %s", name)
+}
+
+// AddedFields returns all numeric fields that were incremented/decremented during
+// this mutation.
+func (m *ShopSourceMutation) AddedFields() []string {
+	var fields []string
+	return fields
+}
+
+// AddedField returns the numeric value that was incremented/decremented on a field
+// with the given name. The second boolean return value indicates that this field
+// was not set, or was not defined in the schema.
+func (m *ShopSourceMutation) AddedField(name string) (ent.Value, bool) {
+	switch name {
+	}
+	return nil, false
+}
+
+// AddField adds the value to the field with the given name. It returns an error if
+// the field is not defined in the schema, or if the type mismatched the field
+// type.
+func (m *ShopSourceMutation) AddField(name string, value ent.Value) error {
+	switch name {
+	}
+	return fmt.Errorf("unknown ShopSource numeric field %s", name)
+}
+
+// ClearedFields returns all nullable fields that were cleared during this
+// mutation.
+func (m *ShopSourceMutation) ClearedFields() []string {
+	var fields []string
+	if m.FieldCleared(shopsource.FieldSaid) {
+		fields = append(fields, shopsource.FieldSaid)
+	}
+	return fields
+}
+
+// FieldCleared returns a boolean indicating if a field with the given name was
+// cleared in this mutation.
+func (m *ShopSourceMutation) FieldCleared(name string) bool {
+	_, ok := m.clearedFields[name]
+	return ok
+}
+
+// ClearField clears the value of the field with the given name. It returns an
+// error if the field is not defined in the schema.
+func (m *ShopSourceMutation) ClearField(name string) error {
+	switch name {
+	case shopsource.FieldSaid:
+		m.ClearSaid()
+		return nil
+	}
+	return fmt.Errorf("unknown ShopSource nullable field %s", name)
+}
+
+// ResetField resets all changes in the mutation for the field with the given name.
+// It returns an error if the field is not defined in the schema.
+func (m *ShopSourceMutation) ResetField(name string) error {
+	switch name {
+	case shopsource.FieldKey:
+		m.ResetKey()
+		return nil
+	case shopsource.FieldShopID:
+		m.ResetShopID()
+		return nil
+	case shopsource.FieldSaid:
+		m.ResetSaid()
+		return nil
+	}
+	return fmt.Errorf("unknown ShopSource field %s", name)
+}
+
+// AddedEdges returns all edge names that were set/added in this mutation.
+func (m *ShopSourceMutation) AddedEdges() []string {
+	edges := make([]string, 0, 1)
+	if m.shop != nil {
+		edges = append(edges, shopsource.EdgeShop)
+	}
+	return edges
+}
+
+// AddedIDs returns all IDs (to other nodes) that were added for the given edge
+// name in this mutation.
+func (m *ShopSourceMutation) AddedIDs(name string) []ent.Value {
+	switch name {
+	case shopsource.EdgeShop:
+		if id := m.shop; id != nil {
+			return []ent.Value{*id}
+		}
+	}
+	return nil
+}
+
+// RemovedEdges returns all edge names that were removed in this mutation.
+func (m *ShopSourceMutation) RemovedEdges() []string {
+	edges := make([]string, 0, 1)
+	return edges
+}
+
+// RemovedIDs returns all IDs (to other nodes) that were removed for the edge with
+// the given name in this mutation.
+func (m *ShopSourceMutation) RemovedIDs(name string) []ent.Value {
+	return nil
+}
+
+// ClearedEdges returns all edge names that were cleared in this mutation.
+func (m *ShopSourceMutation) ClearedEdges() []string {
+	edges := make([]string, 0, 1)
+	if m.clearedshop {
+		edges = append(edges, shopsource.EdgeShop)
+	}
+	return edges
+}
+
+// EdgeCleared returns a boolean which indicates if the edge with the given name
+// was cleared in this mutation.
+func (m *ShopSourceMutation) EdgeCleared(name string) bool {
+	switch name {
+	case shopsource.EdgeShop:
+		return m.clearedshop
+	}
+	return false
+}
+
+// ClearEdge clears the value of the edge with the given name. It returns an error
+// if that edge is not defined in the schema.
+func (m *ShopSourceMutation) ClearEdge(name string) error {
+	switch name {
+	case shopsource.EdgeShop:
+		m.ClearShop()
+		return nil
+	}
+	return fmt.Errorf("unknown ShopSource unique edge %s", name)
+}
+
+// ResetEdge resets all changes to the edge with the given name in this mutation.
+// It returns an error if the edge is not defined in the schema.
+func (m *ShopSourceMutation) ResetEdge(name string) error {
+	switch name {
+	case shopsource.EdgeShop:
+		m.ResetShop()
+		return nil
+	}
+	return fmt.Errorf("unknown ShopSource edge %s", name)
 }
 
 // ShopTypeMutation represents an operation that mutates the ShopType nodes in the graph.

@@ -76,6 +76,10 @@ type Shop struct {
 	BaseRatingTenths int `json:"-"`
 	// BaseSoldCount holds the value of the "base_sold_count" field.
 	BaseSoldCount int `json:"-"`
+	// The fields that a person has set, which no file changes.
+	EditedFields []string `json:"-"`
+	// The fields that a person may have set before that was recorded. Each leaves once a file agrees with it.
+	UnsureFields []string `json:"-"`
 	// SourceKey holds the value of the "source_key" field.
 	SourceKey *string `json:"-"`
 	// Edges holds the relations/edges for other nodes in the graph.
@@ -109,7 +113,7 @@ func (*Shop) scanValues(columns []string) ([]any, error) {
 	values := make([]any, len(columns))
 	for i := range columns {
 		switch columns[i] {
-		case shop.FieldNameGrams, shop.FieldImageUrls, shop.FieldTags:
+		case shop.FieldNameGrams, shop.FieldImageUrls, shop.FieldTags, shop.FieldEditedFields, shop.FieldUnsureFields:
 			values[i] = new([]byte)
 		case shop.FieldClosed:
 			values[i] = new(sql.NullBool)
@@ -326,6 +330,22 @@ func (_m *Shop) assignValues(columns []string, values []any) error {
 			} else if value.Valid {
 				_m.BaseSoldCount = int(value.Int64)
 			}
+		case shop.FieldEditedFields:
+			if value, ok := values[i].(*[]byte); !ok {
+				return fmt.Errorf("unexpected type %T for field edited_fields", values[i])
+			} else if value != nil && len(*value) > 0 {
+				if err := json.Unmarshal(*value, &_m.EditedFields); err != nil {
+					return fmt.Errorf("unmarshal field edited_fields: %w", err)
+				}
+			}
+		case shop.FieldUnsureFields:
+			if value, ok := values[i].(*[]byte); !ok {
+				return fmt.Errorf("unexpected type %T for field unsure_fields", values[i])
+			} else if value != nil && len(*value) > 0 {
+				if err := json.Unmarshal(*value, &_m.UnsureFields); err != nil {
+					return fmt.Errorf("unmarshal field unsure_fields: %w", err)
+				}
+			}
 		case shop.FieldSourceKey:
 			if value, ok := values[i].(*sql.NullString); !ok {
 				return fmt.Errorf("unexpected type %T for field source_key", values[i])
@@ -472,6 +492,12 @@ func (_m *Shop) String() string {
 	builder.WriteString(", ")
 	builder.WriteString("base_sold_count=")
 	builder.WriteString(fmt.Sprintf("%v", _m.BaseSoldCount))
+	builder.WriteString(", ")
+	builder.WriteString("edited_fields=")
+	builder.WriteString(fmt.Sprintf("%v", _m.EditedFields))
+	builder.WriteString(", ")
+	builder.WriteString("unsure_fields=")
+	builder.WriteString(fmt.Sprintf("%v", _m.UnsureFields))
 	builder.WriteString(", ")
 	if v := _m.SourceKey; v != nil {
 		builder.WriteString("source_key=")

@@ -356,6 +356,18 @@ func (_c *ShopCreate) SetNillableBaseSoldCount(v *int) *ShopCreate {
 	return _c
 }
 
+// SetEditedFields sets the "edited_fields" field.
+func (_c *ShopCreate) SetEditedFields(v []string) *ShopCreate {
+	_c.mutation.SetEditedFields(v)
+	return _c
+}
+
+// SetUnsureFields sets the "unsure_fields" field.
+func (_c *ShopCreate) SetUnsureFields(v []string) *ShopCreate {
+	_c.mutation.SetUnsureFields(v)
+	return _c
+}
+
 // SetSourceKey sets the "source_key" field.
 func (_c *ShopCreate) SetSourceKey(v string) *ShopCreate {
 	_c.mutation.SetSourceKey(v)
@@ -674,6 +686,14 @@ func (_c *ShopCreate) createSpec() (*Shop, *sqlgraph.CreateSpec) {
 	if value, ok := _c.mutation.BaseSoldCount(); ok {
 		_spec.SetField(shop.FieldBaseSoldCount, field.TypeInt, value)
 		_node.BaseSoldCount = value
+	}
+	if value, ok := _c.mutation.EditedFields(); ok {
+		_spec.SetField(shop.FieldEditedFields, field.TypeJSON, value)
+		_node.EditedFields = value
+	}
+	if value, ok := _c.mutation.UnsureFields(); ok {
+		_spec.SetField(shop.FieldUnsureFields, field.TypeJSON, value)
+		_node.UnsureFields = value
 	}
 	if value, ok := _c.mutation.SourceKey(); ok {
 		_spec.SetField(shop.FieldSourceKey, field.TypeString, value)
@@ -1243,6 +1263,42 @@ func (u *ShopUpsert) UpdateBaseSoldCount() *ShopUpsert {
 // AddBaseSoldCount adds v to the "base_sold_count" field.
 func (u *ShopUpsert) AddBaseSoldCount(v int) *ShopUpsert {
 	u.Add(shop.FieldBaseSoldCount, v)
+	return u
+}
+
+// SetEditedFields sets the "edited_fields" field.
+func (u *ShopUpsert) SetEditedFields(v []string) *ShopUpsert {
+	u.Set(shop.FieldEditedFields, v)
+	return u
+}
+
+// UpdateEditedFields sets the "edited_fields" field to the value that was provided on create.
+func (u *ShopUpsert) UpdateEditedFields() *ShopUpsert {
+	u.SetExcluded(shop.FieldEditedFields)
+	return u
+}
+
+// ClearEditedFields clears the value of the "edited_fields" field.
+func (u *ShopUpsert) ClearEditedFields() *ShopUpsert {
+	u.SetNull(shop.FieldEditedFields)
+	return u
+}
+
+// SetUnsureFields sets the "unsure_fields" field.
+func (u *ShopUpsert) SetUnsureFields(v []string) *ShopUpsert {
+	u.Set(shop.FieldUnsureFields, v)
+	return u
+}
+
+// UpdateUnsureFields sets the "unsure_fields" field to the value that was provided on create.
+func (u *ShopUpsert) UpdateUnsureFields() *ShopUpsert {
+	u.SetExcluded(shop.FieldUnsureFields)
+	return u
+}
+
+// ClearUnsureFields clears the value of the "unsure_fields" field.
+func (u *ShopUpsert) ClearUnsureFields() *ShopUpsert {
+	u.SetNull(shop.FieldUnsureFields)
 	return u
 }
 
@@ -1882,6 +1938,48 @@ func (u *ShopUpsertOne) AddBaseSoldCount(v int) *ShopUpsertOne {
 func (u *ShopUpsertOne) UpdateBaseSoldCount() *ShopUpsertOne {
 	return u.Update(func(s *ShopUpsert) {
 		s.UpdateBaseSoldCount()
+	})
+}
+
+// SetEditedFields sets the "edited_fields" field.
+func (u *ShopUpsertOne) SetEditedFields(v []string) *ShopUpsertOne {
+	return u.Update(func(s *ShopUpsert) {
+		s.SetEditedFields(v)
+	})
+}
+
+// UpdateEditedFields sets the "edited_fields" field to the value that was provided on create.
+func (u *ShopUpsertOne) UpdateEditedFields() *ShopUpsertOne {
+	return u.Update(func(s *ShopUpsert) {
+		s.UpdateEditedFields()
+	})
+}
+
+// ClearEditedFields clears the value of the "edited_fields" field.
+func (u *ShopUpsertOne) ClearEditedFields() *ShopUpsertOne {
+	return u.Update(func(s *ShopUpsert) {
+		s.ClearEditedFields()
+	})
+}
+
+// SetUnsureFields sets the "unsure_fields" field.
+func (u *ShopUpsertOne) SetUnsureFields(v []string) *ShopUpsertOne {
+	return u.Update(func(s *ShopUpsert) {
+		s.SetUnsureFields(v)
+	})
+}
+
+// UpdateUnsureFields sets the "unsure_fields" field to the value that was provided on create.
+func (u *ShopUpsertOne) UpdateUnsureFields() *ShopUpsertOne {
+	return u.Update(func(s *ShopUpsert) {
+		s.UpdateUnsureFields()
+	})
+}
+
+// ClearUnsureFields clears the value of the "unsure_fields" field.
+func (u *ShopUpsertOne) ClearUnsureFields() *ShopUpsertOne {
+	return u.Update(func(s *ShopUpsert) {
+		s.ClearUnsureFields()
 	})
 }
 
@@ -2688,6 +2786,48 @@ func (u *ShopUpsertBulk) AddBaseSoldCount(v int) *ShopUpsertBulk {
 func (u *ShopUpsertBulk) UpdateBaseSoldCount() *ShopUpsertBulk {
 	return u.Update(func(s *ShopUpsert) {
 		s.UpdateBaseSoldCount()
+	})
+}
+
+// SetEditedFields sets the "edited_fields" field.
+func (u *ShopUpsertBulk) SetEditedFields(v []string) *ShopUpsertBulk {
+	return u.Update(func(s *ShopUpsert) {
+		s.SetEditedFields(v)
+	})
+}
+
+// UpdateEditedFields sets the "edited_fields" field to the value that was provided on create.
+func (u *ShopUpsertBulk) UpdateEditedFields() *ShopUpsertBulk {
+	return u.Update(func(s *ShopUpsert) {
+		s.UpdateEditedFields()
+	})
+}
+
+// ClearEditedFields clears the value of the "edited_fields" field.
+func (u *ShopUpsertBulk) ClearEditedFields() *ShopUpsertBulk {
+	return u.Update(func(s *ShopUpsert) {
+		s.ClearEditedFields()
+	})
+}
+
+// SetUnsureFields sets the "unsure_fields" field.
+func (u *ShopUpsertBulk) SetUnsureFields(v []string) *ShopUpsertBulk {
+	return u.Update(func(s *ShopUpsert) {
+		s.SetUnsureFields(v)
+	})
+}
+
+// UpdateUnsureFields sets the "unsure_fields" field to the value that was provided on create.
+func (u *ShopUpsertBulk) UpdateUnsureFields() *ShopUpsertBulk {
+	return u.Update(func(s *ShopUpsert) {
+		s.UpdateUnsureFields()
+	})
+}
+
+// ClearUnsureFields clears the value of the "unsure_fields" field.
+func (u *ShopUpsertBulk) ClearUnsureFields() *ShopUpsertBulk {
+	return u.Update(func(s *ShopUpsert) {
+		s.ClearUnsureFields()
 	})
 }
 

@@ -596,6 +596,42 @@ func (_u *ShopUpdate) AddBaseSoldCount(v int) *ShopUpdate {
 	return _u
 }
 
+// SetEditedFields sets the "edited_fields" field.
+func (_u *ShopUpdate) SetEditedFields(v []string) *ShopUpdate {
+	_u.mutation.SetEditedFields(v)
+	return _u
+}
+
+// AppendEditedFields appends value to the "edited_fields" field.
+func (_u *ShopUpdate) AppendEditedFields(v []string) *ShopUpdate {
+	_u.mutation.AppendEditedFields(v)
+	return _u
+}
+
+// ClearEditedFields clears the value of the "edited_fields" field.
+func (_u *ShopUpdate) ClearEditedFields() *ShopUpdate {
+	_u.mutation.ClearEditedFields()
+	return _u
+}
+
+// SetUnsureFields sets the "unsure_fields" field.
+func (_u *ShopUpdate) SetUnsureFields(v []string) *ShopUpdate {
+	_u.mutation.SetUnsureFields(v)
+	return _u
+}
+
+// AppendUnsureFields appends value to the "unsure_fields" field.
+func (_u *ShopUpdate) AppendUnsureFields(v []string) *ShopUpdate {
+	_u.mutation.AppendUnsureFields(v)
+	return _u
+}
+
+// ClearUnsureFields clears the value of the "unsure_fields" field.
+func (_u *ShopUpdate) ClearUnsureFields() *ShopUpdate {
+	_u.mutation.ClearUnsureFields()
+	return _u
+}
+
 // SetSourceKey sets the "source_key" field.
 func (_u *ShopUpdate) SetSourceKey(v string) *ShopUpdate {
 	_u.mutation.SetSourceKey(v)
@@ -852,6 +888,28 @@ func (_u *ShopUpdate) sqlSave(ctx context.Context) (_node int, err error) {
 	}
 	if value, ok := _u.mutation.AddedBaseSoldCount(); ok {
 		_spec.AddField(shop.FieldBaseSoldCount, field.TypeInt, value)
+	}
+	if value, ok := _u.mutation.EditedFields(); ok {
+		_spec.SetField(shop.FieldEditedFields, field.TypeJSON, value)
+	}
+	if value, ok := _u.mutation.AppendedEditedFields(); ok {
+		_spec.AddModifier(func(u *sql.UpdateBuilder) {
+			sqljson.Append(u, shop.FieldEditedFields, value)
+		})
+	}
+	if _u.mutation.EditedFieldsCleared() {
+		_spec.ClearField(shop.FieldEditedFields, field.TypeJSON)
+	}
+	if value, ok := _u.mutation.UnsureFields(); ok {
+		_spec.SetField(shop.FieldUnsureFields, field.TypeJSON, value)
+	}
+	if value, ok := _u.mutation.AppendedUnsureFields(); ok {
+		_spec.AddModifier(func(u *sql.UpdateBuilder) {
+			sqljson.Append(u, shop.FieldUnsureFields, value)
+		})
+	}
+	if _u.mutation.UnsureFieldsCleared() {
+		_spec.ClearField(shop.FieldUnsureFields, field.TypeJSON)
 	}
 	if value, ok := _u.mutation.SourceKey(); ok {
 		_spec.SetField(shop.FieldSourceKey, field.TypeString, value)
@@ -1475,6 +1533,42 @@ func (_u *ShopUpdateOne) AddBaseSoldCount(v int) *ShopUpdateOne {
 	return _u
 }
 
+// SetEditedFields sets the "edited_fields" field.
+func (_u *ShopUpdateOne) SetEditedFields(v []string) *ShopUpdateOne {
+	_u.mutation.SetEditedFields(v)
+	return _u
+}
+
+// AppendEditedFields appends value to the "edited_fields" field.
+func (_u *ShopUpdateOne) AppendEditedFields(v []string) *ShopUpdateOne {
+	_u.mutation.AppendEditedFields(v)
+	return _u
+}
+
+// ClearEditedFields clears the value of the "edited_fields" field.
+func (_u *ShopUpdateOne) ClearEditedFields() *ShopUpdateOne {
+	_u.mutation.ClearEditedFields()
+	return _u
+}
+
+// SetUnsureFields sets the "unsure_fields" field.
+func (_u *ShopUpdateOne) SetUnsureFields(v []string) *ShopUpdateOne {
+	_u.mutation.SetUnsureFields(v)
+	return _u
+}
+
+// AppendUnsureFields appends value to the "unsure_fields" field.
+func (_u *ShopUpdateOne) AppendUnsureFields(v []string) *ShopUpdateOne {
+	_u.mutation.AppendUnsureFields(v)
+	return _u
+}
+
+// ClearUnsureFields clears the value of the "unsure_fields" field.
+func (_u *ShopUpdateOne) ClearUnsureFields() *ShopUpdateOne {
+	_u.mutation.ClearUnsureFields()
+	return _u
+}
+
 // SetSourceKey sets the "source_key" field.
 func (_u *ShopUpdateOne) SetSourceKey(v string) *ShopUpdateOne {
 	_u.mutation.SetSourceKey(v)
@@ -1761,6 +1855,28 @@ func (_u *ShopUpdateOne) sqlSave(ctx context.Context) (_node *Shop, err error) {
 	}
 	if value, ok := _u.mutation.AddedBaseSoldCount(); ok {
 		_spec.AddField(shop.FieldBaseSoldCount, field.TypeInt, value)
+	}
+	if value, ok := _u.mutation.EditedFields(); ok {
+		_spec.SetField(shop.FieldEditedFields, field.TypeJSON, value)
+	}
+	if value, ok := _u.mutation.AppendedEditedFields(); ok {
+		_spec.AddModifier(func(u *sql.UpdateBuilder) {
+			sqljson.Append(u, shop.FieldEditedFields, value)
+		})
+	}
+	if _u.mutation.EditedFieldsCleared() {
+		_spec.ClearField(shop.FieldEditedFields, field.TypeJSON)
+	}
+	if value, ok := _u.mutation.UnsureFields(); ok {
+		_spec.SetField(shop.FieldUnsureFields, field.TypeJSON, value)
+	}
+	if value, ok := _u.mutation.AppendedUnsureFields(); ok {
+		_spec.AddModifier(func(u *sql.UpdateBuilder) {
+			sqljson.Append(u, shop.FieldUnsureFields, value)
+		})
+	}
+	if _u.mutation.UnsureFieldsCleared() {
+		_spec.ClearField(shop.FieldUnsureFields, field.TypeJSON)
 	}
 	if value, ok := _u.mutation.SourceKey(); ok {
 		_spec.SetField(shop.FieldSourceKey, field.TypeString, value)

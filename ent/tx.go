@@ -42,6 +42,8 @@ type Tx struct {
 	ImageHold *ImageHoldClient
 	// ImageUse is the client for interacting with the ImageUse builders.
 	ImageUse *ImageUseClient
+	// ImportMark is the client for interacting with the ImportMark builders.
+	ImportMark *ImportMarkClient
 	// Like is the client for interacting with the Like builders.
 	Like *LikeClient
 	// Notification is the client for interacting with the Notification builders.
@@ -66,6 +68,8 @@ type Tx struct {
 	Shop *ShopClient
 	// ShopClock is the client for interacting with the ShopClock builders.
 	ShopClock *ShopClockClient
+	// ShopSource is the client for interacting with the ShopSource builders.
+	ShopSource *ShopSourceClient
 	// ShopType is the client for interacting with the ShopType builders.
 	ShopType *ShopTypeClient
 	// Site is the client for interacting with the Site builders.
@@ -230,6 +234,7 @@ func (tx *Tx) init() {
 	tx.IdempotencyKey = NewIdempotencyKeyClient(tx.config)
 	tx.ImageHold = NewImageHoldClient(tx.config)
 	tx.ImageUse = NewImageUseClient(tx.config)
+	tx.ImportMark = NewImportMarkClient(tx.config)
 	tx.Like = NewLikeClient(tx.config)
 	tx.Notification = NewNotificationClient(tx.config)
 	tx.NotificationActor = NewNotificationActorClient(tx.config)
@@ -242,6 +247,7 @@ func (tx *Tx) init() {
 	tx.Session = NewSessionClient(tx.config)
 	tx.Shop = NewShopClient(tx.config)
 	tx.ShopClock = NewShopClockClient(tx.config)
+	tx.ShopSource = NewShopSourceClient(tx.config)
 	tx.ShopType = NewShopTypeClient(tx.config)
 	tx.Site = NewSiteClient(tx.config)
 	tx.StaffInvitation = NewStaffInvitationClient(tx.config)

@@ -27,6 +27,8 @@ type command struct {
 	ImageBase string    `help:"Where the old site's images are served, to make their paths full URLs." placeholder:"URL"`
 	Datum     geo.Datum `help:"Datum of the shops' coordinates: WGS84 (GPS), GCJ02 (Amap, Tencent) or BD09 (Baidu)." default:"WGS84"`
 	Encoding  string    `help:"Encoding of a dump that is not UTF-8, such as gbk." placeholder:"NAME"`
+
+	IncludeOlder bool `help:"On a site that release 1 or 2 imported into, also bring what is missing and older than the upgrade, though people may have deleted it."`
 }
 
 func main() {
@@ -52,7 +54,7 @@ func (c *command) Run(ctx context.Context, console app.Console) error {
 		}
 		return hmdp.Import(ctx, target, dump, hmdp.Options{
 			PhoneRegion: a.Site.PhoneRegion, OrderTTL: c.OrderTTL, ImageBase: c.ImageBase, LikesFrom: c.LikesFrom,
-			Datum: c.Datum, Counts: console.Out, Notes: console.Err,
+			Datum: c.Datum, IncludeOlder: c.IncludeOlder, Counts: console.Out, Notes: console.Err,
 		})
 	})
 }

@@ -189,6 +189,18 @@ func (f ImageUseFunc) Mutate(ctx context.Context, m ent.Mutation) (ent.Value, er
 	return nil, fmt.Errorf("unexpected mutation type %T. expect *ent.ImageUseMutation", m)
 }
 
+// The ImportMarkFunc type is an adapter to allow the use of ordinary
+// function as ImportMark mutator.
+type ImportMarkFunc func(context.Context, *ent.ImportMarkMutation) (ent.Value, error)
+
+// Mutate calls f(ctx, m).
+func (f ImportMarkFunc) Mutate(ctx context.Context, m ent.Mutation) (ent.Value, error) {
+	if mv, ok := m.(*ent.ImportMarkMutation); ok {
+		return f(ctx, mv)
+	}
+	return nil, fmt.Errorf("unexpected mutation type %T. expect *ent.ImportMarkMutation", m)
+}
+
 // The LikeFunc type is an adapter to allow the use of ordinary
 // function as Like mutator.
 type LikeFunc func(context.Context, *ent.LikeMutation) (ent.Value, error)
@@ -331,6 +343,18 @@ func (f ShopClockFunc) Mutate(ctx context.Context, m ent.Mutation) (ent.Value, e
 		return f(ctx, mv)
 	}
 	return nil, fmt.Errorf("unexpected mutation type %T. expect *ent.ShopClockMutation", m)
+}
+
+// The ShopSourceFunc type is an adapter to allow the use of ordinary
+// function as ShopSource mutator.
+type ShopSourceFunc func(context.Context, *ent.ShopSourceMutation) (ent.Value, error)
+
+// Mutate calls f(ctx, m).
+func (f ShopSourceFunc) Mutate(ctx context.Context, m ent.Mutation) (ent.Value, error) {
+	if mv, ok := m.(*ent.ShopSourceMutation); ok {
+		return f(ctx, mv)
+	}
+	return nil, fmt.Errorf("unexpected mutation type %T. expect *ent.ShopSourceMutation", m)
 }
 
 // The ShopTypeFunc type is an adapter to allow the use of ordinary

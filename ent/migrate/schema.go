@@ -455,6 +455,17 @@ var (
 			},
 		},
 	}
+	// ImportMarksColumns holds the columns for the "import_marks" table.
+	ImportMarksColumns = []*schema.Column{
+		{Name: "id", Type: field.TypeInt64, Increment: true},
+		{Name: "key", Type: field.TypeString, Unique: true},
+	}
+	// ImportMarksTable holds the schema information for the "import_marks" table.
+	ImportMarksTable = &schema.Table{
+		Name:       "import_marks",
+		Columns:    ImportMarksColumns,
+		PrimaryKey: []*schema.Column{ImportMarksColumns[0]},
+	}
 	// LikesColumns holds the columns for the "likes" table.
 	LikesColumns = []*schema.Column{
 		{Name: "liked_at", Type: field.TypeInt64},
@@ -856,6 +867,8 @@ var (
 		{Name: "base_rating_count", Type: field.TypeInt, Default: 0},
 		{Name: "base_rating_tenths", Type: field.TypeInt, Default: 0},
 		{Name: "base_sold_count", Type: field.TypeInt, Default: 0},
+		{Name: "edited_fields", Type: field.TypeJSON, Nullable: true},
+		{Name: "unsure_fields", Type: field.TypeJSON, Nullable: true},
 		{Name: "source_key", Type: field.TypeString, Unique: true, Nullable: true},
 		{Name: "type_id", Type: field.TypeInt64},
 	}
@@ -867,7 +880,7 @@ var (
 		ForeignKeys: []*schema.ForeignKey{
 			{
 				Symbol:     "shops_shop_types_type",
-				Columns:    []*schema.Column{ShopsColumns[30]},
+				Columns:    []*schema.Column{ShopsColumns[32]},
 				RefColumns: []*schema.Column{ShopTypesColumns[0]},
 				OnDelete:   schema.NoAction,
 			},
@@ -891,12 +904,12 @@ var (
 			{
 				Name:    "shop_type_id_rating_rank_id",
 				Unique:  false,
-				Columns: []*schema.Column{ShopsColumns[30], ShopsColumns[19], ShopsColumns[0]},
+				Columns: []*schema.Column{ShopsColumns[32], ShopsColumns[19], ShopsColumns[0]},
 			},
 			{
 				Name:    "shop_type_id_rating_count_id",
 				Unique:  false,
-				Columns: []*schema.Column{ShopsColumns[30], ShopsColumns[17], ShopsColumns[0]},
+				Columns: []*schema.Column{ShopsColumns[32], ShopsColumns[17], ShopsColumns[0]},
 			},
 			{
 				Name:    "shop_strip_longitude_latitude_folded_name_id",
@@ -926,6 +939,34 @@ var (
 		Name:       "shop_clocks",
 		Columns:    ShopClocksColumns,
 		PrimaryKey: []*schema.Column{ShopClocksColumns[0]},
+	}
+	// ShopSourcesColumns holds the columns for the "shop_sources" table.
+	ShopSourcesColumns = []*schema.Column{
+		{Name: "id", Type: field.TypeInt64, Increment: true},
+		{Name: "key", Type: field.TypeString, Unique: true},
+		{Name: "said", Type: field.TypeJSON, Nullable: true},
+		{Name: "shop_id", Type: field.TypeInt64},
+	}
+	// ShopSourcesTable holds the schema information for the "shop_sources" table.
+	ShopSourcesTable = &schema.Table{
+		Name:       "shop_sources",
+		Columns:    ShopSourcesColumns,
+		PrimaryKey: []*schema.Column{ShopSourcesColumns[0]},
+		ForeignKeys: []*schema.ForeignKey{
+			{
+				Symbol:     "shop_sources_shops_shop",
+				Columns:    []*schema.Column{ShopSourcesColumns[3]},
+				RefColumns: []*schema.Column{ShopsColumns[0]},
+				OnDelete:   schema.NoAction,
+			},
+		},
+		Indexes: []*schema.Index{
+			{
+				Name:    "shopsource_shop_id",
+				Unique:  false,
+				Columns: []*schema.Column{ShopSourcesColumns[3]},
+			},
+		},
 	}
 	// ShopTypesColumns holds the columns for the "shop_types" table.
 	ShopTypesColumns = []*schema.Column{
@@ -1230,6 +1271,7 @@ var (
 		IdempotencyKeysTable,
 		ImageHoldsTable,
 		ImageUsesTable,
+		ImportMarksTable,
 		LikesTable,
 		NotificationsTable,
 		NotificationActorsTable,
@@ -1242,6 +1284,7 @@ var (
 		SessionsTable,
 		ShopsTable,
 		ShopClocksTable,
+		ShopSourcesTable,
 		ShopTypesTable,
 		SitesTable,
 		StaffInvitationsTable,
@@ -1294,6 +1337,7 @@ func init() {
 	ShopsTable.Annotation.Checks = map[string]string{
 		"shops_counts": "rating_count >= 0 AND sold_count >= 0",
 	}
+	ShopSourcesTable.ForeignKeys[0].RefTable = ShopsTable
 	StaffInvitationsTable.ForeignKeys[0].RefTable = ShopsTable
 	StaffInvitationsTable.ForeignKeys[1].RefTable = UsersTable
 	StaffMembersTable.ForeignKeys[0].RefTable = ShopsTable

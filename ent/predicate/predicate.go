@@ -51,6 +51,9 @@ type ImageHold func(*sql.Selector)
 // ImageUse is the predicate function for imageuse builders.
 type ImageUse func(*sql.Selector)
 
+// ImportMark is the predicate function for importmark builders.
+type ImportMark func(*sql.Selector)
+
 // Like is the predicate function for like builders.
 type Like func(*sql.Selector)
 
@@ -86,6 +89,9 @@ type Shop func(*sql.Selector)
 
 // ShopClock is the predicate function for shopclock builders.
 type ShopClock func(*sql.Selector)
+
+// ShopSource is the predicate function for shopsource builders.
+type ShopSource func(*sql.Selector)
 
 // ShopType is the predicate function for shoptype builders.
 type ShopType func(*sql.Selector)

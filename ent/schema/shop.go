@@ -44,6 +44,9 @@ func (Shop) Fields() []ent.Field {
 		field.Int("base_rating_count").Default(0).StructTag(uncached).Comment("The base columns hold imported totals that have no rows."),
 		field.Int("base_rating_tenths").Default(0).StructTag(uncached),
 		field.Int("base_sold_count").Default(0).StructTag(uncached),
+		field.Strings("edited_fields").Optional().StructTag(uncached).Comment("The fields that a person has set, which no file changes."),
+		field.Strings("unsure_fields").Optional().StructTag(uncached).
+			Comment("The fields that a person may have set before that was recorded. Each leaves once a file agrees with it."),
 		sourceKey(),
 	}
 }

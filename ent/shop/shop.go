@@ -70,6 +70,10 @@ const (
 	FieldBaseRatingTenths = "base_rating_tenths"
 	// FieldBaseSoldCount holds the string denoting the base_sold_count field in the database.
 	FieldBaseSoldCount = "base_sold_count"
+	// FieldEditedFields holds the string denoting the edited_fields field in the database.
+	FieldEditedFields = "edited_fields"
+	// FieldUnsureFields holds the string denoting the unsure_fields field in the database.
+	FieldUnsureFields = "unsure_fields"
 	// FieldSourceKey holds the string denoting the source_key field in the database.
 	FieldSourceKey = "source_key"
 	// EdgeType holds the string denoting the type edge name in mutations.
@@ -117,6 +121,8 @@ var Columns = []string{
 	FieldBaseRatingCount,
 	FieldBaseRatingTenths,
 	FieldBaseSoldCount,
+	FieldEditedFields,
+	FieldUnsureFields,
 	FieldSourceKey,
 }
 

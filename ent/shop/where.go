@@ -1433,6 +1433,26 @@ func BaseSoldCountLTE(v int) predicate.Shop {
 	return predicate.Shop(sql.FieldLTE(FieldBaseSoldCount, v))
 }
 
+// EditedFieldsIsNil applies the IsNil predicate on the "edited_fields" field.
+func EditedFieldsIsNil() predicate.Shop {
+	return predicate.Shop(sql.FieldIsNull(FieldEditedFields))
+}
+
+// EditedFieldsNotNil applies the NotNil predicate on the "edited_fields" field.
+func EditedFieldsNotNil() predicate.Shop {
+	return predicate.Shop(sql.FieldNotNull(FieldEditedFields))
+}
+
+// UnsureFieldsIsNil applies the IsNil predicate on the "unsure_fields" field.
+func UnsureFieldsIsNil() predicate.Shop {
+	return predicate.Shop(sql.FieldIsNull(FieldUnsureFields))
+}
+
+// UnsureFieldsNotNil applies the NotNil predicate on the "unsure_fields" field.
+func UnsureFieldsNotNil() predicate.Shop {
+	return predicate.Shop(sql.FieldNotNull(FieldUnsureFields))
+}
+
 // SourceKeyEQ applies the EQ predicate on the "source_key" field.
 func SourceKeyEQ(v string) predicate.Shop {
 	return predicate.Shop(sql.FieldEQ(FieldSourceKey, v))

@@ -19,12 +19,13 @@ import (
 
 type importShopsCommand struct {
 	File       string              `arg:"" help:"A CSV, .xlsx, JSON, GeoJSON or Overpass file."`
-	Column     []string            `help:"Header of a field, where it is not a usual one; FIELD= switches the field off. Repeatable. Fields: id, name, type, address, area, latitude, longitude, point, price, hours, phone, website, tags, housenumber, street." placeholder:"FIELD=HEADER" sep:"none"`
+	Column     []string            `help:"Header of a field, where it is not a usual one; FIELD= switches the field off. Repeatable. Fields: id, name, type, address, area, latitude, longitude, point, price, hours, phone, website, tags, closed, open, status, housenumber, street, lot." placeholder:"FIELD=HEADER" sep:"none"`
 	Type       string              `help:"Type of the rows that have none." placeholder:"NAME"`
 	Datum      geo.Datum           `help:"Datum of the coordinates: WGS84 (GPS), GCJ02 (Amap, Tencent) or BD09 (Baidu)." default:"WGS84"`
 	PointOrder shopfile.PointOrder `help:"Order of a point in one column: lat,lng or lng,lat." placeholder:"ORDER"`
 	Source     string              `help:"Keeps this file's IDs apart from other files'. Give the same name each time." placeholder:"NAME"`
 	Overwrite  bool                `help:"Let a row replace the shop with its ID, even if both name and place differ."`
+	Replace    []string            `help:"Take the file's value of a field even where a person or another file set it. Repeatable. Fields: name, type, location, address, area, price, hours, phone, website, tags, closed." placeholder:"FIELD"`
 	Sheet      string              `help:"Sheet of a workbook, if not the first that lists shops." placeholder:"NAME"`
 	Encoding   string              `help:"Encoding of a file that is not UTF-8, such as gbk." placeholder:"NAME"`
 	DryRun     bool                `help:"Count, but store nothing."`
@@ -35,7 +36,7 @@ func (c *importShopsCommand) Run(ctx context.Context, settings *Settings, consol
 		Options: shopfile.Options{
 			Columns: map[string]string{}, Encoding: c.Encoding, Sheet: c.Sheet, Type: c.Type, PointOrder: c.PointOrder,
 		},
-		Datum: c.Datum, Source: strings.TrimSpace(c.Source), Overwrite: c.Overwrite, DryRun: c.DryRun,
+		Datum: c.Datum, Source: strings.TrimSpace(c.Source), Overwrite: c.Overwrite, Replace: c.Replace, DryRun: c.DryRun,
 	}
 	for _, column := range c.Column {
 		field, header, ok := strings.Cut(column, "=")
@@ -60,16 +61,19 @@ func (c *importShopsCommand) Run(ctx context.Context, settings *Settings, consol
 	}
 	return withApp(ctx, *settings, console, func(a *App) error {
 		options.Currency = shopfile.Currency{Code: a.Site.Currency, Digits: a.Site.CurrencyDigits}
-		tally, err := importer.Shops(ctx, a.Shops, io.TeeReader(file, progress), options)
+		tally, err := importer.Shops(ctx, a.DB, a.Shops, io.TeeReader(file, progress), options)
 		_ = progress.Clear()
 		if tally != (importer.Tally{}) {
 			_, _ = fmt.Fprintln(console.Out, summary(tally, c.DryRun))
 		}
-		if err == nil && tally.Added+tally.Updated+tally.Unchanged == 0 {
-			err = errors.New("no usable row")
-		}
-		if err != nil {
-			return fmt.Errorf("%s: %w", c.File, err)
+		switch {
+		case err != nil && (c.DryRun || tally.Usable() == 0):
+			return fmt.Errorf("%s: %w. Nothing was stored", c.File, err)
+		case err != nil:
+			return fmt.Errorf("%s: %w. The %d shops before that are stored, and importing again goes on with the rest",
+				c.File, err, tally.Usable())
+		case tally.Usable() == 0:
+			return fmt.Errorf("%s: no usable row", c.File)
 		}
 		return nil
 	})
@@ -82,6 +86,9 @@ func (a *App) DropCopies(ctx context.Context) error {
 
 func summary(tally importer.Tally, dryRun bool) string {
 	line := fmt.Sprintf("%d added, %d updated, %d unchanged, %d skipped", tally.Added, tally.Updated, tally.Unchanged, tally.Skipped)
+	if tally.Closed > 0 {
+		line += fmt.Sprintf("; %d marked as closed", tally.Closed)
+	}
 	if dryRun {
 		return line + " (dry run: nothing was stored)"
 	}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 
+	"github.com/tandian/tandian/ent"
 	"github.com/tandian/tandian/internal/importer/shopfile"
 	"github.com/tandian/tandian/internal/platform/input"
 	"github.com/tandian/tandian/internal/shop"
@@ -13,6 +14,8 @@ import (
 type entry struct {
 	row    shopfile.Row
 	record shop.Record
+	// stored is the shop that the row is about, or nil for a new one.
+	stored *ent.Shop
 }
 
 // newEntry holds a row to the rules for shops. An optional value that breaks one is left out, with a remark.
@@ -22,6 +25,7 @@ func (r *run) newEntry(row shopfile.Row) (entry, error) {
 	change := shop.Change{
 		Name:     input.To(from.Name),
 		Location: input.To(shop.Location{Latitude: latitude, Longitude: longitude}),
+		Closed:   from.Closed,
 	}
 	if err := cmp.Or(change.Check(), input.Text("type", from.Type, shop.MaxName)); err != nil {
 		return entry{}, err
@@ -48,5 +52,9 @@ func (r *run) newEntry(row shopfile.Row) (entry, error) {
 	try("phone", func(c *shop.Change) { c.Phone = from.Phone })
 	try("website", func(c *shop.Change) { c.Website = from.Website })
 	try("tags", func(c *shop.Change) { c.Tags = from.Tags })
-	return entry{row, shop.Record{SourceKey: sourceKey(from, r.Source), TypeName: from.Type, Change: change}}, nil
+	record := shop.Record{
+		SourceKey: sourceKey(from, r.Source), TypeName: from.Type, Change: change, Replace: r.Replace,
+		Unshifted: shop.Location{Latitude: from.Latitude, Longitude: from.Longitude},
+	}
+	return entry{row: row, record: record}, nil
 }

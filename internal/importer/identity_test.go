@@ -37,6 +37,16 @@ func TestASecondTownsIDsOverwriteNothing(t *testing.T) {
 	assert.Empty(t, site.Differences(true))
 }
 
+func TestAnIDReachesNoNeighbourAndNoOtherBranch(t *testing.T) {
+	t.Parallel()
+	site := testkit.Start(t)
+	site.ImportShops(save(t, northTown))
+	for _, row := range []string{"1,Willow,Tea,39.901,116.4", "1,Lantern,Tea,30.25,120.16"} {
+		_, out, _ := site.Command("import", "shops", save(t, "id,name,type,lat,lng\n"+row))
+		assert.Equal(t, "0 added, 0 updated, 0 unchanged, 1 skipped\n", out, row)
+	}
+}
+
 func TestAShopMayMoveOrBeReplacedOnPurpose(t *testing.T) {
 	t.Parallel()
 	site := testkit.Start(t)
@@ -85,6 +95,6 @@ func TestSourceKeysNeverChange(t *testing.T) {
 		"file:704941d6695219c8218d3aecc6343be2": feature(`"properties":{"name":"F","type":"Tea","address":{"street": "Mill Lane"},"shop":{"id":4}}`),
 	} {
 		require.Contains(t, site.ImportShops(save(t, content)), "1 added")
-		assert.Equal(t, 1, site.Number(`SELECT count(*) FROM shops WHERE source_key = $1`, key), content)
+		assert.Equal(t, 1, site.Number(`SELECT count(*) FROM shop_sources WHERE key = $1`, key), content)
 	}
 }

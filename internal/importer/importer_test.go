@@ -87,10 +87,13 @@ func TestBadRowsAreNamedAndCostNoGoodOnes(t *testing.T) {
 Nowhere,Tea,,,,
 Tea House,Tea,2 Hill Street,30.5,120.125,
 Last,Tea,,30,120,5
+Adrift,Tea,,0,120,
 `))
 	assert.Zero(t, status)
-	assert.Equal(t, "3 added, 0 updated, 0 unchanged, 4 skipped\n", out)
-	for _, line := range []string{"line 4: latitude.*swapped", "line 5: name", "line 6: latitude is empty", "line 7: the same shop as line 3"} {
+	assert.Equal(t, "3 added, 0 updated, 0 unchanged, 5 skipped\n", out)
+	for _, line := range []string{
+		"line 4: latitude.*swapped", "line 5: name", "line 6: latitude is empty", "line 7: the same shop as line 3", "line 9: .*exactly 0",
+	} {
 		assert.Regexp(t, line, complaints)
 	}
 }
@@ -118,7 +121,7 @@ func TestAnIDUpdatesItsShopAndADryRunStoresNothing(t *testing.T) {
 	t.Parallel()
 	site := testkit.Start(t)
 	site.ImportShops(save(t, "id,name,type,lat,lng,area,hours\n7,Old,Tea,30,120,West,9-5\n"))
-	before, changed := shops(site), save(t, "id,name,type,lat,lng,area\n7,New,Tea,30.001,120,\n8,Other,Bar,30,120,\n")
+	before, changed := shops(site), save(t, "id,name,type,lat,lng,area\n7,New,Tea,30.0001,120,\n8,Other,Bar,30,120,\n")
 
 	assert.Contains(t, site.ImportShops(changed, "--dry-run"), "1 added, 1 updated")
 	assert.Equal(t, before, shops(site))
@@ -137,13 +140,13 @@ func TestAnUnusableValueCostsOnlyItselfAndOneLine(t *testing.T) {
 
 	status, out, complaints := site.Command("import", "shops", save(t, header+
 		"1,Lantern,Tea,30,120,$$,javascript:alert(1),0571 555,green_tea;cake,"+strings.Repeat("long ", 100)+"\n"+
-		"2,Willow,Tea,0,120,¥¥¥,,,,\n"+strings.Repeat("2,Willow,Tea,0,120,,,,,\n", 3)+"2,Heron,Tea,30,120,,,,,\n"))
+		"2,Willow,Tea,31,120,¥¥¥,,,,\n"+strings.Repeat("2,Willow,Tea,31,120,,,,,\n", 3)+"2,Heron,Tea,30,120,,,,,\n"))
 	assert.Zero(t, status)
 	assert.Equal(t, "1 added, 0 updated, 1 unchanged, 4 skipped\n", out)
 	lines := []string{
 		"columns: ", "skipped 3 rows with a shop that is in the file already. The first is line 4: the same shop as line 3",
 		"switch it off with --column id=", `2 rows with an unusable price value, which was left out. The first is line 2: price "$$"`,
-		"unusable address", "unusable website", "a coordinate of exactly 0",
+		"unusable address", "unusable website", "read line 2", "read line 3",
 	}
 	for _, line := range lines {
 		assert.Contains(t, complaints, line)

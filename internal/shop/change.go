@@ -3,7 +3,6 @@ package shop
 import (
 	"cmp"
 	"net/url"
-	"slices"
 	"strings"
 	"unicode"
 
@@ -132,23 +131,9 @@ func (c Change) WriteTo(row *ent.ShopMutation) {
 	c.AveragePrice.Apply(row.SetAveragePrice, row.ClearAveragePrice)
 }
 
-// alters reports whether writing the change would make the row differ.
-func (c Change) alters(row *ent.Shop) bool {
-	c = c.tidied()
-	return differs(c.Name, &row.Name) || differs(c.TypeID, &row.TypeID) || differs(c.Location, new(LocationOf(row))) ||
-		differs(c.Area, row.Area) || differs(c.Address, row.Address) || differs(c.OpenHours, row.OpenHours) ||
-		differs(c.Phone, row.Phone) || differs(c.Website, row.Website) ||
-		differs(c.AveragePrice, row.AveragePrice) || differs(c.Closed, &row.Closed) ||
-		listDiffers(c.Tags, row.Tags) || listDiffers(c.ImageURLs, row.ImageUrls)
-}
-
 func differs[T comparable](change input.Change[T], current *T) bool {
 	if change.Value == nil || current == nil {
 		return change.Set && change.Value != current
 	}
 	return *change.Value != *current
-}
-
-func listDiffers(change input.Change[[]string], current []string) bool {
-	return change.Set && !slices.Equal(change.OrZero(), current)
 }

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"context"
 
+	"github.com/samber/lo"
+
 	"github.com/tandian/tandian/ent"
 	entshop "github.com/tandian/tandian/ent/shop"
 	"github.com/tandian/tandian/internal/platform/actor"
@@ -26,7 +28,7 @@ func (s *Service) Create(ctx context.Context, by actor.Actor, change Change) (ro
 		if err != nil {
 			return err
 		}
-		create := tx.Ent().Shop.Create().SetRevision(revision)
+		create := tx.Ent().Shop.Create().SetRevision(revision).SetEditedFields(change.fieldsUnlike(nil))
 		change.WriteTo(create.Mutation())
 		if row, err = create.Save(ctx); err != nil {
 			return err
@@ -37,15 +39,15 @@ func (s *Service) Create(ctx context.Context, by actor.Actor, change Change) (ro
 }
 
 // Insert stores new shops whose columns an importer has set.
-func (s *Service) Insert(ctx context.Context, tx *outbox.Tx, rows []*ent.ShopCreate) error {
+func (s *Service) Insert(ctx context.Context, tx *outbox.Tx, rows []*ent.ShopCreate) ([]*ent.Shop, error) {
 	revision, err := nextRevision(ctx, tx)
 	if err != nil {
-		return err
+		return nil, err
 	}
 	for _, row := range rows {
 		row.SetRevision(revision)
 	}
-	return tx.Ent().Shop.CreateBulk(rows...).Exec(store.Unprepared(ctx))
+	return tx.Ent().Shop.CreateBulk(rows...).Save(store.Unprepared(ctx))
 }
 
 // Update changes a shop. Its managers may too, but only admins close or reopen it.
@@ -58,11 +60,17 @@ func (s *Service) Update(ctx context.Context, by actor.Actor, id int64, change C
 			return err
 		}
 		before, err := store.Found(tx.Ent().Shop.Query().Where(entshop.ID(id), store.Locked).Only(ctx))
+		if err != nil {
+			return err
+		}
 		if before == nil {
-			return cmp.Or[error](err, fault.Missing("id", "shop"))
+			return fault.Missing("id", "shop")
 		}
 		if !by.Admin && differs(change.Closed, &before.Closed) {
 			return fault.New(fault.Forbidden, "only admins may close or reopen a shop")
+		}
+		if err := markEdited(ctx, tx, before, change); err != nil {
+			return err
 		}
 		if row, err = s.update(ctx, tx, before, change); err != nil || !change.ImageURLs.Set {
 			return err
@@ -70,6 +78,15 @@ func (s *Service) Update(ctx context.Context, by actor.Actor, id int64, change C
 		return s.saveImages(ctx, tx, by.UserID, before.ImageUrls, row)
 	})
 	return row, err
+}
+
+// markEdited records the fields that a person is changing, so that no file changes them afterwards.
+func markEdited(ctx context.Context, tx *outbox.Tx, before *ent.Shop, change Change) error {
+	edited := lo.Union(before.EditedFields, change.fieldsUnlike(textsOf(before)))
+	if len(edited) == len(before.EditedFields) {
+		return nil
+	}
+	return tx.Ent().Shop.Update().Where(entshop.ID(before.ID)).SetEditedFields(edited).Exec(ctx)
 }
 
 // update changes a shop whose row is locked.

@@ -30,16 +30,22 @@ type Release struct {
 // StartRelease1 loads release 1's data and starts on it, which migrates it.
 func StartRelease1(t testing.TB, options ...Option) *Release {
 	t.Helper()
-	return startRelease(t, "testdata/release1", options)
+	return startRelease(t, "testdata/release1", "", options)
 }
 
 // StartRelease2 is the same for release 2.
 func StartRelease2(t testing.TB, options ...Option) *Release {
 	t.Helper()
-	return startRelease(t, "testdata/release2", options)
+	return startRelease(t, "testdata/release2", "", options)
 }
 
-func startRelease(t testing.TB, folder string, options []Option) *Release {
+// StartRelease2With runs statements on release 2's database before the upgrade, to add a case that its data lacks.
+func StartRelease2With(t testing.TB, statements string) *Release {
+	t.Helper()
+	return startRelease(t, "testdata/release2", statements, nil)
+}
+
+func startRelease(t testing.TB, folder, statements string, options []Option) *Release {
 	t.Helper()
 	settings := defaultSettings(t)
 	images, err := fs.Sub(releaseFiles, folder+"/images")
@@ -54,6 +60,9 @@ func startRelease(t testing.TB, folder string, options []Option) *Release {
 		settings.DatabaseURL, settings.RedisURL = source, redis.URL
 	}
 	execute(t, dialect, source, readReleaseFile(t, folder, dialect, "dump.sql"))
+	if statements != "" {
+		execute(t, dialect, source, statements)
+	}
 	names := gjson.Parse(readReleaseFile(t, folder, dialect, "names.json"))
 	return &Release{Site: startWith(t, settings, options), folder: folder, dialect: dialect, names: names}
 }

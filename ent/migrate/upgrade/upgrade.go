@@ -14,6 +14,7 @@ import (
 func Migrations() []*goose.Migration {
 	return []*goose.Migration{
 		migration(20261230020000, linkSuccessors, awaitSuspensionEnds, countVotes, fixOrderedTerms, refundFreeOrders, refundClosedShops),
+		migration(20261230020001, keepShopIdentities, protectCorrections, dateImportMarks),
 		migration(20261230020100, recordImageUses, pruneStoredImages),
 	}
 }

@@ -37,8 +37,9 @@ func (r *run) importBlogs(ctx context.Context) error {
 	r.blogs, err = table[*ent.BlogCreate]{
 		from: "tb_blog", as: "blogs",
 		convert: func(tx *outbox.Tx, rec *record) *ent.BlogCreate {
-			likes := rec.amount("liked")
-			row := tx.Ent().Blog.Create().SetSourceKey(rec.sourceKey()).SetAuthorID(rec.reference("user_id", r.users)).
+			likes, author := rec.amount("liked"), rec.reference("user_id", r.users)
+			rec.refuseIfUnmarked(author)
+			row := tx.Ent().Blog.Create().SetSourceKey(rec.sourceKey()).SetAuthorID(author).
 				SetTitle(rec.text("title")).SetContent(lineBreak.ReplaceAllString(rec.text("content"), "\n")).
 				SetImageUrls(rec.images("images")).
 				SetPublishedAt(uniqueTime(rec.created().UnixMicro())).SetBaseLikeCount(likes).SetLikeCount(likes)
@@ -74,12 +75,13 @@ func (r *run) importComments(ctx context.Context) (err error) {
 			if rec.number("status") == hiddenComment {
 				rec.refuse("it was hidden from readers")
 			}
+			blog, author := rec.reference("blog_id", r.blogs), rec.reference("user_id", r.users)
+			rec.refuseIfUnmarked(author)
 			if repliesTo(rec) != 0 {
 				replies = append(replies, rec)
 			}
 			return tx.Ent().Comment.Create().SetSourceKey(rec.sourceKey()).SetContent(rec.text("content")).
-				SetBlogID(rec.reference("blog_id", r.blogs)).SetAuthorID(rec.reference("user_id", r.users)).
-				SetCreatedAt(rec.created().UnixMicro())
+				SetBlogID(blog).SetAuthorID(author).SetCreatedAt(rec.created().UnixMicro())
 		},
 		save: func(ctx context.Context, tx *outbox.Tx, rows []*ent.CommentCreate) (int, error) {
 			blogs := slice.Map(rows, func(row *ent.CommentCreate) int64 { id, _ := row.Mutation().BlogID(); return id })

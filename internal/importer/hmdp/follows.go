@@ -2,6 +2,9 @@ package hmdp
 
 import (
 	"context"
+	"fmt"
+
+	"github.com/samber/lo"
 
 	"github.com/tandian/tandian/ent"
 	entfollow "github.com/tandian/tandian/ent/follow"
@@ -11,6 +14,15 @@ import (
 )
 
 func (r *run) importFollows(ctx context.Context) error {
+	blocks, err := r.DB.Ent().Block.Query().All(ctx)
+	if err != nil {
+		return err
+	}
+	blocked := lo.SliceToMap(blocks, func(b *ent.Block) ([2]int64, bool) { return [2]int64{b.BlockerID, b.BlockedID}, true })
+	present, err := r.presentFollows(ctx)
+	if err != nil {
+		return err
+	}
 	return table[*ent.Follow]{
 		from: "tb_follow", as: "follows",
 		convert: func(_ *outbox.Tx, rec *record) *ent.Follow {
@@ -18,10 +30,29 @@ func (r *run) importFollows(ctx context.Context) error {
 			if follower == followee {
 				rec.refuse("nobody can follow themselves")
 			}
+			rec.mark = followMark(follower, followee)
+			if r.marks.has(rec.mark) {
+				rec.fail(errPresent)
+			}
+			if !present[[2]int64{follower, followee}] {
+				rec.refuseIfUnmarked(follower, followee)
+			}
+			if blocked[[2]int64{follower, followee}] || blocked[[2]int64{followee, follower}] {
+				rec.refuse("one of the two has blocked the other")
+			}
 			return &ent.Follow{FollowerID: follower, FolloweeID: followee, FollowedAt: rec.created().UnixMicro()}
 		},
 		save: saveFollows,
 	}.load(ctx, r)
+}
+
+// presentFollows returns the follows of the dump's people, by follower and followee.
+func (r *run) presentFollows(ctx context.Context) (map[[2]int64]bool, error) {
+	rows, err := r.DB.Ent().Follow.Query().Where(store.In(entfollow.FieldFollowerID, lo.Values(r.users))).All(ctx)
+	if err != nil {
+		return nil, fmt.Errorf("reading the site's follows: %w", err)
+	}
+	return lo.SliceToMap(rows, func(f *ent.Follow) ([2]int64, bool) { return [2]int64{f.FollowerID, f.FolloweeID}, true }), nil
 }
 
 func saveFollows(ctx context.Context, tx *outbox.Tx, follows []*ent.Follow) (added int, err error) {

@@ -53,6 +53,8 @@ type Options struct {
 	OrderTTL                          time.Duration
 	// Datum is the one that the shops' coordinates are in.
 	Datum geo.Datum
+	// IncludeOlder also brings what is missing and older than the site's marks, though it may have been deleted.
+	IncludeOlder bool
 	// Counts gets a line for each table, and Notes all that was left or changed.
 	Counts, Notes io.Writer
 }
@@ -65,11 +67,12 @@ type run struct {
 	Options
 	tables                                         map[string][]mysqldump.Row
 	users, types, shops, blogs, comments, vouchers idMap
+	marks                                          marks
 	// keptPaths counts the images that stay paths, for want of --image-base.
 	keptPaths int
 }
 
-// Import adds what the site does not have yet, in batches that are each committed. After a
+// Import adds what no earlier run has brought, in batches that are each committed. After a
 // failure, running it again carries on.
 func Import(ctx context.Context, target Target, dump string, options Options) error {
 	if options.ImageBase != "" && !isWebURL(options.ImageBase) {
@@ -84,8 +87,8 @@ func Import(ctx context.Context, target Target, dump string, options Options) er
 	}
 	var err error
 	for _, step := range []func(context.Context) error{
-		r.importUsers, r.importFollows, r.importTypes, r.importShops, r.importBlogs, r.importComments,
-		r.importVouchers, r.importOrders, r.importLikes,
+		r.readMarks, r.importUsers, r.importFollows, r.importTypes, r.importShops, r.shiftShops,
+		r.importBlogs, r.importComments, r.importVouchers, r.importOrders, r.importLikes,
 	} {
 		if err = step(ctx); err != nil {
 			break

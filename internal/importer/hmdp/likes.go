@@ -40,7 +40,7 @@ func (r *run) importLikes(ctx context.Context) error {
 	old := redis.NewClient(options)
 	defer old.Close()
 
-	var added, found, skipped, unordered int
+	var added, found, skipped, maybeDeleted, unordered int
 	for _, blog := range slices.Sorted(maps.Keys(r.blogs)) {
 		likers, err := likersOf(ctx, old, blog)
 		if err != nil {
@@ -60,18 +60,39 @@ func (r *run) importLikes(ctx context.Context) error {
 			milliseconds := min(liker.Score, float64(time.Now().UnixMilli()))
 			likes = append(likes, like{user: r.users[user], at: 1000 * int64(milliseconds)})
 		}
-		count, err := r.saveLikes(ctx, r.blogs[blog], likes)
+		sure, err := r.withoutMaybeDeleted(ctx, r.blogs[blog], likes)
+		if err != nil {
+			return fmt.Errorf("reading the likes of blog %d: %w", blog, err)
+		}
+		maybeDeleted += len(likes) - len(sure)
+		count, err := r.saveLikes(ctx, r.blogs[blog], sure)
 		if err != nil {
 			return fmt.Errorf("storing the likes of blog %d: %w", blog, err)
 		}
 		added += count
-		found += len(likes)
+		found += len(sure)
 	}
 	if unordered > 0 {
 		r.note("the order of likes could not be recovered for %d blogs, as the old Redis kept no times; "+
 			"they are dated like their blogs", unordered)
 	}
-	return r.count("likes", added, found-added, skipped)
+	r.noteMaybeDeleted("likes", maybeDeleted)
+	return r.count("likes", added, found-added, skipped+maybeDeleted)
+}
+
+// withoutMaybeDeleted leaves out the likes that the site lacks, and that are older than its marks.
+func (r *run) withoutMaybeDeleted(ctx context.Context, blogID int64, likes []like) ([]like, error) {
+	if r.marks.upgraded.IsZero() || len(likes) == 0 {
+		return likes, nil
+	}
+	stored, err := r.DB.Ent().Like.Query().Where(entlike.BlogID(blogID)).All(ctx)
+	if err != nil {
+		return nil, err
+	}
+	hasLiked := lo.KeyBy(stored, func(row *ent.Like) int64 { return row.UserID })
+	return lo.Reject(likes, func(l like, _ int) bool {
+		return hasLiked[l.user] == nil && r.marks.mayBeUnmarked(time.UnixMicro(l.at), l.user)
+	}), nil
 }
 
 func likersOf(ctx context.Context, old *redis.Client, blog int64) ([]redis.Z, error) {
@@ -92,12 +113,16 @@ func (r *run) saveLikes(ctx context.Context, blogID int64, likes []like) (added 
 	var last int64
 	// Two of hmdp's users with one phone are one user here.
 	likes = lo.UniqBy(likes, func(l like) int64 { return l.user })
+	likes = slices.DeleteFunc(likes, func(l like) bool { return r.marks.has(likeMark(l.user, blogID)) })
 	err = inBatches(ctx, r, likes, func(ctx context.Context, tx *outbox.Tx, likes []like) error {
 		blog, err := tx.Ent().Blog.Query().Where(entblog.ID(blogID), store.Locked).Only(ctx)
 		if err != nil {
 			return err
 		}
 		users := slice.Map(likes, func(l like) int64 { return l.user })
+		if err := saveMarks(ctx, tx, slice.Map(users, func(user int64) string { return likeMark(user, blogID) })); err != nil {
+			return err
+		}
 		stored, err := tx.Ent().Like.Query().Where(entlike.BlogID(blogID), store.In(entlike.FieldUserID, users)).All(ctx)
 		if err != nil {
 			return err

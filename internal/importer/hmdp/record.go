@@ -17,6 +17,8 @@ type record struct {
 	table   string
 	id      int64
 	problem error
+	// mark is stored with the row, if the row is.
+	mark string
 }
 
 func (r *record) String() string { return fmt.Sprintf("%s %d (line %d)", r.table, r.id, r.Line) }

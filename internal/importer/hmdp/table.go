@@ -8,6 +8,8 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/samber/lo"
+
 	"github.com/tandian/tandian/internal/platform/outbox"
 	"github.com/tandian/tandian/internal/platform/store"
 )
@@ -31,7 +33,7 @@ type table[T any] struct {
 }
 
 func (t table[T]) load(ctx context.Context, r *run) error {
-	var added, skipped int
+	var added, skipped, maybeDeleted int
 	seen := map[int64]bool{}
 	for rows := range slices.Chunk(r.tables[t.from], batchSize) {
 		tried := false
@@ -41,6 +43,7 @@ func (t table[T]) load(ctx context.Context, r *run) error {
 			}
 			tried = true
 			var values []T
+			var marks []string
 			for _, row := range rows {
 				rec := &record{Row: row, run: r, table: t.from}
 				rec.id = rec.number("id")
@@ -48,15 +51,24 @@ func (t table[T]) load(ctx context.Context, r *run) error {
 					rec.refuse("an earlier row has the same id")
 				}
 				seen[rec.id] = true
-				if value := t.convert(tx, rec); rec.problem == nil {
+				value := t.convert(tx, rec)
+				switch {
+				case rec.problem == nil:
 					values = append(values, value)
-				} else if !errors.Is(rec.problem, errPresent) {
+					marks = append(marks, rec.mark)
+				case errors.Is(rec.problem, errMaybeDeleted):
+					skipped++
+					maybeDeleted++
+				case !errors.Is(rec.problem, errPresent):
 					skipped++
 					r.note("skipped %s: %s", rec, rec.problem)
 				}
 			}
 			if len(values) == 0 {
 				return nil
+			}
+			if err := saveMarks(ctx, tx, lo.Compact(marks)); err != nil {
+				return err
 			}
 			count, err := t.save(store.Unprepared(ctx), tx, values)
 			added += count
@@ -69,6 +81,7 @@ func (t table[T]) load(ctx context.Context, r *run) error {
 			return ctx.Err()
 		}
 	}
+	r.noteMaybeDeleted(t.as, maybeDeleted)
 	return r.count(t.as, added, len(r.tables[t.from])-added-skipped, skipped)
 }
 
@@ -89,6 +102,14 @@ func (t table[T]) loadKeyed(ctx context.Context, r *run, imported func() selecto
 	if err != nil {
 		return nil, err
 	}
+	if err := t.loadNew(ctx, r, known); err != nil {
+		return nil, err
+	}
+	return readIDs(ctx, imported())
+}
+
+// loadNew is load for the rows that are not among the known ones, and that no earlier run brought.
+func (t table[T]) loadNew(ctx context.Context, r *run, known idMap) error {
 	convert := t.convert
 	t.convert = func(tx *outbox.Tx, rec *record) (none T) {
 		rec.require("id")
@@ -96,12 +117,14 @@ func (t table[T]) loadKeyed(ctx context.Context, r *run, imported func() selecto
 			rec.fail(errPresent)
 			return none
 		}
+		if r.marks.has(rowMark(rec)) {
+			rec.refuse("it has been deleted since an earlier run")
+			return none
+		}
+		rec.mark = rowMark(rec)
 		return convert(tx, rec)
 	}
-	if err := t.load(ctx, r); err != nil {
-		return nil, err
-	}
-	return readIDs(ctx, imported())
+	return t.load(ctx, r)
 }
 
 func readIDs(ctx context.Context, imported selector) (idMap, error) {
@@ -114,10 +137,14 @@ func readIDs(ctx context.Context, imported selector) (idMap, error) {
 	}
 	known := make(idMap, len(rows))
 	for _, row := range rows {
-		old, _ := strconv.ParseInt(strings.TrimPrefix(row.SourceKey, sourcePrefix), 10, 64) // record.sourceKey wrote it.
-		known[old] = row.ID
+		known[oldID(row.SourceKey)] = row.ID
 	}
 	return known, nil
+}
+
+func oldID(sourceKey string) int64 {
+	old, _ := strconv.ParseInt(strings.TrimPrefix(sourceKey, sourcePrefix), 10, 64) // record.sourceKey wrote it.
+	return old
 }
 
 // inBatches calls write for each batch of items, in a transaction of its own.

@@ -65,7 +65,7 @@ func (c *columns) isOverruled(f field) bool {
 	switch f {
 	case fieldLatitude, fieldLongitude:
 		return c.chosen[fieldPoint] != ""
-	case fieldHouseNumber, fieldStreet:
+	case fieldHouseNumber, fieldStreet, fieldLot:
 		return !c.isGuessed(fieldAddress)
 	}
 	return false
@@ -73,6 +73,11 @@ func (c *columns) isOverruled(f field) bool {
 
 // isGuessed reports whether --column says nothing about f.
 func (c *columns) isGuessed(f field) bool { return c.chosen[f] == "" && !c.off[f] }
+
+// accepts reports whether a header could give f.
+func (c *columns) accepts(f field, header string) bool {
+	return slices.Contains(c.accepted[f], c.parse(header).key)
+}
 
 // positions gives each field's index among the headers, or -1.
 type positions [fieldCount]int

@@ -18,7 +18,6 @@ var formulaErrors = []string{"#REF!", "#VALUE!", "#NAME?", "#DIV/0!", "#NUM!", "
 var (
 	// wholeNumber is how a data frame writes the numbers of a column that has gaps: 12.0.
 	wholeNumber = regexp.MustCompile(`^(\d+)\.0$`)
-	markup      = regexp.MustCompile(`</[a-zA-Z]+>|<br ?/?>|&(amp|nbsp|quot|apos|lt|gt|#\d+|#x[\da-fA-F]+);`)
 )
 
 func withoutDecimal(text string) string { return wholeNumber.ReplaceAllString(text, "$1") }
@@ -26,14 +25,10 @@ func withoutDecimal(text string) string { return wholeNumber.ReplaceAllString(te
 // convert makes a Row of the cells of any format.
 func (r *reader) convert(c *cells, place Place) Row {
 	row := Row{Place: place}
+	c.identity.Name = cmp.Or(c.identity.Name, c.text(fieldName))
+	c.removeMarkup()
 	if row.Problem = r.readRequired(c, &row); row.Problem == nil {
 		r.readOptional(c, &row)
-	}
-	for _, f := range []field{fieldName, fieldType, fieldAddress, fieldArea, fieldHours, fieldTags} {
-		if text := c.text(f); strings.ContainsAny(text, "<&") && markup.MatchString(text) {
-			row.Remark("HTML, which was stored as plain text", fmt.Sprintf("%s %.60q", f, text))
-			break
-		}
 	}
 	return row
 }
@@ -41,8 +36,7 @@ func (r *reader) convert(c *cells, place Place) Row {
 func (r *reader) readRequired(c *cells, row *Row) (err error) {
 	shop := &row.Shop
 	shop.Name, shop.Identity = c.text(fieldName), c.identity
-	shop.Identity.Name = cmp.Or(shop.Identity.Name, shop.Name)
-	for _, f := range []field{fieldID, fieldName, fieldType} {
+	for _, f := range []field{fieldID, fieldName, fieldType, fieldLatitude, fieldLongitude, fieldPoint} {
 		if err := r.checkText(f, c.text(f)); err != nil {
 			return err
 		}
@@ -53,14 +47,8 @@ func (r *reader) readRequired(c *cells, row *Row) (err error) {
 	if shop.Latitude, shop.Longitude, err = r.location(c); err != nil {
 		return err
 	}
-	if shop.Latitude == 0 || shop.Longitude == 0 {
-		row.Remark("a coordinate of exactly 0, which often stands for an unknown one; stored as it is",
-			fmt.Sprintf("latitude %v, longitude %v", shop.Latitude, shop.Longitude))
-	}
-	shop.Type = cmp.Or(c.text(fieldType), r.Type)
-	if types := r.typeList(c); len(types) > 0 {
-		shop.Type = types[0]
-	}
+	shop.Type, _ = r.types(c)
+	shop.Type = cmp.Or(shop.Type, r.Type)
 	if shop.Type == "" {
 		return errors.New("type is empty; --type names one for such rows")
 	}
@@ -72,6 +60,8 @@ func (r *reader) checkText(f field, text string) error {
 	switch {
 	case r.Encoding != "" && strings.ContainsRune(text, '\uFFFD'):
 		return fmt.Errorf("%s is not valid %s; check --encoding", f, r.Encoding)
+	case text == uncalculated:
+		return fmt.Errorf("%s is a formula that has not been calculated; open the workbook in a spreadsheet, and save it", f)
 	case slices.Contains(formulaErrors, text):
 		return fmt.Errorf("%s is the spreadsheet error %s", f, text)
 	case (f == fieldID || f == fieldPhone) && roundedNumber.MatchString(text):
@@ -89,10 +79,18 @@ func (r *reader) readOptional(c *cells, row *Row) {
 			return strings.TrimSpace(withoutDecimal(c.text(fieldHouseNumber)) + " " + street), nil
 		})
 	}
+	if shop.Address.Value == nil && c.text(fieldAddress) == "" && c.has(fieldLot) {
+		shop.Address = optional(r, c, row, fieldLot, asItIs)
+	}
 	shop.Area = optional(r, c, row, fieldArea, asItIs)
-	shop.Hours = optional(r, c, row, fieldHours, asItIs)
+	shop.Hours = optional(r, c, row, fieldHours, parseHours)
 	shop.Phone = optional(r, c, row, fieldPhone, func(text string) (string, error) { return withoutDecimal(text), nil })
-	shop.Website = optional(r, c, row, fieldWebsite, parseWebsite)
+	shop.Website = optional(r, c, row, fieldWebsite, func(text string) (string, error) {
+		if r.columns.isGuessed(fieldWebsite) && headerKey(c.header(fieldWebsite)) == "url" && directoryPage.MatchString(text) {
+			return "", fmt.Errorf("url %.60q is a page of a directory, not the shop's own site", text)
+		}
+		return parseWebsite(text)
+	})
 	shop.Tags = optional(r, c, row, fieldTags, parseTags)
 	shop.Price = optional(r, c, row, fieldPrice, func(text string) (int, error) {
 		header := c.header(fieldPrice)
@@ -102,11 +100,15 @@ func (r *reader) readOptional(c *cells, row *Row) {
 		}
 		return parsePrice(text, c.decimalMark(), r.Currency)
 	})
-	if types := r.typeList(c); len(types) > 1 {
-		shop.Tags.Set, shop.Tags.Value = true, new(distinct(append(types, shop.Tags.OrZero()...)))
-		row.Remark("a list of types, of which the first is the type and all are tags; --column tags= keeps it whole",
-			fmt.Sprintf("%.60q", c.text(fieldType)))
+	if _, types := r.types(c); len(types) > 1 {
+		// Tags that could not be read stay as they are stored.
+		if shop.Tags.Set || !c.has(fieldTags) {
+			shop.Tags.Set, shop.Tags.Value = true, new(distinct(append(types, shop.Tags.OrZero()...)))
+		}
+		row.Remark("several types, of which one is the type and all are tags; --column tags= keeps them whole",
+			fmt.Sprintf("%.60q has the type %.60q", c.text(fieldType), shop.Type))
 	}
+	shop.Closed = r.readClosed(c, row)
 }
 
 // optional reads a value that a shop can do without. One that cannot be read counts
@@ -124,13 +126,12 @@ func optional[T any](r *reader, c *cells, row *Row, f field, parse func(string) 
 	return Optional[T]{Set: true, Value: &value}
 }
 
-// typeList splits the row's type, unless there are no tags for the other items to go to.
-func (r *reader) typeList(c *cells) []string {
-	text := c.text(fieldType)
-	if r.columns.off[fieldTags] || isEnumeration(text) {
-		return nil
+// types splits the row's type, unless there are no tags for the other items to go to.
+func (r *reader) types(c *cells) (first string, all []string) {
+	if r.columns.off[fieldTags] {
+		return c.text(fieldType), nil
 	}
-	return splitList(text)
+	return parseTypes(c.text(fieldType))
 }
 
 // decimalMark is the mark that the row's own coordinates use, or 0.

@@ -10,10 +10,11 @@ import (
 	"strings"
 )
 
-// wrappers are the members under which a file may keep its list of shops: GeoJSON's, Overpass's, and other APIs'.
+// wrappers are the usual members for a file's list of shops: GeoJSON's, Overpass's, and other APIs'. Such a
+// list is streamed. One under another name is read with the object that holds it, since that may be a shop itself.
 var wrappers = []string{
 	"features", "elements", "data", "result", "results", "records", "rows", "list", "items",
-	"shops", "stores", "places", "pois", "businesses", "restaurants",
+	"shops", "stores", "places", "pois", "businesses", "restaurants", "documents",
 }
 
 // maxWrapperDepth allows {"data": {"result": {"list": […]}}}.
@@ -61,14 +62,18 @@ func (j *jsonFile) readTopObject() error {
 	line, before := j.line(), j.count
 	members, err := j.readMembers(1)
 	isEmptyCollection := string(members["type"]) == `"FeatureCollection"` || string(members["elements"]) == "[]"
-	if err != nil || j.count > before || isEmptyCollection {
+	if err != nil || isEmptyCollection && j.count == before {
 		return err
 	}
-	whole, err := json.Marshal(members)
+	rest, err := json.Marshal(members)
 	if err != nil {
 		return err
 	}
-	return j.emit(whole, line)
+	if j.count == before {
+		return j.emit(rest, line)
+	}
+	_, err = j.emitLists(listsIn(rest), line)
+	return err
 }
 
 // readMembers emits the shops that an object wraps, and returns its other members.
@@ -165,20 +170,54 @@ func (j *jsonFile) readClosingBracket() error {
 	return j.explain(err)
 }
 
+// emit hands on a shop, or the shops in the lists of an object that is none itself.
 func (j *jsonFile) emit(item json.RawMessage, line int) error {
-	j.count++
-	c, keys, err := j.objectCells(item)
-	if c == nil && err == nil {
+	c, keys, problem := j.objectCells(item)
+	if c == nil && problem == nil {
+		j.count++
 		return nil
 	}
+	var lists []nestedList
+	if c != nil && !c.isFeature {
+		lists = listsIn(item)
+	}
+	givesName := func(list nestedList) bool { return list.gives(c, fieldName) }
+	if len(lists) > 0 && (problem != nil || !c.has(fieldName) || slices.ContainsFunc(lists, givesName)) {
+		if found, err := j.emitLists(lists, line); found || err != nil {
+			return err
+		}
+	}
+
+	j.count++
 	place := Place{Line: line, Number: j.count, IsFeature: c != nil && c.isFeature}
 	if c != nil {
 		j.usage.add(c, keys)
 	}
-	if err != nil {
-		return j.each(Row{Place: place, Problem: err})
+	if problem != nil {
+		return j.each(Row{Place: place, Problem: problem})
 	}
-	return j.each(j.convert(c, place))
+	row := j.convert(c, place)
+	for _, list := range lists {
+		if len(list.items) > 1 && list.gives(c, fieldLatitude, fieldPoint) {
+			row.Problem = fmt.Errorf("%s lists %d places; give each shop an object of its own", quote(list.name()), len(list.items))
+		} else if !givesName(list) && slices.ContainsFunc(list.items, j.isWholeShop) {
+			row.Remark("a list of further places, which was not read", fmt.Sprintf("%s has %d", quote(list.name()), len(list.items)))
+		}
+	}
+	return j.each(row)
+}
+
+// emitLists emits the items of those lists that hold shops, and reports whether any does.
+func (j *jsonFile) emitLists(lists []nestedList, line int) (found bool, err error) {
+	for _, list := range lists {
+		for _, item := range j.shopsOf(list) {
+			found = true
+			if err := j.emit(item, line); err != nil {
+				return true, err
+			}
+		}
+	}
+	return found, nil
 }
 
 func (j *jsonFile) noteUsage() {

@@ -17,7 +17,7 @@ type lineCounter struct {
 
 func (c *lineCounter) Read(into []byte) (int, error) {
 	if c.ahead.Len() > maxRowBytes {
-		return 0, fmt.Errorf("one object is larger than %d MiB", maxRowBytes>>20)
+		return 0, fmt.Errorf(`one object is larger than %d MiB; if it holds the list of shops, rename that list to "data"`, maxRowBytes>>20)
 	}
 	n, err := c.source.Read(into[:min(len(into), 64<<10)])
 	c.ahead.Write(into[:n])

@@ -10,6 +10,9 @@ import (
 	"github.com/tandian/tandian/internal/platform/slice"
 )
 
+// pathMarks part the levels of a type.
+const pathMarks = ">＞›»→"
+
 var (
 	// A list in one cell, as JSON, Python or PostgreSQL print it: ["a", "b"], ['a', 'b'] or {a,b}.
 	printedList = regexp.MustCompile(`^\[(?: ?['"].*['"] ?)?\]$|^\{[^:]*\}$`)
@@ -21,7 +24,10 @@ var (
 	snakeCase   = regexp.MustCompile(`^[a-z0-9]+(_[a-z0-9]+)+$`)
 	// A host with no scheme before it: www.example.com/menu.
 	bareHost = regexp.MustCompile(`^[\pL\d-]+(\.[\pL\d-]+)*\.\pL{2,}(:\d+)?([/?#]|$)`)
-	nextURL  = regexp.MustCompile(`(?i)[;,|] |[;,| ](https?://|www\.)`)
+	// A shop's page on a map or a review site, which exports give as its "url".
+	directoryPage = regexp.MustCompile(`(?i)^https?://([\w-]+\.)*((yelp|tripadvisor|foursquare|dianping|meituan|tabelog|openstreetmap|amap)\.|` +
+		`maps?\.(google|kakao|naver|baidu|apple)\.|google\.[a-z.]+/maps)`)
+	nextURL = regexp.MustCompile(`(?i)[;,|] |[;,| ](https?://|www\.)`)
 )
 
 func isEnumeration(text string) bool { return enumeration.MatchString(text) }
@@ -38,6 +44,40 @@ func splitList(text string) []string {
 	}
 	items := slice.Map(item.FindAllString(text, -1), func(item string) string { return strings.Trim(item, padding) })
 	return lo.Compact(items)
+}
+
+// splitPath returns the levels of "Food > Snacks > Doughnuts".
+func splitPath(text string) []string {
+	levels := strings.FieldsFunc(text, func(r rune) bool { return strings.ContainsRune(pathMarks, r) })
+	return lo.Compact(slice.Map(levels, strings.TrimSpace))
+}
+
+// parseTypes reads a type, a list of types or of paths. It returns the first type, or the last
+// level of the first path, and then all that the text names.
+func parseTypes(text string) (first string, all []string) {
+	items := []string{text}
+	// The commas of a lone path are within its levels.
+	isLonePath := strings.ContainsAny(text, pathMarks) && !strings.ContainsAny(text, ";；|[")
+	if !isLonePath && !isEnumeration(text) {
+		items = splitList(text)
+	}
+	for _, item := range items {
+		levels := slice.Map(splitPath(item), withoutFullStop)
+		if first == "" && len(levels) > 0 {
+			first = levels[len(levels)-1]
+		}
+		all = append(all, levels...)
+	}
+	return first, all
+}
+
+// withoutFullStop leaves an abbreviation such as "n.e.c." whole.
+func withoutFullStop(name string) string {
+	trimmed := strings.TrimRight(name, ".。 ")
+	if trimmed == "" || strings.Contains(trimmed, ".") {
+		return name
+	}
+	return trimmed
 }
 
 func distinct(items []string) []string { return lo.UniqBy(items, strings.ToLower) }

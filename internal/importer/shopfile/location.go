@@ -49,11 +49,21 @@ var ErrPointOrder = errors.New("may be read either way; say which with --point-o
 
 func (r *reader) location(c *cells) (latitude, longitude float64, err error) {
 	if !c.has(fieldPoint) {
-		return parseCoordinates(c.text(fieldLatitude), c.text(fieldLongitude))
+		return parseCoordinates(c.degrees(fieldLatitude), c.degrees(fieldLongitude))
 	}
 	header := c.header(fieldPoint)
 	order := cmp.Or(r.PointOrder, orderNamedBy(header), orderNamedBy(r.columns.parse(header).unit))
 	return parsePoint(c.text(fieldPoint), order)
+}
+
+// tenMillionths is how Naver's mapx and mapy give degrees: 1269873882.
+var tenMillionths = regexp.MustCompile(`^(\d{2,3})(\d{7})$`)
+
+func (c *cells) degrees(f field) string {
+	if header := c.header(f); header == "mapx" || header == "mapy" {
+		return tenMillionths.ReplaceAllString(c.text(f), "$1.$2")
+	}
+	return c.text(f)
 }
 
 func parseCoordinates(north, east string) (latitude, longitude float64, err error) {
@@ -147,8 +157,8 @@ func checkedCentre(centre orb.Point, err error) (latitude, longitude float64, _ 
 func checkLocation(latitude, longitude float64) error {
 	north, east := math.Abs(latitude), math.Abs(longitude)
 	switch {
-	case north == 0 && east == 0:
-		return errors.New("latitude and longitude are both 0, which stands for an unknown place")
+	case north == 0 || east == 0:
+		return errors.New("latitude or longitude is exactly 0, which stands for an unknown place")
 	case north > 180 && east > 180:
 		return fmt.Errorf("latitude %.10g and longitude %.10g are not degrees; convert them to WGS 84", latitude, longitude)
 	case north > 90 && north <= 180 && east <= 90:

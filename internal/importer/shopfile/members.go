@@ -25,6 +25,14 @@ func membersOf(value json.RawMessage) (object members) {
 	return object
 }
 
+// itemsOf returns nil for anything but an array.
+func itemsOf(value json.RawMessage) (items []json.RawMessage) {
+	if len(value) == 0 || value[0] != '[' || json.Unmarshal(value, &items) != nil {
+		return nil
+	}
+	return items
+}
+
 // get ignores the case of the key.
 func (m members) get(key string) json.RawMessage {
 	if value, ok := m[key]; ok {
@@ -38,8 +46,14 @@ func (m members) get(key string) json.RawMessage {
 	return nil
 }
 
-func (m members) hasAny(keys ...string) bool {
-	return slices.ContainsFunc(keys, func(key string) bool { return m.get(key) != nil })
+// first returns the value of the first of the keys that the object has, or nil.
+func (m members) first(keys ...string) json.RawMessage {
+	for _, key := range keys {
+		if value := m.get(key); value != nil {
+			return value
+		}
+	}
+	return nil
 }
 
 // lift replaces the objects under these keys with their members. With "tags" those
@@ -66,12 +80,16 @@ func (m members) texts() (keys, values []string) {
 }
 
 // flatten returns the values at any depth as text, under paths such as names.primary. Outer ones come first.
-func (m members) flatten() (paths, values []string) {
+// A week's hours stay one value, under a path that isHours accepts.
+func (m members) flatten(isHours func(path string) bool) (paths, values []string) {
 	level := m
 	for depth := 0; depth < maxNesting && len(level) > 0; depth++ {
 		next := members{}
 		for _, path := range slices.Sorted(maps.Keys(level)) {
 			inner := innerMembers(path, level[path])
+			if inner != nil && isHours(path) && byWeekday(level[path]) != nil {
+				inner = nil
+			}
 			for key, value := range inner {
 				next[path+"."+key] = value
 			}

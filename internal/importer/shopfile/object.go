@@ -14,6 +14,10 @@ var (
 	osmKinds = []string{"amenity", "shop", "tourism", "leisure", "craft"}
 	// osmElements are what "type" means in an answer from Overpass.
 	osmElements = []string{"node", "way", "relation"}
+	// envelopes are the members in which APIs put a plain object's properties.
+	envelopes = []string{"attributes", "fields", "properties", "data"}
+	// codedTypes are the properties in which Overture gives a code, such as tea_room.
+	codedTypes = []string{"categories.primary", "categories.main", "taxonomy.primary", "basic_category"}
 	// recordIDs are what APIs call the ID of a plain object.
 	recordIDs = []string{"business_id", "place_id", "fsq_place_id", "fsq_id", "uid"}
 )
@@ -25,12 +29,12 @@ func (r *reader) objectCells(item json.RawMessage) (*cells, []string, error) {
 	switch {
 	case top == nil:
 		return nil, nil, errors.New("not a JSON object")
-	case top.get("properties") != nil && (isObject(top.get("geometry")) || !top.hasAny("name", "lat", "latitude")):
+	case top.get("properties") != nil && (isObject(top.get("geometry")) || top.first("name", "lat", "latitude") == nil):
 		return r.featureCells(top)
 	case slices.Contains(osmElements, headerKey(scalar(top["type"]))) && top["id"] != nil && top["name"] == nil:
 		return r.elementCells(top)
 	}
-	flat := top.lift("attributes", "fields", "properties", "data")
+	flat := top.lift(envelopes...)
 	c, keys := r.propertyCells(flat)
 	if i := slices.IndexFunc(recordIDs, func(key string) bool { return flat[key] != nil }); i >= 0 {
 		if !c.has(fieldID) && r.columns.isGuessed(fieldID) {
@@ -46,9 +50,9 @@ func (r *reader) objectCells(item json.RawMessage) (*cells, []string, error) {
 
 // propertyCells finds the fields among an object's properties, at any depth.
 func (r *reader) propertyCells(properties members) (*cells, []string) {
-	paths, values := properties.flatten()
+	paths, values := properties.flatten(func(path string) bool { return r.columns.accepts(fieldHours, path) })
 	c := pick(paths, values, r.columns.locate(paths))
-	if c.header(fieldType) == "categories.primary" { // Overture's are codes, such as tea_room.
+	if slices.Contains(codedTypes, c.header(fieldType)) {
 		c.set(fieldType, c.header(fieldType), spaced(c.text(fieldType)))
 	}
 

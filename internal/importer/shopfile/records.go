@@ -58,7 +58,10 @@ func (r *records) err() error {
 	if errors.Is(r.source.Err(), bufio.ErrTooLong) {
 		return fmt.Errorf("line %d is longer than %d MiB", r.line+len(r.window), maxRowBytes>>20)
 	}
-	return r.source.Err()
+	if err := r.source.Err(); err != nil {
+		return fmt.Errorf("line %d: %w", r.line+len(r.window), err)
+	}
+	return nil
 }
 
 type record struct {

@@ -25,6 +25,17 @@ type Shop struct {
 	Tags                Optional[[]string]
 	// Price is in minor units.
 	Price Optional[int]
+	// Closed is true for a shop that has closed for good.
+	Closed Optional[bool]
+}
+
+// String shows the values that tell whether a file is being read rightly.
+func (s Shop) String() string {
+	text := fmt.Sprintf("%.60q, type %.60q, latitude %.6f, longitude %.6f", s.Name, s.Type, s.Latitude, s.Longitude)
+	if s.Address.Value != nil {
+		text += fmt.Sprintf(", address %.60q", *s.Address.Value)
+	}
+	return text
 }
 
 // Identity is what finds a stored shop again, with its location. The same file must always give the same

@@ -77,7 +77,7 @@ func (r *reader) readText(file io.Reader) error {
 	text := bufio.NewReader(transform.NewReader(decoded, encoding.UTF8Validator))
 	start, err := text.Peek(512)
 	if err != nil && !errors.Is(err, io.EOF) {
-		return err
+		return fmt.Errorf("line %d: %w", bytes.Count(start, []byte("\n"))+1, err)
 	}
 	if startsAsJSON.Match(start) {
 		return r.readJSON(text)
@@ -98,12 +98,9 @@ func Decode(file io.Reader, label string) (io.Reader, error) {
 	return transform.NewReader(file, unicode.BOMOverride(source.NewDecoder())), nil
 }
 
-// ErrNotUTF8 tells the operator how to read a file in another encoding.
-var ErrNotUTF8 = errors.New("the text is not UTF-8; name its encoding, such as --encoding gbk or --encoding windows-1252")
-
 func explainEncoding(err error) error {
 	if errors.Is(err, encoding.ErrInvalidUTF8) {
-		return ErrNotUTF8
+		return fmt.Errorf("%w; name the file's encoding, such as --encoding gbk or --encoding windows-1252", err)
 	}
 	return err
 }

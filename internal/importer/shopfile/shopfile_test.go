@@ -151,7 +151,8 @@ func TestWhatProgramsLeaveInValues(t *testing.T) {
 		shopfile.Options{})
 	assert.Equal(t, []string{"Lantern", "555"}, []string{row.Shop.Name, row.Shop.Phone.OrZero()})
 	assert.False(t, row.Shop.Hours.Set)
-	assert.Regexp(t, `hours is the spreadsheet error #REF!.*HTML.*Hill &amp; Dale`, fmt.Sprint(row.Remarks))
+	assert.Equal(t, "Hill & Dale", row.Shop.Area.OrZero())
+	assert.Contains(t, fmt.Sprint(row.Remarks), "hours is the spreadsheet error #REF!")
 
 	_, _, err := read("// Our shops\n[\n{\"name\":\"Lantern\"}]", shopfile.Options{})
 	assert.ErrorContains(t, err, "JSON seems to start on line 2")

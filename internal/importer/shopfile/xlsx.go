@@ -39,7 +39,7 @@ func (r *reader) readWorkbook(file io.Reader) (err error) {
 	if err != nil {
 		return err
 	}
-	if err := r.readSheet(book, sheet); err != nil {
+	if err := r.readSheet(book, packed, sheet); err != nil {
 		return fmt.Errorf("sheet %s: %w", quote(sheet), err)
 	}
 	return nil
@@ -91,7 +91,11 @@ func (r *reader) findSheetHeader(book *excelize.File, sheet string) (best header
 	return best, line, rows.Error()
 }
 
-func (r *reader) readSheet(book *excelize.File, sheet string) error {
+func (r *reader) readSheet(book *excelize.File, packed []byte, sheet string) error {
+	facts, err := readSheetFacts(packed, sheet)
+	if err != nil {
+		return fmt.Errorf("the workbook is damaged (%w); export it again, or save the sheet as CSV", err)
+	}
 	head, headerLine, err := r.findSheetHeader(book, sheet)
 	if err != nil {
 		return err
@@ -122,7 +126,8 @@ func (r *reader) readSheet(book *excelize.File, sheet string) error {
 		if line <= headerLine || head.isFiller(held) {
 			continue
 		}
-		row := r.convert(head.cells(head.sheetValues(held, shown)), Place{Line: line, InSheet: true})
+		values := facts.fillMerged(line, facts.markFormulas(line, head.sheetValues(held, shown)))
+		row := r.convert(head.cells(values), Place{Line: line, InSheet: true})
 		if err := r.each(row); err != nil {
 			return err
 		}

@@ -1,0 +1,46 @@
+package shop
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/samber/lo"
+
+	entshop "github.com/tandian/tandian/ent/shop"
+	"github.com/tandian/tandian/internal/platform/outbox"
+	"github.com/tandian/tandian/internal/platform/store"
+)
+
+// Predecessor is a shop as another site knew it, with totals that have no rows here.
+type Predecessor struct {
+	Change
+
+	Votes, AverageTenths, Sold int
+}
+
+// Join fills the empty fields of stored shops, given by ID, from their predecessors, and adds the totals to their baselines.
+func (s *Service) Join(ctx context.Context, tx *outbox.Tx, predecessors map[int64]Predecessor) error {
+	rows, err := tx.Ent().Shop.Query().Where(store.In(entshop.FieldID, lo.Keys(predecessors)), store.Locked).All(ctx)
+	if err != nil {
+		return fmt.Errorf("locking the shops that another site also has: %w", err)
+	}
+	for _, row := range rows {
+		old := predecessors[row.ID]
+		tenths := old.Votes * old.AverageTenths
+		rank := (row.RatingTenths + tenths) * rankScale / max(row.RatingCount+old.Votes, 1)
+		err := tx.Ent().Shop.Update().Where(entshop.ID(row.ID)).
+			AddBaseRatingCount(old.Votes).AddRatingCount(old.Votes).AddBaseRatingTenths(tenths).AddRatingTenths(tenths).
+			SetRatingRank(rank).AddBaseSoldCount(old.Sold).AddSoldCount(old.Sold).Exec(ctx)
+		if err != nil {
+			return fmt.Errorf("adding to the baselines of shop %d: %w", row.ID, err)
+		}
+		gaps := old.only(Record{Change: old.Change}.planFor(row, nil).taken)
+		if len(row.ImageUrls) == 0 {
+			gaps.ImageURLs = old.ImageURLs
+		}
+		if _, err := s.update(ctx, tx, row, gaps); err != nil {
+			return err
+		}
+	}
+	return nil
+}
