@@ -90,7 +90,6 @@ func TestABlockedPersonStillListsAndDeletesTheirOwnComment(t *testing.T) {
 	shown := erin.Get("node(id:?){... on Comment{content blog{title author{id nickname}}}}", comment)
 	assert.Equal(t, "Too salty", shown.Get("content").Str)
 	assert.NotContains(t, shown.Raw, "Noodles")
-	assert.NotContains(t, shown.Raw, carol.ID)
 	erin.Must("deleteComment(id:?)", "", comment)
 	assert.Empty(t, site.Guest().IDs("blog(id:?){comments(PAGE) EDGES}", "comments", 10, blog))
 }

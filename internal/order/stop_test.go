@@ -167,7 +167,7 @@ func TestASuspendedBuyerKeepsTheirOrdersButBuysNothing(t *testing.T) {
 
 	require.ErrorContains(t, failure(testkit.FeaturesOf(site).Orders.Buy(ctx, by, paid.Voucher, nil)), "suspended")
 	require.ErrorContains(t, failure(testkit.FeaturesOf(site).Orders.Seckill(ctx, by, paid.Voucher)), "suspended")
-	require.ErrorContains(t, failure(testkit.FeaturesOf(site).Orders.Redeem(ctx, by, paid)), "suspended")
+	require.ErrorContains(t, failure(testkit.FeaturesOf(site).Orders.Redeem(ctx, by, paid, nil)), "suspended")
 	require.NoError(t, failure(testkit.FeaturesOf(site).Orders.Cancel(ctx, by, unpaid)))
 	require.NoError(t, failure(testkit.FeaturesOf(site).Orders.RequestRefund(ctx, by, paid)))
 }
