@@ -120,7 +120,7 @@ func TestEventsSpendTheAllowanceToo(t *testing.T) {
 	t.Parallel()
 	site := testkit.Start(t, limited)
 	author, reader := site.User(1), site.User(2)
-	reader.Follow(author)
+	site.LoadFollows([]int64{reader.Row}, []int64{author.Row})
 	since := reader.Get("feed{headCursor}").Get("headCursor").String()
 	site.LoadBlogs(slices.Repeat([]int64{author.Row}, 400))
 	dear := `feedUpdated(since:"` + since + `"){blog{likers(first:70){edges{node{followers(first:100){edges{node{id}}}}}}}}`

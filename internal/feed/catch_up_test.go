@@ -38,7 +38,7 @@ func TestAGapOlderThanTheJournalGivesAReset(t *testing.T) {
 	t.Parallel()
 	site := testkit.Start(t)
 	reader, author := site.User(1), site.User(2)
-	reader.Follow(author)
+	site.LoadFollows([]int64{reader.Row}, []int64{author.Row})
 	site.LoadBlogs(slices.Repeat([]int64{author.Row}, 3))
 	site.Exec(`INSERT INTO feed_events (id, kind, blog_id, author_id, large_author, pushed)
 		SELECT score, 'PUBLISHED', id, author_id, false, true FROM blogs`)

@@ -117,8 +117,10 @@ func TestResumingReplaysWhatWasMissedInOrder(t *testing.T) {
 
 func TestTooLongAnAbsenceIsAReset(t *testing.T) {
 	t.Parallel()
-	site, reader, author := start(t)
+	site := testkit.Start(t)
+	reader, author := site.User(1), site.User(2)
 	cursor := reader.Get("feed{headCursor}").Get("headCursor").Str
+	site.LoadFollows([]int64{reader.Row}, []int64{author.Row})
 	site.LoadBlogs(slices.Repeat([]int64{author.Row}, 801))
 	events := reader.Subscribe(testkit.WebSocket, "feedUpdated(since:?){kind blogId}", cursor)
 	assert.JSONEq(t, `{"kind":"RESET","blogId":null}`, events.Next().Raw)

@@ -59,13 +59,14 @@ func TestFiltersAndOrdersCombine(t *testing.T) {
 
 	const near = "near:{latitude:30, longitude:120}"
 	for arguments, want := range map[string][]string{
-		"filter:{}":            {"middle", "far", "near", "outside"},
+		"filter:{}":            {"far", "middle", "outside", "near"},
+		"orderBy:RATING":       {"middle", "far", "near", "outside"},
 		"orderBy:RATING_COUNT": {"near", "far", "middle", "outside"},
 		"orderBy:PRICE":        {"far", "outside", "near", "middle"},
 		`filter:{query:"food", maxAveragePrice:1000}, orderBy:PRICE`:                                              {"far", "outside"},
-		"filter:{bounds:{southWest:{latitude:30.005, longitude:119}, northEast:{latitude:30.04, longitude:121}}}": {"middle", "far"},
-		"filter:{minRating:4.5}":                        {"middle", "far"},
-		"filter:{maxAveragePrice:3000}":                 {"far", "near", "outside"},
+		"filter:{bounds:{southWest:{latitude:30.005, longitude:119}, northEast:{latitude:30.04, longitude:121}}}": {"far", "middle"},
+		"filter:{minRating:4.5}":                        {"far", "middle"},
+		"filter:{maxAveragePrice:3000}":                 {"far", "outside", "near"},
 		`filter:{typeId:"` + bars + `"}`:                {"middle"},
 		`filter:{typeId:"none"}`:                        {},
 		"filter:{" + near + "}":                         {"near", "middle", "far"},
