@@ -38,7 +38,7 @@ models:
   UserError: { model: github.com/tandian/tandian/internal/platform/fault.Refusal }
   UserErrorCode: { model: github.com/tandian/tandian/internal/platform/fault.Reason }
   Image: { model: github.com/tandian/tandian/internal/media.Image }
-  Location: { model: github.com/tandian/tandian/internal/shop.Location }
+  Location: { model: github.com/tandian/tandian/internal/geo.Location }
   Datum: { model: github.com/tandian/tandian/internal/geo.Datum }
   BlogOrder: { model: github.com/tandian/tandian/internal/blog.Order }
   SeckillInput: { model: github.com/tandian/tandian/internal/voucher.NewSale }

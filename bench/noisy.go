@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"image"
 	"log"
 	"sync"
 	"time"
@@ -27,6 +28,15 @@ func measureNoise(ctx context.Context, o options, t *tandian) error {
 		return fmt.Errorf("devising the neighbours' requests: %w", err)
 	}
 
+	watched, err := loadHistories(ctx, t, o.scale)
+	if err != nil {
+		return fmt.Errorf("giving the neighbours their histories: %w", err)
+	}
+	photo, err := upload(image.NewGray(image.Rect(0, 0, 2000, 1500)), 1, "")
+	if err != nil {
+		return err
+	}
+
 	sales := &steadySales{tandian: t}
 	if _, err := sales.hold(ctx, length/10); err != nil {
 		return fmt.Errorf("warming up: %w", err)
@@ -42,10 +52,14 @@ func measureNoise(ctx context.Context, o options, t *tandian) error {
 	noise, hush := context.WithCancel(ctx)
 	var neighbours sync.WaitGroup
 	for _, n := range nuisances {
-		for neighbour := range neighbourCount {
-			neighbours.Go(func() { n.repeat(noise, t.process.URL, neighbour) })
+		for i := range neighbourCount * (1 + n.extra) {
+			neighbours.Go(func() { n.repeat(noise, t.process.URL, i%neighbourCount) })
 		}
 	}
+	var returns, uploads, pages tally
+	neighbours.Go(func() { takeAndCancel(noise, t, watched, &returns) })
+	neighbours.Go(func() { askHonestly(noise, t, photo, &uploads) })
+	neighbours.Go(func() { askHonestly(noise, t, document(largestPage), &pages) })
 	profiled := t.profile(ctx, o, "noisy")
 	noisy, err := sales.hold(ctx, length)
 	hush()
@@ -59,10 +73,11 @@ func measureNoise(ctx context.Context, o options, t *tandian) error {
 	fmt.Println("|---|--:|--:|--:|--:|--:|--:|--:|")
 	quiet.print("Quiet")
 	noisy.print("Noisy")
-	fmt.Printf("\nThe noisy p99 is %.1f times the quiet one.\n", percentile(noisy.latencies, 99)/percentile(quiet.latencies, 99))
+	fmt.Printf("\nHonest uploads: %s. Honest large queries: %s.\n", &uploads, &pages)
 	fmt.Println("\n| The neighbours sent | And got |\n|---|---|")
 	for _, n := range nuisances {
 		fmt.Printf("| %s | %s |\n", n.name, n.outcomes.String())
 	}
+	fmt.Printf("| Taking and cancelling the last voucher of a watched sale | %s |\n", &returns)
 	return nil
 }

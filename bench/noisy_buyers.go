@@ -95,3 +95,17 @@ func (r *saleResult) print(name string) {
 	fmt.Printf("| %s | %d | %d | %d | %d | %.1f | %.1f | %d MB |\n", name, r.buyers, counts["UNAVAILABLE"], counts["PENDING"], others,
 		percentile(r.latencies, 50), percentile(r.latencies, 99), r.peakMemory>>20)
 }
+
+// askHonestly has another person send a costly request each second, until noise ends.
+func askHonestly(noise context.Context, t *tandian, p post, outcomes *tally) {
+	var asking sync.WaitGroup
+	for i := neighbourCount + 1; noise.Err() == nil; i++ {
+		person := visitor{url: t.process.URL, address: "198.51.100.2", authorization: bearer(i % t.data.users)}
+		asking.Go(func() {
+			_, outcome := person.ask(context.WithoutCancel(noise), p)
+			outcomes.add(outcome)
+		})
+		sleep(noise, time.Second)
+	}
+	asking.Wait()
+}

@@ -7,6 +7,8 @@ import (
 	"net/http"
 	"strconv"
 	"time"
+
+	"github.com/tandian/tandian/internal/platform/ident"
 )
 
 const neighbourCount = 10
@@ -18,7 +20,9 @@ type nuisance struct {
 	// signedIn spends the allowance of the neighbour's account, and not that of its address.
 	signedIn bool
 	// unread leaves each answer waiting in the server.
-	unread   bool
+	unread bool
+	// extra is how many more connections each neighbour sends it on.
+	extra    int
 	outcomes tally
 }
 
@@ -76,5 +80,31 @@ func sleep(ctx context.Context, duration time.Duration) {
 	select {
 	case <-ctx.Done():
 	case <-time.After(duration):
+	}
+}
+
+// loadHistories gives each neighbour 50,000 unread notifications, and returns a sale of one voucher that everyone watches.
+func loadHistories(ctx context.Context, t *tandian, scale float64) (sale string, err error) {
+	if sale, err = t.createSale(ctx, 1); err != nil {
+		return "", err
+	}
+	_, err = t.stores.DB.Write(ctx, `
+		WITH clocks AS (INSERT INTO notification_clocks SELECT u, $2, 0 FROM generate_series(1, $1) u),
+			watches AS (INSERT INTO sale_watches (voucher_id, user_id, watched_at) SELECT $3, id, 0 FROM users)
+		INSERT INTO notifications (user_id, kind, cause, blog_id, happened_at)
+		SELECT u, 'LIKED', 'likes ' || n, 1, $4 + n FROM generate_series(1, $1) u, generate_series(1, $5) n`,
+		neighbourCount, time.Now().UnixMicro(), t.stores.IDs.Decode(ident.Voucher, sale), time.Now().Add(-time.Hour).UnixMicro(), int(50_000*min(scale, 1)))
+	return sale, err
+}
+
+// takeAndCancel makes a sale's last voucher come back again and again.
+func takeAndCancel(ctx context.Context, t *tandian, sale string, outcomes *tally) {
+	pest := visitor{url: t.process.URL, address: "192.0.2.99", authorization: bearer(neighbourCount)}
+	for ; ctx.Err() == nil; sleep(ctx, 100*time.Millisecond) {
+		won, outcome := pest.ask(ctx, document(`mutation{seckillVoucher(id:%q){order{id} userErrors{code}}}`, sale))
+		if id := won.Get("order.id").Str; id != "" {
+			_, outcome = pest.ask(ctx, document(`mutation{cancelOrder(id:%q){userErrors{code}}}`, id))
+		}
+		outcomes.add(outcome)
 	}
 }

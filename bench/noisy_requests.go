@@ -13,8 +13,15 @@ import (
 	"sort"
 	"strings"
 
+	"github.com/samber/lo"
+
 	"github.com/tandian/tandian/internal/platform/ident"
 )
+
+// largestPage is the one that docs/limits.md promises.
+const largestPage = "{" + hundredBlogs + "}"
+
+const hundredBlogs = "hotBlogs(first:100){edges{node{" + blogFields + " topLikers{id} comments(first:10){edges{node{content}}}}}}"
 
 // stretchy is a query that costs more as n grows. <N> in its name and its field stands for n.
 type stretchy struct {
@@ -88,7 +95,7 @@ func deviseNuisances(ctx context.Context, t *tandian, scale float64) ([]*nuisanc
 	deep, grainy := image.NewNRGBA64(square(5000)), image.NewNRGBA(square(1550))
 	_, _ = rand.NewChaCha8([32]byte{}).Read(grainy.Pix) // It never fails.
 	for _, picture := range []image.Image{deep, grainy} {
-		p, err := upload(picture)
+		p, err := upload(picture, 1, "")
 		if err != nil {
 			return nil, err
 		}
@@ -96,7 +103,12 @@ func deviseNuisances(ctx context.Context, t *tandian, scale float64) ([]*nuisanc
 		name := fmt.Sprintf("A PNG of %.1f megapixels in %.1f MB", megapixels, float64(len(p.body))/(1<<20))
 		nuisances = append(nuisances, &nuisance{name: name, post: p, signedIn: true})
 	}
-	return nuisances, nil
+	nine, err := upload(deep, 9, fmt.Sprintf("likeBlog(id:%q){blog{author{blogs(first:100){edges{node{%s}}}}}}", longBlog, blogFields))
+	return append(nuisances,
+		&nuisance{name: "Nine large PNGs and a payload of 100 blogs", post: nine, signedIn: true},
+		&nuisance{name: "The badge, 100 at a time", post: document("{viewer{unreadNotificationCount}}"), signedIn: true, extra: 9},
+		&nuisance{name: "The deals page", post: document("{vouchers(filter:{near:{latitude:30.25, longitude:120.1}, radiusMeters:50000}){edges{cursor}}}")},
+	), err
 }
 
 // writeLongBlog returns the ID of a blog and 100 comments, all as long as they may be.
@@ -121,11 +133,14 @@ func writeLongBlog(ctx context.Context, author visitor, shop string) (string, er
 	return id, nil
 }
 
-func upload(picture image.Image) (post, error) {
+// upload sends a picture to several mutations, which further ones may follow.
+func upload(picture image.Image, times int, further string) (post, error) {
+	uploads := lo.Times(times, func(i int) string { return fmt.Sprintf("a%d:uploadImage(file:$file){userErrors{code}}", i) })
+	query := "mutation($file:Upload!){" + strings.Join(uploads, " ") + further + "}"
 	var body bytes.Buffer
 	form := multipart.NewWriter(&body)
 	err := errors.Join(
-		form.WriteField("operations", `{"query":"mutation($file:Upload!){uploadImage(file:$file){userErrors{code}}}","variables":{"file":null}}`),
+		form.WriteField("operations", fmt.Sprintf(`{"query":%q,"variables":{"file":null}}`, query)),
 		form.WriteField("map", `{"0":["variables.file"]}`))
 	if err != nil {
 		return post{}, err

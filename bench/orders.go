@@ -103,12 +103,9 @@ func (t *tandian) loadOrders(ctx context.Context, count int) error {
 		INSERT INTO vouchers (shop_id, title, price, face_value)
 		SELECT greatest(1, n - {large} + 1), 'Lunch for two', 5000, 10000 FROM generate_series(1, {large} + {shops} - 1) n;
 
-		INSERT INTO orders (id, buyer_id, voucher_id, flash, price, created_at, pay_by, status, history, booked_status,
-			paid_at, redeemed_at, payment_reference)
+		INSERT INTO orders (id, buyer_id, voucher_id, flash, price, created_at, pay_by, status, payment_reference)
 		SELECT hashint8extended(n, 0) & 9223372036854775807, n % {users} + 1, voucher, false, 5000, micros, micros + 900000000,
-			status, 'UNPAID ' || CASE WHEN paid AND status <> 'PAID' THEN 'PAID ' ELSE '' END || status,
-			CASE WHEN paid THEN status ELSE '' END, CASE WHEN paid THEN at END, CASE WHEN status = 'REDEEMED' THEN at END,
-			CASE WHEN paid THEN 'payment ' || n END
+			status, CASE WHEN paid THEN 'payment ' || n END
 		FROM generate_series(0::bigint, {count} - 1) n,
 			LATERAL (SELECT now() - interval '365 days' * (1 - n::float8 / {count}) AS at, n % 10 > 1 AS paid) a,
 			LATERAL (SELECT (extract(epoch FROM at) * 1e6)::bigint AS micros,
@@ -116,10 +113,15 @@ func (t *tandian) loadOrders(ctx context.Context, count int) error {
 				CASE WHEN n % 10 = 0 THEN 'EXPIRED' WHEN n % 10 = 1 THEN 'CANCELLED' WHEN n % 997 = 2 THEN 'REFUND_DUE'
 					WHEN n % 10 = 2 THEN 'PAID' WHEN n % 10 = 3 THEN 'REFUNDED' ELSE 'REDEEMED' END AS status) b;
 
+		INSERT INTO order_steps (order_id, status, at, user_id)
+		SELECT id, 'PAID', created_at, 0 FROM orders WHERE payment_reference IS NOT NULL;
+
+		INSERT INTO order_steps (order_id, status, at, user_id) SELECT id, status, created_at, 0 FROM orders WHERE status <> 'PAID';
+
 		INSERT INTO daily_sales (shop_id, day, paid, refunded, redeemed)
-		SELECT shop_id, to_char(paid_at AT TIME ZONE '{zone}', 'YYYY-MM-DD'), sum(o.price),
+		SELECT shop_id, to_char(to_timestamp(created_at / 1e6) AT TIME ZONE '{zone}', 'YYYY-MM-DD'), sum(o.price),
 			sum(o.price * (status = 'REFUNDED')::int), sum(o.price * (status = 'REDEEMED')::int)
-		FROM orders o JOIN vouchers v ON v.id = o.voucher_id WHERE paid_at IS NOT NULL GROUP BY 1, 2`)
+		FROM orders o JOIN vouchers v ON v.id = o.voucher_id WHERE payment_reference IS NOT NULL GROUP BY 1, 2`)
 	err := t.stores.DB.Tx(ctx, func(ctx context.Context, tx *store.Tx) error {
 		for statement := range strings.SplitSeq(statements, ";") {
 			if _, err := tx.Exec(ctx, statement); err != nil {

@@ -34,15 +34,6 @@ func cityHours(shop int) string {
 // times quicker than an import, so the server must be restarted afterwards.
 func (t *tandian) growCity(ctx context.Context, from, to int) error {
 	const batch = 20_000
-	// Search reads none of these, and filling them would take most of the time.
-	err := t.stores.DB.Tx(ctx, func(ctx context.Context, tx *store.Tx) error {
-		_, err := tx.Exec(ctx, `DROP INDEX IF EXISTS shop_name_grams, shop_rating_rank_id, shop_type_id_rating_rank_id,
-			shop_type_id_rating_count_id, shop_strip_longitude_latitude_folded_name_id`)
-		return err
-	})
-	if err != nil {
-		return fmt.Errorf("dropping indexes: %w", err)
-	}
 	for ; from < to; from += batch {
 		shops := slice.Map(upTo(min(batch, to-from)), func(i int) int { return from + i })
 		points := slice.Map(shops, func(shop int) string {
@@ -51,9 +42,9 @@ func (t *tandian) growCity(ctx context.Context, from, to int) error {
 		})
 		err := t.stores.DB.Tx(ctx, func(ctx context.Context, tx *store.Tx) error {
 			_, err := tx.Exec(ctx, `
-				INSERT INTO shops (name, folded_name, name_grams, type_id, latitude, longitude, strip, open_hours, image_urls,
+				INSERT INTO shops (name, type_id, latitude, longitude, strip, open_hours, image_urls,
 					address, area, tags, average_price, rating_count, rating_tenths, rating_rank)
-				SELECT s.name, '', '[]', t.id, at[0], at[1], floor(at[0] * 100), hours, images::jsonb,
+				SELECT s.name, t.id, at[0], at[1], floor(at[0] * 100), hours, images::jsonb,
 					n || ' Lake Road', 'Ward ' || n % 199, jsonb_build_array('style ' || n % 997), 100 * (20 + n % 181),
 					1 + n % 97, (1 + n % 97) * (10 + n % 41), 100000 * (10 + n % 41)
 				FROM unnest($1::bigint[], $2::text[], $3::text[], $4::point[], $5::text[], $6::text[])

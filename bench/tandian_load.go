@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"time"
 
+	"github.com/tandian/tandian/internal/geo"
 	"github.com/tandian/tandian/internal/platform/input"
 	"github.com/tandian/tandian/internal/platform/outbox"
 	"github.com/tandian/tandian/internal/platform/slice"
@@ -76,7 +77,7 @@ func (t *tandian) addShops(ctx context.Context, from, to int) error {
 			i += from
 			latitude, longitude := place(i)
 			return shop.Record{SourceKey: address(i), TypeName: dish(i), Change: shop.Change{
-				Name: input.To(shopName(i)), Location: input.To(shop.Location{Latitude: latitude, Longitude: longitude}),
+				Name: input.To(shopName(i)), Location: input.To(geo.Location{Latitude: latitude, Longitude: longitude}),
 				ImageURLs: input.To(photos("shop", i)), Area: input.To("西湖"), Address: input.To(address(i)),
 				OpenHours: input.To("10:00-22:00"), AveragePrice: input.To(8000),
 			}}

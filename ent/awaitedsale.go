@@ -17,7 +17,9 @@ type AwaitedSale struct {
 	// ID of the ent.
 	ID int64 `json:"id,omitempty"`
 	// VoucherID holds the value of the "voucher_id" field.
-	VoucherID    int64 `json:"voucher_id,omitempty"`
+	VoucherID int64 `json:"voucher_id,omitempty"`
+	// Microseconds: when its stock last came back.
+	RestockedAt  int64 `json:"restocked_at,omitempty"`
 	selectValues sql.SelectValues
 }
 
@@ -26,7 +28,7 @@ func (*AwaitedSale) scanValues(columns []string) ([]any, error) {
 	values := make([]any, len(columns))
 	for i := range columns {
 		switch columns[i] {
-		case awaitedsale.FieldID, awaitedsale.FieldVoucherID:
+		case awaitedsale.FieldID, awaitedsale.FieldVoucherID, awaitedsale.FieldRestockedAt:
 			values[i] = new(sql.NullInt64)
 		default:
 			values[i] = new(sql.UnknownType)
@@ -54,6 +56,12 @@ func (_m *AwaitedSale) assignValues(columns []string, values []any) error {
 				return fmt.Errorf("unexpected type %T for field voucher_id", values[i])
 			} else if value.Valid {
 				_m.VoucherID = value.Int64
+			}
+		case awaitedsale.FieldRestockedAt:
+			if value, ok := values[i].(*sql.NullInt64); !ok {
+				return fmt.Errorf("unexpected type %T for field restocked_at", values[i])
+			} else if value.Valid {
+				_m.RestockedAt = value.Int64
 			}
 		default:
 			_m.selectValues.Set(columns[i], values[i])
@@ -93,6 +101,9 @@ func (_m *AwaitedSale) String() string {
 	builder.WriteString(fmt.Sprintf("id=%v, ", _m.ID))
 	builder.WriteString("voucher_id=")
 	builder.WriteString(fmt.Sprintf("%v", _m.VoucherID))
+	builder.WriteString(", ")
+	builder.WriteString("restocked_at=")
+	builder.WriteString(fmt.Sprintf("%v", _m.RestockedAt))
 	builder.WriteByte(')')
 	return builder.String()
 }

@@ -27,6 +27,20 @@ func (_c *AwaitedSaleCreate) SetVoucherID(v int64) *AwaitedSaleCreate {
 	return _c
 }
 
+// SetRestockedAt sets the "restocked_at" field.
+func (_c *AwaitedSaleCreate) SetRestockedAt(v int64) *AwaitedSaleCreate {
+	_c.mutation.SetRestockedAt(v)
+	return _c
+}
+
+// SetNillableRestockedAt sets the "restocked_at" field if the given value is not nil.
+func (_c *AwaitedSaleCreate) SetNillableRestockedAt(v *int64) *AwaitedSaleCreate {
+	if v != nil {
+		_c.SetRestockedAt(*v)
+	}
+	return _c
+}
+
 // Mutation returns the AwaitedSaleMutation object of the builder.
 func (_c *AwaitedSaleCreate) Mutation() *AwaitedSaleMutation {
 	return _c.mutation
@@ -34,6 +48,7 @@ func (_c *AwaitedSaleCreate) Mutation() *AwaitedSaleMutation {
 
 // Save creates the AwaitedSale in the database.
 func (_c *AwaitedSaleCreate) Save(ctx context.Context) (*AwaitedSale, error) {
+	_c.defaults()
 	return withHooks(ctx, _c.sqlSave, _c.mutation, _c.hooks)
 }
 
@@ -59,10 +74,21 @@ func (_c *AwaitedSaleCreate) ExecX(ctx context.Context) {
 	}
 }
 
+// defaults sets the default values of the builder before save.
+func (_c *AwaitedSaleCreate) defaults() {
+	if _, ok := _c.mutation.RestockedAt(); !ok {
+		v := awaitedsale.DefaultRestockedAt
+		_c.mutation.SetRestockedAt(v)
+	}
+}
+
 // check runs all checks and user-defined validators on the builder.
 func (_c *AwaitedSaleCreate) check() error {
 	if _, ok := _c.mutation.VoucherID(); !ok {
 		return &ValidationError{Name: "voucher_id", err: errors.New(`ent: missing required field "AwaitedSale.voucher_id"`)}
+	}
+	if _, ok := _c.mutation.RestockedAt(); !ok {
+		return &ValidationError{Name: "restocked_at", err: errors.New(`ent: missing required field "AwaitedSale.restocked_at"`)}
 	}
 	return nil
 }
@@ -94,6 +120,10 @@ func (_c *AwaitedSaleCreate) createSpec() (*AwaitedSale, *sqlgraph.CreateSpec) {
 	if value, ok := _c.mutation.VoucherID(); ok {
 		_spec.SetField(awaitedsale.FieldVoucherID, field.TypeInt64, value)
 		_node.VoucherID = value
+	}
+	if value, ok := _c.mutation.RestockedAt(); ok {
+		_spec.SetField(awaitedsale.FieldRestockedAt, field.TypeInt64, value)
+		_node.RestockedAt = value
 	}
 	return _node, _spec
 }
@@ -165,6 +195,24 @@ func (u *AwaitedSaleUpsert) AddVoucherID(v int64) *AwaitedSaleUpsert {
 	return u
 }
 
+// SetRestockedAt sets the "restocked_at" field.
+func (u *AwaitedSaleUpsert) SetRestockedAt(v int64) *AwaitedSaleUpsert {
+	u.Set(awaitedsale.FieldRestockedAt, v)
+	return u
+}
+
+// UpdateRestockedAt sets the "restocked_at" field to the value that was provided on create.
+func (u *AwaitedSaleUpsert) UpdateRestockedAt() *AwaitedSaleUpsert {
+	u.SetExcluded(awaitedsale.FieldRestockedAt)
+	return u
+}
+
+// AddRestockedAt adds v to the "restocked_at" field.
+func (u *AwaitedSaleUpsert) AddRestockedAt(v int64) *AwaitedSaleUpsert {
+	u.Add(awaitedsale.FieldRestockedAt, v)
+	return u
+}
+
 // UpdateNewValues updates the mutable fields using the new values that were set on create.
 // Using this option is equivalent to using:
 //
@@ -226,6 +274,27 @@ func (u *AwaitedSaleUpsertOne) UpdateVoucherID() *AwaitedSaleUpsertOne {
 	})
 }
 
+// SetRestockedAt sets the "restocked_at" field.
+func (u *AwaitedSaleUpsertOne) SetRestockedAt(v int64) *AwaitedSaleUpsertOne {
+	return u.Update(func(s *AwaitedSaleUpsert) {
+		s.SetRestockedAt(v)
+	})
+}
+
+// AddRestockedAt adds v to the "restocked_at" field.
+func (u *AwaitedSaleUpsertOne) AddRestockedAt(v int64) *AwaitedSaleUpsertOne {
+	return u.Update(func(s *AwaitedSaleUpsert) {
+		s.AddRestockedAt(v)
+	})
+}
+
+// UpdateRestockedAt sets the "restocked_at" field to the value that was provided on create.
+func (u *AwaitedSaleUpsertOne) UpdateRestockedAt() *AwaitedSaleUpsertOne {
+	return u.Update(func(s *AwaitedSaleUpsert) {
+		s.UpdateRestockedAt()
+	})
+}
+
 // Exec executes the query.
 func (u *AwaitedSaleUpsertOne) Exec(ctx context.Context) error {
 	if len(u.create.conflict) == 0 {
@@ -278,6 +347,7 @@ func (_c *AwaitedSaleCreateBulk) Save(ctx context.Context) ([]*AwaitedSale, erro
 	for i := range _c.builders {
 		func(i int, root context.Context) {
 			builder := _c.builders[i]
+			builder.defaults()
 			var mut Mutator = MutateFunc(func(ctx context.Context, m Mutation) (Value, error) {
 				mutation, ok := m.(*AwaitedSaleMutation)
 				if !ok {
@@ -447,6 +517,27 @@ func (u *AwaitedSaleUpsertBulk) AddVoucherID(v int64) *AwaitedSaleUpsertBulk {
 func (u *AwaitedSaleUpsertBulk) UpdateVoucherID() *AwaitedSaleUpsertBulk {
 	return u.Update(func(s *AwaitedSaleUpsert) {
 		s.UpdateVoucherID()
+	})
+}
+
+// SetRestockedAt sets the "restocked_at" field.
+func (u *AwaitedSaleUpsertBulk) SetRestockedAt(v int64) *AwaitedSaleUpsertBulk {
+	return u.Update(func(s *AwaitedSaleUpsert) {
+		s.SetRestockedAt(v)
+	})
+}
+
+// AddRestockedAt adds v to the "restocked_at" field.
+func (u *AwaitedSaleUpsertBulk) AddRestockedAt(v int64) *AwaitedSaleUpsertBulk {
+	return u.Update(func(s *AwaitedSaleUpsert) {
+		s.AddRestockedAt(v)
+	})
+}
+
+// UpdateRestockedAt sets the "restocked_at" field to the value that was provided on create.
+func (u *AwaitedSaleUpsertBulk) UpdateRestockedAt() *AwaitedSaleUpsertBulk {
+	return u.Update(func(s *AwaitedSaleUpsert) {
+		s.UpdateRestockedAt()
 	})
 }
 

@@ -48,6 +48,27 @@ func (_u *AwaitedSaleUpdate) AddVoucherID(v int64) *AwaitedSaleUpdate {
 	return _u
 }
 
+// SetRestockedAt sets the "restocked_at" field.
+func (_u *AwaitedSaleUpdate) SetRestockedAt(v int64) *AwaitedSaleUpdate {
+	_u.mutation.ResetRestockedAt()
+	_u.mutation.SetRestockedAt(v)
+	return _u
+}
+
+// SetNillableRestockedAt sets the "restocked_at" field if the given value is not nil.
+func (_u *AwaitedSaleUpdate) SetNillableRestockedAt(v *int64) *AwaitedSaleUpdate {
+	if v != nil {
+		_u.SetRestockedAt(*v)
+	}
+	return _u
+}
+
+// AddRestockedAt adds value to the "restocked_at" field.
+func (_u *AwaitedSaleUpdate) AddRestockedAt(v int64) *AwaitedSaleUpdate {
+	_u.mutation.AddRestockedAt(v)
+	return _u
+}
+
 // Mutation returns the AwaitedSaleMutation object of the builder.
 func (_u *AwaitedSaleUpdate) Mutation() *AwaitedSaleMutation {
 	return _u.mutation
@@ -95,6 +116,12 @@ func (_u *AwaitedSaleUpdate) sqlSave(ctx context.Context) (_node int, err error)
 	if value, ok := _u.mutation.AddedVoucherID(); ok {
 		_spec.AddField(awaitedsale.FieldVoucherID, field.TypeInt64, value)
 	}
+	if value, ok := _u.mutation.RestockedAt(); ok {
+		_spec.SetField(awaitedsale.FieldRestockedAt, field.TypeInt64, value)
+	}
+	if value, ok := _u.mutation.AddedRestockedAt(); ok {
+		_spec.AddField(awaitedsale.FieldRestockedAt, field.TypeInt64, value)
+	}
 	if _node, err = sqlgraph.UpdateNodes(ctx, _u.driver, _spec); err != nil {
 		if _, ok := err.(*sqlgraph.NotFoundError); ok {
 			err = &NotFoundError{awaitedsale.Label}
@@ -133,6 +160,27 @@ func (_u *AwaitedSaleUpdateOne) SetNillableVoucherID(v *int64) *AwaitedSaleUpdat
 // AddVoucherID adds value to the "voucher_id" field.
 func (_u *AwaitedSaleUpdateOne) AddVoucherID(v int64) *AwaitedSaleUpdateOne {
 	_u.mutation.AddVoucherID(v)
+	return _u
+}
+
+// SetRestockedAt sets the "restocked_at" field.
+func (_u *AwaitedSaleUpdateOne) SetRestockedAt(v int64) *AwaitedSaleUpdateOne {
+	_u.mutation.ResetRestockedAt()
+	_u.mutation.SetRestockedAt(v)
+	return _u
+}
+
+// SetNillableRestockedAt sets the "restocked_at" field if the given value is not nil.
+func (_u *AwaitedSaleUpdateOne) SetNillableRestockedAt(v *int64) *AwaitedSaleUpdateOne {
+	if v != nil {
+		_u.SetRestockedAt(*v)
+	}
+	return _u
+}
+
+// AddRestockedAt adds value to the "restocked_at" field.
+func (_u *AwaitedSaleUpdateOne) AddRestockedAt(v int64) *AwaitedSaleUpdateOne {
+	_u.mutation.AddRestockedAt(v)
 	return _u
 }
 
@@ -212,6 +260,12 @@ func (_u *AwaitedSaleUpdateOne) sqlSave(ctx context.Context) (_node *AwaitedSale
 	}
 	if value, ok := _u.mutation.AddedVoucherID(); ok {
 		_spec.AddField(awaitedsale.FieldVoucherID, field.TypeInt64, value)
+	}
+	if value, ok := _u.mutation.RestockedAt(); ok {
+		_spec.SetField(awaitedsale.FieldRestockedAt, field.TypeInt64, value)
+	}
+	if value, ok := _u.mutation.AddedRestockedAt(); ok {
+		_spec.AddField(awaitedsale.FieldRestockedAt, field.TypeInt64, value)
 	}
 	_node = &AwaitedSale{config: _u.config}
 	_spec.Assign = _node.assignValues

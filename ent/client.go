@@ -9,8 +9,6 @@ import (
 	"log"
 	"reflect"
 
-	"github.com/tandian/tandian/ent/migrate"
-
 	"entgo.io/ent"
 	"entgo.io/ent/dialect"
 	"entgo.io/ent/dialect/sql"
@@ -36,6 +34,7 @@ import (
 	"github.com/tandian/tandian/ent/notificationactor"
 	"github.com/tandian/tandian/ent/notificationclock"
 	"github.com/tandian/tandian/ent/order"
+	"github.com/tandian/tandian/ent/orderstep"
 	"github.com/tandian/tandian/ent/outboxentry"
 	"github.com/tandian/tandian/ent/report"
 	"github.com/tandian/tandian/ent/salewatch"
@@ -58,8 +57,6 @@ import (
 // Client is the client that holds all ent builders.
 type Client struct {
 	config
-	// Schema is the client for creating, migrating and dropping schema.
-	Schema *migrate.Schema
 	// AdminAct is the client for interacting with the AdminAct builders.
 	AdminAct *AdminActClient
 	// AwaitedSale is the client for interacting with the AwaitedSale builders.
@@ -102,6 +99,8 @@ type Client struct {
 	NotificationClock *NotificationClockClient
 	// Order is the client for interacting with the Order builders.
 	Order *OrderClient
+	// OrderStep is the client for interacting with the OrderStep builders.
+	OrderStep *OrderStepClient
 	// OutboxEntry is the client for interacting with the OutboxEntry builders.
 	OutboxEntry *OutboxEntryClient
 	// Report is the client for interacting with the Report builders.
@@ -146,7 +145,6 @@ func NewClient(opts ...Option) *Client {
 }
 
 func (c *Client) init() {
-	c.Schema = migrate.NewSchema(c.driver)
 	c.AdminAct = NewAdminActClient(c.config)
 	c.AwaitedSale = NewAwaitedSaleClient(c.config)
 	c.Block = NewBlockClient(c.config)
@@ -168,6 +166,7 @@ func (c *Client) init() {
 	c.NotificationActor = NewNotificationActorClient(c.config)
 	c.NotificationClock = NewNotificationClockClient(c.config)
 	c.Order = NewOrderClient(c.config)
+	c.OrderStep = NewOrderStepClient(c.config)
 	c.OutboxEntry = NewOutboxEntryClient(c.config)
 	c.Report = NewReportClient(c.config)
 	c.SaleWatch = NewSaleWatchClient(c.config)
@@ -298,6 +297,7 @@ func (c *Client) Tx(ctx context.Context) (*Tx, error) {
 		NotificationActor: NewNotificationActorClient(cfg),
 		NotificationClock: NewNotificationClockClient(cfg),
 		Order:             NewOrderClient(cfg),
+		OrderStep:         NewOrderStepClient(cfg),
 		OutboxEntry:       NewOutboxEntryClient(cfg),
 		Report:            NewReportClient(cfg),
 		SaleWatch:         NewSaleWatchClient(cfg),
@@ -355,6 +355,7 @@ func (c *Client) BeginTx(ctx context.Context, opts *sql.TxOptions) (*Tx, error) 
 		NotificationActor: NewNotificationActorClient(cfg),
 		NotificationClock: NewNotificationClockClient(cfg),
 		Order:             NewOrderClient(cfg),
+		OrderStep:         NewOrderStepClient(cfg),
 		OutboxEntry:       NewOutboxEntryClient(cfg),
 		Report:            NewReportClient(cfg),
 		SaleWatch:         NewSaleWatchClient(cfg),
@@ -404,7 +405,7 @@ func (c *Client) Use(hooks ...Hook) {
 		c.AdminAct, c.AwaitedSale, c.Block, c.Blog, c.Comment, c.Complaint, c.DailySale,
 		c.Event, c.FeedClock, c.FeedEvent, c.Follow, c.FormerTypeName,
 		c.IdempotencyKey, c.ImageHold, c.ImageUse, c.ImportMark, c.Like,
-		c.Notification, c.NotificationActor, c.NotificationClock, c.Order,
+		c.Notification, c.NotificationActor, c.NotificationClock, c.Order, c.OrderStep,
 		c.OutboxEntry, c.Report, c.SaleWatch, c.SavedShop, c.Session, c.Shop,
 		c.ShopClock, c.ShopSource, c.ShopType, c.Site, c.StaffInvitation,
 		c.StaffMember, c.StoredImage, c.User, c.VisitDay, c.Vote, c.Voucher,
@@ -420,7 +421,7 @@ func (c *Client) Intercept(interceptors ...Interceptor) {
 		c.AdminAct, c.AwaitedSale, c.Block, c.Blog, c.Comment, c.Complaint, c.DailySale,
 		c.Event, c.FeedClock, c.FeedEvent, c.Follow, c.FormerTypeName,
 		c.IdempotencyKey, c.ImageHold, c.ImageUse, c.ImportMark, c.Like,
-		c.Notification, c.NotificationActor, c.NotificationClock, c.Order,
+		c.Notification, c.NotificationActor, c.NotificationClock, c.Order, c.OrderStep,
 		c.OutboxEntry, c.Report, c.SaleWatch, c.SavedShop, c.Session, c.Shop,
 		c.ShopClock, c.ShopSource, c.ShopType, c.Site, c.StaffInvitation,
 		c.StaffMember, c.StoredImage, c.User, c.VisitDay, c.Vote, c.Voucher,
@@ -474,6 +475,8 @@ func (c *Client) Mutate(ctx context.Context, m Mutation) (Value, error) {
 		return c.NotificationClock.mutate(ctx, m)
 	case *OrderMutation:
 		return c.Order.mutate(ctx, m)
+	case *OrderStepMutation:
+		return c.OrderStep.mutate(ctx, m)
 	case *OutboxEntryMutation:
 		return c.OutboxEntry.mutate(ctx, m)
 	case *ReportMutation:
@@ -3536,6 +3539,22 @@ func (c *OrderClient) QueryVoucher(_m *Order) *VoucherQuery {
 	return query
 }
 
+// QuerySteps queries the steps edge of a Order.
+func (c *OrderClient) QuerySteps(_m *Order) *OrderStepQuery {
+	query := (&OrderStepClient{config: c.config}).Query()
+	query.path = func(context.Context) (fromV *sql.Selector, _ error) {
+		id := _m.ID
+		step := sqlgraph.NewStep(
+			sqlgraph.From(order.Table, order.FieldID, id),
+			sqlgraph.To(orderstep.Table, orderstep.FieldID),
+			sqlgraph.Edge(sqlgraph.O2M, false, order.StepsTable, order.StepsColumn),
+		)
+		fromV = sqlgraph.Neighbors(_m.driver.Dialect(), step)
+		return fromV, nil
+	}
+	return query
+}
+
 // Hooks returns the client hooks.
 func (c *OrderClient) Hooks() []Hook {
 	return c.hooks.Order
@@ -3558,6 +3577,155 @@ func (c *OrderClient) mutate(ctx context.Context, m *OrderMutation) (Value, erro
 		return (&OrderDelete{config: c.config, hooks: c.Hooks(), mutation: m}).Exec(ctx)
 	default:
 		return nil, fmt.Errorf("ent: unknown Order mutation op: %q", m.Op())
+	}
+}
+
+// OrderStepClient is a client for the OrderStep schema.
+type OrderStepClient struct {
+	config
+}
+
+// NewOrderStepClient returns a client for the OrderStep from the given config.
+func NewOrderStepClient(c config) *OrderStepClient {
+	return &OrderStepClient{config: c}
+}
+
+// Use adds a list of mutation hooks to the hooks stack.
+// A call to `Use(f, g, h)` equals to `orderstep.Hooks(f(g(h())))`.
+func (c *OrderStepClient) Use(hooks ...Hook) {
+	c.hooks.OrderStep = append(c.hooks.OrderStep, hooks...)
+}
+
+// Intercept adds a list of query interceptors to the interceptors stack.
+// A call to `Intercept(f, g, h)` equals to `orderstep.Intercept(f(g(h())))`.
+func (c *OrderStepClient) Intercept(interceptors ...Interceptor) {
+	c.inters.OrderStep = append(c.inters.OrderStep, interceptors...)
+}
+
+// Create returns a builder for creating a OrderStep entity.
+func (c *OrderStepClient) Create() *OrderStepCreate {
+	mutation := newOrderStepMutation(c.config, OpCreate)
+	return &OrderStepCreate{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// CreateBulk returns a builder for creating a bulk of OrderStep entities.
+func (c *OrderStepClient) CreateBulk(builders ...*OrderStepCreate) *OrderStepCreateBulk {
+	return &OrderStepCreateBulk{config: c.config, builders: builders}
+}
+
+// MapCreateBulk creates a bulk creation builder from the given slice. For each item in the slice, the function creates
+// a builder and applies setFunc on it.
+func (c *OrderStepClient) MapCreateBulk(slice any, setFunc func(*OrderStepCreate, int)) *OrderStepCreateBulk {
+	rv := reflect.ValueOf(slice)
+	if rv.Kind() != reflect.Slice {
+		return &OrderStepCreateBulk{err: fmt.Errorf("calling to OrderStepClient.MapCreateBulk with wrong type %T, need slice", slice)}
+	}
+	builders := make([]*OrderStepCreate, rv.Len())
+	for i := 0; i < rv.Len(); i++ {
+		builders[i] = c.Create()
+		setFunc(builders[i], i)
+	}
+	return &OrderStepCreateBulk{config: c.config, builders: builders}
+}
+
+// Update returns an update builder for OrderStep.
+func (c *OrderStepClient) Update() *OrderStepUpdate {
+	mutation := newOrderStepMutation(c.config, OpUpdate)
+	return &OrderStepUpdate{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// UpdateOne returns an update builder for the given entity.
+func (c *OrderStepClient) UpdateOne(_m *OrderStep) *OrderStepUpdateOne {
+	mutation := newOrderStepMutation(c.config, OpUpdateOne, withOrderStep(_m))
+	return &OrderStepUpdateOne{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// UpdateOneID returns an update builder for the given id.
+func (c *OrderStepClient) UpdateOneID(id int64) *OrderStepUpdateOne {
+	mutation := newOrderStepMutation(c.config, OpUpdateOne, withOrderStepID(id))
+	return &OrderStepUpdateOne{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// Delete returns a delete builder for OrderStep.
+func (c *OrderStepClient) Delete() *OrderStepDelete {
+	mutation := newOrderStepMutation(c.config, OpDelete)
+	return &OrderStepDelete{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// DeleteOne returns a builder for deleting the given entity.
+func (c *OrderStepClient) DeleteOne(_m *OrderStep) *OrderStepDeleteOne {
+	return c.DeleteOneID(_m.ID)
+}
+
+// DeleteOneID returns a builder for deleting the given entity by its id.
+func (c *OrderStepClient) DeleteOneID(id int64) *OrderStepDeleteOne {
+	builder := c.Delete().Where(orderstep.ID(id))
+	builder.mutation.id = &id
+	builder.mutation.op = OpDeleteOne
+	return &OrderStepDeleteOne{builder}
+}
+
+// Query returns a query builder for OrderStep.
+func (c *OrderStepClient) Query() *OrderStepQuery {
+	return &OrderStepQuery{
+		config: c.config,
+		ctx:    &QueryContext{Type: TypeOrderStep},
+		inters: c.Interceptors(),
+	}
+}
+
+// Get returns a OrderStep entity by its id.
+func (c *OrderStepClient) Get(ctx context.Context, id int64) (*OrderStep, error) {
+	return c.Query().Where(orderstep.ID(id)).Only(ctx)
+}
+
+// GetX is like Get, but panics if an error occurs.
+func (c *OrderStepClient) GetX(ctx context.Context, id int64) *OrderStep {
+	obj, err := c.Get(ctx, id)
+	if err != nil {
+		panic(err)
+	}
+	return obj
+}
+
+// QueryOrder queries the order edge of a OrderStep.
+func (c *OrderStepClient) QueryOrder(_m *OrderStep) *OrderQuery {
+	query := (&OrderClient{config: c.config}).Query()
+	query.path = func(context.Context) (fromV *sql.Selector, _ error) {
+		id := _m.ID
+		step := sqlgraph.NewStep(
+			sqlgraph.From(orderstep.Table, orderstep.FieldID, id),
+			sqlgraph.To(order.Table, order.FieldID),
+			sqlgraph.Edge(sqlgraph.M2O, true, orderstep.OrderTable, orderstep.OrderColumn),
+		)
+		fromV = sqlgraph.Neighbors(_m.driver.Dialect(), step)
+		return fromV, nil
+	}
+	return query
+}
+
+// Hooks returns the client hooks.
+func (c *OrderStepClient) Hooks() []Hook {
+	return c.hooks.OrderStep
+}
+
+// Interceptors returns the client interceptors.
+func (c *OrderStepClient) Interceptors() []Interceptor {
+	return c.inters.OrderStep
+}
+
+func (c *OrderStepClient) mutate(ctx context.Context, m *OrderStepMutation) (Value, error) {
+	switch m.Op() {
+	case OpCreate:
+		return (&OrderStepCreate{config: c.config, hooks: c.Hooks(), mutation: m}).Save(ctx)
+	case OpUpdate:
+		return (&OrderStepUpdate{config: c.config, hooks: c.Hooks(), mutation: m}).Save(ctx)
+	case OpUpdateOne:
+		return (&OrderStepUpdateOne{config: c.config, hooks: c.Hooks(), mutation: m}).Save(ctx)
+	case OpDelete, OpDeleteOne:
+		return (&OrderStepDelete{config: c.config, hooks: c.Hooks(), mutation: m}).Exec(ctx)
+	default:
+		return nil, fmt.Errorf("ent: unknown OrderStep mutation op: %q", m.Op())
 	}
 }
 
@@ -6084,16 +6252,16 @@ type (
 		AdminAct, AwaitedSale, Block, Blog, Comment, Complaint, DailySale, Event,
 		FeedClock, FeedEvent, Follow, FormerTypeName, IdempotencyKey, ImageHold,
 		ImageUse, ImportMark, Like, Notification, NotificationActor, NotificationClock,
-		Order, OutboxEntry, Report, SaleWatch, SavedShop, Session, Shop, ShopClock,
-		ShopSource, ShopType, Site, StaffInvitation, StaffMember, StoredImage, User,
-		VisitDay, Vote, Voucher []ent.Hook
+		Order, OrderStep, OutboxEntry, Report, SaleWatch, SavedShop, Session, Shop,
+		ShopClock, ShopSource, ShopType, Site, StaffInvitation, StaffMember,
+		StoredImage, User, VisitDay, Vote, Voucher []ent.Hook
 	}
 	inters struct {
 		AdminAct, AwaitedSale, Block, Blog, Comment, Complaint, DailySale, Event,
 		FeedClock, FeedEvent, Follow, FormerTypeName, IdempotencyKey, ImageHold,
 		ImageUse, ImportMark, Like, Notification, NotificationActor, NotificationClock,
-		Order, OutboxEntry, Report, SaleWatch, SavedShop, Session, Shop, ShopClock,
-		ShopSource, ShopType, Site, StaffInvitation, StaffMember, StoredImage, User,
-		VisitDay, Vote, Voucher []ent.Interceptor
+		Order, OrderStep, OutboxEntry, Report, SaleWatch, SavedShop, Session, Shop,
+		ShopClock, ShopSource, ShopType, Site, StaffInvitation, StaffMember,
+		StoredImage, User, VisitDay, Vote, Voucher []ent.Interceptor
 	}
 )

@@ -33,6 +33,7 @@ import (
 	"github.com/tandian/tandian/ent/notificationactor"
 	"github.com/tandian/tandian/ent/notificationclock"
 	"github.com/tandian/tandian/ent/order"
+	"github.com/tandian/tandian/ent/orderstep"
 	"github.com/tandian/tandian/ent/outboxentry"
 	"github.com/tandian/tandian/ent/report"
 	"github.com/tandian/tandian/ent/salewatch"
@@ -131,6 +132,7 @@ func checkColumn(t, c string) error {
 			notificationactor.Table: notificationactor.ValidColumn,
 			notificationclock.Table: notificationclock.ValidColumn,
 			order.Table:             order.ValidColumn,
+			orderstep.Table:         orderstep.ValidColumn,
 			outboxentry.Table:       outboxentry.ValidColumn,
 			report.Table:            report.ValidColumn,
 			salewatch.Table:         salewatch.ValidColumn,

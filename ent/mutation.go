@@ -32,6 +32,7 @@ import (
 	"github.com/tandian/tandian/ent/notificationactor"
 	"github.com/tandian/tandian/ent/notificationclock"
 	"github.com/tandian/tandian/ent/order"
+	"github.com/tandian/tandian/ent/orderstep"
 	"github.com/tandian/tandian/ent/outboxentry"
 	"github.com/tandian/tandian/ent/predicate"
 	"github.com/tandian/tandian/ent/report"
@@ -82,6 +83,7 @@ const (
 	TypeNotificationActor = "NotificationActor"
 	TypeNotificationClock = "NotificationClock"
 	TypeOrder             = "Order"
+	TypeOrderStep         = "OrderStep"
 	TypeOutboxEntry       = "OutboxEntry"
 	TypeReport            = "Report"
 	TypeSaleWatch         = "SaleWatch"
@@ -791,15 +793,17 @@ func (m *AdminActMutation) ResetEdge(name string) error {
 // AwaitedSaleMutation represents an operation that mutates the AwaitedSale nodes in the graph.
 type AwaitedSaleMutation struct {
 	config
-	op            Op
-	typ           string
-	id            *int64
-	voucher_id    *int64
-	addvoucher_id *int64
-	clearedFields map[string]struct{}
-	done          bool
-	oldValue      func(context.Context) (*AwaitedSale, error)
-	predicates    []predicate.AwaitedSale
+	op              Op
+	typ             string
+	id              *int64
+	voucher_id      *int64
+	addvoucher_id   *int64
+	restocked_at    *int64
+	addrestocked_at *int64
+	clearedFields   map[string]struct{}
+	done            bool
+	oldValue        func(context.Context) (*AwaitedSale, error)
+	predicates      []predicate.AwaitedSale
 }
 
 var _ ent.Mutation = (*AwaitedSaleMutation)(nil)
@@ -956,6 +960,62 @@ func (m *AwaitedSaleMutation) ResetVoucherID() {
 	m.addvoucher_id = nil
 }
 
+// SetRestockedAt sets the "restocked_at" field.
+func (m *AwaitedSaleMutation) SetRestockedAt(i int64) {
+	m.restocked_at = &i
+	m.addrestocked_at = nil
+}
+
+// RestockedAt returns the value of the "restocked_at" field in the mutation.
+func (m *AwaitedSaleMutation) RestockedAt() (r int64, exists bool) {
+	v := m.restocked_at
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldRestockedAt returns the old "restocked_at" field's value of the AwaitedSale entity.
+// If the AwaitedSale object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *AwaitedSaleMutation) OldRestockedAt(ctx context.Context) (v int64, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldRestockedAt is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldRestockedAt requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldRestockedAt: %w", err)
+	}
+	return oldValue.RestockedAt, nil
+}
+
+// AddRestockedAt adds i to the "restocked_at" field.
+func (m *AwaitedSaleMutation) AddRestockedAt(i int64) {
+	if m.addrestocked_at != nil {
+		*m.addrestocked_at += i
+	} else {
+		m.addrestocked_at = &i
+	}
+}
+
+// AddedRestockedAt returns the value that was added to the "restocked_at" field in this mutation.
+func (m *AwaitedSaleMutation) AddedRestockedAt() (r int64, exists bool) {
+	v := m.addrestocked_at
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// ResetRestockedAt resets all changes to the "restocked_at" field.
+func (m *AwaitedSaleMutation) ResetRestockedAt() {
+	m.restocked_at = nil
+	m.addrestocked_at = nil
+}
+
 // Where appends a list predicates to the AwaitedSaleMutation builder.
 func (m *AwaitedSaleMutation) Where(ps ...predicate.AwaitedSale) {
 	m.predicates = append(m.predicates, ps...)
@@ -990,9 +1050,12 @@ func (m *AwaitedSaleMutation) Type() string {
 // order to get all numeric fields that were incremented/decremented, call
 // AddedFields().
 func (m *AwaitedSaleMutation) Fields() []string {
-	fields := make([]string, 0, 1)
+	fields := make([]string, 0, 2)
 	if m.voucher_id != nil {
 		fields = append(fields, awaitedsale.FieldVoucherID)
+	}
+	if m.restocked_at != nil {
+		fields = append(fields, awaitedsale.FieldRestockedAt)
 	}
 	return fields
 }
@@ -1004,6 +1067,8 @@ func (m *AwaitedSaleMutation) Field(name string) (ent.Value, bool) {
 	switch name {
 	case awaitedsale.FieldVoucherID:
 		return m.VoucherID()
+	case awaitedsale.FieldRestockedAt:
+		return m.RestockedAt()
 	}
 	return nil, false
 }
@@ -1015,6 +1080,8 @@ func (m *AwaitedSaleMutation) OldField(ctx context.Context, name string) (ent.Va
 	switch name {
 	case awaitedsale.FieldVoucherID:
 		return m.OldVoucherID(ctx)
+	case awaitedsale.FieldRestockedAt:
+		return m.OldRestockedAt(ctx)
 	}
 	return nil, fmt.Errorf("unknown AwaitedSale field %s", name)
 }
@@ -1031,6 +1098,13 @@ func (m *AwaitedSaleMutation) SetField(name string, value ent.Value) error {
 		}
 		m.SetVoucherID(v)
 		return nil
+	case awaitedsale.FieldRestockedAt:
+		v, ok := value.(int64)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetRestockedAt(v)
+		return nil
 	}
 	return fmt.Errorf("unknown AwaitedSale field %s", name)
 }
@@ -1042,6 +1116,9 @@ func (m *AwaitedSaleMutation) AddedFields() []string {
 	if m.addvoucher_id != nil {
 		fields = append(fields, awaitedsale.FieldVoucherID)
 	}
+	if m.addrestocked_at != nil {
+		fields = append(fields, awaitedsale.FieldRestockedAt)
+	}
 	return fields
 }
 
@@ -1052,6 +1129,8 @@ func (m *AwaitedSaleMutation) AddedField(name string) (ent.Value, bool) {
 	switch name {
 	case awaitedsale.FieldVoucherID:
 		return m.AddedVoucherID()
+	case awaitedsale.FieldRestockedAt:
+		return m.AddedRestockedAt()
 	}
 	return nil, false
 }
@@ -1067,6 +1146,13 @@ func (m *AwaitedSaleMutation) AddField(name string, value ent.Value) error {
 			return fmt.Errorf("unexpected type %T for field %s", value, name)
 		}
 		m.AddVoucherID(v)
+		return nil
+	case awaitedsale.FieldRestockedAt:
+		v, ok := value.(int64)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.AddRestockedAt(v)
 		return nil
 	}
 	return fmt.Errorf("unknown AwaitedSale numeric field %s", name)
@@ -1097,6 +1183,9 @@ func (m *AwaitedSaleMutation) ResetField(name string) error {
 	switch name {
 	case awaitedsale.FieldVoucherID:
 		m.ResetVoucherID()
+		return nil
+	case awaitedsale.FieldRestockedAt:
+		m.ResetRestockedAt()
 		return nil
 	}
 	return fmt.Errorf("unknown AwaitedSale field %s", name)
@@ -12700,24 +12789,22 @@ type OrderMutation struct {
 	id                *int64
 	flash             *bool
 	status            *string
-	history           *string
 	price             *int
 	addprice          *int
 	created_at        *int64
 	addcreated_at     *int64
 	pay_by            *int64
 	addpay_by         *int64
-	paid_at           *time.Time
-	redeemed_at       *time.Time
 	payment_reference *string
 	redeem_code       *string
-	steps             *string
-	booked_status     *string
 	clearedFields     map[string]struct{}
 	buyer             *int64
 	clearedbuyer      bool
 	voucher           *int64
 	clearedvoucher    bool
+	steps             map[int64]struct{}
+	removedsteps      map[int64]struct{}
+	clearedsteps      bool
 	done              bool
 	oldValue          func(context.Context) (*Order, error)
 	predicates        []predicate.Order
@@ -12965,42 +13052,6 @@ func (m *OrderMutation) ResetStatus() {
 	m.status = nil
 }
 
-// SetHistory sets the "history" field.
-func (m *OrderMutation) SetHistory(s string) {
-	m.history = &s
-}
-
-// History returns the value of the "history" field in the mutation.
-func (m *OrderMutation) History() (r string, exists bool) {
-	v := m.history
-	if v == nil {
-		return
-	}
-	return *v, true
-}
-
-// OldHistory returns the old "history" field's value of the Order entity.
-// If the Order object wasn't provided to the builder, the object is fetched from the database.
-// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
-func (m *OrderMutation) OldHistory(ctx context.Context) (v string, err error) {
-	if !m.op.Is(OpUpdateOne) {
-		return v, errors.New("OldHistory is only allowed on UpdateOne operations")
-	}
-	if m.id == nil || m.oldValue == nil {
-		return v, errors.New("OldHistory requires an ID field in the mutation")
-	}
-	oldValue, err := m.oldValue(ctx)
-	if err != nil {
-		return v, fmt.Errorf("querying old value for OldHistory: %w", err)
-	}
-	return oldValue.History, nil
-}
-
-// ResetHistory resets all changes to the "history" field.
-func (m *OrderMutation) ResetHistory() {
-	m.history = nil
-}
-
 // SetPrice sets the "price" field.
 func (m *OrderMutation) SetPrice(i int) {
 	m.price = &i
@@ -13169,104 +13220,6 @@ func (m *OrderMutation) ResetPayBy() {
 	m.addpay_by = nil
 }
 
-// SetPaidAt sets the "paid_at" field.
-func (m *OrderMutation) SetPaidAt(t time.Time) {
-	m.paid_at = &t
-}
-
-// PaidAt returns the value of the "paid_at" field in the mutation.
-func (m *OrderMutation) PaidAt() (r time.Time, exists bool) {
-	v := m.paid_at
-	if v == nil {
-		return
-	}
-	return *v, true
-}
-
-// OldPaidAt returns the old "paid_at" field's value of the Order entity.
-// If the Order object wasn't provided to the builder, the object is fetched from the database.
-// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
-func (m *OrderMutation) OldPaidAt(ctx context.Context) (v *time.Time, err error) {
-	if !m.op.Is(OpUpdateOne) {
-		return v, errors.New("OldPaidAt is only allowed on UpdateOne operations")
-	}
-	if m.id == nil || m.oldValue == nil {
-		return v, errors.New("OldPaidAt requires an ID field in the mutation")
-	}
-	oldValue, err := m.oldValue(ctx)
-	if err != nil {
-		return v, fmt.Errorf("querying old value for OldPaidAt: %w", err)
-	}
-	return oldValue.PaidAt, nil
-}
-
-// ClearPaidAt clears the value of the "paid_at" field.
-func (m *OrderMutation) ClearPaidAt() {
-	m.paid_at = nil
-	m.clearedFields[order.FieldPaidAt] = struct{}{}
-}
-
-// PaidAtCleared returns if the "paid_at" field was cleared in this mutation.
-func (m *OrderMutation) PaidAtCleared() bool {
-	_, ok := m.clearedFields[order.FieldPaidAt]
-	return ok
-}
-
-// ResetPaidAt resets all changes to the "paid_at" field.
-func (m *OrderMutation) ResetPaidAt() {
-	m.paid_at = nil
-	delete(m.clearedFields, order.FieldPaidAt)
-}
-
-// SetRedeemedAt sets the "redeemed_at" field.
-func (m *OrderMutation) SetRedeemedAt(t time.Time) {
-	m.redeemed_at = &t
-}
-
-// RedeemedAt returns the value of the "redeemed_at" field in the mutation.
-func (m *OrderMutation) RedeemedAt() (r time.Time, exists bool) {
-	v := m.redeemed_at
-	if v == nil {
-		return
-	}
-	return *v, true
-}
-
-// OldRedeemedAt returns the old "redeemed_at" field's value of the Order entity.
-// If the Order object wasn't provided to the builder, the object is fetched from the database.
-// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
-func (m *OrderMutation) OldRedeemedAt(ctx context.Context) (v *time.Time, err error) {
-	if !m.op.Is(OpUpdateOne) {
-		return v, errors.New("OldRedeemedAt is only allowed on UpdateOne operations")
-	}
-	if m.id == nil || m.oldValue == nil {
-		return v, errors.New("OldRedeemedAt requires an ID field in the mutation")
-	}
-	oldValue, err := m.oldValue(ctx)
-	if err != nil {
-		return v, fmt.Errorf("querying old value for OldRedeemedAt: %w", err)
-	}
-	return oldValue.RedeemedAt, nil
-}
-
-// ClearRedeemedAt clears the value of the "redeemed_at" field.
-func (m *OrderMutation) ClearRedeemedAt() {
-	m.redeemed_at = nil
-	m.clearedFields[order.FieldRedeemedAt] = struct{}{}
-}
-
-// RedeemedAtCleared returns if the "redeemed_at" field was cleared in this mutation.
-func (m *OrderMutation) RedeemedAtCleared() bool {
-	_, ok := m.clearedFields[order.FieldRedeemedAt]
-	return ok
-}
-
-// ResetRedeemedAt resets all changes to the "redeemed_at" field.
-func (m *OrderMutation) ResetRedeemedAt() {
-	m.redeemed_at = nil
-	delete(m.clearedFields, order.FieldRedeemedAt)
-}
-
 // SetPaymentReference sets the "payment_reference" field.
 func (m *OrderMutation) SetPaymentReference(s string) {
 	m.payment_reference = &s
@@ -13365,78 +13318,6 @@ func (m *OrderMutation) ResetRedeemCode() {
 	delete(m.clearedFields, order.FieldRedeemCode)
 }
 
-// SetSteps sets the "steps" field.
-func (m *OrderMutation) SetSteps(s string) {
-	m.steps = &s
-}
-
-// Steps returns the value of the "steps" field in the mutation.
-func (m *OrderMutation) Steps() (r string, exists bool) {
-	v := m.steps
-	if v == nil {
-		return
-	}
-	return *v, true
-}
-
-// OldSteps returns the old "steps" field's value of the Order entity.
-// If the Order object wasn't provided to the builder, the object is fetched from the database.
-// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
-func (m *OrderMutation) OldSteps(ctx context.Context) (v string, err error) {
-	if !m.op.Is(OpUpdateOne) {
-		return v, errors.New("OldSteps is only allowed on UpdateOne operations")
-	}
-	if m.id == nil || m.oldValue == nil {
-		return v, errors.New("OldSteps requires an ID field in the mutation")
-	}
-	oldValue, err := m.oldValue(ctx)
-	if err != nil {
-		return v, fmt.Errorf("querying old value for OldSteps: %w", err)
-	}
-	return oldValue.Steps, nil
-}
-
-// ResetSteps resets all changes to the "steps" field.
-func (m *OrderMutation) ResetSteps() {
-	m.steps = nil
-}
-
-// SetBookedStatus sets the "booked_status" field.
-func (m *OrderMutation) SetBookedStatus(s string) {
-	m.booked_status = &s
-}
-
-// BookedStatus returns the value of the "booked_status" field in the mutation.
-func (m *OrderMutation) BookedStatus() (r string, exists bool) {
-	v := m.booked_status
-	if v == nil {
-		return
-	}
-	return *v, true
-}
-
-// OldBookedStatus returns the old "booked_status" field's value of the Order entity.
-// If the Order object wasn't provided to the builder, the object is fetched from the database.
-// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
-func (m *OrderMutation) OldBookedStatus(ctx context.Context) (v string, err error) {
-	if !m.op.Is(OpUpdateOne) {
-		return v, errors.New("OldBookedStatus is only allowed on UpdateOne operations")
-	}
-	if m.id == nil || m.oldValue == nil {
-		return v, errors.New("OldBookedStatus requires an ID field in the mutation")
-	}
-	oldValue, err := m.oldValue(ctx)
-	if err != nil {
-		return v, fmt.Errorf("querying old value for OldBookedStatus: %w", err)
-	}
-	return oldValue.BookedStatus, nil
-}
-
-// ResetBookedStatus resets all changes to the "booked_status" field.
-func (m *OrderMutation) ResetBookedStatus() {
-	m.booked_status = nil
-}
-
 // ClearBuyer clears the "buyer" edge to the User entity.
 func (m *OrderMutation) ClearBuyer() {
 	m.clearedbuyer = true
@@ -13491,6 +13372,60 @@ func (m *OrderMutation) ResetVoucher() {
 	m.clearedvoucher = false
 }
 
+// AddStepIDs adds the "steps" edge to the OrderStep entity by ids.
+func (m *OrderMutation) AddStepIDs(ids ...int64) {
+	if m.steps == nil {
+		m.steps = make(map[int64]struct{})
+	}
+	for i := range ids {
+		m.steps[ids[i]] = struct{}{}
+	}
+}
+
+// ClearSteps clears the "steps" edge to the OrderStep entity.
+func (m *OrderMutation) ClearSteps() {
+	m.clearedsteps = true
+}
+
+// StepsCleared reports if the "steps" edge to the OrderStep entity was cleared.
+func (m *OrderMutation) StepsCleared() bool {
+	return m.clearedsteps
+}
+
+// RemoveStepIDs removes the "steps" edge to the OrderStep entity by IDs.
+func (m *OrderMutation) RemoveStepIDs(ids ...int64) {
+	if m.removedsteps == nil {
+		m.removedsteps = make(map[int64]struct{})
+	}
+	for i := range ids {
+		delete(m.steps, ids[i])
+		m.removedsteps[ids[i]] = struct{}{}
+	}
+}
+
+// RemovedSteps returns the removed IDs of the "steps" edge to the OrderStep entity.
+func (m *OrderMutation) RemovedStepsIDs() (ids []int64) {
+	for id := range m.removedsteps {
+		ids = append(ids, id)
+	}
+	return
+}
+
+// StepsIDs returns the "steps" edge IDs in the mutation.
+func (m *OrderMutation) StepsIDs() (ids []int64) {
+	for id := range m.steps {
+		ids = append(ids, id)
+	}
+	return
+}
+
+// ResetSteps resets all changes to the "steps" edge.
+func (m *OrderMutation) ResetSteps() {
+	m.steps = nil
+	m.clearedsteps = false
+	m.removedsteps = nil
+}
+
 // Where appends a list predicates to the OrderMutation builder.
 func (m *OrderMutation) Where(ps ...predicate.Order) {
 	m.predicates = append(m.predicates, ps...)
@@ -13525,7 +13460,7 @@ func (m *OrderMutation) Type() string {
 // order to get all numeric fields that were incremented/decremented, call
 // AddedFields().
 func (m *OrderMutation) Fields() []string {
-	fields := make([]string, 0, 14)
+	fields := make([]string, 0, 9)
 	if m.buyer != nil {
 		fields = append(fields, order.FieldBuyerID)
 	}
@@ -13538,9 +13473,6 @@ func (m *OrderMutation) Fields() []string {
 	if m.status != nil {
 		fields = append(fields, order.FieldStatus)
 	}
-	if m.history != nil {
-		fields = append(fields, order.FieldHistory)
-	}
 	if m.price != nil {
 		fields = append(fields, order.FieldPrice)
 	}
@@ -13550,23 +13482,11 @@ func (m *OrderMutation) Fields() []string {
 	if m.pay_by != nil {
 		fields = append(fields, order.FieldPayBy)
 	}
-	if m.paid_at != nil {
-		fields = append(fields, order.FieldPaidAt)
-	}
-	if m.redeemed_at != nil {
-		fields = append(fields, order.FieldRedeemedAt)
-	}
 	if m.payment_reference != nil {
 		fields = append(fields, order.FieldPaymentReference)
 	}
 	if m.redeem_code != nil {
 		fields = append(fields, order.FieldRedeemCode)
-	}
-	if m.steps != nil {
-		fields = append(fields, order.FieldSteps)
-	}
-	if m.booked_status != nil {
-		fields = append(fields, order.FieldBookedStatus)
 	}
 	return fields
 }
@@ -13584,26 +13504,16 @@ func (m *OrderMutation) Field(name string) (ent.Value, bool) {
 		return m.Flash()
 	case order.FieldStatus:
 		return m.Status()
-	case order.FieldHistory:
-		return m.History()
 	case order.FieldPrice:
 		return m.Price()
 	case order.FieldCreatedAt:
 		return m.CreatedAt()
 	case order.FieldPayBy:
 		return m.PayBy()
-	case order.FieldPaidAt:
-		return m.PaidAt()
-	case order.FieldRedeemedAt:
-		return m.RedeemedAt()
 	case order.FieldPaymentReference:
 		return m.PaymentReference()
 	case order.FieldRedeemCode:
 		return m.RedeemCode()
-	case order.FieldSteps:
-		return m.Steps()
-	case order.FieldBookedStatus:
-		return m.BookedStatus()
 	}
 	return nil, false
 }
@@ -13621,26 +13531,16 @@ func (m *OrderMutation) OldField(ctx context.Context, name string) (ent.Value, e
 		return m.OldFlash(ctx)
 	case order.FieldStatus:
 		return m.OldStatus(ctx)
-	case order.FieldHistory:
-		return m.OldHistory(ctx)
 	case order.FieldPrice:
 		return m.OldPrice(ctx)
 	case order.FieldCreatedAt:
 		return m.OldCreatedAt(ctx)
 	case order.FieldPayBy:
 		return m.OldPayBy(ctx)
-	case order.FieldPaidAt:
-		return m.OldPaidAt(ctx)
-	case order.FieldRedeemedAt:
-		return m.OldRedeemedAt(ctx)
 	case order.FieldPaymentReference:
 		return m.OldPaymentReference(ctx)
 	case order.FieldRedeemCode:
 		return m.OldRedeemCode(ctx)
-	case order.FieldSteps:
-		return m.OldSteps(ctx)
-	case order.FieldBookedStatus:
-		return m.OldBookedStatus(ctx)
 	}
 	return nil, fmt.Errorf("unknown Order field %s", name)
 }
@@ -13678,13 +13578,6 @@ func (m *OrderMutation) SetField(name string, value ent.Value) error {
 		}
 		m.SetStatus(v)
 		return nil
-	case order.FieldHistory:
-		v, ok := value.(string)
-		if !ok {
-			return fmt.Errorf("unexpected type %T for field %s", value, name)
-		}
-		m.SetHistory(v)
-		return nil
 	case order.FieldPrice:
 		v, ok := value.(int)
 		if !ok {
@@ -13706,20 +13599,6 @@ func (m *OrderMutation) SetField(name string, value ent.Value) error {
 		}
 		m.SetPayBy(v)
 		return nil
-	case order.FieldPaidAt:
-		v, ok := value.(time.Time)
-		if !ok {
-			return fmt.Errorf("unexpected type %T for field %s", value, name)
-		}
-		m.SetPaidAt(v)
-		return nil
-	case order.FieldRedeemedAt:
-		v, ok := value.(time.Time)
-		if !ok {
-			return fmt.Errorf("unexpected type %T for field %s", value, name)
-		}
-		m.SetRedeemedAt(v)
-		return nil
 	case order.FieldPaymentReference:
 		v, ok := value.(string)
 		if !ok {
@@ -13733,20 +13612,6 @@ func (m *OrderMutation) SetField(name string, value ent.Value) error {
 			return fmt.Errorf("unexpected type %T for field %s", value, name)
 		}
 		m.SetRedeemCode(v)
-		return nil
-	case order.FieldSteps:
-		v, ok := value.(string)
-		if !ok {
-			return fmt.Errorf("unexpected type %T for field %s", value, name)
-		}
-		m.SetSteps(v)
-		return nil
-	case order.FieldBookedStatus:
-		v, ok := value.(string)
-		if !ok {
-			return fmt.Errorf("unexpected type %T for field %s", value, name)
-		}
-		m.SetBookedStatus(v)
 		return nil
 	}
 	return fmt.Errorf("unknown Order field %s", name)
@@ -13817,12 +13682,6 @@ func (m *OrderMutation) AddField(name string, value ent.Value) error {
 // mutation.
 func (m *OrderMutation) ClearedFields() []string {
 	var fields []string
-	if m.FieldCleared(order.FieldPaidAt) {
-		fields = append(fields, order.FieldPaidAt)
-	}
-	if m.FieldCleared(order.FieldRedeemedAt) {
-		fields = append(fields, order.FieldRedeemedAt)
-	}
 	if m.FieldCleared(order.FieldPaymentReference) {
 		fields = append(fields, order.FieldPaymentReference)
 	}
@@ -13843,12 +13702,6 @@ func (m *OrderMutation) FieldCleared(name string) bool {
 // error if the field is not defined in the schema.
 func (m *OrderMutation) ClearField(name string) error {
 	switch name {
-	case order.FieldPaidAt:
-		m.ClearPaidAt()
-		return nil
-	case order.FieldRedeemedAt:
-		m.ClearRedeemedAt()
-		return nil
 	case order.FieldPaymentReference:
 		m.ClearPaymentReference()
 		return nil
@@ -13875,9 +13728,6 @@ func (m *OrderMutation) ResetField(name string) error {
 	case order.FieldStatus:
 		m.ResetStatus()
 		return nil
-	case order.FieldHistory:
-		m.ResetHistory()
-		return nil
 	case order.FieldPrice:
 		m.ResetPrice()
 		return nil
@@ -13887,23 +13737,11 @@ func (m *OrderMutation) ResetField(name string) error {
 	case order.FieldPayBy:
 		m.ResetPayBy()
 		return nil
-	case order.FieldPaidAt:
-		m.ResetPaidAt()
-		return nil
-	case order.FieldRedeemedAt:
-		m.ResetRedeemedAt()
-		return nil
 	case order.FieldPaymentReference:
 		m.ResetPaymentReference()
 		return nil
 	case order.FieldRedeemCode:
 		m.ResetRedeemCode()
-		return nil
-	case order.FieldSteps:
-		m.ResetSteps()
-		return nil
-	case order.FieldBookedStatus:
-		m.ResetBookedStatus()
 		return nil
 	}
 	return fmt.Errorf("unknown Order field %s", name)
@@ -13911,12 +13749,15 @@ func (m *OrderMutation) ResetField(name string) error {
 
 // AddedEdges returns all edge names that were set/added in this mutation.
 func (m *OrderMutation) AddedEdges() []string {
-	edges := make([]string, 0, 2)
+	edges := make([]string, 0, 3)
 	if m.buyer != nil {
 		edges = append(edges, order.EdgeBuyer)
 	}
 	if m.voucher != nil {
 		edges = append(edges, order.EdgeVoucher)
+	}
+	if m.steps != nil {
+		edges = append(edges, order.EdgeSteps)
 	}
 	return edges
 }
@@ -13933,30 +13774,50 @@ func (m *OrderMutation) AddedIDs(name string) []ent.Value {
 		if id := m.voucher; id != nil {
 			return []ent.Value{*id}
 		}
+	case order.EdgeSteps:
+		ids := make([]ent.Value, 0, len(m.steps))
+		for id := range m.steps {
+			ids = append(ids, id)
+		}
+		return ids
 	}
 	return nil
 }
 
 // RemovedEdges returns all edge names that were removed in this mutation.
 func (m *OrderMutation) RemovedEdges() []string {
-	edges := make([]string, 0, 2)
+	edges := make([]string, 0, 3)
+	if m.removedsteps != nil {
+		edges = append(edges, order.EdgeSteps)
+	}
 	return edges
 }
 
 // RemovedIDs returns all IDs (to other nodes) that were removed for the edge with
 // the given name in this mutation.
 func (m *OrderMutation) RemovedIDs(name string) []ent.Value {
+	switch name {
+	case order.EdgeSteps:
+		ids := make([]ent.Value, 0, len(m.removedsteps))
+		for id := range m.removedsteps {
+			ids = append(ids, id)
+		}
+		return ids
+	}
 	return nil
 }
 
 // ClearedEdges returns all edge names that were cleared in this mutation.
 func (m *OrderMutation) ClearedEdges() []string {
-	edges := make([]string, 0, 2)
+	edges := make([]string, 0, 3)
 	if m.clearedbuyer {
 		edges = append(edges, order.EdgeBuyer)
 	}
 	if m.clearedvoucher {
 		edges = append(edges, order.EdgeVoucher)
+	}
+	if m.clearedsteps {
+		edges = append(edges, order.EdgeSteps)
 	}
 	return edges
 }
@@ -13969,6 +13830,8 @@ func (m *OrderMutation) EdgeCleared(name string) bool {
 		return m.clearedbuyer
 	case order.EdgeVoucher:
 		return m.clearedvoucher
+	case order.EdgeSteps:
+		return m.clearedsteps
 	}
 	return false
 }
@@ -13997,8 +13860,622 @@ func (m *OrderMutation) ResetEdge(name string) error {
 	case order.EdgeVoucher:
 		m.ResetVoucher()
 		return nil
+	case order.EdgeSteps:
+		m.ResetSteps()
+		return nil
 	}
 	return fmt.Errorf("unknown Order edge %s", name)
+}
+
+// OrderStepMutation represents an operation that mutates the OrderStep nodes in the graph.
+type OrderStepMutation struct {
+	config
+	op            Op
+	typ           string
+	id            *int64
+	status        *string
+	at            *int64
+	addat         *int64
+	user_id       *int64
+	adduser_id    *int64
+	clearedFields map[string]struct{}
+	_order        *int64
+	cleared_order bool
+	done          bool
+	oldValue      func(context.Context) (*OrderStep, error)
+	predicates    []predicate.OrderStep
+}
+
+var _ ent.Mutation = (*OrderStepMutation)(nil)
+
+// orderstepOption allows management of the mutation configuration using functional options.
+type orderstepOption func(*OrderStepMutation)
+
+// newOrderStepMutation creates new mutation for the OrderStep entity.
+func newOrderStepMutation(c config, op Op, opts ...orderstepOption) *OrderStepMutation {
+	m := &OrderStepMutation{
+		config:        c,
+		op:            op,
+		typ:           TypeOrderStep,
+		clearedFields: make(map[string]struct{}),
+	}
+	for _, opt := range opts {
+		opt(m)
+	}
+	return m
+}
+
+// withOrderStepID sets the ID field of the mutation.
+func withOrderStepID(id int64) orderstepOption {
+	return func(m *OrderStepMutation) {
+		var (
+			err   error
+			once  sync.Once
+			value *OrderStep
+		)
+		m.oldValue = func(ctx context.Context) (*OrderStep, error) {
+			once.Do(func() {
+				if m.done {
+					err = errors.New("querying old values post mutation is not allowed")
+				} else {
+					value, err = m.Client().OrderStep.Get(ctx, id)
+				}
+			})
+			return value, err
+		}
+		m.id = &id
+	}
+}
+
+// withOrderStep sets the old OrderStep of the mutation.
+func withOrderStep(node *OrderStep) orderstepOption {
+	return func(m *OrderStepMutation) {
+		m.oldValue = func(context.Context) (*OrderStep, error) {
+			return node, nil
+		}
+		m.id = &node.ID
+	}
+}
+
+// Client returns a new `ent.Client` from the mutation. If the mutation was
+// executed in a transaction (ent.Tx), a transactional client is returned.
+func (m OrderStepMutation) Client() *Client {
+	client := &Client{config: m.config}
+	client.init()
+	return client
+}
+
+// Tx returns an `ent.Tx` for mutations that were executed in transactions;
+// it returns an error otherwise.
+func (m OrderStepMutation) Tx() (*Tx, error) {
+	if _, ok := m.driver.(*txDriver); !ok {
+		return nil, errors.New("ent: mutation is not running in a transaction")
+	}
+	tx := &Tx{config: m.config}
+	tx.init()
+	return tx, nil
+}
+
+// ID returns the ID value in the mutation. Note that the ID is only available
+// if it was provided to the builder or after it was returned from the database.
+func (m *OrderStepMutation) ID() (id int64, exists bool) {
+	if m.id == nil {
+		return
+	}
+	return *m.id, true
+}
+
+// IDs queries the database and returns the entity ids that match the mutation's predicate.
+// That means, if the mutation is applied within a transaction with an isolation level such
+// as sql.LevelSerializable, the returned ids match the ids of the rows that will be updated
+// or updated by the mutation.
+func (m *OrderStepMutation) IDs(ctx context.Context) ([]int64, error) {
+	switch {
+	case m.op.Is(OpUpdateOne | OpDeleteOne):
+		id, exists := m.ID()
+		if exists {
+			return []int64{id}, nil
+		}
+		fallthrough
+	case m.op.Is(OpUpdate | OpDelete):
+		return m.Client().OrderStep.Query().Where(m.predicates...).IDs(ctx)
+	default:
+		return nil, fmt.Errorf("IDs is not allowed on %s operations", m.op)
+	}
+}
+
+// SetOrderID sets the "order_id" field.
+func (m *OrderStepMutation) SetOrderID(i int64) {
+	m._order = &i
+}
+
+// OrderID returns the value of the "order_id" field in the mutation.
+func (m *OrderStepMutation) OrderID() (r int64, exists bool) {
+	v := m._order
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldOrderID returns the old "order_id" field's value of the OrderStep entity.
+// If the OrderStep object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *OrderStepMutation) OldOrderID(ctx context.Context) (v int64, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldOrderID is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldOrderID requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldOrderID: %w", err)
+	}
+	return oldValue.OrderID, nil
+}
+
+// ResetOrderID resets all changes to the "order_id" field.
+func (m *OrderStepMutation) ResetOrderID() {
+	m._order = nil
+}
+
+// SetStatus sets the "status" field.
+func (m *OrderStepMutation) SetStatus(s string) {
+	m.status = &s
+}
+
+// Status returns the value of the "status" field in the mutation.
+func (m *OrderStepMutation) Status() (r string, exists bool) {
+	v := m.status
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldStatus returns the old "status" field's value of the OrderStep entity.
+// If the OrderStep object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *OrderStepMutation) OldStatus(ctx context.Context) (v string, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldStatus is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldStatus requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldStatus: %w", err)
+	}
+	return oldValue.Status, nil
+}
+
+// ResetStatus resets all changes to the "status" field.
+func (m *OrderStepMutation) ResetStatus() {
+	m.status = nil
+}
+
+// SetAt sets the "at" field.
+func (m *OrderStepMutation) SetAt(i int64) {
+	m.at = &i
+	m.addat = nil
+}
+
+// At returns the value of the "at" field in the mutation.
+func (m *OrderStepMutation) At() (r int64, exists bool) {
+	v := m.at
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldAt returns the old "at" field's value of the OrderStep entity.
+// If the OrderStep object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *OrderStepMutation) OldAt(ctx context.Context) (v int64, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldAt is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldAt requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldAt: %w", err)
+	}
+	return oldValue.At, nil
+}
+
+// AddAt adds i to the "at" field.
+func (m *OrderStepMutation) AddAt(i int64) {
+	if m.addat != nil {
+		*m.addat += i
+	} else {
+		m.addat = &i
+	}
+}
+
+// AddedAt returns the value that was added to the "at" field in this mutation.
+func (m *OrderStepMutation) AddedAt() (r int64, exists bool) {
+	v := m.addat
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// ResetAt resets all changes to the "at" field.
+func (m *OrderStepMutation) ResetAt() {
+	m.at = nil
+	m.addat = nil
+}
+
+// SetUserID sets the "user_id" field.
+func (m *OrderStepMutation) SetUserID(i int64) {
+	m.user_id = &i
+	m.adduser_id = nil
+}
+
+// UserID returns the value of the "user_id" field in the mutation.
+func (m *OrderStepMutation) UserID() (r int64, exists bool) {
+	v := m.user_id
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldUserID returns the old "user_id" field's value of the OrderStep entity.
+// If the OrderStep object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *OrderStepMutation) OldUserID(ctx context.Context) (v int64, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldUserID is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldUserID requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldUserID: %w", err)
+	}
+	return oldValue.UserID, nil
+}
+
+// AddUserID adds i to the "user_id" field.
+func (m *OrderStepMutation) AddUserID(i int64) {
+	if m.adduser_id != nil {
+		*m.adduser_id += i
+	} else {
+		m.adduser_id = &i
+	}
+}
+
+// AddedUserID returns the value that was added to the "user_id" field in this mutation.
+func (m *OrderStepMutation) AddedUserID() (r int64, exists bool) {
+	v := m.adduser_id
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// ResetUserID resets all changes to the "user_id" field.
+func (m *OrderStepMutation) ResetUserID() {
+	m.user_id = nil
+	m.adduser_id = nil
+}
+
+// ClearOrder clears the "order" edge to the Order entity.
+func (m *OrderStepMutation) ClearOrder() {
+	m.cleared_order = true
+	m.clearedFields[orderstep.FieldOrderID] = struct{}{}
+}
+
+// OrderCleared reports if the "order" edge to the Order entity was cleared.
+func (m *OrderStepMutation) OrderCleared() bool {
+	return m.cleared_order
+}
+
+// OrderIDs returns the "order" edge IDs in the mutation.
+// Note that IDs always returns len(IDs) <= 1 for unique edges, and you should use
+// OrderID instead. It exists only for internal usage by the builders.
+func (m *OrderStepMutation) OrderIDs() (ids []int64) {
+	if id := m._order; id != nil {
+		ids = append(ids, *id)
+	}
+	return
+}
+
+// ResetOrder resets all changes to the "order" edge.
+func (m *OrderStepMutation) ResetOrder() {
+	m._order = nil
+	m.cleared_order = false
+}
+
+// Where appends a list predicates to the OrderStepMutation builder.
+func (m *OrderStepMutation) Where(ps ...predicate.OrderStep) {
+	m.predicates = append(m.predicates, ps...)
+}
+
+// WhereP appends storage-level predicates to the OrderStepMutation builder. Using this method,
+// users can use type-assertion to append predicates that do not depend on any generated package.
+func (m *OrderStepMutation) WhereP(ps ...func(*sql.Selector)) {
+	p := make([]predicate.OrderStep, len(ps))
+	for i := range ps {
+		p[i] = ps[i]
+	}
+	m.Where(p...)
+}
+
+// Op returns the operation name.
+func (m *OrderStepMutation) Op() Op {
+	return m.op
+}
+
+// SetOp allows setting the mutation operation.
+func (m *OrderStepMutation) SetOp(op Op) {
+	m.op = op
+}
+
+// Type returns the node type of this mutation (OrderStep).
+func (m *OrderStepMutation) Type() string {
+	return m.typ
+}
+
+// Fields returns all fields that were changed during this mutation. Note that in
+// order to get all numeric fields that were incremented/decremented, call
+// AddedFields().
+func (m *OrderStepMutation) Fields() []string {
+	fields := make([]string, 0, 4)
+	if m._order != nil {
+		fields = append(fields, orderstep.FieldOrderID)
+	}
+	if m.status != nil {
+		fields = append(fields, orderstep.FieldStatus)
+	}
+	if m.at != nil {
+		fields = append(fields, orderstep.FieldAt)
+	}
+	if m.user_id != nil {
+		fields = append(fields, orderstep.FieldUserID)
+	}
+	return fields
+}
+
+// Field returns the value of a field with the given name. The second boolean
+// return value indicates that this field was not set, or was not defined in the
+// schema.
+func (m *OrderStepMutation) Field(name string) (ent.Value, bool) {
+	switch name {
+	case orderstep.FieldOrderID:
+		return m.OrderID()
+	case orderstep.FieldStatus:
+		return m.Status()
+	case orderstep.FieldAt:
+		return m.At()
+	case orderstep.FieldUserID:
+		return m.UserID()
+	}
+	return nil, false
+}
+
+// OldField returns the old value of the field from the database. An error is
+// returned if the mutation operation is not UpdateOne, or the query to the
+// database failed.
+func (m *OrderStepMutation) OldField(ctx context.Context, name string) (ent.Value, error) {
+	switch name {
+	case orderstep.FieldOrderID:
+		return m.OldOrderID(ctx)
+	case orderstep.FieldStatus:
+		return m.OldStatus(ctx)
+	case orderstep.FieldAt:
+		return m.OldAt(ctx)
+	case orderstep.FieldUserID:
+		return m.OldUserID(ctx)
+	}
+	return nil, fmt.Errorf("unknown OrderStep field %s", name)
+}
+
+// SetField sets the value of a field with the given name. It returns an error if
+// the field is not defined in the schema, or if the type mismatched the field
+// type.
+func (m *OrderStepMutation) SetField(name string, value ent.Value) error {
+	switch name {
+	case orderstep.FieldOrderID:
+		v, ok := value.(int64)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetOrderID(v)
+		return nil
+	case orderstep.FieldStatus:
+		v, ok := value.(string)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetStatus(v)
+		return nil
+	case orderstep.FieldAt:
+		v, ok := value.(int64)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetAt(v)
+		return nil
+	case orderstep.FieldUserID:
+		v, ok := value.(int64)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetUserID(v)
+		return nil
+	}
+	return fmt.Errorf("unknown OrderStep field %s", name)
+}
+
+// AddedFields returns all numeric fields that were incremented/decremented during
+// this mutation.
+func (m *OrderStepMutation) AddedFields() []string {
+	var fields []string
+	if m.addat != nil {
+		fields = append(fields, orderstep.FieldAt)
+	}
+	if m.adduser_id != nil {
+		fields = append(fields, orderstep.FieldUserID)
+	}
+	return fields
+}
+
+// AddedField returns the numeric value that was incremented/decremented on a field
+// with the given name. The second boolean return value indicates that this field
+// was not set, or was not defined in the schema.
+func (m *OrderStepMutation) AddedField(name string) (ent.Value, bool) {
+	switch name {
+	case orderstep.FieldAt:
+		return m.AddedAt()
+	case orderstep.FieldUserID:
+		return m.AddedUserID()
+	}
+	return nil, false
+}
+
+// AddField adds the value to the field with the given name. It returns an error if
+// the field is not defined in the schema, or if the type mismatched the field
+// type.
+func (m *OrderStepMutation) AddField(name string, value ent.Value) error {
+	switch name {
+	case orderstep.FieldAt:
+		v, ok := value.(int64)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.AddAt(v)
+		return nil
+	case orderstep.FieldUserID:
+		v, ok := value.(int64)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.AddUserID(v)
+		return nil
+	}
+	return fmt.Errorf("unknown OrderStep numeric field %s", name)
+}
+
+// ClearedFields returns all nullable fields that were cleared during this
+// mutation.
+func (m *OrderStepMutation) ClearedFields() []string {
+	return nil
+}
+
+// FieldCleared returns a boolean indicating if a field with the given name was
+// cleared in this mutation.
+func (m *OrderStepMutation) FieldCleared(name string) bool {
+	_, ok := m.clearedFields[name]
+	return ok
+}
+
+// ClearField clears the value of the field with the given name. It returns an
+// error if the field is not defined in the schema.
+func (m *OrderStepMutation) ClearField(name string) error {
+	return fmt.Errorf("unknown OrderStep nullable field %s", name)
+}
+
+// ResetField resets all changes in the mutation for the field with the given name.
+// It returns an error if the field is not defined in the schema.
+func (m *OrderStepMutation) ResetField(name string) error {
+	switch name {
+	case orderstep.FieldOrderID:
+		m.ResetOrderID()
+		return nil
+	case orderstep.FieldStatus:
+		m.ResetStatus()
+		return nil
+	case orderstep.FieldAt:
+		m.ResetAt()
+		return nil
+	case orderstep.FieldUserID:
+		m.ResetUserID()
+		return nil
+	}
+	return fmt.Errorf("unknown OrderStep field %s", name)
+}
+
+// AddedEdges returns all edge names that were set/added in this mutation.
+func (m *OrderStepMutation) AddedEdges() []string {
+	edges := make([]string, 0, 1)
+	if m._order != nil {
+		edges = append(edges, orderstep.EdgeOrder)
+	}
+	return edges
+}
+
+// AddedIDs returns all IDs (to other nodes) that were added for the given edge
+// name in this mutation.
+func (m *OrderStepMutation) AddedIDs(name string) []ent.Value {
+	switch name {
+	case orderstep.EdgeOrder:
+		if id := m._order; id != nil {
+			return []ent.Value{*id}
+		}
+	}
+	return nil
+}
+
+// RemovedEdges returns all edge names that were removed in this mutation.
+func (m *OrderStepMutation) RemovedEdges() []string {
+	edges := make([]string, 0, 1)
+	return edges
+}
+
+// RemovedIDs returns all IDs (to other nodes) that were removed for the edge with
+// the given name in this mutation.
+func (m *OrderStepMutation) RemovedIDs(name string) []ent.Value {
+	return nil
+}
+
+// ClearedEdges returns all edge names that were cleared in this mutation.
+func (m *OrderStepMutation) ClearedEdges() []string {
+	edges := make([]string, 0, 1)
+	if m.cleared_order {
+		edges = append(edges, orderstep.EdgeOrder)
+	}
+	return edges
+}
+
+// EdgeCleared returns a boolean which indicates if the edge with the given name
+// was cleared in this mutation.
+func (m *OrderStepMutation) EdgeCleared(name string) bool {
+	switch name {
+	case orderstep.EdgeOrder:
+		return m.cleared_order
+	}
+	return false
+}
+
+// ClearEdge clears the value of the edge with the given name. It returns an error
+// if that edge is not defined in the schema.
+func (m *OrderStepMutation) ClearEdge(name string) error {
+	switch name {
+	case orderstep.EdgeOrder:
+		m.ClearOrder()
+		return nil
+	}
+	return fmt.Errorf("unknown OrderStep unique edge %s", name)
+}
+
+// ResetEdge resets all changes to the edge with the given name in this mutation.
+// It returns an error if the edge is not defined in the schema.
+func (m *OrderStepMutation) ResetEdge(name string) error {
+	switch name {
+	case orderstep.EdgeOrder:
+		m.ResetOrder()
+		return nil
+	}
+	return fmt.Errorf("unknown OrderStep edge %s", name)
 }
 
 // OutboxEntryMutation represents an operation that mutates the OutboxEntry nodes in the graph.
@@ -17060,9 +17537,6 @@ type ShopMutation struct {
 	typ                   string
 	id                    *int64
 	name                  *string
-	folded_name           *string
-	name_grams            *[]string
-	appendname_grams      []string
 	image_urls            *[]string
 	appendimage_urls      []string
 	area                  *string
@@ -17252,93 +17726,6 @@ func (m *ShopMutation) OldName(ctx context.Context) (v string, err error) {
 // ResetName resets all changes to the "name" field.
 func (m *ShopMutation) ResetName() {
 	m.name = nil
-}
-
-// SetFoldedName sets the "folded_name" field.
-func (m *ShopMutation) SetFoldedName(s string) {
-	m.folded_name = &s
-}
-
-// FoldedName returns the value of the "folded_name" field in the mutation.
-func (m *ShopMutation) FoldedName() (r string, exists bool) {
-	v := m.folded_name
-	if v == nil {
-		return
-	}
-	return *v, true
-}
-
-// OldFoldedName returns the old "folded_name" field's value of the Shop entity.
-// If the Shop object wasn't provided to the builder, the object is fetched from the database.
-// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
-func (m *ShopMutation) OldFoldedName(ctx context.Context) (v string, err error) {
-	if !m.op.Is(OpUpdateOne) {
-		return v, errors.New("OldFoldedName is only allowed on UpdateOne operations")
-	}
-	if m.id == nil || m.oldValue == nil {
-		return v, errors.New("OldFoldedName requires an ID field in the mutation")
-	}
-	oldValue, err := m.oldValue(ctx)
-	if err != nil {
-		return v, fmt.Errorf("querying old value for OldFoldedName: %w", err)
-	}
-	return oldValue.FoldedName, nil
-}
-
-// ResetFoldedName resets all changes to the "folded_name" field.
-func (m *ShopMutation) ResetFoldedName() {
-	m.folded_name = nil
-}
-
-// SetNameGrams sets the "name_grams" field.
-func (m *ShopMutation) SetNameGrams(s []string) {
-	m.name_grams = &s
-	m.appendname_grams = nil
-}
-
-// NameGrams returns the value of the "name_grams" field in the mutation.
-func (m *ShopMutation) NameGrams() (r []string, exists bool) {
-	v := m.name_grams
-	if v == nil {
-		return
-	}
-	return *v, true
-}
-
-// OldNameGrams returns the old "name_grams" field's value of the Shop entity.
-// If the Shop object wasn't provided to the builder, the object is fetched from the database.
-// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
-func (m *ShopMutation) OldNameGrams(ctx context.Context) (v []string, err error) {
-	if !m.op.Is(OpUpdateOne) {
-		return v, errors.New("OldNameGrams is only allowed on UpdateOne operations")
-	}
-	if m.id == nil || m.oldValue == nil {
-		return v, errors.New("OldNameGrams requires an ID field in the mutation")
-	}
-	oldValue, err := m.oldValue(ctx)
-	if err != nil {
-		return v, fmt.Errorf("querying old value for OldNameGrams: %w", err)
-	}
-	return oldValue.NameGrams, nil
-}
-
-// AppendNameGrams adds s to the "name_grams" field.
-func (m *ShopMutation) AppendNameGrams(s []string) {
-	m.appendname_grams = append(m.appendname_grams, s...)
-}
-
-// AppendedNameGrams returns the list of values that were appended to the "name_grams" field in this mutation.
-func (m *ShopMutation) AppendedNameGrams() ([]string, bool) {
-	if len(m.appendname_grams) == 0 {
-		return nil, false
-	}
-	return m.appendname_grams, true
-}
-
-// ResetNameGrams resets all changes to the "name_grams" field.
-func (m *ShopMutation) ResetNameGrams() {
-	m.name_grams = nil
-	m.appendname_grams = nil
 }
 
 // SetTypeID sets the "type_id" field.
@@ -18994,15 +19381,9 @@ func (m *ShopMutation) Type() string {
 // order to get all numeric fields that were incremented/decremented, call
 // AddedFields().
 func (m *ShopMutation) Fields() []string {
-	fields := make([]string, 0, 32)
+	fields := make([]string, 0, 30)
 	if m.name != nil {
 		fields = append(fields, shop.FieldName)
-	}
-	if m.folded_name != nil {
-		fields = append(fields, shop.FieldFoldedName)
-	}
-	if m.name_grams != nil {
-		fields = append(fields, shop.FieldNameGrams)
 	}
 	if m._type != nil {
 		fields = append(fields, shop.FieldTypeID)
@@ -19101,10 +19482,6 @@ func (m *ShopMutation) Field(name string) (ent.Value, bool) {
 	switch name {
 	case shop.FieldName:
 		return m.Name()
-	case shop.FieldFoldedName:
-		return m.FoldedName()
-	case shop.FieldNameGrams:
-		return m.NameGrams()
 	case shop.FieldTypeID:
 		return m.TypeID()
 	case shop.FieldImageUrls:
@@ -19174,10 +19551,6 @@ func (m *ShopMutation) OldField(ctx context.Context, name string) (ent.Value, er
 	switch name {
 	case shop.FieldName:
 		return m.OldName(ctx)
-	case shop.FieldFoldedName:
-		return m.OldFoldedName(ctx)
-	case shop.FieldNameGrams:
-		return m.OldNameGrams(ctx)
 	case shop.FieldTypeID:
 		return m.OldTypeID(ctx)
 	case shop.FieldImageUrls:
@@ -19251,20 +19624,6 @@ func (m *ShopMutation) SetField(name string, value ent.Value) error {
 			return fmt.Errorf("unexpected type %T for field %s", value, name)
 		}
 		m.SetName(v)
-		return nil
-	case shop.FieldFoldedName:
-		v, ok := value.(string)
-		if !ok {
-			return fmt.Errorf("unexpected type %T for field %s", value, name)
-		}
-		m.SetFoldedName(v)
-		return nil
-	case shop.FieldNameGrams:
-		v, ok := value.([]string)
-		if !ok {
-			return fmt.Errorf("unexpected type %T for field %s", value, name)
-		}
-		m.SetNameGrams(v)
 		return nil
 	case shop.FieldTypeID:
 		v, ok := value.(int64)
@@ -19796,12 +20155,6 @@ func (m *ShopMutation) ResetField(name string) error {
 	switch name {
 	case shop.FieldName:
 		m.ResetName()
-		return nil
-	case shop.FieldFoldedName:
-		m.ResetFoldedName()
-		return nil
-	case shop.FieldNameGrams:
-		m.ResetNameGrams()
 		return nil
 	case shop.FieldTypeID:
 		m.ResetTypeID()
@@ -21401,6 +21754,7 @@ type SiteMutation struct {
 	addcurrency_digits *int
 	time_zone          *string
 	phone_region       *string
+	sales_zone         *string
 	sends_webhooks     *bool
 	paused_receiver    *string
 	paused_until       *int64
@@ -21755,6 +22109,55 @@ func (m *SiteMutation) ResetPhoneRegion() {
 	delete(m.clearedFields, site.FieldPhoneRegion)
 }
 
+// SetSalesZone sets the "sales_zone" field.
+func (m *SiteMutation) SetSalesZone(s string) {
+	m.sales_zone = &s
+}
+
+// SalesZone returns the value of the "sales_zone" field in the mutation.
+func (m *SiteMutation) SalesZone() (r string, exists bool) {
+	v := m.sales_zone
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldSalesZone returns the old "sales_zone" field's value of the Site entity.
+// If the Site object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *SiteMutation) OldSalesZone(ctx context.Context) (v string, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldSalesZone is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldSalesZone requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldSalesZone: %w", err)
+	}
+	return oldValue.SalesZone, nil
+}
+
+// ClearSalesZone clears the value of the "sales_zone" field.
+func (m *SiteMutation) ClearSalesZone() {
+	m.sales_zone = nil
+	m.clearedFields[site.FieldSalesZone] = struct{}{}
+}
+
+// SalesZoneCleared returns if the "sales_zone" field was cleared in this mutation.
+func (m *SiteMutation) SalesZoneCleared() bool {
+	_, ok := m.clearedFields[site.FieldSalesZone]
+	return ok
+}
+
+// ResetSalesZone resets all changes to the "sales_zone" field.
+func (m *SiteMutation) ResetSalesZone() {
+	m.sales_zone = nil
+	delete(m.clearedFields, site.FieldSalesZone)
+}
+
 // SetSendsWebhooks sets the "sends_webhooks" field.
 func (m *SiteMutation) SetSendsWebhooks(b bool) {
 	m.sends_webhooks = &b
@@ -21957,7 +22360,7 @@ func (m *SiteMutation) Type() string {
 // order to get all numeric fields that were incremented/decremented, call
 // AddedFields().
 func (m *SiteMutation) Fields() []string {
-	fields := make([]string, 0, 8)
+	fields := make([]string, 0, 9)
 	if m.secret != nil {
 		fields = append(fields, site.FieldSecret)
 	}
@@ -21972,6 +22375,9 @@ func (m *SiteMutation) Fields() []string {
 	}
 	if m.phone_region != nil {
 		fields = append(fields, site.FieldPhoneRegion)
+	}
+	if m.sales_zone != nil {
+		fields = append(fields, site.FieldSalesZone)
 	}
 	if m.sends_webhooks != nil {
 		fields = append(fields, site.FieldSendsWebhooks)
@@ -22000,6 +22406,8 @@ func (m *SiteMutation) Field(name string) (ent.Value, bool) {
 		return m.TimeZone()
 	case site.FieldPhoneRegion:
 		return m.PhoneRegion()
+	case site.FieldSalesZone:
+		return m.SalesZone()
 	case site.FieldSendsWebhooks:
 		return m.SendsWebhooks()
 	case site.FieldPausedReceiver:
@@ -22025,6 +22433,8 @@ func (m *SiteMutation) OldField(ctx context.Context, name string) (ent.Value, er
 		return m.OldTimeZone(ctx)
 	case site.FieldPhoneRegion:
 		return m.OldPhoneRegion(ctx)
+	case site.FieldSalesZone:
+		return m.OldSalesZone(ctx)
 	case site.FieldSendsWebhooks:
 		return m.OldSendsWebhooks(ctx)
 	case site.FieldPausedReceiver:
@@ -22074,6 +22484,13 @@ func (m *SiteMutation) SetField(name string, value ent.Value) error {
 			return fmt.Errorf("unexpected type %T for field %s", value, name)
 		}
 		m.SetPhoneRegion(v)
+		return nil
+	case site.FieldSalesZone:
+		v, ok := value.(string)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetSalesZone(v)
 		return nil
 	case site.FieldSendsWebhooks:
 		v, ok := value.(bool)
@@ -22162,6 +22579,9 @@ func (m *SiteMutation) ClearedFields() []string {
 	if m.FieldCleared(site.FieldPhoneRegion) {
 		fields = append(fields, site.FieldPhoneRegion)
 	}
+	if m.FieldCleared(site.FieldSalesZone) {
+		fields = append(fields, site.FieldSalesZone)
+	}
 	if m.FieldCleared(site.FieldSendsWebhooks) {
 		fields = append(fields, site.FieldSendsWebhooks)
 	}
@@ -22194,6 +22614,9 @@ func (m *SiteMutation) ClearField(name string) error {
 	case site.FieldPhoneRegion:
 		m.ClearPhoneRegion()
 		return nil
+	case site.FieldSalesZone:
+		m.ClearSalesZone()
+		return nil
 	case site.FieldSendsWebhooks:
 		m.ClearSendsWebhooks()
 		return nil
@@ -22225,6 +22648,9 @@ func (m *SiteMutation) ResetField(name string) error {
 		return nil
 	case site.FieldPhoneRegion:
 		m.ResetPhoneRegion()
+		return nil
+	case site.FieldSalesZone:
+		m.ResetSalesZone()
 		return nil
 	case site.FieldSendsWebhooks:
 		m.ResetSendsWebhooks()

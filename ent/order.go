@@ -5,7 +5,6 @@ package ent
 import (
 	"fmt"
 	"strings"
-	"time"
 
 	"entgo.io/ent"
 	"entgo.io/ent/dialect/sql"
@@ -27,26 +26,16 @@ type Order struct {
 	Flash bool `json:"flash,omitempty"`
 	// Status holds the value of the "status" field.
 	Status string `json:"status,omitempty"`
-	// Every status so far, separated by spaces.
-	History string `json:"history,omitempty"`
 	// Price holds the value of the "price" field.
 	Price int `json:"price,omitempty"`
 	// Microseconds.
 	CreatedAt int64 `json:"created_at,omitempty"`
 	// Microseconds.
 	PayBy int64 `json:"pay_by,omitempty"`
-	// PaidAt holds the value of the "paid_at" field.
-	PaidAt *time.Time `json:"paid_at,omitempty"`
-	// RedeemedAt holds the value of the "redeemed_at" field.
-	RedeemedAt *time.Time `json:"redeemed_at,omitempty"`
 	// PaymentReference holds the value of the "payment_reference" field.
 	PaymentReference *string `json:"payment_reference,omitempty"`
 	// RedeemCode holds the value of the "redeem_code" field.
 	RedeemCode *string `json:"redeem_code,omitempty"`
-	// JSON: the time and actor of each status after the first. Release 1 recorded none.
-	Steps string `json:"steps,omitempty"`
-	// The status whose money daily_sales holds. It lags after an import, or a step taken by release 1.
-	BookedStatus string `json:"booked_status,omitempty"`
 	// Edges holds the relations/edges for other nodes in the graph.
 	// The values are being populated by the OrderQuery when eager-loading is set.
 	Edges        OrderEdges `json:"edges"`
@@ -59,9 +48,11 @@ type OrderEdges struct {
 	Buyer *User `json:"buyer,omitempty"`
 	// Voucher holds the value of the voucher edge.
 	Voucher *Voucher `json:"voucher,omitempty"`
+	// Steps holds the value of the steps edge.
+	Steps []*OrderStep `json:"steps,omitempty"`
 	// loadedTypes holds the information for reporting if a
 	// type was loaded (or requested) in eager-loading or not.
-	loadedTypes [2]bool
+	loadedTypes [3]bool
 }
 
 // BuyerOrErr returns the Buyer value or an error if the edge
@@ -86,6 +77,15 @@ func (e OrderEdges) VoucherOrErr() (*Voucher, error) {
 	return nil, &NotLoadedError{edge: "voucher"}
 }
 
+// StepsOrErr returns the Steps value or an error if the edge
+// was not loaded in eager-loading.
+func (e OrderEdges) StepsOrErr() ([]*OrderStep, error) {
+	if e.loadedTypes[2] {
+		return e.Steps, nil
+	}
+	return nil, &NotLoadedError{edge: "steps"}
+}
+
 // scanValues returns the types for scanning values from sql.Rows.
 func (*Order) scanValues(columns []string) ([]any, error) {
 	values := make([]any, len(columns))
@@ -95,10 +95,8 @@ func (*Order) scanValues(columns []string) ([]any, error) {
 			values[i] = new(sql.NullBool)
 		case order.FieldID, order.FieldBuyerID, order.FieldVoucherID, order.FieldPrice, order.FieldCreatedAt, order.FieldPayBy:
 			values[i] = new(sql.NullInt64)
-		case order.FieldStatus, order.FieldHistory, order.FieldPaymentReference, order.FieldRedeemCode, order.FieldSteps, order.FieldBookedStatus:
+		case order.FieldStatus, order.FieldPaymentReference, order.FieldRedeemCode:
 			values[i] = new(sql.NullString)
-		case order.FieldPaidAt, order.FieldRedeemedAt:
-			values[i] = new(sql.NullTime)
 		default:
 			values[i] = new(sql.UnknownType)
 		}
@@ -144,12 +142,6 @@ func (_m *Order) assignValues(columns []string, values []any) error {
 			} else if value.Valid {
 				_m.Status = value.String
 			}
-		case order.FieldHistory:
-			if value, ok := values[i].(*sql.NullString); !ok {
-				return fmt.Errorf("unexpected type %T for field history", values[i])
-			} else if value.Valid {
-				_m.History = value.String
-			}
 		case order.FieldPrice:
 			if value, ok := values[i].(*sql.NullInt64); !ok {
 				return fmt.Errorf("unexpected type %T for field price", values[i])
@@ -168,20 +160,6 @@ func (_m *Order) assignValues(columns []string, values []any) error {
 			} else if value.Valid {
 				_m.PayBy = value.Int64
 			}
-		case order.FieldPaidAt:
-			if value, ok := values[i].(*sql.NullTime); !ok {
-				return fmt.Errorf("unexpected type %T for field paid_at", values[i])
-			} else if value.Valid {
-				_m.PaidAt = new(time.Time)
-				*_m.PaidAt = value.Time
-			}
-		case order.FieldRedeemedAt:
-			if value, ok := values[i].(*sql.NullTime); !ok {
-				return fmt.Errorf("unexpected type %T for field redeemed_at", values[i])
-			} else if value.Valid {
-				_m.RedeemedAt = new(time.Time)
-				*_m.RedeemedAt = value.Time
-			}
 		case order.FieldPaymentReference:
 			if value, ok := values[i].(*sql.NullString); !ok {
 				return fmt.Errorf("unexpected type %T for field payment_reference", values[i])
@@ -195,18 +173,6 @@ func (_m *Order) assignValues(columns []string, values []any) error {
 			} else if value.Valid {
 				_m.RedeemCode = new(string)
 				*_m.RedeemCode = value.String
-			}
-		case order.FieldSteps:
-			if value, ok := values[i].(*sql.NullString); !ok {
-				return fmt.Errorf("unexpected type %T for field steps", values[i])
-			} else if value.Valid {
-				_m.Steps = value.String
-			}
-		case order.FieldBookedStatus:
-			if value, ok := values[i].(*sql.NullString); !ok {
-				return fmt.Errorf("unexpected type %T for field booked_status", values[i])
-			} else if value.Valid {
-				_m.BookedStatus = value.String
 			}
 		default:
 			_m.selectValues.Set(columns[i], values[i])
@@ -229,6 +195,11 @@ func (_m *Order) QueryBuyer() *UserQuery {
 // QueryVoucher queries the "voucher" edge of the Order entity.
 func (_m *Order) QueryVoucher() *VoucherQuery {
 	return NewOrderClient(_m.config).QueryVoucher(_m)
+}
+
+// QuerySteps queries the "steps" edge of the Order entity.
+func (_m *Order) QuerySteps() *OrderStepQuery {
+	return NewOrderClient(_m.config).QuerySteps(_m)
 }
 
 // Update returns a builder for updating this Order.
@@ -266,9 +237,6 @@ func (_m *Order) String() string {
 	builder.WriteString("status=")
 	builder.WriteString(_m.Status)
 	builder.WriteString(", ")
-	builder.WriteString("history=")
-	builder.WriteString(_m.History)
-	builder.WriteString(", ")
 	builder.WriteString("price=")
 	builder.WriteString(fmt.Sprintf("%v", _m.Price))
 	builder.WriteString(", ")
@@ -277,16 +245,6 @@ func (_m *Order) String() string {
 	builder.WriteString(", ")
 	builder.WriteString("pay_by=")
 	builder.WriteString(fmt.Sprintf("%v", _m.PayBy))
-	builder.WriteString(", ")
-	if v := _m.PaidAt; v != nil {
-		builder.WriteString("paid_at=")
-		builder.WriteString(v.Format(time.ANSIC))
-	}
-	builder.WriteString(", ")
-	if v := _m.RedeemedAt; v != nil {
-		builder.WriteString("redeemed_at=")
-		builder.WriteString(v.Format(time.ANSIC))
-	}
 	builder.WriteString(", ")
 	if v := _m.PaymentReference; v != nil {
 		builder.WriteString("payment_reference=")
@@ -297,12 +255,6 @@ func (_m *Order) String() string {
 		builder.WriteString("redeem_code=")
 		builder.WriteString(*v)
 	}
-	builder.WriteString(", ")
-	builder.WriteString("steps=")
-	builder.WriteString(_m.Steps)
-	builder.WriteString(", ")
-	builder.WriteString("booked_status=")
-	builder.WriteString(_m.BookedStatus)
 	builder.WriteByte(')')
 	return builder.String()
 }

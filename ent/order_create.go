@@ -6,12 +6,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"time"
 
 	"entgo.io/ent/dialect/sql"
 	"entgo.io/ent/dialect/sql/sqlgraph"
 	"entgo.io/ent/schema/field"
 	"github.com/tandian/tandian/ent/order"
+	"github.com/tandian/tandian/ent/orderstep"
 	"github.com/tandian/tandian/ent/user"
 	"github.com/tandian/tandian/ent/voucher"
 )
@@ -48,12 +48,6 @@ func (_c *OrderCreate) SetStatus(v string) *OrderCreate {
 	return _c
 }
 
-// SetHistory sets the "history" field.
-func (_c *OrderCreate) SetHistory(v string) *OrderCreate {
-	_c.mutation.SetHistory(v)
-	return _c
-}
-
 // SetPrice sets the "price" field.
 func (_c *OrderCreate) SetPrice(v int) *OrderCreate {
 	_c.mutation.SetPrice(v)
@@ -69,34 +63,6 @@ func (_c *OrderCreate) SetCreatedAt(v int64) *OrderCreate {
 // SetPayBy sets the "pay_by" field.
 func (_c *OrderCreate) SetPayBy(v int64) *OrderCreate {
 	_c.mutation.SetPayBy(v)
-	return _c
-}
-
-// SetPaidAt sets the "paid_at" field.
-func (_c *OrderCreate) SetPaidAt(v time.Time) *OrderCreate {
-	_c.mutation.SetPaidAt(v)
-	return _c
-}
-
-// SetNillablePaidAt sets the "paid_at" field if the given value is not nil.
-func (_c *OrderCreate) SetNillablePaidAt(v *time.Time) *OrderCreate {
-	if v != nil {
-		_c.SetPaidAt(*v)
-	}
-	return _c
-}
-
-// SetRedeemedAt sets the "redeemed_at" field.
-func (_c *OrderCreate) SetRedeemedAt(v time.Time) *OrderCreate {
-	_c.mutation.SetRedeemedAt(v)
-	return _c
-}
-
-// SetNillableRedeemedAt sets the "redeemed_at" field if the given value is not nil.
-func (_c *OrderCreate) SetNillableRedeemedAt(v *time.Time) *OrderCreate {
-	if v != nil {
-		_c.SetRedeemedAt(*v)
-	}
 	return _c
 }
 
@@ -128,34 +94,6 @@ func (_c *OrderCreate) SetNillableRedeemCode(v *string) *OrderCreate {
 	return _c
 }
 
-// SetSteps sets the "steps" field.
-func (_c *OrderCreate) SetSteps(v string) *OrderCreate {
-	_c.mutation.SetSteps(v)
-	return _c
-}
-
-// SetNillableSteps sets the "steps" field if the given value is not nil.
-func (_c *OrderCreate) SetNillableSteps(v *string) *OrderCreate {
-	if v != nil {
-		_c.SetSteps(*v)
-	}
-	return _c
-}
-
-// SetBookedStatus sets the "booked_status" field.
-func (_c *OrderCreate) SetBookedStatus(v string) *OrderCreate {
-	_c.mutation.SetBookedStatus(v)
-	return _c
-}
-
-// SetNillableBookedStatus sets the "booked_status" field if the given value is not nil.
-func (_c *OrderCreate) SetNillableBookedStatus(v *string) *OrderCreate {
-	if v != nil {
-		_c.SetBookedStatus(*v)
-	}
-	return _c
-}
-
 // SetBuyer sets the "buyer" edge to the User entity.
 func (_c *OrderCreate) SetBuyer(v *User) *OrderCreate {
 	return _c.SetBuyerID(v.ID)
@@ -166,6 +104,21 @@ func (_c *OrderCreate) SetVoucher(v *Voucher) *OrderCreate {
 	return _c.SetVoucherID(v.ID)
 }
 
+// AddStepIDs adds the "steps" edge to the OrderStep entity by IDs.
+func (_c *OrderCreate) AddStepIDs(ids ...int64) *OrderCreate {
+	_c.mutation.AddStepIDs(ids...)
+	return _c
+}
+
+// AddSteps adds the "steps" edges to the OrderStep entity.
+func (_c *OrderCreate) AddSteps(v ...*OrderStep) *OrderCreate {
+	ids := make([]int64, len(v))
+	for i := range v {
+		ids[i] = v[i].ID
+	}
+	return _c.AddStepIDs(ids...)
+}
+
 // Mutation returns the OrderMutation object of the builder.
 func (_c *OrderCreate) Mutation() *OrderMutation {
 	return _c.mutation
@@ -173,7 +126,6 @@ func (_c *OrderCreate) Mutation() *OrderMutation {
 
 // Save creates the Order in the database.
 func (_c *OrderCreate) Save(ctx context.Context) (*Order, error) {
-	_c.defaults()
 	return withHooks(ctx, _c.sqlSave, _c.mutation, _c.hooks)
 }
 
@@ -199,18 +151,6 @@ func (_c *OrderCreate) ExecX(ctx context.Context) {
 	}
 }
 
-// defaults sets the default values of the builder before save.
-func (_c *OrderCreate) defaults() {
-	if _, ok := _c.mutation.Steps(); !ok {
-		v := order.DefaultSteps
-		_c.mutation.SetSteps(v)
-	}
-	if _, ok := _c.mutation.BookedStatus(); !ok {
-		v := order.DefaultBookedStatus
-		_c.mutation.SetBookedStatus(v)
-	}
-}
-
 // check runs all checks and user-defined validators on the builder.
 func (_c *OrderCreate) check() error {
 	if _, ok := _c.mutation.BuyerID(); !ok {
@@ -225,9 +165,6 @@ func (_c *OrderCreate) check() error {
 	if _, ok := _c.mutation.Status(); !ok {
 		return &ValidationError{Name: "status", err: errors.New(`ent: missing required field "Order.status"`)}
 	}
-	if _, ok := _c.mutation.History(); !ok {
-		return &ValidationError{Name: "history", err: errors.New(`ent: missing required field "Order.history"`)}
-	}
 	if _, ok := _c.mutation.Price(); !ok {
 		return &ValidationError{Name: "price", err: errors.New(`ent: missing required field "Order.price"`)}
 	}
@@ -236,12 +173,6 @@ func (_c *OrderCreate) check() error {
 	}
 	if _, ok := _c.mutation.PayBy(); !ok {
 		return &ValidationError{Name: "pay_by", err: errors.New(`ent: missing required field "Order.pay_by"`)}
-	}
-	if _, ok := _c.mutation.Steps(); !ok {
-		return &ValidationError{Name: "steps", err: errors.New(`ent: missing required field "Order.steps"`)}
-	}
-	if _, ok := _c.mutation.BookedStatus(); !ok {
-		return &ValidationError{Name: "booked_status", err: errors.New(`ent: missing required field "Order.booked_status"`)}
 	}
 	if len(_c.mutation.BuyerIDs()) == 0 {
 		return &ValidationError{Name: "buyer", err: errors.New(`ent: missing required edge "Order.buyer"`)}
@@ -284,10 +215,6 @@ func (_c *OrderCreate) createSpec() (*Order, *sqlgraph.CreateSpec) {
 		_spec.SetField(order.FieldStatus, field.TypeString, value)
 		_node.Status = value
 	}
-	if value, ok := _c.mutation.History(); ok {
-		_spec.SetField(order.FieldHistory, field.TypeString, value)
-		_node.History = value
-	}
 	if value, ok := _c.mutation.Price(); ok {
 		_spec.SetField(order.FieldPrice, field.TypeInt, value)
 		_node.Price = value
@@ -300,14 +227,6 @@ func (_c *OrderCreate) createSpec() (*Order, *sqlgraph.CreateSpec) {
 		_spec.SetField(order.FieldPayBy, field.TypeInt64, value)
 		_node.PayBy = value
 	}
-	if value, ok := _c.mutation.PaidAt(); ok {
-		_spec.SetField(order.FieldPaidAt, field.TypeTime, value)
-		_node.PaidAt = &value
-	}
-	if value, ok := _c.mutation.RedeemedAt(); ok {
-		_spec.SetField(order.FieldRedeemedAt, field.TypeTime, value)
-		_node.RedeemedAt = &value
-	}
 	if value, ok := _c.mutation.PaymentReference(); ok {
 		_spec.SetField(order.FieldPaymentReference, field.TypeString, value)
 		_node.PaymentReference = &value
@@ -315,14 +234,6 @@ func (_c *OrderCreate) createSpec() (*Order, *sqlgraph.CreateSpec) {
 	if value, ok := _c.mutation.RedeemCode(); ok {
 		_spec.SetField(order.FieldRedeemCode, field.TypeString, value)
 		_node.RedeemCode = &value
-	}
-	if value, ok := _c.mutation.Steps(); ok {
-		_spec.SetField(order.FieldSteps, field.TypeString, value)
-		_node.Steps = value
-	}
-	if value, ok := _c.mutation.BookedStatus(); ok {
-		_spec.SetField(order.FieldBookedStatus, field.TypeString, value)
-		_node.BookedStatus = value
 	}
 	if nodes := _c.mutation.BuyerIDs(); len(nodes) > 0 {
 		edge := &sqlgraph.EdgeSpec{
@@ -356,6 +267,22 @@ func (_c *OrderCreate) createSpec() (*Order, *sqlgraph.CreateSpec) {
 			edge.Target.Nodes = append(edge.Target.Nodes, k)
 		}
 		_node.VoucherID = nodes[0]
+		_spec.Edges = append(_spec.Edges, edge)
+	}
+	if nodes := _c.mutation.StepsIDs(); len(nodes) > 0 {
+		edge := &sqlgraph.EdgeSpec{
+			Rel:     sqlgraph.O2M,
+			Inverse: false,
+			Table:   order.StepsTable,
+			Columns: []string{order.StepsColumn},
+			Bidi:    false,
+			Target: &sqlgraph.EdgeTarget{
+				IDSpec: sqlgraph.NewFieldSpec(orderstep.FieldID, field.TypeInt64),
+			},
+		}
+		for _, k := range nodes {
+			edge.Target.Nodes = append(edge.Target.Nodes, k)
+		}
 		_spec.Edges = append(_spec.Edges, edge)
 	}
 	return _node, _spec
@@ -458,18 +385,6 @@ func (u *OrderUpsert) UpdateStatus() *OrderUpsert {
 	return u
 }
 
-// SetHistory sets the "history" field.
-func (u *OrderUpsert) SetHistory(v string) *OrderUpsert {
-	u.Set(order.FieldHistory, v)
-	return u
-}
-
-// UpdateHistory sets the "history" field to the value that was provided on create.
-func (u *OrderUpsert) UpdateHistory() *OrderUpsert {
-	u.SetExcluded(order.FieldHistory)
-	return u
-}
-
 // SetPrice sets the "price" field.
 func (u *OrderUpsert) SetPrice(v int) *OrderUpsert {
 	u.Set(order.FieldPrice, v)
@@ -524,42 +439,6 @@ func (u *OrderUpsert) AddPayBy(v int64) *OrderUpsert {
 	return u
 }
 
-// SetPaidAt sets the "paid_at" field.
-func (u *OrderUpsert) SetPaidAt(v time.Time) *OrderUpsert {
-	u.Set(order.FieldPaidAt, v)
-	return u
-}
-
-// UpdatePaidAt sets the "paid_at" field to the value that was provided on create.
-func (u *OrderUpsert) UpdatePaidAt() *OrderUpsert {
-	u.SetExcluded(order.FieldPaidAt)
-	return u
-}
-
-// ClearPaidAt clears the value of the "paid_at" field.
-func (u *OrderUpsert) ClearPaidAt() *OrderUpsert {
-	u.SetNull(order.FieldPaidAt)
-	return u
-}
-
-// SetRedeemedAt sets the "redeemed_at" field.
-func (u *OrderUpsert) SetRedeemedAt(v time.Time) *OrderUpsert {
-	u.Set(order.FieldRedeemedAt, v)
-	return u
-}
-
-// UpdateRedeemedAt sets the "redeemed_at" field to the value that was provided on create.
-func (u *OrderUpsert) UpdateRedeemedAt() *OrderUpsert {
-	u.SetExcluded(order.FieldRedeemedAt)
-	return u
-}
-
-// ClearRedeemedAt clears the value of the "redeemed_at" field.
-func (u *OrderUpsert) ClearRedeemedAt() *OrderUpsert {
-	u.SetNull(order.FieldRedeemedAt)
-	return u
-}
-
 // SetPaymentReference sets the "payment_reference" field.
 func (u *OrderUpsert) SetPaymentReference(v string) *OrderUpsert {
 	u.Set(order.FieldPaymentReference, v)
@@ -593,30 +472,6 @@ func (u *OrderUpsert) UpdateRedeemCode() *OrderUpsert {
 // ClearRedeemCode clears the value of the "redeem_code" field.
 func (u *OrderUpsert) ClearRedeemCode() *OrderUpsert {
 	u.SetNull(order.FieldRedeemCode)
-	return u
-}
-
-// SetSteps sets the "steps" field.
-func (u *OrderUpsert) SetSteps(v string) *OrderUpsert {
-	u.Set(order.FieldSteps, v)
-	return u
-}
-
-// UpdateSteps sets the "steps" field to the value that was provided on create.
-func (u *OrderUpsert) UpdateSteps() *OrderUpsert {
-	u.SetExcluded(order.FieldSteps)
-	return u
-}
-
-// SetBookedStatus sets the "booked_status" field.
-func (u *OrderUpsert) SetBookedStatus(v string) *OrderUpsert {
-	u.Set(order.FieldBookedStatus, v)
-	return u
-}
-
-// UpdateBookedStatus sets the "booked_status" field to the value that was provided on create.
-func (u *OrderUpsert) UpdateBookedStatus() *OrderUpsert {
-	u.SetExcluded(order.FieldBookedStatus)
 	return u
 }
 
@@ -716,20 +571,6 @@ func (u *OrderUpsertOne) UpdateStatus() *OrderUpsertOne {
 	})
 }
 
-// SetHistory sets the "history" field.
-func (u *OrderUpsertOne) SetHistory(v string) *OrderUpsertOne {
-	return u.Update(func(s *OrderUpsert) {
-		s.SetHistory(v)
-	})
-}
-
-// UpdateHistory sets the "history" field to the value that was provided on create.
-func (u *OrderUpsertOne) UpdateHistory() *OrderUpsertOne {
-	return u.Update(func(s *OrderUpsert) {
-		s.UpdateHistory()
-	})
-}
-
 // SetPrice sets the "price" field.
 func (u *OrderUpsertOne) SetPrice(v int) *OrderUpsertOne {
 	return u.Update(func(s *OrderUpsert) {
@@ -793,48 +634,6 @@ func (u *OrderUpsertOne) UpdatePayBy() *OrderUpsertOne {
 	})
 }
 
-// SetPaidAt sets the "paid_at" field.
-func (u *OrderUpsertOne) SetPaidAt(v time.Time) *OrderUpsertOne {
-	return u.Update(func(s *OrderUpsert) {
-		s.SetPaidAt(v)
-	})
-}
-
-// UpdatePaidAt sets the "paid_at" field to the value that was provided on create.
-func (u *OrderUpsertOne) UpdatePaidAt() *OrderUpsertOne {
-	return u.Update(func(s *OrderUpsert) {
-		s.UpdatePaidAt()
-	})
-}
-
-// ClearPaidAt clears the value of the "paid_at" field.
-func (u *OrderUpsertOne) ClearPaidAt() *OrderUpsertOne {
-	return u.Update(func(s *OrderUpsert) {
-		s.ClearPaidAt()
-	})
-}
-
-// SetRedeemedAt sets the "redeemed_at" field.
-func (u *OrderUpsertOne) SetRedeemedAt(v time.Time) *OrderUpsertOne {
-	return u.Update(func(s *OrderUpsert) {
-		s.SetRedeemedAt(v)
-	})
-}
-
-// UpdateRedeemedAt sets the "redeemed_at" field to the value that was provided on create.
-func (u *OrderUpsertOne) UpdateRedeemedAt() *OrderUpsertOne {
-	return u.Update(func(s *OrderUpsert) {
-		s.UpdateRedeemedAt()
-	})
-}
-
-// ClearRedeemedAt clears the value of the "redeemed_at" field.
-func (u *OrderUpsertOne) ClearRedeemedAt() *OrderUpsertOne {
-	return u.Update(func(s *OrderUpsert) {
-		s.ClearRedeemedAt()
-	})
-}
-
 // SetPaymentReference sets the "payment_reference" field.
 func (u *OrderUpsertOne) SetPaymentReference(v string) *OrderUpsertOne {
 	return u.Update(func(s *OrderUpsert) {
@@ -874,34 +673,6 @@ func (u *OrderUpsertOne) UpdateRedeemCode() *OrderUpsertOne {
 func (u *OrderUpsertOne) ClearRedeemCode() *OrderUpsertOne {
 	return u.Update(func(s *OrderUpsert) {
 		s.ClearRedeemCode()
-	})
-}
-
-// SetSteps sets the "steps" field.
-func (u *OrderUpsertOne) SetSteps(v string) *OrderUpsertOne {
-	return u.Update(func(s *OrderUpsert) {
-		s.SetSteps(v)
-	})
-}
-
-// UpdateSteps sets the "steps" field to the value that was provided on create.
-func (u *OrderUpsertOne) UpdateSteps() *OrderUpsertOne {
-	return u.Update(func(s *OrderUpsert) {
-		s.UpdateSteps()
-	})
-}
-
-// SetBookedStatus sets the "booked_status" field.
-func (u *OrderUpsertOne) SetBookedStatus(v string) *OrderUpsertOne {
-	return u.Update(func(s *OrderUpsert) {
-		s.SetBookedStatus(v)
-	})
-}
-
-// UpdateBookedStatus sets the "booked_status" field to the value that was provided on create.
-func (u *OrderUpsertOne) UpdateBookedStatus() *OrderUpsertOne {
-	return u.Update(func(s *OrderUpsert) {
-		s.UpdateBookedStatus()
 	})
 }
 
@@ -957,7 +728,6 @@ func (_c *OrderCreateBulk) Save(ctx context.Context) ([]*Order, error) {
 	for i := range _c.builders {
 		func(i int, root context.Context) {
 			builder := _c.builders[i]
-			builder.defaults()
 			var mut Mutator = MutateFunc(func(ctx context.Context, m Mutation) (Value, error) {
 				mutation, ok := m.(*OrderMutation)
 				if !ok {
@@ -1165,20 +935,6 @@ func (u *OrderUpsertBulk) UpdateStatus() *OrderUpsertBulk {
 	})
 }
 
-// SetHistory sets the "history" field.
-func (u *OrderUpsertBulk) SetHistory(v string) *OrderUpsertBulk {
-	return u.Update(func(s *OrderUpsert) {
-		s.SetHistory(v)
-	})
-}
-
-// UpdateHistory sets the "history" field to the value that was provided on create.
-func (u *OrderUpsertBulk) UpdateHistory() *OrderUpsertBulk {
-	return u.Update(func(s *OrderUpsert) {
-		s.UpdateHistory()
-	})
-}
-
 // SetPrice sets the "price" field.
 func (u *OrderUpsertBulk) SetPrice(v int) *OrderUpsertBulk {
 	return u.Update(func(s *OrderUpsert) {
@@ -1242,48 +998,6 @@ func (u *OrderUpsertBulk) UpdatePayBy() *OrderUpsertBulk {
 	})
 }
 
-// SetPaidAt sets the "paid_at" field.
-func (u *OrderUpsertBulk) SetPaidAt(v time.Time) *OrderUpsertBulk {
-	return u.Update(func(s *OrderUpsert) {
-		s.SetPaidAt(v)
-	})
-}
-
-// UpdatePaidAt sets the "paid_at" field to the value that was provided on create.
-func (u *OrderUpsertBulk) UpdatePaidAt() *OrderUpsertBulk {
-	return u.Update(func(s *OrderUpsert) {
-		s.UpdatePaidAt()
-	})
-}
-
-// ClearPaidAt clears the value of the "paid_at" field.
-func (u *OrderUpsertBulk) ClearPaidAt() *OrderUpsertBulk {
-	return u.Update(func(s *OrderUpsert) {
-		s.ClearPaidAt()
-	})
-}
-
-// SetRedeemedAt sets the "redeemed_at" field.
-func (u *OrderUpsertBulk) SetRedeemedAt(v time.Time) *OrderUpsertBulk {
-	return u.Update(func(s *OrderUpsert) {
-		s.SetRedeemedAt(v)
-	})
-}
-
-// UpdateRedeemedAt sets the "redeemed_at" field to the value that was provided on create.
-func (u *OrderUpsertBulk) UpdateRedeemedAt() *OrderUpsertBulk {
-	return u.Update(func(s *OrderUpsert) {
-		s.UpdateRedeemedAt()
-	})
-}
-
-// ClearRedeemedAt clears the value of the "redeemed_at" field.
-func (u *OrderUpsertBulk) ClearRedeemedAt() *OrderUpsertBulk {
-	return u.Update(func(s *OrderUpsert) {
-		s.ClearRedeemedAt()
-	})
-}
-
 // SetPaymentReference sets the "payment_reference" field.
 func (u *OrderUpsertBulk) SetPaymentReference(v string) *OrderUpsertBulk {
 	return u.Update(func(s *OrderUpsert) {
@@ -1323,34 +1037,6 @@ func (u *OrderUpsertBulk) UpdateRedeemCode() *OrderUpsertBulk {
 func (u *OrderUpsertBulk) ClearRedeemCode() *OrderUpsertBulk {
 	return u.Update(func(s *OrderUpsert) {
 		s.ClearRedeemCode()
-	})
-}
-
-// SetSteps sets the "steps" field.
-func (u *OrderUpsertBulk) SetSteps(v string) *OrderUpsertBulk {
-	return u.Update(func(s *OrderUpsert) {
-		s.SetSteps(v)
-	})
-}
-
-// UpdateSteps sets the "steps" field to the value that was provided on create.
-func (u *OrderUpsertBulk) UpdateSteps() *OrderUpsertBulk {
-	return u.Update(func(s *OrderUpsert) {
-		s.UpdateSteps()
-	})
-}
-
-// SetBookedStatus sets the "booked_status" field.
-func (u *OrderUpsertBulk) SetBookedStatus(v string) *OrderUpsertBulk {
-	return u.Update(func(s *OrderUpsert) {
-		s.SetBookedStatus(v)
-	})
-}
-
-// UpdateBookedStatus sets the "booked_status" field to the value that was provided on create.
-func (u *OrderUpsertBulk) UpdateBookedStatus() *OrderUpsertBulk {
-	return u.Update(func(s *OrderUpsert) {
-		s.UpdateBookedStatus()
 	})
 }
 

@@ -4,6 +4,7 @@ package ent
 
 import (
 	"context"
+	"database/sql/driver"
 	"fmt"
 	"math"
 
@@ -12,6 +13,7 @@ import (
 	"entgo.io/ent/dialect/sql/sqlgraph"
 	"entgo.io/ent/schema/field"
 	"github.com/tandian/tandian/ent/order"
+	"github.com/tandian/tandian/ent/orderstep"
 	"github.com/tandian/tandian/ent/predicate"
 	"github.com/tandian/tandian/ent/user"
 	"github.com/tandian/tandian/ent/voucher"
@@ -26,6 +28,7 @@ type OrderQuery struct {
 	predicates  []predicate.Order
 	withBuyer   *UserQuery
 	withVoucher *VoucherQuery
+	withSteps   *OrderStepQuery
 	// intermediate query (i.e. traversal path).
 	sql  *sql.Selector
 	path func(context.Context) (*sql.Selector, error)
@@ -99,6 +102,28 @@ func (_q *OrderQuery) QueryVoucher() *VoucherQuery {
 			sqlgraph.From(order.Table, order.FieldID, selector),
 			sqlgraph.To(voucher.Table, voucher.FieldID),
 			sqlgraph.Edge(sqlgraph.M2O, false, order.VoucherTable, order.VoucherColumn),
+		)
+		fromU = sqlgraph.SetNeighbors(_q.driver.Dialect(), step)
+		return fromU, nil
+	}
+	return query
+}
+
+// QuerySteps chains the current query on the "steps" edge.
+func (_q *OrderQuery) QuerySteps() *OrderStepQuery {
+	query := (&OrderStepClient{config: _q.config}).Query()
+	query.path = func(ctx context.Context) (fromU *sql.Selector, err error) {
+		if err := _q.prepareQuery(ctx); err != nil {
+			return nil, err
+		}
+		selector := _q.sqlQuery(ctx)
+		if err := selector.Err(); err != nil {
+			return nil, err
+		}
+		step := sqlgraph.NewStep(
+			sqlgraph.From(order.Table, order.FieldID, selector),
+			sqlgraph.To(orderstep.Table, orderstep.FieldID),
+			sqlgraph.Edge(sqlgraph.O2M, false, order.StepsTable, order.StepsColumn),
 		)
 		fromU = sqlgraph.SetNeighbors(_q.driver.Dialect(), step)
 		return fromU, nil
@@ -300,6 +325,7 @@ func (_q *OrderQuery) Clone() *OrderQuery {
 		predicates:  append([]predicate.Order{}, _q.predicates...),
 		withBuyer:   _q.withBuyer.Clone(),
 		withVoucher: _q.withVoucher.Clone(),
+		withSteps:   _q.withSteps.Clone(),
 		// clone intermediate query.
 		sql:  _q.sql.Clone(),
 		path: _q.path,
@@ -325,6 +351,17 @@ func (_q *OrderQuery) WithVoucher(opts ...func(*VoucherQuery)) *OrderQuery {
 		opt(query)
 	}
 	_q.withVoucher = query
+	return _q
+}
+
+// WithSteps tells the query-builder to eager-load the nodes that are connected to
+// the "steps" edge. The optional arguments are used to configure the query builder of the edge.
+func (_q *OrderQuery) WithSteps(opts ...func(*OrderStepQuery)) *OrderQuery {
+	query := (&OrderStepClient{config: _q.config}).Query()
+	for _, opt := range opts {
+		opt(query)
+	}
+	_q.withSteps = query
 	return _q
 }
 
@@ -406,9 +443,10 @@ func (_q *OrderQuery) sqlAll(ctx context.Context, hooks ...queryHook) ([]*Order,
 	var (
 		nodes       = []*Order{}
 		_spec       = _q.querySpec()
-		loadedTypes = [2]bool{
+		loadedTypes = [3]bool{
 			_q.withBuyer != nil,
 			_q.withVoucher != nil,
+			_q.withSteps != nil,
 		}
 	)
 	_spec.ScanValues = func(columns []string) ([]any, error) {
@@ -438,6 +476,13 @@ func (_q *OrderQuery) sqlAll(ctx context.Context, hooks ...queryHook) ([]*Order,
 	if query := _q.withVoucher; query != nil {
 		if err := _q.loadVoucher(ctx, query, nodes, nil,
 			func(n *Order, e *Voucher) { n.Edges.Voucher = e }); err != nil {
+			return nil, err
+		}
+	}
+	if query := _q.withSteps; query != nil {
+		if err := _q.loadSteps(ctx, query, nodes,
+			func(n *Order) { n.Edges.Steps = []*OrderStep{} },
+			func(n *Order, e *OrderStep) { n.Edges.Steps = append(n.Edges.Steps, e) }); err != nil {
 			return nil, err
 		}
 	}
@@ -499,6 +544,36 @@ func (_q *OrderQuery) loadVoucher(ctx context.Context, query *VoucherQuery, node
 		for i := range nodes {
 			assign(nodes[i], n)
 		}
+	}
+	return nil
+}
+func (_q *OrderQuery) loadSteps(ctx context.Context, query *OrderStepQuery, nodes []*Order, init func(*Order), assign func(*Order, *OrderStep)) error {
+	fks := make([]driver.Value, 0, len(nodes))
+	nodeids := make(map[int64]*Order)
+	for i := range nodes {
+		fks = append(fks, nodes[i].ID)
+		nodeids[nodes[i].ID] = nodes[i]
+		if init != nil {
+			init(nodes[i])
+		}
+	}
+	if len(query.ctx.Fields) > 0 {
+		query.ctx.AppendFieldOnce(orderstep.FieldOrderID)
+	}
+	query.Where(predicate.OrderStep(func(s *sql.Selector) {
+		s.Where(sql.InValues(s.C(order.StepsColumn), fks...))
+	}))
+	neighbors, err := query.All(ctx)
+	if err != nil {
+		return err
+	}
+	for _, n := range neighbors {
+		fk := n.OrderID
+		node, ok := nodeids[fk]
+		if !ok {
+			return fmt.Errorf(`unexpected referenced foreign-key "order_id" returned %v for node %v`, fk, n.ID)
+		}
+		assign(node, n)
 	}
 	return nil
 }

@@ -6,12 +6,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"time"
 
 	"entgo.io/ent/dialect/sql"
 	"entgo.io/ent/dialect/sql/sqlgraph"
 	"entgo.io/ent/schema/field"
 	"github.com/tandian/tandian/ent/order"
+	"github.com/tandian/tandian/ent/orderstep"
 	"github.com/tandian/tandian/ent/predicate"
 	"github.com/tandian/tandian/ent/user"
 	"github.com/tandian/tandian/ent/voucher"
@@ -86,20 +86,6 @@ func (_u *OrderUpdate) SetNillableStatus(v *string) *OrderUpdate {
 	return _u
 }
 
-// SetHistory sets the "history" field.
-func (_u *OrderUpdate) SetHistory(v string) *OrderUpdate {
-	_u.mutation.SetHistory(v)
-	return _u
-}
-
-// SetNillableHistory sets the "history" field if the given value is not nil.
-func (_u *OrderUpdate) SetNillableHistory(v *string) *OrderUpdate {
-	if v != nil {
-		_u.SetHistory(*v)
-	}
-	return _u
-}
-
 // SetPrice sets the "price" field.
 func (_u *OrderUpdate) SetPrice(v int) *OrderUpdate {
 	_u.mutation.ResetPrice()
@@ -163,46 +149,6 @@ func (_u *OrderUpdate) AddPayBy(v int64) *OrderUpdate {
 	return _u
 }
 
-// SetPaidAt sets the "paid_at" field.
-func (_u *OrderUpdate) SetPaidAt(v time.Time) *OrderUpdate {
-	_u.mutation.SetPaidAt(v)
-	return _u
-}
-
-// SetNillablePaidAt sets the "paid_at" field if the given value is not nil.
-func (_u *OrderUpdate) SetNillablePaidAt(v *time.Time) *OrderUpdate {
-	if v != nil {
-		_u.SetPaidAt(*v)
-	}
-	return _u
-}
-
-// ClearPaidAt clears the value of the "paid_at" field.
-func (_u *OrderUpdate) ClearPaidAt() *OrderUpdate {
-	_u.mutation.ClearPaidAt()
-	return _u
-}
-
-// SetRedeemedAt sets the "redeemed_at" field.
-func (_u *OrderUpdate) SetRedeemedAt(v time.Time) *OrderUpdate {
-	_u.mutation.SetRedeemedAt(v)
-	return _u
-}
-
-// SetNillableRedeemedAt sets the "redeemed_at" field if the given value is not nil.
-func (_u *OrderUpdate) SetNillableRedeemedAt(v *time.Time) *OrderUpdate {
-	if v != nil {
-		_u.SetRedeemedAt(*v)
-	}
-	return _u
-}
-
-// ClearRedeemedAt clears the value of the "redeemed_at" field.
-func (_u *OrderUpdate) ClearRedeemedAt() *OrderUpdate {
-	_u.mutation.ClearRedeemedAt()
-	return _u
-}
-
 // SetPaymentReference sets the "payment_reference" field.
 func (_u *OrderUpdate) SetPaymentReference(v string) *OrderUpdate {
 	_u.mutation.SetPaymentReference(v)
@@ -243,34 +189,6 @@ func (_u *OrderUpdate) ClearRedeemCode() *OrderUpdate {
 	return _u
 }
 
-// SetSteps sets the "steps" field.
-func (_u *OrderUpdate) SetSteps(v string) *OrderUpdate {
-	_u.mutation.SetSteps(v)
-	return _u
-}
-
-// SetNillableSteps sets the "steps" field if the given value is not nil.
-func (_u *OrderUpdate) SetNillableSteps(v *string) *OrderUpdate {
-	if v != nil {
-		_u.SetSteps(*v)
-	}
-	return _u
-}
-
-// SetBookedStatus sets the "booked_status" field.
-func (_u *OrderUpdate) SetBookedStatus(v string) *OrderUpdate {
-	_u.mutation.SetBookedStatus(v)
-	return _u
-}
-
-// SetNillableBookedStatus sets the "booked_status" field if the given value is not nil.
-func (_u *OrderUpdate) SetNillableBookedStatus(v *string) *OrderUpdate {
-	if v != nil {
-		_u.SetBookedStatus(*v)
-	}
-	return _u
-}
-
 // SetBuyer sets the "buyer" edge to the User entity.
 func (_u *OrderUpdate) SetBuyer(v *User) *OrderUpdate {
 	return _u.SetBuyerID(v.ID)
@@ -279,6 +197,21 @@ func (_u *OrderUpdate) SetBuyer(v *User) *OrderUpdate {
 // SetVoucher sets the "voucher" edge to the Voucher entity.
 func (_u *OrderUpdate) SetVoucher(v *Voucher) *OrderUpdate {
 	return _u.SetVoucherID(v.ID)
+}
+
+// AddStepIDs adds the "steps" edge to the OrderStep entity by IDs.
+func (_u *OrderUpdate) AddStepIDs(ids ...int64) *OrderUpdate {
+	_u.mutation.AddStepIDs(ids...)
+	return _u
+}
+
+// AddSteps adds the "steps" edges to the OrderStep entity.
+func (_u *OrderUpdate) AddSteps(v ...*OrderStep) *OrderUpdate {
+	ids := make([]int64, len(v))
+	for i := range v {
+		ids[i] = v[i].ID
+	}
+	return _u.AddStepIDs(ids...)
 }
 
 // Mutation returns the OrderMutation object of the builder.
@@ -296,6 +229,27 @@ func (_u *OrderUpdate) ClearBuyer() *OrderUpdate {
 func (_u *OrderUpdate) ClearVoucher() *OrderUpdate {
 	_u.mutation.ClearVoucher()
 	return _u
+}
+
+// ClearSteps clears all "steps" edges to the OrderStep entity.
+func (_u *OrderUpdate) ClearSteps() *OrderUpdate {
+	_u.mutation.ClearSteps()
+	return _u
+}
+
+// RemoveStepIDs removes the "steps" edge to OrderStep entities by IDs.
+func (_u *OrderUpdate) RemoveStepIDs(ids ...int64) *OrderUpdate {
+	_u.mutation.RemoveStepIDs(ids...)
+	return _u
+}
+
+// RemoveSteps removes "steps" edges to OrderStep entities.
+func (_u *OrderUpdate) RemoveSteps(v ...*OrderStep) *OrderUpdate {
+	ids := make([]int64, len(v))
+	for i := range v {
+		ids[i] = v[i].ID
+	}
+	return _u.RemoveStepIDs(ids...)
 }
 
 // Save executes the query and returns the number of nodes affected by the update operation.
@@ -354,9 +308,6 @@ func (_u *OrderUpdate) sqlSave(ctx context.Context) (_node int, err error) {
 	if value, ok := _u.mutation.Status(); ok {
 		_spec.SetField(order.FieldStatus, field.TypeString, value)
 	}
-	if value, ok := _u.mutation.History(); ok {
-		_spec.SetField(order.FieldHistory, field.TypeString, value)
-	}
 	if value, ok := _u.mutation.Price(); ok {
 		_spec.SetField(order.FieldPrice, field.TypeInt, value)
 	}
@@ -375,18 +326,6 @@ func (_u *OrderUpdate) sqlSave(ctx context.Context) (_node int, err error) {
 	if value, ok := _u.mutation.AddedPayBy(); ok {
 		_spec.AddField(order.FieldPayBy, field.TypeInt64, value)
 	}
-	if value, ok := _u.mutation.PaidAt(); ok {
-		_spec.SetField(order.FieldPaidAt, field.TypeTime, value)
-	}
-	if _u.mutation.PaidAtCleared() {
-		_spec.ClearField(order.FieldPaidAt, field.TypeTime)
-	}
-	if value, ok := _u.mutation.RedeemedAt(); ok {
-		_spec.SetField(order.FieldRedeemedAt, field.TypeTime, value)
-	}
-	if _u.mutation.RedeemedAtCleared() {
-		_spec.ClearField(order.FieldRedeemedAt, field.TypeTime)
-	}
 	if value, ok := _u.mutation.PaymentReference(); ok {
 		_spec.SetField(order.FieldPaymentReference, field.TypeString, value)
 	}
@@ -398,12 +337,6 @@ func (_u *OrderUpdate) sqlSave(ctx context.Context) (_node int, err error) {
 	}
 	if _u.mutation.RedeemCodeCleared() {
 		_spec.ClearField(order.FieldRedeemCode, field.TypeString)
-	}
-	if value, ok := _u.mutation.Steps(); ok {
-		_spec.SetField(order.FieldSteps, field.TypeString, value)
-	}
-	if value, ok := _u.mutation.BookedStatus(); ok {
-		_spec.SetField(order.FieldBookedStatus, field.TypeString, value)
 	}
 	if _u.mutation.BuyerCleared() {
 		edge := &sqlgraph.EdgeSpec{
@@ -456,6 +389,51 @@ func (_u *OrderUpdate) sqlSave(ctx context.Context) (_node int, err error) {
 			Bidi:    false,
 			Target: &sqlgraph.EdgeTarget{
 				IDSpec: sqlgraph.NewFieldSpec(voucher.FieldID, field.TypeInt64),
+			},
+		}
+		for _, k := range nodes {
+			edge.Target.Nodes = append(edge.Target.Nodes, k)
+		}
+		_spec.Edges.Add = append(_spec.Edges.Add, edge)
+	}
+	if _u.mutation.StepsCleared() {
+		edge := &sqlgraph.EdgeSpec{
+			Rel:     sqlgraph.O2M,
+			Inverse: false,
+			Table:   order.StepsTable,
+			Columns: []string{order.StepsColumn},
+			Bidi:    false,
+			Target: &sqlgraph.EdgeTarget{
+				IDSpec: sqlgraph.NewFieldSpec(orderstep.FieldID, field.TypeInt64),
+			},
+		}
+		_spec.Edges.Clear = append(_spec.Edges.Clear, edge)
+	}
+	if nodes := _u.mutation.RemovedStepsIDs(); len(nodes) > 0 && !_u.mutation.StepsCleared() {
+		edge := &sqlgraph.EdgeSpec{
+			Rel:     sqlgraph.O2M,
+			Inverse: false,
+			Table:   order.StepsTable,
+			Columns: []string{order.StepsColumn},
+			Bidi:    false,
+			Target: &sqlgraph.EdgeTarget{
+				IDSpec: sqlgraph.NewFieldSpec(orderstep.FieldID, field.TypeInt64),
+			},
+		}
+		for _, k := range nodes {
+			edge.Target.Nodes = append(edge.Target.Nodes, k)
+		}
+		_spec.Edges.Clear = append(_spec.Edges.Clear, edge)
+	}
+	if nodes := _u.mutation.StepsIDs(); len(nodes) > 0 {
+		edge := &sqlgraph.EdgeSpec{
+			Rel:     sqlgraph.O2M,
+			Inverse: false,
+			Table:   order.StepsTable,
+			Columns: []string{order.StepsColumn},
+			Bidi:    false,
+			Target: &sqlgraph.EdgeTarget{
+				IDSpec: sqlgraph.NewFieldSpec(orderstep.FieldID, field.TypeInt64),
 			},
 		}
 		for _, k := range nodes {
@@ -539,20 +517,6 @@ func (_u *OrderUpdateOne) SetNillableStatus(v *string) *OrderUpdateOne {
 	return _u
 }
 
-// SetHistory sets the "history" field.
-func (_u *OrderUpdateOne) SetHistory(v string) *OrderUpdateOne {
-	_u.mutation.SetHistory(v)
-	return _u
-}
-
-// SetNillableHistory sets the "history" field if the given value is not nil.
-func (_u *OrderUpdateOne) SetNillableHistory(v *string) *OrderUpdateOne {
-	if v != nil {
-		_u.SetHistory(*v)
-	}
-	return _u
-}
-
 // SetPrice sets the "price" field.
 func (_u *OrderUpdateOne) SetPrice(v int) *OrderUpdateOne {
 	_u.mutation.ResetPrice()
@@ -616,46 +580,6 @@ func (_u *OrderUpdateOne) AddPayBy(v int64) *OrderUpdateOne {
 	return _u
 }
 
-// SetPaidAt sets the "paid_at" field.
-func (_u *OrderUpdateOne) SetPaidAt(v time.Time) *OrderUpdateOne {
-	_u.mutation.SetPaidAt(v)
-	return _u
-}
-
-// SetNillablePaidAt sets the "paid_at" field if the given value is not nil.
-func (_u *OrderUpdateOne) SetNillablePaidAt(v *time.Time) *OrderUpdateOne {
-	if v != nil {
-		_u.SetPaidAt(*v)
-	}
-	return _u
-}
-
-// ClearPaidAt clears the value of the "paid_at" field.
-func (_u *OrderUpdateOne) ClearPaidAt() *OrderUpdateOne {
-	_u.mutation.ClearPaidAt()
-	return _u
-}
-
-// SetRedeemedAt sets the "redeemed_at" field.
-func (_u *OrderUpdateOne) SetRedeemedAt(v time.Time) *OrderUpdateOne {
-	_u.mutation.SetRedeemedAt(v)
-	return _u
-}
-
-// SetNillableRedeemedAt sets the "redeemed_at" field if the given value is not nil.
-func (_u *OrderUpdateOne) SetNillableRedeemedAt(v *time.Time) *OrderUpdateOne {
-	if v != nil {
-		_u.SetRedeemedAt(*v)
-	}
-	return _u
-}
-
-// ClearRedeemedAt clears the value of the "redeemed_at" field.
-func (_u *OrderUpdateOne) ClearRedeemedAt() *OrderUpdateOne {
-	_u.mutation.ClearRedeemedAt()
-	return _u
-}
-
 // SetPaymentReference sets the "payment_reference" field.
 func (_u *OrderUpdateOne) SetPaymentReference(v string) *OrderUpdateOne {
 	_u.mutation.SetPaymentReference(v)
@@ -696,34 +620,6 @@ func (_u *OrderUpdateOne) ClearRedeemCode() *OrderUpdateOne {
 	return _u
 }
 
-// SetSteps sets the "steps" field.
-func (_u *OrderUpdateOne) SetSteps(v string) *OrderUpdateOne {
-	_u.mutation.SetSteps(v)
-	return _u
-}
-
-// SetNillableSteps sets the "steps" field if the given value is not nil.
-func (_u *OrderUpdateOne) SetNillableSteps(v *string) *OrderUpdateOne {
-	if v != nil {
-		_u.SetSteps(*v)
-	}
-	return _u
-}
-
-// SetBookedStatus sets the "booked_status" field.
-func (_u *OrderUpdateOne) SetBookedStatus(v string) *OrderUpdateOne {
-	_u.mutation.SetBookedStatus(v)
-	return _u
-}
-
-// SetNillableBookedStatus sets the "booked_status" field if the given value is not nil.
-func (_u *OrderUpdateOne) SetNillableBookedStatus(v *string) *OrderUpdateOne {
-	if v != nil {
-		_u.SetBookedStatus(*v)
-	}
-	return _u
-}
-
 // SetBuyer sets the "buyer" edge to the User entity.
 func (_u *OrderUpdateOne) SetBuyer(v *User) *OrderUpdateOne {
 	return _u.SetBuyerID(v.ID)
@@ -732,6 +628,21 @@ func (_u *OrderUpdateOne) SetBuyer(v *User) *OrderUpdateOne {
 // SetVoucher sets the "voucher" edge to the Voucher entity.
 func (_u *OrderUpdateOne) SetVoucher(v *Voucher) *OrderUpdateOne {
 	return _u.SetVoucherID(v.ID)
+}
+
+// AddStepIDs adds the "steps" edge to the OrderStep entity by IDs.
+func (_u *OrderUpdateOne) AddStepIDs(ids ...int64) *OrderUpdateOne {
+	_u.mutation.AddStepIDs(ids...)
+	return _u
+}
+
+// AddSteps adds the "steps" edges to the OrderStep entity.
+func (_u *OrderUpdateOne) AddSteps(v ...*OrderStep) *OrderUpdateOne {
+	ids := make([]int64, len(v))
+	for i := range v {
+		ids[i] = v[i].ID
+	}
+	return _u.AddStepIDs(ids...)
 }
 
 // Mutation returns the OrderMutation object of the builder.
@@ -749,6 +660,27 @@ func (_u *OrderUpdateOne) ClearBuyer() *OrderUpdateOne {
 func (_u *OrderUpdateOne) ClearVoucher() *OrderUpdateOne {
 	_u.mutation.ClearVoucher()
 	return _u
+}
+
+// ClearSteps clears all "steps" edges to the OrderStep entity.
+func (_u *OrderUpdateOne) ClearSteps() *OrderUpdateOne {
+	_u.mutation.ClearSteps()
+	return _u
+}
+
+// RemoveStepIDs removes the "steps" edge to OrderStep entities by IDs.
+func (_u *OrderUpdateOne) RemoveStepIDs(ids ...int64) *OrderUpdateOne {
+	_u.mutation.RemoveStepIDs(ids...)
+	return _u
+}
+
+// RemoveSteps removes "steps" edges to OrderStep entities.
+func (_u *OrderUpdateOne) RemoveSteps(v ...*OrderStep) *OrderUpdateOne {
+	ids := make([]int64, len(v))
+	for i := range v {
+		ids[i] = v[i].ID
+	}
+	return _u.RemoveStepIDs(ids...)
 }
 
 // Where appends a list predicates to the OrderUpdate builder.
@@ -837,9 +769,6 @@ func (_u *OrderUpdateOne) sqlSave(ctx context.Context) (_node *Order, err error)
 	if value, ok := _u.mutation.Status(); ok {
 		_spec.SetField(order.FieldStatus, field.TypeString, value)
 	}
-	if value, ok := _u.mutation.History(); ok {
-		_spec.SetField(order.FieldHistory, field.TypeString, value)
-	}
 	if value, ok := _u.mutation.Price(); ok {
 		_spec.SetField(order.FieldPrice, field.TypeInt, value)
 	}
@@ -858,18 +787,6 @@ func (_u *OrderUpdateOne) sqlSave(ctx context.Context) (_node *Order, err error)
 	if value, ok := _u.mutation.AddedPayBy(); ok {
 		_spec.AddField(order.FieldPayBy, field.TypeInt64, value)
 	}
-	if value, ok := _u.mutation.PaidAt(); ok {
-		_spec.SetField(order.FieldPaidAt, field.TypeTime, value)
-	}
-	if _u.mutation.PaidAtCleared() {
-		_spec.ClearField(order.FieldPaidAt, field.TypeTime)
-	}
-	if value, ok := _u.mutation.RedeemedAt(); ok {
-		_spec.SetField(order.FieldRedeemedAt, field.TypeTime, value)
-	}
-	if _u.mutation.RedeemedAtCleared() {
-		_spec.ClearField(order.FieldRedeemedAt, field.TypeTime)
-	}
 	if value, ok := _u.mutation.PaymentReference(); ok {
 		_spec.SetField(order.FieldPaymentReference, field.TypeString, value)
 	}
@@ -881,12 +798,6 @@ func (_u *OrderUpdateOne) sqlSave(ctx context.Context) (_node *Order, err error)
 	}
 	if _u.mutation.RedeemCodeCleared() {
 		_spec.ClearField(order.FieldRedeemCode, field.TypeString)
-	}
-	if value, ok := _u.mutation.Steps(); ok {
-		_spec.SetField(order.FieldSteps, field.TypeString, value)
-	}
-	if value, ok := _u.mutation.BookedStatus(); ok {
-		_spec.SetField(order.FieldBookedStatus, field.TypeString, value)
 	}
 	if _u.mutation.BuyerCleared() {
 		edge := &sqlgraph.EdgeSpec{
@@ -939,6 +850,51 @@ func (_u *OrderUpdateOne) sqlSave(ctx context.Context) (_node *Order, err error)
 			Bidi:    false,
 			Target: &sqlgraph.EdgeTarget{
 				IDSpec: sqlgraph.NewFieldSpec(voucher.FieldID, field.TypeInt64),
+			},
+		}
+		for _, k := range nodes {
+			edge.Target.Nodes = append(edge.Target.Nodes, k)
+		}
+		_spec.Edges.Add = append(_spec.Edges.Add, edge)
+	}
+	if _u.mutation.StepsCleared() {
+		edge := &sqlgraph.EdgeSpec{
+			Rel:     sqlgraph.O2M,
+			Inverse: false,
+			Table:   order.StepsTable,
+			Columns: []string{order.StepsColumn},
+			Bidi:    false,
+			Target: &sqlgraph.EdgeTarget{
+				IDSpec: sqlgraph.NewFieldSpec(orderstep.FieldID, field.TypeInt64),
+			},
+		}
+		_spec.Edges.Clear = append(_spec.Edges.Clear, edge)
+	}
+	if nodes := _u.mutation.RemovedStepsIDs(); len(nodes) > 0 && !_u.mutation.StepsCleared() {
+		edge := &sqlgraph.EdgeSpec{
+			Rel:     sqlgraph.O2M,
+			Inverse: false,
+			Table:   order.StepsTable,
+			Columns: []string{order.StepsColumn},
+			Bidi:    false,
+			Target: &sqlgraph.EdgeTarget{
+				IDSpec: sqlgraph.NewFieldSpec(orderstep.FieldID, field.TypeInt64),
+			},
+		}
+		for _, k := range nodes {
+			edge.Target.Nodes = append(edge.Target.Nodes, k)
+		}
+		_spec.Edges.Clear = append(_spec.Edges.Clear, edge)
+	}
+	if nodes := _u.mutation.StepsIDs(); len(nodes) > 0 {
+		edge := &sqlgraph.EdgeSpec{
+			Rel:     sqlgraph.O2M,
+			Inverse: false,
+			Table:   order.StepsTable,
+			Columns: []string{order.StepsColumn},
+			Bidi:    false,
+			Target: &sqlgraph.EdgeTarget{
+				IDSpec: sqlgraph.NewFieldSpec(orderstep.FieldID, field.TypeInt64),
 			},
 		}
 		for _, k := range nodes {

@@ -3,11 +3,11 @@
 package ent
 
 import (
+	"github.com/tandian/tandian/ent/awaitedsale"
 	"github.com/tandian/tandian/ent/blog"
 	"github.com/tandian/tandian/ent/event"
 	"github.com/tandian/tandian/ent/imagehold"
 	"github.com/tandian/tandian/ent/notification"
-	"github.com/tandian/tandian/ent/order"
 	"github.com/tandian/tandian/ent/report"
 	"github.com/tandian/tandian/ent/schema"
 	"github.com/tandian/tandian/ent/shop"
@@ -22,6 +22,12 @@ import (
 // (default values, validators, hooks and policies) and stitches it
 // to their package variables.
 func init() {
+	awaitedsaleFields := schema.AwaitedSale{}.Fields()
+	_ = awaitedsaleFields
+	// awaitedsaleDescRestockedAt is the schema descriptor for restocked_at field.
+	awaitedsaleDescRestockedAt := awaitedsaleFields[1].Descriptor()
+	// awaitedsale.DefaultRestockedAt holds the default value on creation for the restocked_at field.
+	awaitedsale.DefaultRestockedAt = awaitedsaleDescRestockedAt.Default.(int64)
 	blogFields := schema.Blog{}.Fields()
 	_ = blogFields
 	// blogDescLikeCount is the schema descriptor for like_count field.
@@ -82,16 +88,6 @@ func init() {
 	notificationDescActorCount := notificationFields[8].Descriptor()
 	// notification.DefaultActorCount holds the default value on creation for the actor_count field.
 	notification.DefaultActorCount = notificationDescActorCount.Default.(int)
-	orderFields := schema.Order{}.Fields()
-	_ = orderFields
-	// orderDescSteps is the schema descriptor for steps field.
-	orderDescSteps := orderFields[12].Descriptor()
-	// order.DefaultSteps holds the default value on creation for the steps field.
-	order.DefaultSteps = orderDescSteps.Default.(string)
-	// orderDescBookedStatus is the schema descriptor for booked_status field.
-	orderDescBookedStatus := orderFields[13].Descriptor()
-	// order.DefaultBookedStatus holds the default value on creation for the booked_status field.
-	order.DefaultBookedStatus = orderDescBookedStatus.Default.(string)
 	reportFields := schema.Report{}.Fields()
 	_ = reportFields
 	// reportDescReporterCount is the schema descriptor for reporter_count field.
@@ -101,59 +97,59 @@ func init() {
 	shopFields := schema.Shop{}.Fields()
 	_ = shopFields
 	// shopDescClosed is the schema descriptor for closed field.
-	shopDescClosed := shopFields[15].Descriptor()
+	shopDescClosed := shopFields[13].Descriptor()
 	// shop.DefaultClosed holds the default value on creation for the closed field.
 	shop.DefaultClosed = shopDescClosed.Default.(bool)
 	// shopDescRevision is the schema descriptor for revision field.
-	shopDescRevision := shopFields[16].Descriptor()
+	shopDescRevision := shopFields[14].Descriptor()
 	// shop.DefaultRevision holds the default value on creation for the revision field.
 	shop.DefaultRevision = shopDescRevision.Default.(int64)
 	// shopDescRatingCount is the schema descriptor for rating_count field.
-	shopDescRatingCount := shopFields[17].Descriptor()
+	shopDescRatingCount := shopFields[15].Descriptor()
 	// shop.DefaultRatingCount holds the default value on creation for the rating_count field.
 	shop.DefaultRatingCount = shopDescRatingCount.Default.(int)
 	// shopDescRatingTenths is the schema descriptor for rating_tenths field.
-	shopDescRatingTenths := shopFields[18].Descriptor()
+	shopDescRatingTenths := shopFields[16].Descriptor()
 	// shop.DefaultRatingTenths holds the default value on creation for the rating_tenths field.
 	shop.DefaultRatingTenths = shopDescRatingTenths.Default.(int)
 	// shopDescRatingRank is the schema descriptor for rating_rank field.
-	shopDescRatingRank := shopFields[19].Descriptor()
+	shopDescRatingRank := shopFields[17].Descriptor()
 	// shop.DefaultRatingRank holds the default value on creation for the rating_rank field.
 	shop.DefaultRatingRank = shopDescRatingRank.Default.(int)
 	// shopDescVotesOf1 is the schema descriptor for votes_of_1 field.
-	shopDescVotesOf1 := shopFields[20].Descriptor()
+	shopDescVotesOf1 := shopFields[18].Descriptor()
 	// shop.DefaultVotesOf1 holds the default value on creation for the votes_of_1 field.
 	shop.DefaultVotesOf1 = shopDescVotesOf1.Default.(int)
 	// shopDescVotesOf2 is the schema descriptor for votes_of_2 field.
-	shopDescVotesOf2 := shopFields[21].Descriptor()
+	shopDescVotesOf2 := shopFields[19].Descriptor()
 	// shop.DefaultVotesOf2 holds the default value on creation for the votes_of_2 field.
 	shop.DefaultVotesOf2 = shopDescVotesOf2.Default.(int)
 	// shopDescVotesOf3 is the schema descriptor for votes_of_3 field.
-	shopDescVotesOf3 := shopFields[22].Descriptor()
+	shopDescVotesOf3 := shopFields[20].Descriptor()
 	// shop.DefaultVotesOf3 holds the default value on creation for the votes_of_3 field.
 	shop.DefaultVotesOf3 = shopDescVotesOf3.Default.(int)
 	// shopDescVotesOf4 is the schema descriptor for votes_of_4 field.
-	shopDescVotesOf4 := shopFields[23].Descriptor()
+	shopDescVotesOf4 := shopFields[21].Descriptor()
 	// shop.DefaultVotesOf4 holds the default value on creation for the votes_of_4 field.
 	shop.DefaultVotesOf4 = shopDescVotesOf4.Default.(int)
 	// shopDescVotesOf5 is the schema descriptor for votes_of_5 field.
-	shopDescVotesOf5 := shopFields[24].Descriptor()
+	shopDescVotesOf5 := shopFields[22].Descriptor()
 	// shop.DefaultVotesOf5 holds the default value on creation for the votes_of_5 field.
 	shop.DefaultVotesOf5 = shopDescVotesOf5.Default.(int)
 	// shopDescSoldCount is the schema descriptor for sold_count field.
-	shopDescSoldCount := shopFields[25].Descriptor()
+	shopDescSoldCount := shopFields[23].Descriptor()
 	// shop.DefaultSoldCount holds the default value on creation for the sold_count field.
 	shop.DefaultSoldCount = shopDescSoldCount.Default.(int)
 	// shopDescBaseRatingCount is the schema descriptor for base_rating_count field.
-	shopDescBaseRatingCount := shopFields[26].Descriptor()
+	shopDescBaseRatingCount := shopFields[24].Descriptor()
 	// shop.DefaultBaseRatingCount holds the default value on creation for the base_rating_count field.
 	shop.DefaultBaseRatingCount = shopDescBaseRatingCount.Default.(int)
 	// shopDescBaseRatingTenths is the schema descriptor for base_rating_tenths field.
-	shopDescBaseRatingTenths := shopFields[27].Descriptor()
+	shopDescBaseRatingTenths := shopFields[25].Descriptor()
 	// shop.DefaultBaseRatingTenths holds the default value on creation for the base_rating_tenths field.
 	shop.DefaultBaseRatingTenths = shopDescBaseRatingTenths.Default.(int)
 	// shopDescBaseSoldCount is the schema descriptor for base_sold_count field.
-	shopDescBaseSoldCount := shopFields[28].Descriptor()
+	shopDescBaseSoldCount := shopFields[26].Descriptor()
 	// shop.DefaultBaseSoldCount holds the default value on creation for the base_sold_count field.
 	shop.DefaultBaseSoldCount = shopDescBaseSoldCount.Default.(int)
 	shoptypeFields := schema.ShopType{}.Fields()

@@ -20,10 +20,6 @@ type Shop struct {
 	ID int64 `json:"id,omitempty"`
 	// Name holds the value of the "name" field.
 	Name string `json:"name,omitempty"`
-	// Release 1 searches by this during a rolling upgrade.
-	FoldedName string `json:"-"`
-	// Likewise: the name's characters and their pairs.
-	NameGrams []string `json:"-"`
 	// TypeID holds the value of the "type_id" field.
 	TypeID int64 `json:"type_id,omitempty"`
 	// ImageUrls holds the value of the "image_urls" field.
@@ -113,7 +109,7 @@ func (*Shop) scanValues(columns []string) ([]any, error) {
 	values := make([]any, len(columns))
 	for i := range columns {
 		switch columns[i] {
-		case shop.FieldNameGrams, shop.FieldImageUrls, shop.FieldTags, shop.FieldEditedFields, shop.FieldUnsureFields:
+		case shop.FieldImageUrls, shop.FieldTags, shop.FieldEditedFields, shop.FieldUnsureFields:
 			values[i] = new([]byte)
 		case shop.FieldClosed:
 			values[i] = new(sql.NullBool)
@@ -121,7 +117,7 @@ func (*Shop) scanValues(columns []string) ([]any, error) {
 			values[i] = new(sql.NullFloat64)
 		case shop.FieldID, shop.FieldTypeID, shop.FieldStrip, shop.FieldAveragePrice, shop.FieldRevision, shop.FieldRatingCount, shop.FieldRatingTenths, shop.FieldRatingRank, shop.FieldVotesOf1, shop.FieldVotesOf2, shop.FieldVotesOf3, shop.FieldVotesOf4, shop.FieldVotesOf5, shop.FieldSoldCount, shop.FieldBaseRatingCount, shop.FieldBaseRatingTenths, shop.FieldBaseSoldCount:
 			values[i] = new(sql.NullInt64)
-		case shop.FieldName, shop.FieldFoldedName, shop.FieldArea, shop.FieldAddress, shop.FieldOpenHours, shop.FieldPhone, shop.FieldWebsite, shop.FieldSourceKey:
+		case shop.FieldName, shop.FieldArea, shop.FieldAddress, shop.FieldOpenHours, shop.FieldPhone, shop.FieldWebsite, shop.FieldSourceKey:
 			values[i] = new(sql.NullString)
 		default:
 			values[i] = new(sql.UnknownType)
@@ -149,20 +145,6 @@ func (_m *Shop) assignValues(columns []string, values []any) error {
 				return fmt.Errorf("unexpected type %T for field name", values[i])
 			} else if value.Valid {
 				_m.Name = value.String
-			}
-		case shop.FieldFoldedName:
-			if value, ok := values[i].(*sql.NullString); !ok {
-				return fmt.Errorf("unexpected type %T for field folded_name", values[i])
-			} else if value.Valid {
-				_m.FoldedName = value.String
-			}
-		case shop.FieldNameGrams:
-			if value, ok := values[i].(*[]byte); !ok {
-				return fmt.Errorf("unexpected type %T for field name_grams", values[i])
-			} else if value != nil && len(*value) > 0 {
-				if err := json.Unmarshal(*value, &_m.NameGrams); err != nil {
-					return fmt.Errorf("unmarshal field name_grams: %w", err)
-				}
 			}
 		case shop.FieldTypeID:
 			if value, ok := values[i].(*sql.NullInt64); !ok {
@@ -396,12 +378,6 @@ func (_m *Shop) String() string {
 	builder.WriteString(fmt.Sprintf("id=%v, ", _m.ID))
 	builder.WriteString("name=")
 	builder.WriteString(_m.Name)
-	builder.WriteString(", ")
-	builder.WriteString("folded_name=")
-	builder.WriteString(_m.FoldedName)
-	builder.WriteString(", ")
-	builder.WriteString("name_grams=")
-	builder.WriteString(fmt.Sprintf("%v", _m.NameGrams))
 	builder.WriteString(", ")
 	builder.WriteString("type_id=")
 	builder.WriteString(fmt.Sprintf("%v", _m.TypeID))

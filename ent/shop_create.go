@@ -28,18 +28,6 @@ func (_c *ShopCreate) SetName(v string) *ShopCreate {
 	return _c
 }
 
-// SetFoldedName sets the "folded_name" field.
-func (_c *ShopCreate) SetFoldedName(v string) *ShopCreate {
-	_c.mutation.SetFoldedName(v)
-	return _c
-}
-
-// SetNameGrams sets the "name_grams" field.
-func (_c *ShopCreate) SetNameGrams(v []string) *ShopCreate {
-	_c.mutation.SetNameGrams(v)
-	return _c
-}
-
 // SetTypeID sets the "type_id" field.
 func (_c *ShopCreate) SetTypeID(v int64) *ShopCreate {
 	_c.mutation.SetTypeID(v)
@@ -485,12 +473,6 @@ func (_c *ShopCreate) check() error {
 	if _, ok := _c.mutation.Name(); !ok {
 		return &ValidationError{Name: "name", err: errors.New(`ent: missing required field "Shop.name"`)}
 	}
-	if _, ok := _c.mutation.FoldedName(); !ok {
-		return &ValidationError{Name: "folded_name", err: errors.New(`ent: missing required field "Shop.folded_name"`)}
-	}
-	if _, ok := _c.mutation.NameGrams(); !ok {
-		return &ValidationError{Name: "name_grams", err: errors.New(`ent: missing required field "Shop.name_grams"`)}
-	}
 	if _, ok := _c.mutation.TypeID(); !ok {
 		return &ValidationError{Name: "type_id", err: errors.New(`ent: missing required field "Shop.type_id"`)}
 	}
@@ -578,14 +560,6 @@ func (_c *ShopCreate) createSpec() (*Shop, *sqlgraph.CreateSpec) {
 	if value, ok := _c.mutation.Name(); ok {
 		_spec.SetField(shop.FieldName, field.TypeString, value)
 		_node.Name = value
-	}
-	if value, ok := _c.mutation.FoldedName(); ok {
-		_spec.SetField(shop.FieldFoldedName, field.TypeString, value)
-		_node.FoldedName = value
-	}
-	if value, ok := _c.mutation.NameGrams(); ok {
-		_spec.SetField(shop.FieldNameGrams, field.TypeJSON, value)
-		_node.NameGrams = value
 	}
 	if value, ok := _c.mutation.ImageUrls(); ok {
 		_spec.SetField(shop.FieldImageUrls, field.TypeJSON, value)
@@ -777,30 +751,6 @@ func (u *ShopUpsert) SetName(v string) *ShopUpsert {
 // UpdateName sets the "name" field to the value that was provided on create.
 func (u *ShopUpsert) UpdateName() *ShopUpsert {
 	u.SetExcluded(shop.FieldName)
-	return u
-}
-
-// SetFoldedName sets the "folded_name" field.
-func (u *ShopUpsert) SetFoldedName(v string) *ShopUpsert {
-	u.Set(shop.FieldFoldedName, v)
-	return u
-}
-
-// UpdateFoldedName sets the "folded_name" field to the value that was provided on create.
-func (u *ShopUpsert) UpdateFoldedName() *ShopUpsert {
-	u.SetExcluded(shop.FieldFoldedName)
-	return u
-}
-
-// SetNameGrams sets the "name_grams" field.
-func (u *ShopUpsert) SetNameGrams(v []string) *ShopUpsert {
-	u.Set(shop.FieldNameGrams, v)
-	return u
-}
-
-// UpdateNameGrams sets the "name_grams" field to the value that was provided on create.
-func (u *ShopUpsert) UpdateNameGrams() *ShopUpsert {
-	u.SetExcluded(shop.FieldNameGrams)
 	return u
 }
 
@@ -1371,34 +1321,6 @@ func (u *ShopUpsertOne) SetName(v string) *ShopUpsertOne {
 func (u *ShopUpsertOne) UpdateName() *ShopUpsertOne {
 	return u.Update(func(s *ShopUpsert) {
 		s.UpdateName()
-	})
-}
-
-// SetFoldedName sets the "folded_name" field.
-func (u *ShopUpsertOne) SetFoldedName(v string) *ShopUpsertOne {
-	return u.Update(func(s *ShopUpsert) {
-		s.SetFoldedName(v)
-	})
-}
-
-// UpdateFoldedName sets the "folded_name" field to the value that was provided on create.
-func (u *ShopUpsertOne) UpdateFoldedName() *ShopUpsertOne {
-	return u.Update(func(s *ShopUpsert) {
-		s.UpdateFoldedName()
-	})
-}
-
-// SetNameGrams sets the "name_grams" field.
-func (u *ShopUpsertOne) SetNameGrams(v []string) *ShopUpsertOne {
-	return u.Update(func(s *ShopUpsert) {
-		s.SetNameGrams(v)
-	})
-}
-
-// UpdateNameGrams sets the "name_grams" field to the value that was provided on create.
-func (u *ShopUpsertOne) UpdateNameGrams() *ShopUpsertOne {
-	return u.Update(func(s *ShopUpsert) {
-		s.UpdateNameGrams()
 	})
 }
 
@@ -2219,34 +2141,6 @@ func (u *ShopUpsertBulk) SetName(v string) *ShopUpsertBulk {
 func (u *ShopUpsertBulk) UpdateName() *ShopUpsertBulk {
 	return u.Update(func(s *ShopUpsert) {
 		s.UpdateName()
-	})
-}
-
-// SetFoldedName sets the "folded_name" field.
-func (u *ShopUpsertBulk) SetFoldedName(v string) *ShopUpsertBulk {
-	return u.Update(func(s *ShopUpsert) {
-		s.SetFoldedName(v)
-	})
-}
-
-// UpdateFoldedName sets the "folded_name" field to the value that was provided on create.
-func (u *ShopUpsertBulk) UpdateFoldedName() *ShopUpsertBulk {
-	return u.Update(func(s *ShopUpsert) {
-		s.UpdateFoldedName()
-	})
-}
-
-// SetNameGrams sets the "name_grams" field.
-func (u *ShopUpsertBulk) SetNameGrams(v []string) *ShopUpsertBulk {
-	return u.Update(func(s *ShopUpsert) {
-		s.SetNameGrams(v)
-	})
-}
-
-// UpdateNameGrams sets the "name_grams" field to the value that was provided on create.
-func (u *ShopUpsertBulk) UpdateNameGrams() *ShopUpsertBulk {
-	return u.Update(func(s *ShopUpsert) {
-		s.UpdateNameGrams()
 	})
 }
 

@@ -43,32 +43,6 @@ func (_u *ShopUpdate) SetNillableName(v *string) *ShopUpdate {
 	return _u
 }
 
-// SetFoldedName sets the "folded_name" field.
-func (_u *ShopUpdate) SetFoldedName(v string) *ShopUpdate {
-	_u.mutation.SetFoldedName(v)
-	return _u
-}
-
-// SetNillableFoldedName sets the "folded_name" field if the given value is not nil.
-func (_u *ShopUpdate) SetNillableFoldedName(v *string) *ShopUpdate {
-	if v != nil {
-		_u.SetFoldedName(*v)
-	}
-	return _u
-}
-
-// SetNameGrams sets the "name_grams" field.
-func (_u *ShopUpdate) SetNameGrams(v []string) *ShopUpdate {
-	_u.mutation.SetNameGrams(v)
-	return _u
-}
-
-// AppendNameGrams appends value to the "name_grams" field.
-func (_u *ShopUpdate) AppendNameGrams(v []string) *ShopUpdate {
-	_u.mutation.AppendNameGrams(v)
-	return _u
-}
-
 // SetTypeID sets the "type_id" field.
 func (_u *ShopUpdate) SetTypeID(v int64) *ShopUpdate {
 	_u.mutation.SetTypeID(v)
@@ -718,17 +692,6 @@ func (_u *ShopUpdate) sqlSave(ctx context.Context) (_node int, err error) {
 	if value, ok := _u.mutation.Name(); ok {
 		_spec.SetField(shop.FieldName, field.TypeString, value)
 	}
-	if value, ok := _u.mutation.FoldedName(); ok {
-		_spec.SetField(shop.FieldFoldedName, field.TypeString, value)
-	}
-	if value, ok := _u.mutation.NameGrams(); ok {
-		_spec.SetField(shop.FieldNameGrams, field.TypeJSON, value)
-	}
-	if value, ok := _u.mutation.AppendedNameGrams(); ok {
-		_spec.AddModifier(func(u *sql.UpdateBuilder) {
-			sqljson.Append(u, shop.FieldNameGrams, value)
-		})
-	}
 	if value, ok := _u.mutation.ImageUrls(); ok {
 		_spec.SetField(shop.FieldImageUrls, field.TypeJSON, value)
 	}
@@ -977,32 +940,6 @@ func (_u *ShopUpdateOne) SetNillableName(v *string) *ShopUpdateOne {
 	if v != nil {
 		_u.SetName(*v)
 	}
-	return _u
-}
-
-// SetFoldedName sets the "folded_name" field.
-func (_u *ShopUpdateOne) SetFoldedName(v string) *ShopUpdateOne {
-	_u.mutation.SetFoldedName(v)
-	return _u
-}
-
-// SetNillableFoldedName sets the "folded_name" field if the given value is not nil.
-func (_u *ShopUpdateOne) SetNillableFoldedName(v *string) *ShopUpdateOne {
-	if v != nil {
-		_u.SetFoldedName(*v)
-	}
-	return _u
-}
-
-// SetNameGrams sets the "name_grams" field.
-func (_u *ShopUpdateOne) SetNameGrams(v []string) *ShopUpdateOne {
-	_u.mutation.SetNameGrams(v)
-	return _u
-}
-
-// AppendNameGrams appends value to the "name_grams" field.
-func (_u *ShopUpdateOne) AppendNameGrams(v []string) *ShopUpdateOne {
-	_u.mutation.AppendNameGrams(v)
 	return _u
 }
 
@@ -1684,17 +1621,6 @@ func (_u *ShopUpdateOne) sqlSave(ctx context.Context) (_node *Shop, err error) {
 	}
 	if value, ok := _u.mutation.Name(); ok {
 		_spec.SetField(shop.FieldName, field.TypeString, value)
-	}
-	if value, ok := _u.mutation.FoldedName(); ok {
-		_spec.SetField(shop.FieldFoldedName, field.TypeString, value)
-	}
-	if value, ok := _u.mutation.NameGrams(); ok {
-		_spec.SetField(shop.FieldNameGrams, field.TypeJSON, value)
-	}
-	if value, ok := _u.mutation.AppendedNameGrams(); ok {
-		_spec.AddModifier(func(u *sql.UpdateBuilder) {
-			sqljson.Append(u, shop.FieldNameGrams, value)
-		})
 	}
 	if value, ok := _u.mutation.ImageUrls(); ok {
 		_spec.SetField(shop.FieldImageUrls, field.TypeJSON, value)

@@ -21,12 +21,14 @@ type Site struct {
 	Secret []byte `json:"-"`
 	// Currency holds the value of the "currency" field.
 	Currency string `json:"currency,omitempty"`
-	// The decimals in a price. Release 1 stored none.
+	// The decimals in a price.
 	CurrencyDigits *int `json:"currency_digits,omitempty"`
 	// Empty until a flag names one.
 	TimeZone string `json:"time_zone,omitempty"`
 	// Empty until a flag names one.
 	PhoneRegion string `json:"phone_region,omitempty"`
+	// The zone of the days in daily_sales. Empty until a server has counted them.
+	SalesZone string `json:"sales_zone,omitempty"`
 	// Every instance and command then queues messages.
 	SendsWebhooks bool `json:"sends_webhooks,omitempty"`
 	// A hash of the webhook URL that last asked for a pause.
@@ -47,7 +49,7 @@ func (*Site) scanValues(columns []string) ([]any, error) {
 			values[i] = new(sql.NullBool)
 		case site.FieldID, site.FieldCurrencyDigits, site.FieldPausedUntil:
 			values[i] = new(sql.NullInt64)
-		case site.FieldCurrency, site.FieldTimeZone, site.FieldPhoneRegion, site.FieldPausedReceiver:
+		case site.FieldCurrency, site.FieldTimeZone, site.FieldPhoneRegion, site.FieldSalesZone, site.FieldPausedReceiver:
 			values[i] = new(sql.NullString)
 		default:
 			values[i] = new(sql.UnknownType)
@@ -100,6 +102,12 @@ func (_m *Site) assignValues(columns []string, values []any) error {
 				return fmt.Errorf("unexpected type %T for field phone_region", values[i])
 			} else if value.Valid {
 				_m.PhoneRegion = value.String
+			}
+		case site.FieldSalesZone:
+			if value, ok := values[i].(*sql.NullString); !ok {
+				return fmt.Errorf("unexpected type %T for field sales_zone", values[i])
+			} else if value.Valid {
+				_m.SalesZone = value.String
 			}
 		case site.FieldSendsWebhooks:
 			if value, ok := values[i].(*sql.NullBool); !ok {
@@ -170,6 +178,9 @@ func (_m *Site) String() string {
 	builder.WriteString(", ")
 	builder.WriteString("phone_region=")
 	builder.WriteString(_m.PhoneRegion)
+	builder.WriteString(", ")
+	builder.WriteString("sales_zone=")
+	builder.WriteString(_m.SalesZone)
 	builder.WriteString(", ")
 	builder.WriteString("sends_webhooks=")
 	builder.WriteString(fmt.Sprintf("%v", _m.SendsWebhooks))

@@ -75,6 +75,20 @@ func (_c *SiteCreate) SetNillablePhoneRegion(v *string) *SiteCreate {
 	return _c
 }
 
+// SetSalesZone sets the "sales_zone" field.
+func (_c *SiteCreate) SetSalesZone(v string) *SiteCreate {
+	_c.mutation.SetSalesZone(v)
+	return _c
+}
+
+// SetNillableSalesZone sets the "sales_zone" field if the given value is not nil.
+func (_c *SiteCreate) SetNillableSalesZone(v *string) *SiteCreate {
+	if v != nil {
+		_c.SetSalesZone(*v)
+	}
+	return _c
+}
+
 // SetSendsWebhooks sets the "sends_webhooks" field.
 func (_c *SiteCreate) SetSendsWebhooks(v bool) *SiteCreate {
 	_c.mutation.SetSendsWebhooks(v)
@@ -216,6 +230,10 @@ func (_c *SiteCreate) createSpec() (*Site, *sqlgraph.CreateSpec) {
 		_spec.SetField(site.FieldPhoneRegion, field.TypeString, value)
 		_node.PhoneRegion = value
 	}
+	if value, ok := _c.mutation.SalesZone(); ok {
+		_spec.SetField(site.FieldSalesZone, field.TypeString, value)
+		_node.SalesZone = value
+	}
 	if value, ok := _c.mutation.SendsWebhooks(); ok {
 		_spec.SetField(site.FieldSendsWebhooks, field.TypeBool, value)
 		_node.SendsWebhooks = value
@@ -349,6 +367,24 @@ func (u *SiteUpsert) UpdatePhoneRegion() *SiteUpsert {
 // ClearPhoneRegion clears the value of the "phone_region" field.
 func (u *SiteUpsert) ClearPhoneRegion() *SiteUpsert {
 	u.SetNull(site.FieldPhoneRegion)
+	return u
+}
+
+// SetSalesZone sets the "sales_zone" field.
+func (u *SiteUpsert) SetSalesZone(v string) *SiteUpsert {
+	u.Set(site.FieldSalesZone, v)
+	return u
+}
+
+// UpdateSalesZone sets the "sales_zone" field to the value that was provided on create.
+func (u *SiteUpsert) UpdateSalesZone() *SiteUpsert {
+	u.SetExcluded(site.FieldSalesZone)
+	return u
+}
+
+// ClearSalesZone clears the value of the "sales_zone" field.
+func (u *SiteUpsert) ClearSalesZone() *SiteUpsert {
+	u.SetNull(site.FieldSalesZone)
 	return u
 }
 
@@ -544,6 +580,27 @@ func (u *SiteUpsertOne) UpdatePhoneRegion() *SiteUpsertOne {
 func (u *SiteUpsertOne) ClearPhoneRegion() *SiteUpsertOne {
 	return u.Update(func(s *SiteUpsert) {
 		s.ClearPhoneRegion()
+	})
+}
+
+// SetSalesZone sets the "sales_zone" field.
+func (u *SiteUpsertOne) SetSalesZone(v string) *SiteUpsertOne {
+	return u.Update(func(s *SiteUpsert) {
+		s.SetSalesZone(v)
+	})
+}
+
+// UpdateSalesZone sets the "sales_zone" field to the value that was provided on create.
+func (u *SiteUpsertOne) UpdateSalesZone() *SiteUpsertOne {
+	return u.Update(func(s *SiteUpsert) {
+		s.UpdateSalesZone()
+	})
+}
+
+// ClearSalesZone clears the value of the "sales_zone" field.
+func (u *SiteUpsertOne) ClearSalesZone() *SiteUpsertOne {
+	return u.Update(func(s *SiteUpsert) {
+		s.ClearSalesZone()
 	})
 }
 
@@ -914,6 +971,27 @@ func (u *SiteUpsertBulk) UpdatePhoneRegion() *SiteUpsertBulk {
 func (u *SiteUpsertBulk) ClearPhoneRegion() *SiteUpsertBulk {
 	return u.Update(func(s *SiteUpsert) {
 		s.ClearPhoneRegion()
+	})
+}
+
+// SetSalesZone sets the "sales_zone" field.
+func (u *SiteUpsertBulk) SetSalesZone(v string) *SiteUpsertBulk {
+	return u.Update(func(s *SiteUpsert) {
+		s.SetSalesZone(v)
+	})
+}
+
+// UpdateSalesZone sets the "sales_zone" field to the value that was provided on create.
+func (u *SiteUpsertBulk) UpdateSalesZone() *SiteUpsertBulk {
+	return u.Update(func(s *SiteUpsert) {
+		s.UpdateSalesZone()
+	})
+}
+
+// ClearSalesZone clears the value of the "sales_zone" field.
+func (u *SiteUpsertBulk) ClearSalesZone() *SiteUpsertBulk {
+	return u.Update(func(s *SiteUpsert) {
+		s.ClearSalesZone()
 	})
 }
 

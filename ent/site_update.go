@@ -108,6 +108,26 @@ func (_u *SiteUpdate) ClearPhoneRegion() *SiteUpdate {
 	return _u
 }
 
+// SetSalesZone sets the "sales_zone" field.
+func (_u *SiteUpdate) SetSalesZone(v string) *SiteUpdate {
+	_u.mutation.SetSalesZone(v)
+	return _u
+}
+
+// SetNillableSalesZone sets the "sales_zone" field if the given value is not nil.
+func (_u *SiteUpdate) SetNillableSalesZone(v *string) *SiteUpdate {
+	if v != nil {
+		_u.SetSalesZone(*v)
+	}
+	return _u
+}
+
+// ClearSalesZone clears the value of the "sales_zone" field.
+func (_u *SiteUpdate) ClearSalesZone() *SiteUpdate {
+	_u.mutation.ClearSalesZone()
+	return _u
+}
+
 // SetSendsWebhooks sets the "sends_webhooks" field.
 func (_u *SiteUpdate) SetSendsWebhooks(v bool) *SiteUpdate {
 	_u.mutation.SetSendsWebhooks(v)
@@ -240,6 +260,12 @@ func (_u *SiteUpdate) sqlSave(ctx context.Context) (_node int, err error) {
 	if _u.mutation.PhoneRegionCleared() {
 		_spec.ClearField(site.FieldPhoneRegion, field.TypeString)
 	}
+	if value, ok := _u.mutation.SalesZone(); ok {
+		_spec.SetField(site.FieldSalesZone, field.TypeString, value)
+	}
+	if _u.mutation.SalesZoneCleared() {
+		_spec.ClearField(site.FieldSalesZone, field.TypeString)
+	}
 	if value, ok := _u.mutation.SendsWebhooks(); ok {
 		_spec.SetField(site.FieldSendsWebhooks, field.TypeBool, value)
 	}
@@ -359,6 +385,26 @@ func (_u *SiteUpdateOne) SetNillablePhoneRegion(v *string) *SiteUpdateOne {
 // ClearPhoneRegion clears the value of the "phone_region" field.
 func (_u *SiteUpdateOne) ClearPhoneRegion() *SiteUpdateOne {
 	_u.mutation.ClearPhoneRegion()
+	return _u
+}
+
+// SetSalesZone sets the "sales_zone" field.
+func (_u *SiteUpdateOne) SetSalesZone(v string) *SiteUpdateOne {
+	_u.mutation.SetSalesZone(v)
+	return _u
+}
+
+// SetNillableSalesZone sets the "sales_zone" field if the given value is not nil.
+func (_u *SiteUpdateOne) SetNillableSalesZone(v *string) *SiteUpdateOne {
+	if v != nil {
+		_u.SetSalesZone(*v)
+	}
+	return _u
+}
+
+// ClearSalesZone clears the value of the "sales_zone" field.
+func (_u *SiteUpdateOne) ClearSalesZone() *SiteUpdateOne {
+	_u.mutation.ClearSalesZone()
 	return _u
 }
 
@@ -523,6 +569,12 @@ func (_u *SiteUpdateOne) sqlSave(ctx context.Context) (_node *Site, err error) {
 	}
 	if _u.mutation.PhoneRegionCleared() {
 		_spec.ClearField(site.FieldPhoneRegion, field.TypeString)
+	}
+	if value, ok := _u.mutation.SalesZone(); ok {
+		_spec.SetField(site.FieldSalesZone, field.TypeString, value)
+	}
+	if _u.mutation.SalesZoneCleared() {
+		_spec.ClearField(site.FieldSalesZone, field.TypeString)
 	}
 	if value, ok := _u.mutation.SendsWebhooks(); ok {
 		_spec.SetField(site.FieldSendsWebhooks, field.TypeBool, value)

@@ -54,6 +54,8 @@ type Tx struct {
 	NotificationClock *NotificationClockClient
 	// Order is the client for interacting with the Order builders.
 	Order *OrderClient
+	// OrderStep is the client for interacting with the OrderStep builders.
+	OrderStep *OrderStepClient
 	// OutboxEntry is the client for interacting with the OutboxEntry builders.
 	OutboxEntry *OutboxEntryClient
 	// Report is the client for interacting with the Report builders.
@@ -240,6 +242,7 @@ func (tx *Tx) init() {
 	tx.NotificationActor = NewNotificationActorClient(tx.config)
 	tx.NotificationClock = NewNotificationClockClient(tx.config)
 	tx.Order = NewOrderClient(tx.config)
+	tx.OrderStep = NewOrderStepClient(tx.config)
 	tx.OutboxEntry = NewOutboxEntryClient(tx.config)
 	tx.Report = NewReportClient(tx.config)
 	tx.SaleWatch = NewSaleWatchClient(tx.config)

@@ -8,6 +8,8 @@ package graph
 import (
 	"context"
 
+	"github.com/samber/lo"
+
 	"github.com/tandian/tandian/graph/generated"
 	"github.com/tandian/tandian/graph/model"
 	"github.com/tandian/tandian/internal/account"
@@ -148,7 +150,7 @@ func (r *viewerResolver) CheckInStreak(ctx context.Context, obj *model.Viewer) (
 }
 
 func (r *viewerResolver) Orders(ctx context.Context, obj *model.Viewer, status *model.OrderStatus, first *int, after *string) (*model.OrderConnection, error) {
-	return orderConnection(r.app.Orders.Own(ctx, obj.Actor, order.Status(orZero(status)), page.Request{First: first, After: after}))
+	return orderConnection(r.app.Orders.Own(ctx, obj.Actor, order.Status(lo.FromPtr(status)), page.Request{First: first, After: after}))
 }
 
 func (r *Resolver) User() generated.UserResolver { return &userResolver{r} }

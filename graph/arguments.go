@@ -30,10 +30,3 @@ func (r *Resolver) optionalID(kind ident.Kind, id *string) *int64 {
 	}
 	return new(r.app.IDs.Decode(kind, *id))
 }
-
-func orZero[T any](optional *T) (value T) {
-	if optional != nil {
-		value = *optional
-	}
-	return value
-}

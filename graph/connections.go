@@ -1,6 +1,7 @@
 package graph
 
 import (
+	"slices"
 	"time"
 
 	"github.com/samber/lo"
@@ -33,13 +34,19 @@ func pageInfo[Row any](found page.Page[Row]) *model.PageInfo {
 	return info
 }
 
-// nodesOf makes one family of the rows of many pages, and returns each page's share.
-func nodesOf[Row, N any](pages []page.Page[Row], family func(...*Row) []*N) [][]*N {
-	nodes := family(lo.FlatMap(pages, func(found page.Page[Row], _ int) []*Row { return found.Rows })...)
-	return slice.Map(pages, func(found page.Page[Row]) (share []*N) {
-		share, nodes = nodes[:len(found.Rows)], nodes[len(found.Rows):]
+// listsOf makes one family of the rows of many lists, and returns each list's share. It keeps a nil list.
+func listsOf[Row, N any](lists [][]*Row, family func(...*Row) []*N) [][]*N {
+	nodes := family(slices.Concat(lists...)...)
+	return slice.Map(lists, func(rows []*Row) (share []*N) {
+		if rows != nil {
+			share, nodes = nodes[:len(rows)], nodes[len(rows):]
+		}
 		return share
 	})
+}
+
+func nodesOf[Row, N any](pages []page.Page[Row], family func(...*Row) []*N) [][]*N {
+	return listsOf(slice.Map(pages, func(found page.Page[Row]) []*Row { return found.Rows }), family)
 }
 
 // connections shapes many pages, whose rows become one family.

@@ -9,6 +9,8 @@ import (
 	"context"
 	"time"
 
+	"github.com/samber/lo"
+
 	"github.com/tandian/tandian/graph/model"
 	"github.com/tandian/tandian/internal/order"
 	"github.com/tandian/tandian/internal/platform/actor"
@@ -18,7 +20,7 @@ import (
 )
 
 func (r *queryResolver) Orders(ctx context.Context, filter *model.OrderFilter, first *int, after *string) (*model.OrderConnection, error) {
-	given := orZero(filter)
+	given := lo.FromPtr(filter)
 	wanted := order.Filter{
 		Statuses:   slice.Map(given.Statuses.Value(), func(status model.OrderStatus) order.Status { return order.Status(status) }),
 		ShopID:     r.optionalID(ident.Shop, given.ShopID.Value()),

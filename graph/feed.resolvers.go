@@ -8,6 +8,8 @@ package graph
 import (
 	"context"
 
+	"github.com/samber/lo"
+
 	"github.com/tandian/tandian/graph/model"
 	"github.com/tandian/tandian/internal/feed"
 	"github.com/tandian/tandian/internal/platform/actor"
@@ -26,7 +28,7 @@ func (r *queryResolver) Feed(ctx context.Context, first *int, after *string) (*m
 }
 
 func (r *subscriptionResolver) FeedUpdated(ctx context.Context, since *string, withEdits *bool) (<-chan *model.FeedEvent, error) {
-	events, err := r.app.Feed.Listen(ctx, actor.From(ctx), feed.Resume{Since: since, WithEdits: orZero(withEdits)})
+	events, err := r.app.Feed.Listen(ctx, actor.From(ctx), feed.Resume{Since: since, WithEdits: lo.FromPtr(withEdits)})
 	if err != nil {
 		return nil, err
 	}

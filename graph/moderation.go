@@ -23,22 +23,22 @@ func (r *Resolver) reports(ctx context.Context, ids []int64) ([]*model.Report, e
 func (r *Resolver) subjects(ctx context.Context, reports []*model.Report) ([]model.Node, error) {
 	subjects := slice.Map(reports, func(report *model.Report) moderation.Subject { return moderation.SubjectOf(report.Report) })
 	nodes := make([]model.Node, len(reports))
-	// An admin's own blocks must not hide what they have to judge.
-	ctx = actor.With(ctx, actor.Operator)
 	return nodes, errors.Join(
-		fillSubjects(ctx, nodes, subjects, ident.Blog, r.blogs),
-		fillSubjects(ctx, nodes, subjects, ident.Comment, r.comments),
-		fillSubjects(ctx, nodes, subjects, ident.User, r.profiles),
-		fillSubjects(ctx, nodes, subjects, ident.Shop, r.shops))
+		fillSubjects(ctx, nodes, subjects, ident.Blog, r.app.Blogs.Read, model.Blogs),
+		fillSubjects(ctx, nodes, subjects, ident.Comment, r.app.Blogs.ReadComments, model.Comments),
+		fillSubjects(ctx, nodes, subjects, ident.User, r.app.Accounts.Profiles, model.Users),
+		fillSubjects(ctx, nodes, subjects, ident.Shop, r.app.Shops.Read, model.Shops))
 }
 
 // fillSubjects sets the nodes of those subjects that are of one kind, and still exist.
-func fillSubjects[T any](ctx context.Context, nodes []model.Node, subjects []moderation.Subject, kind ident.Kind, load loader[T]) error {
+func fillSubjects[Row, T any](ctx context.Context, nodes []model.Node, subjects []moderation.Subject, kind ident.Kind,
+	read page.Loader[Row], family func(...*Row) []*T,
+) error {
 	positions := lo.FilterMap(subjects, func(subject moderation.Subject, i int) (int, bool) { return i, subject.Kind == kind })
 	if len(positions) == 0 {
 		return nil
 	}
-	objects, err := load(ctx, slice.Map(positions, func(i int) int64 { return subjects[i].ID }))
+	objects, err := load(ctx, moderation.Evidence(read), family, slice.Map(positions, func(i int) int64 { return subjects[i].ID }))
 	for i, object := range objects {
 		if object != nil {
 			nodes[positions[i]] = object

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/samber/lo"
+
 	"github.com/tandian/tandian/graph/generated"
 	"github.com/tandian/tandian/graph/model"
 	"github.com/tandian/tandian/internal/account"
@@ -104,7 +105,7 @@ func (r *userResolver) IsBlocked(ctx context.Context, obj *model.User) (bool, er
 }
 
 func (r *userResolver) SuspendedUntil(ctx context.Context, obj *model.User) (*time.Time, error) {
-	if !actor.From(ctx).Admin {
+	if !actor.From(ctx).Can(actor.Moderate) {
 		return nil, nil
 	}
 	return account.SuspendedUntil(obj.User), nil

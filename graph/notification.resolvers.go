@@ -9,6 +9,7 @@ import (
 	"context"
 
 	"github.com/samber/lo"
+
 	"github.com/tandian/tandian/graph/generated"
 	"github.com/tandian/tandian/graph/model"
 	"github.com/tandian/tandian/internal/notification"
@@ -26,13 +27,13 @@ func (r *mutationResolver) MarkNotificationsRead(ctx context.Context, through *s
 }
 
 func (r *mutationResolver) WatchSale(ctx context.Context, id string) (*model.WatchSalePayload, error) {
-	row, err := r.app.Notifications.Watch(ctx, actor.From(ctx), r.app.IDs.Decode(ident.Voucher, id))
+	row, err := r.app.Sales.Watch(ctx, actor.From(ctx), r.app.IDs.Decode(ident.Voucher, id))
 	refusals, err := refused(err)
 	return &model.WatchSalePayload{Voucher: model.Vouchers(row)[0], UserErrors: refusals}, err
 }
 
 func (r *mutationResolver) UnwatchSale(ctx context.Context, id string) (*model.UnwatchSalePayload, error) {
-	row, err := r.app.Notifications.Unwatch(ctx, actor.From(ctx), r.app.IDs.Decode(ident.Voucher, id))
+	row, err := r.app.Sales.Unwatch(ctx, actor.From(ctx), r.app.IDs.Decode(ident.Voucher, id))
 	refusals, err := refused(err)
 	return &model.UnwatchSalePayload{Voucher: model.Vouchers(row)[0], UserErrors: refusals}, err
 }
@@ -44,7 +45,7 @@ func (r *notificationResolver) ID(ctx context.Context, obj *model.Notification) 
 func (r *notificationResolver) Actors(ctx context.Context, obj *model.Notification) ([]*model.User, error) {
 	return model.Together(ctx, obj, func(family []*model.Notification) ([][]*model.User, error) {
 		ids := lo.FlatMap(family, func(n *model.Notification, _ int) []int64 { return n.ActorIDs })
-		users, err := load(ctx, r.app.Accounts.Listed, model.Users, ids)
+		users, err := load(ctx, r.app.Visibility.Users, model.Users, ids)
 		if err != nil {
 			return nil, err
 		}
@@ -99,7 +100,7 @@ func (r *viewerResolver) UnreadNotificationCount(ctx context.Context, obj *model
 func (r *voucherResolver) IsWatched(ctx context.Context, obj *model.Voucher) (bool, error) {
 	return model.Together(ctx, obj, func(family []*model.Voucher) ([]bool, error) {
 		ids := slice.Map(family, func(v *model.Voucher) int64 { return v.ID })
-		return r.app.Notifications.AreWatched(ctx, actor.From(ctx), ids)
+		return r.app.Sales.AreWatched(ctx, actor.From(ctx), ids)
 	})
 }
 

@@ -7,6 +7,7 @@ package graph
 
 import (
 	"context"
+	"time"
 
 	"github.com/tandian/tandian/ent"
 	"github.com/tandian/tandian/graph/generated"
@@ -23,7 +24,7 @@ func (r *mutationResolver) BuyVoucher(ctx context.Context, id string, idempotenc
 }
 
 func (r *mutationResolver) SeckillVoucher(ctx context.Context, id string) (*model.SeckillVoucherPayload, error) {
-	result, refusals, err := ordered(r.app.Orders.Seckill(ctx, actor.From(ctx), r.app.IDs.Decode(ident.Voucher, id)))
+	result, refusals, err := ordered(r.app.Sales.Seckill(ctx, actor.From(ctx), r.app.IDs.Decode(ident.Voucher, id)))
 	return &model.SeckillVoucherPayload{Order: result, UserErrors: refusals}, err
 }
 
@@ -64,8 +65,18 @@ func (r *orderResolver) Buyer(ctx context.Context, obj *model.Order) (*model.Use
 	return related(ctx, obj, r.namedUsers, func(o *model.Order) int64 { return o.BuyerID })
 }
 
+func (r *orderResolver) PaidAt(ctx context.Context, obj *model.Order) (*time.Time, error) {
+	history, err := r.history(ctx, obj)
+	return history.PaidAt, err
+}
+
+func (r *orderResolver) RedeemedAt(ctx context.Context, obj *model.Order) (*time.Time, error) {
+	history, err := r.history(ctx, obj)
+	return history.RedeemedAt, err
+}
+
 func (r *orderResolver) RedeemCode(ctx context.Context, obj *model.Order) (*string, error) {
-	return r.app.Orders.RedeemCode(ctx, actor.From(ctx), obj.Order)
+	return order.RedeemCode(actor.From(ctx), obj.Order), nil
 }
 
 func (r *orderResolver) PaymentReference(ctx context.Context, obj *model.Order) (*string, error) {
@@ -74,9 +85,8 @@ func (r *orderResolver) PaymentReference(ctx context.Context, obj *model.Order) 
 
 func (r *orderResolver) Steps(ctx context.Context, obj *model.Order) ([]*model.OrderStep, error) {
 	return model.Together(ctx, obj, func(orders []*model.Order) ([][]*model.OrderStep, error) {
-		rows := slice.Map(orders, func(o *model.Order) *ent.Order { return o.Order })
-		lists, err := r.app.Orders.Steps(ctx, actor.From(ctx), rows)
-		return listsOf(lists, model.OrderSteps), err
+		histories, err := r.histories(ctx, orders)
+		return listsOf(slice.Map(histories, func(h order.History) []*order.Step { return h.Steps }), model.OrderSteps), err
 	})
 }
 

@@ -2,11 +2,11 @@ package graph
 
 import (
 	"context"
-	"slices"
 
 	"github.com/tandian/tandian/ent"
 	"github.com/tandian/tandian/graph/model"
 	"github.com/tandian/tandian/internal/order"
+	"github.com/tandian/tandian/internal/platform/actor"
 	"github.com/tandian/tandian/internal/platform/page"
 	"github.com/tandian/tandian/internal/platform/slice"
 )
@@ -18,20 +18,17 @@ func (r *Resolver) orders(ctx context.Context, ids []int64) ([]*model.Order, err
 	return load(ctx, r.app.Orders.Read, model.Orders, ids)
 }
 
+func (r *Resolver) histories(ctx context.Context, orders []*model.Order) ([]order.History, error) {
+	return r.app.Orders.Histories(ctx, actor.From(ctx), slice.Map(orders, func(o *model.Order) *ent.Order { return o.Order }))
+}
+
+func (r *Resolver) history(ctx context.Context, obj *model.Order) (order.History, error) {
+	return model.Together(ctx, obj, func(orders []*model.Order) ([]order.History, error) { return r.histories(ctx, orders) })
+}
+
 func orderConnection(found page.Page[ent.Order], err error) (*model.OrderConnection, error) {
 	if err != nil {
 		return nil, err
 	}
 	return &model.OrderConnection{Edges: edgesOf(found, model.Orders, orderEdge), PageInfo: pageInfo(found)}, nil
-}
-
-// listsOf makes one family of the rows of many lists, and returns each list's share. It keeps a nil list.
-func listsOf[Row, N any](lists [][]*Row, family func(...*Row) []*N) [][]*N {
-	nodes := family(slices.Concat(lists...)...)
-	return slice.Map(lists, func(rows []*Row) (share []*N) {
-		if rows != nil {
-			share, nodes = nodes[:len(rows)], nodes[len(rows):]
-		}
-		return share
-	})
 }

@@ -16,18 +16,21 @@ import (
 	"github.com/tandian/tandian/internal/order"
 	"github.com/tandian/tandian/internal/platform/ident"
 	"github.com/tandian/tandian/internal/platform/site"
+	"github.com/tandian/tandian/internal/sale"
 	"github.com/tandian/tandian/internal/search"
 	"github.com/tandian/tandian/internal/shop"
 	"github.com/tandian/tandian/internal/staff"
+	"github.com/tandian/tandian/internal/visibility"
 	"github.com/tandian/tandian/internal/visit"
 	"github.com/tandian/tandian/internal/voucher"
 )
 
 // Features is all that resolvers may call.
 type Features struct {
-	Site          site.Site
+	Installation  site.Site
 	IDs           *ident.Codec
 	Accounts      *account.Service
+	Visibility    *visibility.Service
 	Shops         *shop.Service
 	Search        *search.Service
 	Blogs         *blog.Service
@@ -37,6 +40,7 @@ type Features struct {
 	Staff         *staff.Service
 	Vouchers      *voucher.Service
 	Orders        *order.Service
+	Sales         *sale.Service
 	Moderation    *moderation.Service
 	Notifications *notification.Service
 	Visits        *visit.Service

@@ -17,8 +17,8 @@ import (
 
 func (r *queryResolver) Site(ctx context.Context) (*model.Site, error) {
 	return &model.Site{
-		ID: r.app.IDs.Encode(ident.Site, 1), Currency: r.app.Site.Currency, CurrencyDigits: r.app.Site.CurrencyDigits,
-		TimeZone: r.app.Site.Zone.String(),
+		ID: r.app.IDs.Encode(ident.Site, 1), Currency: r.app.Installation.Currency, CurrencyDigits: r.app.Installation.CurrencyDigits,
+		TimeZone: r.app.Installation.Zone.String(),
 	}, nil
 }
 

@@ -8,6 +8,8 @@ package graph
 import (
 	"context"
 
+	"github.com/samber/lo"
+
 	"github.com/tandian/tandian/graph/model"
 	"github.com/tandian/tandian/internal/platform/actor"
 	"github.com/tandian/tandian/internal/platform/ident"
@@ -16,7 +18,7 @@ import (
 )
 
 func (r *queryResolver) Shops(ctx context.Context, filter *model.ShopFilter, orderBy *model.ShopOrder, first *int, after *string) (*model.ShopConnection, error) {
-	given := orZero(filter)
+	given := lo.FromPtr(filter)
 	wanted := search.Filter{
 		Query: given.Query.Value(), Text: given.Text.Value(), Area: given.Area.Value(),
 		TypeID: r.optionalID(ident.ShopType, given.TypeID.Value()), OpenAt: given.OpenAt.Value(),
@@ -24,6 +26,6 @@ func (r *queryResolver) Shops(ctx context.Context, filter *model.ShopFilter, ord
 		MaxAveragePrice: given.MaxAveragePrice.Value(), MinRating: given.MinRating.Value(),
 	}
 	request := page.Request{First: first, After: after}
-	found, err := r.app.Search.Shops(ctx, actor.From(ctx), wanted, search.Order(orZero(orderBy)), request)
+	found, err := r.app.Search.Shops(ctx, actor.From(ctx), wanted, search.Order(lo.FromPtr(orderBy)), request)
 	return shopConnection(found, wanted.Near), err
 }

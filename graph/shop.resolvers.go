@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/samber/lo"
+
 	"github.com/tandian/tandian/ent"
 	"github.com/tandian/tandian/graph/generated"
 	"github.com/tandian/tandian/graph/model"
@@ -49,7 +50,7 @@ func (r *mutationResolver) CreateShop(ctx context.Context, input model.CreateSho
 		Phone: change(input.Phone), Website: change(input.Website), Tags: changeList(input.Tags),
 	})
 	refusals, err := refused(err)
-	return &model.CreateShopPayload{Shop: model.Shops(unless(refusals, row))[0], UserErrors: refusals}, err
+	return &model.CreateShopPayload{Shop: model.Shops(row)[0], UserErrors: refusals}, err
 }
 
 func (r *mutationResolver) UpdateShop(ctx context.Context, id string, input model.UpdateShopInput) (*model.UpdateShopPayload, error) {
@@ -60,7 +61,7 @@ func (r *mutationResolver) UpdateShop(ctx context.Context, id string, input mode
 		Phone: change(input.Phone), Website: change(input.Website), Tags: changeList(input.Tags), Closed: change(input.Closed),
 	})
 	refusals, err := refused(err)
-	return &model.UpdateShopPayload{Shop: model.Shops(unless(refusals, row))[0], UserErrors: refusals}, err
+	return &model.UpdateShopPayload{Shop: model.Shops(row)[0], UserErrors: refusals}, err
 }
 
 func (r *mutationResolver) SaveShop(ctx context.Context, id string) (*model.SaveShopPayload, error) {
@@ -94,7 +95,7 @@ func (r *shopResolver) Type(ctx context.Context, obj *model.Shop) (*ent.ShopType
 }
 
 func (r *shopResolver) IsOpen(ctx context.Context, obj *model.Shop, at *time.Time) (*bool, error) {
-	return shop.IsOpen(obj.Shop, lo.FromPtrOr(at, time.Now()), r.app.Site.Zone), nil
+	return shop.IsOpen(obj.Shop, lo.FromPtrOr(at, time.Now()), r.app.Installation.Zone), nil
 }
 
 func (r *shopResolver) IsSaved(ctx context.Context, obj *model.Shop) (bool, error) {

@@ -2,24 +2,25 @@ package graph
 
 import (
 	"github.com/99designs/gqlgen/graphql"
+	"github.com/samber/lo"
 
 	"github.com/tandian/tandian/graph/model"
+	"github.com/tandian/tandian/internal/geo"
 	"github.com/tandian/tandian/internal/platform/input"
 	"github.com/tandian/tandian/internal/search"
-	"github.com/tandian/tandian/internal/shop"
 )
 
 // location converts a point from the caller's datum. It keeps a nil.
-func location(given *model.LocationInput) *shop.Location {
+func location(given *model.LocationInput) *geo.Location {
 	if given == nil {
 		return nil
 	}
-	latitude, longitude := orZero(given.Datum.Value()).ToWGS84(given.Latitude, given.Longitude)
-	return &shop.Location{Latitude: latitude, Longitude: longitude}
+	latitude, longitude := lo.FromPtr(given.Datum.Value()).ToWGS84(given.Latitude, given.Longitude)
+	return &geo.Location{Latitude: latitude, Longitude: longitude}
 }
 
-func changeLocation(field graphql.Omittable[*model.LocationInput]) input.Change[shop.Location] {
-	return input.Change[shop.Location]{Set: field.IsSet(), Value: location(field.Value())}
+func changeLocation(field graphql.Omittable[*model.LocationInput]) input.Change[geo.Location] {
+	return input.Change[geo.Location]{Set: field.IsSet(), Value: location(field.Value())}
 }
 
 func bounds(given *model.BoundsInput) *search.Bounds {

@@ -5,12 +5,12 @@ import (
 
 	"github.com/tandian/tandian/ent"
 	"github.com/tandian/tandian/graph/model"
+	"github.com/tandian/tandian/internal/geo"
 	"github.com/tandian/tandian/internal/platform/page"
-	"github.com/tandian/tandian/internal/shop"
 )
 
 // shopConnection shapes a page of shops, with their distances from a point if there is one.
-func shopConnection(found page.Page[ent.Shop], from *shop.Location) *model.ShopConnection {
+func shopConnection(found page.Page[ent.Shop], from *geo.Location) *model.ShopConnection {
 	edges := edgesOf(found, model.Shops, func(cursor string, _ page.Place, node *model.Shop) *model.ShopEdge {
 		edge := &model.ShopEdge{Cursor: cursor, Node: node}
 		if from != nil {

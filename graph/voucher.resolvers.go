@@ -8,6 +8,8 @@ package graph
 import (
 	"context"
 
+	"github.com/samber/lo"
+
 	"github.com/tandian/tandian/graph/generated"
 	"github.com/tandian/tandian/graph/model"
 	"github.com/tandian/tandian/internal/platform/actor"
@@ -47,10 +49,10 @@ func (r *queryResolver) Voucher(ctx context.Context, id string) (*model.Voucher,
 }
 
 func (r *queryResolver) Vouchers(ctx context.Context, filter *model.VoucherFilter, first *int, after *string) (*model.VoucherConnection, error) {
-	given := orZero(filter)
+	given := lo.FromPtr(filter)
 	found, err := r.app.Vouchers.Deals(ctx, actor.From(ctx), voucher.Filter{
 		Near: location(given.Near.Value()), RadiusMeters: given.RadiusMeters.Value(),
-		TypeID: r.optionalID(ident.ShopType, given.TypeID.Value()), FlashOnly: orZero(given.FlashOnly.Value()),
+		TypeID: r.optionalID(ident.ShopType, given.TypeID.Value()), FlashOnly: lo.FromPtr(given.FlashOnly.Value()),
 	}, page.Request{First: first, After: after})
 	if err != nil {
 		return nil, err

@@ -28,7 +28,7 @@ type command struct {
 	Datum     geo.Datum `help:"Datum of the shops' coordinates: WGS84 (GPS), GCJ02 (Amap, Tencent) or BD09 (Baidu)." default:"WGS84"`
 	Encoding  string    `help:"Encoding of a dump that is not UTF-8, such as gbk." placeholder:"NAME"`
 
-	IncludeOlder bool `help:"On a site that release 1 or 2 imported into, also bring what is missing and older than the upgrade, though people may have deleted it."`
+	IncludeOlder bool `help:"On a site that was imported into before an upgrade, also bring what is missing and older than the upgrade, though people may have deleted it."`
 }
 
 func main() {
@@ -50,7 +50,8 @@ func (c *command) Run(ctx context.Context, console app.Console) error {
 	}
 	return app.With(ctx, c.Settings, console, func(a *app.App) error {
 		target := hmdp.Target{
-			DB: a.DB, Writer: a.Writer, Site: a.Site, Accounts: a.Accounts, Shops: a.Shops, Feed: a.Feed, DropCopies: a.DropCopies,
+			DB: a.DB, Writer: a.Writer, Site: a.Site, Accounts: a.Accounts, Shops: a.Shops, Orders: a.Orders, Feed: a.Feed,
+			DropCopies: a.DropCopies,
 		}
 		return hmdp.Import(ctx, target, dump, hmdp.Options{
 			PhoneRegion: a.Site.PhoneRegion, OrderTTL: c.OrderTTL, ImageBase: c.ImageBase, LikesFrom: c.LikesFrom,

@@ -13,6 +13,8 @@ const (
 	FieldID = "id"
 	// FieldVoucherID holds the string denoting the voucher_id field in the database.
 	FieldVoucherID = "voucher_id"
+	// FieldRestockedAt holds the string denoting the restocked_at field in the database.
+	FieldRestockedAt = "restocked_at"
 	// Table holds the table name of the awaitedsale in the database.
 	Table = "awaited_sales"
 )
@@ -21,6 +23,7 @@ const (
 var Columns = []string{
 	FieldID,
 	FieldVoucherID,
+	FieldRestockedAt,
 }
 
 // ValidColumn reports if the column name is valid (part of the table columns).
@@ -33,6 +36,11 @@ func ValidColumn(column string) bool {
 	return false
 }
 
+var (
+	// DefaultRestockedAt holds the default value on creation for the "restocked_at" field.
+	DefaultRestockedAt int64
+)
+
 // OrderOption defines the ordering options for the AwaitedSale queries.
 type OrderOption func(*sql.Selector)
 
@@ -44,4 +52,9 @@ func ByID(opts ...sql.OrderTermOption) OrderOption {
 // ByVoucherID orders the results by the voucher_id field.
 func ByVoucherID(opts ...sql.OrderTermOption) OrderOption {
 	return sql.OrderByField(FieldVoucherID, opts...).ToFunc()
+}
+
+// ByRestockedAt orders the results by the restocked_at field.
+func ByRestockedAt(opts ...sql.OrderTermOption) OrderOption {
+	return sql.OrderByField(FieldRestockedAt, opts...).ToFunc()
 }

@@ -57,6 +57,11 @@ func VoucherID(v int64) predicate.AwaitedSale {
 	return predicate.AwaitedSale(sql.FieldEQ(FieldVoucherID, v))
 }
 
+// RestockedAt applies equality check predicate on the "restocked_at" field. It's identical to RestockedAtEQ.
+func RestockedAt(v int64) predicate.AwaitedSale {
+	return predicate.AwaitedSale(sql.FieldEQ(FieldRestockedAt, v))
+}
+
 // VoucherIDEQ applies the EQ predicate on the "voucher_id" field.
 func VoucherIDEQ(v int64) predicate.AwaitedSale {
 	return predicate.AwaitedSale(sql.FieldEQ(FieldVoucherID, v))
@@ -95,6 +100,46 @@ func VoucherIDLT(v int64) predicate.AwaitedSale {
 // VoucherIDLTE applies the LTE predicate on the "voucher_id" field.
 func VoucherIDLTE(v int64) predicate.AwaitedSale {
 	return predicate.AwaitedSale(sql.FieldLTE(FieldVoucherID, v))
+}
+
+// RestockedAtEQ applies the EQ predicate on the "restocked_at" field.
+func RestockedAtEQ(v int64) predicate.AwaitedSale {
+	return predicate.AwaitedSale(sql.FieldEQ(FieldRestockedAt, v))
+}
+
+// RestockedAtNEQ applies the NEQ predicate on the "restocked_at" field.
+func RestockedAtNEQ(v int64) predicate.AwaitedSale {
+	return predicate.AwaitedSale(sql.FieldNEQ(FieldRestockedAt, v))
+}
+
+// RestockedAtIn applies the In predicate on the "restocked_at" field.
+func RestockedAtIn(vs ...int64) predicate.AwaitedSale {
+	return predicate.AwaitedSale(sql.FieldIn(FieldRestockedAt, vs...))
+}
+
+// RestockedAtNotIn applies the NotIn predicate on the "restocked_at" field.
+func RestockedAtNotIn(vs ...int64) predicate.AwaitedSale {
+	return predicate.AwaitedSale(sql.FieldNotIn(FieldRestockedAt, vs...))
+}
+
+// RestockedAtGT applies the GT predicate on the "restocked_at" field.
+func RestockedAtGT(v int64) predicate.AwaitedSale {
+	return predicate.AwaitedSale(sql.FieldGT(FieldRestockedAt, v))
+}
+
+// RestockedAtGTE applies the GTE predicate on the "restocked_at" field.
+func RestockedAtGTE(v int64) predicate.AwaitedSale {
+	return predicate.AwaitedSale(sql.FieldGTE(FieldRestockedAt, v))
+}
+
+// RestockedAtLT applies the LT predicate on the "restocked_at" field.
+func RestockedAtLT(v int64) predicate.AwaitedSale {
+	return predicate.AwaitedSale(sql.FieldLT(FieldRestockedAt, v))
+}
+
+// RestockedAtLTE applies the LTE predicate on the "restocked_at" field.
+func RestockedAtLTE(v int64) predicate.AwaitedSale {
+	return predicate.AwaitedSale(sql.FieldLTE(FieldRestockedAt, v))
 }
 
 // And groups predicates with the AND operator between them.

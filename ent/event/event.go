@@ -14,7 +14,7 @@ const (
 	// FieldConsumer holds the string denoting the consumer field in the database.
 	FieldConsumer = "consumer"
 	// FieldItems holds the string denoting the items field in the database.
-	FieldItems = "items"
+	FieldItems = "payload"
 	// FieldOccurredAt holds the string denoting the occurred_at field in the database.
 	FieldOccurredAt = "occurred_at"
 	// FieldDueAt holds the string denoting the due_at field in the database.

@@ -261,6 +261,18 @@ func (f OrderFunc) Mutate(ctx context.Context, m ent.Mutation) (ent.Value, error
 	return nil, fmt.Errorf("unexpected mutation type %T. expect *ent.OrderMutation", m)
 }
 
+// The OrderStepFunc type is an adapter to allow the use of ordinary
+// function as OrderStep mutator.
+type OrderStepFunc func(context.Context, *ent.OrderStepMutation) (ent.Value, error)
+
+// Mutate calls f(ctx, m).
+func (f OrderStepFunc) Mutate(ctx context.Context, m ent.Mutation) (ent.Value, error) {
+	if mv, ok := m.(*ent.OrderStepMutation); ok {
+		return f(ctx, mv)
+	}
+	return nil, fmt.Errorf("unexpected mutation type %T. expect *ent.OrderStepMutation", m)
+}
+
 // The OutboxEntryFunc type is an adapter to allow the use of ordinary
 // function as OutboxEntry mutator.
 type OutboxEntryFunc func(context.Context, *ent.OutboxEntryMutation) (ent.Value, error)

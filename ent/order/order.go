@@ -20,30 +20,22 @@ const (
 	FieldFlash = "flash"
 	// FieldStatus holds the string denoting the status field in the database.
 	FieldStatus = "status"
-	// FieldHistory holds the string denoting the history field in the database.
-	FieldHistory = "history"
 	// FieldPrice holds the string denoting the price field in the database.
 	FieldPrice = "price"
 	// FieldCreatedAt holds the string denoting the created_at field in the database.
 	FieldCreatedAt = "created_at"
 	// FieldPayBy holds the string denoting the pay_by field in the database.
 	FieldPayBy = "pay_by"
-	// FieldPaidAt holds the string denoting the paid_at field in the database.
-	FieldPaidAt = "paid_at"
-	// FieldRedeemedAt holds the string denoting the redeemed_at field in the database.
-	FieldRedeemedAt = "redeemed_at"
 	// FieldPaymentReference holds the string denoting the payment_reference field in the database.
 	FieldPaymentReference = "payment_reference"
 	// FieldRedeemCode holds the string denoting the redeem_code field in the database.
 	FieldRedeemCode = "redeem_code"
-	// FieldSteps holds the string denoting the steps field in the database.
-	FieldSteps = "steps"
-	// FieldBookedStatus holds the string denoting the booked_status field in the database.
-	FieldBookedStatus = "booked_status"
 	// EdgeBuyer holds the string denoting the buyer edge name in mutations.
 	EdgeBuyer = "buyer"
 	// EdgeVoucher holds the string denoting the voucher edge name in mutations.
 	EdgeVoucher = "voucher"
+	// EdgeSteps holds the string denoting the steps edge name in mutations.
+	EdgeSteps = "steps"
 	// Table holds the table name of the order in the database.
 	Table = "orders"
 	// BuyerTable is the table that holds the buyer relation/edge.
@@ -60,6 +52,13 @@ const (
 	VoucherInverseTable = "vouchers"
 	// VoucherColumn is the table column denoting the voucher relation/edge.
 	VoucherColumn = "voucher_id"
+	// StepsTable is the table that holds the steps relation/edge.
+	StepsTable = "order_steps"
+	// StepsInverseTable is the table name for the OrderStep entity.
+	// It exists in this package in order to avoid circular dependency with the "orderstep" package.
+	StepsInverseTable = "order_steps"
+	// StepsColumn is the table column denoting the steps relation/edge.
+	StepsColumn = "order_id"
 )
 
 // Columns holds all SQL columns for order fields.
@@ -69,16 +68,11 @@ var Columns = []string{
 	FieldVoucherID,
 	FieldFlash,
 	FieldStatus,
-	FieldHistory,
 	FieldPrice,
 	FieldCreatedAt,
 	FieldPayBy,
-	FieldPaidAt,
-	FieldRedeemedAt,
 	FieldPaymentReference,
 	FieldRedeemCode,
-	FieldSteps,
-	FieldBookedStatus,
 }
 
 // ValidColumn reports if the column name is valid (part of the table columns).
@@ -90,13 +84,6 @@ func ValidColumn(column string) bool {
 	}
 	return false
 }
-
-var (
-	// DefaultSteps holds the default value on creation for the "steps" field.
-	DefaultSteps string
-	// DefaultBookedStatus holds the default value on creation for the "booked_status" field.
-	DefaultBookedStatus string
-)
 
 // OrderOption defines the ordering options for the Order queries.
 type OrderOption func(*sql.Selector)
@@ -126,11 +113,6 @@ func ByStatus(opts ...sql.OrderTermOption) OrderOption {
 	return sql.OrderByField(FieldStatus, opts...).ToFunc()
 }
 
-// ByHistory orders the results by the history field.
-func ByHistory(opts ...sql.OrderTermOption) OrderOption {
-	return sql.OrderByField(FieldHistory, opts...).ToFunc()
-}
-
 // ByPrice orders the results by the price field.
 func ByPrice(opts ...sql.OrderTermOption) OrderOption {
 	return sql.OrderByField(FieldPrice, opts...).ToFunc()
@@ -146,16 +128,6 @@ func ByPayBy(opts ...sql.OrderTermOption) OrderOption {
 	return sql.OrderByField(FieldPayBy, opts...).ToFunc()
 }
 
-// ByPaidAt orders the results by the paid_at field.
-func ByPaidAt(opts ...sql.OrderTermOption) OrderOption {
-	return sql.OrderByField(FieldPaidAt, opts...).ToFunc()
-}
-
-// ByRedeemedAt orders the results by the redeemed_at field.
-func ByRedeemedAt(opts ...sql.OrderTermOption) OrderOption {
-	return sql.OrderByField(FieldRedeemedAt, opts...).ToFunc()
-}
-
 // ByPaymentReference orders the results by the payment_reference field.
 func ByPaymentReference(opts ...sql.OrderTermOption) OrderOption {
 	return sql.OrderByField(FieldPaymentReference, opts...).ToFunc()
@@ -164,16 +136,6 @@ func ByPaymentReference(opts ...sql.OrderTermOption) OrderOption {
 // ByRedeemCode orders the results by the redeem_code field.
 func ByRedeemCode(opts ...sql.OrderTermOption) OrderOption {
 	return sql.OrderByField(FieldRedeemCode, opts...).ToFunc()
-}
-
-// BySteps orders the results by the steps field.
-func BySteps(opts ...sql.OrderTermOption) OrderOption {
-	return sql.OrderByField(FieldSteps, opts...).ToFunc()
-}
-
-// ByBookedStatus orders the results by the booked_status field.
-func ByBookedStatus(opts ...sql.OrderTermOption) OrderOption {
-	return sql.OrderByField(FieldBookedStatus, opts...).ToFunc()
 }
 
 // ByBuyerField orders the results by buyer field.
@@ -189,6 +151,20 @@ func ByVoucherField(field string, opts ...sql.OrderTermOption) OrderOption {
 		sqlgraph.OrderByNeighborTerms(s, newVoucherStep(), sql.OrderByField(field, opts...))
 	}
 }
+
+// ByStepsCount orders the results by steps count.
+func ByStepsCount(opts ...sql.OrderTermOption) OrderOption {
+	return func(s *sql.Selector) {
+		sqlgraph.OrderByNeighborsCount(s, newStepsStep(), opts...)
+	}
+}
+
+// BySteps orders the results by steps terms.
+func BySteps(term sql.OrderTerm, terms ...sql.OrderTerm) OrderOption {
+	return func(s *sql.Selector) {
+		sqlgraph.OrderByNeighborTerms(s, newStepsStep(), append([]sql.OrderTerm{term}, terms...)...)
+	}
+}
 func newBuyerStep() *sqlgraph.Step {
 	return sqlgraph.NewStep(
 		sqlgraph.From(Table, FieldID),
@@ -201,5 +177,12 @@ func newVoucherStep() *sqlgraph.Step {
 		sqlgraph.From(Table, FieldID),
 		sqlgraph.To(VoucherInverseTable, FieldID),
 		sqlgraph.Edge(sqlgraph.M2O, false, VoucherTable, VoucherColumn),
+	)
+}
+func newStepsStep() *sqlgraph.Step {
+	return sqlgraph.NewStep(
+		sqlgraph.From(Table, FieldID),
+		sqlgraph.To(StepsInverseTable, FieldID),
+		sqlgraph.Edge(sqlgraph.O2M, false, StepsTable, StepsColumn),
 	)
 }

@@ -3,8 +3,6 @@
 package order
 
 import (
-	"time"
-
 	"entgo.io/ent/dialect/sql"
 	"entgo.io/ent/dialect/sql/sqlgraph"
 	"github.com/tandian/tandian/ent/predicate"
@@ -75,11 +73,6 @@ func Status(v string) predicate.Order {
 	return predicate.Order(sql.FieldEQ(FieldStatus, v))
 }
 
-// History applies equality check predicate on the "history" field. It's identical to HistoryEQ.
-func History(v string) predicate.Order {
-	return predicate.Order(sql.FieldEQ(FieldHistory, v))
-}
-
 // Price applies equality check predicate on the "price" field. It's identical to PriceEQ.
 func Price(v int) predicate.Order {
 	return predicate.Order(sql.FieldEQ(FieldPrice, v))
@@ -95,16 +88,6 @@ func PayBy(v int64) predicate.Order {
 	return predicate.Order(sql.FieldEQ(FieldPayBy, v))
 }
 
-// PaidAt applies equality check predicate on the "paid_at" field. It's identical to PaidAtEQ.
-func PaidAt(v time.Time) predicate.Order {
-	return predicate.Order(sql.FieldEQ(FieldPaidAt, v))
-}
-
-// RedeemedAt applies equality check predicate on the "redeemed_at" field. It's identical to RedeemedAtEQ.
-func RedeemedAt(v time.Time) predicate.Order {
-	return predicate.Order(sql.FieldEQ(FieldRedeemedAt, v))
-}
-
 // PaymentReference applies equality check predicate on the "payment_reference" field. It's identical to PaymentReferenceEQ.
 func PaymentReference(v string) predicate.Order {
 	return predicate.Order(sql.FieldEQ(FieldPaymentReference, v))
@@ -113,16 +96,6 @@ func PaymentReference(v string) predicate.Order {
 // RedeemCode applies equality check predicate on the "redeem_code" field. It's identical to RedeemCodeEQ.
 func RedeemCode(v string) predicate.Order {
 	return predicate.Order(sql.FieldEQ(FieldRedeemCode, v))
-}
-
-// Steps applies equality check predicate on the "steps" field. It's identical to StepsEQ.
-func Steps(v string) predicate.Order {
-	return predicate.Order(sql.FieldEQ(FieldSteps, v))
-}
-
-// BookedStatus applies equality check predicate on the "booked_status" field. It's identical to BookedStatusEQ.
-func BookedStatus(v string) predicate.Order {
-	return predicate.Order(sql.FieldEQ(FieldBookedStatus, v))
 }
 
 // BuyerIDEQ applies the EQ predicate on the "buyer_id" field.
@@ -238,71 +211,6 @@ func StatusEqualFold(v string) predicate.Order {
 // StatusContainsFold applies the ContainsFold predicate on the "status" field.
 func StatusContainsFold(v string) predicate.Order {
 	return predicate.Order(sql.FieldContainsFold(FieldStatus, v))
-}
-
-// HistoryEQ applies the EQ predicate on the "history" field.
-func HistoryEQ(v string) predicate.Order {
-	return predicate.Order(sql.FieldEQ(FieldHistory, v))
-}
-
-// HistoryNEQ applies the NEQ predicate on the "history" field.
-func HistoryNEQ(v string) predicate.Order {
-	return predicate.Order(sql.FieldNEQ(FieldHistory, v))
-}
-
-// HistoryIn applies the In predicate on the "history" field.
-func HistoryIn(vs ...string) predicate.Order {
-	return predicate.Order(sql.FieldIn(FieldHistory, vs...))
-}
-
-// HistoryNotIn applies the NotIn predicate on the "history" field.
-func HistoryNotIn(vs ...string) predicate.Order {
-	return predicate.Order(sql.FieldNotIn(FieldHistory, vs...))
-}
-
-// HistoryGT applies the GT predicate on the "history" field.
-func HistoryGT(v string) predicate.Order {
-	return predicate.Order(sql.FieldGT(FieldHistory, v))
-}
-
-// HistoryGTE applies the GTE predicate on the "history" field.
-func HistoryGTE(v string) predicate.Order {
-	return predicate.Order(sql.FieldGTE(FieldHistory, v))
-}
-
-// HistoryLT applies the LT predicate on the "history" field.
-func HistoryLT(v string) predicate.Order {
-	return predicate.Order(sql.FieldLT(FieldHistory, v))
-}
-
-// HistoryLTE applies the LTE predicate on the "history" field.
-func HistoryLTE(v string) predicate.Order {
-	return predicate.Order(sql.FieldLTE(FieldHistory, v))
-}
-
-// HistoryContains applies the Contains predicate on the "history" field.
-func HistoryContains(v string) predicate.Order {
-	return predicate.Order(sql.FieldContains(FieldHistory, v))
-}
-
-// HistoryHasPrefix applies the HasPrefix predicate on the "history" field.
-func HistoryHasPrefix(v string) predicate.Order {
-	return predicate.Order(sql.FieldHasPrefix(FieldHistory, v))
-}
-
-// HistoryHasSuffix applies the HasSuffix predicate on the "history" field.
-func HistoryHasSuffix(v string) predicate.Order {
-	return predicate.Order(sql.FieldHasSuffix(FieldHistory, v))
-}
-
-// HistoryEqualFold applies the EqualFold predicate on the "history" field.
-func HistoryEqualFold(v string) predicate.Order {
-	return predicate.Order(sql.FieldEqualFold(FieldHistory, v))
-}
-
-// HistoryContainsFold applies the ContainsFold predicate on the "history" field.
-func HistoryContainsFold(v string) predicate.Order {
-	return predicate.Order(sql.FieldContainsFold(FieldHistory, v))
 }
 
 // PriceEQ applies the EQ predicate on the "price" field.
@@ -423,106 +331,6 @@ func PayByLT(v int64) predicate.Order {
 // PayByLTE applies the LTE predicate on the "pay_by" field.
 func PayByLTE(v int64) predicate.Order {
 	return predicate.Order(sql.FieldLTE(FieldPayBy, v))
-}
-
-// PaidAtEQ applies the EQ predicate on the "paid_at" field.
-func PaidAtEQ(v time.Time) predicate.Order {
-	return predicate.Order(sql.FieldEQ(FieldPaidAt, v))
-}
-
-// PaidAtNEQ applies the NEQ predicate on the "paid_at" field.
-func PaidAtNEQ(v time.Time) predicate.Order {
-	return predicate.Order(sql.FieldNEQ(FieldPaidAt, v))
-}
-
-// PaidAtIn applies the In predicate on the "paid_at" field.
-func PaidAtIn(vs ...time.Time) predicate.Order {
-	return predicate.Order(sql.FieldIn(FieldPaidAt, vs...))
-}
-
-// PaidAtNotIn applies the NotIn predicate on the "paid_at" field.
-func PaidAtNotIn(vs ...time.Time) predicate.Order {
-	return predicate.Order(sql.FieldNotIn(FieldPaidAt, vs...))
-}
-
-// PaidAtGT applies the GT predicate on the "paid_at" field.
-func PaidAtGT(v time.Time) predicate.Order {
-	return predicate.Order(sql.FieldGT(FieldPaidAt, v))
-}
-
-// PaidAtGTE applies the GTE predicate on the "paid_at" field.
-func PaidAtGTE(v time.Time) predicate.Order {
-	return predicate.Order(sql.FieldGTE(FieldPaidAt, v))
-}
-
-// PaidAtLT applies the LT predicate on the "paid_at" field.
-func PaidAtLT(v time.Time) predicate.Order {
-	return predicate.Order(sql.FieldLT(FieldPaidAt, v))
-}
-
-// PaidAtLTE applies the LTE predicate on the "paid_at" field.
-func PaidAtLTE(v time.Time) predicate.Order {
-	return predicate.Order(sql.FieldLTE(FieldPaidAt, v))
-}
-
-// PaidAtIsNil applies the IsNil predicate on the "paid_at" field.
-func PaidAtIsNil() predicate.Order {
-	return predicate.Order(sql.FieldIsNull(FieldPaidAt))
-}
-
-// PaidAtNotNil applies the NotNil predicate on the "paid_at" field.
-func PaidAtNotNil() predicate.Order {
-	return predicate.Order(sql.FieldNotNull(FieldPaidAt))
-}
-
-// RedeemedAtEQ applies the EQ predicate on the "redeemed_at" field.
-func RedeemedAtEQ(v time.Time) predicate.Order {
-	return predicate.Order(sql.FieldEQ(FieldRedeemedAt, v))
-}
-
-// RedeemedAtNEQ applies the NEQ predicate on the "redeemed_at" field.
-func RedeemedAtNEQ(v time.Time) predicate.Order {
-	return predicate.Order(sql.FieldNEQ(FieldRedeemedAt, v))
-}
-
-// RedeemedAtIn applies the In predicate on the "redeemed_at" field.
-func RedeemedAtIn(vs ...time.Time) predicate.Order {
-	return predicate.Order(sql.FieldIn(FieldRedeemedAt, vs...))
-}
-
-// RedeemedAtNotIn applies the NotIn predicate on the "redeemed_at" field.
-func RedeemedAtNotIn(vs ...time.Time) predicate.Order {
-	return predicate.Order(sql.FieldNotIn(FieldRedeemedAt, vs...))
-}
-
-// RedeemedAtGT applies the GT predicate on the "redeemed_at" field.
-func RedeemedAtGT(v time.Time) predicate.Order {
-	return predicate.Order(sql.FieldGT(FieldRedeemedAt, v))
-}
-
-// RedeemedAtGTE applies the GTE predicate on the "redeemed_at" field.
-func RedeemedAtGTE(v time.Time) predicate.Order {
-	return predicate.Order(sql.FieldGTE(FieldRedeemedAt, v))
-}
-
-// RedeemedAtLT applies the LT predicate on the "redeemed_at" field.
-func RedeemedAtLT(v time.Time) predicate.Order {
-	return predicate.Order(sql.FieldLT(FieldRedeemedAt, v))
-}
-
-// RedeemedAtLTE applies the LTE predicate on the "redeemed_at" field.
-func RedeemedAtLTE(v time.Time) predicate.Order {
-	return predicate.Order(sql.FieldLTE(FieldRedeemedAt, v))
-}
-
-// RedeemedAtIsNil applies the IsNil predicate on the "redeemed_at" field.
-func RedeemedAtIsNil() predicate.Order {
-	return predicate.Order(sql.FieldIsNull(FieldRedeemedAt))
-}
-
-// RedeemedAtNotNil applies the NotNil predicate on the "redeemed_at" field.
-func RedeemedAtNotNil() predicate.Order {
-	return predicate.Order(sql.FieldNotNull(FieldRedeemedAt))
 }
 
 // PaymentReferenceEQ applies the EQ predicate on the "payment_reference" field.
@@ -675,136 +483,6 @@ func RedeemCodeContainsFold(v string) predicate.Order {
 	return predicate.Order(sql.FieldContainsFold(FieldRedeemCode, v))
 }
 
-// StepsEQ applies the EQ predicate on the "steps" field.
-func StepsEQ(v string) predicate.Order {
-	return predicate.Order(sql.FieldEQ(FieldSteps, v))
-}
-
-// StepsNEQ applies the NEQ predicate on the "steps" field.
-func StepsNEQ(v string) predicate.Order {
-	return predicate.Order(sql.FieldNEQ(FieldSteps, v))
-}
-
-// StepsIn applies the In predicate on the "steps" field.
-func StepsIn(vs ...string) predicate.Order {
-	return predicate.Order(sql.FieldIn(FieldSteps, vs...))
-}
-
-// StepsNotIn applies the NotIn predicate on the "steps" field.
-func StepsNotIn(vs ...string) predicate.Order {
-	return predicate.Order(sql.FieldNotIn(FieldSteps, vs...))
-}
-
-// StepsGT applies the GT predicate on the "steps" field.
-func StepsGT(v string) predicate.Order {
-	return predicate.Order(sql.FieldGT(FieldSteps, v))
-}
-
-// StepsGTE applies the GTE predicate on the "steps" field.
-func StepsGTE(v string) predicate.Order {
-	return predicate.Order(sql.FieldGTE(FieldSteps, v))
-}
-
-// StepsLT applies the LT predicate on the "steps" field.
-func StepsLT(v string) predicate.Order {
-	return predicate.Order(sql.FieldLT(FieldSteps, v))
-}
-
-// StepsLTE applies the LTE predicate on the "steps" field.
-func StepsLTE(v string) predicate.Order {
-	return predicate.Order(sql.FieldLTE(FieldSteps, v))
-}
-
-// StepsContains applies the Contains predicate on the "steps" field.
-func StepsContains(v string) predicate.Order {
-	return predicate.Order(sql.FieldContains(FieldSteps, v))
-}
-
-// StepsHasPrefix applies the HasPrefix predicate on the "steps" field.
-func StepsHasPrefix(v string) predicate.Order {
-	return predicate.Order(sql.FieldHasPrefix(FieldSteps, v))
-}
-
-// StepsHasSuffix applies the HasSuffix predicate on the "steps" field.
-func StepsHasSuffix(v string) predicate.Order {
-	return predicate.Order(sql.FieldHasSuffix(FieldSteps, v))
-}
-
-// StepsEqualFold applies the EqualFold predicate on the "steps" field.
-func StepsEqualFold(v string) predicate.Order {
-	return predicate.Order(sql.FieldEqualFold(FieldSteps, v))
-}
-
-// StepsContainsFold applies the ContainsFold predicate on the "steps" field.
-func StepsContainsFold(v string) predicate.Order {
-	return predicate.Order(sql.FieldContainsFold(FieldSteps, v))
-}
-
-// BookedStatusEQ applies the EQ predicate on the "booked_status" field.
-func BookedStatusEQ(v string) predicate.Order {
-	return predicate.Order(sql.FieldEQ(FieldBookedStatus, v))
-}
-
-// BookedStatusNEQ applies the NEQ predicate on the "booked_status" field.
-func BookedStatusNEQ(v string) predicate.Order {
-	return predicate.Order(sql.FieldNEQ(FieldBookedStatus, v))
-}
-
-// BookedStatusIn applies the In predicate on the "booked_status" field.
-func BookedStatusIn(vs ...string) predicate.Order {
-	return predicate.Order(sql.FieldIn(FieldBookedStatus, vs...))
-}
-
-// BookedStatusNotIn applies the NotIn predicate on the "booked_status" field.
-func BookedStatusNotIn(vs ...string) predicate.Order {
-	return predicate.Order(sql.FieldNotIn(FieldBookedStatus, vs...))
-}
-
-// BookedStatusGT applies the GT predicate on the "booked_status" field.
-func BookedStatusGT(v string) predicate.Order {
-	return predicate.Order(sql.FieldGT(FieldBookedStatus, v))
-}
-
-// BookedStatusGTE applies the GTE predicate on the "booked_status" field.
-func BookedStatusGTE(v string) predicate.Order {
-	return predicate.Order(sql.FieldGTE(FieldBookedStatus, v))
-}
-
-// BookedStatusLT applies the LT predicate on the "booked_status" field.
-func BookedStatusLT(v string) predicate.Order {
-	return predicate.Order(sql.FieldLT(FieldBookedStatus, v))
-}
-
-// BookedStatusLTE applies the LTE predicate on the "booked_status" field.
-func BookedStatusLTE(v string) predicate.Order {
-	return predicate.Order(sql.FieldLTE(FieldBookedStatus, v))
-}
-
-// BookedStatusContains applies the Contains predicate on the "booked_status" field.
-func BookedStatusContains(v string) predicate.Order {
-	return predicate.Order(sql.FieldContains(FieldBookedStatus, v))
-}
-
-// BookedStatusHasPrefix applies the HasPrefix predicate on the "booked_status" field.
-func BookedStatusHasPrefix(v string) predicate.Order {
-	return predicate.Order(sql.FieldHasPrefix(FieldBookedStatus, v))
-}
-
-// BookedStatusHasSuffix applies the HasSuffix predicate on the "booked_status" field.
-func BookedStatusHasSuffix(v string) predicate.Order {
-	return predicate.Order(sql.FieldHasSuffix(FieldBookedStatus, v))
-}
-
-// BookedStatusEqualFold applies the EqualFold predicate on the "booked_status" field.
-func BookedStatusEqualFold(v string) predicate.Order {
-	return predicate.Order(sql.FieldEqualFold(FieldBookedStatus, v))
-}
-
-// BookedStatusContainsFold applies the ContainsFold predicate on the "booked_status" field.
-func BookedStatusContainsFold(v string) predicate.Order {
-	return predicate.Order(sql.FieldContainsFold(FieldBookedStatus, v))
-}
-
 // HasBuyer applies the HasEdge predicate on the "buyer" edge.
 func HasBuyer() predicate.Order {
 	return predicate.Order(func(s *sql.Selector) {
@@ -843,6 +521,29 @@ func HasVoucher() predicate.Order {
 func HasVoucherWith(preds ...predicate.Voucher) predicate.Order {
 	return predicate.Order(func(s *sql.Selector) {
 		step := newVoucherStep()
+		sqlgraph.HasNeighborsWith(s, step, func(s *sql.Selector) {
+			for _, p := range preds {
+				p(s)
+			}
+		})
+	})
+}
+
+// HasSteps applies the HasEdge predicate on the "steps" edge.
+func HasSteps() predicate.Order {
+	return predicate.Order(func(s *sql.Selector) {
+		step := sqlgraph.NewStep(
+			sqlgraph.From(Table, FieldID),
+			sqlgraph.Edge(sqlgraph.O2M, false, StepsTable, StepsColumn),
+		)
+		sqlgraph.HasNeighbors(s, step)
+	})
+}
+
+// HasStepsWith applies the HasEdge predicate on the "steps" edge with a given conditions (other predicates).
+func HasStepsWith(preds ...predicate.OrderStep) predicate.Order {
+	return predicate.Order(func(s *sql.Selector) {
+		step := newStepsStep()
 		sqlgraph.HasNeighborsWith(s, step, func(s *sql.Selector) {
 			for _, p := range preds {
 				p(s)

@@ -12,7 +12,7 @@ const (
 	// FieldID holds the string denoting the id field in the database.
 	FieldID = "id"
 	// FieldStaleKeys holds the string denoting the stale_keys field in the database.
-	FieldStaleKeys = "stale_keys"
+	FieldStaleKeys = "redis_keys"
 	// FieldCreatedAt holds the string denoting the created_at field in the database.
 	FieldCreatedAt = "created_at"
 	// Table holds the table name of the outboxentry in the database.

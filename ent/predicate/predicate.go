@@ -69,6 +69,9 @@ type NotificationClock func(*sql.Selector)
 // Order is the predicate function for order builders.
 type Order func(*sql.Selector)
 
+// OrderStep is the predicate function for orderstep builders.
+type OrderStep func(*sql.Selector)
+
 // OutboxEntry is the predicate function for outboxentry builders.
 type OutboxEntry func(*sql.Selector)
 

@@ -12,7 +12,7 @@ type Event struct{ ent.Schema }
 func (Event) Fields() []ent.Field {
 	return []ent.Field{
 		field.String("consumer"),
-		field.Text("items").Comment("A JSON array of what happened."),
+		field.Text("items").StorageKey("payload").Comment("A JSON array of what happened."),
 		field.Int64("occurred_at").Comment("Microseconds."),
 		field.Int64("due_at").Optional().Nillable().
 			Comment("Microseconds: when the row may next be claimed. Null once it is given up."),

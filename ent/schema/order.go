@@ -17,18 +17,11 @@ func (Order) Fields() []ent.Field {
 		field.Int64("voucher_id"),
 		field.Bool("flash").Comment("It is of a flash sale, and so holds stock while live."),
 		field.Text("status"), // as varchar, the indexes' conditions would differ in every new migration
-		field.String("history").Comment("Every status so far, separated by spaces."),
 		field.Int("price"),
 		field.Int64("created_at").Comment("Microseconds."),
 		field.Int64("pay_by").Comment("Microseconds."),
-		field.Time("paid_at").Optional().Nillable(),
-		field.Time("redeemed_at").Optional().Nillable(),
 		optionalText("payment_reference"),
 		optionalText("redeem_code"),
-		field.Text("steps").Default("").
-			Comment("JSON: the time and actor of each status after the first. Release 1 recorded none."),
-		field.Text("booked_status").Default("").
-			Comment("The status whose money daily_sales holds. It lags after an import, or a step taken by release 1."),
 	}
 }
 
@@ -36,6 +29,7 @@ func (Order) Edges() []ent.Edge {
 	return []ent.Edge{
 		edge.To("buyer", User.Type).Field("buyer_id").Unique().Required(),
 		edge.To("voucher", Voucher.Type).Field("voucher_id").Unique().Required(),
+		edge.To("steps", OrderStep.Type),
 	}
 }
 
@@ -45,8 +39,6 @@ func (Order) Indexes() []ent.Index {
 			Annotations(entsql.IndexWhere("flash AND status IN ('UNPAID', 'PAID', 'REDEEMED')")),
 		index.Fields("payment_reference").Unique().Annotations(entsql.IndexWhere("payment_reference IS NOT NULL")),
 		index.Fields("redeem_code").Unique().Annotations(entsql.IndexWhere("redeem_code IS NOT NULL")),
-		index.Fields("voucher_id").StorageKey("order_unbooked").Annotations(entsql.IndexWhere(
-			"status IN ('PAID', 'REDEEMED', 'REFUND_DUE', 'REFUNDED') AND status <> booked_status")),
 		// Every other filter of the order desk is a merge of short runs from one of these two.
 		index.Fields("status", "created_at", "id"),
 		index.Fields("voucher_id", "status", "created_at", "id"),
@@ -54,3 +46,21 @@ func (Order) Indexes() []ent.Index {
 		index.Fields("pay_by").Annotations(entsql.IndexWhere("status = 'UNPAID'")),
 	}
 }
+
+// OrderStep is one status that an order has had since it was placed. Rows are only added, and their IDs give their order.
+type OrderStep struct{ ent.Schema }
+
+func (OrderStep) Fields() []ent.Field {
+	return []ent.Field{
+		field.Int64("order_id"),
+		field.String("status"),
+		field.Int64("at").Comment("Microseconds, or 0 if that is unknown."),
+		field.Int64("user_id").Comment("Who took the step, or 0 for the server or if that is unknown."),
+	}
+}
+
+func (OrderStep) Edges() []ent.Edge {
+	return []ent.Edge{edge.From("order", Order.Type).Ref("steps").Field("order_id").Unique().Required()}
+}
+
+func (OrderStep) Indexes() []ent.Index { return []ent.Index{index.Fields("order_id", "id")} }

@@ -10,7 +10,7 @@ type OutboxEntry struct{ ent.Schema }
 
 func (OutboxEntry) Fields() []ent.Field {
 	return []ent.Field{
-		field.Text("stale_keys").Comment("Separated by spaces."),
+		field.Text("stale_keys").StorageKey("redis_keys").Comment("Separated by spaces."),
 		field.Int64("created_at").Comment("Microseconds."),
 	}
 }

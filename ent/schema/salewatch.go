@@ -29,9 +29,12 @@ func (SaleWatch) Indexes() []ent.Index {
 	return []ent.Index{index.Fields("voucher_id", "user_id").Unique(), index.Fields("user_id")}
 }
 
-// AwaitedSale is a flash sale whose opening has been queued for its watchers.
+// AwaitedSale is a flash sale whose opening is queued for its watchers, or has passed.
 type AwaitedSale struct{ ent.Schema }
 
 func (AwaitedSale) Fields() []ent.Field {
-	return []ent.Field{field.Int64("voucher_id").Unique()}
+	return []ent.Field{
+		field.Int64("voucher_id").Unique(),
+		field.Int64("restocked_at").Default(0).Comment("Microseconds: when its stock last came back."),
+	}
 }

@@ -2,8 +2,6 @@ package schema
 
 import (
 	"entgo.io/ent"
-	"entgo.io/ent/dialect"
-	"entgo.io/ent/dialect/entsql"
 	"entgo.io/ent/schema"
 	"entgo.io/ent/schema/edge"
 	"entgo.io/ent/schema/field"
@@ -16,8 +14,6 @@ type Shop struct{ ent.Schema }
 func (Shop) Fields() []ent.Field {
 	return []ent.Field{
 		field.String("name"),
-		field.String("folded_name").StructTag(uncached).Comment("Release 1 searches by this during a rolling upgrade."),
-		field.Strings("name_grams").StructTag(uncached).Comment("Likewise: the name's characters and their pairs."),
 		field.Int64("type_id"),
 		field.Strings("image_urls").Optional(),
 		optionalText("area"),
@@ -58,16 +54,10 @@ func (Shop) Edges() []ent.Edge {
 func (Shop) Indexes() []ent.Index {
 	return []ent.Index{
 		index.Fields("revision", "id"),
-		index.Fields("rating_rank", "id"),
 		index.Fields("rating_count", "id"),
-		index.Fields("type_id", "rating_rank", "id"),
-		index.Fields("type_id", "rating_count", "id"),
-		// The last three let a search nearby read the index alone.
-		index.Fields("strip", "longitude", "latitude", "folded_name", "id"),
-		index.Fields("name_grams").Annotations(
-			entsql.IndexTypes(map[string]string{dialect.Postgres: "GIN"}),
-			entsql.OpClass("jsonb_path_ops"),
-		),
+		index.Fields("type_id"),
+		// The last two let a search nearby read the index alone.
+		index.Fields("strip", "longitude", "latitude", "id"),
 	}
 }
 

@@ -14,10 +14,6 @@ const (
 	FieldID = "id"
 	// FieldName holds the string denoting the name field in the database.
 	FieldName = "name"
-	// FieldFoldedName holds the string denoting the folded_name field in the database.
-	FieldFoldedName = "folded_name"
-	// FieldNameGrams holds the string denoting the name_grams field in the database.
-	FieldNameGrams = "name_grams"
 	// FieldTypeID holds the string denoting the type_id field in the database.
 	FieldTypeID = "type_id"
 	// FieldImageUrls holds the string denoting the image_urls field in the database.
@@ -93,8 +89,6 @@ const (
 var Columns = []string{
 	FieldID,
 	FieldName,
-	FieldFoldedName,
-	FieldNameGrams,
 	FieldTypeID,
 	FieldImageUrls,
 	FieldArea,
@@ -178,11 +172,6 @@ func ByID(opts ...sql.OrderTermOption) OrderOption {
 // ByName orders the results by the name field.
 func ByName(opts ...sql.OrderTermOption) OrderOption {
 	return sql.OrderByField(FieldName, opts...).ToFunc()
-}
-
-// ByFoldedName orders the results by the folded_name field.
-func ByFoldedName(opts ...sql.OrderTermOption) OrderOption {
-	return sql.OrderByField(FieldFoldedName, opts...).ToFunc()
 }
 
 // ByTypeID orders the results by the type_id field.

@@ -58,11 +58,6 @@ func Name(v string) predicate.Shop {
 	return predicate.Shop(sql.FieldEQ(FieldName, v))
 }
 
-// FoldedName applies equality check predicate on the "folded_name" field. It's identical to FoldedNameEQ.
-func FoldedName(v string) predicate.Shop {
-	return predicate.Shop(sql.FieldEQ(FieldFoldedName, v))
-}
-
 // TypeID applies equality check predicate on the "type_id" field. It's identical to TypeIDEQ.
 func TypeID(v int64) predicate.Shop {
 	return predicate.Shop(sql.FieldEQ(FieldTypeID, v))
@@ -251,71 +246,6 @@ func NameEqualFold(v string) predicate.Shop {
 // NameContainsFold applies the ContainsFold predicate on the "name" field.
 func NameContainsFold(v string) predicate.Shop {
 	return predicate.Shop(sql.FieldContainsFold(FieldName, v))
-}
-
-// FoldedNameEQ applies the EQ predicate on the "folded_name" field.
-func FoldedNameEQ(v string) predicate.Shop {
-	return predicate.Shop(sql.FieldEQ(FieldFoldedName, v))
-}
-
-// FoldedNameNEQ applies the NEQ predicate on the "folded_name" field.
-func FoldedNameNEQ(v string) predicate.Shop {
-	return predicate.Shop(sql.FieldNEQ(FieldFoldedName, v))
-}
-
-// FoldedNameIn applies the In predicate on the "folded_name" field.
-func FoldedNameIn(vs ...string) predicate.Shop {
-	return predicate.Shop(sql.FieldIn(FieldFoldedName, vs...))
-}
-
-// FoldedNameNotIn applies the NotIn predicate on the "folded_name" field.
-func FoldedNameNotIn(vs ...string) predicate.Shop {
-	return predicate.Shop(sql.FieldNotIn(FieldFoldedName, vs...))
-}
-
-// FoldedNameGT applies the GT predicate on the "folded_name" field.
-func FoldedNameGT(v string) predicate.Shop {
-	return predicate.Shop(sql.FieldGT(FieldFoldedName, v))
-}
-
-// FoldedNameGTE applies the GTE predicate on the "folded_name" field.
-func FoldedNameGTE(v string) predicate.Shop {
-	return predicate.Shop(sql.FieldGTE(FieldFoldedName, v))
-}
-
-// FoldedNameLT applies the LT predicate on the "folded_name" field.
-func FoldedNameLT(v string) predicate.Shop {
-	return predicate.Shop(sql.FieldLT(FieldFoldedName, v))
-}
-
-// FoldedNameLTE applies the LTE predicate on the "folded_name" field.
-func FoldedNameLTE(v string) predicate.Shop {
-	return predicate.Shop(sql.FieldLTE(FieldFoldedName, v))
-}
-
-// FoldedNameContains applies the Contains predicate on the "folded_name" field.
-func FoldedNameContains(v string) predicate.Shop {
-	return predicate.Shop(sql.FieldContains(FieldFoldedName, v))
-}
-
-// FoldedNameHasPrefix applies the HasPrefix predicate on the "folded_name" field.
-func FoldedNameHasPrefix(v string) predicate.Shop {
-	return predicate.Shop(sql.FieldHasPrefix(FieldFoldedName, v))
-}
-
-// FoldedNameHasSuffix applies the HasSuffix predicate on the "folded_name" field.
-func FoldedNameHasSuffix(v string) predicate.Shop {
-	return predicate.Shop(sql.FieldHasSuffix(FieldFoldedName, v))
-}
-
-// FoldedNameEqualFold applies the EqualFold predicate on the "folded_name" field.
-func FoldedNameEqualFold(v string) predicate.Shop {
-	return predicate.Shop(sql.FieldEqualFold(FieldFoldedName, v))
-}
-
-// FoldedNameContainsFold applies the ContainsFold predicate on the "folded_name" field.
-func FoldedNameContainsFold(v string) predicate.Shop {
-	return predicate.Shop(sql.FieldContainsFold(FieldFoldedName, v))
 }
 
 // TypeIDEQ applies the EQ predicate on the "type_id" field.

@@ -21,6 +21,8 @@ const (
 	FieldTimeZone = "time_zone"
 	// FieldPhoneRegion holds the string denoting the phone_region field in the database.
 	FieldPhoneRegion = "phone_region"
+	// FieldSalesZone holds the string denoting the sales_zone field in the database.
+	FieldSalesZone = "sales_zone"
 	// FieldSendsWebhooks holds the string denoting the sends_webhooks field in the database.
 	FieldSendsWebhooks = "sends_webhooks"
 	// FieldPausedReceiver holds the string denoting the paused_receiver field in the database.
@@ -39,6 +41,7 @@ var Columns = []string{
 	FieldCurrencyDigits,
 	FieldTimeZone,
 	FieldPhoneRegion,
+	FieldSalesZone,
 	FieldSendsWebhooks,
 	FieldPausedReceiver,
 	FieldPausedUntil,
@@ -80,6 +83,11 @@ func ByTimeZone(opts ...sql.OrderTermOption) OrderOption {
 // ByPhoneRegion orders the results by the phone_region field.
 func ByPhoneRegion(opts ...sql.OrderTermOption) OrderOption {
 	return sql.OrderByField(FieldPhoneRegion, opts...).ToFunc()
+}
+
+// BySalesZone orders the results by the sales_zone field.
+func BySalesZone(opts ...sql.OrderTermOption) OrderOption {
+	return sql.OrderByField(FieldSalesZone, opts...).ToFunc()
 }
 
 // BySendsWebhooks orders the results by the sends_webhooks field.

@@ -77,6 +77,11 @@ func PhoneRegion(v string) predicate.Site {
 	return predicate.Site(sql.FieldEQ(FieldPhoneRegion, v))
 }
 
+// SalesZone applies equality check predicate on the "sales_zone" field. It's identical to SalesZoneEQ.
+func SalesZone(v string) predicate.Site {
+	return predicate.Site(sql.FieldEQ(FieldSalesZone, v))
+}
+
 // SendsWebhooks applies equality check predicate on the "sends_webhooks" field. It's identical to SendsWebhooksEQ.
 func SendsWebhooks(v bool) predicate.Site {
 	return predicate.Site(sql.FieldEQ(FieldSendsWebhooks, v))
@@ -395,6 +400,81 @@ func PhoneRegionEqualFold(v string) predicate.Site {
 // PhoneRegionContainsFold applies the ContainsFold predicate on the "phone_region" field.
 func PhoneRegionContainsFold(v string) predicate.Site {
 	return predicate.Site(sql.FieldContainsFold(FieldPhoneRegion, v))
+}
+
+// SalesZoneEQ applies the EQ predicate on the "sales_zone" field.
+func SalesZoneEQ(v string) predicate.Site {
+	return predicate.Site(sql.FieldEQ(FieldSalesZone, v))
+}
+
+// SalesZoneNEQ applies the NEQ predicate on the "sales_zone" field.
+func SalesZoneNEQ(v string) predicate.Site {
+	return predicate.Site(sql.FieldNEQ(FieldSalesZone, v))
+}
+
+// SalesZoneIn applies the In predicate on the "sales_zone" field.
+func SalesZoneIn(vs ...string) predicate.Site {
+	return predicate.Site(sql.FieldIn(FieldSalesZone, vs...))
+}
+
+// SalesZoneNotIn applies the NotIn predicate on the "sales_zone" field.
+func SalesZoneNotIn(vs ...string) predicate.Site {
+	return predicate.Site(sql.FieldNotIn(FieldSalesZone, vs...))
+}
+
+// SalesZoneGT applies the GT predicate on the "sales_zone" field.
+func SalesZoneGT(v string) predicate.Site {
+	return predicate.Site(sql.FieldGT(FieldSalesZone, v))
+}
+
+// SalesZoneGTE applies the GTE predicate on the "sales_zone" field.
+func SalesZoneGTE(v string) predicate.Site {
+	return predicate.Site(sql.FieldGTE(FieldSalesZone, v))
+}
+
+// SalesZoneLT applies the LT predicate on the "sales_zone" field.
+func SalesZoneLT(v string) predicate.Site {
+	return predicate.Site(sql.FieldLT(FieldSalesZone, v))
+}
+
+// SalesZoneLTE applies the LTE predicate on the "sales_zone" field.
+func SalesZoneLTE(v string) predicate.Site {
+	return predicate.Site(sql.FieldLTE(FieldSalesZone, v))
+}
+
+// SalesZoneContains applies the Contains predicate on the "sales_zone" field.
+func SalesZoneContains(v string) predicate.Site {
+	return predicate.Site(sql.FieldContains(FieldSalesZone, v))
+}
+
+// SalesZoneHasPrefix applies the HasPrefix predicate on the "sales_zone" field.
+func SalesZoneHasPrefix(v string) predicate.Site {
+	return predicate.Site(sql.FieldHasPrefix(FieldSalesZone, v))
+}
+
+// SalesZoneHasSuffix applies the HasSuffix predicate on the "sales_zone" field.
+func SalesZoneHasSuffix(v string) predicate.Site {
+	return predicate.Site(sql.FieldHasSuffix(FieldSalesZone, v))
+}
+
+// SalesZoneIsNil applies the IsNil predicate on the "sales_zone" field.
+func SalesZoneIsNil() predicate.Site {
+	return predicate.Site(sql.FieldIsNull(FieldSalesZone))
+}
+
+// SalesZoneNotNil applies the NotNil predicate on the "sales_zone" field.
+func SalesZoneNotNil() predicate.Site {
+	return predicate.Site(sql.FieldNotNull(FieldSalesZone))
+}
+
+// SalesZoneEqualFold applies the EqualFold predicate on the "sales_zone" field.
+func SalesZoneEqualFold(v string) predicate.Site {
+	return predicate.Site(sql.FieldEqualFold(FieldSalesZone, v))
+}
+
+// SalesZoneContainsFold applies the ContainsFold predicate on the "sales_zone" field.
+func SalesZoneContainsFold(v string) predicate.Site {
+	return predicate.Site(sql.FieldContainsFold(FieldSalesZone, v))
 }
 
 // SendsWebhooksEQ applies the EQ predicate on the "sends_webhooks" field.

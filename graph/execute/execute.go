@@ -18,6 +18,7 @@ const (
 	// maxQueryBytes bounds the data of a query's answer, and maxOtherBytes that of a mutation or an event.
 	maxQueryBytes = 8 << 20
 	maxOtherBytes = 1 << 20
+	usualAnswer   = 1 << 10
 )
 
 // Roots are the generated writers of the root types' fields.
@@ -31,6 +32,9 @@ type Roots interface {
 type Observer interface {
 	// AroundRoot must call resolve once, with the context for that root field.
 	AroundRoot(ctx context.Context, field string, resolve func(context.Context))
+	// BeforeWriting may delay or refuse the writing of a query's answer, a mutation's payload or an event. It returns
+	// the context for that, and what to call afterwards.
+	BeforeWriting(ctx context.Context) (_ context.Context, release func(), err error)
 	// Report receives the error of a field. Only the path and locations of where are set.
 	Report(err error, where *gqlerror.Error)
 }
@@ -42,16 +46,20 @@ type Executor struct {
 	Stock graphql.ExecutableSchema
 }
 
-// Run returns the data of a query or mutation, which it writes over buffer if that has room.
-// It fails only if a query's answer is too large.
-func (e *Executor) Run(ctx context.Context, operation *Operation, observer Observer, buffer []byte) ([]byte, error) {
+// Run returns the data of a query or mutation. It fails only if a query is refused, or its answer is too large.
+func (e *Executor) Run(ctx context.Context, operation *Operation, observer Observer) (_ []byte, err error) {
 	isQuery := operation.Definition.Operation == ast.Query
 	rootType := operation.Schema.Mutation
 	if isQuery {
-		rootType, ctx = operation.Schema.Query, scope.New(ctx)
+		var release func()
+		if ctx, release, err = observer.BeforeWriting(scope.New(ctx)); err != nil {
+			return nil, err
+		}
+		defer release()
+		rootType = operation.Schema.Query
 	}
 	w := &Writer{operation: operation, observer: observer}
-	return w.answer(rootType, buffer, func(_ context.Context, field *graphql.FieldContext) (result Result) {
+	return w.answer(rootType, func(_ context.Context, field *graphql.FieldContext) (result Result) {
 		observer.AroundRoot(ctx, field.Field.Name, func(ctx context.Context) {
 			w.setContext(ctx)
 			result = w.guard(e.writeRoot(w))
@@ -79,8 +87,8 @@ func (e *Executor) writeRoot(w *Writer) FieldWriter {
 }
 
 // answer writes the root object.
-func (w *Writer) answer(rootType *ast.Definition, buffer []byte, write FieldWriter) ([]byte, error) {
-	w.out, w.field, w.path = buffer[:0], w.operation.Root, w.shortPath[:0]
+func (w *Writer) answer(rootType *ast.Definition, write FieldWriter) ([]byte, error) {
+	w.out, w.field, w.path = make([]byte, 0, usualAnswer), w.operation.Root, w.shortPath[:0]
 	w.maxBytes = maxOtherBytes
 	if rootType == w.operation.Schema.Query {
 		w.maxBytes = maxQueryBytes

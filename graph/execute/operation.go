@@ -2,7 +2,7 @@ package execute
 
 import (
 	"slices"
-	"sync/atomic"
+	"sync"
 
 	"github.com/vektah/gqlparser/v2/ast"
 )
@@ -14,9 +14,8 @@ type Operation struct {
 	Definition *ast.OperationDefinition
 	Variables  map[string]any
 	// Root may be shared by the requests for one document, unless a @skip or @include reads a variable.
-	Root *Field
-	// SharedArguments are the same in every request for the document. OwnArguments are the others.
-	SharedArguments, OwnArguments Arguments
+	Root      *Field
+	Arguments Arguments
 }
 
 // Arguments hold the Go values that resolvers take, by the arguments' names.
@@ -28,13 +27,6 @@ type Call struct {
 	Definition *ast.FieldDefinition
 }
 
-func (o *Operation) argumentsOf(call Call) map[string]any {
-	if arguments, ok := o.OwnArguments[call]; ok {
-		return arguments
-	}
-	return o.SharedArguments[call]
-}
-
 // Field is one key of an object in the answer.
 type Field struct {
 	// call has the first of the document's fields with this key, and no definition for __typename.
@@ -43,14 +35,8 @@ type Field struct {
 	key string
 	// selections are merged from all of the document's fields with this key.
 	selections ast.SelectionSet
-	collected  atomic.Pointer[collection]
-}
-
-// collection is what a Field selects from one object type. Those of an abstract type form a list.
-type collection struct {
-	typeName string
-	fields   []*Field
-	next     *collection
+	// collected holds the []*Field that it selects from each object type, by the type's name.
+	collected sync.Map
 }
 
 // NewRoot returns the parent of an operation's root fields.
@@ -60,17 +46,13 @@ func NewRoot(definition *ast.OperationDefinition) *Field {
 
 // children returns the fields that parent selects from an object type. They are collected when first needed.
 func (o *Operation) children(parent *Field, typeName string) []*Field {
-	for {
-		first := parent.collected.Load()
-		for known := first; known != nil; known = known.next {
-			if known.typeName == typeName {
-				return known.fields
-			}
-		}
-		c := collector{Operation: o, object: o.Schema.Types[typeName]}
-		c.collect(parent.selections)
-		parent.collected.CompareAndSwap(first, &collection{typeName: typeName, fields: c.fields, next: first})
+	if fields, known := parent.collected.Load(typeName); known {
+		return fields.([]*Field)
 	}
+	c := collector{Operation: o, object: o.Schema.Types[typeName]}
+	c.collect(parent.selections)
+	parent.collected.Store(typeName, c.fields)
+	return c.fields
 }
 
 // collector is the specification's CollectFields.

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/99designs/gqlgen/graphql"
+	"github.com/segmentio/encoding/json"
 )
 
 // Optional writes what a pointer points to.
@@ -58,50 +59,6 @@ func (w *Writer) Time(t time.Time) Result {
 
 // String writes a String or an ID.
 func (w *Writer) String(s string) Result {
-	out := append(w.out, '"') //nolint:gocritic // A local variable is quicker in the loop.
-	for {
-		plain := plainPrefix(s)
-		out = append(out, s[:plain]...)
-		if plain == len(s) {
-			w.out = append(out, '"') //nolint:gocritic // As above.
-			return Written
-		}
-		out, s = appendEscaped(out, s[plain]), s[plain+1:]
-	}
-}
-
-// plainPrefix counts the bytes before the first that JSON must escape. Most of
-// an answer is plain text, so it tests eight bytes at a time.
-func plainPrefix(s string) int {
-	const ones, highBits = 0x0101010101010101, 0x8080808080808080
-	rest := s
-	for ; len(rest) >= 8; rest = rest[8:] {
-		word := uint64(rest[0]) | uint64(rest[1])<<8 | uint64(rest[2])<<16 | uint64(rest[3])<<24 |
-			uint64(rest[4])<<32 | uint64(rest[5])<<40 | uint64(rest[6])<<48 | uint64(rest[7])<<56
-		// A subtraction sets the high bit of an ASCII byte only if that byte is the smaller.
-		control, quote, backslash := word-ones*' ', (word^ones*'"')-ones, (word^ones*'\\')-ones
-		if (control|quote|backslash)&^word&highBits != 0 {
-			break
-		}
-	}
-	for rest != "" && rest[0] >= ' ' && rest[0] != '"' && rest[0] != '\\' {
-		rest = rest[1:]
-	}
-	return len(s) - len(rest)
-}
-
-func appendEscaped(out []byte, c byte) []byte {
-	const hexDigits = "0123456789ABCDEF"
-	switch c {
-	case '"', '\\':
-		return append(out, '\\', c)
-	case '\n':
-		return append(out, `\n`...)
-	case '\r':
-		return append(out, `\r`...)
-	case '\t':
-		return append(out, `\t`...)
-	default:
-		return append(out, '\\', 'u', '0', '0', hexDigits[c>>4], hexDigits[c&0xf])
-	}
+	w.out = json.AppendEscape(w.out, s, 0)
+	return Written
 }

@@ -1,7 +1,6 @@
 package execute
 
 import (
-	"bytes"
 	"context"
 	"io"
 
@@ -30,9 +29,6 @@ func NewSource[T any](events <-chan T, write func(*Writer, T) Result) Source {
 
 // Stream is an open subscription. It holds no buffer between events.
 type Stream struct {
-	// Turn, if set, is waited for before each event is resolved.
-	Turn func(context.Context) (done func(), err error)
-
 	operation *Operation
 	observer  Observer
 	source    Source
@@ -62,65 +58,17 @@ func (e *Executor) Subscribe(ctx context.Context, operation *Operation, observer
 }
 
 // Next waits for an event and returns its data, or io.EOF once the stream has ended.
-func (s *Stream) Next(ctx context.Context) (data []byte, err error) {
+func (s *Stream) Next(ctx context.Context) ([]byte, error) {
 	write := s.source(ctx)
 	if write == nil {
 		return nil, io.EOF
 	}
-	if s.Turn != nil {
-		endTurn, err := s.Turn(ctx)
-		if err != nil {
-			return nil, err
-		}
-		defer endTurn()
+	ctx, release, err := s.observer.BeforeWriting(scope.New(ctx))
+	if err != nil {
+		return nil, err
 	}
-	done := make(chan struct{})
-	onWorker(func(buffer []byte) {
-		defer func() {
-			if cause := recover(); cause != nil {
-				err = Recovered(cause)
-			}
-			close(done)
-		}()
-		w := &Writer{operation: s.operation, observer: s.observer}
-		w.setContext(scope.New(ctx))
-		data, err = w.answer(s.operation.Schema.Subscription, buffer, func(context.Context, *graphql.FieldContext) Result {
-			return write(w)
-		})
-		data = bytes.Clone(data)
-	})
-	<-done
-	return data, err
-}
-
-// workerBuffer is room for a usual event.
-const workerBuffer = 4 << 10
-
-var (
-	// workers bounds the events in progress in the whole process. That many are enough to fill the stores' batches.
-	workers = make(chan struct{}, 128)
-	waiting = make(chan func(buffer []byte))
-)
-
-// onWorker returns once a worker has taken the task. Resolving takes a deep stack, which every subscriber's goroutine
-// would keep. A worker grows one stack for many events, and ends when none is waiting.
-func onWorker(task func(buffer []byte)) {
-	select {
-	case waiting <- task:
-	case workers <- struct{}{}:
-		go work(task)
-	}
-}
-
-func work(task func(buffer []byte)) {
-	defer func() { <-workers }()
-	buffer := make([]byte, workerBuffer)
-	for {
-		task(buffer)
-		select {
-		case task = <-waiting:
-		default:
-			return
-		}
-	}
+	defer release()
+	w := &Writer{operation: s.operation, observer: s.observer}
+	w.setContext(ctx)
+	return w.answer(s.operation.Schema.Subscription, func(context.Context, *graphql.FieldContext) Result { return write(w) })
 }

@@ -63,8 +63,16 @@ func (w *Writer) setContext(ctx context.Context) {
 // Context is the one that resolvers get.
 func (w *Writer) Context() context.Context { return w.ctx }
 
-// NewScope is called between a mutation and its payload, which must see what was written.
-func (w *Writer) NewScope() { w.setContext(scope.New(w.ctx)) }
+// Payload writes a mutation's payload, in a new scope so that it shows what was written.
+func (w *Writer) Payload(write func() Result) Result {
+	ctx, release, err := w.observer.BeforeWriting(scope.New(w.ctx))
+	if err != nil {
+		return w.Fail(err)
+	}
+	defer release()
+	w.setContext(ctx)
+	return write()
+}
 
 // Object writes the fields that the query selects from an object of the named type.
 func (w *Writer) Object(typeName string, write FieldWriter) Result {
@@ -98,7 +106,7 @@ func (w *Writer) Object(typeName string, write FieldWriter) Result {
 func (w *Writer) enter(field *Field) {
 	w.field, w.current.Field.Field = field, field.call.Field
 	if len(field.call.Definition.Arguments) > 0 {
-		w.current.Args = w.operation.argumentsOf(field.call)
+		w.current.Args = w.operation.Arguments[field.call]
 	}
 }
 
@@ -138,9 +146,7 @@ func (w *Writer) listType() *ast.Type {
 // settle finishes the value that began at start. It returns false if the value's parent must become null.
 func (w *Writer) settle(start int, result Result, valueType *ast.Type) bool {
 	if result == Written {
-		if len(w.out) > largeAnswer {
-			w.makeRoom()
-		}
+		w.tooLarge = w.tooLarge || len(w.out) > w.maxBytes
 		return true
 	}
 	if result == Null && valueType.NonNull {
@@ -148,16 +154,4 @@ func (w *Writer) settle(start int, result Result, valueType *ast.Type) bool {
 	}
 	w.out = append(w.out[:start], "null"...)
 	return !valueType.NonNull
-}
-
-// largeAnswer is well below any limit on an answer's size, and more than any one text takes.
-const largeAnswer = 128 << 10
-
-// makeRoom stops a large answer at its limit, or doubles a buffer that is nearly full. append would add only a quarter
-// at a time, and leave five times the answer as garbage.
-func (w *Writer) makeRoom() {
-	w.tooLarge = w.tooLarge || len(w.out) > w.maxBytes
-	if !w.tooLarge && cap(w.out)-len(w.out) < largeAnswer/2 {
-		w.out = append(make([]byte, 0, min(2*len(w.out), w.maxBytes+largeAnswer)), w.out...)
-	}
 }

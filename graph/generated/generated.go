@@ -22,7 +22,6 @@ import (
 	"github.com/tandian/tandian/internal/media"
 	"github.com/tandian/tandian/internal/order"
 	"github.com/tandian/tandian/internal/platform/fault"
-	"github.com/tandian/tandian/internal/shop"
 	"github.com/tandian/tandian/internal/visit"
 	"github.com/tandian/tandian/internal/voucher"
 	gqlparser "github.com/vektah/gqlparser/v2"
@@ -162,6 +161,8 @@ type OrderResolver interface {
 	Voucher(ctx context.Context, obj *model.Order) (*model.Voucher, error)
 	Buyer(ctx context.Context, obj *model.Order) (*model.User, error)
 
+	PaidAt(ctx context.Context, obj *model.Order) (*time.Time, error)
+	RedeemedAt(ctx context.Context, obj *model.Order) (*time.Time, error)
 	RedeemCode(ctx context.Context, obj *model.Order) (*string, error)
 	PaymentReference(ctx context.Context, obj *model.Order) (*string, error)
 	Steps(ctx context.Context, obj *model.Order) ([]*model.OrderStep, error)
@@ -1402,7 +1403,7 @@ type DeleteAccountPayload {
     "The cursor of the last item seen."
     after: String
   ): NotificationConnection! @cost(statement: 1000)
-  "How many of those notifications are unread."
+  "How many of those notifications are unread. It stops at 1,000."
   unreadNotificationCount: Int! @cost(statement: 500)
 }
 
@@ -1809,7 +1810,7 @@ type Site {
   timeZone: String!
 }
 
-"Guests may read all but feed, order and uniqueVisitors. A look-up by an unknown ID is null."
+"Guests may read any field but feed and those that say whom they are for. A look-up by an unknown ID is null."
 type Query {
   "This installation."
   site: Site!
@@ -8584,7 +8585,7 @@ func (ec *executionContext) fieldContext_LikerEdge_likedAt(_ context.Context, fi
 	return graphql.NewScalarFieldContext("LikerEdge", field, false, false, "Time")
 }
 
-func (ec *executionContext) _Location_latitude(ctx context.Context, field graphql.CollectedField, obj *shop.Location) (ret graphql.Marshaler) {
+func (ec *executionContext) _Location_latitude(ctx context.Context, field graphql.CollectedField, obj *geo.Location) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -8607,7 +8608,7 @@ func (ec *executionContext) fieldContext_Location_latitude(_ context.Context, fi
 	return graphql.NewScalarFieldContext("Location", field, false, false, "Float")
 }
 
-func (ec *executionContext) _Location_longitude(ctx context.Context, field graphql.CollectedField, obj *shop.Location) (ret graphql.Marshaler) {
+func (ec *executionContext) _Location_longitude(ctx context.Context, field graphql.CollectedField, obj *geo.Location) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -11497,7 +11498,7 @@ func (ec *executionContext) _Order_paidAt(ctx context.Context, field graphql.Col
 			return ec.fieldContext_Order_paidAt(ctx, field)
 		},
 		func(ctx context.Context) (any, error) {
-			return obj.PaidAt, nil
+			return ec.Resolvers.Order().PaidAt(ctx, obj)
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *time.Time) graphql.Marshaler {
@@ -11508,7 +11509,7 @@ func (ec *executionContext) _Order_paidAt(ctx context.Context, field graphql.Col
 	)
 }
 func (ec *executionContext) fieldContext_Order_paidAt(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("Order", field, false, false, "Time")
+	return graphql.NewScalarFieldContext("Order", field, true, true, "Time")
 }
 
 func (ec *executionContext) _Order_redeemedAt(ctx context.Context, field graphql.CollectedField, obj *model.Order) (ret graphql.Marshaler) {
@@ -11520,7 +11521,7 @@ func (ec *executionContext) _Order_redeemedAt(ctx context.Context, field graphql
 			return ec.fieldContext_Order_redeemedAt(ctx, field)
 		},
 		func(ctx context.Context) (any, error) {
-			return obj.RedeemedAt, nil
+			return ec.Resolvers.Order().RedeemedAt(ctx, obj)
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *time.Time) graphql.Marshaler {
@@ -11531,7 +11532,7 @@ func (ec *executionContext) _Order_redeemedAt(ctx context.Context, field graphql
 	)
 }
 func (ec *executionContext) fieldContext_Order_redeemedAt(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("Order", field, false, false, "Time")
+	return graphql.NewScalarFieldContext("Order", field, true, true, "Time")
 }
 
 func (ec *executionContext) _Order_redeemCode(ctx context.Context, field graphql.CollectedField, obj *model.Order) (ret graphql.Marshaler) {
@@ -14240,8 +14241,8 @@ func (ec *executionContext) _Shop_location(ctx context.Context, field graphql.Co
 			return obj.LocationIn(fc.Args["datum"].(*geo.Datum)), nil
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v shop.Location) graphql.Marshaler {
-			return ec.marshalNLocation2githubᚗcomᚋtandianᚋtandianᚋinternalᚋshopᚐLocation(ctx, selections, v)
+		func(ctx context.Context, selections ast.SelectionSet, v geo.Location) graphql.Marshaler {
+			return ec.marshalNLocation2githubᚗcomᚋtandianᚋtandianᚋinternalᚋgeoᚐLocation(ctx, selections, v)
 		},
 		true,
 		true,
@@ -21700,7 +21701,7 @@ func (ec *executionContext) _LikerEdge(ctx context.Context, sel ast.SelectionSet
 
 var locationImplementors = []string{"Location"}
 
-func (ec *executionContext) _Location(ctx context.Context, sel ast.SelectionSet, obj *shop.Location) graphql.Marshaler {
+func (ec *executionContext) _Location(ctx context.Context, sel ast.SelectionSet, obj *geo.Location) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, locationImplementors)
 
 	out := graphql.NewFieldSet(fields)
@@ -25711,7 +25712,7 @@ func (ec *executionContext) marshalNLikerEdge2ᚖgithubᚗcomᚋtandian�
 	return ec._LikerEdge(ctx, sel, v)
 }
 
-func (ec *executionContext) marshalNLocation2githubᚗcomᚋtandianᚋtandianᚋinternalᚋshopᚐLocation(ctx context.Context, sel ast.SelectionSet, v shop.Location) graphql.Marshaler {
+func (ec *executionContext) marshalNLocation2githubᚗcomᚋtandianᚋtandianᚋinternalᚋgeoᚐLocation(ctx context.Context, sel ast.SelectionSet, v geo.Location) graphql.Marshaler {
 	return ec._Location(ctx, sel, &v)
 }
 

@@ -16,7 +16,6 @@ import (
 	"github.com/tandian/tandian/internal/media"
 	"github.com/tandian/tandian/internal/order"
 	"github.com/tandian/tandian/internal/platform/fault"
-	"github.com/tandian/tandian/internal/shop"
 	"github.com/tandian/tandian/internal/visit"
 )
 
@@ -186,6 +185,8 @@ var ResolvedFields = []string{
 	"Order.id",
 	"Order.voucher",
 	"Order.buyer",
+	"Order.paidAt",
+	"Order.redeemedAt",
 	"Order.redeemCode",
 	"Order.paymentReference",
 	"Order.steps",
@@ -1058,7 +1059,7 @@ func (r *writers) writeLikerEdge(w *execute.Writer, obj *model.LikerEdge) execut
 	})
 }
 
-func (r *writers) writeLocation(w *execute.Writer, obj *shop.Location) execute.Result {
+func (r *writers) writeLocation(w *execute.Writer, obj *geo.Location) execute.Result {
 	if obj == nil {
 		return execute.Null
 	}
@@ -1133,330 +1134,283 @@ func (r *writers) Mutation(ctx context.Context, w *execute.Writer, fc *graphql.F
 		if err != nil {
 			return w.Fail(err)
 		}
-		w.NewScope()
-		return r.writeSendLoginCodePayload(w, v)
+		return w.Payload(func() execute.Result { return r.writeSendLoginCodePayload(w, v) })
 	case "login":
 		v, err := r.resolveMutation.Login(ctx, fc.Args["phone"].(string), fc.Args["code"].(string))
 		if err != nil {
 			return w.Fail(err)
 		}
-		w.NewScope()
-		return r.writeLoginPayload(w, v)
+		return w.Payload(func() execute.Result { return r.writeLoginPayload(w, v) })
 	case "logout":
 		v, err := r.resolveMutation.Logout(ctx, fc.Args["everywhere"].(*bool))
 		if err != nil {
 			return w.Fail(err)
 		}
-		w.NewScope()
-		return r.writeLogoutPayload(w, v)
+		return w.Payload(func() execute.Result { return r.writeLogoutPayload(w, v) })
 	case "updateProfile":
 		v, err := r.resolveMutation.UpdateProfile(ctx, fc.Args["input"].(model.UpdateProfileInput))
 		if err != nil {
 			return w.Fail(err)
 		}
-		w.NewScope()
-		return r.writeUpdateProfilePayload(w, v)
+		return w.Payload(func() execute.Result { return r.writeUpdateProfilePayload(w, v) })
 	case "checkIn":
 		v, err := r.resolveMutation.CheckIn(ctx)
 		if err != nil {
 			return w.Fail(err)
 		}
-		w.NewScope()
-		return r.writeCheckInPayload(w, v)
+		return w.Payload(func() execute.Result { return r.writeCheckInPayload(w, v) })
 	case "publishBlog":
 		v, err := r.resolveMutation.PublishBlog(ctx, fc.Args["input"].(model.PublishBlogInput), fc.Args["idempotencyKey"].(*string))
 		if err != nil {
 			return w.Fail(err)
 		}
-		w.NewScope()
-		return r.writePublishBlogPayload(w, v)
+		return w.Payload(func() execute.Result { return r.writePublishBlogPayload(w, v) })
 	case "updateBlog":
 		v, err := r.resolveMutation.UpdateBlog(ctx, fc.Args["id"].(string), fc.Args["input"].(model.UpdateBlogInput))
 		if err != nil {
 			return w.Fail(err)
 		}
-		w.NewScope()
-		return r.writeUpdateBlogPayload(w, v)
+		return w.Payload(func() execute.Result { return r.writeUpdateBlogPayload(w, v) })
 	case "deleteBlog":
 		v, err := r.resolveMutation.DeleteBlog(ctx, fc.Args["id"].(string))
 		if err != nil {
 			return w.Fail(err)
 		}
-		w.NewScope()
-		return r.writeDeleteBlogPayload(w, v)
+		return w.Payload(func() execute.Result { return r.writeDeleteBlogPayload(w, v) })
 	case "addComment":
 		v, err := r.resolveMutation.AddComment(ctx, fc.Args["input"].(model.AddCommentInput), fc.Args["idempotencyKey"].(*string))
 		if err != nil {
 			return w.Fail(err)
 		}
-		w.NewScope()
-		return r.writeAddCommentPayload(w, v)
+		return w.Payload(func() execute.Result { return r.writeAddCommentPayload(w, v) })
 	case "deleteComment":
 		v, err := r.resolveMutation.DeleteComment(ctx, fc.Args["id"].(string))
 		if err != nil {
 			return w.Fail(err)
 		}
-		w.NewScope()
-		return r.writeDeleteCommentPayload(w, v)
+		return w.Payload(func() execute.Result { return r.writeDeleteCommentPayload(w, v) })
 	case "followUsers":
 		v, err := r.resolveMutation.FollowUsers(ctx, fc.Args["ids"].([]string))
 		if err != nil {
 			return w.Fail(err)
 		}
-		w.NewScope()
-		return r.writeFollowUsersPayload(w, v)
+		return w.Payload(func() execute.Result { return r.writeFollowUsersPayload(w, v) })
 	case "unfollowUsers":
 		v, err := r.resolveMutation.UnfollowUsers(ctx, fc.Args["ids"].([]string))
 		if err != nil {
 			return w.Fail(err)
 		}
-		w.NewScope()
-		return r.writeUnfollowUsersPayload(w, v)
+		return w.Payload(func() execute.Result { return r.writeUnfollowUsersPayload(w, v) })
 	case "likeBlog":
 		v, err := r.resolveMutation.LikeBlog(ctx, fc.Args["id"].(string))
 		if err != nil {
 			return w.Fail(err)
 		}
-		w.NewScope()
-		return r.writeLikeBlogPayload(w, v)
+		return w.Payload(func() execute.Result { return r.writeLikeBlogPayload(w, v) })
 	case "unlikeBlog":
 		v, err := r.resolveMutation.UnlikeBlog(ctx, fc.Args["id"].(string))
 		if err != nil {
 			return w.Fail(err)
 		}
-		w.NewScope()
-		return r.writeUnlikeBlogPayload(w, v)
+		return w.Payload(func() execute.Result { return r.writeUnlikeBlogPayload(w, v) })
 	case "toggleBlogLike":
 		v, err := r.resolveMutation.ToggleBlogLike(ctx, fc.Args["id"].(string))
 		if err != nil {
 			return w.Fail(err)
 		}
-		w.NewScope()
-		return r.writeToggleBlogLikePayload(w, v)
+		return w.Payload(func() execute.Result { return r.writeToggleBlogLikePayload(w, v) })
 	case "uploadImage":
 		v, err := r.resolveMutation.UploadImage(ctx, fc.Args["file"].(graphql.Upload))
 		if err != nil {
 			return w.Fail(err)
 		}
-		w.NewScope()
-		return r.writeUploadImagePayload(w, v)
+		return w.Payload(func() execute.Result { return r.writeUploadImagePayload(w, v) })
 	case "blockUser":
 		v, err := r.resolveMutation.BlockUser(ctx, fc.Args["id"].(string))
 		if err != nil {
 			return w.Fail(err)
 		}
-		w.NewScope()
-		return r.writeBlockUserPayload(w, v)
+		return w.Payload(func() execute.Result { return r.writeBlockUserPayload(w, v) })
 	case "unblockUser":
 		v, err := r.resolveMutation.UnblockUser(ctx, fc.Args["id"].(string))
 		if err != nil {
 			return w.Fail(err)
 		}
-		w.NewScope()
-		return r.writeUnblockUserPayload(w, v)
+		return w.Payload(func() execute.Result { return r.writeUnblockUserPayload(w, v) })
 	case "report":
 		v, err := r.resolveMutation.Report(ctx, fc.Args["id"].(string), fc.Args["reason"].(model.ReportReason), fc.Args["note"].(*string))
 		if err != nil {
 			return w.Fail(err)
 		}
-		w.NewScope()
-		return r.writeReportPayload(w, v)
+		return w.Payload(func() execute.Result { return r.writeReportPayload(w, v) })
 	case "resolveReport":
 		v, err := r.resolveMutation.ResolveReport(ctx, fc.Args["id"].(string), fc.Args["uphold"].(bool))
 		if err != nil {
 			return w.Fail(err)
 		}
-		w.NewScope()
-		return r.writeResolveReportPayload(w, v)
+		return w.Payload(func() execute.Result { return r.writeResolveReportPayload(w, v) })
 	case "suspendUser":
 		v, err := r.resolveMutation.SuspendUser(ctx, fc.Args["id"].(string), fc.Args["until"].(*time.Time))
 		if err != nil {
 			return w.Fail(err)
 		}
-		w.NewScope()
-		return r.writeSuspendUserPayload(w, v)
+		return w.Payload(func() execute.Result { return r.writeSuspendUserPayload(w, v) })
 	case "deleteAccount":
 		v, err := r.resolveMutation.DeleteAccount(ctx, fc.Args["code"].(string))
 		if err != nil {
 			return w.Fail(err)
 		}
-		w.NewScope()
-		return r.writeDeleteAccountPayload(w, v)
+		return w.Payload(func() execute.Result { return r.writeDeleteAccountPayload(w, v) })
 	case "markNotificationsRead":
 		v, err := r.resolveMutation.MarkNotificationsRead(ctx, fc.Args["through"].(*string))
 		if err != nil {
 			return w.Fail(err)
 		}
-		w.NewScope()
-		return r.writeMarkNotificationsReadPayload(w, v)
+		return w.Payload(func() execute.Result { return r.writeMarkNotificationsReadPayload(w, v) })
 	case "watchSale":
 		v, err := r.resolveMutation.WatchSale(ctx, fc.Args["id"].(string))
 		if err != nil {
 			return w.Fail(err)
 		}
-		w.NewScope()
-		return r.writeWatchSalePayload(w, v)
+		return w.Payload(func() execute.Result { return r.writeWatchSalePayload(w, v) })
 	case "unwatchSale":
 		v, err := r.resolveMutation.UnwatchSale(ctx, fc.Args["id"].(string))
 		if err != nil {
 			return w.Fail(err)
 		}
-		w.NewScope()
-		return r.writeUnwatchSalePayload(w, v)
+		return w.Payload(func() execute.Result { return r.writeUnwatchSalePayload(w, v) })
 	case "buyVoucher":
 		v, err := r.resolveMutation.BuyVoucher(ctx, fc.Args["id"].(string), fc.Args["idempotencyKey"].(*string))
 		if err != nil {
 			return w.Fail(err)
 		}
-		w.NewScope()
-		return r.writeBuyVoucherPayload(w, v)
+		return w.Payload(func() execute.Result { return r.writeBuyVoucherPayload(w, v) })
 	case "seckillVoucher":
 		v, err := r.resolveMutation.SeckillVoucher(ctx, fc.Args["id"].(string))
 		if err != nil {
 			return w.Fail(err)
 		}
-		w.NewScope()
-		return r.writeSeckillVoucherPayload(w, v)
+		return w.Payload(func() execute.Result { return r.writeSeckillVoucherPayload(w, v) })
 	case "cancelOrder":
 		v, err := r.resolveMutation.CancelOrder(ctx, fc.Args["id"].(string))
 		if err != nil {
 			return w.Fail(err)
 		}
-		w.NewScope()
-		return r.writeCancelOrderPayload(w, v)
+		return w.Payload(func() execute.Result { return r.writeCancelOrderPayload(w, v) })
 	case "confirmOrderPayment":
 		v, err := r.resolveMutation.ConfirmOrderPayment(ctx, fc.Args["id"].(string), fc.Args["reference"].(string))
 		if err != nil {
 			return w.Fail(err)
 		}
-		w.NewScope()
-		return r.writeConfirmOrderPaymentPayload(w, v)
+		return w.Payload(func() execute.Result { return r.writeConfirmOrderPaymentPayload(w, v) })
 	case "redeemOrder":
 		v, err := r.resolveMutation.RedeemOrder(ctx, fc.Args["id"].(string), fc.Args["code"].(*string))
 		if err != nil {
 			return w.Fail(err)
 		}
-		w.NewScope()
-		return r.writeRedeemOrderPayload(w, v)
+		return w.Payload(func() execute.Result { return r.writeRedeemOrderPayload(w, v) })
 	case "requestRefund":
 		v, err := r.resolveMutation.RequestRefund(ctx, fc.Args["id"].(string))
 		if err != nil {
 			return w.Fail(err)
 		}
-		w.NewScope()
-		return r.writeRequestRefundPayload(w, v)
+		return w.Payload(func() execute.Result { return r.writeRequestRefundPayload(w, v) })
 	case "refundOrder":
 		v, err := r.resolveMutation.RefundOrder(ctx, fc.Args["id"].(string))
 		if err != nil {
 			return w.Fail(err)
 		}
-		w.NewScope()
-		return r.writeRefundOrderPayload(w, v)
+		return w.Payload(func() execute.Result { return r.writeRefundOrderPayload(w, v) })
 	case "createShopType":
 		v, err := r.resolveMutation.CreateShopType(ctx, fc.Args["input"].(model.CreateShopTypeInput))
 		if err != nil {
 			return w.Fail(err)
 		}
-		w.NewScope()
-		return r.writeCreateShopTypePayload(w, v)
+		return w.Payload(func() execute.Result { return r.writeCreateShopTypePayload(w, v) })
 	case "updateShopType":
 		v, err := r.resolveMutation.UpdateShopType(ctx, fc.Args["id"].(string), fc.Args["input"].(model.UpdateShopTypeInput))
 		if err != nil {
 			return w.Fail(err)
 		}
-		w.NewScope()
-		return r.writeUpdateShopTypePayload(w, v)
+		return w.Payload(func() execute.Result { return r.writeUpdateShopTypePayload(w, v) })
 	case "deleteShopType":
 		v, err := r.resolveMutation.DeleteShopType(ctx, fc.Args["id"].(string), fc.Args["moveTo"].(*string))
 		if err != nil {
 			return w.Fail(err)
 		}
-		w.NewScope()
-		return r.writeDeleteShopTypePayload(w, v)
+		return w.Payload(func() execute.Result { return r.writeDeleteShopTypePayload(w, v) })
 	case "createShop":
 		v, err := r.resolveMutation.CreateShop(ctx, fc.Args["input"].(model.CreateShopInput))
 		if err != nil {
 			return w.Fail(err)
 		}
-		w.NewScope()
-		return r.writeCreateShopPayload(w, v)
+		return w.Payload(func() execute.Result { return r.writeCreateShopPayload(w, v) })
 	case "updateShop":
 		v, err := r.resolveMutation.UpdateShop(ctx, fc.Args["id"].(string), fc.Args["input"].(model.UpdateShopInput))
 		if err != nil {
 			return w.Fail(err)
 		}
-		w.NewScope()
-		return r.writeUpdateShopPayload(w, v)
+		return w.Payload(func() execute.Result { return r.writeUpdateShopPayload(w, v) })
 	case "saveShop":
 		v, err := r.resolveMutation.SaveShop(ctx, fc.Args["id"].(string))
 		if err != nil {
 			return w.Fail(err)
 		}
-		w.NewScope()
-		return r.writeSaveShopPayload(w, v)
+		return w.Payload(func() execute.Result { return r.writeSaveShopPayload(w, v) })
 	case "unsaveShop":
 		v, err := r.resolveMutation.UnsaveShop(ctx, fc.Args["id"].(string))
 		if err != nil {
 			return w.Fail(err)
 		}
-		w.NewScope()
-		return r.writeUnsaveShopPayload(w, v)
+		return w.Payload(func() execute.Result { return r.writeUnsaveShopPayload(w, v) })
 	case "setShopStaff":
 		v, err := r.resolveMutation.SetShopStaff(ctx, fc.Args["shopId"].(string), fc.Args["phone"].(string), fc.Args["role"].(*model.StaffRole))
 		if err != nil {
 			return w.Fail(err)
 		}
-		w.NewScope()
-		return r.writeSetShopStaffPayload(w, v)
+		return w.Payload(func() execute.Result { return r.writeSetShopStaffPayload(w, v) })
 	case "inviteStaff":
 		v, err := r.resolveMutation.InviteStaff(ctx, fc.Args["shopId"].(string), fc.Args["role"].(model.StaffRole))
 		if err != nil {
 			return w.Fail(err)
 		}
-		w.NewScope()
-		return r.writeInviteStaffPayload(w, v)
+		return w.Payload(func() execute.Result { return r.writeInviteStaffPayload(w, v) })
 	case "joinShop":
 		v, err := r.resolveMutation.JoinShop(ctx, fc.Args["code"].(string))
 		if err != nil {
 			return w.Fail(err)
 		}
-		w.NewScope()
-		return r.writeJoinShopPayload(w, v)
+		return w.Payload(func() execute.Result { return r.writeJoinShopPayload(w, v) })
 	case "removeStaff":
 		v, err := r.resolveMutation.RemoveStaff(ctx, fc.Args["shopId"].(string), fc.Args["userId"].(string))
 		if err != nil {
 			return w.Fail(err)
 		}
-		w.NewScope()
-		return r.writeRemoveStaffPayload(w, v)
+		return w.Payload(func() execute.Result { return r.writeRemoveStaffPayload(w, v) })
 	case "recordVisit":
 		v, err := r.resolveMutation.RecordVisit(ctx, fc.Args["visitorId"].(*string))
 		if err != nil {
 			return w.Fail(err)
 		}
-		w.NewScope()
-		return r.writeRecordVisitPayload(w, v)
+		return w.Payload(func() execute.Result { return r.writeRecordVisitPayload(w, v) })
 	case "createVoucher":
 		v, err := r.resolveMutation.CreateVoucher(ctx, fc.Args["input"].(model.CreateVoucherInput))
 		if err != nil {
 			return w.Fail(err)
 		}
-		w.NewScope()
-		return r.writeCreateVoucherPayload(w, v)
+		return w.Payload(func() execute.Result { return r.writeCreateVoucherPayload(w, v) })
 	case "updateVoucher":
 		v, err := r.resolveMutation.UpdateVoucher(ctx, fc.Args["id"].(string), fc.Args["input"].(model.UpdateVoucherInput))
 		if err != nil {
 			return w.Fail(err)
 		}
-		w.NewScope()
-		return r.writeUpdateVoucherPayload(w, v)
+		return w.Payload(func() execute.Result { return r.writeUpdateVoucherPayload(w, v) })
 	case "restockVoucher":
 		v, err := r.resolveMutation.RestockVoucher(ctx, fc.Args["id"].(string), fc.Args["amount"].(int))
 		if err != nil {
 			return w.Fail(err)
 		}
-		w.NewScope()
-		return r.writeRestockVoucherPayload(w, v)
+		return w.Payload(func() execute.Result { return r.writeRestockVoucherPayload(w, v) })
 	}
 	panic("unknown field")
 }
@@ -1597,10 +1551,16 @@ func (r *writers) writeOrder(w *execute.Writer, obj *model.Order) execute.Result
 			v := obj.PayBy()
 			return execute.Optional(v, w.Time)
 		case "paidAt":
-			v := obj.PaidAt
+			v, err := r.resolveOrder.PaidAt(ctx, obj)
+			if err != nil {
+				return w.Fail(err)
+			}
 			return execute.Optional(v, w.Time)
 		case "redeemedAt":
-			v := obj.RedeemedAt
+			v, err := r.resolveOrder.RedeemedAt(ctx, obj)
+			if err != nil {
+				return w.Fail(err)
+			}
 			return execute.Optional(v, w.Time)
 		case "redeemCode":
 			v, err := r.resolveOrder.RedeemCode(ctx, obj)

@@ -6,6 +6,7 @@ import (
 
 	"github.com/tandian/tandian/ent"
 	"github.com/tandian/tandian/internal/follow"
+	"github.com/tandian/tandian/internal/geo"
 	"github.com/tandian/tandian/internal/media"
 	"github.com/tandian/tandian/internal/platform/actor"
 	"github.com/tandian/tandian/internal/platform/slice"
@@ -19,7 +20,7 @@ type Node any
 type Viewer struct{ Actor actor.Actor }
 
 func (v Viewer) Phone() string { return v.Actor.Phone }
-func (v Viewer) IsAdmin() bool { return v.Actor.Admin }
+func (v Viewer) IsAdmin() bool { return v.Actor.Can(actor.All) }
 
 // User is a public profile.
 type User struct {
@@ -44,7 +45,7 @@ func Shops(rows ...*ent.Shop) []*Shop {
 }
 
 func (s *Shop) Images() []media.Image   { return slice.Map(s.ImageUrls, media.Describe) }
-func (s *Shop) Location() shop.Location { return shop.LocationOf(s.Shop) }
+func (s *Shop) Location() geo.Location  { return shop.LocationOf(s.Shop) }
 func (s *Shop) AverageRating() *float64 { return shop.AverageRating(s.Shop) }
 
 func (s *Shop) RatingCounts() []int { return shop.RatingCounts(s.Shop) }

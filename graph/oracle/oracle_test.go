@@ -18,11 +18,16 @@ import (
 	"github.com/tandian/tandian/graph/execute"
 	"github.com/tandian/tandian/graph/generated"
 	"github.com/tandian/tandian/internal/api/query"
+	"github.com/tandian/tandian/internal/platform/slice"
 )
 
 // outcome is all that an executor did. A subscription has data for each event.
 type outcome struct {
 	Data, Errors, Calls []string
+}
+
+func (*outcome) BeforeWriting(ctx context.Context) (context.Context, func(), error) {
+	return ctx, func() {}, nil
 }
 
 func (o *outcome) AroundRoot(ctx context.Context, _ string, resolve func(context.Context)) {
@@ -38,6 +43,9 @@ func (o *outcome) Report(err error, where *gqlerror.Error) {
 	}
 	o.Errors = append(o.Errors, where.Path.String()+": "+kind)
 }
+
+// respell makes alike the escapes that JSON lets two encoders write differently.
+var respell = strings.NewReplacer(`\u001F`, `\u001f`, `\u2028`, "\u2028")
 
 func TestTheWritersAnswerAsGqlgenDoes(t *testing.T) {
 	t.Parallel()
@@ -60,6 +68,7 @@ func TestTheWritersAnswerAsGqlgenDoes(t *testing.T) {
 			runStock(t.Context(), executor.Stock, operation, &want)
 			resolvers.restart(seed, &got.Calls)
 			runWriters(t, executor, operation, &got)
+			want.Data, got.Data = slice.Map(want.Data, respell.Replace), slice.Map(got.Data, respell.Replace)
 			require.Equal(t, want, got, "seed %d, flag %t: %s", seed, flag, text)
 			compared++
 			allErrors.WriteString(strings.Join(got.Errors, "\n"))
@@ -73,7 +82,7 @@ func TestTheWritersAnswerAsGqlgenDoes(t *testing.T) {
 
 func runWriters(t *testing.T, executor *execute.Executor, operation *query.Operation, into *outcome) {
 	if operation.Definition.Operation != ast.Subscription {
-		data, err := executor.Run(t.Context(), &operation.Operation, into, nil)
+		data, err := executor.Run(t.Context(), &operation.Operation, into)
 		require.NoError(t, err)
 		into.Data = []string{string(data)}
 		return

@@ -102,6 +102,8 @@ type Stubs struct {
 		ID               func(ctx context.Context, obj *model.Order) (string, error)
 		Voucher          func(ctx context.Context, obj *model.Order) (*model.Voucher, error)
 		Buyer            func(ctx context.Context, obj *model.Order) (*model.User, error)
+		PaidAt           func(ctx context.Context, obj *model.Order) (*time.Time, error)
+		RedeemedAt       func(ctx context.Context, obj *model.Order) (*time.Time, error)
 		RedeemCode       func(ctx context.Context, obj *model.Order) (*string, error)
 		PaymentReference func(ctx context.Context, obj *model.Order) (*string, error)
 		Steps            func(ctx context.Context, obj *model.Order) ([]*model.OrderStep, error)
@@ -487,6 +489,12 @@ func (r *stubsOrder) Voucher(ctx context.Context, obj *model.Order) (*model.Vouc
 }
 func (r *stubsOrder) Buyer(ctx context.Context, obj *model.Order) (*model.User, error) {
 	return r.OrderResolver.Buyer(ctx, obj)
+}
+func (r *stubsOrder) PaidAt(ctx context.Context, obj *model.Order) (*time.Time, error) {
+	return r.OrderResolver.PaidAt(ctx, obj)
+}
+func (r *stubsOrder) RedeemedAt(ctx context.Context, obj *model.Order) (*time.Time, error) {
+	return r.OrderResolver.RedeemedAt(ctx, obj)
 }
 func (r *stubsOrder) RedeemCode(ctx context.Context, obj *model.Order) (*string, error) {
 	return r.OrderResolver.RedeemCode(ctx, obj)

@@ -2,15 +2,18 @@
 package account
 
 import (
+	"context"
 	"slices"
 	"time"
 
 	"github.com/tandian/tandian/ent"
+	entsession "github.com/tandian/tandian/ent/session"
 	"github.com/tandian/tandian/internal/blockedwords"
 	"github.com/tandian/tandian/internal/media"
 	"github.com/tandian/tandian/internal/platform/batch"
 	"github.com/tandian/tandian/internal/platform/cache"
 	"github.com/tandian/tandian/internal/platform/event"
+	"github.com/tandian/tandian/internal/platform/feature"
 	"github.com/tandian/tandian/internal/platform/job"
 	"github.com/tandian/tandian/internal/platform/kv"
 	"github.com/tandian/tandian/internal/platform/live"
@@ -18,7 +21,6 @@ import (
 	"github.com/tandian/tandian/internal/platform/ratelimit"
 	"github.com/tandian/tandian/internal/platform/site"
 	"github.com/tandian/tandian/internal/platform/store"
-	"github.com/tandian/tandian/internal/visibility"
 )
 
 // Settings are the operator's choices.
@@ -50,50 +52,57 @@ type Service struct {
 	// Returned is recorded when the phone of a deleted account opens a new one, whose row is locked.
 	Returned *event.Kind[Return]
 
-	db         *store.DB
-	writer     *outbox.Writer
-	redis      kv.Client
-	limiter    *ratelimit.Limiter
-	avatars    *media.Column
-	settings   Settings
-	visibility *visibility.Service
-	users      *cache.Cache[ent.User]
-	sessions   *cache.Cache[session]
-	renewals   *batch.Loader[int64, struct{}]
-	streams    streams
-	logouts    *live.Bell
+	db       *store.DB
+	writer   *outbox.Writer
+	redis    kv.Client
+	limiter  *ratelimit.Limiter
+	avatars  *media.Column
+	settings Settings
+	ejected  *cache.Local[Ejected]
+	users    *cache.Cache[ent.User]
+	sessions *cache.Cache[session]
+	renewals *batch.Loader[int64, struct{}]
+	streams  streams
+	logouts  *live.Notifier
 
 	suspensionEnds *event.Kind[Event]
 	purgedAgain    *event.Kind[Event]
-	closingSteps   []ClosingStep
-	purgeSteps     []PurgeStep
+	people         []feature.PersonColumn
 }
 
 // New returns the feature.
-func New(db *store.DB, writer *outbox.Writer, redis kv.Client, caches *cache.Group, events *event.Queue, hub *live.Hub,
-	limiter *ratelimit.Limiter, media *media.Service, visibility *visibility.Service, settings Settings,
-) *Service {
-	s := &Service{db: db, writer: writer, redis: redis, limiter: limiter, visibility: visibility, settings: settings}
-	s.logouts = hub.Bell("logouts")
-	hub.BeforeSend(s.endDeadStreams)
+func New(on feature.Platform, media *media.Service, settings Settings) *Service {
+	s := &Service{db: on.DB, writer: on.Writer, redis: on.Redis, limiter: on.Limiter, settings: settings}
+	s.logouts = on.Hub.Notifier("logouts")
+	on.Hub.BeforeSend(s.endDeadStreams)
 	s.avatars = media.Declare(s.avatarColumn())
-	s.users = cache.New(caches, cache.Spec[ent.User]{Name: "user", Load: s.loadUsers})
-	s.sessions = cache.New(caches, cache.Spec[session]{Name: "session", Load: s.loadSessions})
+	s.users = cache.New(on.Caches, cache.Spec[ent.User]{Name: "user", Load: s.loadUsers})
+	s.sessions = cache.New(on.Caches, cache.Spec[session]{Name: "session", Load: s.loadSessions})
+	s.ejected = cache.NewLocal(on.Caches, "ejected", s.loadEjected)
 	s.renewals = batch.NewLoader(s.renew)
 	s.streams.byUser = map[int64][]*stream{}
-	s.Deleted, s.ProfileReset, s.purgedAgain = event.NewKind[Event](events), event.NewKind[Event](events), event.NewKind[Event](events)
-	s.StandingChanged, s.suspensionEnds = event.NewKind[Event](events), event.NewKind[Event](events)
-	s.Returned = event.NewKind[Return](events)
+	s.Deleted, s.ProfileReset, s.purgedAgain = event.NewKind[Event](on.Events), event.NewKind[Event](on.Events), event.NewKind[Event](on.Events)
+	s.StandingChanged, s.suspensionEnds = event.NewKind[Event](on.Events), event.NewKind[Event](on.Events)
+	s.Returned = event.NewKind[Return](on.Events)
 	s.suspensionEnds.OneByOne(event.Options{Name: "end suspensions"}, s.endSuspension)
 	s.consumeDeletions()
 	return s
 }
 
-// Jobs end the streams of dead sessions, and delete the rows of expired ones.
-func (s *Service) Jobs() []job.Job {
-	return []job.Job{
-		{Name: "end streams", Every: time.Second, Wake: s.logouts.Heard, Pass: s.endDeadStreams},
-		{Name: "prune sessions", Every: time.Minute, Pass: s.pruneSessions},
+// Hooks end the streams of dead sessions, and delete the rows of expired ones.
+func (s *Service) Hooks() feature.Hooks {
+	return feature.Hooks{
+		Jobs: []job.Job{
+			{Name: "end streams", Every: time.Second, Wake: s.logouts.Heard, Pass: s.endDeadStreams},
+			{Name: "prune sessions", Every: time.Minute, Pass: s.pruneSessions},
+		},
+		People: []feature.PersonColumn{
+			{Name: "sessions.user_id", Close: func(ctx context.Context, tx *outbox.Tx, userID int64) error {
+				return s.endSessions(ctx, tx, entsession.UserID(userID))
+			}},
+			{Name: "users.successor_id", Kept: "It links a phone's accounts, so that signing up again resets nothing."},
+			feature.Deleted(s.db, "idempotency_keys.user_id"),
+		},
 	}
 }
 

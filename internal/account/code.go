@@ -3,7 +3,7 @@ package account
 import (
 	"context"
 	"crypto/rand"
-	_ "embed"
+	"embed"
 	"errors"
 	"fmt"
 	"math/big"
@@ -25,17 +25,16 @@ const (
 	maxTries = 5
 )
 
+//go:embed *.lua
+var scripts embed.FS
+
 var (
 	resends        = ratelimit.Declare(ratelimit.Rule{Name: "resend", What: "codes for this phone", Count: 1, Per: time.Minute})
 	codesByPhone   = ratelimit.Declare(ratelimit.Rule{Name: "codes-to", What: "codes for this phone", Count: 10, Per: 24 * time.Hour})
 	codesByAddress = ratelimit.Declare(ratelimit.Rule{Name: "codes-from", What: "codes from this address", Count: 30, Per: time.Hour})
 
-	//go:embed issue.lua
-	issueSource string
-	issue       = kv.NewScript(issueSource)
-	//go:embed verify.lua
-	verifySource string
-	verify       = kv.NewScript(verifySource)
+	issue  = kv.NewScript(scripts, "issue.lua")
+	verify = kv.NewScript(scripts, "verify.lua")
 
 	errNoDelivery = &fault.Error{
 		Code: fault.Unavailable, Message: "this server is not set up to send login codes",

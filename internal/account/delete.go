@@ -8,9 +8,9 @@ import (
 	"github.com/samber/lo"
 
 	"github.com/tandian/tandian/ent"
-	entsession "github.com/tandian/tandian/ent/session"
 	entuser "github.com/tandian/tandian/ent/user"
 	"github.com/tandian/tandian/internal/platform/actor"
+	"github.com/tandian/tandian/internal/platform/feature"
 	"github.com/tandian/tandian/internal/platform/outbox"
 	"github.com/tandian/tandian/internal/platform/slice"
 	"github.com/tandian/tandian/internal/platform/store"
@@ -26,12 +26,10 @@ type Event struct {
 	ModeratorID int64
 }
 
-// ClosingStep is what one feature does in the transaction that deletes an account, before the locked row is changed.
-// It may refuse the deletion.
-type ClosingStep func(ctx context.Context, tx *outbox.Tx, userID int64) error
-
-// OnClosing adds steps, before the server starts.
-func (s *Service) OnClosing(steps ...ClosingStep) { s.closingSteps = append(s.closingSteps, steps...) }
+// OnDeletion adds columns to those that a deletion deals with, in order. Call it before the server starts.
+func (s *Service) OnDeletion(columns ...feature.PersonColumn) {
+	s.people = append(s.people, columns...)
+}
 
 // Delete ends the actor's account, given a fresh login code. The account is hidden
 // and its sessions end at once, and a job then purges what it wrote. Its row stays,
@@ -45,16 +43,16 @@ func (s *Service) Delete(ctx context.Context, by actor.Actor, typedCode string) 
 		return err
 	}
 	return s.changeOwn(ctx, by, func(ctx context.Context, tx *outbox.Tx, user *ent.User) error {
-		for _, step := range s.closingSteps {
-			if err := step(ctx, tx, user.ID); err != nil {
+		for _, column := range s.people {
+			if column.Close == nil {
+				continue
+			}
+			if err := column.Close(ctx, tx, user.ID); err != nil {
 				return err
 			}
 		}
 		tx.Drop(s.codeKey(by.Phone)...)
-		s.visibility.InvalidateEjected(tx)
-		if err := s.endSessions(ctx, tx, entsession.UserID(by.UserID)); err != nil {
-			return err
-		}
+		tx.Drop(s.ejected.Key())
 		// The row keeps a keyed hash of the phone. By that, a new account is known as this one's successor, and an
 		// import knows not to bring this one back.
 		err := tx.Ent().User.UpdateOneID(user.ID).SetDeletedAt(time.Now()).

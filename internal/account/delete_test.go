@@ -6,25 +6,31 @@ import (
 	"testing"
 	"time"
 
+	"github.com/samber/lo"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
 	"github.com/tandian/tandian/ent/migrate"
 	"github.com/tandian/tandian/internal/platform/kv"
-	"github.com/tandian/tandian/internal/platform/store"
 	"github.com/tandian/tandian/internal/testkit"
 )
 
 // dump is every value in SQL, and every key and text in Redis.
 func dump(t *testing.T, site *testkit.Site) string {
 	var all strings.Builder
-	for _, table := range migrate.Tables {
-		for _, column := range table.Columns {
-			values, err := store.Select[string](t.Context(), site.DB,
-				fmt.Sprintf(`SELECT COALESCE(CAST("%s" AS text), '') FROM %s`, column.Name, table.Name))
-			require.NoError(t, err)
-			fmt.Fprintln(&all, table.Name, column.Name, values)
+	for _, table := range migrate.Tables() {
+		rows, err := site.DB.Pool().QueryContext(t.Context(), `SELECT * FROM `+table)
+		require.NoError(t, err)
+		columns, err := rows.Columns()
+		require.NoError(t, err)
+		for rows.Next() {
+			values := lo.Times(len(columns), func(int) any { return new(any) })
+			require.NoError(t, rows.Scan(values...))
+			for i, value := range values {
+				fmt.Fprintf(&all, "%s %s %s\n", table, columns[i], *value.(*any))
+			}
 		}
+		require.NoError(t, rows.Err())
 	}
 	for _, key := range site.Keys("*") {
 		fmt.Fprintln(&all, key, kv.Direct(site.Redis).Get(t.Context(), key).Val(), kv.Direct(site.Redis).HGetAll(t.Context(), key).Val())

@@ -27,7 +27,7 @@ func (s *Service) IDByPhone(ctx context.Context, typed string) (int64, error) {
 
 // ByPhone is for admins. It returns nil if the phone has no account.
 func (s *Service) ByPhone(ctx context.Context, by actor.Actor, typed string) (*ent.User, error) {
-	if err := by.RequireAdmin(); err != nil {
+	if err := by.Require(actor.FindPeople); err != nil {
 		return nil, err
 	}
 	id, err := s.IDByPhone(ctx, typed)

@@ -49,8 +49,11 @@ func (s *Service) UpdateProfile(ctx context.Context, by actor.Actor, change Prof
 // ResetProfile is a moderator's way to take away a user's nickname, avatar, bio and city.
 func (s *Service) ResetProfile(ctx context.Context, tx *outbox.Tx, by actor.Actor, userID int64) error {
 	users, err := Lock(ctx, tx, userID)
+	if err != nil {
+		return err
+	}
 	if users[userID] == nil {
-		return cmp.Or[error](err, fault.Missing("id", "user"))
+		return fault.Missing("id", "user")
 	}
 	if err := s.changeProfile(ctx, tx, users[userID], blankProfile(NewNickname()), true); err != nil {
 		return err
@@ -100,8 +103,11 @@ func (s *Service) removeAvatar(ctx context.Context, tx *outbox.Tx, userID int64,
 func (s *Service) changeOwn(ctx context.Context, by actor.Actor, write func(context.Context, *outbox.Tx, *ent.User) error) error {
 	return s.writer.Tx(ctx, func(ctx context.Context, tx *outbox.Tx) error {
 		users, err := Lock(ctx, tx, by.UserID)
+		if err != nil {
+			return err
+		}
 		if users[by.UserID] == nil {
-			return cmp.Or[error](err, ErrSessionEnded)
+			return ErrSessionEnded
 		}
 		return write(ctx, tx, users[by.UserID])
 	})

@@ -6,7 +6,6 @@ import (
 	"time"
 
 	"github.com/tandian/tandian/internal/platform/event"
-	"github.com/tandian/tandian/internal/platform/idempotency"
 	"github.com/tandian/tandian/internal/platform/kv"
 	"github.com/tandian/tandian/internal/platform/outbox"
 )
@@ -19,13 +18,6 @@ const (
 	purgeTurn = 2 * time.Second
 )
 
-// PurgeStep removes a bounded part of what one feature holds of a deleted account,
-// in a short transaction, and reports whether there may be more. It is safe to repeat.
-type PurgeStep func(ctx context.Context, userID int64) (more bool, err error)
-
-// OnPurge adds a step, before the server starts. Steps run in the order given.
-func (s *Service) OnPurge(steps ...PurgeStep) { s.purgeSteps = append(s.purgeSteps, steps...) }
-
 // consumeDeletions purges an account at once, and again when no write of its own can
 // still be under way. Until then it stays hidden, so nobody sees what such a write left.
 func (s *Service) consumeDeletions() {
@@ -37,19 +29,18 @@ func (s *Service) consumeDeletions() {
 			return err
 		}
 		return s.writer.Tx(ctx, func(ctx context.Context, tx *outbox.Tx) error {
-			s.visibility.InvalidateEjected(tx)
+			tx.Drop(s.ejected.Key())
 			return tx.Ent().User.UpdateOneID(e.Item.UserID).SetPurgedAt(time.Now()).Exec(ctx)
 		})
 	})
-	s.OnPurge(func(ctx context.Context, userID int64) (bool, error) { return idempotency.Purge(ctx, s.db, userID) })
 }
 
 func (s *Service) purge(ctx context.Context, userID int64) (err error) {
 	turnEnds := time.Now().Add(purgeTurn)
-	for _, step := range s.purgeSteps {
-		for more := true; more; {
-			if more, err = step(ctx, userID); err != nil {
-				return fmt.Errorf("purging user %d: %w", userID, err)
+	for _, column := range s.people {
+		for more := column.Erase != nil; more; {
+			if more, err = column.Erase(ctx, userID); err != nil {
+				return fmt.Errorf("erasing user %d from %s: %w", userID, column.Name, err)
 			}
 			if more && time.Now().After(turnEnds) {
 				return event.ErrUnfinished

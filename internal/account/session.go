@@ -104,10 +104,11 @@ func (s *Service) Authenticate(ctx context.Context, token string) (actor.Actor, 
 }
 
 func (s *Service) actorOf(sessionID int64, current *session) actor.Actor {
-	return actor.Actor{
-		UserID: current.UserID, SessionID: sessionID, Phone: current.Phone, Admin: s.isAdmin(current.Phone),
-		SuspendedUntil: lo.FromPtr(current.SuspendedUntil),
+	by := actor.Actor{UserID: current.UserID, SessionID: sessionID, Phone: current.Phone, SuspendedUntil: lo.FromPtr(current.SuspendedUntil)}
+	if s.isAdmin(current.Phone) {
+		by.Permissions = actor.All
 	}
+	return by
 }
 
 func (s *Service) renew(ctx context.Context, ids []int64) (map[int64]struct{}, error) {

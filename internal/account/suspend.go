@@ -2,11 +2,15 @@ package account
 
 import (
 	"context"
+	"fmt"
 	"time"
+
+	"github.com/samber/lo"
 
 	"github.com/tandian/tandian/ent"
 	entsession "github.com/tandian/tandian/ent/session"
 	entuser "github.com/tandian/tandian/ent/user"
+	"github.com/tandian/tandian/internal/platform/cache"
 	"github.com/tandian/tandian/internal/platform/event"
 	"github.com/tandian/tandian/internal/platform/fault"
 	"github.com/tandian/tandian/internal/platform/input"
@@ -40,7 +44,7 @@ func (s *Service) setSuspension(ctx context.Context, tx *outbox.Tx, user *ent.Us
 	}
 	tx.Drop(s.sessions.Keys(sessions)...)
 	s.Invalidate(tx, user.ID)
-	s.visibility.InvalidateEjected(tx)
+	tx.Drop(s.ejected.Key())
 
 	onlyMoved := SuspendedUntil(user) != nil && until != nil
 	changed := !onlyMoved && (user.SuspendedUntil != nil || until != nil)
@@ -78,4 +82,21 @@ func SuspendedUntil(user *ent.User) *time.Time {
 		return nil
 	}
 	return user.SuspendedUntil
+}
+
+// Ejected is the users who are suspended, or deleted with content left to purge.
+type Ejected map[int64]*ent.User
+
+// Ejected returns this instance's copy of them.
+func (s *Service) Ejected() *cache.Local[Ejected] { return s.ejected }
+
+func (s *Service) loadEjected(ctx context.Context) (Ejected, error) {
+	suspended := entuser.And(entuser.SuspendedUntilGT(time.Now()), entuser.DeletedAtIsNil())
+	beingPurged := entuser.And(entuser.DeletedAtNotNil(), entuser.PurgedAtIsNil())
+	rows, err := s.db.Ent().User.Query().Where(entuser.Or(suspended, beingPurged)).
+		Select(entuser.FieldSuspendedUntil, entuser.FieldDeletedAt).All(ctx)
+	if err != nil {
+		return nil, fmt.Errorf("loading suspended users: %w", err)
+	}
+	return lo.KeyBy(rows, idOf), nil
 }

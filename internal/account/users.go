@@ -11,7 +11,6 @@ import (
 	"github.com/tandian/tandian/internal/platform/actor"
 	"github.com/tandian/tandian/internal/platform/outbox"
 	"github.com/tandian/tandian/internal/platform/store"
-	"github.com/tandian/tandian/internal/visibility"
 )
 
 func (s *Service) loadUsers(ctx context.Context, ids []int64) (map[int64]*ent.User, error) {
@@ -20,11 +19,6 @@ func (s *Service) loadUsers(ctx context.Context, ids []int64) (map[int64]*ent.Us
 }
 
 func idOf(user *ent.User) int64 { return user.ID }
-
-// Listed loads users for a list: nil for one who is hidden from the viewer.
-func (s *Service) Listed(ctx context.Context, by actor.Actor, ids []int64) ([]*ent.User, error) {
-	return visibility.Filtered(s.visibility, s.users.GetMany, idOf)(ctx, by, ids)
-}
 
 // Profiles loads users who are asked for by ID: nil for a deleted account. A
 // profile stays through a block, so that one can unblock.

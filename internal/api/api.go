@@ -7,13 +7,17 @@ import (
 	"log/slog"
 	"net"
 	"net/http"
+	"runtime"
 	"strings"
 	"sync"
 	"sync/atomic"
 	"time"
 
+	"github.com/klauspost/compress/gzhttp"
+	"github.com/klauspost/compress/gzip"
 	"github.com/prometheus/client_golang/prometheus"
 	"github.com/rs/cors"
+	"github.com/samber/lo"
 	"github.com/vektah/gqlparser/v2/ast"
 	"golang.org/x/time/rate"
 
@@ -25,6 +29,7 @@ import (
 	"github.com/tandian/tandian/internal/api/playground"
 	"github.com/tandian/tandian/internal/api/query"
 	"github.com/tandian/tandian/internal/media"
+	"github.com/tandian/tandian/internal/platform/fair"
 	"github.com/tandian/tandian/internal/platform/kv"
 	"github.com/tandian/tandian/internal/platform/ratelimit"
 )
@@ -60,18 +65,20 @@ type Server struct {
 	planner  *query.Planner
 	metrics  metrics
 	cors     *cors.Cors
+	// requests is serveRequest with compression.
+	requests http.HandlerFunc
 	running  atomic.Int32
 	backlog  *backlog.Backlog
-	costly   *costlyQueue
-	tokens   tokenMemory
-	guests   guestAnswers
+	// costly keeps large operations to half of the cores, and bounds the large answers that are being built.
+	costly *fair.Semaphore
+	tokens tokenMemory
+	guests guestAnswers
 
 	proxyWarning rate.Sometimes
 
-	uploadTurns ratelimit.Turns[int64]
+	uploads *fair.Semaphore
 	// spooled counts the bytes of uploads in temporary files.
-	spooled   atomic.Int64
-	spoolPace *rate.Limiter
+	spooled atomic.Int64
 
 	// open ends when the server drains.
 	open    context.Context
@@ -83,13 +90,17 @@ type Server struct {
 func New(options Options) *Server {
 	s := &Server{options: options, accounts: options.Features.Accounts, metrics: newMetrics(options.Metrics)}
 	s.executor = generated.NewExecutor(generated.Config{Resolvers: graph.NewResolver(options.Features), Schema: Schema()})
-	s.costly, s.spoolPace = newCostlyQueue(), newSpoolPace()
+	s.costly = fair.New(max(1, runtime.GOMAXPROCS(0)/2), 1)
+	s.uploads = fair.PerCaller(uploadsAtOnce)
+	s.tokens = newTokenMemory()
 	s.guests.crowdFrom = options.CrowdFrom
 	s.proxyWarning.Interval = time.Hour
 	s.planner = query.NewPlanner()
 	s.backlog = backlog.New(options.KeepAlive)
-	s.uploadTurns.AtOnce = uploadsAtOnce
 	s.open, s.drain = context.WithCancel(context.Background())
+
+	compress := lo.Must(gzhttp.NewWrapper(gzhttp.CompressionLevel(gzip.BestSpeed), gzhttp.ContentTypes([]string{plainJSON, graphQLJSON})))
+	s.requests = compress(http.HandlerFunc(s.serveRequest))
 
 	routes := http.NewServeMux()
 	routes.HandleFunc("/graphql", s.serveGraphQL)
@@ -120,6 +131,6 @@ func (s *Server) serveGraphQL(w http.ResponseWriter, r *http.Request) {
 	if strings.EqualFold(r.Header.Get("Upgrade"), "websocket") {
 		s.serveWebSocket(w, r)
 	} else {
-		s.serveRequest(w, r)
+		s.requests(w, r)
 	}
 }

@@ -109,7 +109,7 @@ func (s *Server) identify(ctx context.Context, from caller) (by actor.Actor, cou
 
 // count spends the caller's allowance. Admins are exempt, since one admin's token confirms all of a sale's payments.
 func (s *Server) count(ctx context.Context, rule *ratelimit.Rule, by actor.Actor, n int) error {
-	if by.Admin {
+	if by.Can(actor.ExceedRateLimits) {
 		return nil
 	}
 	subject := by.Address

@@ -72,7 +72,8 @@ func TestThirtySearchesAreRefusedBeforeAnyRuns(t *testing.T) {
 		cost := site.Measure(func() {
 			assert.Equal(t, "QUERY_TOO_COMPLEX", site.Guest().Do("{"+numbered(30, "a#:"+search)+"}").Code())
 		})
-		assert.Zero(t, cost.Matching("shops"))
+		assert.Empty(t, cost.SQL)
+		assert.NotEmpty(t, site.Measure(func() { site.Guest().Get(search) }).SQL, "a search that runs reads SQL")
 	}
 }
 

@@ -10,8 +10,8 @@ import (
 
 	"github.com/tandian/tandian/internal/api/query"
 	"github.com/tandian/tandian/internal/platform/actor"
+	"github.com/tandian/tandian/internal/platform/fair"
 	"github.com/tandian/tandian/internal/platform/fault"
-	"github.com/tandian/tandian/internal/platform/tuning"
 )
 
 const (
@@ -19,9 +19,18 @@ const (
 	uploadTimeout  = 30 * time.Second
 	// maxRunning turns overload into a refusal rather than a growing queue.
 	maxRunning = 4096
+	// costlyFrom is the cost from which an operation needs a slot. A usual screen is well below it.
+	costlyFrom = 6_250
+	// costlyWait leaves the rest of a request's time for running it.
+	costlyWait = 3 * time.Second
+	// timePerPoint is roughly what a point of cost takes.
+	timePerPoint = 2 * time.Microsecond
 )
 
-var errOverloaded = fault.New(fault.Unavailable, "the server is overloaded; try again")
+var (
+	errOverloaded = fault.New(fault.Unavailable, "the server is overloaded; try again")
+	errCostlyBusy = fault.New(fault.Unavailable, "too many large requests are waiting; try again, or ask for less")
+)
 
 // execution is one operation in progress, on one goroutine. It is the executor's Observer.
 type execution struct {
@@ -29,13 +38,12 @@ type execution struct {
 
 	operation *query.Operation
 	by        actor.Actor
-	metrics   *metrics
+	server    *Server
 }
 
 // start runs a query or mutation to its answer. For a subscription it returns
 // the execution, for the transport to stream. A client that leaves does not
 // cancel the work: others may share its batches, and a write must not be torn.
-// The transport must call the answer's endTurn once it has encoded it.
 func (s *Server) start(from caller, in *request) (answer response, subscription *execution) {
 	if in.reuse.data != nil {
 		return s.answerAgain(from, in.reuse.data), nil
@@ -51,9 +59,7 @@ func (s *Server) start(from caller, in *request) (answer response, subscription 
 	ctx, cancel := context.WithTimeout(context.Background(), timeout)
 	defer cancel()
 
-	e := &execution{reporter: reporter{log: s.options.Log}, metrics: &s.metrics}
-	var endTurn func()
-	defer func() { answer.turn = endTurn }()
+	e := &execution{reporter: reporter{log: s.options.Log}, server: s}
 	defer e.rescue(&answer)
 	if err := s.prepare(ctx, e, from, in); err != nil {
 		return s.reject(err), nil
@@ -64,18 +70,7 @@ func (s *Server) start(from caller, in *request) (answer response, subscription 
 	if e.operation.Definition.Operation == ast.Mutation {
 		defer s.options.AwaitWrites()
 	}
-	if e.operation.Cost >= costlyFrom {
-		var err error
-		if endTurn, err = s.costly.waitBriefly(ctx, e.by); err != nil {
-			return s.reject(err), nil
-		}
-	}
-	if in.files == 0 {
-		tuning.CountRequest(+1)
-		defer tuning.CountRequest(-1)
-	}
-	room := buffersFor(endTurn).take()
-	data, err := s.executor.Run(ctx, &e.operation.Operation, e, room.bytes)
+	data, err := s.executor.Run(fair.With(ctx, e.by.Caller()), &e.operation.Operation, e)
 	if err != nil {
 		return e.failure(err), nil
 	}
@@ -83,7 +78,7 @@ func (s *Server) start(from caller, in *request) (answer response, subscription 
 	if err := s.spend(ctx, e.by, len(data)/answerBytesPerPoint); err != nil && e.operation.Writes == 0 {
 		return e.failure(err), nil
 	}
-	answer = response{data: room.keep(data), room: room, errors: e.takeErrors()}
+	answer = response{data: data, errors: e.takeErrors()}
 	s.guests.offer(in.reuse, e, answer)
 	return answer, nil
 }
@@ -126,5 +121,24 @@ func (e *execution) AroundRoot(ctx context.Context, field string, resolve func(c
 	began := time.Now()
 	e.lastCode = ""
 	resolve(actor.With(ctx, e.by))
-	e.metrics.observe(field, cmp.Or(e.lastCode, succeeded), time.Since(began))
+	e.server.metrics.observe(field, cmp.Or(e.lastCode, succeeded), time.Since(began))
+}
+
+// BeforeWriting has a costly operation wait for a slot.
+func (e *execution) BeforeWriting(ctx context.Context) (_ context.Context, release func(), err error) {
+	if e.operation.Cost < costlyFrom {
+		return ctx, func() {}, nil
+	}
+	waiting := ctx
+	// A query can be sent again. A mutation has been committed by now, and an event comes only once.
+	if e.operation.Definition.Operation == ast.Query {
+		var cancel context.CancelFunc
+		waiting, cancel = context.WithTimeout(ctx, costlyWait)
+		defer cancel()
+	}
+	release, err = e.server.costly.Acquire(waiting, e.by.Caller(), time.Duration(e.operation.Cost)*timePerPoint)
+	if err != nil {
+		return nil, nil, errCostlyBusy
+	}
+	return fair.Holding(ctx), release, nil
 }

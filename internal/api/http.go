@@ -1,7 +1,6 @@
 package api
 
 import (
-	"bytes"
 	"fmt"
 	"net/http"
 	"strconv"
@@ -28,7 +27,6 @@ func (s *Server) serveRequest(w http.ResponseWriter, r *http.Request) {
 	case subscription != nil:
 		s.writeJSON(w, r, s.reject(errNeedsStream))
 	case answer.status == 0 && accepted.prefersStream():
-		answer.endTurn()
 		s.openEvents(w, r, func() {}).complete(answer)
 	default:
 		s.writeJSON(w, r, answer)
@@ -53,18 +51,7 @@ func (s *Server) writeJSON(w http.ResponseWriter, r *http.Request, answer respon
 		header.Set("Cache-Control", "no-store")
 	}
 	header["Content-Type"] = []string{contentType}
-	buffers := buffersFor(answer.turn)
-	plain, zipped := buffers.take(), buffers.take()
-	release := func() { plain.release(); zipped.release() }
-	body := compress(r, header, plain.keep(answer.appendTo(plain.bytes)), zipped)
-	answer.room.release()
-	if answer.turn == nil {
-		defer release()
-	} else { // The next turn needs the buffers, so a slow reader gets a copy.
-		body = bytes.Clone(body)
-		release()
-	}
-	answer.endTurn()
+	body := answer.appendTo(nil)
 	header["Content-Length"] = []string{strconv.Itoa(len(body))}
 	w.WriteHeader(status)
 	// A write fails only when the client has left or stalled, and then nobody is there to tell.

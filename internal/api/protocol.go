@@ -130,7 +130,6 @@ func (c *socket) begin(in message) (websocket.StatusCode, string) {
 		return closeDuplicateID, "Subscriber for this id already exists"
 	}
 	answer, started := c.server.start(c.from, &wanted)
-	answer.endTurn()
 	switch {
 	case started == nil:
 		c.finish(in.ID, answer)

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"net/http"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -66,7 +67,13 @@ func TestWritesAndRequestsAreLimitedPerUserAcrossInstances(t *testing.T) {
 	admin := site.Admin()
 	assert.Equal(t, 60, passes(t, 60, func(int) testkit.Answer { return admin.Do(tenWrites) }))
 
-	assert.InDelta(t, 1650, passes(t, 2400, func(int) testkit.Answer { return busy.Do("{site{id}}") }), 500)
+	busy = site.User(3)
+	began := time.Now()
+	passed := passes(t, 5000, func(int) testkit.Answer { return busy.Do("{site{id}}") })
+	// Twenty requests come back each second, and each of several instances may overshoot by a tenth.
+	most := 1200 + 20*time.Since(began).Seconds() + 120*float64(len(site.Instances)-1) + 2
+	assert.GreaterOrEqual(t, passed, 1200)
+	assert.LessOrEqual(t, float64(passed), most)
 	busy.Header = http.Header{"Accept": {"application/graphql-response+json"}}
 	testkit.Eventually(t, "a 429", func() bool {
 		answer := busy.Do("{site{id}}")

@@ -70,14 +70,12 @@ func (s *Server) readRequest(w http.ResponseWriter, r *http.Request, from caller
 }
 
 func (s *Server) readBody(body io.Reader, from caller) (*request, error) {
-	room := httpBuffers.take()
-	defer room.release()
 	// The method comes first, so that no URL is taken for a body with the same text.
-	text := bytes.NewBuffer(append(room.bytes, http.MethodPost...))
+	text := bytes.NewBufferString(http.MethodPost)
 	if _, err := text.ReadFrom(body); err != nil {
 		return nil, unreadable(err)
 	}
-	in := &request{reuse: s.guests.find(from, room.keep(text.Bytes()))}
+	in := &request{reuse: s.guests.find(from, text.Bytes())}
 	if in.reuse.data != nil {
 		return in, nil
 	}

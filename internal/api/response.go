@@ -18,19 +18,8 @@ import (
 type response struct {
 	data   []byte
 	errors gqlerror.List
-	// room, if set, holds data. A transport may release it once data is copied.
-	room *buffer
 	// status is set where HTTP itself refuses the request.
 	status int
-	// turn, if set, ends a costly operation's turn.
-	turn func()
-}
-
-// endTurn lets the next costly operation run. Compressing a large answer is part of its cost, but sending it is not.
-func (r response) endTurn() {
-	if r.turn != nil {
-		r.turn()
-	}
 }
 
 // appendTo adds the JSON, without encoding the data a second time.

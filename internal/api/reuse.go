@@ -38,7 +38,7 @@ type period struct {
 	data  map[string][]byte
 }
 
-// reuse is what find learnt of a request. It is zero if the request neither gets a shared answer nor may leave one.
+// reuse is the result of a look-up among shared answers. It is zero if the request neither gets a shared answer nor may leave one.
 type reuse struct {
 	// data is an earlier answer. If there is none, this request's may be kept under key in period.
 	data   []byte

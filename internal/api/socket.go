@@ -1,11 +1,9 @@
 package api
 
 import (
-	"bufio"
 	"context"
 	"encoding/json"
 	"fmt"
-	"net"
 	"net/http"
 	"sync"
 	"time"
@@ -64,7 +62,7 @@ func (s *Server) serveWebSocket(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 	s.sockets.Add(1)
-	conn, err := websocket.Accept(smallBuffers{w}, r, &websocket.AcceptOptions{
+	conn, err := websocket.Accept(w, r, &websocket.AcceptOptions{
 		Subprotocols: []string{currentProtocol, legacyProtocol}, InsecureSkipVerify: true, // the origin was checked above
 	})
 	if err != nil {
@@ -76,18 +74,6 @@ func (s *Server) serveWebSocket(w http.ResponseWriter, r *http.Request) {
 		defer s.sockets.Done()
 		(&socket{server: s, conn: conn, from: from, operations: map[string]*socketOperation{}}).run()
 	}()
-}
-
-// smallBuffers replaces the 8 KB that net/http gives a connection, since a subscriber says little and events are short.
-type smallBuffers struct{ http.ResponseWriter }
-
-func (w smallBuffers) Hijack() (net.Conn, *bufio.ReadWriter, error) {
-	const reading, writing = 256, 2048
-	conn, buffered, err := http.NewResponseController(w.ResponseWriter).Hijack()
-	if err == nil && buffered.Reader.Buffered() == 0 {
-		buffered = bufio.NewReadWriter(bufio.NewReaderSize(conn, reading), bufio.NewWriterSize(conn, writing))
-	}
-	return conn, buffered, err
 }
 
 func (c *socket) run() {
@@ -158,9 +144,7 @@ func (c *socket) send(kind, id string, payload []byte) error {
 
 // write has no deadline of its own: a client that does not take the message misses the next ping, and is dropped.
 func (c *socket) write(kind, id string, appendPayload func([]byte) []byte) error {
-	room := socketBuffers.take()
-	defer room.release()
-	text := fmt.Appendf(room.bytes, `{"type":"%s"`, kind)
+	text := fmt.Appendf(nil, `{"type":"%s"`, kind)
 	if id != "" {
 		quoted, _ := json.Marshal(id) // a string always encodes
 		text = append(append(text, `,"id":`...), quoted...)
@@ -168,7 +152,7 @@ func (c *socket) write(kind, id string, appendPayload func([]byte) []byte) error
 	if appendPayload != nil {
 		text = appendPayload(append(text, `,"payload":`...))
 	}
-	text = room.keep(append(text, '}'))
+	text = append(text, '}')
 	sent := c.server.backlog.Add(c.from.address, cap(text), func() { go c.drop() })
 	err := c.conn.Write(context.Background(), websocket.MessageText, text)
 	sent()

@@ -6,39 +6,22 @@ import (
 	"io"
 	"log/slog"
 	"os"
-	"runtime"
 	"sync/atomic"
-	"time"
-
-	"golang.org/x/time/rate"
 
 	"github.com/tandian/tandian/internal/platform/fault"
 )
 
-const (
-	// maxSpooled bounds the temporary files of all uploads together.
-	maxSpooled = 512 << 20
-	// spoolRate is in bytes a second for each core, and is faster than images are redrawn. Without it, a few
-	// uploads on a fast network would never wait, and would keep other requests from running.
-	spoolRate = 16 << 20
-	// syncEvery sends a spool to the disk in small steps. The system would write many files in one burst, and a
-	// database on the same disk could not commit meanwhile.
-	syncEvery = 512 << 10
-)
-
-func newSpoolPace() *rate.Limiter {
-	return rate.NewLimiter(rate.Limit(spoolRate*runtime.GOMAXPROCS(0)), 1<<20)
-}
+// maxSpooled bounds the temporary files of all uploads together.
+const maxSpooled = 512 << 20
 
 var errTooManyUploads = fault.New(fault.Unavailable, "too many uploads are waiting; try again")
 
-// spool is a temporary file in which one request's uploads wait for their turn.
+// spool is a temporary file in which one request's uploads wait to be redrawn.
 type spool struct {
 	// total counts the bytes of all spools as they arrive, so that a client cannot hold room by merely announcing a file.
 	total   *atomic.Int64
-	pace    *rate.Limiter
 	log     *slog.Logger
-	endTurn func()
+	release func()
 
 	file *os.File
 	size int64
@@ -57,15 +40,11 @@ func (s *spool) Write(data []byte) (written int, err error) {
 	if s.total.Add(int64(len(data))) > maxSpooled {
 		return 0, errTooManyUploads
 	}
-	time.Sleep(s.pace.ReserveN(time.Now(), len(data)).Delay())
 	if s.file == nil {
 		s.file, err = createUnnamed()
 	}
 	if err == nil {
 		written, err = s.file.Write(data)
-	}
-	if err == nil && s.size/syncEvery > (s.size-int64(written))/syncEvery {
-		err = s.file.Sync()
 	}
 	if err != nil {
 		return written, fault.Outage(fmt.Errorf("keeping an upload in a temporary file: %w", err))
@@ -84,7 +63,7 @@ func createUnnamed() (*os.File, error) {
 	return file, nil
 }
 
-// close removes the file and ends its owner's turn. It does nothing to a nil spool.
+// close removes the file and frees its owner's slot. It does nothing to a nil spool.
 func (s *spool) close() {
 	if s == nil {
 		return
@@ -95,5 +74,5 @@ func (s *spool) close() {
 		}
 	}
 	s.total.Add(-s.size)
-	s.endTurn()
+	s.release()
 }

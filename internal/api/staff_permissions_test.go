@@ -21,37 +21,23 @@ func TestWhoMaySeeWhichField(t *testing.T) {
 	code := owner.Get("order(id:?){redeemCode}", order).Get("redeemCode").Str
 
 	const fields = "{redeemCode paymentReference steps{by{id}}}"
-	orderRoots := map[string]string{
-		`order(id:"` + order + `")` + fields:                                "order",
-		`node(id:"` + order + `"){... on Order` + fields + `}`:              "node",
-		`viewer{orders{edges{node` + fields + `}}}`:                         "viewer.orders.edges.0.node",
-		`orders(filter:{shopId:"` + shop + `"}){edges{node` + fields + `}}`: "orders.edges.0.node",
-		`orderByCode(shopId:"` + shop + `", code:"` + code + `")` + fields:  "orderByCode",
-	}
-	shopRoots := map[string]string{
-		`shop(id:"` + shop + `"){staff{role} sales(from:"2026-01-01", to:"2026-01-01"){paid} allVouchers{edges{cursor}}}`: "shop",
-	}
-	for _, c := range []struct {
-		roots      map[string]string
-		path, seen string
-	}{
-		{orderRoots, "@this", "owner admin manager cashier"},
-		{orderRoots, "redeemCode", "owner"},
-		{orderRoots, "paymentReference", "admin"},
-		{orderRoots, "steps.1.by", "admin manager"},
-		{shopRoots, "staff", "admin manager"},
-		{shopRoots, "sales", "admin manager"},
-		{shopRoots, "allVouchers.edges.0", "admin manager"},
+	// Each root says who gets the order through it.
+	for _, root := range []struct{ field, path, readers string }{
+		{`order(id:"` + order + `")` + fields, "order", "owner admin"},
+		{`node(id:"` + order + `"){... on Order` + fields + `}`, "node", "owner admin"},
+		{`viewer{orders{edges{node` + fields + `}}}`, "viewer.orders.edges.0.node", "owner"},
+		{`orders(filter:{shopId:"` + shop + `"}){edges{node` + fields + `}}`, "orders.edges.0.node", "admin manager"},
+		{`orderByCode(shopId:"` + shop + `", code:"` + code + `")` + fields, "orderByCode", "admin manager cashier"},
 	} {
-		var seen []string
-		for i, person := range castOf(site) {
-			for root, object := range c.roots {
-				if person.Do("{"+root+"}").Get("data."+object+"."+c.path).Value() != nil {
-					seen = append(seen, castNames[i])
-				}
-			}
+		readers := strings.Fields(root.readers)
+		assert.Equal(t, readers, whoSees(site, root.field, root.path), root.path)
+		for field, allowed := range map[string]string{"redeemCode": "owner", "paymentReference": "admin", "steps.1.by": "admin manager"} {
+			assert.ElementsMatch(t, lo.Intersect(readers, strings.Fields(allowed)), whoSees(site, root.field, root.path+"."+field), root.path, field)
 		}
-		assert.Equal(t, c.seen, strings.Join(lo.Uniq(seen), " "), c.path)
+	}
+	page := `shop(id:"` + shop + `"){staff{role} sales(from:"2026-01-01", to:"2026-01-01"){paid} allVouchers{edges{cursor}}}`
+	for _, field := range []string{"staff", "sales", "allVouchers.edges.0"} {
+		assert.Equal(t, []string{"admin", "manager"}, whoSees(site, page, "shop."+field), field)
 	}
 
 	// These arguments are for admins, also at a manager's own shop.
@@ -61,6 +47,16 @@ func TestWhoMaySeeWhichField(t *testing.T) {
 	}
 	assert.Equal(t, "FORBIDDEN", manager.Do("{orders{edges{cursor}}}").Code())
 	assert.Equal(t, "FORBIDDEN", manager.Try("updateShop(id:?, input:{closed:true})", "", shop).Code())
+}
+
+// whoSees names those who get a value at a path of a root field.
+func whoSees(site *testkit.Site, root, path string) (names []string) {
+	for i, person := range castOf(site) {
+		if person.Do("{"+root+"}").Get("data."+path).Value() != nil {
+			names = append(names, castNames[i])
+		}
+	}
+	return names
 }
 
 var castNames = []string{"guest", "stranger", "owner", "admin", "manager", "cashier", "another shop's manager"}

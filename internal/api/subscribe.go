@@ -7,6 +7,7 @@ import (
 
 	"github.com/tandian/tandian/graph/execute"
 	"github.com/tandian/tandian/internal/platform/actor"
+	"github.com/tandian/tandian/internal/platform/fair"
 	"github.com/tandian/tandian/internal/platform/fault"
 )
 
@@ -14,7 +15,6 @@ import (
 type subscription struct {
 	*execution
 
-	server *Server
 	ctx    context.Context
 	events *execute.Stream
 	end    func()
@@ -25,7 +25,7 @@ type subscription struct {
 // subscribe opens a stream that lasts until ctx or the session ends, or else
 // returns the refusal.
 func (s *Server) subscribe(ctx context.Context, e *execution) (opened *subscription, refusal response) {
-	ctx, end, err := s.accounts.OpenStream(ctx, e.by)
+	ctx, end, err := s.accounts.OpenStream(fair.With(ctx, e.by.Caller()), e.by)
 	if err != nil {
 		return nil, s.reject(err)
 	}
@@ -42,11 +42,8 @@ func (s *Server) subscribe(ctx context.Context, e *execution) (opened *subscript
 	if events == nil {
 		return nil, response{errors: e.takeErrors()}
 	}
-	if e.operation.Cost >= costlyFrom {
-		events.Turn = func(ctx context.Context) (func(), error) { return s.costly.wait(ctx, e.by) }
-	}
 	s.metrics.subscriptions.Inc()
-	return &subscription{execution: e, server: s, ctx: actor.With(ctx, e.by), events: events, end: func() {
+	return &subscription{execution: e, ctx: actor.With(ctx, e.by), events: events, end: func() {
 		end()
 		s.metrics.subscriptions.Dec()
 	}}, response{}

@@ -1,63 +1,46 @@
 package api
 
 import (
-	"hash/maphash"
+	"crypto/sha256"
 	"strings"
-	"sync/atomic"
+
+	lru "github.com/hashicorp/golang-lru/v2"
+	"github.com/samber/lo"
 )
+
+const rememberedTokens = 1 << 16
 
 // tokenMemory is what this instance has lately learnt of tokens. It never signs anybody in: it only tells which
 // tokens are worth a look-up.
 type tokenMemory struct {
-	valid recentSet
-	// failed holds only the secret part of tokens. An ended session's secret still has a good signature, and could
+	valid *lru.Cache[string, bool]
+	// failed holds hashes of the secret part alone. An ended session's secret still has a good signature, and could
 	// otherwise be tried with one session ID after another.
-	failed recentSet
+	failed *lru.Cache[[sha256.Size]byte, bool]
+}
+
+func newTokenMemory() tokenMemory {
+	return tokenMemory{lo.Must(lru.New[string, bool](rememberedTokens)), lo.Must(lru.New[[sha256.Size]byte, bool](rememberedTokens))}
 }
 
 // isDoubtful reports whether a token is likely to be made up or dead. It asks no store.
 func (s *Server) isDoubtful(token string) bool {
-	if token == "" || s.tokens.valid.has(token) {
+	if token == "" || s.tokens.valid.Contains(token) {
 		return false
 	}
-	return s.tokens.failed.has(secretOf(token)) || !s.accounts.IsSigned(token)
+	return s.tokens.failed.Contains(hashOfSecret(token)) || !s.accounts.IsSigned(token)
 }
 
-func (m *tokenMemory) record(token string, valid bool) {
+func (m tokenMemory) record(token string, valid bool) {
 	if valid {
-		m.valid.add(token)
+		m.valid.Add(token, true)
 		return
 	}
-	m.valid.remove(token)
-	m.failed.add(secretOf(token))
+	m.valid.Remove(token)
+	m.failed.Add(hashOfSecret(token), true)
 }
 
-func secretOf(token string) string {
+func hashOfSecret(token string) [sha256.Size]byte {
 	_, secret, _ := strings.Cut(token, ".")
-	return secret
-}
-
-// recentSet holds hashes of strings in fixed memory, without a lock. A string is forgotten when another takes its slot.
-type recentSet [1 << 16]atomic.Uint64
-
-var recentSeed = maphash.MakeSeed()
-
-func (r *recentSet) slotOf(text string) (slot *atomic.Uint64, hash uint64) {
-	hash = maphash.String(recentSeed, text)
-	return &r[hash%uint64(len(r))], hash
-}
-
-func (r *recentSet) has(text string) bool {
-	slot, hash := r.slotOf(text)
-	return slot.Load() == hash
-}
-
-func (r *recentSet) add(text string) {
-	slot, hash := r.slotOf(text)
-	slot.Store(hash)
-}
-
-func (r *recentSet) remove(text string) {
-	slot, hash := r.slotOf(text)
-	slot.CompareAndSwap(hash, 0)
+	return sha256.Sum256([]byte(secret))
 }

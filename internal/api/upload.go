@@ -58,7 +58,7 @@ func (s *Server) readUpload(w http.ResponseWriter, r *http.Request, from caller)
 	return in, nil
 }
 
-// awaitSpool waits for the caller's turn, which lasts until the spool is closed. A guest may not upload, and gets nil.
+// awaitSpool waits for one of the caller's slots, which lasts until the spool is closed. A guest may not upload, and gets nil.
 func (s *Server) awaitSpool(request context.Context, from caller) (*spool, error) {
 	ctx, cancel := context.WithTimeout(request, uploadWait)
 	defer cancel()
@@ -66,11 +66,11 @@ func (s *Server) awaitSpool(request context.Context, from caller) (*spool, error
 	if err != nil || by.IsGuest() {
 		return nil, err
 	}
-	done, err := s.uploadTurns.Wait(ctx, by.UserID)
+	release, err := s.uploads.Acquire(ctx, by.Caller(), 0)
 	if err != nil {
 		return nil, errTooManyUploads
 	}
-	return &spool{total: &s.spooled, pace: s.spoolPace, log: s.options.Log, endTurn: done}, nil
+	return &spool{total: &s.spooled, log: s.options.Log, release: release}, nil
 }
 
 // readForm discards the files' content if files is nil.

@@ -14,6 +14,7 @@ import (
 	"slices"
 
 	"github.com/prometheus/client_golang/prometheus"
+	"github.com/samber/lo"
 
 	"github.com/tandian/tandian/graph"
 	"github.com/tandian/tandian/internal/account"
@@ -28,14 +29,15 @@ import (
 	"github.com/tandian/tandian/internal/platform/audit"
 	"github.com/tandian/tandian/internal/platform/cache"
 	"github.com/tandian/tandian/internal/platform/event"
+	"github.com/tandian/tandian/internal/platform/feature"
 	"github.com/tandian/tandian/internal/platform/ident"
-	"github.com/tandian/tandian/internal/platform/job"
 	"github.com/tandian/tandian/internal/platform/kv"
 	"github.com/tandian/tandian/internal/platform/live"
 	"github.com/tandian/tandian/internal/platform/outbox"
 	"github.com/tandian/tandian/internal/platform/ratelimit"
 	"github.com/tandian/tandian/internal/platform/store"
 	"github.com/tandian/tandian/internal/rating"
+	"github.com/tandian/tandian/internal/sale"
 	"github.com/tandian/tandian/internal/search"
 	"github.com/tandian/tandian/internal/shop"
 	"github.com/tandian/tandian/internal/staff"
@@ -48,18 +50,10 @@ import (
 // App is the features on open stores.
 type App struct {
 	graph.Features
+	feature.Platform
 
-	DB     *store.DB
-	Redis  kv.Client
-	Writer *outbox.Writer
-
-	log      *slog.Logger
 	metrics  *prometheus.Registry
-	caches   *cache.Group
-	events   *event.Queue
-	hub      *live.Hub
-	limiter  *ratelimit.Limiter
-	ratings  *rating.Service
+	hooks    []feature.Hooks
 	webhooks *webhook.Sender
 	closers  []func() error
 }
@@ -81,7 +75,7 @@ func open(ctx context.Context, settings Settings, serving *ServeSettings, observ
 	if err := settings.normalise(); err != nil {
 		return nil, err
 	}
-	a := &App{log: observers.Log, metrics: prometheus.NewRegistry()}
+	a := &App{Platform: feature.Platform{Log: observers.Log}, metrics: prometheus.NewRegistry()}
 	err := a.connect(ctx, settings, serving != nil, observers)
 	if err == nil {
 		err = settings.adopt(a.Site)
@@ -103,7 +97,7 @@ func (a *App) connect(ctx context.Context, settings Settings, serving bool, obse
 	if a.Site, err = a.loadSite(ctx, settings, serving); err != nil {
 		return err
 	}
-	options := kv.Options{URL: settings.RedisURL, Prefix: a.Site.RedisPrefix(), Log: a.log, Observe: observers.Redis}
+	options := kv.Options{URL: settings.RedisURL, Prefix: a.Site.RedisPrefix(), Log: a.Log, Observe: observers.Redis}
 	// An old count is too low, but better than none.
 	options.Spared = []string{"rate:", "visitors:"}
 	if options.Observe == nil {
@@ -125,10 +119,10 @@ func (a *App) connect(ctx context.Context, settings Settings, serving bool, obse
 }
 
 func (a *App) wire(ctx context.Context, settings Settings, serving *ServeSettings) (err error) {
-	a.IDs = ident.New(a.Site.Secret)
-	a.Writer, a.caches = outbox.New(a.DB, a.Redis), cache.NewGroup(a.Redis, a.metrics)
-	a.events, a.hub = event.NewQueue(a.DB), live.NewHub(a.Redis)
-	a.limiter = ratelimit.New(a.Redis, a.log, serving.RateLimits, serving.rateOverrides)
+	a.IDs, a.Installation = ident.New(a.Site.Secret), a.Site
+	a.Writer, a.Caches = outbox.New(a.DB, a.Redis), cache.NewGroup(a.Redis, a.metrics)
+	a.Events, a.Hub = event.NewQueue(a.DB), live.NewHub(a.Redis)
+	a.Limiter = ratelimit.New(a.Redis, a.Log, serving.RateLimits, serving.rateOverrides)
 
 	var images media.Storage = media.Folder(filepath.Join(settings.DataDir, "images"))
 	if serving.S3URL != "" {
@@ -136,8 +130,6 @@ func (a *App) wire(ctx context.Context, settings Settings, serving *ServeSetting
 			return err
 		}
 	}
-	a.Media = media.New(a.DB, a.Writer, a.events, images, serving.imageHosts, a.limiter, a.log)
-
 	accounts := account.Settings{
 		Site: a.Site, Region: settings.PhoneRegion, AdminPhones: settings.AdminPhones, SessionTTL: settings.SessionTTL, Dev: serving.Dev,
 		SMSCountries: serving.SMSCountries,
@@ -146,34 +138,49 @@ func (a *App) wire(ctx context.Context, settings Settings, serving *ServeSetting
 	if serving.SMSWebhookURL != "" {
 		accounts.Webhook = &account.Webhook{URL: serving.SMSWebhookURL, Secret: cmp.Or(serving.SMSWebhookSecret, a.webhookSecret())}
 	}
-	visible := visibility.New(a.DB, a.caches)
-	a.Accounts = account.New(a.DB, a.Writer, a.Redis, a.caches, a.events, a.hub, a.limiter, a.Media, visible, accounts)
-	a.Staff = staff.New(a.DB, a.Writer, a.events, a.limiter, a.Accounts)
-	a.Shops = shop.New(a.DB, a.Writer, a.caches, a.events, a.Staff, a.Media)
-	a.Search = search.New(a.DB, a.Shops, a.Site.Zone)
-	a.ratings = rating.New(a.DB, a.Writer, a.events, a.Accounts, a.Staff, a.Shops)
-	a.Blogs = blog.New(a.DB, a.Writer, a.caches, a.events, a.Shops, a.ratings, a.Media, visible, serving.blockedWords)
-	a.Follows = follow.New(a.DB, a.Writer, a.caches, a.events, a.Accounts, visible)
-	a.Likes = like.New(a.DB, a.Writer, a.caches, a.events, a.Accounts, a.Blogs, visible)
-	a.Feed = feed.New(a.DB, a.Redis, a.caches, a.hub, a.Accounts, a.Follows, a.Blogs, visible)
-	a.Vouchers = voucher.New(a.DB, a.Writer, a.caches, a.events, a.Shops, a.Staff)
-	a.Orders = order.New(order.Dependencies{
-		DB: a.DB, Writer: a.Writer, Redis: a.Redis, Events: a.events, Hub: a.hub, Limiter: a.limiter, Log: a.log,
-		Accounts: a.Accounts, Shops: a.Shops, Staff: a.Staff, Vouchers: a.Vouchers, TTL: settings.OrderTTL, Zone: a.Site.Zone,
-	})
-	a.Moderation = moderation.New(a.DB, a.Writer, a.events, moderation.Features{
-		Accounts: a.Accounts, Blogs: a.Blogs, Follows: a.Follows, Shops: a.Shops, Visibility: visible,
-	})
-	a.Notifications = notification.New(notification.Dependencies{
-		DB: a.DB, Writer: a.Writer, Events: a.events, Hub: a.hub, Visibility: visible,
-		Accounts: a.Accounts, Blogs: a.Blogs, Likes: a.Likes, Follows: a.Follows, Vouchers: a.Vouchers, Orders: a.Orders,
-	})
-	a.wireDeletion()
+
+	// A feature is built on earlier ones. That order also suits a deletion: an account's blogs go before its follows,
+	// so that its followers' open feeds hear of each.
+	on := a.Platform
+	a.Media = gather(a, media.New(on, images, serving.imageHosts))
+	a.Accounts = gather(a, account.New(on, a.Media, accounts))
+	a.Visibility = visibility.New(on, a.Accounts)
+	a.Staff = gather(a, staff.New(on, a.Accounts, shop.Lock))
+	a.Shops = gather(a, shop.New(on, a.Staff, a.Media))
+	a.Search = gather(a, search.New(on, a.Shops))
+	ratings := gather(a, rating.New(on, a.Accounts, a.Staff, a.Shops))
+	a.Blogs = gather(a, blog.New(on, a.Shops, ratings, a.Media, a.Visibility, serving.blockedWords))
+	a.Follows = gather(a, follow.New(on, a.Accounts, a.Visibility))
+	a.Likes = gather(a, like.New(on, a.Blogs, a.Visibility))
+	a.Feed = gather(a, feed.New(on, a.Accounts, a.Follows, a.Blogs, a.Visibility))
+	a.Vouchers = voucher.New(on, a.Shops, a.Staff)
+	a.Orders = gather(a, order.New(on, order.Features{
+		Accounts: a.Accounts, Shops: a.Shops, Staff: a.Staff, Vouchers: a.Vouchers,
+	}, settings.OrderTTL))
+	a.Sales = gather(a, sale.New(on, a.Vouchers, a.Orders))
+	a.Moderation = gather(a, moderation.New(on, moderation.Features{
+		Accounts: a.Accounts, Blogs: a.Blogs, Follows: a.Follows, Shops: a.Shops, Visibility: a.Visibility,
+	}))
+	a.Notifications = gather(a, notification.New(on, notification.Features{
+		Accounts: a.Accounts, Blogs: a.Blogs, Likes: a.Likes, Follows: a.Follows, Sales: a.Sales, Orders: a.Orders,
+	}))
+	a.Visits = gather(a, visit.New(on))
 	if err := a.wireWebhooks(ctx, serving.WebhookSettings); err != nil {
 		return err
 	}
-	a.Visits = visit.New(a.DB, a.Redis, a.Site)
+	a.Accounts.OnDeletion(a.PersonColumns()...)
 	return nil
+}
+
+// gather takes a feature's hooks, and returns the feature.
+func gather[F interface{ Hooks() feature.Hooks }](a *App, built F) F {
+	a.hooks = append(a.hooks, built.Hooks())
+	return built
+}
+
+// PersonColumns lists what the features do when an account is deleted.
+func (a *App) PersonColumns() []feature.PersonColumn {
+	return lo.FlatMap(a.hooks, func(hooks feature.Hooks, _ int) []feature.PersonColumn { return hooks.People })
 }
 
 func (a *App) webhookSecret() string {
@@ -182,24 +189,17 @@ func (a *App) webhookSecret() string {
 	return hex.EncodeToString(mac.Sum(nil))
 }
 
-func (a *App) jobs() []job.Job {
-	return slices.Concat(
-		[]job.Job{a.Writer.Job(), a.Visits.Job(), a.Notifications.Job(), a.Moderation.Job(), a.webhooks.Job()},
-		a.events.Jobs(), a.hub.Jobs(),
-		a.Accounts.Jobs(), a.Search.Jobs(), a.Feed.Jobs(), a.Orders.Jobs(),
-	)
-}
-
 // Audit compares the counters, and the exact copies in Redis, with the rows.
 func (a *App) Audit(ctx context.Context, report *audit.Report) error {
-	for _, check := range []func(context.Context, *audit.Report) error{
-		a.Follows.Audit, a.Likes.Audit, a.Blogs.Audit, a.Orders.Audit, a.ratings.Audit, a.Notifications.Audit, a.caches.Audit,
-	} {
-		if err := check(ctx, report); err != nil {
+	for _, hooks := range a.hooks {
+		if hooks.Audit == nil {
+			continue
+		}
+		if err := hooks.Audit(ctx, report); err != nil {
 			return err
 		}
 	}
-	return nil
+	return a.Caches.Audit(ctx, report)
 }
 
 func (a *App) onClose(closer func() error) { a.closers = append(a.closers, closer) }

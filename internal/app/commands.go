@@ -4,6 +4,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
+	"runtime/debug"
 	"time"
 
 	"github.com/vektah/gqlparser/v2/formatter"
@@ -11,7 +13,6 @@ import (
 	"github.com/tandian/tandian/internal/account"
 	"github.com/tandian/tandian/internal/api"
 	"github.com/tandian/tandian/internal/platform/audit"
-	"github.com/tandian/tandian/internal/platform/tuning"
 )
 
 // With opens the stores for the length of a command.
@@ -25,10 +26,15 @@ func With(ctx context.Context, settings Settings, console Console, command func(
 	return errors.Join(err, a.Close())
 }
 
+// gcPercent is twice Go's default, since a server's heap is small and its garbage is plentiful.
+const gcPercent = 200
+
 type serveCommand struct{ ServeSettings }
 
 func (c *serveCommand) Run(ctx context.Context, settings *Settings, console Console) error {
-	defer tuning.Start()()
+	if os.Getenv("GOGC") == "" {
+		debug.SetGCPercent(gcPercent)
+	}
 	server, err := Start(ctx, *settings, c.ServeSettings, console.Observers())
 	if err != nil {
 		return err
@@ -36,8 +42,9 @@ func (c *serveCommand) Run(ctx context.Context, settings *Settings, console Cons
 	_, _ = fmt.Fprint(console.Out, server.greeting()) // The server can run with nobody reading this.
 	select {
 	case <-ctx.Done():
-		server.log.Info("stopping")
-	case err = <-server.failed:
+		server.Log.Info("stopping")
+	case <-server.failed.Done():
+		err = context.Cause(server.failed)
 	}
 	return errors.Join(err, server.Close())
 }

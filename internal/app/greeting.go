@@ -66,14 +66,14 @@ func gaps(settings Settings, serving ServeSettings, hasTown bool) (found []playg
 // announce logs the start, for programs and operators.
 func (s *Server) announce(serving ServeSettings) {
 	if serving.Dev {
-		s.log.Warn("--dev is on: login codes are returned to whoever asks, so anyone can be anyone")
+		s.Log.Warn("--dev is on: login codes are returned to whoever asks, so anyone can be anyone")
 	} else if serving.SMSWebhookURL == "" {
-		s.log.Warn("nobody can sign in by code: start with --sms-webhook-url, or with --dev to try things out")
+		s.Log.Warn("nobody can sign in by code: start with --sms-webhook-url, or with --dev to try things out")
 	}
 	if s.webhooks.OnlyQueues() {
-		s.log.Warn("the site has a webhook receiver, so messages wait for an instance with --webhook-url; --webhook-url=off ends that")
+		s.Log.Warn("the site has a webhook receiver, so messages wait for an instance with --webhook-url; --webhook-url=off ends that")
 	}
-	s.log.Info("serving", "playground", s.URL+"/", "api", s.URL+"/graphql", "metrics", s.MetricsURL, "version", version())
+	s.Log.Info("serving", "playground", s.URL+"/", "api", s.URL+"/graphql", "metrics", s.MetricsURL, "version", version())
 }
 
 // greeting is for the person who started the server.

@@ -81,7 +81,7 @@ func (c *importShopsCommand) Run(ctx context.Context, settings *Settings, consol
 
 // DropCopies deletes the caches and inboxes, for an importer that has written the features' tables itself.
 func (a *App) DropCopies(ctx context.Context) error {
-	return errors.Join(a.caches.DropAll(ctx), a.Feed.DropInboxes(ctx))
+	return errors.Join(a.Caches.DropAll(ctx), a.Feed.DropInboxes(ctx))
 }
 
 func summary(tally importer.Tally, dryRun bool) string {

@@ -21,13 +21,13 @@ func (a *App) metricsHandler() http.Handler {
 		return prometheus.NewGaugeFunc(prometheus.GaugeOpts{Name: name, Help: help}, read)
 	}
 	a.metrics.MustRegister(
-		a.events,
+		a.Events,
 		collectors.NewGoCollector(),
 		collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}),
 		collectors.NewDBStatsCollector(a.DB.Pool(), "tandian"),
 		gauge("tandian_outbox_lag_seconds", "Age of the oldest outbox entry; NaN while SQL is down.", a.outboxLag),
 		gauge("tandian_sale_backlog", "Admitted buyers in the Streams who have no order yet.", func() float64 {
-			return float64(a.Orders.Backlog())
+			return float64(a.Sales.Backlog())
 		}),
 		prometheus.NewCounterFunc(
 			prometheus.CounterOpts{Name: "tandian_sql_deadlocks_total", Help: "Times that a transaction lost a deadlock."},

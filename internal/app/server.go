@@ -15,6 +15,7 @@ import (
 	"github.com/tandian/tandian/internal/api/playground"
 	"github.com/tandian/tandian/internal/demo"
 	"github.com/tandian/tandian/internal/platform/job"
+	"github.com/tandian/tandian/internal/platform/store"
 )
 
 const drainTimeout = 10 * time.Second
@@ -26,8 +27,10 @@ type Server struct {
 	// URL and MetricsURL have no trailing slash.
 	URL, MetricsURL string
 
-	about  playground.Server
-	failed chan error
+	about playground.Server
+	// failed ends, with the cause, once the server cannot go on.
+	failed context.Context
+	fail   context.CancelCauseFunc
 }
 
 // Start returns once the server answers. Close drains and stops it.
@@ -50,7 +53,8 @@ func Start(ctx context.Context, settings Settings, serving ServeSettings, observ
 	if err != nil {
 		return nil, errors.Join(err, listener.Close())
 	}
-	s := &Server{App: a, URL: "http://" + listener.Addr().String(), failed: make(chan error, 2)}
+	s := &Server{App: a, URL: "http://" + listener.Addr().String()}
+	s.failed, s.fail = context.WithCancelCause(context.Background())
 	if err := s.prepare(ctx, serving); err != nil {
 		return nil, errors.Join(err, listener.Close(), s.Close())
 	}
@@ -58,7 +62,7 @@ func Start(ctx context.Context, settings Settings, serving ServeSettings, observ
 		return nil, errors.Join(err, listener.Close(), s.Close())
 	}
 	handler := api.New(api.Options{
-		Features: a.Features, Redis: a.Redis, Limiter: a.limiter, PingSQL: a.DB.Ping, Log: a.log, Metrics: a.metrics,
+		Features: a.Features, Redis: a.Redis, Limiter: a.Limiter, PingSQL: a.DB.Ping, Log: a.Log, Metrics: a.metrics,
 		CORSOrigins: serving.CORSOrigins, TrustedProxies: serving.proxies, KeepAlive: serving.KeepAlive, CrowdFrom: serving.CrowdFrom,
 		Playground: s.about, AwaitWrites: a.Writer.AwaitReplay,
 	})
@@ -82,22 +86,21 @@ func (s *Server) prepare(ctx context.Context, serving ServeSettings) error {
 	if err := s.Writer.Resume(ctx); err != nil {
 		return err
 	}
-	if err := s.Feed.Start(ctx); err != nil {
-		return err
+	for _, hooks := range s.hooks {
+		if hooks.Start == nil {
+			continue
+		}
+		if err := hooks.Start(ctx); err != nil {
+			return err
+		}
 	}
 	if serving.Demo {
 		if err := demo.Fill(ctx, s.DB, s.Features); err != nil {
 			return fmt.Errorf("--demo: %w", err)
 		}
 	}
-	if err := s.Search.Start(ctx); err != nil {
-		return err
-	}
 	// The steps above may have outlasted the trust in Redis, which only the jobs extend.
 	if err := s.Writer.Resume(ctx); err != nil {
-		return err
-	}
-	if err := s.Shops.Warm(ctx); err != nil {
 		return err
 	}
 	s.runJobs(context.WithoutCancel(ctx))
@@ -115,31 +118,50 @@ func (s *Server) prepare(ctx context.Context, serving ServeSettings) error {
 
 // runJobs keeps the jobs going until the last request has been answered.
 func (s *Server) runJobs(ctx context.Context) {
+	jobs := []job.Job{s.Writer.Job(), {Name: "check the database's version", Every: 10 * time.Second, Pass: s.stopIfOutdated}}
+	jobs = slices.Concat(jobs, s.Events.Jobs(), s.Hub.Jobs())
+	for _, hooks := range s.hooks {
+		jobs = append(jobs, hooks.Jobs...)
+	}
 	running, stop := context.WithCancel(ctx)
 	var done sync.WaitGroup
-	done.Go(func() { job.Run(running, s.log, s.jobs()) })
-	done.Go(func() { s.hub.Run(running) })
+	done.Go(func() { job.Run(running, s.Log, jobs) })
+	done.Go(func() { s.Hub.Run(running) })
 	s.onClose(func() error {
 		stop()
 		done.Wait()
-		if err := s.Visits.Save(ctx); err != nil {
-			s.log.Warn("the latest visitor counts were not saved", "cause", err.Error())
+		for _, hooks := range s.hooks {
+			if hooks.Stop == nil {
+				continue
+			}
+			if err := hooks.Stop(ctx); err != nil {
+				s.Log.Warn("a feature could not finish its work", "cause", err.Error())
+			}
 		}
 		return nil
 	})
 }
 
+// stopIfOutdated ends an instance that was left running through an upgrade.
+func (s *Server) stopIfOutdated(ctx context.Context) error {
+	err := s.DB.CheckVersion(ctx)
+	if errors.Is(err, store.ErrNewer) {
+		s.fail(err)
+	}
+	return err
+}
+
 func (s *Server) serve(listener net.Listener, handler http.Handler) {
 	server := &http.Server{
-		Handler: handler, ErrorLog: slog.NewLogLogger(s.log.Handler(), slog.LevelWarn), MaxHeaderBytes: 64 << 10,
+		Handler: handler, ErrorLog: slog.NewLogLogger(s.Log.Handler(), slog.LevelWarn), MaxHeaderBytes: 64 << 10,
 		ReadHeaderTimeout: 10 * time.Second, ReadTimeout: time.Minute, WriteTimeout: 2 * time.Minute, IdleTimeout: 2 * time.Minute,
 	}
-	go func() { s.failed <- server.Serve(listener) }()
+	go func() { s.fail(server.Serve(listener)) }()
 	s.onClose(func() error {
 		ctx, cancel := context.WithTimeout(context.Background(), drainTimeout)
 		defer cancel()
 		if server.Shutdown(ctx) != nil {
-			s.log.Warn("some requests were cut off", "after", drainTimeout.String())
+			s.Log.Warn("some requests were cut off", "after", drainTimeout.String())
 		}
 		return server.Close()
 	})

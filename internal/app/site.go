@@ -20,7 +20,7 @@ func (a *App) loadSite(ctx context.Context, settings Settings, serving bool) (si
 		Replace: serving, HasPrices: hasPrices,
 	}
 	if !settings.dryRun {
-		return site.Load(ctx, a.DB, choice, a.log)
+		return site.Load(ctx, a.DB, choice, a.Log)
 	}
 	return site.Preview(ctx, a.DB, choice)
 }

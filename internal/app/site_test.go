@@ -57,17 +57,13 @@ func TestTheCurrencyChangesUntilTheSiteHoldsAPrice(t *testing.T) {
 
 func TestASiteOfRelease1KeepsTheDecimalsOfItsPrices(t *testing.T) {
 	t.Parallel()
-	site := testkit.Start(t, inCurrency("IDR"), testkit.OneInstance)
-	asRelease1 := func() {
-		site.Exec(`UPDATE sites SET currency_digits = NULL, time_zone = NULL, phone_region = NULL`)
-		site.Restart()
-	}
-	asRelease1()
-	assert.Equal(t, 2, site.Site.CurrencyDigits, "with no price, there is nothing to keep")
-	assert.NotContains(t, site.Log.String(), "other decimals")
+	const asRelease1 = `UPDATE sites SET currency = 'IDR', currency_digits = NULL;`
+	unpriced := testkit.StartRelease2With(t, asRelease1+`DELETE FROM sale_watches; DELETE FROM orders; DELETE FROM vouchers;
+		UPDATE shops SET average_price = NULL`)
+	assert.Equal(t, 2, unpriced.Instance.Site.CurrencyDigits, "with no price, there is nothing to keep")
+	assert.NotContains(t, unpriced.Log.String(), "other decimals")
 
-	site.Sale(1)
-	asRelease1()
+	site := testkit.StartRelease2With(t, asRelease1)
 	assert.Contains(t, site.Log.String(), "other decimals")
 	assert.Equal(t, "0", site.Guest().Get("site{currencyDigits}").Get("currencyDigits").Raw)
 	site.ImportShops(pricedShops(t))

@@ -36,9 +36,10 @@ func (s *WebhookSettings) checkWebhook() error {
 
 // wireWebhooks lists every message that the receiver gets. docs/webhooks.md describes them.
 func (a *App) wireWebhooks(ctx context.Context, settings WebhookSettings) (err error) {
-	if a.webhooks, err = webhook.New(ctx, a.DB, a.events, settings.WebhookURL, settings.WebhookSecret); err != nil {
+	if a.webhooks, err = webhook.New(ctx, a.DB, a.Events, settings.WebhookURL, settings.WebhookSecret); err != nil {
 		return err
 	}
+	gather(a, a.webhooks)
 	webhook.Forward(a.webhooks, a.Orders.Changed, "orders", func(e order.Event) (string, string) {
 		return "order." + strings.ToLower(string(e.Status)), e.ID(a.IDs)
 	})

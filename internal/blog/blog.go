@@ -16,6 +16,7 @@ import (
 	"github.com/tandian/tandian/internal/platform/batch"
 	"github.com/tandian/tandian/internal/platform/cache"
 	"github.com/tandian/tandian/internal/platform/event"
+	"github.com/tandian/tandian/internal/platform/feature"
 	"github.com/tandian/tandian/internal/platform/outbox"
 	"github.com/tandian/tandian/internal/platform/page"
 	"github.com/tandian/tandian/internal/platform/store"
@@ -29,7 +30,9 @@ type Service struct {
 	// Published, Edited and Deleted are recorded while the clock is locked, so
 	// their inline consumers must be quick.
 	Published, Edited, Deleted *event.Kind[Event]
-	Commented, CommentDeleted  *event.Kind[CommentEvent]
+	// Deleting is recorded earlier, with only the blog and its author locked, for what must go with the blog.
+	Deleting                  *event.Kind[Event]
+	Commented, CommentDeleted *event.Kind[CommentEvent]
 
 	db         *store.DB
 	writer     *outbox.Writer
@@ -57,21 +60,22 @@ type Event struct {
 }
 
 // New returns the feature.
-func New(db *store.DB, writer *outbox.Writer, caches *cache.Group, events *event.Queue,
-	shops *shop.Service, ratings *rating.Service, media *media.Service, visibility *visibility.Service, words *blockedwords.List,
+func New(on feature.Platform, shops *shop.Service, ratings *rating.Service, media *media.Service,
+	visibility *visibility.Service, words *blockedwords.List,
 ) *Service {
 	s := &Service{
-		Published: event.NewKind[Event](events), Edited: event.NewKind[Event](events), Deleted: event.NewKind[Event](events),
-		Commented: event.NewKind[CommentEvent](events), CommentDeleted: event.NewKind[CommentEvent](events),
-		db: db, writer: writer, shops: shops, ratings: ratings, visibility: visibility, words: words,
+		Published: event.NewKind[Event](on.Events), Edited: event.NewKind[Event](on.Events), Deleted: event.NewKind[Event](on.Events),
+		Deleting:  event.NewKind[Event](on.Events),
+		Commented: event.NewKind[CommentEvent](on.Events), CommentDeleted: event.NewKind[CommentEvent](on.Events),
+		db: on.DB, writer: on.Writer, shops: shops, ratings: ratings, visibility: visibility, words: words,
 	}
 	s.images = media.Declare(s.imageColumn())
-	s.blogs = cache.New(caches, cache.Spec[ent.Blog]{Name: "blog", Load: s.loadBlogs})
-	s.hot = cache.NewSingle(caches, cache.SingleSpec[page.Packed]{Name: "hot", TTL: hotLag, SkipAudit: true, Load: s.loadHot})
+	s.blogs = cache.New(on.Caches, cache.Spec[ent.Blog]{Name: "blog", Load: s.loadBlogs})
+	s.hot = cache.NewSingle(on.Caches, cache.SingleSpec[page.Packed]{Name: "hot", TTL: hotLag, SkipAudit: true, Load: s.loadHot})
 	s.comments = batch.NewLoader(s.loadComments)
 
 	table := func(name, owner, key string, oldestFirst bool) *page.Table {
-		return page.NewTable(db, page.Spec{
+		return page.NewTable(on.DB, page.Spec{
 			Table: name, Owner: owner, Key: key, ID: "id", Person: "t.author_id", OldestFirst: oldestFirst,
 		})
 	}
@@ -81,6 +85,14 @@ func New(db *store.DB, writer *outbox.Writer, caches *cache.Group, events *event
 	s.commentsByBlog = table(entcomment.Table, entcomment.FieldBlogID, entcomment.FieldCreatedAt, true)
 	s.commentsByAuthor = table(entcomment.Table, entcomment.FieldAuthorID, entcomment.FieldCreatedAt, false)
 	return s
+}
+
+// Hooks audit the votes and comment counts, and erase a deleted account's blogs and comments.
+func (s *Service) Hooks() feature.Hooks {
+	return feature.Hooks{Audit: s.audit, People: []feature.PersonColumn{
+		{Name: "blogs.author_id", Erase: s.eraseBlogs},
+		{Name: "comments.author_id", Erase: s.eraseComments},
+	}}
 }
 
 func (s *Service) loadBlogs(ctx context.Context, ids []int64) (map[int64]*ent.Blog, error) {
@@ -122,8 +134,8 @@ func authorOf(row *ent.Blog) int64 { return row.AuthorID }
 // Invalidate is for a transaction that changes these blogs' rows.
 func (s *Service) Invalidate(tx *outbox.Tx, ids ...int64) { tx.Drop(s.blogs.Keys(ids)...) }
 
-// Audit compares the votes and the comment counts with the rows.
-func (s *Service) Audit(ctx context.Context, report *audit.Report) error {
+// audit compares the votes and the comment counts with the rows.
+func (s *Service) audit(ctx context.Context, report *audit.Report) error {
 	if err := s.auditVotes(ctx, report); err != nil {
 		return err
 	}

@@ -76,8 +76,11 @@ func (s *Service) insertComment(ctx context.Context, tx *outbox.Tx, authorID int
 	}
 	if in.ReplyToID != nil {
 		parent, err := store.Found(tx.Ent().Comment.Get(ctx, *in.ReplyToID))
+		if err != nil {
+			return 0, err
+		}
 		if parent == nil || hidden(parent.AuthorID) {
-			return 0, cmp.Or[error](err, fault.Missing("input.replyToId", "comment"))
+			return 0, fault.Missing("input.replyToId", "comment")
 		}
 		if parent.BlogID != in.BlogID {
 			return 0, input.Refuse("input.replyToId", "is a comment on another blog")
@@ -107,8 +110,11 @@ func (s *Service) DeleteComment(ctx context.Context, by actor.Actor, id int64) e
 // DeleteCommentIn is DeleteComment within a larger transaction.
 func (s *Service) DeleteCommentIn(ctx context.Context, tx *outbox.Tx, by actor.Actor, id int64) error {
 	comment, err := store.Found(tx.Ent().Comment.Get(ctx, id))
+	if err != nil {
+		return err
+	}
 	if comment == nil {
-		return cmp.Or[error](err, fault.Missing("id", "comment"))
+		return fault.Missing("id", "comment")
 	}
 	blog, err := s.lock(ctx, tx, comment.BlogID, "id")
 	if err != nil {
@@ -117,14 +123,17 @@ func (s *Service) DeleteCommentIn(ctx context.Context, tx *outbox.Tx, by actor.A
 	deleted := CommentEvent{CommentID: id, BlogID: blog.ID, AuthorID: comment.AuthorID}
 	switch {
 	case by.UserID == comment.AuthorID:
-	case by.Admin:
+	case by.Can(actor.Moderate):
 		deleted.ModeratorID = by.UserID
 	case by.UserID != blog.AuthorID:
 		return fault.New(fault.Forbidden, "only its author, the blog's author or an admin may delete a comment")
 	}
 	removed, err := tx.Ent().Comment.Delete().Where(entcomment.ID(id)).Exec(ctx)
+	if err != nil {
+		return err
+	}
 	if removed == 0 {
-		return cmp.Or[error](err, fault.Missing("id", "comment"))
+		return fault.Missing("id", "comment")
 	}
 	if err := countComments(ctx, tx, blog.ID, -1); err != nil {
 		return err

@@ -4,7 +4,6 @@ import (
 	"context"
 
 	entcomment "github.com/tandian/tandian/ent/comment"
-	entlike "github.com/tandian/tandian/ent/like"
 	"github.com/tandian/tandian/internal/media"
 	"github.com/tandian/tandian/internal/platform/actor"
 	"github.com/tandian/tandian/internal/platform/fault"
@@ -27,13 +26,13 @@ func (s *Service) DeleteIn(ctx context.Context, tx *outbox.Tx, by actor.Actor, i
 	}
 	deleted := Event{BlogID: id, AuthorID: row.AuthorID}
 	if row.AuthorID != by.UserID {
-		if !by.Admin {
+		if !by.Can(actor.Moderate) {
 			return fault.New(fault.Forbidden, "only its author or an admin may delete a blog")
 		}
 		deleted.ModeratorID = by.UserID
 	}
-	// These would go by cascade, but then under the locks of the shop and the clock.
-	if _, err := tx.Ent().Like.Delete().Where(entlike.BlogID(id)).Exec(ctx); err != nil {
+	// Its likes and comments would go by cascade, but then under the locks of the shop and the clock.
+	if err := s.Deleting.Record(ctx, tx, deleted); err != nil {
 		return err
 	}
 	if _, err := tx.Ent().Comment.Delete().Where(entcomment.BlogID(id)).Exec(ctx); err != nil {

@@ -17,9 +17,9 @@ import (
 
 const commentPurgeBatch = 200
 
-// PurgeBlogs deletes a deleted account's newest blog. It takes one at a time, so
-// the clock is never held for long. It is an account.PurgeStep.
-func (s *Service) PurgeBlogs(ctx context.Context, userID int64) (more bool, err error) {
+// eraseBlogs deletes a deleted account's newest blog. It takes one at a time, so
+// the clock is never held for long.
+func (s *Service) eraseBlogs(ctx context.Context, userID int64) (more bool, err error) {
 	ids, err := s.db.Ent().Blog.Query().Where(entblog.AuthorID(userID)).
 		Order(ent.Desc(entblog.FieldPublishedAt)).Limit(1).IDs(ctx)
 	if err != nil || len(ids) == 0 {
@@ -28,8 +28,8 @@ func (s *Service) PurgeBlogs(ctx context.Context, userID int64) (more bool, err 
 	return true, fault.IgnoreMissing(s.Delete(ctx, actor.Actor{UserID: userID}, ids[0]))
 }
 
-// PurgeComments deletes some of a deleted account's comments. It is an account.PurgeStep.
-func (s *Service) PurgeComments(ctx context.Context, userID int64) (more bool, err error) {
+// eraseComments deletes some of a deleted account's comments.
+func (s *Service) eraseComments(ctx context.Context, userID int64) (more bool, err error) {
 	found, err := s.db.Ent().Comment.Query().Where(entcomment.AuthorID(userID)).Limit(commentPurgeBatch).All(ctx)
 	if err != nil || len(found) == 0 {
 		return false, err

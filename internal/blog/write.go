@@ -56,8 +56,12 @@ func (s *Service) Publish(ctx context.Context, by actor.Actor, shopID *int64, dr
 		return nil, err
 	}
 	if shopID != nil {
-		if found, err := page.Loader[ent.Shop](s.shops.Read).One(ctx, by, *shopID); found == nil {
-			return nil, cmp.Or[error](err, fault.Missing("input.shopId", "shop"))
+		found, err := page.Loader[ent.Shop](s.shops.Read).One(ctx, by, *shopID)
+		if err != nil {
+			return nil, err
+		}
+		if found == nil {
+			return nil, fault.Missing("input.shopId", "shop")
 		}
 	}
 	err = s.writer.Tx(ctx, func(ctx context.Context, tx *outbox.Tx) error {

@@ -10,6 +10,7 @@ import (
 	"github.com/tandian/tandian/graph"
 	"github.com/tandian/tandian/internal/account"
 	"github.com/tandian/tandian/internal/blog"
+	"github.com/tandian/tandian/internal/geo"
 	"github.com/tandian/tandian/internal/like"
 	"github.com/tandian/tandian/internal/platform/actor"
 	"github.com/tandian/tandian/internal/platform/input"
@@ -53,7 +54,7 @@ func (b *builder) openShops(ctx context.Context) error {
 			types[p.kind] = row.ID
 		}
 		row, err := b.Shops.Create(ctx, actor.Operator, shop.Change{
-			Name: input.To(p.name), TypeID: input.To(types[p.kind]), Location: input.To(shop.Location{Latitude: p.latitude, Longitude: p.longitude}),
+			Name: input.To(p.name), TypeID: input.To(types[p.kind]), Location: input.To(geo.Location{Latitude: p.latitude, Longitude: p.longitude}),
 			Area: input.To(p.area), Address: input.To(p.address), OpenHours: input.To(p.hours), AveragePrice: input.To(100 * p.yuan),
 			Tags: input.To(strings.Split(p.tags, ",")),
 		})

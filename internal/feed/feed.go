@@ -14,6 +14,7 @@ import (
 	"github.com/tandian/tandian/internal/follow"
 	"github.com/tandian/tandian/internal/platform/batch"
 	"github.com/tandian/tandian/internal/platform/cache"
+	"github.com/tandian/tandian/internal/platform/feature"
 	"github.com/tandian/tandian/internal/platform/job"
 	"github.com/tandian/tandian/internal/platform/kv"
 	"github.com/tandian/tandian/internal/platform/live"
@@ -40,11 +41,11 @@ type Service struct {
 }
 
 // New returns the feature.
-func New(db *store.DB, redis kv.Client, caches *cache.Group, hub *live.Hub,
-	accounts *account.Service, follows *follow.Service, blogs *blog.Service, visibility *visibility.Service,
+func New(on feature.Platform, accounts *account.Service, follows *follow.Service, blogs *blog.Service,
+	visibility *visibility.Service,
 ) *Service {
-	s := &Service{db: db, redis: redis, follows: follows, blogs: blogs, visibility: visibility, pushDue: job.NewSignal()}
-	s.unpushed = cache.NewSingle(caches, cache.SingleSpec[unpushed]{
+	s := &Service{db: on.DB, redis: on.Redis, follows: follows, blogs: blogs, visibility: visibility, pushDue: job.NewSignal()}
+	s.unpushed = cache.NewSingle(on.Caches, cache.SingleSpec[unpushed]{
 		Name: "unpushed", TTL: time.Minute, SkipAudit: true, Load: s.loadUnpushed,
 	})
 	// Subscribers come in crowds after a restart, and share their reads of the clock.
@@ -52,7 +53,7 @@ func New(db *store.DB, redis kv.Client, caches *cache.Group, hub *live.Hub,
 		now, err := blogs.Clock(ctx)
 		return slices.Repeat([]int64{now}, len(calls)), err
 	})
-	s.topic = live.NewTopic(hub, "feed", s.newChanges)
+	s.topic = live.NewTopic(on.Hub, "feed", s.newChanges)
 	blogs.Published.Inline(s.journalBlogs(entfeedevent.KindPUBLISHED))
 	blogs.Edited.Inline(s.journalBlogs(entfeedevent.KindEDITED))
 	blogs.Deleted.Inline(s.journalBlogs(entfeedevent.KindDELETED))
@@ -66,11 +67,15 @@ func New(db *store.DB, redis kv.Client, caches *cache.Group, hub *live.Hub,
 	return s
 }
 
-// Jobs push publications to inboxes, and delete old entries of the journal.
-func (s *Service) Jobs() []job.Job {
-	return []job.Job{
-		{Name: "push blogs", Every: 2 * time.Second, Wake: s.pushDue, Pass: s.push},
-		{Name: "prune feed events", Every: time.Minute, Pass: s.prune},
+// Hooks push publications to inboxes, and delete old entries of the journal.
+func (s *Service) Hooks() feature.Hooks {
+	return feature.Hooks{
+		Start: s.start,
+		Jobs: []job.Job{
+			{Name: "push blogs", Every: 2 * time.Second, Wake: s.pushDue, Pass: s.push},
+			{Name: "prune feed events", Every: time.Minute, Pass: s.prune},
+		},
+		People: []feature.PersonColumn{{Name: "feed_events.author_id", Kept: "The journal holds only IDs, and for an hour."}},
 	}
 }
 

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"crypto/rand"
-	_ "embed"
 	"math"
 	mathrand "math/rand/v2"
 	"slices"
@@ -25,15 +24,9 @@ const (
 )
 
 var (
-	//go:embed read.lua
-	readSource string
-	readScript = kv.NewScript(readSource)
-	//go:embed begin.lua
-	beginSource string
-	beginScript = kv.NewScript(beginSource)
-	//go:embed finish.lua
-	finishSource string
-	finishScript = kv.NewScript(finishSource)
+	readScript   = kv.NewScript(scripts, "read.lua")
+	beginScript  = kv.NewScript(scripts, "begin.lua")
+	finishScript = kv.NewScript(scripts, "finish.lua")
 )
 
 const inboxPrefix = "inbox:"

@@ -11,7 +11,6 @@ import (
 	"github.com/tandian/tandian/internal/platform/kv"
 	"github.com/tandian/tandian/internal/platform/outbox"
 	"github.com/tandian/tandian/internal/platform/slice"
-	"github.com/tandian/tandian/internal/platform/store"
 )
 
 // Kind is the API's FeedEventKind.
@@ -113,15 +112,9 @@ func (s *Service) loadUnpushed(ctx context.Context) (list unpushed, err error) {
 
 // prune keeps the newest of the old entries, which shows reachesBack that nothing after it is missing.
 func (s *Service) prune(ctx context.Context) error {
-	return s.db.Tx(ctx, func(ctx context.Context, tx *store.Tx) error {
-		old := entfeedevent.IDLT(time.Now().Add(-journalLife).UnixMicro())
-		newest, err := store.Found(tx.Ent().FeedEvent.Query().Where(old).Order(ent.Desc(entfeedevent.FieldID)).First(ctx))
-		if newest == nil {
-			return err
-		}
-		_, err = tx.Ent().FeedEvent.Delete().Where(entfeedevent.IDLT(newest.ID)).Exec(ctx)
-		return err
-	})
+	_, err := s.db.Write(ctx, `DELETE FROM feed_events WHERE id < (SELECT max(id) FROM feed_events WHERE id < $1)`,
+		time.Now().Add(-journalLife).UnixMicro())
+	return err
 }
 
 // reachesBack reports whether the journal still holds every change after a time.

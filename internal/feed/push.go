@@ -2,7 +2,7 @@ package feed
 
 import (
 	"context"
-	_ "embed"
+	"embed"
 	"slices"
 
 	"github.com/redis/go-redis/v9"
@@ -11,7 +11,6 @@ import (
 	entfeedevent "github.com/tandian/tandian/ent/feedevent"
 	"github.com/tandian/tandian/internal/platform/kv"
 	"github.com/tandian/tandian/internal/platform/slice"
-	"github.com/tandian/tandian/internal/platform/store"
 )
 
 const (
@@ -20,11 +19,10 @@ const (
 	pushChunk = 500
 )
 
-var (
-	//go:embed push.lua
-	pushSource string
-	pushScript = kv.NewScript(pushSource)
-)
+//go:embed *.lua
+var scripts embed.FS
+
+var pushScript = kv.NewScript(scripts, "push.lua")
 
 // push copies ordinary authors' publications to their followers' inboxes. Until
 // it has, readers merge them in, so a late or repeated push changes no answer.
@@ -50,10 +48,7 @@ func (s *Service) push(ctx context.Context) error {
 			return err
 		}
 	}
-	err = s.db.Tx(ctx, func(ctx context.Context, tx *store.Tx) error {
-		pushed := slice.Map(entries, func(e entry) int64 { return e.At })
-		return tx.Ent().FeedEvent.Update().Where(store.In(entfeedevent.FieldID, pushed)).SetPushed(true).Exec(ctx)
-	})
+	_, err = s.db.Write(ctx, `UPDATE feed_events SET pushed = true WHERE id = ANY($1)`, slice.Map(entries, func(e entry) int64 { return e.At }))
 	if err != nil {
 		return err
 	}

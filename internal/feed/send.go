@@ -21,8 +21,8 @@ const sendBatch = 200
 
 type delivery = live.Delivery[int64, *Event]
 
-// Start sets where live updates begin. Call it before the jobs run.
-func (s *Service) Start(ctx context.Context) (err error) {
+// start sets where live updates begin.
+func (s *Service) start(ctx context.Context) (err error) {
 	s.sentUpTo, err = s.blogs.Clock(ctx)
 	return err
 }

@@ -1,7 +1,6 @@
 package follow
 
 import (
-	"cmp"
 	"context"
 	"slices"
 	"time"
@@ -65,8 +64,11 @@ func (s *Service) withLockedUsers(ctx context.Context, by actor.Actor, userIDs [
 	}
 	return s.writer.Tx(ctx, func(ctx context.Context, tx *outbox.Tx) error {
 		users, err := account.Lock(ctx, tx, append([]int64{by.UserID}, userIDs...)...)
+		if err != nil {
+			return err
+		}
 		if users[by.UserID] == nil {
-			return cmp.Or[error](err, account.ErrSessionEnded)
+			return account.ErrSessionEnded
 		}
 		if missing := slices.IndexFunc(userIDs, func(id int64) bool { return users[id] == nil }); missing >= 0 {
 			return fault.Refuse(fault.NotFound, "ids", "no such user: number %d of ids", missing+1)

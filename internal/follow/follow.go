@@ -16,6 +16,7 @@ import (
 	"github.com/tandian/tandian/internal/platform/batch"
 	"github.com/tandian/tandian/internal/platform/cache"
 	"github.com/tandian/tandian/internal/platform/event"
+	"github.com/tandian/tandian/internal/platform/feature"
 	"github.com/tandian/tandian/internal/platform/outbox"
 	"github.com/tandian/tandian/internal/platform/page"
 	"github.com/tandian/tandian/internal/platform/scope"
@@ -62,23 +63,26 @@ type Pair struct {
 }
 
 // New returns the feature.
-func New(db *store.DB, writer *outbox.Writer, caches *cache.Group, events *event.Queue,
-	accounts *account.Service, visibility *visibility.Service,
-) *Service {
+func New(on feature.Platform, accounts *account.Service, visibility *visibility.Service) *Service {
 	s := &Service{
-		Followed: event.NewKind[Pair](events), Changed: event.NewKind[int64](events),
-		db: db, writer: writer, accounts: accounts, visibility: visibility,
+		Followed: event.NewKind[Pair](on.Events), Changed: event.NewKind[int64](on.Events),
+		db: on.DB, writer: on.Writer, accounts: accounts, visibility: visibility,
 	}
 	table := func(owner, listed string) *page.Table {
-		return page.NewTable(db, page.Spec{
+		return page.NewTable(on.DB, page.Spec{
 			Table: entfollow.Table, Owner: owner, Key: entfollow.FieldFollowedAt, ID: listed, Person: "t." + listed,
 		})
 	}
 	s.followers = table(entfollow.FieldFolloweeID, entfollow.FieldFollowerID)
 	s.following = table(entfollow.FieldFollowerID, entfollow.FieldFolloweeID)
-	s.sets = cache.New(caches, cache.Spec[Set]{Name: "following", Load: s.loadSets})
+	s.sets = cache.New(on.Caches, cache.Spec[Set]{Name: "following", Load: s.loadSets})
 	s.pairs = batch.NewLoader(s.loadPairs)
 	return s
+}
+
+// Hooks audit the follow counts, and end a deleted account's follows.
+func (s *Service) Hooks() feature.Hooks {
+	return feature.Hooks{Audit: s.audit, People: []feature.PersonColumn{s.erased(entfollow.FieldFollowerID), s.erased(entfollow.FieldFolloweeID)}}
 }
 
 // SetOf returns whom a user follows: nobody, for a guest.
@@ -145,8 +149,8 @@ func (s *Service) loadPairs(ctx context.Context, pairs []Pair) (map[Pair]bool, e
 	return lo.Associate(rows, func(p Pair) (Pair, bool) { return p, true }), err
 }
 
-// Audit compares the counts on users with the rows.
-func (s *Service) Audit(ctx context.Context, report *audit.Report) error {
+// audit compares the counts on users with the rows.
+func (s *Service) audit(ctx context.Context, report *audit.Report) error {
 	counter := func(column, owner string) audit.Counter {
 		return audit.Counter{
 			Table: entuser.Table, Column: column, Changed: s.accounts.Invalidate,

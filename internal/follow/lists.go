@@ -19,7 +19,7 @@ var (
 type Page = page.Page[ent.User]
 
 func (s *Service) list(by actor.Actor, kind page.Kind, selector page.Selector) page.List[ent.User] {
-	return page.List[ent.User]{Kind: kind, Select: s.visibility.OfPeople(by, selector), Load: s.accounts.Listed, Filter: s.visibility}
+	return page.List[ent.User]{Kind: kind, Select: s.visibility.OfPeople(by, selector), Load: s.visibility.Users, Filter: s.visibility}
 }
 
 // Followers returns a page of each user's followers, the latest first.

@@ -1,5 +1,4 @@
-// Package geo converts coordinates between WGS 84, which is what Tandian stores,
-// and the datums of China's maps.
+// Package geo is points and distances in WGS 84, which is what Tandian stores, and the datums of China's maps.
 package geo
 
 import (

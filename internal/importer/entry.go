@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	"github.com/tandian/tandian/ent"
+	"github.com/tandian/tandian/internal/geo"
 	"github.com/tandian/tandian/internal/importer/shopfile"
 	"github.com/tandian/tandian/internal/platform/input"
 	"github.com/tandian/tandian/internal/shop"
@@ -24,7 +25,7 @@ func (r *run) newEntry(row shopfile.Row) (entry, error) {
 	latitude, longitude := r.Datum.ToWGS84(from.Latitude, from.Longitude)
 	change := shop.Change{
 		Name:     input.To(from.Name),
-		Location: input.To(shop.Location{Latitude: latitude, Longitude: longitude}),
+		Location: input.To(geo.Location{Latitude: latitude, Longitude: longitude}),
 		Closed:   from.Closed,
 	}
 	if err := cmp.Or(change.Check(), input.Text("type", from.Type, shop.MaxName)); err != nil {
@@ -54,7 +55,7 @@ func (r *run) newEntry(row shopfile.Row) (entry, error) {
 	try("tags", func(c *shop.Change) { c.Tags = from.Tags })
 	record := shop.Record{
 		SourceKey: sourceKey(from, r.Source), TypeName: from.Type, Change: change, Replace: r.Replace,
-		Unshifted: shop.Location{Latitude: from.Latitude, Longitude: from.Longitude},
+		Unshifted: geo.Location{Latitude: from.Latitude, Longitude: from.Longitude},
 	}
 	return entry{row: row, record: record}, nil
 }

@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	"github.com/tandian/tandian/ent"
+	"github.com/tandian/tandian/internal/geo"
 	"github.com/tandian/tandian/internal/platform/fold"
 	"github.com/tandian/tandian/internal/shop"
 )
@@ -28,7 +29,7 @@ func (r *run) match(ctx context.Context, entries []entry) ([]entry, error) {
 	if err != nil {
 		return nil, err
 	}
-	var points []shop.Location
+	var points []geo.Location
 	for _, e := range entries {
 		if !e.isSurely(sources[e.record.SourceKey]) {
 			points = append(points, *e.record.Location.Value, e.record.Unshifted)

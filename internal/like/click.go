@@ -9,6 +9,7 @@ import (
 	"github.com/tandian/tandian/ent"
 	entblog "github.com/tandian/tandian/ent/blog"
 	"github.com/tandian/tandian/internal/platform/actor"
+	"github.com/tandian/tandian/internal/platform/batch"
 	"github.com/tandian/tandian/internal/platform/fault"
 	"github.com/tandian/tandian/internal/platform/outbox"
 	"github.com/tandian/tandian/internal/platform/slice"
@@ -35,6 +36,7 @@ type click struct {
 
 // Outcome is the committed result of a click.
 type Outcome struct {
+	// Blog is nil if there is none that the user may see.
 	Blog  *ent.Blog
 	Liked bool
 }
@@ -45,20 +47,18 @@ func (s *Service) Click(ctx context.Context, by actor.Actor, blogID int64, actio
 	if err := by.RequireActive(); err != nil {
 		return Outcome{}, err
 	}
-	if blogID != 0 {
-		outcome, err := s.clicks.Do(ctx, blogID, click{pair{by.UserID, blogID}, action})
-		if err != nil || outcome != nil && outcome.Blog != nil {
-			return lo.FromPtr(outcome), err
-		}
+	outcome, err := s.clicks.Do(ctx, blogID, click{pair{by.UserID, blogID}, action})
+	if err == nil && outcome.Blog == nil {
+		return Outcome{}, fault.Missing("id", "blog")
 	}
-	return Outcome{}, fault.Missing("id", "blog")
+	return outcome, err
 }
 
-// apply is the batch.RowRunner of clicks. An outcome has no blog if that is hidden from the user.
-func (s *Service) apply(ctx context.Context, clicks []click, wait bool) (outcomes []*Outcome, err error) {
+// apply is the batch.RowRunner of clicks.
+func (s *Service) apply(ctx context.Context, clicks []click, wait bool) (results []batch.RowResult[Outcome], err error) {
 	pairs := lo.Uniq(slice.Map(clicks, func(c click) pair { return c.pair }))
 	err = s.writer.Tx(ctx, func(ctx context.Context, tx *outbox.Tx) error {
-		outcomes = make([]*Outcome, len(clicks))
+		results = make([]batch.RowResult[Outcome], len(clicks))
 		blogs, err := lockBlogs(ctx, tx, pairs, wait)
 		if err != nil || len(blogs) == 0 {
 			return err
@@ -73,10 +73,10 @@ func (s *Service) apply(ctx context.Context, clicks []click, wait bool) (outcome
 		}
 		changes := newLedger(stored)
 		for i, c := range clicks {
-			if hidden[c.pair] {
-				outcomes[i] = &Outcome{}
-			} else if blog := blogs[c.Blog]; blog != nil {
-				outcomes[i] = &Outcome{blog, s.enter(tx, changes, c, blog)}
+			blog := blogs[c.Blog]
+			results[i].Locked = blog != nil
+			if blog != nil && !hidden[c.pair] {
+				results[i].Out = Outcome{Blog: blog, Liked: s.enter(tx, changes, c, blog)}
 			}
 		}
 		if err := changes.save(ctx, tx); err != nil {
@@ -84,7 +84,7 @@ func (s *Service) apply(ctx context.Context, clicks []click, wait bool) (outcome
 		}
 		return s.Liked.Record(ctx, tx, changes.newLikes()...)
 	})
-	return outcomes, err
+	return results, err
 }
 
 func lockBlogs(ctx context.Context, tx *outbox.Tx, pairs []pair, wait bool) (map[int64]*ent.Blog, error) {

@@ -8,12 +8,12 @@ import (
 	"github.com/samber/lo"
 
 	entblog "github.com/tandian/tandian/ent/blog"
-	"github.com/tandian/tandian/internal/account"
 	"github.com/tandian/tandian/internal/blog"
 	"github.com/tandian/tandian/internal/platform/audit"
 	"github.com/tandian/tandian/internal/platform/batch"
 	"github.com/tandian/tandian/internal/platform/cache"
 	"github.com/tandian/tandian/internal/platform/event"
+	"github.com/tandian/tandian/internal/platform/feature"
 	"github.com/tandian/tandian/internal/platform/outbox"
 	"github.com/tandian/tandian/internal/platform/page"
 	"github.com/tandian/tandian/internal/platform/slice"
@@ -36,7 +36,6 @@ type Service struct {
 
 	db         *store.DB
 	writer     *outbox.Writer
-	accounts   *account.Service
 	blogs      *blog.Service
 	visibility *visibility.Service
 
@@ -60,35 +59,35 @@ type pair struct {
 }
 
 // New returns the feature.
-func New(db *store.DB, writer *outbox.Writer, caches *cache.Group, events *event.Queue,
-	accounts *account.Service, blogs *blog.Service, visibility *visibility.Service,
-) *Service {
+func New(on feature.Platform, blogs *blog.Service, visibility *visibility.Service) *Service {
 	s := &Service{
-		Liked: event.NewKind[Event](events), db: db, writer: writer, accounts: accounts, blogs: blogs, visibility: visibility,
+		Liked: event.NewKind[Event](on.Events), db: on.DB, writer: on.Writer, blogs: blogs, visibility: visibility,
 	}
 	likers := page.Spec{Table: "likes", Owner: "blog_id", Key: "liked_at", ID: "user_id", Person: "t.user_id"}
-	s.likers = page.NewTable(db, likers)
+	s.likers = page.NewTable(on.DB, likers)
 	likers.OldestFirst = true
-	s.firstLikers = page.NewTable(db, likers)
-	s.likedBlogs = page.NewTable(db, page.Spec{
+	s.firstLikers = page.NewTable(on.DB, likers)
+	s.likedBlogs = page.NewTable(on.DB, page.Spec{
 		Table: "likes", Owner: "user_id", Key: "liked_at", ID: "blog_id",
 		Person: "(SELECT author_id FROM blogs WHERE blogs.id = t.blog_id)",
 	})
-	newestLiked := page.NewTable(db, page.Spec{Table: "likes", Owner: "user_id", Key: "blog_id", ID: "blog_id"})
+	newestLiked := page.NewTable(on.DB, page.Spec{Table: "likes", Owner: "user_id", Key: "blog_id", ID: "blog_id"})
 
-	s.earliest = cache.New(caches, cache.Spec[page.Packed]{Name: "likers", Load: firstOf(s.firstLikers, cachedEarliest, page.Pack)})
+	s.earliest = cache.New(on.Caches, cache.Spec[page.Packed]{Name: "likers", Load: firstOf(s.firstLikers, cachedEarliest, page.Pack)})
 	// It differs from SQL only by deleted blogs, which nobody can ask about.
-	s.recent = cache.New(caches, cache.Spec[[]int64]{
+	s.recent = cache.New(on.Caches, cache.Spec[[]int64]{
 		Name: "liked", SkipAudit: true, Load: firstOf(newestLiked, maxRecent+1, page.IDs),
 	})
-	s.pairs = batch.NewLoader(func(ctx context.Context, pairs []pair) (map[pair]bool, error) { return existing(ctx, db, pairs) })
+	s.pairs = batch.NewLoader(func(ctx context.Context, pairs []pair) (map[pair]bool, error) { return existing(ctx, on.DB, pairs) })
 	s.clicks = batch.NewRowBatcher(clickBatch, s.apply)
 
-	blogs.Deleted.Inline(func(_ context.Context, tx *outbox.Tx, deleted []blog.Event) error {
-		tx.Drop(slice.Map(deleted, func(e blog.Event) string { return s.earliest.Key(e.BlogID) })...)
-		return nil
-	})
+	blogs.Deleting.Inline(s.deleteLikes)
 	return s
+}
+
+// Hooks audit the like counts, and take back a deleted account's likes.
+func (s *Service) Hooks() feature.Hooks {
+	return feature.Hooks{Audit: s.audit, People: []feature.PersonColumn{{Name: "likes.user_id", Erase: s.erase}}}
 }
 
 // firstOf loads the start of each owner's list.
@@ -117,8 +116,8 @@ func columns(pairs []pair) (users, blogs []int64) {
 	return slice.Map(pairs, func(p pair) int64 { return p.User }), slice.Map(pairs, func(p pair) int64 { return p.Blog })
 }
 
-// Audit compares the counts on blogs with the rows, on top of any imported baseline.
-func (s *Service) Audit(ctx context.Context, report *audit.Report) error {
+// audit compares the counts on blogs with the rows, on top of any imported baseline.
+func (s *Service) audit(ctx context.Context, report *audit.Report) error {
 	return report.Counters(ctx, s.db, s.writer, audit.Counter{
 		Table: entblog.Table, Column: entblog.FieldLikeCount, Base: entblog.FieldBaseLikeCount, Changed: s.blogs.Invalidate,
 		Totals: `SELECT blog_id AS owner, count(*) AS total FROM likes GROUP BY blog_id`,

@@ -4,11 +4,13 @@ import (
 	"context"
 
 	entlike "github.com/tandian/tandian/ent/like"
+	"github.com/tandian/tandian/internal/blog"
 	"github.com/tandian/tandian/internal/platform/outbox"
+	"github.com/tandian/tandian/internal/platform/slice"
 )
 
-// Purge takes back some of a deleted account's likes. It is an account.PurgeStep.
-func (s *Service) Purge(ctx context.Context, userID int64) (more bool, err error) {
+// erase takes back some of a deleted account's likes.
+func (s *Service) erase(ctx context.Context, userID int64) (more bool, err error) {
 	var likes []pair
 	err = s.db.Ent().Like.Query().Where(entlike.UserID(userID)).Limit(clickBatch).
 		Select(entlike.FieldUserID, entlike.FieldBlogID).Scan(ctx, &likes)
@@ -30,4 +32,11 @@ func (s *Service) Purge(ctx context.Context, userID int64) (more bool, err error
 		}
 		return changes.save(ctx, tx)
 	})
+}
+
+func (s *Service) deleteLikes(ctx context.Context, tx *outbox.Tx, deleted []blog.Event) error {
+	ids := slice.Map(deleted, func(e blog.Event) int64 { return e.BlogID })
+	tx.Drop(s.earliest.Keys(ids)...)
+	_, err := tx.Ent().Like.Delete().Where(entlike.BlogIDIn(ids...)).Exec(ctx)
+	return err
 }

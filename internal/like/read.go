@@ -35,7 +35,7 @@ func (s *Service) AreLiked(ctx context.Context, by actor.Actor, blogIDs []int64)
 }
 
 func (s *Service) likerList(selector page.Selector) page.List[ent.User] {
-	return page.List[ent.User]{Kind: likerCursors, Select: selector, Load: s.accounts.Listed, Filter: s.visibility}
+	return page.List[ent.User]{Kind: likerCursors, Select: selector, Load: s.visibility.Users, Filter: s.visibility}
 }
 
 // Likers returns a page of each blog's likers, newest first.

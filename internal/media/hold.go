@@ -68,8 +68,8 @@ func dropHolds(ctx context.Context, tx *outbox.Tx, userID int64, names []string)
 	return err
 }
 
-// PurgeUploads lets go of what a deleted account uploaded and never used. It is an account.PurgeStep.
-func (s *Service) PurgeUploads(ctx context.Context, userID int64) (more bool, err error) {
+// eraseHolds lets go of what a deleted account uploaded and never used.
+func (s *Service) eraseHolds(ctx context.Context, userID int64) (more bool, err error) {
 	names, err := s.db.Ent().ImageHold.Query().Where(enthold.UserID(userID)).Limit(purgeBatch).
 		Select(enthold.FieldName).Strings(ctx)
 	if err != nil || len(names) == 0 {

@@ -9,16 +9,23 @@ import (
 	"runtime"
 
 	"golang.org/x/sync/semaphore"
+	"golang.org/x/sync/singleflight"
 
 	"github.com/tandian/tandian/internal/media/picture"
 	"github.com/tandian/tandian/internal/platform/event"
+	"github.com/tandian/tandian/internal/platform/fair"
+	"github.com/tandian/tandian/internal/platform/feature"
 	"github.com/tandian/tandian/internal/platform/outbox"
 	"github.com/tandian/tandian/internal/platform/ratelimit"
 	"github.com/tandian/tandian/internal/platform/store"
 )
 
-// maxWorkers bounds the originals and clean copies that are in memory beside the decoded images.
-const maxWorkers = 4
+const (
+	// maxWorkers bounds the decoded images that are in memory.
+	maxWorkers = 4
+	// maxUnstored bounds the bytes of the clean copies that wait for a slow store.
+	maxUnstored = 4 * picture.MaxStored
+)
 
 // Storage keeps files by name. A name always has the same content.
 type Storage interface {
@@ -42,31 +49,35 @@ type Service struct {
 	maybeUnused *event.Kind[candidate]
 	revoked     *event.Kind[revokedUse]
 	// workers keeps redrawing to a quarter of the cores, or to one.
-	workers *semaphore.Weighted
-	// lanes queue the thumbnails that are not made yet. Only the first in each lane competes for a worker, so an upload
-	// never waits behind a long queue of them.
-	lanes []*semaphore.Weighted
-	// memory counts the bytes of decoded images.
-	memory *semaphore.Weighted
+	workers  *fair.Semaphore
+	unstored *semaphore.Weighted
+	// thumbnails has all who ask for one thumbnail share its making.
+	thumbnails singleflight.Group
 }
 
 // New returns the feature.
-func New(db *store.DB, writer *outbox.Writer, events *event.Queue, storage Storage, hosts Hosts,
-	limiter *ratelimit.Limiter, log *slog.Logger,
-) *Service {
+func New(on feature.Platform, storage Storage, hosts Hosts) *Service {
 	workers := min(max(1, runtime.GOMAXPROCS(0)/4), maxWorkers)
 	s := &Service{
-		db: db, writer: writer, storage: storage, limiter: limiter, log: log, hosts: hosts, columns: map[string]*Column{},
-		maybeUnused: event.NewKind[candidate](events), revoked: event.NewKind[revokedUse](events),
-		workers: semaphore.NewWeighted(int64(workers)), memory: semaphore.NewWeighted(picture.MaxMemory),
-	}
-	for range workers {
-		s.lanes = append(s.lanes, semaphore.NewWeighted(1))
+		db: on.DB, writer: on.Writer, storage: storage, limiter: on.Limiter, log: on.Log, hosts: hosts, columns: map[string]*Column{},
+		maybeUnused: event.NewKind[candidate](on.Events), revoked: event.NewKind[revokedUse](on.Events),
+		workers: fair.New(workers, workers), unstored: semaphore.NewWeighted(maxUnstored),
 	}
 	s.maybeUnused.OneByOne(event.Options{Name: "delete images", Workers: 2}, s.deleteIfUnused)
 	s.revoked.OneByOne(event.Options{Name: "remove revoked images"}, s.removeRevoked)
 	return s
 }
+
+// Hooks let go of a deleted account's uploads.
+func (s *Service) Hooks() feature.Hooks {
+	return feature.Hooks{People: []feature.PersonColumn{
+		{Name: "image_holds.user_id", Erase: s.eraseHolds},
+		{Name: "image_uses.user_id", Kept: "A use ends with the row that shows the image, and a shop's photo stays."},
+	}}
+}
+
+// Declares reports whether a feature has declared a column of images.
+func (s *Service) Declares(name string) bool { return s.columns[name] != nil }
 
 func (s *Service) isStored(ctx context.Context, name string) (bool, error) {
 	file, err := s.storage.Open(ctx, name)

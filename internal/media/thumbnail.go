@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"hash/crc32"
 	"io"
 	"io/fs"
 	"slices"
@@ -13,13 +12,14 @@ import (
 	"time"
 
 	"github.com/tandian/tandian/internal/media/picture"
+	"github.com/tandian/tandian/internal/platform/fair"
 )
 
 // thumbnailWidths are few, since anyone may ask for each of them. Deleting an image looks for these alone.
 var thumbnailWidths = []int{160, 320, 640, 1280}
 
-// thumbnailTimeout bounds the making of one, from reading the image to storing the result.
-const thumbnailTimeout = 30 * time.Second
+// thumbnailTimeout bounds the wait for a worker and the making of one.
+const thumbnailTimeout = time.Minute
 
 // errTooLargeToScale is for a stored image that is beyond the limits of an upload.
 var errTooLargeToScale = errors.New("the image is too large to make a thumbnail of")
@@ -64,18 +64,19 @@ func (s *Service) makeThumbnail(ctx context.Context, t thumbnail) error {
 	if err := s.requireStored(ctx, t.of.name); err != nil {
 		return err
 	}
-	// All who ask for one thumbnail wait in the same lane, so only the first has to make it.
-	lane := s.lanes[crc32.ChecksumIEEE([]byte(t.name()))%uint32(len(s.lanes))]
-	if err := lane.Acquire(ctx, 1); err != nil {
-		return err
-	}
-	defer lane.Release(1)
+	_, err, _ := s.thumbnails.Do(t.name(), func() (any, error) {
+		// Work that has begun is finished, or a client could have it done for ever by leaving just before the end.
+		ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), thumbnailTimeout)
+		defer cancel()
+		return nil, s.storeThumbnail(ctx, t)
+	})
+	return err
+}
+
+func (s *Service) storeThumbnail(ctx context.Context, t thumbnail) error {
 	if made, err := s.isStored(ctx, t.name()); made || err != nil {
 		return err
 	}
-	// Work that has begun is finished, or a client could have it done for ever by leaving just before the end.
-	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), thumbnailTimeout)
-	defer cancel()
 	small, err := s.drawThumbnail(ctx, t)
 	if err != nil {
 		return err
@@ -88,7 +89,13 @@ func (s *Service) makeThumbnail(ctx context.Context, t thumbnail) error {
 	return nil
 }
 
+// drawThumbnail counts all thumbnails as one caller, so that an upload never waits behind a long queue of them.
 func (s *Service) drawThumbnail(ctx context.Context, t thumbnail) (picture.File, error) {
+	release, err := s.workers.Acquire(ctx, fair.Caller{}, 0)
+	if err != nil {
+		return picture.File{}, err
+	}
+	defer release()
 	content, err := s.readStored(ctx, t.of.name)
 	if err != nil {
 		return picture.File{}, err
@@ -97,14 +104,6 @@ func (s *Service) drawThumbnail(ctx context.Context, t thumbnail) (picture.File,
 	if err != nil {
 		return picture.File{}, errTooLargeToScale
 	}
-	if err := s.workers.Acquire(ctx, 1); err != nil {
-		return picture.File{}, err
-	}
-	defer s.workers.Release(1)
-	if err := s.memory.Acquire(ctx, plan.Memory); err != nil {
-		return picture.File{}, err
-	}
-	defer s.memory.Release(plan.Memory)
 	return plan.Draw(ctx)
 }
 
@@ -114,18 +113,10 @@ func (s *Service) readStored(ctx context.Context, name string) ([]byte, error) {
 		return nil, err
 	}
 	defer file.Close()
-	size, err := file.Seek(0, io.SeekEnd)
-	if err != nil {
-		return nil, err
-	}
-	if size > picture.MaxStored {
+	content, err := io.ReadAll(io.LimitReader(file, picture.MaxStored+1))
+	if len(content) > picture.MaxStored {
 		return nil, errTooLargeToScale
 	}
-	if _, err := file.Seek(0, io.SeekStart); err != nil {
-		return nil, err
-	}
-	content := make([]byte, size)
-	_, err = io.ReadFull(file, content)
 	return content, err
 }
 

@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"io"
 	"strconv"
-	"sync"
 	"time"
 
 	"github.com/tandian/tandian/internal/media/picture"
@@ -30,48 +29,56 @@ var (
 	errBusy = fault.New(fault.Unavailable, "too many uploads are waiting; try again")
 )
 
-// Upload stores a clean copy of an image. The file is not read until a worker is free for it.
-func (s *Service) Upload(ctx context.Context, by actor.Actor, file io.Reader) (*Image, error) {
+// Upload stores a clean copy of an image.
+func (s *Service) Upload(ctx context.Context, by actor.Actor, file io.ReadSeeker) (*Image, error) {
 	if err := by.RequireActive(); err != nil {
 		return nil, err
 	}
-	user := strconv.FormatInt(by.UserID, 10)
-	giveBack, err := s.limiter.Reserve(ctx, uploads.For(user, 1))
+	clean, err := s.redraw(ctx, by, file)
 	if err != nil {
 		return nil, err
 	}
-	if s.workers.Acquire(ctx, 1) != nil {
-		giveBack()
+	size := int64(len(clean.Content))
+	if !s.unstored.TryAcquire(size) {
 		return nil, errBusy
 	}
-	freeWorker := sync.OnceFunc(func() { s.workers.Release(1) })
-	defer freeWorker()
-
-	original, err := read(file)
-	if err != nil {
-		return nil, err
-	}
-	if err := s.limiter.Take(ctx, megapixels, user, original.Megapixels()); err != nil {
-		giveBack()
-		return nil, err
-	}
-	// The reservation outlasts the worker's turn, so that copies waiting for a slow store are bounded too.
-	if s.memory.Acquire(ctx, original.Memory) != nil {
-		return nil, errBusy
-	}
-	defer s.memory.Release(original.Memory)
-	clean, err := original.Draw(ctx)
-	freeWorker()
-	if errors.Is(err, picture.ErrTooSlow) {
-		s.limiter.Charge(ctx, megapixels, user, slowPenalty)
-	}
-	if err != nil {
-		return nil, err
-	}
+	defer s.unstored.Release(size)
 	return s.store(ctx, by.UserID, clean)
 }
 
-func read(file io.Reader) (*picture.Plan, error) {
+// redraw reads only the file's header until a worker is free for it.
+func (s *Service) redraw(ctx context.Context, by actor.Actor, file io.ReadSeeker) (picture.File, error) {
+	user := strconv.FormatInt(by.UserID, 10)
+	giveBack, err := s.limiter.Reserve(ctx, uploads.For(user, 1))
+	if err != nil {
+		return picture.File{}, err
+	}
+	release, err := s.workers.Acquire(ctx, by.Caller(), picture.Estimate(file))
+	if err != nil {
+		giveBack()
+		return picture.File{}, errBusy
+	}
+	defer release()
+
+	original, err := read(file)
+	if err != nil {
+		return picture.File{}, err
+	}
+	if err := s.limiter.Take(ctx, megapixels, user, original.Megapixels()); err != nil {
+		giveBack()
+		return picture.File{}, err
+	}
+	clean, err := original.Draw(ctx)
+	if errors.Is(err, picture.ErrTooSlow) {
+		s.limiter.Charge(ctx, megapixels, user, slowPenalty)
+	}
+	return clean, err
+}
+
+func read(file io.ReadSeeker) (*picture.Plan, error) {
+	if _, err := file.Seek(0, io.SeekStart); err != nil {
+		return nil, fmt.Errorf("reading an upload: %w", err)
+	}
 	content, err := io.ReadAll(io.LimitReader(file, MaxBytes+1))
 	if err != nil {
 		return nil, fmt.Errorf("reading an upload: %w", err)

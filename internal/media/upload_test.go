@@ -25,6 +25,7 @@ import (
 	"github.com/tandian/tandian/internal/media"
 	"github.com/tandian/tandian/internal/platform/actor"
 	"github.com/tandian/tandian/internal/platform/event"
+	"github.com/tandian/tandian/internal/platform/feature"
 	"github.com/tandian/tandian/internal/platform/ratelimit"
 	"github.com/tandian/tandian/internal/testkit"
 )
@@ -100,21 +101,23 @@ func TestManyUploadsOfOneUserAllGetTheirTurn(t *testing.T) {
 	assert.Equal(t, "UNAUTHENTICATED", site.Guest().Upload(file).Code())
 }
 
-// stalledFile counts its readers, and holds them until ctx ends.
+// stalledFile has an empty header. It counts those who go on to read the whole file, and holds them until ctx ends.
 type stalledFile struct {
 	ctx     context.Context
 	readers atomic.Int32
 }
 
-func (f *stalledFile) Read([]byte) (int, error) {
+func (f *stalledFile) Read([]byte) (int, error) { return 0, io.EOF }
+
+func (f *stalledFile) Seek(int64, int) (int64, error) {
 	f.readers.Add(1)
 	<-f.ctx.Done()
-	return 0, io.EOF
+	return 0, nil
 }
 
 func newService(storage media.Storage, log io.Writer) *media.Service {
 	logger := slog.New(slog.NewTextHandler(log, nil))
-	return media.New(nil, nil, event.NewQueue(nil), storage, nil, ratelimit.New(nil, logger, false, nil), logger)
+	return media.New(feature.Platform{Events: event.NewQueue(nil), Limiter: ratelimit.New(nil, logger, false, nil), Log: logger}, storage, nil)
 }
 
 func TestAFileIsNotReadBeforeItsTurn(t *testing.T) {
@@ -157,4 +160,23 @@ func TestAFailedReadOfTheStoreIsLogged(t *testing.T) {
 		newService(storage, &log).ServeHTTP(httptest.NewRecorder(), request)
 		assert.Contains(t, log.String(), cause)
 	}
+}
+
+func TestASmallAvatarDoesNotWaitForAllOfTheLargePhotos(t *testing.T) {
+	t.Parallel()
+	site := testkit.Start(t, testkit.OneInstance)
+	var large bytes.Buffer
+	require.NoError(t, (&png.Encoder{CompressionLevel: png.BestSpeed}).Encode(&large, image.NewGray16(image.Rect(0, 0, 2000, 2000))))
+	people := site.Users(21)
+	var done atomic.Int32
+	testkit.AtOnce(len(people), func(i int) {
+		if i > 0 {
+			assert.Empty(t, people[i].Upload(large.Bytes()).Code())
+			done.Add(1)
+			return
+		}
+		testkit.Eventually(t, "the first photo", func() bool { return done.Load() > 0 })
+		people[i].UploadPixel()
+		assert.Less(t, done.Load(), int32(len(people)-1))
+	})
 }

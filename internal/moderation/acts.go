@@ -69,7 +69,7 @@ func recordActs[T any](kind *event.Kind[T], action Action, describe func(T) (adm
 
 // Acts returns a page of what admins have done, newest first.
 func (s *Service) Acts(ctx context.Context, by actor.Actor, request page.Request) (page.Page[ent.AdminAct], error) {
-	if err := by.RequireAdmin(); err != nil {
+	if err := by.Require(actor.ReadRecords); err != nil {
 		return page.Page[ent.AdminAct]{}, err
 	}
 	next := func(ctx context.Context, after *page.Place, limit int) ([]page.Place, error) {

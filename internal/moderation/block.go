@@ -1,7 +1,6 @@
 package moderation
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"time"
@@ -63,8 +62,11 @@ func (s *Service) changeBlock(ctx context.Context, by actor.Actor, userID int64,
 	}
 	return s.writer.Tx(ctx, func(ctx context.Context, tx *outbox.Tx) error {
 		users, err := account.Lock(ctx, tx, by.UserID, userID)
+		if err != nil {
+			return err
+		}
 		if users[userID] == nil {
-			return cmp.Or[error](err, fault.Missing("id", "user"))
+			return fault.Missing("id", "user")
 		}
 		s.features.Visibility.InvalidateBlocks(tx, by.UserID, userID)
 		return write(ctx, tx)

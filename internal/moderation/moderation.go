@@ -9,7 +9,9 @@ import (
 	"github.com/tandian/tandian/internal/blog"
 	"github.com/tandian/tandian/internal/follow"
 	"github.com/tandian/tandian/internal/platform/event"
+	"github.com/tandian/tandian/internal/platform/feature"
 	"github.com/tandian/tandian/internal/platform/ident"
+	"github.com/tandian/tandian/internal/platform/job"
 	"github.com/tandian/tandian/internal/platform/outbox"
 	"github.com/tandian/tandian/internal/platform/page"
 	"github.com/tandian/tandian/internal/platform/store"
@@ -48,15 +50,31 @@ type Subject struct {
 }
 
 // New returns the feature.
-func New(db *store.DB, writer *outbox.Writer, events *event.Queue, features Features) *Service {
-	s := &Service{Reported: event.NewKind[ReportEvent](events), db: db, writer: writer, features: features}
-	s.blocks = page.NewTable(db, page.Spec{
+func New(on feature.Platform, features Features) *Service {
+	s := &Service{Reported: event.NewKind[ReportEvent](on.Events), db: on.DB, writer: on.Writer, features: features}
+	s.blocks = page.NewTable(on.DB, page.Spec{
 		Table: entblock.Table, Owner: entblock.FieldBlockerID, Key: entblock.FieldBlockedAt, ID: entblock.FieldBlockedID,
 	})
-	s.notes = page.NewTable(db, page.Spec{
+	s.notes = page.NewTable(on.DB, page.Spec{
 		Table: entcomplaint.Table, Owner: entcomplaint.FieldReportID, Key: "id", ID: "id", Where: "note IS NOT NULL", OldestFirst: true,
 	})
 	s.recordRemovals()
 	features.Accounts.Returned.Inline(s.moveBlocks)
 	return s
+}
+
+// Hooks take a deleted account out of blocks and reports.
+func (s *Service) Hooks() feature.Hooks {
+	const accountable = "The record says who acted."
+	return feature.Hooks{
+		Jobs: []job.Job{{Name: "erase old evidence", Every: evidenceCheck, Pass: s.eraseOldEvidence}},
+		People: []feature.PersonColumn{
+			{Name: "blocks.blocker_id", Erase: s.eraseBlocks},
+			{Name: "blocks.blocked_id", Kept: "A block waits for the phone to come back."},
+			{Name: "reports.author_id", Erase: s.eraseExcerpts},
+			{Name: "complaints.reporter_id", Erase: s.eraseNotes},
+			{Name: "reports.resolved_by_id", Kept: accountable},
+			{Name: "admin_acts.admin_id", Kept: accountable},
+		},
+	}
 }

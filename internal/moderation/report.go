@@ -47,8 +47,11 @@ func (s *Service) Report(ctx context.Context, by actor.Actor, subject Subject, r
 		note = nil
 	}
 	found, err := s.quote(ctx, subject)
+	if err != nil {
+		return err
+	}
 	if found == nil {
-		return cmp.Or[error](err, fault.Missing("id", "blog, comment, user or shop"))
+		return fault.Missing("id", "blog, comment, user or shop")
 	}
 	if found.authorID == by.UserID {
 		return input.Refuse("id", "is your own, so you cannot report it")

@@ -1,7 +1,6 @@
 package moderation
 
 import (
-	"cmp"
 	"context"
 	"time"
 
@@ -25,7 +24,7 @@ var reportCursors = page.NewKind(18)
 
 // Read returns a report for each ID: nil if there is none, or the viewer is no admin.
 func (s *Service) Read(ctx context.Context, by actor.Actor, ids []int64) ([]*ent.Report, error) {
-	if !by.Admin {
+	if !by.Can(actor.Moderate) {
 		return make([]*ent.Report, len(ids)), nil
 	}
 	rows, err := s.db.Ent().Report.Query().Where(store.In(entreport.FieldID, ids)).All(ctx)
@@ -34,7 +33,7 @@ func (s *Service) Read(ctx context.Context, by actor.Actor, ids []int64) ([]*ent
 
 // Reports returns a page of the reports in a status, oldest first.
 func (s *Service) Reports(ctx context.Context, by actor.Actor, status Status, request page.Request) (page.Page[ent.Report], error) {
-	if err := by.RequireAdmin(); err != nil {
+	if err := by.Require(actor.Moderate); err != nil {
 		return page.Page[ent.Report]{}, err
 	}
 	next := func(ctx context.Context, after *page.Place, limit int) ([]page.Place, error) {
@@ -66,7 +65,7 @@ func (s *Service) Notes(ctx context.Context, by actor.Actor, reportIDs []int64) 
 
 // Resolve closes an open report. Upholding it removes its subject, if that is still there.
 func (s *Service) Resolve(ctx context.Context, by actor.Actor, id int64, uphold bool) (report *ent.Report, err error) {
-	if err := by.RequireAdmin(); err != nil {
+	if err := by.Require(actor.Moderate); err != nil {
 		return nil, err
 	}
 	status, action := Dismissed, ReportDismissed
@@ -75,8 +74,11 @@ func (s *Service) Resolve(ctx context.Context, by actor.Actor, id int64, uphold 
 	}
 	err = s.writer.Tx(ctx, func(ctx context.Context, tx *outbox.Tx) error {
 		open, err := store.Found(tx.Ent().Report.Query().Where(entreport.ID(id), store.Locked).Only(ctx))
+		if err != nil {
+			return err
+		}
 		if open == nil {
-			return cmp.Or[error](err, fault.Missing("id", "report"))
+			return fault.Missing("id", "report")
 		}
 		if Status(open.Status) != Open {
 			return fault.Refuse(fault.WrongStatus, "id", "the report is %s already", open.Status)
@@ -105,7 +107,7 @@ func (s *Service) Resolve(ctx context.Context, by actor.Actor, id int64, uphold 
 
 // Suspend hides a user and stops their writes until a time or, with nil, lifts that.
 func (s *Service) Suspend(ctx context.Context, by actor.Actor, userID int64, until *time.Time) (user *ent.User, err error) {
-	if err := by.RequireAdmin(); err != nil {
+	if err := by.Require(actor.Moderate); err != nil {
 		return nil, err
 	}
 	action := SuspensionLifted

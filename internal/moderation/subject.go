@@ -18,6 +18,19 @@ func SubjectOf(report *ent.Report) Subject {
 	return Subject{Kind: ident.Kind(report.SubjectKind), ID: report.SubjectID}
 }
 
+// impartial is a moderator who has blocked nobody.
+var impartial = actor.Actor{Permissions: actor.Moderate}
+
+// Evidence is load for the subjects of reports. A moderator's own blocks must not hide what they have to judge.
+func Evidence[T any](load page.Loader[T]) page.Loader[T] {
+	return func(ctx context.Context, by actor.Actor, ids []int64) ([]*T, error) {
+		if err := by.Require(actor.Moderate); err != nil {
+			return nil, err
+		}
+		return load(ctx, impartial, ids)
+	}
+}
+
 // quotation is a subject's text as it is now. A shop has no author.
 type quotation struct {
 	authorID int64
@@ -50,7 +63,7 @@ func (s *Service) quote(ctx context.Context, subject Subject) (*quotation, error
 
 func quoteRow[T any](ctx context.Context, load page.Loader[T], id int64, describe func(*T) (authorID int64, lines []string),
 ) (*quotation, error) {
-	row, err := load.One(ctx, actor.Operator, id)
+	row, err := load.One(ctx, impartial, id)
 	if row == nil {
 		return nil, err
 	}

@@ -15,8 +15,10 @@ import (
 	"github.com/tandian/tandian/internal/like"
 	"github.com/tandian/tandian/internal/order"
 	"github.com/tandian/tandian/internal/platform/event"
+	"github.com/tandian/tandian/internal/platform/outbox"
 	"github.com/tandian/tandian/internal/platform/slice"
 	"github.com/tandian/tandian/internal/platform/store"
+	"github.com/tandian/tandian/internal/sale"
 )
 
 // consume delivers a notice for each event that describe accepts.
@@ -26,7 +28,7 @@ func consume[T any](s *Service, kind *event.Kind[T], name string, describe func(
 	})
 }
 
-func (s *Service) consumeActs(on Dependencies) {
+func (s *Service) consumeActs(on Features) {
 	consume(s, on.Likes.Liked, "notify of likes", func(e like.Event) (notice, bool) {
 		to := addressTo(e.AuthorID, "likes", e.BlogID)
 		return notice{address: to, kind: Liked, actorID: e.LikerID, blogID: e.BlogID}, true
@@ -79,7 +81,7 @@ func removal(userID int64, content string, id int64) notice {
 	return notice{address: addressTo(userID, "removed "+content, id), kind: ContentRemoved, detail: content}
 }
 
-func (s *Service) consumeRemovals(on Dependencies) {
+func (s *Service) consumeRemovals(on Features) {
 	consume(s, on.Blogs.Deleted, "notify of removed blogs", func(e blog.Event) (notice, bool) {
 		return removal(e.AuthorID, "BLOG", e.BlogID), e.ModeratorID != 0
 	})
@@ -96,4 +98,15 @@ func (s *Service) deliverReset(ctx context.Context, reset event.Occurrence[accou
 	n := removal(reset.Item.UserID, "PROFILE", 0)
 	n.recurredAt = reset.At.UnixMicro()
 	return s.deliver(ctx, []notice{n})
+}
+
+func (s *Service) tellWatchers(ctx context.Context, tx *outbox.Tx, announcements []sale.Announcement) error {
+	var notices []notice
+	for _, a := range announcements {
+		for _, userID := range a.Watchers {
+			to := addressTo(userID, string(a.Kind), a.VoucherID)
+			notices = append(notices, notice{address: to, kind: Kind(a.Kind), voucherID: a.VoucherID, recurredAt: a.At})
+		}
+	}
+	return s.deliverIn(ctx, tx, notices)
 }

@@ -108,7 +108,7 @@ func hiddenSoFar(ctx context.Context, tx *outbox.Tx, grown []*change) ([]*change
 	}
 	ids, err := store.Select[int64](ctx, tx, `
 		SELECT id FROM notifications n WHERE id = ANY($1) AND actor_count > 0 AND (SELECT a.id FROM notification_actors a
-			WHERE notification_id = n.id AND NOT `+visibility.HiddenSQL("a.actor_id", "n.user_id")+`
+			WHERE notification_id = n.id AND NOT `+visibility.HiddenSQL("a.actor_id", "n.user_id", 0)+`
 			ORDER BY notification_id DESC, a.id DESC LIMIT 1) IS NULL`,
 		slice.Map(grown, func(c *change) int64 { return c.id }))
 	return lo.Filter(grown, func(c *change, _ int) bool { return slices.Contains(ids, c.id) }), err

@@ -59,7 +59,7 @@ func (s *Service) Listen(ctx context.Context, by actor.Actor, cursor *string) (_
 			}
 			chunk, reached, err := s.between(ctx, by, sent, latest)
 			if err != nil {
-				time.Sleep(retryDelay)
+				s.awaitRetry(ctx, err)
 				continue
 			}
 			for _, notification := range chunk {
@@ -70,6 +70,16 @@ func (s *Service) Listen(ctx context.Context, by actor.Actor, cursor *string) (_
 			sent = reached
 		}
 	}, nil
+}
+
+func (s *Service) awaitRetry(ctx context.Context, cause error) {
+	select {
+	case <-ctx.Done():
+	case <-time.After(retryDelay):
+		s.streamFailures.Do(func() {
+			s.log.Warn("notifications could not be read for a subscriber, who waits", "cause", cause.Error())
+		})
+	}
 }
 
 // between returns the first few notifications after one time and up to another, and the time that they reach.

@@ -52,22 +52,24 @@ type act struct {
 // deliver stores what is news, in a few statements for each batch. It is safe to repeat.
 func (s *Service) deliver(ctx context.Context, notices []notice) error {
 	notices = lo.Reject(notices, func(n notice, _ int) bool { return n.actorID == n.UserID })
-	// These tables can grow a thousandfold in seconds, which a kept plan would not follow.
-	ctx = store.Unprepared(ctx)
 	for chunk := range slices.Chunk(notices, deliveryBatch) {
-		err := s.writer.Tx(ctx, func(ctx context.Context, tx *outbox.Tx) error {
-			d, err := planDelivery(ctx, tx, chunk)
-			if err != nil || len(d.changes) == 0 {
-				return err
-			}
-			tx.AfterCommit(s.topic.Announce)
-			return s.save(ctx, tx, d)
-		})
+		err := s.writer.Tx(ctx, func(ctx context.Context, tx *outbox.Tx) error { return s.deliverIn(ctx, tx, chunk) })
 		if err != nil {
 			return fmt.Errorf("delivering notifications: %w", err)
 		}
 	}
 	return nil
+}
+
+func (s *Service) deliverIn(ctx context.Context, tx *outbox.Tx, notices []notice) error {
+	// These tables can grow a thousandfold in seconds, which a kept plan would not follow.
+	ctx = store.Unprepared(ctx)
+	d, err := planDelivery(ctx, tx, notices)
+	if err != nil || len(d.changes) == 0 {
+		return err
+	}
+	tx.AfterCommit(s.topic.Announce)
+	return s.save(ctx, tx, d)
 }
 
 // withoutDeletedUsers keeps a late event from undoing a purge. Blocks and suspensions may end, so those are applied

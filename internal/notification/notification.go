@@ -1,9 +1,12 @@
-// Package notification tells people what others did. It consumes the other features' events, and keeps the list of
-// who watches which sale.
+// Package notification tells people what others did. It consumes the other features' events.
 package notification
 
 import (
 	"context"
+	"log/slog"
+	"time"
+
+	"golang.org/x/time/rate"
 
 	"github.com/tandian/tandian/ent"
 	entnotification "github.com/tandian/tandian/ent/notification"
@@ -15,26 +18,25 @@ import (
 	"github.com/tandian/tandian/internal/platform/audit"
 	"github.com/tandian/tandian/internal/platform/batch"
 	"github.com/tandian/tandian/internal/platform/event"
+	"github.com/tandian/tandian/internal/platform/feature"
+	"github.com/tandian/tandian/internal/platform/job"
 	"github.com/tandian/tandian/internal/platform/live"
 	"github.com/tandian/tandian/internal/platform/outbox"
 	"github.com/tandian/tandian/internal/platform/page"
 	"github.com/tandian/tandian/internal/platform/store"
-	"github.com/tandian/tandian/internal/visibility"
-	"github.com/tandian/tandian/internal/voucher"
+	"github.com/tandian/tandian/internal/sale"
 )
 
 // Kind is what happened, as the API names it.
 type Kind string
 
-// The kinds of notification.
+// These are the kinds of notification, beside those of sale.Announcement.
 const (
 	Liked          Kind = "LIKED"
 	Commented      Kind = "COMMENTED"
 	Replied        Kind = "REPLIED"
 	Followed       Kind = "FOLLOWED"
 	OrderChanged   Kind = "ORDER_CHANGED"
-	SaleOpened     Kind = "SALE_OPENED"
-	BackInStock    Kind = "BACK_IN_STOCK"
 	ContentRemoved Kind = "CONTENT_REMOVED"
 )
 
@@ -52,19 +54,14 @@ type Event struct {
 	Kind                   Kind
 }
 
-// Dependencies are the stores, and the features whose events become notifications.
-type Dependencies struct {
-	DB         *store.DB
-	Writer     *outbox.Writer
-	Events     *event.Queue
-	Hub        *live.Hub
-	Visibility *visibility.Service
-	Accounts   *account.Service
-	Blogs      *blog.Service
-	Likes      *like.Service
-	Follows    *follow.Service
-	Vouchers   *voucher.Service
-	Orders     *order.Service
+// Features are those whose events become notifications.
+type Features struct {
+	Accounts *account.Service
+	Blogs    *blog.Service
+	Likes    *like.Service
+	Follows  *follow.Service
+	Sales    *sale.Service
+	Orders   *order.Service
 }
 
 // Service is the feature.
@@ -72,26 +69,24 @@ type Service struct {
 	// Created is recorded for each notification that is new to its owner, and not when one that they can see grows.
 	Created *event.Kind[Event]
 
-	db         *store.DB
-	writer     *outbox.Writer
-	visibility *visibility.Service
-	vouchers   *voucher.Service
+	db     *store.DB
+	writer *outbox.Writer
+	log    *slog.Logger
+	// streamFailures keeps an outage to one line a minute.
+	streamFailures rate.Sometimes
 
 	rows        *batch.Loader[int64, *ent.Notification]
 	clocks      *batch.Loader[int64, clock]
 	oldestFirst *page.Table
 	topic       *live.Topic[*subscriber, int64]
-
-	saleOpens      *event.Kind[voucher.Event]
-	watcherBatches *event.Kind[watcherBatch]
 }
 
 // New returns the feature, having added its consumers to the other features' events.
-func New(on Dependencies) *Service {
+func New(on feature.Platform, features Features) *Service {
 	s := &Service{
 		Created: event.NewKind[Event](on.Events),
-		db:      on.DB, writer: on.Writer, visibility: on.Visibility, vouchers: on.Vouchers,
-		saleOpens: event.NewKind[voucher.Event](on.Events), watcherBatches: event.NewKind[watcherBatch](on.Events),
+		db:      on.DB, writer: on.Writer, log: on.Log,
+		streamFailures: rate.Sometimes{Interval: time.Minute},
 	}
 	s.rows, s.clocks = batch.NewLoader(s.loadRows), batch.NewLoader(s.loadClocks)
 	s.oldestFirst = page.NewTable(on.DB, page.Spec{
@@ -99,17 +94,30 @@ func New(on Dependencies) *Service {
 		ID: entnotification.FieldID, OldestFirst: true,
 	})
 	s.topic = live.NewTopic(on.Hub, "notification", s.advancedClocks)
-	s.consumeActs(on)
-	s.consumeRemovals(on)
-	s.consumeSales()
+	s.consumeActs(features)
+	s.consumeRemovals(features)
+	features.Sales.Announced.Inline(s.tellWatchers)
 	return s
 }
 
-// Audit compares each notification's count of actors with the rows.
-func (s *Service) Audit(ctx context.Context, report *audit.Report) error {
+// Hooks prune old notifications, audit their counts, and take a deleted account out of them.
+func (s *Service) Hooks() feature.Hooks {
+	return feature.Hooks{
+		Jobs:  []job.Job{{Name: "prune notifications", Every: time.Minute, Pass: s.Prune}},
+		Audit: s.audit,
+		People: []feature.PersonColumn{
+			{Name: "notification_actors.actor_id", Erase: s.eraseActs},
+			{Name: "notifications.user_id", Erase: s.eraseReceived},
+			{Name: "notification_actors.user_id", Kept: "These rows go with their notification."},
+			feature.Deleted(s.db, "notification_clocks.id"),
+		},
+	}
+}
+
+// audit compares each notification's count of actors with the rows.
+func (s *Service) audit(ctx context.Context, report *audit.Report) error {
 	return report.Counters(ctx, s.db, s.writer, audit.Counter{
 		Table: entnotification.Table, Column: entnotification.FieldActorCount,
-		Totals:  `SELECT notification_id AS owner, count(*) AS total FROM notification_actors GROUP BY notification_id`,
-		Changed: func(*outbox.Tx, ...int64) {}, // Redis holds no copy.
+		Totals: `SELECT notification_id AS owner, count(*) AS total FROM notification_actors GROUP BY notification_id`,
 	})
 }

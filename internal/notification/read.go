@@ -13,34 +13,40 @@ import (
 	"github.com/tandian/tandian/internal/platform/page"
 	"github.com/tandian/tandian/internal/platform/slice"
 	"github.com/tandian/tandian/internal/platform/store"
+	"github.com/tandian/tandian/internal/visibility"
 )
 
-// shownActors is how many actors a notification names.
-const shownActors = 3
+const (
+	// shownActors is how many actors a notification names.
+	shownActors = 3
+	// maxUnread is where the count stops, so that its cost does not grow with someone's history.
+	maxUnread = 1000
+)
 
 var cursors = page.NewKind(40)
 
 // isVisible is the one rule behind the list, the unread count and the stream, so they agree. It holds for a
-// notification n unless its blog or comment is gone, or the blog's author or all of its actors are among the people in
-// $1. A comment's author is its actor. The subqueries are scalar, and not EXISTS, so that each stays an index look-up
-// and is not planned as a join.
-const isVisible = `
-	(n.blog_id = 0 OR (SELECT count(*) FROM blogs WHERE id = n.blog_id AND author_id <> ALL($1)) > 0)
+// notification n unless its blog or comment is gone, or the blog's author or all of its actors are hidden from the
+// viewer, $1. A comment's author is its actor. The subqueries are scalar, and not EXISTS, so that each stays an index
+// look-up and is not planned as a join.
+func isVisible(by actor.Actor) string {
+	return `(n.blog_id = 0 OR (SELECT count(*) FROM blogs WHERE id = n.blog_id AND ` + isShown(by, "author_id") + `) > 0)
 	AND (n.comment_id = 0 OR (SELECT count(*) FROM comments WHERE id = n.comment_id) > 0)
 	AND (n.actor_count = 0 OR (SELECT actor_id FROM notification_actors
-		WHERE notification_id = n.id AND actor_id <> ALL($1) ORDER BY notification_id, id LIMIT 1) IS NOT NULL)`
+		WHERE notification_id = n.id AND ` + isShown(by, "actor_id") + ` ORDER BY notification_id, id LIMIT 1) IS NOT NULL)`
+}
+
+func isShown(by actor.Actor, person string) string {
+	return `NOT ` + visibility.HiddenSQL(person, "$1", by.Permissions)
+}
 
 // List returns a page of the actor's notifications, newest first.
 func (s *Service) List(ctx context.Context, by actor.Actor, request page.Request) (page.Page[Notification], error) {
 	next := func(ctx context.Context, after *page.Place, limit int) ([]page.Place, error) {
-		hidden, err := s.visibility.HiddenPeople(ctx, by)
-		if err != nil {
-			return nil, err
-		}
 		before := lo.FromPtrOr(after, page.Place{Key: math.MaxInt64}).Key
 		return store.Select[page.Place](ctx, s.db, `
-			SELECT happened_at AS key, id FROM notifications n WHERE user_id = $2 AND happened_at < $3 AND `+isVisible+`
-			ORDER BY happened_at DESC LIMIT $4`, hidden, by.UserID, before, limit)
+			SELECT happened_at AS key, id FROM notifications n WHERE user_id = $1 AND happened_at < $2 AND `+isVisible(by)+`
+			ORDER BY happened_at DESC LIMIT $3`, by.UserID, before, limit)
 	}
 	return page.List[Notification]{Kind: cursors, Select: page.Whole(next), Load: s.Read}.Page(ctx, by, 0, request)
 }
@@ -48,14 +54,10 @@ func (s *Service) List(ctx context.Context, by actor.Actor, request page.Request
 // UnreadCount is how many of the notifications in the actor's List are unread. It is counted each time, since a
 // block, or a suspension that runs out, changes it with no write to the notifications.
 func (s *Service) UnreadCount(ctx context.Context, by actor.Actor) (int, error) {
-	hidden, err := s.visibility.HiddenPeople(ctx, by)
-	if err != nil {
-		return 0, err
-	}
 	return store.SelectOne[int](ctx, s.db, `
-		SELECT count(*) FROM notifications n
-		WHERE user_id = $2 AND happened_at > (SELECT read_through FROM notification_clocks WHERE id = $2) AND `+isVisible,
-		hidden, by.UserID)
+		SELECT count(*) FROM (SELECT 1 FROM notifications n
+			WHERE user_id = $1 AND happened_at > (SELECT read_through FROM notification_clocks WHERE id = $1) AND `+isVisible(by)+`
+			ORDER BY happened_at DESC LIMIT $2) unread`, by.UserID, maxUnread)
 }
 
 // MarkRead marks the actor's notifications up to a cursor, or all of them. A suspended user may do it.
@@ -69,12 +71,10 @@ func (s *Service) MarkRead(ctx context.Context, by actor.Actor, cursor *string) 
 			return err
 		}
 	}
-	return s.db.Tx(ctx, func(ctx context.Context, tx *store.Tx) error {
-		_, err := tx.Exec(ctx, `
-			UPDATE notification_clocks SET read_through = LEAST(latest, $2) WHERE id = $1 AND read_through < LEAST(latest, $2)`,
-			by.UserID, through.Key)
-		return err
-	})
+	_, err = s.db.Write(ctx, `
+		UPDATE notification_clocks SET read_through = LEAST(latest, $2) WHERE id = $1 AND read_through < LEAST(latest, $2)`,
+		by.UserID, through.Key)
+	return err
 }
 
 // Read returns a notification for each ID, or nil unless it is in the actor's List.
@@ -118,17 +118,13 @@ func (s *Service) visibleActors(ctx context.Context, by actor.Actor, ids []int64
 	if len(ids) == 0 {
 		return nil, nil
 	}
-	hidden, err := s.visibility.HiddenPeople(ctx, by)
-	if err != nil {
-		return nil, err
-	}
-	const latest = `FROM notification_actors WHERE notification_id = n.id AND actor_id <> ALL($1)
+	latest := `FROM notification_actors WHERE notification_id = n.id AND ` + isShown(by, "actor_id") + `
 		ORDER BY notification_id DESC, id DESC LIMIT $3`
 	join := lo.Ternary(s.db.IsPostgres(),
 		`LATERAL (SELECT id, actor_id `+latest+`) a`, `notification_actors a ON a.id IN (SELECT id `+latest+`)`)
 	rows, err := store.Select[*ent.NotificationActor](ctx, s.db, `
 		SELECT n.id AS notification_id, a.actor_id FROM notifications n CROSS JOIN `+join+`
-		WHERE n.id = ANY($2) AND `+isVisible+` ORDER BY a.id DESC`, hidden, ids, shownActors)
+		WHERE n.id = ANY($2) AND `+isVisible(by)+` ORDER BY a.id DESC`, by.UserID, ids, shownActors)
 	if err != nil {
 		return nil, fmt.Errorf("loading the actors of notifications: %w", err)
 	}

@@ -2,8 +2,6 @@ package notification
 
 import (
 	"context"
-	"errors"
-	"fmt"
 	"time"
 
 	"github.com/samber/lo"
@@ -13,8 +11,6 @@ import (
 	entactor "github.com/tandian/tandian/ent/notificationactor"
 	entclock "github.com/tandian/tandian/ent/notificationclock"
 	"github.com/tandian/tandian/ent/predicate"
-	entwatch "github.com/tandian/tandian/ent/salewatch"
-	entvoucher "github.com/tandian/tandian/ent/voucher"
 	"github.com/tandian/tandian/internal/platform/job"
 	"github.com/tandian/tandian/internal/platform/outbox"
 	"github.com/tandian/tandian/internal/platform/slice"
@@ -30,27 +26,17 @@ const (
 	pruneTurn = job.PassTimeout / 2
 )
 
-// Job runs Prune every minute.
-func (s *Service) Job() job.Job {
-	return job.Job{Name: "prune notifications", Every: time.Minute, Pass: s.Prune}
-}
-
-// Prune deletes old notifications, and the watches of sales that have ended.
-func (s *Service) Prune(ctx context.Context) error {
+// Prune deletes old notifications.
+func (s *Service) Prune(ctx context.Context) (err error) {
 	now := time.Now()
-	for more := true; more && time.Since(now) < pruneTurn; {
-		notifications, notificationsErr := s.removeNotifications(ctx, entnotification.HappenedAtLT(now.Add(-life).UnixMicro()))
-		watches, watchesErr := s.removeWatches(ctx, entwatch.HasVoucherWith(entvoucher.EndsAtLT(now)))
-		if err := errors.Join(notificationsErr, watchesErr); err != nil {
-			return fmt.Errorf("pruning notifications: %w", err)
-		}
-		more = notifications || watches
+	for more := true; more && err == nil && time.Since(now) < pruneTurn; {
+		more, err = s.removeNotifications(ctx, entnotification.HappenedAtLT(now.Add(-life).UnixMicro()))
 	}
-	return nil
+	return err
 }
 
-// PurgeActs takes a deleted account out of some of other people's notifications. It is an account.PurgeStep.
-func (s *Service) PurgeActs(ctx context.Context, userID int64) (more bool, err error) {
+// eraseActs takes a deleted account out of some of other people's notifications.
+func (s *Service) eraseActs(ctx context.Context, userID int64) (more bool, err error) {
 	found, err := s.db.Ent().NotificationActor.Query().Where(entactor.ActorID(userID)).Limit(removalBatch).All(ctx)
 	if err != nil || len(found) == 0 {
 		return false, err
@@ -62,20 +48,8 @@ func (s *Service) PurgeActs(ctx context.Context, userID int64) (more bool, err e
 	})
 }
 
-// PurgeReceived deletes some of a deleted account's notifications, and at last its clock. It is an account.PurgeStep.
-func (s *Service) PurgeReceived(ctx context.Context, userID int64) (more bool, err error) {
-	if more, err := s.removeNotifications(ctx, entnotification.UserID(userID)); more || err != nil {
-		return more, err
-	}
-	return false, s.db.Tx(ctx, func(ctx context.Context, tx *store.Tx) error {
-		_, err := tx.Ent().NotificationClock.Delete().Where(entclock.ID(userID)).Exec(ctx)
-		return err
-	})
-}
-
-// PurgeWatches ends some of a deleted account's watches of sales. It is an account.PurgeStep.
-func (s *Service) PurgeWatches(ctx context.Context, userID int64) (more bool, err error) {
-	return s.removeWatches(ctx, entwatch.UserID(userID))
+func (s *Service) eraseReceived(ctx context.Context, userID int64) (more bool, err error) {
+	return s.removeNotifications(ctx, entnotification.UserID(userID))
 }
 
 // removeNotifications deletes some of the matching notifications. Their actors go first, a batch at a time, since
@@ -139,14 +113,3 @@ func removeActors(ctx context.Context, tx *outbox.Tx, which predicate.Notificati
 }
 
 func actorRowID(row *ent.NotificationActor) int64 { return row.ID }
-
-func (s *Service) removeWatches(ctx context.Context, which predicate.SaleWatch) (more bool, err error) {
-	ids, err := s.db.Ent().SaleWatch.Query().Where(which).Limit(removalBatch).IDs(ctx)
-	if err != nil || len(ids) == 0 {
-		return false, err
-	}
-	return true, s.db.Tx(ctx, func(ctx context.Context, tx *store.Tx) error {
-		_, err := tx.Ent().SaleWatch.Delete().Where(store.In(entwatch.FieldID, ids)).Exec(ctx)
-		return err
-	})
-}

@@ -4,6 +4,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/samber/lo"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
@@ -11,13 +12,6 @@ import (
 	"github.com/tandian/tandian/internal/testkit"
 	"github.com/tandian/tandian/internal/voucher"
 )
-
-// win returns the ID of an order in a flash sale, once it is stored.
-func win(t *testing.T, person *testkit.Client, sale string) string {
-	order := person.Must("seckillVoucher(id:?)", "order{id}", sale).Get("order.id").Str
-	testkit.Eventually(t, "the order", func() bool { return person.Get("order(id:?){status}", order).Get("status").Str == "UNPAID" })
-	return order
-}
 
 func TestABuyerIsToldOfStepsThatOthersTook(t *testing.T) {
 	t.Parallel()
@@ -55,12 +49,12 @@ func TestWatchersAreToldOfAnOpeningAndOfStock(t *testing.T) {
 	assert.JSONEq(t, `{"kind":"SALE_OPENED","voucher":{"id":"`+sale+`","isWatched":true}}`, stream.Next().Get("node").Raw)
 
 	buyer.Must("watchSale(id:?)", "", sale)
-	buyer.Must("cancelOrder(id:?)", "", win(t, buyer, sale))
+	buyer.Must("cancelOrder(id:?)", "", buyer.Win(sale))
 	assert.Equal(t, "BACK_IN_STOCK", stream.Next().Get("node.kind").Str)
 	assert.Empty(t, inbox(t, site, buyer), "one's own act")
 
 	// While it is unread, more stock moves the same notification.
-	win(t, quitter, sale)
+	quitter.Win(sale)
 	restocked := time.Now()
 	admin.Must("restockVoucher(id:?, amount:1)", "", sale)
 	assert.Equal(t, "BACK_IN_STOCK", stream.Next().Get("node.kind").Str)
@@ -75,13 +69,15 @@ func TestWatchersAreToldOfAnOpeningAndOfStock(t *testing.T) {
 	admin.Must("suspendUser(id:?, until:?)", "", quitter.ID, time.Now().Add(time.Hour))
 	assert.Equal(t, "SUSPENDED", quitter.Try("watchSale(id:?)", "", sale).Code())
 
-	require.NoError(t, testkit.FeaturesOf(site).Notifications.Prune(t.Context()))
+	site.Restart() // Every job makes a pass at the start.
 	assert.Equal(t, 2, site.Number(`SELECT count(*) FROM sale_watches`))
 	site.Exec(`UPDATE vouchers SET ends_at = begins_at`)
 	site.FlushRedis()
 	assert.Equal(t, "SALE_ENDED id", watcher.Try("watchSale(id:?)", "", sale).Refusal())
-	require.NoError(t, testkit.FeaturesOf(site).Notifications.Prune(t.Context()))
-	assert.Zero(t, site.Number(`SELECT count(*) FROM sale_watches`))
+	site.Restart()
+	testkit.Eventually(t, "the pruning", func() bool {
+		return site.Number(`SELECT (SELECT count(*) FROM sale_watches) + (SELECT count(*) FROM awaited_sales)`) == 0
+	})
 }
 
 func TestWatchersAreToldInBatches(t *testing.T) {
@@ -99,11 +95,50 @@ func tellWatchers(t *testing.T, count int) {
 	sale := site.Sale(1)
 	site.Exec(`INSERT INTO sale_watches (voucher_id, user_id, watched_at) SELECT $1, u, 0 FROM unnest($2::bigint[]) AS w(u)`,
 		site.Row(ident.Voucher, sale), site.LoadUsers(1000, count))
-	win(t, site.User(1), sale)
+	site.User(1).Win(sale)
 	began := time.Now()
 	site.Admin().Must("restockVoucher(id:?, amount:1)", "", sale)
 	site.AwaitEvents()
 	t.Logf("%d watchers were told in %v", count, time.Since(began))
 	assert.Equal(t, count, site.Number(`SELECT count(DISTINCT user_id) FROM notifications`))
 	assert.Equal(t, count, site.Number(`SELECT count(*) FROM notifications`))
+}
+
+func TestASaleThatKeepsComingBackDelaysNoOpening(t *testing.T) {
+	t.Parallel()
+	const crowd = 5000
+	site := testkit.Start(t)
+	admin, shop, pest, watcher := site.Admin(), site.Shop(), site.User(1), site.User(2)
+	flapping := admin.NewSale(shop, 1, -time.Minute, time.Hour)
+	site.Exec(`INSERT INTO sale_watches (voucher_id, user_id, watched_at) SELECT $1, u, 0 FROM unnest($2::bigint[]) AS w(u)`,
+		site.Row(ident.Voucher, flapping), site.LoadUsers(1000, crowd))
+	stream := watcher.Subscribe(testkit.WebSocket, "notificationReceived{node{kind}}")
+
+	const returns = 140
+	cost := site.MeasureWithJobs(func() {
+		for range returns {
+			pest.Must("cancelOrder(id:?)", "", pest.Win(flapping))
+		}
+		watcher.Must("watchSale(id:?)", "", admin.NewSale(shop, 1, 2*time.Second, time.Hour))
+		assert.Equal(t, "SALE_OPENED", stream.Next().Get("node.kind").Str)
+		site.AwaitEvents()
+	})
+	assert.Less(t, cost.Matching("FROM sale_watches"), returns, "news that has been overtaken is dropped")
+	assert.Equal(t, crowd, site.Number(`SELECT count(*) FROM notifications WHERE kind = 'BACK_IN_STOCK'`))
+}
+
+func TestTheBadgeStopsAtAThousand(t *testing.T) {
+	t.Parallel()
+	site := testkit.Start(t)
+	ann, bob := site.User(1), site.User(2)
+	bob.Follow(ann)
+	site.AwaitEvents()
+	site.Exec(`UPDATE users SET suspended_until = $1 WHERE id = ANY($2)`, time.Now().Add(time.Hour), site.LoadUsers(1000, testkit.Size(1000, 10_000)))
+	site.Exec(`INSERT INTO notifications (user_id, kind, cause, happened_at, actor_count)
+		SELECT $1, 'FOLLOWED', 'follows ' || n, n, 1 FROM unnest($2::bigint[]) AS u(n)`, ann.Row, lo.RangeFrom(int64(1), testkit.Size(5000, 50_000)))
+	site.Exec(`INSERT INTO notification_actors (notification_id, actor_id, user_id, cause)
+		SELECT id, $1, user_id, cause FROM notifications WHERE cause <> 'follows 0'`, bob.Row)
+	for range 20 { // PostgreSQL changes to a general plan at a statement's sixth use.
+		assert.EqualValues(t, 1000, ann.Get("viewer{unreadNotificationCount}").Get("unreadNotificationCount").Int())
+	}
 }

@@ -11,12 +11,13 @@ import (
 	"github.com/tandian/tandian/internal/platform/fault"
 	"github.com/tandian/tandian/internal/platform/outbox"
 	"github.com/tandian/tandian/internal/platform/slice"
+	"github.com/tandian/tandian/internal/platform/store"
 	"github.com/tandian/tandian/internal/voucher"
 )
 
-// CloseAccount readies a user's orders for the deletion of the account, in a transaction that has locked the user's
+// closeAccount readies a user's orders for the deletion of the account, in a transaction that has locked the user's
 // row. It refuses while the user has money in an order, and otherwise gives up those that are unpaid or free.
-func (s *Service) CloseAccount(ctx context.Context, tx *outbox.Tx, userID int64) error {
+func (s *Service) closeAccount(ctx context.Context, tx *outbox.Tx, userID int64) error {
 	unused := entorder.Or(entorder.Status(string(Unpaid)), entorder.And(entorder.Status(string(Paid)), entorder.Price(0)))
 	found, err := tx.Ent().Order.Query().Where(entorder.BuyerID(userID), unused).All(ctx)
 	if err != nil {
@@ -39,7 +40,7 @@ func (s *Service) CloseAccount(ctx context.Context, tx *outbox.Tx, userID int64)
 	}
 	for id, rows := range byVoucher {
 		c := s.newChange(tx, vouchers[id])
-		rows, err := c.loadAll(ctx, slice.Map(rows, orderID))
+		rows, err := c.load(ctx, store.In(entorder.FieldID, slice.Map(rows, orderID)))
 		if err != nil {
 			return err
 		}

@@ -2,30 +2,30 @@ package order
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"math"
-	"slices"
 	"time"
 
 	"github.com/samber/lo"
 
 	"github.com/tandian/tandian/ent"
 	entorder "github.com/tandian/tandian/ent/order"
+	entorderstep "github.com/tandian/tandian/ent/orderstep"
 	entshop "github.com/tandian/tandian/ent/shop"
 	entvoucher "github.com/tandian/tandian/ent/voucher"
 	"github.com/tandian/tandian/internal/platform/audit"
 	"github.com/tandian/tandian/internal/platform/store"
 )
 
-const auditBatch = 5000
+const (
+	auditBatch = 5000
+	// recountTimeout replaces the deadline of a request, since a recount reads every order.
+	recountTimeout = time.Hour
+)
 
-// auditStock checks that stock plus live orders is what was issued, and that Redis agrees.
-func (s *Service) auditStock(ctx context.Context, report *audit.Report) error {
+// audit adds up every order again. A repair adds what is missing, so it is right beside new payments.
+func (s *Service) audit(ctx context.Context, report *audit.Report) error {
 	err := report.Counters(ctx, s.db, s.writer, audit.Counter{
-		Table: entvoucher.Table, Column: entvoucher.FieldStock, Base: entvoucher.FieldIssued, Changed: s.vouchers.Invalidate,
-		Totals: `SELECT voucher_id AS owner, -count(*) AS total FROM orders WHERE ` + holdsStock + ` GROUP BY voucher_id`,
-	}, audit.Counter{
 		Table: entshop.Table, Column: entshop.FieldSoldCount, Base: entshop.FieldBaseSoldCount, Changed: s.shops.Invalidate,
 		Totals: `SELECT shop_id AS owner, count(*) AS total
 			FROM vouchers v JOIN orders o ON o.voucher_id = v.id WHERE o.status IN ('PAID', 'REDEEMED') GROUP BY shop_id`,
@@ -33,35 +33,20 @@ func (s *Service) auditStock(ctx context.Context, report *audit.Report) error {
 	if err != nil {
 		return err
 	}
-	first, err := s.compareSales(ctx)
-	if err != nil || !slices.ContainsFunc(first, func(c comparison) bool { return c.difference != "" }) {
+	zone, err := salesZone(ctx, s.db)
+	if err != nil || zone == nil {
 		return err
 	}
-	time.Sleep(audit.Settling)
-	second, err := s.compareSales(ctx)
-	for _, sale := range second {
-		if sale.difference != "" && slices.Contains(first, sale) {
-			drop := func() error { return s.redis.Delete(ctx, s.saleKey(sale.id)) }
-			err = errors.Join(err, report.Differs(drop, "sale %d: %s", sale.id, sale.difference))
-		}
-	}
-	return err
-}
-
-// auditDailySales adds up every booked order again. A repair adds what is missing, so it is right beside new payments.
-func (s *Service) auditDailySales(ctx context.Context, report *audit.Report) error {
-	stored, missing, err := s.compareDailySales(ctx, s.db)
+	stored, missing, err := compareDailySales(ctx, s.db, zone)
 	if err != nil || len(missing.moved()) == 0 {
 		return err
 	}
 	// Payments made during that look show as differences too. One snapshot tells, but on SQLite it stops all writers.
 	err = s.db.Tx(ctx, func(ctx context.Context, tx *store.Tx) (err error) {
-		if tx.IsPostgres() {
-			if _, err := tx.Exec(ctx, `SET TRANSACTION ISOLATION LEVEL REPEATABLE READ`); err != nil {
-				return err
-			}
+		if err := tx.OnPostgres(ctx, `SET TRANSACTION ISOLATION LEVEL REPEATABLE READ`); err != nil {
+			return err
 		}
-		stored, missing, err = s.compareDailySales(ctx, tx)
+		stored, missing, err = compareDailySales(ctx, tx, zone)
 		return err
 	})
 	if err != nil {
@@ -79,21 +64,52 @@ func (s *Service) auditDailySales(ctx context.Context, report *audit.Report) err
 	return nil
 }
 
+// salesZone is where the days of the stored sales begin. It is nil until a server has started, and counted them.
+func salesZone(ctx context.Context, from store.Querier) (*time.Location, error) {
+	row, err := from.Ent().Site.Query().Where(store.Locked).Only(ctx)
+	if err != nil || row.SalesZone == "" {
+		return nil, err
+	}
+	return time.LoadLocation(row.SalesZone)
+}
+
+// adoptZone counts the daily sales again if they are not in this server's zone.
+func (s *Service) adoptZone(ctx context.Context) error {
+	ctx, cancel := context.WithTimeout(ctx, recountTimeout)
+	defer cancel()
+	return s.db.Tx(ctx, func(ctx context.Context, tx *store.Tx) error {
+		if zone, err := salesZone(ctx, tx); err != nil || zone != nil && zone.String() == s.zone.String() {
+			return err
+		}
+		if err := tx.OnPostgres(ctx, `LOCK TABLE daily_sales IN EXCLUSIVE MODE`); err != nil {
+			return err
+		}
+		_, missing, err := compareDailySales(ctx, tx, s.zone)
+		if err != nil {
+			return err
+		}
+		if err := missing.addToDailySales(ctx, tx); err != nil {
+			return err
+		}
+		return tx.Ent().Site.Update().SetSalesZone(s.zone.String()).Exec(ctx)
+	})
+}
+
 // compareDailySales returns the stored figures, and what must be added to them to equal the orders.
-func (s *Service) compareDailySales(ctx context.Context, from store.Querier) (stored, missing totals, err error) {
+func compareDailySales(ctx context.Context, from store.Querier, zone *time.Location) (stored, missing totals, err error) {
 	if stored, err = storedTotals(ctx, from); err != nil {
 		return nil, nil, err
 	}
 	missing = lo.MapValues(stored, func(a amounts, _ shopDay) amounts { return amounts{-a.paid, -a.refunded, -a.redeemed} })
 	for after := int64(math.MinInt64); ; {
-		rows, err := from.Ent().Order.Query().Where(entorder.IDGT(after), entorder.BookedStatusNEQ("")).
+		rows, err := from.Ent().Order.Query().Where(entorder.IDGT(after)).Order(entorder.ByID()).Limit(auditBatch).
 			WithVoucher(func(vouchers *ent.VoucherQuery) { vouchers.Select(entvoucher.FieldShopID) }).
-			Order(entorder.ByID()).Limit(auditBatch).All(ctx)
+			WithSteps(func(steps *ent.OrderStepQuery) { steps.Order(entorderstep.ByID()) }).All(store.Unprepared(ctx))
 		if err != nil {
 			return nil, nil, fmt.Errorf("adding up orders: %w", err)
 		}
 		for _, row := range rows {
-			missing.addOrder(row, row.Edges.Voucher.ShopID, s.zone, "", Status(row.BookedStatus))
+			missing.addSteps(row, row.Edges.Voucher.ShopID, zone, Unpaid, row.Edges.Steps)
 			after = row.ID
 		}
 		if len(rows) < auditBatch {

@@ -1,7 +1,6 @@
 package order
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"time"
@@ -10,14 +9,18 @@ import (
 
 	"github.com/tandian/tandian/ent"
 	entorder "github.com/tandian/tandian/ent/order"
-	"github.com/tandian/tandian/internal/platform/fault"
+	"github.com/tandian/tandian/ent/predicate"
+	"github.com/tandian/tandian/internal/platform/fair"
 	"github.com/tandian/tandian/internal/platform/outbox"
-	"github.com/tandian/tandian/internal/platform/store"
 	"github.com/tandian/tandian/internal/voucher"
 )
 
-// byServer is the user ID of a step that the server took itself, as when a deadline passes.
-const byServer = 0
+const (
+	// byServer is the user ID of a step that the server took itself, as when a deadline passes.
+	byServer = 0
+	// voucherWait bounds the wait for a voucher that others are changing.
+	voucherWait = 3 * time.Second
+)
 
 // change is a transaction on the orders of one locked voucher. Steps are taken in memory, and save stores them with all
 // that follows: stock, the shop's count and daily sales, and events.
@@ -27,19 +30,32 @@ type change struct {
 	voucher *voucher.Locked
 	now     time.Time
 
-	// loaded holds each order as SQL has it, beside the row that steps are taken on.
-	loaded []loadedOrder
-	events []Event
+	moved    []*ent.Order
+	steps    []*ent.OrderStep
+	events   []Event
+	released []Ticket
+	sold     int
+	money    totals
 }
 
-type loadedOrder struct {
-	stored Status
-	row    *ent.Order
+// awaitVoucher comes before a transaction that will lock the voucher, whose context is then fair.Holding.
+func (s *Service) awaitVoucher(ctx context.Context, id int64) (release func(), err error) {
+	ctx, cancel := context.WithTimeout(ctx, voucherWait)
+	defer cancel()
+	if release, err = s.voucherLocks.Acquire(ctx, fair.Caller{ID: id}, 0); err != nil {
+		return nil, fmt.Errorf("waiting for voucher %d: %w", id, err)
+	}
+	return release, nil
 }
 
 // changeOrders locks a voucher, lets decide load its orders and take steps, and saves them.
 func (s *Service) changeOrders(ctx context.Context, voucherID int64, decide func(context.Context, *change) error) error {
-	return s.inTurn(ctx, voucherID, func(ctx context.Context, tx *outbox.Tx) error {
+	release, err := s.awaitVoucher(ctx, voucherID)
+	if err != nil {
+		return err
+	}
+	defer release()
+	return s.writer.Tx(fair.Holding(ctx), func(ctx context.Context, tx *outbox.Tx) error {
 		locked, err := voucher.LockOne(ctx, tx, voucherID)
 		if err != nil {
 			return err
@@ -53,34 +69,19 @@ func (s *Service) changeOrders(ctx context.Context, voucherID int64, decide func
 }
 
 func (s *Service) newChange(tx *outbox.Tx, locked *voucher.Locked) *change {
-	return &change{service: s, tx: tx, voucher: locked, now: currentTime()}
+	return &change{service: s, tx: tx, voucher: locked, now: time.Now(), money: totals{}}
 }
 
 // load reads orders of the voucher and applies their deadlines, so that no outcome depends on when a job last ran.
-func (c *change) load(ctx context.Context, query *ent.OrderQuery) ([]*ent.Order, error) {
-	rows, err := query.All(ctx)
+func (c *change) load(ctx context.Context, which ...predicate.Order) ([]*ent.Order, error) {
+	rows, err := c.tx.Ent().Order.Query().Where(which...).All(ctx)
 	if err != nil {
 		return nil, fmt.Errorf("loading the orders of voucher %d: %w", c.voucher.ID, err)
 	}
 	for _, row := range rows {
-		c.loaded = append(c.loaded, loadedOrder{statusOf(row), row})
 		c.applyDeadlines(row)
 	}
 	return rows, nil
-}
-
-// loadAll is load for orders of this voucher that were found earlier.
-func (c *change) loadAll(ctx context.Context, ids []int64) ([]*ent.Order, error) {
-	return c.load(ctx, c.tx.Ent().Order.Query().Where(store.In(entorder.FieldID, ids)))
-}
-
-// loadOne is load for an order that is known to exist.
-func (c *change) loadOne(ctx context.Context, id int64) (*ent.Order, error) {
-	rows, err := c.loadAll(ctx, []int64{id})
-	if len(rows) == 0 {
-		return nil, cmp.Or[error](err, fault.Missing("id", "order"))
-	}
-	return rows[0], nil
 }
 
 func (c *change) applyDeadlines(row *ent.Order) {
@@ -94,77 +95,60 @@ func (c *change) applyDeadlines(row *ent.Order) {
 
 // take moves an order if its status allows that, and reports whether it did.
 func (c *change) take(row *ent.Order, wanted transition, by int64) bool {
-	to, allowed := wanted.next[statusOf(row)]
+	from := StatusOf(row)
+	to, allowed := wanted.next[from]
 	if !allowed {
 		return false
 	}
 	if to == RefundDue && row.Price == 0 {
 		to = Refunded // Nothing is owed, so nobody has to return it.
 	}
-	if to.wasPaid() && !statusOf(row).wasPaid() {
-		row.PaidAt = &c.now
-	}
-	if to == Redeemed {
-		row.RedeemedAt = &c.now
-	}
 	row.Status = string(to)
-	row.History += " " + string(to)
-	recordStep(row, to, stepRecord{At: c.now.UnixMicro(), By: by})
+	step := &ent.OrderStep{OrderID: row.ID, Status: row.Status, At: c.now.UnixMicro(), UserID: by}
+	c.moved, c.steps = append(c.moved, row), append(c.steps, step)
 	c.events = append(c.events, Event{Ticket: TicketOf(row), Status: to, By: by})
+	c.money.addSteps(row, c.voucher.ShopID, c.service.zone, from, []*ent.OrderStep{step})
+	if row.Flash && from.IsLive() && !to.IsLive() {
+		c.released = append(c.released, TicketOf(row))
+	}
+	if from.IsSold() != to.IsSold() {
+		c.sold += lo.Ternary(to.IsSold(), 1, -1)
+	}
 	return true
 }
 
 func (c *change) save(ctx context.Context) error {
-	s, money := c.service, totals{}
-	var released []Ticket
-	var sold int
-	for _, order := range c.loaded {
-		row, from, to := order.row, order.stored, statusOf(order.row)
-		isBooked := !to.wasPaid() || row.BookedStatus == row.Status
-		if from == to && isBooked {
-			continue
-		}
-		if !isBooked {
-			money.book(row, c.voucher.ShopID, s.zone)
-		}
-		if err := c.saveRow(ctx, row); err != nil {
-			return err
-		}
-		if row.Flash && from.IsLive() && !to.IsLive() {
-			released = append(released, TicketOf(row))
-		}
-		sold += oneIf(to.IsSold()) - oneIf(from.IsSold())
+	if len(c.steps) == 0 {
+		return nil
 	}
-	if len(released) > 0 {
-		if err := s.vouchers.ReturnStock(ctx, c.tx, c.voucher, len(released), lo.LastOrEmpty(c.events).By); err != nil {
-			return err
-		}
-		c.tx.AfterCommit(func() { s.release(context.WithoutCancel(ctx), released...) })
-	}
-	if sold != 0 {
-		if err := s.shops.AddSold(ctx, c.tx, c.voucher.ShopID, sold); err != nil {
-			return err
+	s := c.service
+	for _, row := range lo.Uniq(c.moved) {
+		giveCode(row)
+		err := c.tx.Ent().Order.Update().Where(entorder.ID(row.ID)).SetStatus(row.Status).
+			SetNillablePaymentReference(row.PaymentReference).SetNillableRedeemCode(row.RedeemCode).Exec(ctx)
+		if err != nil {
+			return fmt.Errorf("saving order %d: %w", row.ID, err)
 		}
 	}
-	if err := money.addToDailySales(ctx, c.tx.Tx); err != nil {
+	if err := insertSteps(ctx, c.tx, c.steps); err != nil {
 		return err
 	}
-	if len(c.events) > 0 {
-		c.tx.AfterCommit(s.updates.Announce)
+	if len(c.released) > 0 {
+		if err := s.vouchers.ReturnStock(ctx, c.tx, c.voucher, len(c.released), lo.LastOrEmpty(c.events).By); err != nil {
+			return err
+		}
 	}
+	if c.sold != 0 {
+		if err := s.shops.AddSold(ctx, c.tx, map[int64]int{c.voucher.ShopID: c.sold}); err != nil {
+			return err
+		}
+	}
+	if err := c.money.addToDailySales(ctx, c.tx.Tx); err != nil {
+		return err
+	}
+	if err := s.Released.Record(ctx, c.tx, c.released...); err != nil {
+		return err
+	}
+	c.tx.AfterCommit(s.updates.Announce)
 	return s.Changed.Record(ctx, c.tx, c.events...)
-}
-
-func (c *change) saveRow(ctx context.Context, row *ent.Order) error {
-	if statusOf(row) == Paid && row.RedeemCode == nil {
-		row.RedeemCode = new(newCode())
-	}
-	err := c.tx.Ent().Order.Update().Where(entorder.ID(row.ID)).
-		SetStatus(row.Status).SetHistory(row.History).SetSteps(row.Steps).SetBookedStatus(row.BookedStatus).
-		SetNillablePaidAt(row.PaidAt).SetNillableRedeemedAt(row.RedeemedAt).
-		SetNillablePaymentReference(row.PaymentReference).SetNillableRedeemCode(row.RedeemCode).Exec(ctx)
-	if err != nil {
-		return fmt.Errorf("saving order %d: %w", row.ID, err)
-	}
-	return nil
 }

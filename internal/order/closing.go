@@ -39,16 +39,5 @@ func (s *Service) refundShop(ctx context.Context, closing shop.Closing) error {
 	if err != nil {
 		return err
 	}
-	for began := time.Now(); len(vouchers) > 0; {
-		more, err := s.raiseSomeRefunds(ctx, vouchers[0])
-		if err != nil {
-			return err
-		}
-		if !more {
-			vouchers = vouchers[1:]
-		} else if time.Since(began) > sweepFor {
-			return event.ErrUnfinished
-		}
-	}
-	return nil
+	return s.sweepVouchers(ctx, vouchers)
 }

@@ -66,7 +66,7 @@ func (s *Service) List(ctx context.Context, by actor.Actor, filter Filter, reque
 
 func (s *Service) checkFilter(ctx context.Context, by actor.Actor, f Filter) (search, error) {
 	if f.BuyerPhone != nil || f.PaymentReference != nil {
-		if err := by.RequireAdmin(); err != nil {
+		if err := by.Require(actor.ReadOrders); err != nil {
 			return search{}, err
 		}
 	}

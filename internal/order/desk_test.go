@@ -36,9 +36,9 @@ func TestEveryFilterOfTheDeskAgreesWithAScan(t *testing.T) {
 		p.Ticket = order.Ticket{
 			Key: int64(i + 1), Buyer: buyers[p.buyer].Row, Voucher: site.Row(ident.Voucher, vouchers[p.voucher]), At: moment(p.moment).UnixMicro(),
 		}
-		site.Exec(`INSERT INTO orders (id, buyer_id, voucher_id, created_at, status, history, payment_reference, flash, price, pay_by)
-			VALUES ($1, $2, $3, $4, $5, $6, $7, false, 1, 0)`,
-			p.Key, p.Buyer, p.Voucher, p.At, statuses[p.status], statuses[p.status], fmt.Sprint("bank ", p.Key))
+		site.Exec(`INSERT INTO orders (id, buyer_id, voucher_id, created_at, status, payment_reference, flash, price, pay_by)
+			VALUES ($1, $2, $3, $4, $5, $6, false, 1, 0)`,
+			p.Key, p.Buyer, p.Voucher, p.At, statuses[p.status], fmt.Sprint("bank ", p.Key))
 		return p
 	})
 	slices.Reverse(all)

@@ -21,7 +21,7 @@ func TestTermsFreezeWithTheFirstOrder(t *testing.T) {
 		manager.Must(`updateVoucher(id:?, input:{title:"Dinner for two", rules:"Any day"})`, "", offer)
 	}
 	ann.Must("cancelOrder(id:?)", "", ann.Buy(ordinary))
-	win(t, ann, sale)
+	ann.Win(sale)
 
 	for _, offer := range []string{ordinary, sale} {
 		for _, field := range []string{"title", "subtitle", "rules"} {
@@ -38,7 +38,7 @@ func TestClosingAShopReturnsItsBuyersMoney(t *testing.T) {
 	site := testkit.Start(t)
 	shop, admin, ann := site.Shop(), site.Admin(), site.User(1)
 	offer, sale := admin.NewVoucher(shop, 800, ""), admin.NewSale(shop, 5, -time.Minute, time.Hour)
-	paid, won, unpaid, used := admin.Pay(ann.Buy(offer)), admin.Pay(win(t, ann, sale)), ann.Buy(offer), admin.Pay(ann.Buy(offer))
+	paid, won, unpaid, used := admin.Pay(ann.Buy(offer)), admin.Pay(ann.Win(sale)), ann.Buy(offer), admin.Pay(ann.Buy(offer))
 	free := ann.Buy(admin.NewVoucher(shop, 0, ""))
 	admin.Must("redeemOrder(id:?)", "", used)
 	isOnSale := func() bool { return ann.Get("voucher(id:?){onSale}", offer).Get("onSale").Bool() }
@@ -49,7 +49,7 @@ func TestClosingAShopReturnsItsBuyersMoney(t *testing.T) {
 	admin.Pay(unpaid)
 	site.AwaitEvents()
 	for id, status := range map[string]string{paid: "REFUND_DUE", won: "REFUND_DUE", unpaid: "REFUND_DUE", used: "REDEEMED", free: "REFUNDED"} {
-		assert.Equal(t, status, statusOf(ann, id))
+		assert.Equal(t, status, ann.StatusOf(id))
 	}
 	told := testkit.Strings(ann.Get("viewer{notifications{edges{node{order{id}}}}}").Get("notifications.edges.#.node.order.id"))
 	assert.Subset(t, told, []string{paid, won, unpaid, free})
@@ -69,7 +69,7 @@ func TestAFreeOrderIsGivenUpWithNoAdmin(t *testing.T) {
 
 	second := ann.Buy(gift)
 	ann.Leave()
-	assert.Equal(t, "REFUNDED", statusOf(admin, second))
+	assert.Equal(t, "REFUNDED", admin.StatusOf(second))
 	assert.Zero(t, admin.Get("shop(id:?){soldCount}", shop).Get("soldCount").Int())
 	assert.Empty(t, site.Differences(false))
 }
@@ -97,7 +97,7 @@ func TestSigningUpAgainWinsNoSecondVoucher(t *testing.T) {
 	site := testkit.Start(t)
 	shop, admin, ann := site.Shop(), site.Admin(), site.User(1)
 	sale, gift := admin.NewSale(shop, 5, -time.Minute, time.Hour), admin.NewVoucher(shop, 0, "")
-	admin.Must("redeemOrder(id:?)", "", admin.Pay(win(t, ann, sale)))
+	admin.Must("redeemOrder(id:?)", "", admin.Pay(ann.Win(sale)))
 	admin.Must("redeemOrder(id:?)", "", ann.Buy(gift))
 
 	for round := range 3 {
@@ -111,14 +111,14 @@ func TestSigningUpAgainWinsNoSecondVoucher(t *testing.T) {
 		assert.Nil(t, again.Payload().Get("order").Value(), "the phone may have a new owner")
 		assert.Equal(t, "LIMIT_REACHED", ann.Try("buyVoucher(id:?)", "", gift).Code())
 	}
-	assert.Equal(t, 4, stockOf(site, sale))
+	assert.Equal(t, 4, site.StockOf(sale))
 }
 
 func TestDeletingWithAWrongCodeLocksNothing(t *testing.T) {
 	t.Parallel()
 	site := testkit.Start(t)
 	ann := site.User(1)
-	win(t, ann, site.Sale(5))
+	ann.Win(site.Sale(5))
 	ann.Must("sendLoginCode(phone:?)", "", testkit.Phone(1))
 	cost := site.Measure(func() {
 		assert.Equal(t, "WRONG_CODE code", ann.Try(`deleteAccount(code:"wrong")`, "").Refusal())

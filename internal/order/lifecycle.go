@@ -15,48 +15,57 @@ import (
 
 const maxReference = 128
 
+// request asks for one step of an order.
+type request struct {
+	ticket Ticket
+	wanted transition
+	by     int64
+	// reference is the provider's ID of a payment.
+	reference string
+	// code, if set, must be the order's.
+	code *string
+}
+
 // Cancel is for the buyer, also a suspended one.
 func (s *Service) Cancel(ctx context.Context, by actor.Actor, ticket Ticket) (*ent.Order, error) {
-	if err := requireBuyerOrAdmin(by, ticket); err != nil {
+	if err := requireVisible(by, ticket); err != nil {
 		return nil, err
 	}
 	if by.UserID != ticket.Buyer {
 		return nil, fault.New(fault.Forbidden, "only its buyer may cancel an order")
 	}
-	return s.advance(ctx, by, ticket, cancelling)
+	return s.advance(ctx, request{ticket: ticket, wanted: cancelling, by: by.UserID})
 }
 
-// RequestRefund gives up an unused voucher. It is for admins and the buyer, also a suspended one.
+// RequestRefund gives up an unused voucher. It is for those who may read the order, also a suspended buyer.
 func (s *Service) RequestRefund(ctx context.Context, by actor.Actor, ticket Ticket) (*ent.Order, error) {
-	if err := requireBuyerOrAdmin(by, ticket); err != nil {
+	if err := requireVisible(by, ticket); err != nil {
 		return nil, err
 	}
-	return s.advance(ctx, by, ticket, returning)
+	return s.advance(ctx, request{ticket: ticket, wanted: returning, by: by.UserID})
 }
 
-func requireBuyerOrAdmin(by actor.Actor, ticket Ticket) error {
-	if ticket.isVisibleTo(by) {
-		return nil
+func requireVisible(by actor.Actor, ticket Ticket) error {
+	if err := by.RequireUser(); err != nil || ticket.isVisibleTo(by) {
+		return err
 	}
-	return cmp.Or[error](by.RequireUser(), fault.Missing("id", "order"))
+	return fault.Missing("id", "order")
 }
 
 // Refund records that the money went back.
 func (s *Service) Refund(ctx context.Context, by actor.Actor, ticket Ticket) (*ent.Order, error) {
-	if err := by.RequireAdmin(); err != nil {
+	if err := by.Require(actor.RecordPayments); err != nil {
 		return nil, err
 	}
-	return s.advance(ctx, by, ticket, refunding)
+	return s.advance(ctx, request{ticket: ticket, wanted: refunding, by: by.UserID})
 }
 
 // ConfirmPayment records the provider's payment. A repeat changes nothing.
 func (s *Service) ConfirmPayment(ctx context.Context, by actor.Actor, ticket Ticket, reference string) (*ent.Order, error) {
-	if err := cmp.Or(by.RequireAdmin(), input.Opaque("reference", reference, maxReference)); err != nil {
+	if err := cmp.Or(by.Require(actor.RecordPayments), input.Opaque("reference", reference, maxReference)); err != nil {
 		return nil, err
 	}
-	row, err := s.attempt(ctx, ticket, paying, func(ctx context.Context, c *change, row *ent.Order) (bool, error) {
-		return c.pay(ctx, row, reference, by.UserID)
-	})
+	row, err := s.advance(ctx, request{ticket: ticket, wanted: paying, by: by.UserID, reference: reference})
 	if !ent.IsConstraintError(err) {
 		return row, err
 	}
@@ -67,12 +76,54 @@ func (s *Service) ConfirmPayment(ctx context.Context, by actor.Actor, ticket Tic
 	return nil, input.Refuse("reference", "has already paid another order")
 }
 
-func (c *change) pay(ctx context.Context, row *ent.Order, reference string, by int64) (bool, error) {
-	if row.Price == 0 && statusOf(row).wasPaid() {
+// advance takes one step. With WRONG_STATUS it returns the order too.
+func (s *Service) advance(ctx context.Context, r request) (*ent.Order, error) {
+	row, err := s.find(ctx, r.ticket)
+	if err != nil {
+		return nil, err
+	}
+	if row == nil {
+		return nil, fault.Missing("id", "order")
+	}
+	var done bool
+	if StatusOf(row) != Pending {
+		err = s.changeOrders(ctx, r.ticket.Voucher, func(ctx context.Context, c *change) (err error) {
+			row, done, err = c.apply(ctx, r)
+			return err
+		})
+	}
+	if err != nil {
+		return nil, err
+	}
+	if !done {
+		return row, fault.Refuse(fault.WrongStatus, "id", "the order is %s and cannot be %s", row.Status, r.wanted.done)
+	}
+	return row, nil
+}
+
+// apply carries out a request for a stored order, and reports whether its status allowed that.
+func (c *change) apply(ctx context.Context, r request) (row *ent.Order, done bool, err error) {
+	rows, err := c.load(ctx, entorder.ID(r.ticket.Key))
+	if err != nil {
+		return nil, false, err
+	}
+	row = rows[0]
+	if r.reference != "" {
+		done, err = c.pay(ctx, row, r)
+		return row, done, err
+	}
+	if r.code != nil && StatusOf(row) == Paid && *r.code != *row.RedeemCode {
+		return nil, false, errWrongCode
+	}
+	return row, c.take(row, r.wanted, r.by), nil
+}
+
+func (c *change) pay(ctx context.Context, row *ent.Order, r request) (bool, error) {
+	if row.Price == 0 && StatusOf(row).WasPaid() {
 		return true, nil // A service that confirms every order need not know that this one was free.
 	}
 	if row.PaymentReference != nil {
-		return *row.PaymentReference == reference, nil
+		return *row.PaymentReference == r.reference, nil
 	}
 	// An order can slip in while its account is being deleted. Nobody could use it, so its money must go back.
 	deleted, err := c.tx.Ent().User.Query().Where(entuser.ID(row.BuyerID), entuser.DeletedAtNotNil()).Exist(ctx)
@@ -82,43 +133,10 @@ func (c *change) pay(ctx context.Context, row *ent.Order, reference string, by i
 	if deleted {
 		c.take(row, cancelling, byServer)
 	}
-	if !c.take(row, paying, by) {
+	if !c.take(row, paying, r.by) {
 		return false, nil
 	}
-	row.PaymentReference = &reference
+	row.PaymentReference = &r.reference
 	c.applyDeadlines(row) // The voucher may have run out, or its shop closed, while the buyer paid.
 	return true, nil
-}
-
-// advance takes one step for the actor. With WRONG_STATUS it returns the order too.
-func (s *Service) advance(ctx context.Context, by actor.Actor, ticket Ticket, wanted transition) (*ent.Order, error) {
-	return s.attempt(ctx, ticket, wanted, func(_ context.Context, c *change, row *ent.Order) (bool, error) {
-		return c.take(row, wanted, by.UserID), nil
-	})
-}
-
-// attempt runs try on an order under its voucher's lock. If that reports false, the answer is WRONG_STATUS.
-func (s *Service) attempt(ctx context.Context, ticket Ticket, wanted transition,
-	try func(context.Context, *change, *ent.Order) (bool, error),
-) (*ent.Order, error) {
-	row, err := s.find(ctx, ticket)
-	if row == nil {
-		return nil, cmp.Or[error](err, fault.Missing("id", "order"))
-	}
-	var done bool
-	if statusOf(row) != Pending {
-		err = s.changeOrders(ctx, ticket.Voucher, func(ctx context.Context, c *change) (err error) {
-			if row, err = c.loadOne(ctx, ticket.Key); err == nil {
-				done, err = try(ctx, c, row)
-			}
-			return err
-		})
-	}
-	if err != nil {
-		return nil, err
-	}
-	if !done {
-		return row, fault.Refuse(fault.WrongStatus, "id", "the order is %s and cannot be %s", row.Status, wanted.done)
-	}
-	return row, nil
 }

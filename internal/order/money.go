@@ -13,12 +13,10 @@ import (
 	entdailysale "github.com/tandian/tandian/ent/dailysale"
 	"github.com/tandian/tandian/ent/predicate"
 	"github.com/tandian/tandian/internal/platform/actor"
-	"github.com/tandian/tandian/internal/platform/fault"
+	"github.com/tandian/tandian/internal/platform/site"
 	"github.com/tandian/tandian/internal/platform/store"
 	"github.com/tandian/tandian/internal/staff"
 )
-
-const maxDays = 366
 
 // DailySales is the money that moved at a shop on one day, in the minor unit.
 type DailySales struct {
@@ -28,11 +26,9 @@ type DailySales struct {
 
 // Sales returns each shop's days in a range, both ends included. A list is nil unless the actor manages that shop.
 func (s *Service) Sales(ctx context.Context, by actor.Actor, shopIDs []int64, from, to time.Time) ([][]*DailySales, error) {
-	if to.Before(from) {
-		return nil, fault.New(fault.BadUserInput, "from must not be later than to")
-	}
-	if !to.Before(from.AddDate(0, 0, maxDays)) {
-		return nil, fault.New(fault.BadUserInput, "from and to may span at most %d days", maxDays)
+	days, err := site.Days(from, to)
+	if err != nil {
+		return nil, err
 	}
 	manages, err := s.staff.Holds(ctx, by, staff.Manager)
 	if err != nil {
@@ -52,7 +48,7 @@ func (s *Service) Sales(ctx context.Context, by actor.Actor, shopIDs []int64, fr
 		if !manages(id) {
 			continue
 		}
-		for date := from; !date.After(to); date = date.AddDate(0, 0, 1) {
+		for _, date := range days {
 			sums := stored[shopDay{id, date.Format(time.DateOnly)}]
 			lists[i] = append(lists[i], &DailySales{date, float64(sums.paid), float64(sums.refunded), float64(sums.redeemed)})
 		}
@@ -89,26 +85,24 @@ func (t totals) add(key shopDay, more amounts) {
 	t[key] = amounts{sums.paid + more.paid, sums.refunded + more.refunded, sums.redeemed + more.redeemed}
 }
 
-// book adds the money that an order has moved since it was last booked, and marks the row as booked.
-func (t totals) book(row *ent.Order, shopID int64, zone *time.Location) {
-	t.addOrder(row, shopID, zone, Status(row.BookedStatus), statusOf(row))
-	row.BookedStatus = row.Status
-}
-
-// addOrder adds the money that an order moved between two statuses. Release 1 stored no time for a refund, and an
-// import may have none at all. Such money counts on the day of the payment, or else of the order.
-func (t totals) addOrder(row *ent.Order, shopID int64, zone *time.Location, from, to Status) {
-	on := func(at time.Time) shopDay { return shopDay{shopID, at.In(zone).Format(time.DateOnly)} }
-	price, paidAt := int64(row.Price), lo.FromPtrOr(row.PaidAt, time.UnixMicro(row.CreatedAt))
-	if to.wasPaid() && !from.wasPaid() {
-		t.add(on(paidAt), amounts{paid: price})
-	}
-	switch to {
-	case Redeemed:
-		t.add(on(lo.FromPtrOr(row.RedeemedAt, paidAt)), amounts{redeemed: price})
-	case Refunded:
-		refund, recorded := recordedSteps(row)[Refunded]
-		t.add(on(lo.Ternary(recorded, time.UnixMicro(refund.At), paidAt)), amounts{refunded: price})
+// addSteps adds the money of the steps that an order took from a status. A step of unknown time counts on the day of
+// the payment, or else of the order.
+func (t totals) addSteps(row *ent.Order, shopID int64, zone *time.Location, from Status, steps []*ent.OrderStep) {
+	price, paidAt := int64(row.Price), row.CreatedAt
+	for _, step := range steps {
+		to, at := Status(step.Status), cmp.Or(step.At, paidAt)
+		day := shopDay{shopID, time.UnixMicro(at).In(zone).Format(time.DateOnly)}
+		if to.WasPaid() && !from.WasPaid() {
+			t.add(day, amounts{paid: price})
+			paidAt = at
+		}
+		switch to {
+		case Redeemed:
+			t.add(day, amounts{redeemed: price})
+		case Refunded:
+			t.add(day, amounts{refunded: price})
+		}
+		from = to
 	}
 }
 

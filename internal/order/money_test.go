@@ -11,8 +11,6 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/tidwall/gjson"
 
-	"github.com/tandian/tandian/internal/order"
-	"github.com/tandian/tandian/internal/platform/ident"
 	"github.com/tandian/tandian/internal/platform/slice"
 	"github.com/tandian/tandian/internal/testkit"
 )
@@ -67,7 +65,7 @@ func TestAFreeVoucherIsPaidWhenClaimed(t *testing.T) {
 		assert.Equal(t, claimed.Raw, ann.Get("order(id:?)"+fields, id).Raw)
 		admin.Must("redeemOrder(id:?)", "", id)
 	}
-	assert.Equal(t, 1, stockOf(site, sale))
+	assert.Equal(t, 1, site.StockOf(sale))
 	assert.EqualValues(t, 2, admin.Get("shop(id:?){soldCount}", shop).Get("soldCount").Int())
 	assert.Empty(t, site.Differences(false))
 }
@@ -77,18 +75,18 @@ func TestARefundGoesThroughRefundDueAndEveryStepIsRecorded(t *testing.T) {
 	site := testkit.Start(t)
 	shop, admin, ann := site.Shop(), site.Admin(), site.User(1)
 	sale, began := admin.NewSale(shop, 1, -time.Minute, time.Hour), time.Now().Truncate(time.Microsecond)
-	id := win(t, ann, sale)
+	id := ann.Win(sale)
 	early := ann.Try("requestRefund(id:?)", "order{status}", id)
 	assert.Equal(t, "WRONG_STATUS UNPAID", early.Code()+" "+early.Payload().Get("order.status").Str)
 
 	admin.Pay(id)
 	ann.Must("requestRefund(id:?)", "", id)
-	assert.Equal(t, 1, stockOf(site, sale))
+	assert.Equal(t, 1, site.StockOf(sale))
 	assert.Equal(t, []string{id}, admin.IDs("orders(filter:{statuses:[REFUND_DUE]}, PAGE) EDGES", "", 5))
 	assert.Equal(t, "5000 0 0", salesOf(site, admin, shop))
 	admin.Must("refundOrder(id:?)", "", id)
 	assert.Equal(t, "5000 5000 0", salesOf(site, admin, shop))
-	assert.Equal(t, 1, stockOf(site, sale))
+	assert.Equal(t, 1, site.StockOf(sale))
 
 	steps := admin.Get("order(id:?){steps{at by{id}}}", id).Get("steps")
 	assert.Equal(t, "UNPAID PAID REFUND_DUE REFUNDED", stepsOf(ann, id))
@@ -112,14 +110,14 @@ func TestAVoucherThatRunsOutOwesItsMoneyBack(t *testing.T) {
 	assert.Equal(t, "SALE_ENDED", ann.Try("buyVoucher(id:?)", "", offer).Code())
 	testkit.Eventually(t, "the job has finished", func() bool { return site.Number(`SELECT count(*) FROM vouchers WHERE refunds_raised`) == 1 })
 	assert.Equal(t, `{"status":"REFUND_DUE","by":null}`, admin.Get("order(id:?){steps{status by{id}}}", unused).Get("steps.2").Raw)
-	assert.Equal(t, "REDEEMED", statusOf(ann, used))
+	assert.Equal(t, "REDEEMED", ann.StatusOf(used))
 	assert.Equal(t, "REFUND_DUE", pay(admin, unpaid).Payload().Get("order.status").Str)
 
 	// An extension sells the voucher again, and it can run out again.
 	admin.Must("updateVoucher(id:?, input:{validUntil:?})", "", offer, time.Now().Add(time.Hour))
 	later := admin.Pay(ann.Buy(offer))
 	site.Exec(`UPDATE vouchers SET valid_until = $1`, time.Now())
-	testkit.Eventually(t, "the second refund", func() bool { return statusOf(ann, later) == "REFUND_DUE" })
+	testkit.Eventually(t, "the second refund", func() bool { return ann.StatusOf(later) == "REFUND_DUE" })
 	assert.Equal(t, "3200 0 800", salesOf(site, admin, shop))
 	assert.Empty(t, site.Differences(false))
 }
@@ -129,7 +127,7 @@ func TestRedeemingARefundAndRunningOutHaveOneWinner(t *testing.T) {
 	site := testkit.Start(t)
 	shop, admin, buyers := site.Shop(), site.Admin(), site.Users(24)
 	cashier, sale := site.Hire(1, "CASHIER", shop), admin.NewSale(shop, len(buyers), -time.Minute, time.Hour)
-	orders := slice.Map(buyers, func(buyer *testkit.Client) string { return admin.Pay(win(t, buyer, sale)) })
+	orders := slice.Map(buyers, func(buyer *testkit.Client) string { return admin.Pay(buyer.Win(sale)) })
 
 	codes := lo.Map(orders, func(id string, n int) string { return buyers[n].CodeOf(id) })
 	redeemed, asked := make([]bool, len(orders)), make([]bool, len(orders))
@@ -158,7 +156,7 @@ func TestRedeemingARefundAndRunningOutHaveOneWinner(t *testing.T) {
 		}
 	}
 	assert.Positive(t, ranOut)
-	assert.Equal(t, lo.Count(redeemed, false), stockOf(site, sale))
+	assert.Equal(t, lo.Count(redeemed, false), site.StockOf(sale))
 	assert.Zero(t, site.DB.Deadlocks())
 	assert.Empty(t, site.Differences(false))
 }
@@ -174,12 +172,17 @@ func TestSalesFallOnTheSitesDaysAndCheckMendsThem(t *testing.T) {
 	assert.Equal(t, "4000000000 0 0", salesOf(site, admin, shop))
 
 	// Shanghai's day begins at 16:00 UTC.
-	site.Exec(`UPDATE orders SET paid_at = $1`, time.Date(2026, 3, 1, 16, 0, 0, 0, time.UTC))
+	site.Exec(`UPDATE order_steps SET at = $1`, time.Date(2026, 3, 1, 16, 0, 0, 0, time.UTC).UnixMicro())
 	assert.Contains(t, site.Differences(true), "on 2026-03-02: 0 paid, 0 refunded and 0 redeemed, but the orders give 4000000000 paid")
 	assert.Empty(t, site.Differences(false))
 	assert.Equal(t, "0 0 0", salesOf(site, admin, shop))
 	days := admin.Get(`shop(id:?){sales(from:"2026-03-01", to:"2026-03-02"){date paid}}`, shop).Get("sales")
 	assert.JSONEq(t, `[{"date":"2026-03-01","paid":0},{"date":"2026-03-02","paid":4000000000}]`, days.Raw)
+
+	site.Settings.TimeZone = "Europe/London"
+	site.Restart()
+	assert.Equal(t, "4000000000 0 0", salesBetween(admin, shop, "2026-03-01", "2026-03-01"), "a new zone moves the days")
+	assert.Empty(t, site.Differences(false))
 
 	const year = `{shop(id:?){sales(from:"2028-01-01", to:?){date paid refunded redeemed}}}`
 	assert.Len(t, admin.Do(year, shop, "2028-12-31").Payload().Get("sales").Array(), 366)
@@ -199,18 +202,6 @@ func TestOrdersOfRelease1GetTheirCodesStepsAndSales(t *testing.T) {
 	} {
 		assert.Equal(t, steps, stepsOf(admin, site.Value("order.flash."+status)))
 	}
-	sales := func() string { return salesBetween(admin, shop, site.Value("day"), site.Value("day")) }
-	testkit.Eventually(t, "the sales", func() bool { return sales() == "52000 13000 13000" })
-
-	// An instance of release 1 that is still running redeems an order, and sells another.
-	site.Exec(`UPDATE orders SET status = 'REDEEMED', history = history || ' REDEEMED', redeemed_at = paid_at WHERE id = $1`,
-		order.ParseTicket(site.IDs, paid).Key)
-	site.Exec(`INSERT INTO orders (id, buyer_id, voucher_id, flash, price, created_at, pay_by, status, history, paid_at)
-		SELECT 7, buyer_id, voucher_id, flash, price, created_at, pay_by, status, history, paid_at FROM orders WHERE status = 'PAID'`)
-	site.Exec(`UPDATE shops SET sold_count = sold_count + 1 WHERE id = $1`, site.Row(ident.Shop, shop))
-	site.FlushRedis()
-	testkit.Eventually(t, "the later sales", func() bool { return sales() == "60000 13000 18000" })
-	assert.Len(t, admin.IDs("orders(filter:{shopId:?, statuses:[PAID]}, PAGE) EDGES", "", 5, shop), 2)
-	assert.Zero(t, site.Number(`SELECT count(*) FROM orders WHERE status = 'PAID' AND redeem_code IS NULL`))
+	assert.Equal(t, "52000 13000 13000", salesBetween(admin, shop, site.Value("day"), site.Value("day")))
 	assert.Empty(t, site.Differences(false))
 }

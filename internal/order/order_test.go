@@ -1,7 +1,6 @@
 package order_test
 
 import (
-	"strings"
 	"sync/atomic"
 	"testing"
 	"time"
@@ -9,7 +8,6 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/tandian/tandian/internal/platform/store"
 	"github.com/tandian/tandian/internal/testkit"
 )
 
@@ -22,7 +20,7 @@ func TestTheLifeOfAnOrder(t *testing.T) {
 	site := testkit.Start(t)
 	sale, ann, admin := site.Sale(2), site.User(1), site.Admin()
 	sold := func() int64 { return admin.Get("voucher(id:?){shop{soldCount}}", sale).Get("shop.soldCount").Int() }
-	order := win(t, ann, sale)
+	order := ann.Win(sale)
 	updates := ann.Subscribe(testkit.SSE, "orderUpdated(id:?){status}", order)
 	assert.Equal(t, "WRONG_STATUS", admin.Try("redeemOrder(id:?)", "", order).Code())
 	assert.Zero(t, sold())
@@ -47,11 +45,11 @@ func TestTheLifeOfAnOrder(t *testing.T) {
 	times := ann.Get("order(id:?){createdAt paidAt redeemedAt}", order)
 	assert.WithinRange(t, times.Get("paidAt").Time(), times.Get("createdAt").Time(), times.Get("redeemedAt").Time())
 
-	refunded := win(t, site.User(2), sale)
+	refunded := site.User(2).Win(sale)
 	require.Empty(t, pay(admin, refunded).Code())
 	admin.Must("refundOrder(id:?)", "", refunded)
-	assert.Equal(t, "REFUNDED", statusOf(admin, refunded))
-	assert.Equal(t, 1, stockOf(site, sale))
+	assert.Equal(t, "REFUNDED", admin.StatusOf(refunded))
+	assert.Equal(t, 1, site.StockOf(sale))
 	assert.EqualValues(t, 1, sold())
 	assert.Empty(t, site.Differences(false))
 }
@@ -60,13 +58,13 @@ func TestAnUnpaidOrderExpiresAndALatePaymentIsRefundDue(t *testing.T) {
 	t.Parallel()
 	site := testkit.Start(t, func(s *testkit.Settings) { s.OrderTTL = 200 * time.Millisecond })
 	sale, ann, admin := site.Sale(1), site.User(1), site.Admin()
-	order := seckill(ann, sale).Payload().Get("order.id").Str
-	testkit.Eventually(t, "expiry", func() bool { return statusOf(ann, order) == "EXPIRED" && stockOf(site, sale) == 1 })
+	order := ann.Seckill(sale).Payload().Get("order.id").Str
+	testkit.Eventually(t, "expiry", func() bool { return ann.StatusOf(order) == "EXPIRED" && site.StockOf(sale) == 1 })
 
 	assert.Equal(t, "REFUND_DUE", pay(admin, order).Payload().Get("order.status").Str)
 	admin.Must("refundOrder(id:?)", "", order)
-	assert.Equal(t, 1, stockOf(site, sale))
-	testkit.Eventually(t, "the buyer may try again", func() bool { return seckill(ann, sale).Code() == "" })
+	assert.Equal(t, 1, site.StockOf(sale))
+	testkit.Eventually(t, "the buyer may try again", func() bool { return ann.Seckill(sale).Code() == "" })
 }
 
 func TestPayCancelAndExpiryHaveOneWinner(t *testing.T) {
@@ -75,7 +73,7 @@ func TestPayCancelAndExpiryHaveOneWinner(t *testing.T) {
 	sale, admin, buyers := site.Sale(40), site.Admin(), site.Users(40)
 	orders := make([]string, len(buyers))
 	for i, buyer := range buyers {
-		orders[i] = win(t, buyer, sale)
+		orders[i] = buyer.Win(sale)
 	}
 	site.Exec(`UPDATE orders SET pay_by = $1 + (buyer_id % 20) * 15000`, time.Now().UnixMicro())
 	cancelled := make([]bool, len(orders))
@@ -86,15 +84,11 @@ func TestPayCancelAndExpiryHaveOneWinner(t *testing.T) {
 			cancelled[n] = buyers[n].Try("cancelOrder(id:?)", "", orders[n]).Code() == ""
 		}
 	})
-	histories, err := store.Select[string](t.Context(), site.DB, `SELECT history FROM orders`)
-	require.NoError(t, err)
-	for _, history := range histories {
-		assert.Contains(t, []string{"UNPAID PAID", "UNPAID CANCELLED REFUND_DUE", "UNPAID EXPIRED REFUND_DUE"}, strings.TrimSpace(history))
-	}
 	for i, order := range orders {
-		assert.False(t, cancelled[i] && statusOf(admin, order) == "PAID")
+		assert.Contains(t, []string{"UNPAID PAID", "UNPAID CANCELLED REFUND_DUE", "UNPAID EXPIRED REFUND_DUE"}, stepsOf(admin, order))
+		assert.False(t, cancelled[i] && admin.StatusOf(order) == "PAID")
 	}
-	assert.Equal(t, 40-liveOrders(site), stockOf(site, sale))
+	assert.Equal(t, 40-site.LiveOrders(), site.StockOf(sale))
 	assert.Empty(t, site.Differences(false))
 }
 
@@ -106,7 +100,7 @@ func TestOrdinaryVouchersAndIdempotencyKeys(t *testing.T) {
 	sale := admin.NewSale(shop, 5, -time.Minute, time.Hour)
 	assert.ElementsMatch(t, []string{ordinary, sale}, ann.IDs("shop(id:?){vouchers(PAGE) EDGES}", "vouchers", 1, shop))
 	assert.Equal(t, "INVALID", ann.Try("buyVoucher(id:?)", "", sale).Code())
-	assert.Equal(t, "INVALID", seckill(ann, ordinary).Code())
+	assert.Equal(t, "INVALID", ann.Seckill(ordinary).Code())
 
 	buy := func(key any) string {
 		return ann.Must("buyVoucher(id:?, idempotencyKey:?)", "order{id}", ordinary, key).Get("order.id").Str
@@ -123,7 +117,7 @@ func TestAnOrderIsInvisibleToOthersByEveryPath(t *testing.T) {
 	t.Parallel()
 	site := testkit.Start(t)
 	ann, bob := site.User(1), site.User(2)
-	order := win(t, ann, site.Sale(1))
+	order := ann.Win(site.Sale(1))
 	assert.Equal(t, order, ann.Get("node(id:?){id}", order).Get("id").Str)
 	for _, outsider := range []*testkit.Client{bob, site.Guest()} {
 		assert.Nil(t, outsider.Do("{order(id:?){id}}", order).Payload().Value())

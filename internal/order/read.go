@@ -16,7 +16,8 @@ import (
 
 func orderID(row *ent.Order) int64 { return row.ID }
 
-func findOrders(ctx context.Context, from store.Querier, ids []int64) (map[int64]*ent.Order, error) {
+// Find returns the stored orders among some row IDs, whoever may see them.
+func Find(ctx context.Context, from store.Querier, ids []int64) (map[int64]*ent.Order, error) {
 	rows, err := from.Ent().Order.Query().Where(store.In(entorder.FieldID, ids)).All(ctx)
 	if err != nil {
 		return nil, fmt.Errorf("loading orders: %w", err)
@@ -24,7 +25,12 @@ func findOrders(ctx context.Context, from store.Querier, ids []int64) (map[int64
 	return lo.KeyBy(rows, orderID), nil
 }
 
-// Read returns an order for each row ID, or nil unless the actor is its buyer or an admin.
+// Stored returns a ticket's row, or nil.
+func (s *Service) Stored(ctx context.Context, ticket Ticket) (*ent.Order, error) {
+	return s.orders.One(ctx, ticket.Key)
+}
+
+// Read returns an order for each row ID, or nil unless the actor may see it.
 func (s *Service) Read(ctx context.Context, by actor.Actor, ids []int64) ([]*ent.Order, error) {
 	rows, err := s.readListed(ctx, by, ids)
 	for i, row := range rows {
@@ -40,7 +46,7 @@ func (s *Service) readListed(ctx context.Context, _ actor.Actor, ids []int64) ([
 	return scope.Once(ctx, s.orders, ids, s.orders.Load)
 }
 
-// Order returns nil unless the actor is its buyer or an admin.
+// Order returns nil unless the actor may see it.
 func (s *Service) Order(ctx context.Context, by actor.Actor, ticket Ticket) (*ent.Order, error) {
 	if err := by.RequireUser(); err != nil || !ticket.isVisibleTo(by) {
 		return nil, err
@@ -48,10 +54,9 @@ func (s *Service) Order(ctx context.Context, by actor.Actor, ticket Ticket) (*en
 	return s.find(ctx, ticket)
 }
 
-// find returns a ticket's order, which is PENDING if it has no row. An overdue ticket is stored as FAILED first, so
-// that it can never be settled late.
+// find returns a ticket's order, which is PENDING if it has no row.
 func (s *Service) find(ctx context.Context, ticket Ticket) (*ent.Order, error) {
-	row, err := s.orders.One(ctx, ticket.Key)
+	row, err := s.Stored(ctx, ticket)
 	if row != nil || err != nil {
 		return row, err
 	}
@@ -59,10 +64,18 @@ func (s *Service) find(ctx context.Context, ticket Ticket) (*ent.Order, error) {
 	if sale == nil {
 		return nil, err
 	}
-	if ticket.isOverdue() {
-		return s.settler.Do(ctx, ticket.Voucher, queued{Ticket: ticket})
+	if !ticket.IsOverdue() {
+		return ticket.Row(Pending, sale.Price), nil
 	}
-	return ticket.row(Pending, sale.Price, true), nil
+	// An overdue ticket is stored as FAILED, so that it can never be settled late.
+	err = s.changeOrders(ctx, ticket.Voucher, func(ctx context.Context, c *change) (err error) {
+		if row, err = store.Found(c.tx.Ent().Order.Get(ctx, ticket.Key)); row != nil || err != nil {
+			return err
+		}
+		row = ticket.Row(Failed, sale.Price)
+		return s.Place(ctx, c.tx, nil, []*ent.Order{row})
+	})
+	return row, err
 }
 
 var buyerCursors = page.NewKind(10)
@@ -84,7 +97,7 @@ func (s *Service) Own(ctx context.Context, by actor.Actor, status Status, reques
 	return list.Page(ctx, by, by.UserID, request)
 }
 
-// PaymentReference returns nil unless the actor is an admin.
+// PaymentReference returns nil unless the actor may read all orders.
 func PaymentReference(by actor.Actor, row *ent.Order) *string {
-	return lo.Ternary(by.Admin, row.PaymentReference, nil)
+	return lo.Ternary(by.Can(actor.ReadOrders), row.PaymentReference, nil)
 }

@@ -1,11 +1,6 @@
 package order
 
-import (
-	entsql "entgo.io/ent/dialect/sql"
-
-	"github.com/tandian/tandian/ent"
-	"github.com/tandian/tandian/ent/predicate"
-)
+import "github.com/tandian/tandian/ent"
 
 // Status is the API's OrderStatus.
 type Status string
@@ -43,17 +38,8 @@ var (
 	refunding  = transition{"refunded", map[Status]Status{Paid: Refunded, RefundDue: Refunded}}
 )
 
-// These are the conditions of partial indexes, which a database uses only if a query spells them out, with no
-// parameters.
-const (
-	holdsStock = `flash AND status IN ('UNPAID', 'PAID', 'REDEEMED')`
-	isUnpaid   = `status = 'UNPAID'`
-	isUnbooked = `status IN ('PAID', 'REDEEMED', 'REFUND_DUE', 'REFUNDED') AND status <> booked_status`
-)
-
-func where(condition string) predicate.Order {
-	return func(s *entsql.Selector) { s.Where(entsql.ExprP(condition)) }
-}
+// HoldsStock is the condition of a partial index, which a database uses only if a query spells it out.
+const HoldsStock = `flash AND status IN ('UNPAID', 'PAID', 'REDEEMED')`
 
 // IsLive reports whether an order in this status holds its stock.
 func (s Status) IsLive() bool { return s == Unpaid || s.IsSold() }
@@ -61,7 +47,8 @@ func (s Status) IsLive() bool { return s == Unpaid || s.IsSold() }
 // IsSold reports whether an order in this status counts as a sale of its shop.
 func (s Status) IsSold() bool { return s == Paid || s == Redeemed }
 
-// wasPaid reports whether money has come in for an order in this status.
-func (s Status) wasPaid() bool { return s.IsSold() || s == RefundDue || s == Refunded }
+// WasPaid reports whether money has come in for an order in this status.
+func (s Status) WasPaid() bool { return s.IsSold() || s == RefundDue || s == Refunded }
 
-func statusOf(row *ent.Order) Status { return Status(row.Status) }
+// StatusOf returns the status that an order has now.
+func StatusOf(row *ent.Order) Status { return Status(row.Status) }

@@ -2,14 +2,19 @@ package order
 
 import (
 	"context"
-	"encoding/json"
+	"fmt"
 	"slices"
-	"strings"
 	"time"
 
+	"github.com/samber/lo"
+
 	"github.com/tandian/tandian/ent"
+	entorderstep "github.com/tandian/tandian/ent/orderstep"
 	"github.com/tandian/tandian/internal/platform/actor"
+	"github.com/tandian/tandian/internal/platform/outbox"
+	"github.com/tandian/tandian/internal/platform/scope"
 	"github.com/tandian/tandian/internal/platform/slice"
+	"github.com/tandian/tandian/internal/platform/store"
 	"github.com/tandian/tandian/internal/staff"
 )
 
@@ -21,27 +26,35 @@ type Step struct {
 	By int64
 }
 
-// stepRecord is a step as the order's row holds it, under its status. The first step needs none, so a sale stays cheap.
-type stepRecord struct {
-	At int64 `json:"at"`
-	By int64 `json:"by,omitempty"`
+// History is an order's past.
+type History struct {
+	// Steps are oldest first, and leave out those whose time is unknown.
+	Steps              []*Step
+	PaidAt, RedeemedAt *time.Time
 }
 
-func recordedSteps(row *ent.Order) map[Status]stepRecord {
-	records := map[Status]stepRecord{}
-	_ = json.Unmarshal([]byte(row.Steps), &records) // The column is empty until recordStep writes it.
-	return records
+func insertSteps(ctx context.Context, tx *outbox.Tx, steps []*ent.OrderStep) error {
+	for chunk := range slices.Chunk(steps, 1000) {
+		err := tx.Ent().OrderStep.MapCreateBulk(chunk, func(row *ent.OrderStepCreate, i int) {
+			row.SetOrderID(chunk[i].OrderID).SetStatus(chunk[i].Status).SetAt(chunk[i].At).SetUserID(chunk[i].UserID)
+		}).Exec(ctx)
+		if err != nil {
+			return fmt.Errorf("recording the steps of orders: %w", err)
+		}
+	}
+	return nil
 }
 
-func recordStep(row *ent.Order, status Status, record stepRecord) {
-	records := recordedSteps(row)
-	records[status] = record
-	text, _ := json.Marshal(records) // Numbers always marshal.
-	row.Steps = string(text)
+func (s *Service) loadSteps(ctx context.Context, orderIDs []int64) (map[int64][]*ent.OrderStep, error) {
+	rows, err := s.db.Ent().OrderStep.Query().Where(store.In(entorderstep.FieldOrderID, orderIDs)).Order(entorderstep.ByID()).All(ctx)
+	if err != nil {
+		return nil, fmt.Errorf("loading the steps of orders: %w", err)
+	}
+	return lo.GroupBy(rows, func(row *ent.OrderStep) int64 { return row.OrderID }), nil
 }
 
-// Steps returns the steps of orders that the actor may see, oldest first. Only managers and admins learn who took them.
-func (s *Service) Steps(ctx context.Context, by actor.Actor, rows []*ent.Order) ([][]*Step, error) {
+// Histories returns the pasts of orders that the actor may see. Only those who manage the shop learn who took a step.
+func (s *Service) Histories(ctx context.Context, by actor.Actor, rows []*ent.Order) ([]History, error) {
 	manages, err := s.staff.Holds(ctx, by, staff.Manager)
 	if err != nil {
 		return nil, err
@@ -50,53 +63,47 @@ func (s *Service) Steps(ctx context.Context, by actor.Actor, rows []*ent.Order) 
 	if err != nil {
 		return nil, err
 	}
-	lists := slice.Map(rows, stepsOf)
-	for i, steps := range lists {
-		if manages(vouchers[i].ShopID) {
-			continue
-		}
-		for _, step := range steps {
-			step.By = 0
+	stored, err := scope.Once(ctx, s.steps, slice.Map(rows, orderID), s.steps.Load)
+	if err != nil {
+		return nil, err
+	}
+	histories := make([]History, len(rows))
+	for i, row := range rows {
+		histories[i] = historyOf(row, stored[i])
+		for _, step := range histories[i].Steps {
+			step.By = lo.Ternary(manages(vouchers[i].ShopID), step.By, 0)
 		}
 	}
-	return lists, nil
+	return histories, nil
 }
 
-// stepsOf leaves out the steps that release 1, or an import, stored no time for.
-func stepsOf(row *ent.Order) []*Step {
-	history := slice.Map(strings.Fields(row.History), func(status string) Status { return Status(status) })
-	steps := []*Step{{Status: history[0], At: time.UnixMicro(row.CreatedAt), By: row.BuyerID}}
-	switch first := history[0]; {
-	case first == Failed:
-		steps[0].By = byServer
-		return steps
-	case first == Pending || first == Unpaid || first == Paid && row.Price == 0:
-		history = history[1:]
-	default: // An imported order begins at its last status.
-		steps[0].Status = Unpaid
-		if first.wasPaid() && first != Paid {
-			history = slices.Insert(history, 0, Paid)
+// historyOf begins with the placing, which the order's own row records.
+func historyOf(row *ent.Order, stored []*ent.OrderStep) History {
+	placed := &Step{Status: Unpaid, At: time.UnixMicro(row.CreatedAt), By: row.BuyerID}
+	switch StatusOf(row) {
+	case Pending:
+		placed.Status = Pending
+	case Failed:
+		placed.Status, placed.By = Failed, byServer
+	}
+	history := History{Steps: []*Step{placed}}
+	// The steps were read after the row, and may have gone further.
+	_, reached, _ := lo.FindLastIndexOf(stored, func(step *ent.OrderStep) bool { return step.Status == row.Status })
+	from := Unpaid
+	for i, step := range stored[:reached+1] {
+		status, at := Status(step.Status), time.UnixMicro(step.At)
+		if isClaim := i == 0 && status == Paid && row.Price == 0 && step.UserID == row.BuyerID; isClaim {
+			placed.Status = Paid
+		} else if step.At != 0 {
+			history.Steps = append(history.Steps, &Step{Status: status, At: at, By: step.UserID})
 		}
-	}
-	records := recordedSteps(row)
-	for _, status := range history {
-		if record, found := records[status]; found {
-			steps = append(steps, &Step{Status: status, At: time.UnixMicro(record.At), By: record.By})
-		} else if at := timeOfUnrecorded(row, status, history); at != nil {
-			steps = append(steps, &Step{Status: status, At: *at})
+		if step.At != 0 && status.WasPaid() && !from.WasPaid() {
+			history.PaidAt = &at
 		}
+		if step.At != 0 && status == Redeemed {
+			history.RedeemedAt = &at
+		}
+		from = status
 	}
-	return steps
-}
-
-func timeOfUnrecorded(row *ent.Order, status Status, history []Status) *time.Time {
-	switch {
-	case status == Paid, status == RefundDue && !slices.Contains(history, Paid):
-		return row.PaidAt
-	case status == Redeemed:
-		return row.RedeemedAt
-	case status == Expired:
-		return new(time.UnixMicro(row.PayBy))
-	}
-	return nil
+	return history
 }

@@ -7,12 +7,12 @@ import (
 	"fmt"
 	"time"
 
-	"github.com/samber/lo"
+	entsql "entgo.io/ent/dialect/sql"
+	"github.com/samber/lo/mutable"
 
-	"github.com/tandian/tandian/ent"
 	entorder "github.com/tandian/tandian/ent/order"
-	"github.com/tandian/tandian/ent/predicate"
-	"github.com/tandian/tandian/internal/platform/slice"
+	"github.com/tandian/tandian/internal/platform/event"
+	"github.com/tandian/tandian/internal/platform/store"
 )
 
 const (
@@ -23,79 +23,52 @@ const (
 	sweepPatience = 3 * time.Second
 )
 
-// expireUnpaid returns the stock of the orders that were not paid in time.
-func (s *Service) expireUnpaid(ctx context.Context) error {
-	return s.sweep(ctx, entorder.ByPayBy(), where(isUnpaid), entorder.PayByLTE(time.Now().UnixMicro()))
-}
-
-// bookUnbooked finds the orders that an import stored or that release 1 changed. It gives them their redeem codes, and
-// adds their money to the daily sales.
-func (s *Service) bookUnbooked(ctx context.Context) error {
-	return s.sweep(ctx, entorder.ByVoucherID(), where(isUnbooked))
-}
-
-// sweep loads and saves the orders that are due, which brings them up to date. It passes over a voucher that fails.
-func (s *Service) sweep(ctx context.Context, first entorder.OrderOption, due ...predicate.Order) (failures error) {
-	var failed []int64
-	for began := time.Now(); time.Since(began) < sweepFor; {
-		rows, err := s.db.Ent().Order.Query().Where(due...).Where(entorder.VoucherIDNotIn(failed...)).
-			Order(first).Limit(sweepBatch).Select(entorder.FieldVoucherID).All(ctx)
-		if err != nil {
-			return errors.Join(failures, fmt.Errorf("finding the orders that are due: %w", err))
-		}
-		for voucherID, orders := range lo.GroupBy(rows, func(row *ent.Order) int64 { return row.VoucherID }) {
-			err := s.changeBriefly(ctx, voucherID, func(ctx context.Context, c *change) error {
-				_, err := c.loadAll(ctx, slice.Map(orders, orderID))
-				return err
-			})
-			if err != nil {
-				failed, failures = append(failed, voucherID), cmp.Or(failures, err)
-			}
-		}
-		if len(rows) < sweepBatch {
-			break
-		}
-	}
-	return failures
-}
-
-// raiseRefunds makes the PAID orders of vouchers that have run out REFUND_DUE.
-func (s *Service) raiseRefunds(ctx context.Context) (failures error) {
-	waiting, err := s.vouchers.AwaitingRefunds(ctx, sweepBatch)
+// sweep expires the orders that were not paid in time, and makes the PAID orders of vouchers that have run out REFUND_DUE.
+func (s *Service) sweep(ctx context.Context) error {
+	now := time.Now()
+	due, err := store.Select[int64](ctx, s.db, `
+		SELECT voucher_id FROM orders WHERE status = 'UNPAID' AND pay_by <= $1
+		UNION SELECT id FROM vouchers WHERE valid_until <= $2 AND NOT refunds_raised`, now.UnixMicro(), now)
 	if err != nil {
-		return fmt.Errorf("finding the vouchers that have run out: %w", err)
+		return fmt.Errorf("finding the orders that are due: %w", err)
 	}
-	// Vouchers take turns, a batch each, so that a large one delays no other.
-	for began := time.Now(); len(waiting) > 0 && time.Since(began) < sweepFor; waiting = waiting[1:] {
-		more, err := s.raiseSomeRefunds(ctx, waiting[0])
+	// A voucher whose row is locked uses up much of a pass, so it must not always come first.
+	mutable.Shuffle(due)
+	if err := s.sweepVouchers(ctx, due); !errors.Is(err, event.ErrUnfinished) {
+		return err
+	}
+	return nil
+}
+
+// sweepVouchers takes a batch of each voucher in turn, so that a large one delays no other. It passes over one that fails.
+func (s *Service) sweepVouchers(ctx context.Context, waiting []int64) (failure error) {
+	for began := time.Now(); len(waiting) > 0; waiting = waiting[1:] {
+		if time.Since(began) > sweepFor {
+			return cmp.Or(failure, event.ErrUnfinished)
+		}
+		more, err := s.sweepVoucher(ctx, waiting[0])
 		if more && err == nil {
 			waiting = append(waiting, waiting[0])
 		}
-		failures = cmp.Or(failures, err)
+		failure = cmp.Or(failure, err)
 	}
-	return failures
+	return failure
 }
 
-func (s *Service) raiseSomeRefunds(ctx context.Context, voucherID int64) (more bool, err error) {
-	err = s.changeBriefly(ctx, voucherID, func(ctx context.Context, c *change) error {
-		if c.voucher.IsUsable(c.now) {
-			return nil // It has just been extended, or its shop reopened.
+func (s *Service) sweepVoucher(ctx context.Context, id int64) (more bool, err error) {
+	ctx, cancel := context.WithTimeout(ctx, sweepPatience)
+	defer cancel()
+	err = s.changeOrders(ctx, id, func(ctx context.Context, c *change) error {
+		due := entorder.And(entorder.Status(string(Unpaid)), entorder.PayByLTE(c.now.UnixMicro()))
+		if !c.voucher.IsUsable(c.now) {
+			due = entorder.Or(due, entorder.Status(string(Paid)))
 		}
-		unused := c.tx.Ent().Order.Query().Where(entorder.VoucherID(voucherID), entorder.Status(string(Paid)))
-		paid, err := c.load(ctx, unused.Limit(sweepBatch))
-		if more = len(paid) == sweepBatch; more || err != nil {
+		rows, err := c.load(store.Unprepared(ctx), entorder.VoucherID(id), due, func(s *entsql.Selector) { s.Limit(sweepBatch) })
+		more = len(rows) == sweepBatch
+		if err != nil || more || !c.voucher.HasRunOut(c.now) {
 			return err
-		}
-		if !c.voucher.HasRunOut(c.now) {
-			return nil
 		}
 		return s.vouchers.MarkRefundsRaised(ctx, c.tx, c.voucher)
 	})
 	return more, err
-}
-
-func (s *Service) changeBriefly(ctx context.Context, voucherID int64, decide func(context.Context, *change) error) error {
-	ctx, cancel := context.WithTimeout(ctx, sweepPatience)
-	defer cancel()
-	return s.changeOrders(ctx, voucherID, decide)
 }

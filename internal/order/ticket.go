@@ -1,10 +1,7 @@
 package order
 
 import (
-	"errors"
 	"math/rand/v2"
-	"strconv"
-	"strings"
 	"time"
 
 	"github.com/tandian/tandian/ent"
@@ -24,7 +21,8 @@ type Ticket struct {
 	At int64
 }
 
-func newTicket(buyer, voucher int64) Ticket {
+// NewTicket names an order that is yet to be placed.
+func NewTicket(buyer, voucher int64) Ticket {
 	return Ticket{Key: rand.Int64() | 1, Buyer: buyer, Voucher: voucher, At: time.Now().UnixMicro()}
 }
 
@@ -46,31 +44,14 @@ func ParseTicket(ids *ident.Codec, id string) Ticket {
 	return Ticket{}
 }
 
-// isOverdue reports whether it is too late for the ticket to become an order.
-func (t Ticket) isOverdue() bool { return time.Since(time.UnixMicro(t.At)) > pendingLife }
+// IsOverdue reports whether it is too late for the ticket to become an order.
+func (t Ticket) IsOverdue() bool { return time.Since(time.UnixMicro(t.At)) > pendingLife }
 
 func (t Ticket) isVisibleTo(by actor.Actor) bool {
-	return t.Key != 0 && (by.UserID == t.Buyer || by.Admin)
+	return t.Key != 0 && (by.UserID == t.Buyer || by.Can(actor.ReadOrders))
 }
 
-// row returns the ticket as an order that is not stored yet.
-func (t Ticket) row(status Status, price int, flash bool) *ent.Order {
-	return &ent.Order{
-		ID: t.Key, BuyerID: t.Buyer, VoucherID: t.Voucher, CreatedAt: t.At,
-		Flash: flash, Status: string(status), History: string(status), Price: price,
-	}
-}
-
-// redisValue is the ticket as Redis holds it. Its buyer and its voucher are in the field and the key.
-func (t Ticket) redisValue() string {
-	return strconv.FormatInt(t.Key, 10) + ":" + strconv.FormatInt(t.At, 10)
-}
-
-func parseRedisValue(value string, buyer, voucher int64) (Ticket, error) {
-	key, at, _ := strings.Cut(value, ":")
-	t := Ticket{Buyer: buyer, Voucher: voucher}
-	var badKey, badTime error
-	t.Key, badKey = strconv.ParseInt(key, 10, 64)
-	t.At, badTime = strconv.ParseInt(at, 10, 64)
-	return t, errors.Join(badKey, badTime)
+// Row returns the ticket as an order of a flash sale that is not stored yet.
+func (t Ticket) Row(status Status, price int) *ent.Order {
+	return &ent.Order{ID: t.Key, BuyerID: t.Buyer, VoucherID: t.Voucher, CreatedAt: t.At, Flash: true, Status: string(status), Price: price}
 }

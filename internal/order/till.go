@@ -32,25 +32,19 @@ var (
 
 var errWrongCode = fault.Refuse(fault.WrongCode, "code", "this is not the order's code; ask the buyer to show it")
 
-func newCode() string { return shortcode.New(codeGroups) }
+// giveCode gives a PAID order the code that it keeps.
+func giveCode(row *ent.Order) {
+	if StatusOf(row) == Paid && row.RedeemCode == nil {
+		row.RedeemCode = new(shortcode.New(codeGroups))
+	}
+}
 
 // RedeemCode returns an order's code in two groups, or nil unless the order is PAID and the actor is its buyer.
-func (s *Service) RedeemCode(ctx context.Context, by actor.Actor, row *ent.Order) (*string, error) {
-	if by.UserID != row.BuyerID || statusOf(row) != Paid {
-		return nil, nil
+func RedeemCode(by actor.Actor, row *ent.Order) *string {
+	if by.UserID != row.BuyerID || StatusOf(row) != Paid || row.RedeemCode == nil {
+		return nil
 	}
-	if row.RedeemCode == nil {
-		// The order is not booked yet. Its buyer may be at the till, so this does not wait for the job.
-		ticket := TicketOf(row)
-		err := s.changeOrders(ctx, ticket.Voucher, func(ctx context.Context, c *change) (err error) {
-			row, err = c.loadOne(ctx, ticket.Key)
-			return err
-		})
-		if err != nil || row.RedeemCode == nil {
-			return nil, err
-		}
-	}
-	return new(shortcode.Format(*row.RedeemCode)), nil
+	return new(shortcode.Format(*row.RedeemCode))
 }
 
 // ByCode is for a shop's staff. It returns the shop's order with that code, in any status, or nil.
@@ -73,7 +67,7 @@ func (s *Service) ByCode(ctx context.Context, by actor.Actor, shopID int64, type
 	return row, nil
 }
 
-// Redeem uses up a paid order. It is for the shop's staff, who must give the buyer's code. An admin need not.
+// Redeem uses up a paid order. It is for the shop's staff, who must give the buyer's code.
 func (s *Service) Redeem(ctx context.Context, by actor.Actor, ticket Ticket, typedCode *string) (*ent.Order, error) {
 	offer, err := s.vouchers.Get(ctx, ticket.Voucher)
 	if err != nil {
@@ -83,20 +77,16 @@ func (s *Service) Redeem(ctx context.Context, by actor.Actor, ticket Ticket, typ
 	if err := s.staff.RequireActive(ctx, by, staff.Cashier, shopID); err != nil {
 		return nil, err
 	}
-	if typedCode == nil && by.Admin {
-		return s.advance(ctx, by, ticket, redeeming)
+	redemption := request{ticket: ticket, wanted: redeeming, by: by.UserID}
+	if typedCode == nil && by.Can(actor.RedeemWithoutCode) {
+		return s.advance(ctx, redemption)
 	}
 	giveBack, err := s.reserveGuess(ctx, by, shopID)
 	if err != nil {
 		return nil, err
 	}
-	code := shortcode.Parse(lo.FromPtr(typedCode))
-	row, err := s.attempt(ctx, ticket, redeeming, func(_ context.Context, c *change, row *ent.Order) (bool, error) {
-		if statusOf(row) == Paid && (code == "" || code != lo.FromPtr(row.RedeemCode)) {
-			return false, errWrongCode
-		}
-		return c.take(row, redeeming, by.UserID), nil
-	})
+	redemption.code = new(shortcode.Parse(lo.FromPtr(typedCode)))
+	row, err := s.advance(ctx, redemption)
 	if !errors.Is(err, errWrongCode) {
 		giveBack()
 	}

@@ -76,5 +76,5 @@ func TestStaffRedeemNothingWithoutTheBuyersCode(t *testing.T) {
 		assert.Equal(t, "WRONG_CODE code", manager.Try("redeemOrder(id:?, code:?)", "", order, guess).Refusal())
 	}
 	assert.Equal(t, "RATE_LIMITED", manager.Try("redeemOrder(id:?, code:?)", "", order, ann.CodeOf(order)).Code())
-	assert.Equal(t, "PAID", statusOf(ann, order))
+	assert.Equal(t, "PAID", ann.StatusOf(order))
 }

@@ -13,6 +13,7 @@ import (
 	entvote "github.com/tandian/tandian/ent/vote"
 	"github.com/tandian/tandian/internal/account"
 	"github.com/tandian/tandian/internal/platform/event"
+	"github.com/tandian/tandian/internal/platform/feature"
 	"github.com/tandian/tandian/internal/platform/outbox"
 	"github.com/tandian/tandian/internal/platform/store"
 	"github.com/tandian/tandian/internal/shop"
@@ -35,10 +36,8 @@ type Service struct {
 type recount struct{ UserID, AfterShopID int64 }
 
 // New returns the feature.
-func New(db *store.DB, writer *outbox.Writer, events *event.Queue, accounts *account.Service, employment *staff.Service,
-	shops *shop.Service,
-) *Service {
-	s := &Service{db: db, writer: writer, shops: shops, unfinished: event.NewKind[recount](events)}
+func New(on feature.Platform, accounts *account.Service, employment *staff.Service, shops *shop.Service) *Service {
+	s := &Service{db: on.DB, writer: on.Writer, shops: shops, unfinished: event.NewKind[recount](on.Events)}
 	s.unfinished.OneByOne(event.Options{Name: "recount votes"}, func(ctx context.Context, e event.Occurrence[recount]) error {
 		return s.writer.Tx(ctx, func(ctx context.Context, tx *outbox.Tx) error { return s.recount(ctx, tx, e.Item) })
 	})
@@ -47,6 +46,13 @@ func New(db *store.DB, writer *outbox.Writer, events *event.Queue, accounts *acc
 	accounts.Returned.Inline(moveJobs)
 	employment.Appointed.Inline(s.markStaff)
 	return s
+}
+
+// Hooks audit the ratings.
+func (s *Service) Hooks() feature.Hooks {
+	return feature.Hooks{Audit: s.audit, People: []feature.PersonColumn{
+		{Name: "votes.user_id", Kept: "A vote goes with its blog. That someone worked at a shop stays, for their phone's next account."},
+	}}
 }
 
 // Vote sets the stars that a locked user gives a shop, or takes them back with 0.

@@ -8,17 +8,12 @@ import (
 
 	"github.com/samber/lo"
 
+	"github.com/tandian/tandian/internal/geo"
 	"github.com/tandian/tandian/internal/hours"
 	"github.com/tandian/tandian/internal/platform/fold"
 	"github.com/tandian/tandian/internal/platform/input"
 	"github.com/tandian/tandian/internal/search/index"
 	"github.com/tandian/tandian/internal/shop"
-)
-
-// These are in metres.
-const (
-	defaultRadius = 5_000
-	maxRadius     = 50_000
 )
 
 // Bounds is the corners of a map.
@@ -28,7 +23,7 @@ type Bounds = index.Bounds
 type Filter struct {
 	Query, Text, Area *string
 	TypeID            *int64
-	Near              *shop.Location
+	Near              *geo.Location
 	RadiusMeters      *int
 	Bounds            *Bounds
 	MaxAveragePrice   *int
@@ -37,19 +32,13 @@ type Filter struct {
 }
 
 func (f Filter) check() error {
-	switch {
-	case f.RadiusMeters != nil && f.Near == nil:
-		return input.Refuse("filter.radiusMeters", "needs filter.near")
-	case f.radius() < 1 || f.radius() > maxRadius:
-		return input.Refuse("filter.radiusMeters", "must be from 1 to %d", maxRadius)
-	case f.MinRating != nil && !(*f.MinRating >= 0 && *f.MinRating <= 5):
+	if f.MinRating != nil && !(*f.MinRating >= 0 && *f.MinRating <= 5) {
 		return input.Refuse("filter.minRating", "must be from 0 to 5")
 	}
 	return cmp.Or(
 		input.OptionalMultiline("filter.query", f.Query, shop.MaxName),
 		input.OptionalMultiline("filter.text", f.Text, shop.MaxName),
 		input.OptionalMultiline("filter.area", f.Area, shop.MaxDetail),
-		f.Near.Check("filter.near"),
 		checkBounds("filter.bounds", f.Bounds),
 		input.NotNegative("filter.maxAveragePrice", f.MaxAveragePrice))
 }
@@ -59,7 +48,7 @@ func checkBounds(path string, bounds *Bounds) error {
 	if bounds == nil {
 		return nil
 	}
-	isOnEarth := func(at shop.Location) bool { return math.Abs(at.Latitude) <= 90 && math.Abs(at.Longitude) <= 180 }
+	isOnEarth := func(at geo.Location) bool { return math.Abs(at.Latitude) <= 90 && math.Abs(at.Longitude) <= 180 }
 	if !isOnEarth(bounds.SouthWest) || !isOnEarth(bounds.NorthEast) {
 		return input.Refuse(path, "must have latitudes from -90 to 90 and longitudes from -180 to 180")
 	}
@@ -68,8 +57,6 @@ func checkBounds(path string, bounds *Bounds) error {
 	}
 	return nil
 }
-
-func (f Filter) radius() int { return lo.FromPtrOr(f.RadiusMeters, defaultRadius) }
 
 func (f Filter) words() string { return strings.TrimSpace(lo.FromPtr(f.Query)) }
 
@@ -83,11 +70,11 @@ func (f Filter) naturalOrder() Order {
 	return Recommended
 }
 
-func (f Filter) query(zone *time.Location) index.Query {
+func (f Filter) query(zone *time.Location, radius float64) index.Query {
 	const roundingError = 1e-3
 	query := index.Query{
 		Words: f.words(), FoldedText: fold.Text(lo.FromPtr(f.Text)), FoldedArea: fold.Text(lo.FromPtr(f.Area)),
-		TypeID: f.TypeID, Bounds: f.Bounds, Near: f.Near, RadiusMeters: float64(f.radius()),
+		TypeID: f.TypeID, Bounds: f.Bounds, Near: f.Near, RadiusMeters: radius,
 		MaxPrice: f.MaxAveragePrice, MinRating: int64(lo.FromPtr(f.MinRating)*millionths + roundingError),
 	}
 	if f.OpenAt != nil {

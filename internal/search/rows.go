@@ -26,15 +26,11 @@ var indexedColumns = []string{
 }
 
 func readShops(ctx context.Context, query *ent.ShopQuery) ([]*ent.Shop, error) {
-	rows, err := query.Select(indexedColumns...).All(store.Searching(ctx))
+	rows, err := query.Select(indexedColumns...).All(store.Unprepared(ctx))
 	if err != nil {
 		return nil, fmt.Errorf("reading shops to index: %w", err)
 	}
 	return rows, nil
-}
-
-func (s *Service) shopsAfter(ctx context.Context, id int64, limit int) ([]*ent.Shop, error) {
-	return readShops(ctx, s.db.Ent().Shop.Query().Where(entshop.IDGT(id)).Order(entshop.ByID()).Limit(limit))
 }
 
 func indexedShop(row *ent.Shop) index.Shop {

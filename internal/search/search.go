@@ -9,9 +9,11 @@ import (
 	"time"
 
 	"github.com/tandian/tandian/ent"
+	"github.com/tandian/tandian/internal/geo"
 	"github.com/tandian/tandian/internal/platform/actor"
 	"github.com/tandian/tandian/internal/platform/batch"
 	"github.com/tandian/tandian/internal/platform/fault"
+	"github.com/tandian/tandian/internal/platform/feature"
 	"github.com/tandian/tandian/internal/platform/page"
 	"github.com/tandian/tandian/internal/platform/store"
 	"github.com/tandian/tandian/internal/search/index"
@@ -46,7 +48,7 @@ var orders = map[Order]struct {
 	ByPrice:       {index.ByPrice, page.NewKind(22)},
 }
 
-// Service is the feature. It can search once Start has returned.
+// Service is the feature.
 type Service struct {
 	db    *store.DB
 	shops *shop.Service
@@ -58,13 +60,11 @@ type Service struct {
 	// updating is held from reading rows until they are in the index, so that an old row never replaces a newer one.
 	updating sync.Mutex
 	indexed  position
-	// verifiedID is how far the verifying job has come in its round.
-	verifiedID int64
 }
 
-// New returns the feature. Opening hours are read in the zone.
-func New(db *store.DB, shops *shop.Service, zone *time.Location) *Service {
-	s := &Service{db: db, shops: shops, zone: zone}
+// New returns the feature.
+func New(on feature.Platform, shops *shop.Service) *Service {
+	s := &Service{db: on.DB, shops: shops, zone: on.Site.Zone}
 	s.catchUps = batch.New(batch.Limits{Workers: 1, Size: 4096}, func(ctx context.Context, calls []struct{}) ([]struct{}, error) {
 		return calls, s.catchUp(ctx)
 	})
@@ -75,13 +75,14 @@ func New(db *store.DB, shops *shop.Service, zone *time.Location) *Service {
 func (s *Service) Shops(ctx context.Context, by actor.Actor, filter Filter, order Order, request page.Request,
 ) (page.Page[ent.Shop], error) {
 	order = cmp.Or(order, filter.naturalOrder())
-	if err := cmp.Or(checkOrder(order, filter), filter.check()); err != nil {
+	radius, err := geo.Radius(filter.Near, filter.RadiusMeters)
+	if err := cmp.Or(checkOrder(order, filter), err, filter.check()); err != nil {
 		return page.Page[ent.Shop]{}, err
 	}
 	if err := s.awaitCatchUp(ctx, by); err != nil {
 		return page.Page[ent.Shop]{}, err
 	}
-	query := filter.query(s.zone)
+	query := filter.query(s.zone, radius)
 	query.Order = orders[order].inIndex
 	next := func(ctx context.Context, after *page.Place, limit int) ([]page.Place, error) {
 		query.After, query.Limit = after, limit
@@ -104,7 +105,7 @@ func checkOrder(order Order, filter Filter) error {
 // awaitCatchUp returns once the index holds all that was committed before the call. If SQL is slow or away, only an
 // admin goes on waiting or is told: the others are better served by results that may be a moment old.
 func (s *Service) awaitCatchUp(ctx context.Context, by actor.Actor) error {
-	if by.Admin {
+	if by.Can(actor.EditCatalog) {
 		_, err := s.catchUps.Do(ctx, struct{}{})
 		return err
 	}

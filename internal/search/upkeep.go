@@ -8,9 +8,9 @@ import (
 	entsql "entgo.io/ent/dialect/sql"
 
 	entshop "github.com/tandian/tandian/ent/shop"
+	"github.com/tandian/tandian/internal/platform/feature"
 	"github.com/tandian/tandian/internal/platform/job"
 	"github.com/tandian/tandian/internal/platform/slice"
-	"github.com/tandian/tandian/internal/platform/store"
 	"github.com/tandian/tandian/internal/search/index"
 )
 
@@ -18,8 +18,6 @@ import (
 const (
 	loadBatch    = 5000
 	catchUpBatch = 1000
-	// verifyBatch are read each second, for ever. It trades that load against how long a round takes.
-	verifyBatch = 500
 )
 
 // position is a place in the list of shops by revision and then ID.
@@ -27,15 +25,15 @@ type position struct{ revision, id int64 }
 
 func endOf(revision int64) position { return position{revision, math.MaxInt64} }
 
-// Start builds the index. What changes meanwhile has a later revision, so the first search catches up with it.
-func (s *Service) Start(ctx context.Context) error {
+// build makes the index. What changes meanwhile has a later revision, so the first search catches up with it.
+func (s *Service) build(ctx context.Context) error {
 	revision, err := s.shops.Revision(ctx)
 	if err != nil {
 		return err
 	}
 	var shops index.Builder
 	for lastID := int64(0); ; {
-		rows, err := s.shopsAfter(ctx, lastID, loadBatch)
+		rows, err := readShops(ctx, s.db.Ent().Shop.Query().Where(entshop.IDGT(lastID)).Order(entshop.ByID()).Limit(loadBatch))
 		if err != nil {
 			return err
 		}
@@ -51,17 +49,16 @@ func (s *Service) Start(ctx context.Context) error {
 	return s.indexTypes(ctx)
 }
 
-// Jobs keep the index current while nobody searches, and keep it compact.
-func (s *Service) Jobs() []job.Job {
+// Hooks build the index, keep it current while nobody searches, and keep it compact.
+func (s *Service) Hooks() feature.Hooks {
 	compact := func(context.Context) error {
 		s.index.Compact()
 		return nil
 	}
-	return []job.Job{
+	return feature.Hooks{Start: s.build, Jobs: []job.Job{
 		{Name: "search catch-up", Every: time.Second, Pass: s.catchUp},
-		{Name: "search verification", Every: time.Second, Pass: s.verify},
 		{Name: "search compaction", Every: time.Second, Pass: compact},
-	}
+	}}
 }
 
 // catchUp indexes all that was committed before it was called. If nothing has changed, it reads one row.
@@ -98,40 +95,4 @@ func (s *Service) catchUp(ctx context.Context) error {
 // laterShops is an ent predicate for the shops that come after p.
 func (p position) laterShops(shops *entsql.Selector) {
 	shops.Where(entsql.CompositeGT(shops.Columns(entshop.FieldRevision, entshop.FieldID), p.revision, p.id))
-}
-
-// verify compares the next few shops with the index, and starts again after the last. That finds the changes that
-// took no revision: those of release 1 during a rolling upgrade, and those made by hand.
-func (s *Service) verify(ctx context.Context) error {
-	rows, err := s.shopsAfter(ctx, s.verifiedID, verifyBatch)
-	if err != nil {
-		return err
-	}
-	var outdated []int64
-	for _, row := range rows {
-		if !s.index.IsCurrent(indexedShop(row)) {
-			outdated = append(outdated, row.ID)
-		}
-	}
-	if len(outdated) > 0 {
-		if err := s.indexAgain(ctx, outdated); err != nil {
-			return err
-		}
-	}
-	s.verifiedID = 0
-	if len(rows) == verifyBatch {
-		s.verifiedID = rows[len(rows)-1].ID
-	}
-	return nil
-}
-
-func (s *Service) indexAgain(ctx context.Context, ids []int64) error {
-	s.updating.Lock()
-	defer s.updating.Unlock()
-	rows, err := readShops(ctx, s.db.Ent().Shop.Query().Where(store.In(entshop.FieldID, ids)))
-	if err != nil {
-		return err
-	}
-	s.index.Update(slice.Map(rows, indexedShop))
-	return s.indexTypes(ctx)
 }

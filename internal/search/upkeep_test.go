@@ -42,16 +42,15 @@ func TestAnImportBesideTheServerIsFoundWhole(t *testing.T) {
 	assert.Len(t, site.Admin().IDs(`shops(filter:{query:"food stall"}, PAGE) EDGES`, "", 100), shops)
 }
 
-// Release 1 writes like this during a rolling upgrade.
-func TestAChangeWithoutARevisionIsFoundInTheEnd(t *testing.T) {
+func TestARepairedRatingReachesSearch(t *testing.T) {
 	t.Parallel()
 	site := testkit.Start(t, testkit.OneInstance)
 	site.Shop()
-	admin := site.Admin()
-	require.Len(t, best(admin, "noodle", 10), 1)
-	site.Exec(`UPDATE shops SET name = 'Dumpling House'`)
-	testkit.Eventually(t, "the new name", func() bool { return len(best(admin, "dumpling", 10)) == 1 })
-	assert.Empty(t, best(admin, "noodle", 10))
+	site.Exec(`UPDATE shops SET rating_count = 1, rating_tenths = 50, rating_rank = 5000000`)
+	site.Restart()
+	require.Len(t, names(site.Admin(), "filter:{minRating:4}"), 1)
+	site.Differences(true)
+	assert.Empty(t, names(site.Admin(), "filter:{minRating:4}"))
 }
 
 func TestASearchThatFindsNothingReadsOneRow(t *testing.T) {

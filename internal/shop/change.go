@@ -9,6 +9,7 @@ import (
 	"github.com/samber/lo"
 
 	"github.com/tandian/tandian/ent"
+	"github.com/tandian/tandian/internal/geo"
 	"github.com/tandian/tandian/internal/media"
 	"github.com/tandian/tandian/internal/platform/fold"
 	"github.com/tandian/tandian/internal/platform/input"
@@ -29,7 +30,7 @@ const (
 type Change struct {
 	Name                     input.Change[string]
 	TypeID                   input.Change[int64]
-	Location                 input.Change[Location]
+	Location                 input.Change[geo.Location]
 	ImageURLs, Tags          input.Change[[]string]
 	Area, Address, OpenHours input.Change[string]
 	Phone, Website           input.Change[string]
@@ -104,23 +105,14 @@ func (c Change) tidied() Change {
 // WriteTo sets the changed columns, and those derived from them.
 func (c Change) WriteTo(row *ent.ShopMutation) {
 	c = c.tidied()
-	if name := c.Name.Value; name != nil {
-		folded := Fold(*name)
-		row.SetName(*name)
-		row.SetFoldedName(folded)
-		row.SetNameGrams(append(grams(folded, 1), grams(folded, 2)...))
-	}
+	c.Name.Apply(row.SetName, nil)
 	if at := c.Location.Value; at != nil {
 		row.SetLatitude(at.Latitude)
 		row.SetLongitude(at.Longitude)
-		row.SetStrip(at.strip())
+		row.SetStrip(at.Strip())
 	}
-	if c.TypeID.Value != nil {
-		row.SetTypeID(*c.TypeID.Value)
-	}
-	if c.Closed.Value != nil {
-		row.SetClosed(*c.Closed.Value)
-	}
+	c.TypeID.Apply(row.SetTypeID, nil)
+	c.Closed.Apply(row.SetClosed, nil)
 	c.ImageURLs.Apply(row.SetImageUrls, row.ClearImageUrls)
 	c.Tags.Apply(row.SetTags, row.ClearTags)
 	c.Area.Apply(row.SetArea, row.ClearArea)

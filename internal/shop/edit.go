@@ -16,29 +16,28 @@ import (
 )
 
 // Create adds a shop.
-func (s *Service) Create(ctx context.Context, by actor.Actor, change Change) (row *ent.Shop, err error) {
-	if err := cmp.Or(by.RequireAdmin(), change.Check()); err != nil {
-		return nil, err
-	}
-	err = s.writer.Tx(ctx, func(ctx context.Context, tx *outbox.Tx) error {
-		if err := requireType(ctx, tx, "input.typeId", change.TypeID.Value); err != nil {
-			return err
-		}
-		revision, err := nextRevision(ctx, tx)
-		if err != nil {
-			return err
-		}
-		create := tx.Ent().Shop.Create().SetRevision(revision).SetEditedFields(change.fieldsUnlike(nil))
-		change.WriteTo(create.Mutation())
-		if row, err = create.Save(ctx); err != nil {
-			return err
-		}
-		return s.saveImages(ctx, tx, by.UserID, nil, row)
-	})
-	return row, err
+func (s *Service) Create(ctx context.Context, by actor.Actor, change Change) (*ent.Shop, error) {
+	return outbox.Result(ctx, s.writer, func(ctx context.Context, tx *outbox.Tx) (*ent.Shop, error) { return s.CreateIn(ctx, tx, by, change) })
 }
 
-// Insert stores new shops whose columns an importer has set.
+// CreateIn is Create within a larger transaction.
+func (s *Service) CreateIn(ctx context.Context, tx *outbox.Tx, by actor.Actor, change Change) (*ent.Shop, error) {
+	if err := cmp.Or(by.Require(actor.EditCatalog), change.Check()); err != nil {
+		return nil, err
+	}
+	if err := requireType(ctx, tx, "input.typeId", change.TypeID.Value); err != nil {
+		return nil, err
+	}
+	create := tx.Ent().Shop.Create().SetEditedFields(change.fieldsUnlike(nil))
+	change.WriteTo(create.Mutation())
+	rows, err := s.Insert(ctx, tx, []*ent.ShopCreate{create})
+	if err != nil {
+		return nil, err
+	}
+	return rows[0], s.saveImages(ctx, tx, by.UserID, nil, rows[0])
+}
+
+// Insert stores new shops whose columns have been set.
 func (s *Service) Insert(ctx context.Context, tx *outbox.Tx, rows []*ent.ShopCreate) ([]*ent.Shop, error) {
 	revision, err := nextRevision(ctx, tx)
 	if err != nil {
@@ -50,34 +49,42 @@ func (s *Service) Insert(ctx context.Context, tx *outbox.Tx, rows []*ent.ShopCre
 	return tx.Ent().Shop.CreateBulk(rows...).Save(store.Unprepared(ctx))
 }
 
-// Update changes a shop. Its managers may too, but only admins close or reopen it.
-func (s *Service) Update(ctx context.Context, by actor.Actor, id int64, change Change) (row *ent.Shop, err error) {
-	if err := cmp.Or(s.staff.RequireActive(ctx, by, staff.Manager, id), change.Check()); err != nil {
+// Update changes a shop. Its managers may too, but they cannot close or reopen it.
+func (s *Service) Update(ctx context.Context, by actor.Actor, id int64, change Change) (*ent.Shop, error) {
+	if err := s.staff.RequireActive(ctx, by, staff.Manager, id); err != nil {
 		return nil, err
 	}
-	err = s.writer.Tx(ctx, func(ctx context.Context, tx *outbox.Tx) error {
-		if err := requireType(ctx, tx, "input.typeId", change.TypeID.Value); err != nil {
-			return err
-		}
-		before, err := store.Found(tx.Ent().Shop.Query().Where(entshop.ID(id), store.Locked).Only(ctx))
-		if err != nil {
-			return err
-		}
-		if before == nil {
-			return fault.Missing("id", "shop")
-		}
-		if !by.Admin && differs(change.Closed, &before.Closed) {
-			return fault.New(fault.Forbidden, "only admins may close or reopen a shop")
-		}
-		if err := markEdited(ctx, tx, before, change); err != nil {
-			return err
-		}
-		if row, err = s.update(ctx, tx, before, change); err != nil || !change.ImageURLs.Set {
-			return err
-		}
-		return s.saveImages(ctx, tx, by.UserID, before.ImageUrls, row)
+	return outbox.Result(ctx, s.writer, func(ctx context.Context, tx *outbox.Tx) (*ent.Shop, error) {
+		return s.UpdateIn(ctx, tx, by, id, change)
 	})
-	return row, err
+}
+
+// UpdateIn is Update within a larger transaction, for a caller that has checked the actor's right to edit the shop.
+func (s *Service) UpdateIn(ctx context.Context, tx *outbox.Tx, by actor.Actor, id int64, change Change) (*ent.Shop, error) {
+	if err := change.Check(); err != nil {
+		return nil, err
+	}
+	if err := requireType(ctx, tx, "input.typeId", change.TypeID.Value); err != nil {
+		return nil, err
+	}
+	before, err := store.Found(tx.Ent().Shop.Query().Where(entshop.ID(id), store.Locked).Only(ctx))
+	if err != nil {
+		return nil, err
+	}
+	if before == nil {
+		return nil, fault.Missing("id", "shop")
+	}
+	if !by.Can(actor.EditCatalog) && differs(change.Closed, &before.Closed) {
+		return nil, fault.New(fault.Forbidden, "only admins may close or reopen a shop")
+	}
+	if err := markEdited(ctx, tx, before, change); err != nil {
+		return nil, err
+	}
+	row, err := s.update(ctx, tx, before, change)
+	if err != nil || !change.ImageURLs.Set {
+		return row, err
+	}
+	return row, s.saveImages(ctx, tx, by.UserID, before.ImageUrls, row)
 }
 
 // markEdited records the fields that a person is changing, so that no file changes them afterwards.

@@ -8,6 +8,7 @@ import (
 	"github.com/samber/lo"
 
 	"github.com/tandian/tandian/ent"
+	"github.com/tandian/tandian/internal/geo"
 	"github.com/tandian/tandian/internal/platform/input"
 )
 
@@ -40,7 +41,7 @@ func (c Change) texts() map[string]string {
 	asItIs := func(text string) string { return text }
 	spell(texts, FieldName, c.Name, asItIs)
 	spell(texts, FieldType, c.TypeID, func(id int64) string { return strconv.FormatInt(id, 10) })
-	spell(texts, FieldLocation, c.Location, Location.text)
+	spell(texts, FieldLocation, c.Location, locationText)
 	spell(texts, FieldAddress, c.Address, asItIs)
 	spell(texts, FieldArea, c.Area, asItIs)
 	spell(texts, FieldPrice, c.AveragePrice, strconv.Itoa)
@@ -60,8 +61,8 @@ func spell[T any](texts map[string]string, field string, change input.Change[T],
 	}
 }
 
-// text has seven decimals, or about a centimetre, so that a spreadsheet's rounding moves no shop.
-func (l Location) text() string {
+// locationText has seven decimals, or about a centimetre, so that a spreadsheet's rounding moves no shop.
+func locationText(l geo.Location) string {
 	return strconv.FormatFloat(l.Latitude, 'f', 7, 64) + "," + strconv.FormatFloat(l.Longitude, 'f', 7, 64)
 }
 

@@ -62,7 +62,7 @@ func (r Record) planFor(row *ent.Shop, saidBefore map[string]string) plan {
 			p.take(field)
 		case slices.Contains(row.EditedFields, field):
 			keep(SetByPerson)
-		case field == FieldLocation && isUnsure && stored[field] == r.Unshifted.text():
+		case field == FieldLocation && isUnsure && stored[field] == locationText(r.Unshifted):
 			// The shop stands where this file put it when it was read without its datum.
 			p.take(field)
 		case isUnsure:
@@ -96,5 +96,5 @@ func (r Record) said() map[string]string {
 
 // HasPlaceOf reports whether the record gives the location that the source last gave.
 func (r Record) HasPlaceOf(source *ent.ShopSource) bool {
-	return r.Location.Value.text() == source.Said[FieldLocation]
+	return locationText(*r.Location.Value) == source.Said[FieldLocation]
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/tandian/tandian/ent"
 	entshop "github.com/tandian/tandian/ent/shop"
 	entsource "github.com/tandian/tandian/ent/shopsource"
+	"github.com/tandian/tandian/internal/geo"
 	"github.com/tandian/tandian/internal/platform/fold"
 	"github.com/tandian/tandian/internal/platform/store"
 )
@@ -41,7 +42,7 @@ const TwinMeters = 25
 type Neighbours map[string][]*ent.Shop
 
 // Twin returns the nearest shop of that name within TwinMeters of one of the points, or nil.
-func (n Neighbours) Twin(name string, points ...Location) *ent.Shop {
+func (n Neighbours) Twin(name string, points ...geo.Location) *ent.Shop {
 	var twin *ent.Shop
 	nearest := math.Inf(1)
 	for _, row := range n[fold.Text(name)] {
@@ -55,20 +56,19 @@ func (n Neighbours) Twin(name string, points ...Location) *ent.Shop {
 }
 
 // Neighbours returns the shops up to an ID that may be the twin of one at any of the points.
-func (s *Service) Neighbours(ctx context.Context, points []Location, newestID int64) (Neighbours, error) {
+func (s *Service) Neighbours(ctx context.Context, points []geo.Location, newestID int64) (Neighbours, error) {
 	if len(points) == 0 || newestID == 0 {
 		return nil, nil
 	}
 	ctx = store.Unprepared(ctx)
 	var strips []int64
 	var wests, easts, souths, norths []float64
-	height := (TwinMeters + 1.0) / EarthRadius / radian
 	for _, point := range lo.Uniq(points) {
 		box := point.BoxAround(TwinMeters)
 		for strip := box.SouthStrip; strip <= box.NorthStrip; strip++ {
 			strips = append(strips, strip)
 			wests, easts = append(wests, box.West), append(easts, box.East)
-			souths, norths = append(souths, point.Latitude-height), append(norths, point.Latitude+height)
+			souths, norths = append(souths, box.South), append(norths, box.North)
 		}
 	}
 	ids, err := store.Select[int64](ctx, s.db, `

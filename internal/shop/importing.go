@@ -9,6 +9,7 @@ import (
 	"github.com/tandian/tandian/ent"
 	entshop "github.com/tandian/tandian/ent/shop"
 	entsource "github.com/tandian/tandian/ent/shopsource"
+	"github.com/tandian/tandian/internal/geo"
 	"github.com/tandian/tandian/internal/platform/input"
 	"github.com/tandian/tandian/internal/platform/outbox"
 	"github.com/tandian/tandian/internal/platform/slice"
@@ -27,7 +28,7 @@ type Record struct {
 	Change
 
 	// Unshifted is the location as the file gives it, in the file's datum.
-	Unshifted Location
+	Unshifted geo.Location
 	// Replace names the fields in which the record wins, whoever set them.
 	Replace []string
 	// KeepOpen forbids the record to close its shop.

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 
+	entshop "github.com/tandian/tandian/ent/shop"
 	"github.com/tandian/tandian/internal/platform/outbox"
 	"github.com/tandian/tandian/internal/platform/store"
 )
@@ -27,4 +28,13 @@ func (s *Service) Revision(ctx context.Context) (int64, error) {
 		return 0, nil
 	}
 	return clock.Revision, nil
+}
+
+// Reindex has search read a locked shop again.
+func Reindex(ctx context.Context, tx *outbox.Tx, id int64) error {
+	revision, err := nextRevision(ctx, tx)
+	if err != nil {
+		return err
+	}
+	return tx.Ent().Shop.Update().Where(entshop.ID(id)).SetRevision(revision).Exec(ctx)
 }

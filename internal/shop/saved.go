@@ -1,7 +1,6 @@
 package shop
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"time"
@@ -26,8 +25,11 @@ func (s *Service) SetSaved(ctx context.Context, by actor.Actor, id int64, saved 
 		return nil, err
 	}
 	row, err := page.Loader[ent.Shop](s.Read).One(ctx, by, id)
+	if err != nil {
+		return nil, err
+	}
 	if row == nil {
-		return nil, cmp.Or[error](err, fault.Missing("id", "shop"))
+		return nil, fault.Missing("id", "shop")
 	}
 	err = s.writer.Tx(ctx, func(ctx context.Context, tx *outbox.Tx) error {
 		if !saved {

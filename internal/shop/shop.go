@@ -9,10 +9,12 @@ import (
 
 	"github.com/tandian/tandian/ent"
 	entshop "github.com/tandian/tandian/ent/shop"
+	"github.com/tandian/tandian/internal/geo"
 	"github.com/tandian/tandian/internal/media"
 	"github.com/tandian/tandian/internal/platform/actor"
 	"github.com/tandian/tandian/internal/platform/cache"
 	"github.com/tandian/tandian/internal/platform/event"
+	"github.com/tandian/tandian/internal/platform/feature"
 	"github.com/tandian/tandian/internal/platform/outbox"
 	"github.com/tandian/tandian/internal/platform/page"
 	"github.com/tandian/tandian/internal/platform/store"
@@ -44,15 +46,29 @@ type Closing struct {
 }
 
 // New returns the feature.
-func New(db *store.DB, writer *outbox.Writer, caches *cache.Group, events *event.Queue, staff *staff.Service,
-	media *media.Service,
-) *Service {
-	s := &Service{Closed: event.NewKind[Closing](events), db: db, writer: writer, staff: staff}
+func New(on feature.Platform, staff *staff.Service, media *media.Service) *Service {
+	s := &Service{Closed: event.NewKind[Closing](on.Events), db: on.DB, writer: on.Writer, staff: staff}
 	s.declareImages(media)
-	s.shops = cache.New(caches, cache.Spec[ent.Shop]{Name: "shop", Load: s.load})
-	s.types = cache.NewLocal(caches, "types-version", s.loadTypes)
-	s.saved = page.NewTable(db, page.Spec{Table: "saved_shops", Owner: "user_id", Key: "saved_at", ID: "shop_id"})
+	s.shops = cache.New(on.Caches, cache.Spec[ent.Shop]{Name: "shop", Load: s.load})
+	s.types = cache.NewLocal(on.Caches, "types-version", s.loadTypes)
+	s.saved = page.NewTable(on.DB, page.Spec{Table: "saved_shops", Owner: "user_id", Key: "saved_at", ID: "shop_id"})
 	return s
+}
+
+// Hooks warm the cache, and empty a deleted account's list of saved shops.
+func (s *Service) Hooks() feature.Hooks {
+	return feature.Hooks{Start: s.warm, People: []feature.PersonColumn{feature.Deleted(s.db, "saved_shops.user_id")}}
+}
+
+// LocationOf returns where a shop is.
+func LocationOf(row *ent.Shop) geo.Location {
+	return geo.Location{Latitude: row.Latitude, Longitude: row.Longitude}
+}
+
+// Lock is a staff.LockShop.
+func Lock(ctx context.Context, tx *outbox.Tx, id int64) (bool, error) {
+	ids, err := tx.Ent().Shop.Query().Where(entshop.ID(id), store.Locked).IDs(ctx)
+	return len(ids) > 0, err
 }
 
 var shownColumns = []string{
@@ -74,15 +90,15 @@ func (s *Service) load(ctx context.Context, ids []int64) (map[int64]*ent.Shop, e
 // Read returns a shop or nil for each ID. Admins, who change shops, get them
 // from SQL, so that they see a change even before its invalidation has landed.
 func (s *Service) Read(ctx context.Context, by actor.Actor, ids []int64) ([]*ent.Shop, error) {
-	if by.Admin {
+	if by.Can(actor.EditCatalog) {
 		return s.shops.Fresh(ctx, ids)
 	}
 	s.types.Prefetch(ctx)
 	return s.shops.GetMany(ctx, ids)
 }
 
-// Warm caches the most rated shops, so that a start does not send their first readers to SQL.
-func (s *Service) Warm(ctx context.Context) error {
+// warm caches the most rated shops, so that a start does not send their first readers to SQL.
+func (s *Service) warm(ctx context.Context) error {
 	mostRated := s.db.Ent().Shop.Query().Order(ent.Desc(entshop.FieldRatingCount, entshop.FieldID))
 	ids, err := mostRated.Limit(warmShops).IDs(ctx)
 	if err != nil {

@@ -2,15 +2,23 @@ package shop
 
 import (
 	"context"
+	"fmt"
+	"maps"
+	"slices"
 
 	entshop "github.com/tandian/tandian/ent/shop"
 	"github.com/tandian/tandian/internal/platform/outbox"
 )
 
-// AddSold moves a shop's count of sold orders.
-func (s *Service) AddSold(ctx context.Context, tx *outbox.Tx, shopID int64, orders int) error {
-	tx.Drop(s.shops.Key(shopID))
-	return tx.Ent().Shop.Update().Where(entshop.ID(shopID)).AddSoldCount(orders).Exec(ctx)
+// AddSold moves shops' counts of sold orders, given by ID.
+func (s *Service) AddSold(ctx context.Context, tx *outbox.Tx, orders map[int64]int) error {
+	for _, id := range slices.Sorted(maps.Keys(orders)) {
+		s.Invalidate(tx, id)
+		if err := tx.Ent().Shop.Update().Where(entshop.ID(id)).AddSoldCount(orders[id]).Exec(ctx); err != nil {
+			return fmt.Errorf("counting the sales of shop %d: %w", id, err)
+		}
+	}
+	return nil
 }
 
 // Invalidate is for a transaction that changes these shops' rows.

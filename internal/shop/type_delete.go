@@ -24,7 +24,7 @@ const (
 // DeleteType deletes a type, after moving its shops to the type moveTo. If it is
 // cut off, the type still exists, and calling it again goes on with the rest.
 func (s *Service) DeleteType(ctx context.Context, by actor.Actor, id int64, moveTo *int64) error {
-	if err := by.RequireAdmin(); err != nil {
+	if err := by.Require(actor.EditCatalog); err != nil {
 		return err
 	}
 	if moveTo != nil && *moveTo == id && id != 0 {

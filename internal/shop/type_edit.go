@@ -40,7 +40,7 @@ func (c TypeChange) check() error {
 // CreateType refuses a name that differs from another's only by case or accents.
 func (s *Service) CreateType(ctx context.Context, by actor.Actor, in NewType) (row *ent.ShopType, err error) {
 	values := TypeChange{Name: input.To(in.Name), IconURL: input.Change[string]{Value: in.IconURL}}
-	if err := cmp.Or(by.RequireAdmin(), values.check()); err != nil {
+	if err := cmp.Or(by.Require(actor.EditCatalog), values.check()); err != nil {
 		return nil, err
 	}
 	err = s.writer.Tx(ctx, func(ctx context.Context, tx *outbox.Tx) error {
@@ -94,7 +94,7 @@ func (s *Service) newTypeRow(tx *outbox.Tx, in NewType) *ent.ShopTypeCreate {
 // UpdateType renames a type, moves it in the list or changes its icon.
 func (s *Service) UpdateType(ctx context.Context, by actor.Actor, id int64, change TypeChange,
 ) (row *ent.ShopType, err error) {
-	if err := cmp.Or(by.RequireAdmin(), change.check()); err != nil {
+	if err := cmp.Or(by.Require(actor.EditCatalog), change.check()); err != nil {
 		return nil, err
 	}
 	err = s.writer.Tx(ctx, func(ctx context.Context, tx *outbox.Tx) error {
@@ -127,8 +127,11 @@ func (s *Service) UpdateType(ctx context.Context, by actor.Actor, id int64, chan
 
 func lockType(ctx context.Context, tx *outbox.Tx, id int64) (*ent.ShopType, error) {
 	row, err := store.Found(tx.Ent().ShopType.Query().Where(enttype.ID(id), store.Locked).Only(ctx))
+	if err != nil {
+		return nil, err
+	}
 	if row == nil {
-		return nil, cmp.Or[error](err, fault.Missing("id", "shop type"))
+		return nil, fault.Missing("id", "shop type")
 	}
 	return row, nil
 }

@@ -1,7 +1,6 @@
 package shop
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -76,8 +75,12 @@ func requireType(ctx context.Context, tx *outbox.Tx, path string, id *int64) err
 	if id == nil {
 		return nil
 	}
-	if exists, err := tx.Ent().ShopType.Query().Where(enttype.ID(*id)).Exist(ctx); !exists {
-		return cmp.Or[error](err, fault.Missing(path, "shop type"))
+	exists, err := tx.Ent().ShopType.Query().Where(enttype.ID(*id)).Exist(ctx)
+	if err != nil {
+		return err
+	}
+	if !exists {
+		return fault.Missing(path, "shop type")
 	}
 	return nil
 }

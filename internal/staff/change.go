@@ -8,7 +8,6 @@ import (
 
 	"github.com/tandian/tandian/ent"
 	"github.com/tandian/tandian/ent/predicate"
-	entshop "github.com/tandian/tandian/ent/shop"
 	entstaffinvitation "github.com/tandian/tandian/ent/staffinvitation"
 	entstaffmember "github.com/tandian/tandian/ent/staffmember"
 	"github.com/tandian/tandian/internal/account"
@@ -24,7 +23,7 @@ const maxPlaces = 200
 // Set gives the owner of a phone a role at a shop or, if role is nil, removes them. It is for admins only, since it
 // shows whose a phone is and needs no consent. It is safe to repeat.
 func (s *Service) Set(ctx context.Context, by actor.Actor, shopID int64, phone string, role *Role) error {
-	if err := by.RequireAdmin(); err != nil {
+	if err := by.Require(actor.RunShops); err != nil {
 		return err
 	}
 	userID, err := s.accounts.IDByPhone(ctx, phone)
@@ -32,7 +31,7 @@ func (s *Service) Set(ctx context.Context, by actor.Actor, shopID int64, phone s
 		return err
 	}
 	return s.writer.Tx(ctx, func(ctx context.Context, tx *outbox.Tx) error {
-		at, err := lockPlace(ctx, tx, shopID, userID)
+		at, err := s.lockPlace(ctx, tx, shopID, userID)
 		switch {
 		case err != nil:
 			return err
@@ -55,24 +54,20 @@ func (s *Service) Remove(ctx context.Context, by actor.Actor, shopID, userID int
 		}
 	}
 	return s.writer.Tx(ctx, func(ctx context.Context, tx *outbox.Tx) error {
-		at, err := lockPlace(ctx, tx, shopID, userID)
+		at, err := s.lockPlace(ctx, tx, shopID, userID)
 		switch {
 		case err != nil:
 			return err
 		case userID == 0:
 			return fault.Missing("userId", "user")
-		case at.role == Manager && !resigning && !by.Admin:
+		case at.role == Manager && !resigning && !by.Can(actor.RunShops):
 			return fault.New(fault.Forbidden, "only admins may remove another manager")
 		}
 		return at.leave(ctx, tx)
 	})
 }
 
-// RemoveUser ends all of a person's roles and invitations, in a transaction that has locked their row.
-func (s *Service) RemoveUser(ctx context.Context, tx *outbox.Tx, userID int64) error {
-	if _, err := tx.Ent().StaffInvitation.Delete().Where(entstaffinvitation.InviterID(userID)).Exec(ctx); err != nil {
-		return err
-	}
+func removeUser(ctx context.Context, tx *outbox.Tx, userID int64) error {
 	_, err := tx.Ent().StaffMember.Delete().Where(entstaffmember.UserID(userID)).Exec(ctx)
 	return err
 }
@@ -86,16 +81,16 @@ type place struct {
 }
 
 // lockPlace keeps out a deletion of the account, and other changes that count towards maxPlaces.
-func lockPlace(ctx context.Context, tx *outbox.Tx, shopID, userID int64) (place, error) {
+func (s *Service) lockPlace(ctx context.Context, tx *outbox.Tx, shopID, userID int64) (place, error) {
 	users, err := account.Lock(ctx, tx, userID)
 	if err != nil {
 		return place{}, err
 	}
-	shops, err := tx.Ent().Shop.Query().Where(entshop.ID(shopID), store.Locked).IDs(ctx)
+	exists, err := s.lockShop(ctx, tx, shopID)
 	if err != nil {
 		return place{}, err
 	}
-	if len(shops) == 0 {
+	if !exists {
 		return place{}, fault.Missing("shopId", "shop")
 	}
 	held, err := store.Found(tx.Ent().StaffMember.Query().

@@ -42,7 +42,7 @@ func (s *Service) Invite(ctx context.Context, by actor.Actor, shopID int64, role
 	if err := s.RequireActive(ctx, by, Manager, shopID); err != nil {
 		return Invitation{}, err
 	}
-	if !by.Admin {
+	if !by.Can(actor.RunShops) {
 		if role == Manager {
 			return Invitation{}, fault.New(fault.Forbidden, "only admins may invite a manager")
 		}
@@ -52,11 +52,11 @@ func (s *Service) Invite(ctx context.Context, by actor.Actor, shopID int64, role
 	}
 	code, expiresAt := shortcode.New(codeGroups), time.Now().Add(invitationLife).Truncate(time.Second)
 	err := s.writer.Tx(ctx, func(ctx context.Context, tx *outbox.Tx) error {
-		inviter, err := lockPlace(ctx, tx, shopID, by.UserID)
+		inviter, err := s.lockPlace(ctx, tx, shopID, by.UserID)
 		if err != nil {
 			return err
 		}
-		if inviter.role != Manager && !by.Admin {
+		if inviter.role != Manager && !by.Can(actor.RunShops) {
 			return fault.New(fault.Forbidden, "you no longer manage this shop")
 		}
 		if _, err := tx.Ent().StaffInvitation.Delete().Where(entstaffinvitation.ExpiresAtLT(time.Now())).Exec(ctx); err != nil {
@@ -79,11 +79,11 @@ func (s *Service) Join(ctx context.Context, by actor.Actor, typedCode string) (m
 	if err != nil {
 		return nil, fmt.Errorf("finding an invitation: %w", err)
 	}
-	if offer == nil || account.SuspendedUntil(offer.Edges.Inviter) != nil {
+	if offer == nil || offer.Edges.Inviter.DeletedAt != nil || account.SuspendedUntil(offer.Edges.Inviter) != nil {
 		return nil, errNoInvitation
 	}
 	err = s.writer.Tx(ctx, func(ctx context.Context, tx *outbox.Tx) error {
-		at, err := lockPlace(ctx, tx, offer.ShopID, by.UserID)
+		at, err := s.lockPlace(ctx, tx, offer.ShopID, by.UserID)
 		if err != nil {
 			return err
 		}

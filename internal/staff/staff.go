@@ -3,7 +3,6 @@
 package staff
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -16,7 +15,7 @@ import (
 	"github.com/tandian/tandian/internal/platform/actor"
 	"github.com/tandian/tandian/internal/platform/batch"
 	"github.com/tandian/tandian/internal/platform/event"
-	"github.com/tandian/tandian/internal/platform/fault"
+	"github.com/tandian/tandian/internal/platform/feature"
 	"github.com/tandian/tandian/internal/platform/outbox"
 	"github.com/tandian/tandian/internal/platform/ratelimit"
 	"github.com/tandian/tandian/internal/platform/scope"
@@ -41,17 +40,29 @@ type Service struct {
 	writer   *outbox.Writer
 	accounts *account.Service
 	limiter  *ratelimit.Limiter
+	lockShop LockShop
 	byUser   *batch.Loader[int64, []*ent.StaffMember]
 }
+
+// LockShop locks a shop, and reports whether it exists. Package shop, which is built on this one, provides it.
+type LockShop func(ctx context.Context, tx *outbox.Tx, id int64) (bool, error)
 
 // Event names a person at a shop.
 type Event struct{ ShopID, UserID int64 }
 
 // New returns the feature.
-func New(db *store.DB, writer *outbox.Writer, events *event.Queue, limiter *ratelimit.Limiter, accounts *account.Service) *Service {
-	s := &Service{Appointed: event.NewKind[Event](events), db: db, writer: writer, accounts: accounts, limiter: limiter}
+func New(on feature.Platform, accounts *account.Service, lockShop LockShop) *Service {
+	s := &Service{Appointed: event.NewKind[Event](on.Events), db: on.DB, writer: on.Writer, accounts: accounts, limiter: on.Limiter, lockShop: lockShop}
 	s.byUser = batch.NewLoader(s.loadByUser)
 	return s
+}
+
+// Hooks end a deleted account's roles and invitations.
+func (s *Service) Hooks() feature.Hooks {
+	return feature.Hooks{People: []feature.PersonColumn{
+		{Name: "staff_members.user_id", Close: removeUser},
+		feature.Deleted(s.db, "staff_invitations.inviter_id"),
+	}}
 }
 
 func (s *Service) loadByUser(ctx context.Context, userIDs []int64) (map[int64][]*ent.StaffMember, error) {
@@ -77,7 +88,7 @@ func (s *Service) RolesOf(ctx context.Context, by actor.Actor) ([]*ent.StaffMemb
 
 // Holds returns a test of whether the actor may act in a role at a shop. Admins may at every shop.
 func (s *Service) Holds(ctx context.Context, by actor.Actor, role Role) (func(shopID int64) bool, error) {
-	if by.Admin {
+	if by.Can(actor.RunShops) {
 		return func(int64) bool { return true }, nil
 	}
 	held, err := s.RolesOf(ctx, by)
@@ -95,12 +106,12 @@ func (s *Service) Require(ctx context.Context, by actor.Actor, role Role, shopID
 		return err
 	}
 	who := lo.Ternary(role == Manager, "managers", "staff")
-	return cmp.Or[error](by.RequireUser(), fault.New(fault.Forbidden, "only admins and the shop's %s may do this", who))
+	return by.Forbid("only admins and the shop's %s may do this", who)
 }
 
 // RequireActive is Require for a write, which it also refuses to suspended staff.
 func (s *Service) RequireActive(ctx context.Context, by actor.Actor, role Role, shopID int64) error {
-	if err := s.Require(ctx, by, role, shopID); err != nil || by.Admin {
+	if err := s.Require(ctx, by, role, shopID); err != nil || by.Can(actor.RunShops) {
 		return err
 	}
 	return by.RequireActive()

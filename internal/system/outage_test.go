@@ -38,6 +38,7 @@ func TestLifeGoesOnWithoutRedisAndHealsWithIt(t *testing.T) {
 			reader.Like(old)
 			reader.Follow(bo)
 			during := ann.Publish("During")
+			assert.Empty(t, events.Next().Get("blogId").Str, "the follow resets the feed")
 			assert.Equal(t, during, events.Next().Get("blogId").Str)
 			want := fmt.Sprintf(`[{"id":%q,%s},{"id":%q,%[2]s},{"id":%[4]q,"isLiked":true,"likeCount":1,"topLikers":[{"id":%q}],"author":{"followerCount":1}}]`,
 				during, `"isLiked":false,"likeCount":0,"topLikers":[],"author":{"followerCount":1}`, theirs, old, reader.ID)

@@ -1,6 +1,7 @@
 package system
 
 import (
+	"database/sql"
 	"errors"
 	"fmt"
 	"io"
@@ -49,6 +50,19 @@ func TestTheSameTokensGetTheSameAnswersAfterAKillWithNoRedis(t *testing.T) {
 		redis, _ := testkit.OwnRedis(t)
 		check(t, serve(t, "--database-url", testkit.NewDatabase(t), "--redis-url", redis.URL), redis.Flush)
 	})
+}
+
+func TestAnInstanceLeftRunningThroughAnUpgradeStops(t *testing.T) {
+	t.Parallel()
+	testkit.NeedTime(t)
+	redis, _ := testkit.OwnRedis(t)
+	database := testkit.NewDatabase(t)
+	server := serve(t, "--database-url", database, "--redis-url", redis.URL)
+	db := closing(sql.Open("postgres", database))(t)
+	_, err := db.ExecContext(t.Context(), `INSERT INTO goose_db_version (version_id, is_applied) VALUES (29990101000000, true)`)
+	require.NoError(t, err)
+	testkit.Eventually(t, "the exit", func() bool { return !server.Running() })
+	assert.Contains(t, server.Log(), "run a newer tandian")
 }
 
 func TestSIGTERMFinishesRequestsAndLetsSubscribersResume(t *testing.T) {

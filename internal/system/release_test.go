@@ -9,12 +9,27 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+	"github.com/tidwall/gjson"
 
 	"github.com/tandian/tandian/internal/testkit"
 )
 
 // belowAMillimetre matches the digits of a distance that differ between processors.
 var belowAMillimetre = regexp.MustCompile(`("distanceMeters":\d+\.\d{3})\d+`)
+
+// asUpgraded applies to a recording the changes that CHANGELOG.md announces.
+func asUpgraded(recording gjson.Result) (query, answer string) {
+	query, answer = recording.Get("query").Str, recording.Get("answer").Raw
+	switch name, _, _ := strings.Cut(recording.Get("name").Str, ","); name {
+	case "shopsByRating", "shopsByText":
+		if !strings.Contains(query, "orderBy") {
+			query = strings.Replace(query, "shops(", "shops(orderBy:RATING,", 1)
+		}
+	case "voucher.ended", "voucher.ranOut":
+		answer = strings.Replace(answer, `"onSale":true`, `"onSale":false`, 1)
+	}
+	return query, answer
+}
 
 func assertRecordedAnswers(t *testing.T, site *testkit.Release) {
 	t.Helper()
@@ -28,8 +43,9 @@ func assertRecordedAnswers(t *testing.T, site *testkit.Release) {
 			if name := recording.Get("as").Str; name != "" {
 				asker = site.Person(name)
 			}
-			answer := asker.Post(testkit.Object{"query": recording.Get("query").Str, "variables": recording.Get("variables").Value()})
-			assert.JSONEq(t, rounded(recording.Get("answer").Raw), rounded(answer.Body), "%s (%s)", recording.Get("name"), caches)
+			query, expected := asUpgraded(recording)
+			answer := asker.Post(testkit.Object{"query": query, "variables": recording.Get("variables").Value()})
+			assert.JSONEq(t, rounded(expected), rounded(answer.Body), "%s (%s)", recording.Get("name"), caches)
 		}
 	}
 }

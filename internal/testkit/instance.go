@@ -6,6 +6,7 @@ import (
 	"github.com/tandian/tandian/graph"
 	"github.com/tandian/tandian/internal/app"
 	"github.com/tandian/tandian/internal/platform/audit"
+	"github.com/tandian/tandian/internal/platform/feature"
 	"github.com/tandian/tandian/internal/platform/ident"
 	"github.com/tandian/tandian/internal/platform/kv"
 	"github.com/tandian/tandian/internal/platform/outbox"
@@ -35,3 +36,6 @@ func instanceOf(s *app.Server) *Instance {
 
 // FeaturesOf returns the first instance's features, for the few things that the API cannot do.
 func FeaturesOf(s *Site) graph.Features { return s.server.(*app.Server).Features }
+
+// PersonColumnsOf returns what the features do when an account is deleted.
+func PersonColumnsOf(s *Site) []feature.PersonColumn { return s.server.(*app.Server).PersonColumns() }

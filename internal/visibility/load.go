@@ -7,9 +7,7 @@ import (
 
 	"github.com/samber/lo"
 
-	"github.com/tandian/tandian/ent"
 	entblock "github.com/tandian/tandian/ent/block"
-	entuser "github.com/tandian/tandian/ent/user"
 	"github.com/tandian/tandian/internal/platform/slice"
 	"github.com/tandian/tandian/internal/platform/store"
 )
@@ -31,17 +29,6 @@ func (s *Service) loadBlocks(ctx context.Context, userIDs []int64) (map[int64]*b
 		}
 	}
 	return byUser, nil
-}
-
-func (s *Service) loadEjected(ctx context.Context) (ejected, error) {
-	suspended := entuser.And(entuser.SuspendedUntilGT(time.Now()), entuser.DeletedAtIsNil())
-	beingPurged := entuser.And(entuser.DeletedAtNotNil(), entuser.PurgedAtIsNil())
-	rows, err := s.db.Ent().User.Query().Where(entuser.Or(suspended, beingPurged)).
-		Select(entuser.FieldSuspendedUntil, entuser.FieldDeletedAt).All(ctx)
-	if err != nil {
-		return nil, fmt.Errorf("loading suspended users: %w", err)
-	}
-	return lo.KeyBy(rows, func(row *ent.User) int64 { return row.ID }), nil
 }
 
 // Pair is someone who acts, and the person whose blog or profile they act on.

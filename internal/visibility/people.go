@@ -2,31 +2,16 @@ package visibility
 
 import (
 	"context"
-	"slices"
 
-	"github.com/samber/lo"
-
+	"github.com/tandian/tandian/ent"
 	"github.com/tandian/tandian/internal/platform/actor"
 	"github.com/tandian/tandian/internal/platform/page"
 )
 
-// HiddenPeople lists everyone for whom Hidden is true, for a statement that filters or counts in SQL.
-func (s *Service) HiddenPeople(ctx context.Context, by actor.Actor) ([]int64, error) {
-	ctx = s.prefetch(ctx, by)
-	hidden, err := s.Hidden(ctx, by)
-	if err != nil {
-		return nil, err
-	}
-	ejected, err := s.ejected.Get(ctx)
-	if err != nil {
-		return nil, err
-	}
-	mine, err := s.blocksOf(ctx, by)
-	if err != nil {
-		return nil, err
-	}
-	candidates := slices.Concat(lo.Keys(*ejected), mine.Blocking, mine.BlockedBy)
-	return slices.DeleteFunc(candidates, func(person int64) bool { return !hidden(person) }), nil
+// Users loads users for a list: nil for one who is hidden from the viewer.
+func (s *Service) Users(ctx context.Context, by actor.Actor, ids []int64) ([]*ent.User, error) {
+	named := func(ctx context.Context, ids []int64) ([]*ent.User, error) { return s.accounts.Named(ctx, by, ids) }
+	return Filtered(s, named, func(user *ent.User) int64 { return user.ID })(ctx, by, ids)
 }
 
 // OfPeople wraps the selector of lists that belong to people. The list of someone who is hidden from the viewer is
@@ -52,9 +37,14 @@ func EjectedSQL(person string) string {
 	return `(SELECT count(*) FROM users WHERE id = ` + person + ` AND (deleted_at IS NOT NULL OR suspended_until > now())) > 0`
 }
 
-// HiddenSQL is Hidden as an SQL condition, for a viewer who is no admin.
-func HiddenSQL(person, viewer string) string {
-	return `(` + EjectedSQL(person) + `
-		OR (SELECT count(*) FROM blocks WHERE blocker_id = ` + person + ` AND blocked_id = ` + viewer + `) > 0
-		OR (SELECT count(*) FROM blocks WHERE blocker_id = ` + viewer + ` AND blocked_id = ` + person + `) > 0)`
+// HiddenSQL is Hidden as an SQL condition, of two expressions that give users' IDs.
+func HiddenSQL(person, viewer string, permissions actor.Permission) string {
+	blocks := func(blocker, blocked string) string {
+		return `(SELECT count(*) FROM blocks WHERE blocker_id = ` + blocker + ` AND blocked_id = ` + blocked + `) > 0`
+	}
+	others := EjectedSQL(person) + ` OR ` + blocks(person, viewer)
+	if permissions&actor.Moderate != 0 {
+		others = `(SELECT count(*) FROM users WHERE id = ` + person + ` AND deleted_at IS NOT NULL) > 0`
+	}
+	return `(` + person + ` <> ` + viewer + ` AND (` + blocks(viewer, person) + ` OR ` + others + `))`
 }

@@ -8,20 +8,22 @@ import (
 	"slices"
 	"time"
 
-	"github.com/tandian/tandian/ent"
+	"github.com/tandian/tandian/internal/account"
 	"github.com/tandian/tandian/internal/platform/actor"
 	"github.com/tandian/tandian/internal/platform/cache"
+	"github.com/tandian/tandian/internal/platform/feature"
 	"github.com/tandian/tandian/internal/platform/outbox"
 	"github.com/tandian/tandian/internal/platform/page"
 	"github.com/tandian/tandian/internal/platform/scope"
 	"github.com/tandian/tandian/internal/platform/store"
 )
 
-// Service is the feature. Package moderation writes what it reads.
+// Service is the feature. Package moderation writes its table of blocks.
 type Service struct {
-	db      *store.DB
-	blocks  *cache.Cache[blocks]
-	ejected *cache.Local[ejected]
+	db       *store.DB
+	blocks   *cache.Cache[blocks]
+	ejected  *cache.Local[account.Ejected]
+	accounts *account.Service
 }
 
 // blocks is one user's blocks in both directions, by rising ID.
@@ -30,14 +32,10 @@ type blocks struct {
 	BlockedBy []int64 `json:"y,omitempty"`
 }
 
-// ejected is the users who are suspended, or deleted with content left to purge.
-type ejected map[int64]*ent.User
-
 // New returns the feature.
-func New(db *store.DB, caches *cache.Group) *Service {
-	s := &Service{db: db}
-	s.blocks = cache.New(caches, cache.Spec[blocks]{Name: "blocks", Load: s.loadBlocks})
-	s.ejected = cache.NewLocal(caches, "ejected", s.loadEjected)
+func New(on feature.Platform, accounts *account.Service) *Service {
+	s := &Service{db: on.DB, accounts: accounts, ejected: accounts.Ejected()}
+	s.blocks = cache.New(on.Caches, cache.Spec[blocks]{Name: "blocks", Load: s.loadBlocks})
 	return s
 }
 
@@ -92,7 +90,7 @@ func (s *Service) Hidden(ctx context.Context, by actor.Actor) (func(person int64
 			return false
 		case user != nil && user.DeletedAt != nil, has(mine.Blocking, person):
 			return true
-		case by.Admin:
+		case by.Can(actor.Moderate):
 			return false
 		default:
 			return has(mine.BlockedBy, person) || user != nil && user.SuspendedUntil.After(time.Now())
@@ -113,9 +111,6 @@ func (s *Service) Blocks(ctx context.Context, by actor.Actor, person int64) (boo
 func (s *Service) InvalidateBlocks(tx *outbox.Tx, userIDs ...int64) {
 	tx.Drop(s.blocks.Keys(userIDs)...)
 }
-
-// InvalidateEjected is for a transaction that suspends, restores, deletes or purges a user.
-func (s *Service) InvalidateEjected(tx *outbox.Tx) { tx.Drop(s.ejected.Key()) }
 
 func (s *Service) blocksOf(ctx context.Context, by actor.Actor) (*blocks, error) {
 	if by.IsGuest() {

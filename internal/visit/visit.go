@@ -8,19 +8,21 @@ import (
 	"time"
 
 	"github.com/redis/go-redis/v9"
+	"github.com/samber/lo"
 
+	"github.com/tandian/tandian/ent"
 	entvisit "github.com/tandian/tandian/ent/visitday"
 	"github.com/tandian/tandian/internal/platform/actor"
-	"github.com/tandian/tandian/internal/platform/fault"
+	"github.com/tandian/tandian/internal/platform/feature"
 	"github.com/tandian/tandian/internal/platform/input"
 	"github.com/tandian/tandian/internal/platform/job"
 	"github.com/tandian/tandian/internal/platform/kv"
 	"github.com/tandian/tandian/internal/platform/site"
+	"github.com/tandian/tandian/internal/platform/slice"
 	"github.com/tandian/tandian/internal/platform/store"
 )
 
 const (
-	maxDays      = 366
 	maxVisitorID = 128
 	sketchTTL    = 48 * time.Hour
 )
@@ -39,13 +41,13 @@ type Day struct {
 }
 
 // New returns the feature.
-func New(db *store.DB, redis kv.Client, site site.Site) *Service {
-	return &Service{db: db, redis: redis, site: site}
+func New(on feature.Platform) *Service {
+	return &Service{db: on.DB, redis: on.Redis, site: on.Site}
 }
 
-// Job copies the counts to SQL.
-func (s *Service) Job() job.Job {
-	return job.Job{Name: "save visitors", Every: 10 * time.Second, Pass: s.Save}
+// Hooks copy the counts to SQL.
+func (s *Service) Hooks() feature.Hooks {
+	return feature.Hooks{Jobs: []job.Job{{Name: "save visitors", Every: 10 * time.Second, Pass: s.save}}, Stop: s.save}
 }
 
 // Record counts the actor or, for a guest, visitorID.
@@ -67,9 +69,9 @@ func (s *Service) Record(ctx context.Context, by actor.Actor, visitorID *string)
 	})
 }
 
-// Save copies yesterday's and today's counts to SQL. A count never falls, so a
+// save copies yesterday's and today's counts to SQL. A count never falls, so a
 // lost sketch does not erase its day.
-func (s *Service) Save(ctx context.Context) error {
+func (s *Service) save(ctx context.Context) error {
 	for _, day := range []string{s.site.Day(-1), s.site.Day(0)} {
 		count, err := kv.Do(ctx, s.redis, func(pipe redis.Pipeliner) *redis.IntCmd { return pipe.PFCount(ctx, s.sketch(day)) })
 		if err != nil {
@@ -78,12 +80,9 @@ func (s *Service) Save(ctx context.Context) error {
 		if count.Val() == 0 {
 			continue
 		}
-		err = s.db.Tx(ctx, func(ctx context.Context, tx *store.Tx) error {
-			_, err := tx.Exec(ctx, `
-				INSERT INTO visit_days (day, visitors) VALUES ($1, $2) ON CONFLICT (day)
-				DO UPDATE SET visitors = excluded.visitors WHERE visit_days.visitors < excluded.visitors`, day, count.Val())
-			return err
-		})
+		_, err = s.db.Write(ctx, `
+			INSERT INTO visit_days (day, visitors) VALUES ($1, $2) ON CONFLICT (day)
+			DO UPDATE SET visitors = excluded.visitors WHERE visit_days.visitors < excluded.visitors`, day, count.Val())
 		if err != nil {
 			return err
 		}
@@ -93,30 +92,21 @@ func (s *Service) Save(ctx context.Context) error {
 
 // Days returns every day of a range, both ends included.
 func (s *Service) Days(ctx context.Context, by actor.Actor, from, to time.Time) ([]*Day, error) {
-	if err := by.RequireAdmin(); err != nil {
+	if err := by.Require(actor.ReadRecords); err != nil {
 		return nil, err
 	}
-	if to.Before(from) {
-		return nil, fault.New(fault.BadUserInput, "from must not be later than to")
+	days, err := site.Days(from, to)
+	if err != nil {
+		return nil, err
 	}
-	if !to.Before(from.AddDate(0, 0, maxDays)) {
-		return nil, fault.New(fault.BadUserInput, "from and to may span at most %d days", maxDays)
-	}
-	_ = s.Save(ctx) // without Redis the saved counts answer
+	_ = s.save(ctx) // without Redis the saved counts answer
 	rows, err := s.db.Ent().VisitDay.Query().
 		Where(entvisit.DayGTE(from.Format(time.DateOnly)), entvisit.DayLTE(to.Format(time.DateOnly))).All(ctx)
 	if err != nil {
 		return nil, err
 	}
-	counts := map[string]int{}
-	for _, row := range rows {
-		counts[row.Day] = row.Visitors
-	}
-	var days []*Day
-	for date := from; !date.After(to); date = date.AddDate(0, 0, 1) {
-		days = append(days, &Day{date, counts[date.Format(time.DateOnly)]})
-	}
-	return days, nil
+	counts := lo.Associate(rows, func(row *ent.VisitDay) (string, int) { return row.Day, row.Visitors })
+	return slice.Map(days, func(date time.Time) *Day { return &Day{date, counts[date.Format(time.DateOnly)]} }), nil
 }
 
 func (s *Service) sketch(day string) string { return s.redis.Key("visitors:" + day) }

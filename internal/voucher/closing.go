@@ -32,7 +32,9 @@ func (s *Service) followClosings(ctx context.Context, tx *outbox.Tx, closings []
 			return err
 		}
 		if closing.Closed && len(rows) > 0 {
-			tx.AfterCommit(func() { s.awaitOrdersUnderWay(context.WithoutCancel(ctx), slice.Map(rows, voucherID)) })
+			tx.AfterCommit(func() {
+				s.awaitOrdersUnderWay(context.WithoutCancel(ctx), slice.Map(changed, func(e Event) int64 { return e.VoucherID }))
+			})
 		}
 	}
 	return nil

@@ -92,8 +92,11 @@ func (s *Service) Create(ctx context.Context, by actor.Actor, in NewVoucher) (ro
 		return nil, err
 	}
 	seller, err := page.Loader[ent.Shop](s.shops.Read).One(ctx, by, in.ShopID)
+	if err != nil {
+		return nil, err
+	}
 	if seller == nil {
-		return nil, cmp.Or[error](err, fault.Missing("input.shopId", "shop"))
+		return nil, fault.Missing("input.shopId", "shop")
 	}
 	if seller.Closed {
 		return nil, input.Refuse("input.shopId", "names a shop that has closed")

@@ -8,20 +8,15 @@ import (
 	"github.com/samber/lo"
 
 	"github.com/tandian/tandian/ent"
+	"github.com/tandian/tandian/internal/geo"
 	"github.com/tandian/tandian/internal/platform/actor"
-	"github.com/tandian/tandian/internal/platform/input"
 	"github.com/tandian/tandian/internal/platform/page"
 	"github.com/tandian/tandian/internal/platform/slice"
 	"github.com/tandian/tandian/internal/platform/store"
-	"github.com/tandian/tandian/internal/shop"
 )
 
-const (
-	defaultRadius = 5_000
-	maxRadius     = 50_000
-	// firstReach is how far, in metres, a page first looks beyond its cursor. It then looks four times as far each time.
-	firstReach = 1_000
-)
+// firstReach is how far, in metres, a page first looks beyond its cursor. It then looks four times as far each time.
+const firstReach = 1_000
 
 var (
 	newestCursors  = page.NewKind(31)
@@ -30,36 +25,26 @@ var (
 
 // Filter narrows the deals page.
 type Filter struct {
-	Near         *shop.Location
+	Near         *geo.Location
 	RadiusMeters *int
 	TypeID       *int64
 	FlashOnly    bool
 }
 
-func (f Filter) radius() int { return lo.FromPtrOr(f.RadiusMeters, defaultRadius) }
-
-func (f Filter) check() error {
-	switch {
-	case f.RadiusMeters != nil && f.Near == nil:
-		return input.Refuse("filter.radiusMeters", "needs filter.near")
-	case f.radius() < 1 || f.radius() > maxRadius:
-		return input.Refuse("filter.radiusMeters", "must be from 1 to %d", maxRadius)
-	}
-	return f.Near.Check("filter.near")
-}
-
 // Deals returns a page of the vouchers that can be bought now, or whose sale is yet to open.
 func (s *Service) Deals(ctx context.Context, by actor.Actor, filter Filter, request page.Request,
 ) (page.Page[ent.Voucher], error) {
-	if err := filter.check(); err != nil {
+	radius, err := geo.Radius(filter.Near, filter.RadiusMeters)
+	if err != nil {
 		return page.Page[ent.Voucher]{}, err
 	}
-	kind, selectPlaces := newestCursors, s.newestDeals
-	if filter.Near != nil {
-		kind, selectPlaces = nearestCursors, s.nearestDeals
-	}
-	next := func(ctx context.Context, after *page.Place, limit int) ([]page.Place, error) {
-		places, err := selectPlaces(store.Searching(ctx), filter, after, limit)
+	kind := lo.Ternary(filter.Near == nil, newestCursors, nearestCursors)
+	next := func(ctx context.Context, after *page.Place, limit int) (places []page.Place, err error) {
+		if filter.Near == nil {
+			places, err = s.newestDeals(store.Searching(ctx), filter, after, limit)
+		} else {
+			places, err = s.nearestDeals(store.Searching(ctx), filter, radius, after, limit)
+		}
 		if err != nil {
 			return nil, fmt.Errorf("listing deals: %w", err)
 		}
@@ -88,17 +73,17 @@ const nearbyDeals = `SELECT millimetres, id FROM (
 	) deals WHERE millimetres <= $10 AND (millimetres, id) > ($11, $12) ORDER BY millimetres, id LIMIT $13`
 
 // nearestDeals widens a circle until it holds a page, so that a page in a dense city measures few shops.
-func (s *Service) nearestDeals(ctx context.Context, f Filter, after *page.Place, limit int) ([]page.Place, error) {
+func (s *Service) nearestDeals(ctx context.Context, f Filter, radius float64, after *page.Place, limit int) ([]page.Place, error) {
 	type deal struct {
 		Millimetres float64
 		ID          int64
 	}
-	start, radius := lo.FromPtrOr(after, page.Place{Key: -1}), float64(f.radius())
+	start := lo.FromPtrOr(after, page.Place{Key: -1})
 	for reach := float64(firstReach); ; reach *= 4 {
 		metres := min(max(float64(start.Key)/1000, 0)+reach, radius)
 		box := f.Near.BoxAround(metres)
 		deals, err := store.Select[deal](ctx, s.db, nearbyDeals, lo.FromPtrOr(f.TypeID, -1), f.FlashOnly,
-			f.Near.Latitude, f.Near.Longitude, shop.EarthRadius, box.SouthStrip, box.NorthStrip, box.West, box.East,
+			f.Near.Latitude, f.Near.Longitude, geo.EarthRadius, box.SouthStrip, box.NorthStrip, box.West, box.East,
 			metres*1000, float64(start.Key), start.ID, limit)
 		if err != nil || len(deals) == limit || metres == radius {
 			return slice.Map(deals, func(d deal) page.Place { return page.Place{Key: int64(d.Millimetres), ID: d.ID} }), err

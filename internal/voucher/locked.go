@@ -1,7 +1,6 @@
 package voucher
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"time"
@@ -40,8 +39,11 @@ func Lock(ctx context.Context, tx *outbox.Tx, wait bool, ids ...int64) (map[int6
 // LockOne waits for one voucher, and refuses an ID that names none.
 func LockOne(ctx context.Context, tx *outbox.Tx, id int64) (*Locked, error) {
 	locked, err := Lock(ctx, tx, true, id)
+	if err != nil {
+		return nil, err
+	}
 	if locked[id] == nil {
-		return nil, cmp.Or[error](err, fault.Missing("id", "voucher"))
+		return nil, fault.Missing("id", "voucher")
 	}
 	return locked[id], nil
 }
@@ -54,15 +56,6 @@ func (v *Locked) HasRunOut(now time.Time) bool {
 // IsUsable reports whether a paid order can still be redeemed.
 func (v *Locked) IsUsable(now time.Time) bool { return !v.shopClosed && !v.HasRunOut(now) }
 
-// FixTerms is for a voucher's orders: from the first on, what was promised cannot be rewritten.
-func (v *Locked) FixTerms(ctx context.Context, tx *outbox.Tx) error {
-	if v.Ordered {
-		return nil
-	}
-	v.Ordered = true
-	return tx.Ent().Voucher.Update().Where(entvoucher.ID(v.ID)).SetOrdered(true).Exec(ctx)
-}
-
 // IsSelling reports whether orders may be placed. It does not look at a flash sale's window or stock.
 func (v *Locked) IsSelling(now time.Time) bool {
 	return !v.Withdrawn && v.IsUsable(now)
@@ -73,11 +66,17 @@ func (v *Locked) isOpenSale(now time.Time) bool {
 	return IsFlash(v.Voucher) && v.IsSelling(now) && v.Stock > 0 && !now.Before(*v.BeginsAt) && now.Before(*v.EndsAt)
 }
 
-// TakeStock is for new orders of a flash sale. The table's check refuses more than is left.
-func (s *Service) TakeStock(ctx context.Context, tx *outbox.Tx, sale *Locked, amount int) error {
-	s.Invalidate(tx, sale.ID)
-	sale.Stock -= amount
-	return tx.Ent().Voucher.Update().Where(entvoucher.ID(sale.ID)).AddStock(-amount).Exec(ctx)
+// Take is for new orders. They fix the voucher's terms, and take a flash sale's stock, of which the table's check
+// refuses more than is left.
+func (s *Service) Take(ctx context.Context, tx *outbox.Tx, v *Locked, orders int) error {
+	update := tx.Ent().Voucher.Update().Where(entvoucher.ID(v.ID)).SetOrdered(true)
+	if IsFlash(v.Voucher) {
+		s.Invalidate(tx, v.ID)
+		update.AddStock(-orders)
+	} else if v.Ordered {
+		return nil
+	}
+	return update.Exec(ctx)
 }
 
 // ReturnStock is for orders of a flash sale that have stopped being live, by a user's step or, with 0, the server's.
@@ -101,13 +100,7 @@ func (s *Service) save(ctx context.Context, tx *outbox.Tx, v *Locked, update *en
 	return s.BackInStock.Record(ctx, tx, Event{VoucherID: v.ID, By: by})
 }
 
-// AwaitingRefunds returns some of the vouchers that have run out and may still have PAID orders.
-func (s *Service) AwaitingRefunds(ctx context.Context, limit int) ([]int64, error) {
-	return s.db.Ent().Voucher.Query().
-		Where(entvoucher.ValidUntilLTE(time.Now()), entvoucher.RefundsRaised(false)).Limit(limit).IDs(ctx)
-}
-
-// MarkRefundsRaised takes a voucher off that list.
+// MarkRefundsRaised says that a voucher which has run out has no PAID orders left.
 func (s *Service) MarkRefundsRaised(ctx context.Context, tx *outbox.Tx, v *Locked) error {
 	return tx.Ent().Voucher.Update().Where(entvoucher.ID(v.ID)).SetRefundsRaised(true).Exec(ctx)
 }

@@ -1,4 +1,4 @@
-// Package voucher is what shops offer: vouchers, their terms and stock, and the deals page. Package order sells them.
+// Package voucher is what shops offer: vouchers, their terms and stock, and the deals page. Packages order and sale sell them.
 package voucher
 
 import (
@@ -13,6 +13,7 @@ import (
 	"github.com/tandian/tandian/internal/platform/actor"
 	"github.com/tandian/tandian/internal/platform/cache"
 	"github.com/tandian/tandian/internal/platform/event"
+	"github.com/tandian/tandian/internal/platform/feature"
 	"github.com/tandian/tandian/internal/platform/outbox"
 	"github.com/tandian/tandian/internal/platform/page"
 	"github.com/tandian/tandian/internal/platform/slice"
@@ -45,18 +46,16 @@ type Event struct {
 }
 
 // New returns the feature.
-func New(db *store.DB, writer *outbox.Writer, caches *cache.Group, events *event.Queue, shops *shop.Service,
-	staff *staff.Service,
-) *Service {
+func New(on feature.Platform, shops *shop.Service, staff *staff.Service) *Service {
 	s := &Service{
-		BackInStock: event.NewKind[Event](events), TermsChanged: event.NewKind[Event](events),
-		db: db, writer: writer, shops: shops, staff: staff,
+		BackInStock: event.NewKind[Event](on.Events), TermsChanged: event.NewKind[Event](on.Events),
+		db: on.DB, writer: on.Writer, shops: shops, staff: staff,
 	}
-	s.vouchers = cache.New(caches, cache.Spec[ent.Voucher]{Name: "voucher", Load: s.Fresh})
+	s.vouchers = cache.New(on.Caches, cache.Spec[ent.Voucher]{Name: "voucher", Load: s.Fresh})
 	byShop := page.Spec{Table: "vouchers", Owner: "shop_id", Key: "id", ID: "id"}
-	s.all = page.NewTable(db, byShop)
+	s.all = page.NewTable(on.DB, byShop)
 	byShop.Where = offered + " AND NOT (SELECT closed FROM shops WHERE shops.id = shop_id)"
-	s.onSale = page.NewTable(db, byShop)
+	s.onSale = page.NewTable(on.DB, byShop)
 	shops.Closed.Inline(s.followClosings)
 	return s
 }
@@ -67,10 +66,8 @@ func (s *Service) Fresh(ctx context.Context, ids []int64) (map[int64]*ent.Vouche
 	if err != nil {
 		return nil, fmt.Errorf("loading vouchers: %w", err)
 	}
-	return lo.KeyBy(rows, voucherID), nil
+	return lo.KeyBy(rows, func(row *ent.Voucher) int64 { return row.ID }), nil
 }
-
-func voucherID(row *ent.Voucher) int64 { return row.ID }
 
 // Read returns a voucher or nil for each ID. Everyone may see every voucher.
 func (s *Service) Read(ctx context.Context, _ actor.Actor, ids []int64) ([]*ent.Voucher, error) {

@@ -100,7 +100,7 @@ func TestRetriesGoOnForDaysAndAreSpreadOut(t *testing.T) {
 	r, option := listen(t, http.StatusInternalServerError)
 	site := testkit.Start(t, option)
 	const count = 8
-	site.Exec(`INSERT INTO events (consumer, items, occurred_at, due_at, attempts)
+	site.Exec(`INSERT INTO events (consumer, payload, occurred_at, due_at, attempts)
 		SELECT 'webhook reports', '[{}]', $1, due, 30 FROM unnest($2::bigint[]) AS d(due)`,
 		time.Now().Add(-3*24*time.Hour).UnixMicro(), make([]int64, count))
 	r.await(t, count)
@@ -131,7 +131,7 @@ func TestAnInstanceWithoutTheURLLosesNoMessageUntilWebhooksAreOff(t *testing.T) 
 	report(site)
 	assert.Zero(t, site.Number(waitingReports))
 
-	site.Exec(`INSERT INTO events (consumer, items, occurred_at, due_at, attempts) VALUES ('webhook reports', '[{}]', 1, 1, 0)`)
+	site.Exec(`INSERT INTO events (consumer, payload, occurred_at, due_at, attempts) VALUES ('webhook reports', '[{}]', 1, 1, 0)`)
 	site.Restart()
 	testkit.Eventually(t, "a message that waited too long to go", func() bool { return site.Number(waitingReports) == 0 })
 }

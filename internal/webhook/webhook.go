@@ -15,6 +15,7 @@ import (
 
 	entsite "github.com/tandian/tandian/ent/site"
 	"github.com/tandian/tandian/internal/platform/event"
+	"github.com/tandian/tandian/internal/platform/feature"
 	"github.com/tandian/tandian/internal/platform/job"
 	"github.com/tandian/tandian/internal/platform/store"
 )
@@ -69,9 +70,9 @@ func New(ctx context.Context, db *store.DB, queue *event.Queue, address, secret 
 // OnlyQueues reports that the site has a receiver, and this process does not know its URL.
 func (s *Sender) OnlyQueues() bool { return s.receiver == nil && s.wanted.Load() }
 
-// Job tells an instance without a URL when the site gains or loses its receiver.
-func (s *Sender) Job() job.Job {
-	return job.Job{Name: "look for a webhook receiver", Every: time.Second, Pass: s.refresh}
+// Hooks tell an instance without a URL when the site gains or loses its receiver.
+func (s *Sender) Hooks() feature.Hooks {
+	return feature.Hooks{Jobs: []job.Job{{Name: "look for a webhook receiver", Every: time.Second, Pass: s.refresh}}}
 }
 
 func (s *Sender) refresh(ctx context.Context) error {

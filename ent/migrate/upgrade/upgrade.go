@@ -13,9 +13,10 @@ import (
 // Migrations are numbered among the files of package migrate, and run in turn with them.
 func Migrations() []*goose.Migration {
 	return []*goose.Migration{
-		migration(20261230020000, linkSuccessors, awaitSuspensionEnds, countVotes, fixOrderedTerms, refundFreeOrders, refundClosedShops),
-		migration(20261230020001, keepShopIdentities, protectCorrections, dateImportMarks),
-		migration(20261230020100, recordImageUses, pruneStoredImages),
+		migration(20261230010000,
+			keepCurrencyDigits, linkSuccessors, awaitSuspensionEnds, countVotes,
+			fixOrderedTerms, refundFreeOrders, refundClosedShops, moveOrderSteps,
+			keepShopIdentities, protectCorrections, dateImportMarks, recordImageUses, pruneStoredImages),
 	}
 }
 

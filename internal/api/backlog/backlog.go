@@ -2,18 +2,19 @@
 package backlog
 
 import (
-	"container/list"
-	"maps"
+	"cmp"
 	"net/http"
 	"slices"
 	"sync"
 	"sync/atomic"
 	"time"
+
+	"github.com/samber/lo"
 )
 
 const (
 	// maxBacklog bounds the bytes that wait for clients to read them, over all transports.
-	maxBacklog = 32 << 20
+	maxBacklog = 64 << 20
 	// SmallMessage is the size up to which a message is not counted, since a connection's own buffers take as much.
 	SmallMessage = 4 << 10
 	// writeChunk is how much a client must read in each --keep-alive.
@@ -25,28 +26,21 @@ const (
 type Backlog struct {
 	patience time.Duration
 
-	mu        sync.Mutex
-	bytes     int
-	byAddress map[string]*addressBacklog
+	mu       sync.Mutex
+	bytes    int
+	messages map[*message]struct{}
 }
 
-type addressBacklog struct {
-	bytes int
-	// messages holds *unsentMessage, oldest first.
-	messages list.List
-}
-
-type unsentMessage struct {
+type message struct {
 	address string
 	bytes   int
+	began   time.Time
 	drop    func()
-	// place is nil once the message is sent or dropped.
-	place *list.Element
 }
 
 // New returns an empty Backlog. patience is the time that Deliver gives a client to read each chunk.
 func New(patience time.Duration) *Backlog {
-	return &Backlog{patience: patience, byAddress: map[string]*addressBacklog{}}
+	return &Backlog{patience: patience, messages: map[*message]struct{}{}}
 }
 
 // Add counts a message until sent is called. drop must make its write fail, without blocking; it is never called
@@ -60,42 +54,32 @@ func (b *Backlog) Add(address string, bytes int, drop func()) (sent func()) {
 	for b.bytes > 0 && b.bytes+bytes > maxBacklog {
 		b.dropOne()
 	}
-	held := b.byAddress[address]
-	if held == nil {
-		held = &addressBacklog{}
-		b.byAddress[address] = held
-	}
-	message := &unsentMessage{address: address, bytes: bytes, drop: drop}
-	message.place = held.messages.PushBack(message)
-	held.bytes += bytes
+	added := &message{address: address, bytes: bytes, began: time.Now(), drop: drop}
+	b.messages[added] = struct{}{}
 	b.bytes += bytes
 	return func() {
 		b.mu.Lock()
 		defer b.mu.Unlock()
-		b.remove(message)
+		b.remove(added)
 	}
 }
 
 func (b *Backlog) dropOne() {
-	largest := slices.MaxFunc(slices.Collect(maps.Values(b.byAddress)), func(x, y *addressBacklog) int {
-		return x.bytes - y.bytes
+	held := map[string]int{}
+	for m := range b.messages {
+		held[m.address] += m.bytes
+	}
+	victim := slices.MinFunc(lo.Keys(b.messages), func(x, y *message) int {
+		return cmp.Or(held[y.address]-held[x.address], x.began.Compare(y.began))
 	})
-	oldest := largest.messages.Front().Value.(*unsentMessage)
-	oldest.drop()
-	b.remove(oldest)
+	victim.drop()
+	b.remove(victim)
 }
 
-func (b *Backlog) remove(message *unsentMessage) {
-	if message.place == nil {
-		return
-	}
-	held := b.byAddress[message.address]
-	held.messages.Remove(message.place)
-	message.place = nil
-	held.bytes -= message.bytes
-	b.bytes -= message.bytes
-	if held.bytes == 0 {
-		delete(b.byAddress, message.address)
+func (b *Backlog) remove(m *message) {
+	if lo.HasKey(b.messages, m) {
+		delete(b.messages, m)
+		b.bytes -= m.bytes
 	}
 }
 

@@ -24,7 +24,7 @@ func TestAFullBacklogDropsTheOldestOfTheAddressThatHoldsMost(t *testing.T) {
 		sent()
 	}
 	assert.Zero(t, b.bytes)
-	assert.Empty(t, b.byAddress)
+	assert.Empty(t, b.messages)
 }
 
 func TestAnUnreadAnswerEndsWhenItStallsOrItsRoomIsNeeded(t *testing.T) {

@@ -32,9 +32,6 @@ func (s *pricedSchema) variablesOf(operation *ast.OperationDefinition, given map
 
 // bind coerces and decodes the arguments of fields before any runs, so that a bad value stops the whole request.
 func (s *pricedSchema) bind(fields []*ast.Field, variables map[string]any) (bound, error) {
-	if len(fields) == 0 {
-		return bound{}, nil
-	}
 	b := bound{arguments: execute.Arguments{}, demands: map[*ast.Field]demand{}}
 	for _, field := range fields {
 		for _, object := range s.PossibleTypes[field.ObjectDefinition.Name] {
@@ -100,13 +97,4 @@ func fieldsWithArguments(selections ast.SelectionSet, found []*ast.Field) []*ast
 		}
 	}
 	return found
-}
-
-// isConstant reports whether all requests may share a field's decoded arguments. Text, lists and
-// objects are decoded afresh even when they are literals, since a feature may tidy them in place.
-func isConstant(field *ast.Field, _ int) bool {
-	constants := []ast.ValueKind{ast.IntValue, ast.FloatValue, ast.BooleanValue, ast.EnumValue, ast.NullValue}
-	return !slices.ContainsFunc(field.Arguments, func(argument *ast.Argument) bool {
-		return !slices.Contains(constants, argument.Value.Kind)
-	})
 }

@@ -10,9 +10,8 @@ const (
 
 // pricer adds up the cost of a validated operation.
 type pricer struct {
-	schema *pricedSchema
-	// own is for the fields whose arguments are this request's, and shared for the others.
-	own, shared map[*ast.Field]demand
+	schema  *pricedSchema
+	demands map[*ast.Field]demand
 }
 
 // demand is what a field's arguments ask for.
@@ -38,15 +37,10 @@ func (p pricer) costOfField(field *ast.Field, objects int) int {
 	if !known { // __typename
 		return objects
 	}
-	if len(field.Definition.Arguments) > 0 {
-		asked, isOwn := p.own[field]
-		if !isOwn {
-			asked = p.shared[field]
-		}
-		price.statement = max(price.statement, asked.statement)
-		if price.first != nil {
-			price.items = asked.first
-		}
+	asked := p.demands[field]
+	price.statement = max(price.statement, asked.statement)
+	if price.first != nil {
+		price.items = asked.first
 	}
 	results := min(objects*price.items, maxCost+1)
 	return price.statement + objects*price.weight + results*price.load + p.costOf(field.SelectionSet, results)

@@ -8,7 +8,6 @@ import (
 
 	"github.com/99designs/gqlgen/graphql/errcode"
 	"github.com/maypok86/otter/v2"
-	"github.com/samber/lo"
 	"github.com/vektah/gqlparser/v2/ast"
 	"github.com/vektah/gqlparser/v2/gqlerror"
 	"github.com/vektah/gqlparser/v2/parser"
@@ -22,9 +21,6 @@ const (
 	cachedBytes = 1 << 20
 	// selectionBytes is the text that a selection counts as once fragments are expanded, since each gets a plan.
 	selectionBytes = 8
-	// shortText is cheap to read twice, so it is cached only when it comes again. Many such texts hold their own values
-	// and never do, and their trees would be most of the garbage collector's work.
-	shortText = 1000
 )
 
 // Operation is ready to execute. Its trees are shared and must not be changed.
@@ -41,7 +37,6 @@ type Operation struct {
 type Planner struct {
 	schema    *pricedSchema
 	documents *otter.Cache[string, *document]
-	seen      recentTexts
 }
 
 // document is what all requests with one text share.
@@ -54,9 +49,8 @@ type document struct {
 
 type plan struct {
 	root *execute.Field
-	// constant has the arguments that are decoded once. Those of varying are decoded for each request.
-	constant bound
-	varying  []*ast.Field
+	// calls are the fields that take arguments.
+	calls []*ast.Field
 }
 
 // NewPlanner returns a Planner with an empty cache.
@@ -81,9 +75,7 @@ func (p *Planner) Plan(text, name string, variables map[string]any) (*Operation,
 		if doc, err = p.read(text); err != nil {
 			return nil, err
 		}
-		if len(text) > shortText || p.seen.again(text) {
-			p.documents.Set(text, doc)
-		}
+		p.documents.Set(text, doc)
 	}
 	definition := doc.tree.Operations.ForName(name)
 	if definition == nil {
@@ -103,18 +95,18 @@ func (p *Planner) Plan(text, name string, variables map[string]any) (*Operation,
 	if len(doc.switches) > 0 {
 		root = execute.NewRoot(definition)
 	}
-	own, err := p.schema.bind(shared.varying, variables)
+	given, err := p.schema.bind(shared.calls, variables)
 	if err != nil {
 		return nil, err
 	}
-	cost := pricer{schema: p.schema, own: own.demands, shared: shared.constant.demands}.costOf(definition.SelectionSet, 1)
+	cost := pricer{schema: p.schema, demands: given.demands}.costOf(definition.SelectionSet, 1)
 	if cost > maxCost {
 		return nil, tooComplex("the query could return too much, at a cost over %d; ask for fewer fields or a smaller `first`", maxCost)
 	}
 	return &Operation{
 		Operation: execute.Operation{
 			Schema: p.schema.Schema, Document: doc.tree, Definition: definition, Variables: variables,
-			Root: root, SharedArguments: shared.constant.arguments, OwnArguments: own.arguments,
+			Root: root, Arguments: given.arguments,
 		},
 		Writes: doc.writes[definition],
 		Cost:   cost,
@@ -142,12 +134,7 @@ func (p *Planner) read(text string) (*document, error) {
 	}
 	doc := &document{shape: measured, tree: tree, plans: map[*ast.OperationDefinition]*plan{}}
 	for _, operation := range tree.Operations {
-		constant, varying := lo.FilterReject(fieldsWithArguments(operation.SelectionSet, nil), isConstant)
-		decoded, err := p.schema.bind(constant, nil)
-		if err != nil {
-			return nil, err
-		}
-		doc.plans[operation] = &plan{root: execute.NewRoot(operation), constant: decoded, varying: varying}
+		doc.plans[operation] = &plan{root: execute.NewRoot(operation), calls: fieldsWithArguments(operation.SelectionSet, nil)}
 	}
 	return doc, nil
 }

@@ -3,7 +3,6 @@ package query_test
 import (
 	"encoding/json"
 	"errors"
-	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -40,16 +39,12 @@ func FuzzPlan(f *testing.F) {
 	})
 }
 
-func TestAShortTextIsCachedWhenItComesAgainAndALongOneAtOnce(t *testing.T) {
+func TestOnlyAValidTextIsCached(t *testing.T) {
 	t.Parallel()
 	planner := query.NewPlanner()
-	isCachedByPlanning := func(text string) bool {
+	for text, valid := range map[string]bool{"{viewer{user{id}}}": true, "{viewer{nothing}}": false} {
 		_, err := planner.Plan(text, "", nil)
-		require.NoError(t, err)
-		return planner.Knows(text)
+		assert.Equal(t, valid, err == nil, text)
+		assert.Equal(t, valid, planner.Knows(text), text)
 	}
-	const short = "{viewer{user{id}}}"
-	assert.False(t, isCachedByPlanning(short))
-	assert.True(t, isCachedByPlanning(short))
-	assert.True(t, isCachedByPlanning(short+strings.Repeat(" ", 2500)))
 }

@@ -15,6 +15,7 @@ import (
 	"github.com/tandian/tandian/internal/feed"
 	"github.com/tandian/tandian/internal/geo"
 	"github.com/tandian/tandian/internal/importer/mysqldump"
+	"github.com/tandian/tandian/internal/order"
 	"github.com/tandian/tandian/internal/platform/outbox"
 	"github.com/tandian/tandian/internal/platform/site"
 	"github.com/tandian/tandian/internal/platform/store"
@@ -42,6 +43,7 @@ type Target struct {
 	Site     site.Site
 	Accounts *account.Service
 	Shops    *shop.Service
+	Orders   *order.Service
 	Feed     *feed.Service
 	// DropCopies deletes what Redis holds of the rows, so that a running server sees the new ones.
 	DropCopies func(context.Context) error

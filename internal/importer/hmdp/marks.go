@@ -21,7 +21,7 @@ import (
 // Marks are stored, so their spelling cannot change.
 type marks struct {
 	keys map[string]struct{}
-	// upgraded is when a site that release 1 or 2 imported into began to keep marks, and is otherwise zero.
+	// upgraded is when a site that had been imported into began to keep marks, and is otherwise zero.
 	upgraded time.Time
 	// lastOldUser is our ID of the site's newest user at that time.
 	lastOldUser int64

@@ -10,6 +10,7 @@ import (
 	"github.com/tandian/tandian/ent"
 	entshop "github.com/tandian/tandian/ent/shop"
 	entsource "github.com/tandian/tandian/ent/shopsource"
+	"github.com/tandian/tandian/internal/geo"
 	"github.com/tandian/tandian/internal/platform/input"
 	"github.com/tandian/tandian/internal/platform/outbox"
 	"github.com/tandian/tandian/internal/platform/slice"
@@ -120,12 +121,12 @@ func (r *run) shiftShops(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	stored := lo.SliceToMap(rows, func(row *ent.Shop) (int64, shop.Location) { return row.ID, shop.LocationOf(row) })
+	stored := lo.SliceToMap(rows, func(row *ent.Shop) (int64, geo.Location) { return row.ID, shop.LocationOf(row) })
 	var moves []shop.Record
 	for _, row := range r.tables["tb_shop"] {
 		rec := &record{Row: row}
 		rec.id = rec.number("id")
-		given := shop.Location{Latitude: rec.degrees("y"), Longitude: rec.degrees("x")}
+		given := geo.Location{Latitude: rec.degrees("y"), Longitude: rec.degrees("x")}
 		right, id := r.locationOf(rec), r.shops[rec.id]
 		if stored[id] != given || right == given {
 			continue
@@ -146,9 +147,9 @@ func (r *run) shiftShops(ctx context.Context) error {
 	return nil
 }
 
-func (r *run) locationOf(rec *record) shop.Location {
+func (r *run) locationOf(rec *record) geo.Location {
 	latitude, longitude := r.Datum.ToWGS84(rec.degrees("y"), rec.degrees("x"))
-	return shop.Location{Latitude: latitude, Longitude: longitude}
+	return geo.Location{Latitude: latitude, Longitude: longitude}
 }
 
 func (r *run) convertShop(rec *record) shop.Predecessor {

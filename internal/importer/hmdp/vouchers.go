@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"strings"
+	"time"
 
 	"github.com/samber/lo"
 
@@ -11,8 +12,6 @@ import (
 	entvoucher "github.com/tandian/tandian/ent/voucher"
 	"github.com/tandian/tandian/internal/order"
 	"github.com/tandian/tandian/internal/platform/outbox"
-	"github.com/tandian/tandian/internal/platform/slice"
-	"github.com/tandian/tandian/internal/platform/store"
 	"github.com/tandian/tandian/internal/voucher"
 )
 
@@ -97,7 +96,7 @@ func (r *run) importOrders(ctx context.Context) error {
 			return placed
 		},
 		save: func(ctx context.Context, tx *outbox.Tx, rows []*ent.Order) (int, error) {
-			return len(rows), r.saveOrders(ctx, tx, rows, terms)
+			return len(rows), r.saveOrders(ctx, tx, rows)
 		},
 	}.load(ctx, r)
 }
@@ -112,47 +111,32 @@ func (r *run) convertOrder(rec *record, terms map[int64]*ent.Voucher) *ent.Order
 	}
 	placed := &ent.Order{
 		ID: rec.id, BuyerID: rec.reference("user_id", r.users), VoucherID: rec.reference("voucher_id", r.vouchers), Status: string(status),
-		CreatedAt: created.UnixMicro(), PayBy: created.Add(r.OrderTTL).UnixMicro(), PaidAt: rec.instant("pay_time"), RedeemedAt: rec.instant("use_time"),
+		CreatedAt: created.UnixMicro(), PayBy: created.Add(r.OrderTTL).UnixMicro(),
 	}
 	if bought := terms[placed.VoucherID]; bought != nil {
-		placed.Price, placed.Flash = bought.Price, voucher.IsFlash(bought)
+		placed.Price, placed.Flash, placed.Edges.Voucher = bought.Price, voucher.IsFlash(bought), bought
+	}
+	addStep := func(status order.Status, at *time.Time, by int64) {
+		step := &ent.OrderStep{OrderID: placed.ID, Status: string(status), UserID: by}
+		if at != nil {
+			step.At = at.UnixMicro()
+		}
+		placed.Edges.Steps = append(placed.Edges.Steps, step)
+	}
+	if status.WasPaid() {
+		addStep(order.Paid, rec.instant("pay_time"), lo.Ternary(status == order.Paid && placed.Price == 0, placed.BuyerID, 0))
+	}
+	if status != order.Unpaid && status != order.Paid {
+		addStep(status, lo.Ternary(status == order.Redeemed, rec.instant("use_time"), nil), 0)
 	}
 	return placed
 }
 
-func (r *run) saveOrders(ctx context.Context, tx *outbox.Tx, rows []*ent.Order, terms map[int64]*ent.Voucher) error {
-	if err := order.Insert(ctx, tx.Tx, rows); err != nil {
-		return err
-	}
-	bought := store.In(entvoucher.FieldID, slice.Map(rows, func(o *ent.Order) int64 { return o.VoucherID }))
-	if err := tx.Ent().Voucher.Update().Where(bought).SetOrdered(true).Exec(ctx); err != nil {
-		return err
-	}
-	heldByVoucher, soldByShop := map[int64]int{}, map[int64]int{}
-	for _, o := range rows {
-		if order.Status(o.Status).IsSold() {
-			soldByShop[terms[o.VoucherID].ShopID]++
-		}
-		if holdsStock(o) {
-			heldByVoucher[o.VoucherID]++
-		}
-		if o.PaidAt == nil && o.RedeemedAt == nil {
-			continue
-		}
-		err := tx.Ent().Order.UpdateOneID(o.ID).SetNillablePaidAt(o.PaidAt).SetNillableRedeemedAt(o.RedeemedAt).Exec(ctx)
-		if err != nil {
+func (r *run) saveOrders(ctx context.Context, tx *outbox.Tx, rows []*ent.Order) error {
+	for id, orders := range lo.GroupBy(rows, func(o *ent.Order) int64 { return o.VoucherID }) {
+		if err := tx.Ent().Voucher.UpdateOneID(id).SetOrdered(true).AddIssued(lo.CountBy(orders, holdsStock)).Exec(ctx); err != nil {
 			return err
 		}
 	}
-	for id, count := range heldByVoucher {
-		if err := tx.Ent().Voucher.UpdateOneID(id).AddIssued(count).Exec(ctx); err != nil {
-			return err
-		}
-	}
-	for id, count := range soldByShop {
-		if err := r.Shops.AddSold(ctx, tx, id, count); err != nil {
-			return err
-		}
-	}
-	return nil
+	return r.Orders.Import(ctx, tx, rows)
 }

@@ -2,6 +2,7 @@ package picture
 
 import (
 	"bytes"
+	"context"
 	"image"
 	"image/color"
 
@@ -77,11 +78,11 @@ func (c conversion) of(pixel color.RGBA) color.RGBA {
 }
 
 // apply converts a picture in place. A conversion is slow and a photo repeats its colours, so it remembers recent ones.
-func (c conversion) apply(check checkpoint, canvas *image.RGBA) error {
+func (c conversion) apply(ctx context.Context, canvas *image.RGBA) error {
 	const slotBits, scatter = 18, 2654435761
 	recent := make([]struct{ from, to color.RGBA }, 1<<slotBits)
 	for y := range canvas.Rect.Dy() {
-		if err := check(); err != nil {
+		if err := context.Cause(ctx); err != nil {
 			return err
 		}
 		for x := range canvas.Rect.Dx() {

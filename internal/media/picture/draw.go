@@ -2,26 +2,19 @@ package picture
 
 import (
 	"bytes"
-	"cmp"
 	"context"
 	"errors"
 	"image"
 	"image/jpeg"
 	"image/png"
-	"runtime"
 
 	"golang.org/x/image/draw"
 
 	"github.com/tandian/tandian/internal/platform/input"
-	"github.com/tandian/tandian/internal/platform/tuning"
 )
 
-const (
-	// largeDecoded is worth collecting at once, before the next step takes as much again.
-	largeDecoded = 32 << 20
-	// smallPNG is a size at which a PNG costs too little to prefer the WebP that it came from.
-	smallPNG = 256 << 10
-)
+// smallPNG is a size at which a PNG costs too little to prefer the WebP that it came from.
+const smallPNG = 256 << 10
 
 var errTooLarge = input.Refuse("file", "would take more than %d MB to store; save it as a JPEG, or smaller", MaxStored>>20)
 
@@ -34,43 +27,37 @@ type File struct {
 }
 
 // Draw carries out the plan.
-func (p *Plan) Draw(ctx context.Context) (file File, err error) {
-	if p.Memory < largeDecoded {
-		return p.draw(ctx)
-	}
-	tuning.Large(func() { file, err = p.draw(ctx) })
-	return file, err
-}
-
-func (p *Plan) draw(ctx context.Context) (File, error) {
-	check := newCheckpoint(ctx)
-	pixels, err := p.decode(check)
+func (p *Plan) Draw(ctx context.Context) (File, error) {
+	ctx, cancel := context.WithTimeoutCause(ctx, timeout, ErrTooSlow)
+	defer cancel()
+	pixels, err := p.decode(ctx)
 	switch {
+	case ctx.Err() != nil:
+		return File{}, context.Cause(ctx)
 	case err != nil:
-		return File{}, cmp.Or[error](check(), input.Refuse("file", "is damaged: %v", err))
+		return File{}, input.Refuse("file", "is damaged: %v", err)
 	case !p.needsCanvas():
-		return p.encode(check, pixels)
+		return p.encode(pixels)
 	}
-	p.collectGarbage()
 	canvas := image.NewRGBA(image.Rectangle{Max: p.size})
 	// Transform, unlike Scale, keeps no buffer many times the size of the picture.
 	p.scaler.Transform(canvas, placement(p.stored, p.size, p.orientation), pixels, pixels.Bounds(), draw.Src, nil)
 	if p.toSRGB != nil {
-		if err := p.toSRGB.apply(check, canvas); err != nil {
+		if err := p.toSRGB.apply(ctx, canvas); err != nil {
 			return File{}, err
 		}
 	}
-	return p.encode(check, canvas)
+	return p.encode(canvas)
 }
 
-func (p *Plan) decode(check checkpoint) (image.Image, error) {
+func (p *Plan) decode(ctx context.Context) (image.Image, error) {
 	switch p.format {
 	case "jpeg":
-		return p.decodeJPEG(check)
+		return p.decodeJPEG(ctx)
 	case "webp":
-		return decodeWebP(interruptible{check, bytes.NewReader(p.content)})
+		return decodeWebP(interruptible{ctx, bytes.NewReader(p.content)})
 	default:
-		pixels, err := png.Decode(interruptible{check, bytes.NewReader(p.content)})
+		pixels, err := png.Decode(interruptible{ctx, bytes.NewReader(p.content)})
 		return eightBit(pixels), err
 	}
 }
@@ -97,8 +84,8 @@ func eightBit(pixels image.Image) image.Image {
 }
 
 // encode makes a JPEG of a WebP, or a PNG if it is transparent, since Go has no WebP encoder.
-func (p *Plan) encode(check checkpoint, pixels image.Image) (File, error) {
-	out := &boundedBuffer{check: check, limit: MaxStored}
+func (p *Plan) encode(pixels image.Image) (File, error) {
+	out := &boundedBuffer{limit: MaxStored}
 	if solid, ok := pixels.(interface{ Opaque() bool }); !p.lossless && ok && solid.Opaque() {
 		err := jpeg.Encode(out, pixels, &jpeg.Options{Quality: 90})
 		return File{out.content, p.size, "jpg"}, err
@@ -115,14 +102,7 @@ func (p *Plan) encode(check checkpoint, pixels image.Image) (File, error) {
 	return File{out.content, p.size, "png"}, err
 }
 
-func (p *Plan) collectGarbage() {
-	if p.Memory >= largeDecoded {
-		runtime.GC()
-	}
-}
-
 type boundedBuffer struct {
-	check   checkpoint
 	content []byte
 	limit   int
 }
@@ -131,7 +111,6 @@ func (b *boundedBuffer) Write(data []byte) (int, error) {
 	if len(b.content)+len(data) > b.limit {
 		return 0, errTooLarge
 	}
-	_ = b.check() // Encoding cannot be made slow, so what has come this far is finished.
 	b.content = append(b.content, data...)
 	return len(data), nil
 }

@@ -11,7 +11,7 @@ type footprint struct {
 	picture, scratch float64
 }
 
-// peak is the most memory in use at once. The scratch is collected before the picture is drawn into a copy.
+// peak is the most memory in use at once. The scratch is garbage before the picture is drawn into a copy.
 func (f footprint) peak(pixels, copiedPixels int) int64 {
 	return int64(f.picture*float64(pixels) + max(f.scratch*float64(pixels), 4*float64(copiedPixels)))
 }

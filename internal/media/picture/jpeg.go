@@ -2,6 +2,7 @@ package picture
 
 import (
 	"bytes"
+	"context"
 	"encoding/binary"
 	"image"
 	"image/jpeg"
@@ -27,16 +28,16 @@ const (
 // componentsAt is where a frame lists its components, in three bytes each: ID, sampling factors and quantizer.
 const componentsAt = 6
 
-func (p *Plan) decodeJPEG(check checkpoint) (image.Image, error) {
+func (p *Plan) decodeJPEG(ctx context.Context) (image.Image, error) {
 	if frame, misread := misreadFrame(p.content); misread {
-		return p.decodeInTwoParts(check, frame)
+		return p.decodeInTwoParts(ctx, frame)
 	}
-	return decodeEnded(check, p.content)
+	return decodeEnded(ctx, p.content)
 }
 
 // decodeEnded supplies the end marker, which some cameras leave out. A file that lacks pixels still fails.
-func decodeEnded(check checkpoint, file []byte) (image.Image, error) {
-	return jpeg.Decode(interruptible{check, io.MultiReader(bytes.NewReader(file), bytes.NewReader([]byte{0xFF, endOfImage}))})
+func decodeEnded(ctx context.Context, file []byte) (image.Image, error) {
+	return jpeg.Decode(interruptible{ctx, io.MultiReader(bytes.NewReader(file), bytes.NewReader([]byte{0xFF, endOfImage}))})
 }
 
 // segment is one part of a JPEG file.

@@ -1,6 +1,7 @@
 package picture
 
 import (
+	"context"
 	"errors"
 	"image"
 	"math"
@@ -29,9 +30,9 @@ func misreadFrame(file []byte) (frame []byte, misread bool) {
 	return frame, misread && frame != nil
 }
 
-func (p *Plan) decodeInTwoParts(check checkpoint, frame []byte) (image.Image, error) {
+func (p *Plan) decodeInTwoParts(ctx context.Context, frame []byte) (image.Image, error) {
 	parts := splitByComponent(p.content, frame)
-	decoded, err := decodeEnded(check, parts.colour)
+	decoded, err := decodeEnded(ctx, parts.colour)
 	if err != nil {
 		return nil, err
 	}
@@ -42,8 +43,7 @@ func (p *Plan) decodeInTwoParts(check checkpoint, frame []byte) (image.Image, er
 	if parts.meansAreWithColour {
 		parts.grey = append(parts.grey, scanOfMeans(colour, frame[componentsAt], parts.meanStep)...)
 	}
-	p.collectGarbage()
-	if decoded, err = decodeEnded(check, parts.grey); err != nil {
+	if decoded, err = decodeEnded(ctx, parts.grey); err != nil {
 		return nil, err
 	}
 	grey, ok := decoded.(*image.Gray)

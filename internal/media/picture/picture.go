@@ -1,12 +1,14 @@
-// Package picture decodes an image and draws it afresh: upright, in sRGB and at a chosen size. It says beforehand
-// how much memory that takes, and it uses one core.
+// Package picture decodes an image and draws it afresh: upright, in sRGB and at a chosen size. It refuses beforehand
+// what would take too much memory, and it uses one core.
 package picture
 
 import (
 	"bytes"
 	"image"
+	"io"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/bep/imagemeta"
 	"golang.org/x/image/draw"
@@ -16,8 +18,8 @@ import (
 )
 
 const (
-	// MaxMemory bounds the memory of all images that are being redrawn. It fits 25 megapixels of 16-bit colour.
-	MaxMemory = 200 << 20
+	// maxMemory bounds the memory for one image. It fits 25 megapixels of 16-bit colour.
+	maxMemory = 200 << 20
 	// MaxStored bounds the clean copy, which can be far larger than a well-packed original.
 	MaxStored = 32 << 20
 
@@ -42,8 +44,6 @@ type Plan struct {
 	scaler       draw.Transformer
 	// lossless is true if the result is to be a PNG even if it is opaque.
 	lossless bool
-	// Memory is what Draw takes, in bytes.
-	Memory int64
 }
 
 // Clean plans the copy of an upload that is stored. It refuses, without decoding it, a file that is no image or
@@ -125,16 +125,23 @@ func (p *Plan) measure(header image.Config) error {
 	if p.needsCanvas() {
 		copied = area(p.size)
 	}
-	p.Memory = footprintOf(p.content, p.format, header).peak(area(p.stored), copied)
-	if p.Memory > MaxMemory {
+	memory := footprintOf(p.content, p.format, header).peak(area(p.stored), copied)
+	if memory > maxMemory {
 		return input.Refuse("file", "takes %d MB to decode, and the limit is %d; "+
-			"save it smaller, or as a JPEG that is not progressive", p.Memory>>20, MaxMemory>>20)
+			"save it smaller, or as a JPEG that is not progressive", memory>>20, maxMemory>>20)
 	}
 	return nil
 }
 
 func (p *Plan) needsCanvas() bool {
 	return p.orientation != upright || p.size != p.stored || p.toSRGB != nil
+}
+
+// Estimate reads a file's header, and says roughly how long redrawing it takes.
+func Estimate(file io.Reader) time.Duration {
+	const perPixel = 50 * time.Nanosecond
+	header, _, _ := image.DecodeConfig(file) // A file that is no image is refused in no time.
+	return time.Duration(min(header.Width*header.Height, maxPixels)) * perPixel
 }
 
 // Megapixels is how much work the file is. A megabyte of it is about as much as a megapixel.

@@ -39,7 +39,7 @@ func TestRestartMarkersChangeNoPixel(t *testing.T) {
 	decode := func(name string) *image.YCbCr {
 		plan, err := Clean(fixture(t, name))
 		require.NoError(t, err)
-		pixels, err := plan.decode(newCheckpoint(t.Context()))
+		pixels, err := plan.decode(t.Context())
 		require.NoError(t, err, name)
 		return pixels.(*image.YCbCr)
 	}
@@ -185,7 +185,7 @@ func FuzzClean(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, file []byte) {
 		plan, err := Clean(file)
-		if err != nil || plan.Memory > 1<<20 {
+		if err != nil || area(plan.stored) > 1<<18 {
 			return
 		}
 		if clean, err := plan.Draw(t.Context()); err == nil {

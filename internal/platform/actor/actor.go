@@ -5,7 +5,32 @@ import (
 	"context"
 	"time"
 
+	"github.com/tandian/tandian/internal/platform/fair"
 	"github.com/tandian/tandian/internal/platform/fault"
+)
+
+// Permission is something that not everyone may do, or a set of such things.
+type Permission uint
+
+const (
+	// Moderate is to judge reports, remove what others wrote, suspend people, and see those who are hidden.
+	Moderate Permission = 1 << iota
+	// EditCatalog is to create, change and close shops and their types.
+	EditCatalog
+	// RunShops is to appoint any shop's staff, and to do all that they may.
+	RunShops
+	FindPeople
+	// ReadOrders is to see anyone's orders and their payments, and to ask for their refund.
+	ReadOrders
+	// RecordPayments is to confirm that money came in or went back.
+	RecordPayments
+	RedeemWithoutCode
+	// ReadRecords is to see the visitor counts and the record of acts.
+	ReadRecords
+	ExceedRateLimits
+
+	// All is what an admin has.
+	All = ^Permission(0)
 )
 
 // Actor is a signed-in user or, with a zero UserID, a guest.
@@ -13,8 +38,8 @@ type Actor struct {
 	UserID    int64
 	SessionID int64
 	// Phone is in E.164 form.
-	Phone string
-	Admin bool
+	Phone       string
+	Permissions Permission
 	// SuspendedUntil is in the past unless the user is suspended.
 	SuspendedUntil time.Time
 	// Address is the client's network address, as rate limits count it.
@@ -22,7 +47,7 @@ type Actor struct {
 }
 
 // Operator acts for whoever runs a command on the server's own machine.
-var Operator = Actor{Admin: true}
+var Operator = Actor{Permissions: All}
 
 // IsGuest reports whether nobody is signed in.
 func (a Actor) IsGuest() bool { return a.UserID == 0 }
@@ -44,15 +69,31 @@ func (a Actor) RequireActive() error {
 	return a.RequireUser()
 }
 
-// RequireAdmin fails for all but admins.
-func (a Actor) RequireAdmin() error {
-	if a.Admin {
+// Can reports whether the actor has a permission.
+func (a Actor) Can(permission Permission) bool { return a.Permissions&permission == permission }
+
+// Require fails unless the actor has a permission.
+func (a Actor) Require(permission Permission) error {
+	if a.Can(permission) {
 		return nil
 	}
+	return a.Forbid("only admins may do this")
+}
+
+// Forbid is the error for an actor who lacks a right. A guest is asked to sign in instead.
+func (a Actor) Forbid(format string, args ...any) error {
 	if err := a.RequireUser(); err != nil {
 		return err
 	}
-	return fault.New(fault.Forbidden, "only admins may do this")
+	return fault.New(fault.Forbidden, format, args...)
+}
+
+// Caller is whom the actor's use of scarce things counts against.
+func (a Actor) Caller() fair.Caller {
+	if a.IsGuest() {
+		return fair.Caller{Address: a.Address}
+	}
+	return fair.Caller{ID: a.UserID}
 }
 
 type contextKey struct{}

@@ -17,8 +17,10 @@ type Counter struct {
 	Totals string
 	// Base is an SQL expression that is added to the total, if any. It calls the row t.
 	Base string
-	// Changed drops the row's copies in Redis.
+	// Changed drops the row's copies in Redis, if it has any.
 	Changed func(tx *outbox.Tx, ids ...int64)
+	// Repairing, if set, does what else a change to the locked row needs.
+	Repairing func(ctx context.Context, tx *outbox.Tx, id int64) error
 }
 
 // Counters compares each counter with its rows, in one snapshot. It reads each
@@ -52,7 +54,14 @@ func (c Counter) recount(ctx context.Context, writer *outbox.Writer, id int64) e
 		if _, err := store.Select[int64](ctx, tx, `SELECT id FROM `+c.Table+` WHERE id = $1 FOR NO KEY UPDATE`, id); err != nil {
 			return err
 		}
-		c.Changed(tx, id)
+		if c.Changed != nil {
+			c.Changed(tx, id)
+		}
+		if c.Repairing != nil {
+			if err := c.Repairing(ctx, tx, id); err != nil {
+				return err
+			}
+		}
 		_, err := tx.Exec(ctx, fmt.Sprintf(`
 			UPDATE %s AS t SET %s = %s + COALESCE((SELECT total FROM (%s) totals WHERE owner = $1), 0) WHERE id = $1`,
 			c.Table, c.Column, c.Base, c.Totals), id)

@@ -11,6 +11,7 @@ import (
 	"strconv"
 	"time"
 
+	"github.com/maypok86/otter/v2"
 	"github.com/prometheus/client_golang/prometheus"
 	"github.com/prometheus/client_golang/prometheus/promauto"
 
@@ -19,6 +20,8 @@ import (
 	"github.com/tandian/tandian/internal/platform/scope"
 	"github.com/tandian/tandian/internal/platform/slice"
 )
+
+const memoSize = 1 << 12
 
 // Group is the caches of one site.
 type Group struct {
@@ -53,11 +56,12 @@ type Spec[V any] struct {
 
 // Cache returns values that its callers must not change.
 type Cache[V any] struct {
-	spec         Spec[V]
-	redis        kv.Client
-	prefix       string
-	loader       *batch.Loader[int64, *V]
-	memo         memo[V]
+	spec   Spec[V]
+	redis  kv.Client
+	prefix string
+	loader *batch.Loader[int64, *V]
+	// memo saves decoding an entry again. Its keys are entries' headers, which no two writes share.
+	memo         *otter.Cache[string, *V]
 	hits, misses prometheus.Counter
 }
 
@@ -68,6 +72,7 @@ func New[V any](group *Group, spec Spec[V]) *Cache[V] {
 	}
 	c := &Cache[V]{
 		spec: spec, redis: group.redis, prefix: group.redis.Key(spec.Name + ":"), loader: batch.NewLoader(spec.Load),
+		memo: otter.Must(&otter.Options[string, *V]{MaximumSize: memoSize}),
 		hits: group.lookups.WithLabelValues(spec.Name, "hit"), misses: group.lookups.WithLabelValues(spec.Name, "miss"),
 	}
 	if !spec.SkipAudit {
@@ -121,7 +126,7 @@ func (c *Cache[V]) lookUp(ctx context.Context, ids []int64) ([]*V, error) {
 	for i, text := range stored {
 		e := entry(text)
 		var ok bool
-		if values[i], ok = c.memo.decode(ids[i], e); !ok {
+		if values[i], ok = c.decode(e); !ok {
 			cold = append(cold, ids[i])
 		} else if e.isAgeing(now) {
 			ageing = append(ageing, slot{ids[i], e})
@@ -142,4 +147,15 @@ func (c *Cache[V]) lookUp(ctx context.Context, ids []int64) ([]*V, error) {
 		}
 	}
 	return values, err
+}
+
+func (c *Cache[V]) decode(e entry) (*V, bool) {
+	if value, found := c.memo.GetIfPresent(e.header()); found {
+		return value, true
+	}
+	value, ok := decode[V](e)
+	if value != nil {
+		c.memo.Set(e.header(), value)
+	}
+	return value, ok
 }

@@ -2,7 +2,7 @@ package cache
 
 import (
 	"context"
-	_ "embed"
+	"embed"
 	"time"
 
 	"github.com/redis/go-redis/v9"
@@ -11,11 +11,10 @@ import (
 	"github.com/tandian/tandian/internal/platform/slice"
 )
 
-var (
-	//go:embed swap.lua
-	swapSource string
-	swapScript = kv.NewScript(swapSource)
-)
+//go:embed *.lua
+var scripts embed.FS
+
+var swapScript = kv.NewScript(scripts, "swap.lua")
 
 // plant puts a lease into each key that is empty, and returns what the keys held before.
 func plant(ctx context.Context, client kv.Client, keys []string, lease entry) ([]entry, error) {

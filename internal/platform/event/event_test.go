@@ -131,7 +131,7 @@ func TestAClaimThatACrashLeftIsTakenOverAndOldFailuresArePruned(t *testing.T) {
 	in := newInstance(testkit.Start(t, testkit.OneInstance))
 	var got received
 	in.InBatches(event.Options{Name: "gather"}, got.add)
-	in.site.Exec(`INSERT INTO events (consumer, items, occurred_at, due_at, attempts)
+	in.site.Exec(`INSERT INTO events (consumer, payload, occurred_at, due_at, attempts)
 		VALUES ('gather', '[7]', 1, $1, 1), ('gather', '[8]', 1, NULL, 20)`, time.Now().Add(300*time.Millisecond).UnixMicro())
 	in.run(t)
 	in.site.AwaitEvents()

@@ -7,7 +7,6 @@ import (
 
 	"github.com/samber/lo"
 
-	entevent "github.com/tandian/tandian/ent/event"
 	"github.com/tandian/tandian/internal/platform/job"
 	"github.com/tandian/tandian/internal/platform/store"
 )
@@ -68,21 +67,14 @@ func (q *Queue) prune(ctx context.Context) error {
 			mayGiveUp = append(mayGiveUp, name)
 		}
 	}
-	return q.db.Tx(ctx, func(ctx context.Context, tx *store.Tx) error {
-		old := entevent.OccurredAtLT(time.Now().Add(-givenUpLife).UnixMicro())
-		dispensable := entevent.Or(entevent.DueAtIsNil(), entevent.ConsumerIn(mayGiveUp...))
-		_, err := tx.Ent().Event.Delete().Where(dispensable, old).Exec(ctx)
-		return err
-	})
+	_, err := q.db.Write(ctx, `DELETE FROM events WHERE occurred_at < $1 AND (due_at IS NULL OR consumer = ANY($2))`,
+		time.Now().Add(-givenUpLife).UnixMicro(), mayGiveUp)
+	return err
 }
 
 // Resend gives one more attempt to the work that a consumer gave up, and says
 // how many events that is. The consumer need not be one of this process's.
-func (q *Queue) Resend(ctx context.Context, consumer string) (count int, err error) {
-	err = q.db.Tx(ctx, func(ctx context.Context, tx *store.Tx) error {
-		count, err = tx.Ent().Event.Update().Where(entevent.Consumer(consumer), entevent.DueAtIsNil()).
-			SetDueAt(time.Now().UnixMicro()).Save(ctx)
-		return err
-	})
-	return count, err
+func (q *Queue) Resend(ctx context.Context, consumer string) (int, error) {
+	count, err := q.db.Write(ctx, `UPDATE events SET due_at = $1 WHERE consumer = $2 AND due_at IS NULL`, time.Now().UnixMicro(), consumer)
+	return int(count), err
 }

@@ -28,7 +28,7 @@ func (c Change[T]) OrZero() (value T) {
 func (c Change[T]) Apply(set func(T), clear func()) {
 	if c.Value != nil {
 		set(*c.Value)
-	} else if c.Set {
+	} else if c.Set && clear != nil {
 		clear()
 	}
 }

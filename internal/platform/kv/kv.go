@@ -83,14 +83,33 @@ func (c *connection) Key(name string) string { return c.prefix + name }
 func (c *connection) Resets() uint64         { return c.resets.Load() }
 func (c *connection) Close() error           { return c.direct.Close() }
 
+// keysPerCommand keeps one command from holding Redis for long. On Cluster, the keys may lie in different slots.
+func (c *connection) keysPerCommand() int { return lo.Ternary(c.cluster, 1, 500) }
+
+func (c *connection) GetMany(ctx context.Context, keys []string) ([]string, error) {
+	var replies []*redis.SliceCmd
+	err := Run(ctx, c, func(pipe redis.Pipeliner) {
+		for chunk := range slices.Chunk(keys, c.keysPerCommand()) {
+			replies = append(replies, pipe.MGet(ctx, chunk...))
+		}
+	})
+	if err != nil {
+		return nil, err
+	}
+	values := make([]string, 0, len(keys))
+	for _, reply := range replies {
+		for _, value := range reply.Val() {
+			text, _ := value.(string)
+			values = append(values, text)
+		}
+	}
+	return values, nil
+}
+
 func (c *connection) Delete(ctx context.Context, keys ...string) error {
 	return Run(ctx, c, func(pipe redis.Pipeliner) {
-		if !c.cluster {
-			pipe.Unlink(ctx, keys...)
-			return
-		}
-		for _, key := range keys {
-			pipe.Unlink(ctx, key)
+		for chunk := range slices.Chunk(keys, c.keysPerCommand()) {
+			pipe.Unlink(ctx, chunk...)
 		}
 	})
 }

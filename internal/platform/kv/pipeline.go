@@ -5,28 +5,21 @@ import (
 	"errors"
 
 	"github.com/redis/go-redis/v9"
-	"github.com/samber/lo"
 )
 
-// call is one caller's part of a round trip: commands to queue, or else keys to read into values.
-type call struct {
-	queue        func(redis.Pipeliner)
-	keys, values []string
-}
+// call is one caller's commands in a round trip.
+type call = func(redis.Pipeliner)
 
 // Run sends the commands that queue adds, in one round trip, and returns their
 // first error other than redis.Nil. queue runs on another goroutine, and its
 // results may be read only after a nil return.
 func Run(ctx context.Context, c Client, queue func(redis.Pipeliner)) error {
-	return c.(*connection).submit(ctx, call{queue: queue})
-}
-
-func (c *connection) submit(ctx context.Context, part call) error {
 	if c.IsDown() {
 		return errDown
 	}
-	failure, err := c.pipelines.Do(ctx, part)
-	c.observe(ctx)
+	conn := c.(*connection)
+	failure, err := conn.pipelines.Do(ctx, queue)
+	conn.observe(ctx)
 	if err != nil {
 		return err
 	}
@@ -51,31 +44,22 @@ func (c *connection) send(ctx context.Context, calls []call) ([]error, error) {
 	defer cancel()
 	pipe := c.direct.Pipeline()
 	ends := make([]int, len(calls))
-	for i, part := range calls {
-		if part.queue != nil {
-			part.queue(pipe)
-		}
+	for i, queue := range calls {
+		queue(pipe)
 		ends[i] = pipe.Len()
 	}
-	read := c.queueReads(ctx, pipe, calls)
 	commands, err := pipe.Exec(ctx)
-	if err != nil {
-		c.resendUnvetted(ctx, commands)
-		c.resendScripts(ctx, commands)
-	}
 	failures := make([]error, len(calls))
-	if firstFailure(read.commands) == nil {
-		read.share(calls)
-	}
 	if err == nil {
 		return failures, nil
 	}
+	c.resendUnvetted(ctx, commands)
+	c.resendScripts(ctx, commands)
 	// A lost connection fails every command alike, and classify may ask Redis, so each error is classified once.
 	classified := map[string]error{}
 	start := 0
 	for i, end := range ends {
-		own := lo.Ternary(calls[i].queue != nil, commands[start:end], read.commands)
-		if failure := firstFailure(own); failure != nil {
+		if failure := firstFailure(commands[start:end]); failure != nil {
 			if classified[failure.Error()] == nil {
 				classified[failure.Error()] = c.classify(failure)
 			}

@@ -2,9 +2,11 @@ package kv
 
 import (
 	"context"
+	"embed"
 	"slices"
 
 	"github.com/redis/go-redis/v9"
+	"github.com/samber/lo"
 )
 
 // sources finds a script by its hash. It is filled while packages initialise.
@@ -15,7 +17,8 @@ var sources = map[string]string{}
 type Script struct{ hash string }
 
 // NewScript is for package-level variables.
-func NewScript(source string) Script {
+func NewScript(files embed.FS, name string) Script {
+	source := string(lo.Must(files.ReadFile(name)))
 	hash := redis.NewScript(source).Hash()
 	sources[hash] = source
 	return Script{hash}

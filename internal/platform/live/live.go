@@ -22,13 +22,13 @@ const poll = 500 * time.Millisecond
 type Hub struct {
 	redis      kv.Client
 	instance   string
-	bells      map[string]*Bell
+	notifiers  map[string]*Notifier
 	jobs       []job.Job
 	beforeSend func(context.Context) error
 }
 
-// Bell wakes one job on every instance.
-type Bell struct {
+// Notifier wakes one job on every instance.
+type Notifier struct {
 	// Heard is raised by an announcement on any instance.
 	Heard  job.Signal
 	unsent job.Signal
@@ -36,7 +36,7 @@ type Bell struct {
 
 // NewHub returns a Hub with no topics.
 func NewHub(redis kv.Client) *Hub {
-	return &Hub{redis: redis, instance: rand.Text(), bells: map[string]*Bell{}}
+	return &Hub{redis: redis, instance: rand.Text(), notifiers: map[string]*Notifier{}}
 }
 
 // BeforeSend sets the check that runs between reading updates and sending them.
@@ -46,14 +46,14 @@ func (h *Hub) BeforeSend(check func(context.Context) error) { h.beforeSend = che
 // Jobs send each topic's updates.
 func (h *Hub) Jobs() []job.Job { return h.jobs }
 
-// Bell adds a bell, before the Hub runs. Its name is one word.
-func (h *Hub) Bell(name string) *Bell {
-	h.bells[name] = &Bell{Heard: job.NewSignal(), unsent: job.NewSignal()}
-	return h.bells[name]
+// Notifier adds a notifier, before the Hub runs. Its name is one word.
+func (h *Hub) Notifier(name string) *Notifier {
+	h.notifiers[name] = &Notifier{Heard: job.NewSignal(), unsent: job.NewSignal()}
+	return h.notifiers[name]
 }
 
 // Announce says that something has been committed. It never blocks.
-func (b *Bell) Announce() {
+func (b *Notifier) Announce() {
 	b.Heard.Raise()
 	b.unsent.Raise()
 }
@@ -61,27 +61,27 @@ func (b *Bell) Announce() {
 // Run carries announcements both ways until ctx ends.
 func (h *Hub) Run(ctx context.Context) {
 	channel := h.redis.Key("live")
-	for name, bell := range h.bells {
-		go h.publish(ctx, channel, name, bell)
+	for name, notifier := range h.notifiers {
+		go h.publish(ctx, channel, name, notifier)
 	}
 	// go-redis reconnects and subscribes again by itself.
 	subscription := kv.Direct(h.redis).Subscribe(ctx, channel)
 	context.AfterFunc(ctx, func() { _ = subscription.Close() })
 	for message := range subscription.Channel() {
 		name, sender, _ := strings.Cut(message.Payload, " ")
-		if bell := h.bells[name]; bell != nil && sender != h.instance {
-			bell.Heard.Raise()
+		if notifier := h.notifiers[name]; notifier != nil && sender != h.instance {
+			notifier.Heard.Raise()
 		}
 	}
 }
 
-func (h *Hub) publish(ctx context.Context, channel, name string, bell *Bell) {
+func (h *Hub) publish(ctx context.Context, channel, name string, notifier *Notifier) {
 	ctx = job.Background(ctx)
 	for {
 		select {
 		case <-ctx.Done():
 			return
-		case <-bell.unsent:
+		case <-notifier.unsent:
 			_ = kv.Run(ctx, h.redis, func(pipe redis.Pipeliner) { pipe.Publish(ctx, channel, name+" "+h.instance) })
 		}
 	}

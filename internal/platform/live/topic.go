@@ -16,7 +16,7 @@ const MaxBehind = 800
 // Topic is one kind of live update, of type U. S says what a listener listens
 // to, such as a user's ID.
 type Topic[S, U any] struct {
-	*Bell
+	*Notifier
 	hub *Hub
 	// unsent belongs to the topic's job.
 	unsent []Delivery[S, U]
@@ -35,7 +35,7 @@ type Delivery[S, U any] struct {
 // intervals, one goroutine calls read to find what is new for the Listeners. It
 // should cost the same few queries however many listen.
 func NewTopic[S, U any](hub *Hub, name string, read func(context.Context) ([]Delivery[S, U], error)) *Topic[S, U] {
-	t := &Topic[S, U]{Bell: hub.Bell(name), hub: hub, listeners: map[*Listener[S, U]]struct{}{}}
+	t := &Topic[S, U]{Notifier: hub.Notifier(name), hub: hub, listeners: map[*Listener[S, U]]struct{}{}}
 	pass := func(ctx context.Context) (err error) {
 		// What could not be sent is kept, since read returns an update only once.
 		if len(t.unsent) == 0 {

@@ -96,6 +96,19 @@ func (w *Writer) Tx(ctx context.Context, write func(context.Context, *Tx) error)
 	return nil
 }
 
+// Result is Writer.Tx for a write that gives a value. The value is zero unless the transaction commits.
+func Result[T any](ctx context.Context, w *Writer, write func(context.Context, *Tx) (T, error)) (T, error) {
+	var result, none T
+	err := w.Tx(ctx, func(ctx context.Context, tx *Tx) (err error) {
+		result, err = write(ctx, tx)
+		return err
+	})
+	if err != nil {
+		return none, err
+	}
+	return result, nil
+}
+
 // Job clears finished entries, replays abandoned ones, and brings Redis back
 // into use after an outage.
 func (w *Writer) Job() job.Job {
@@ -187,10 +200,8 @@ func (w *Writer) clear(ctx context.Context, entries []int64) error {
 	if len(entries) == 0 {
 		return nil
 	}
-	return w.db.Tx(ctx, func(ctx context.Context, tx *store.Tx) error {
-		_, err := tx.Ent().OutboxEntry.Delete().Where(store.In(entoutboxentry.FieldID, entries)).Exec(ctx)
-		return err
-	})
+	_, err := w.db.Write(ctx, `DELETE FROM outbox_entries WHERE id = ANY($1)`, entries)
+	return err
 }
 
 // Lag is the age of the oldest entry.

@@ -2,7 +2,7 @@ package ratelimit
 
 import (
 	"context"
-	_ "embed"
+	"embed"
 	"log/slog"
 	"sync/atomic"
 	"time"
@@ -12,11 +12,10 @@ import (
 
 const timeout = time.Second
 
-var (
-	//go:embed add.lua
-	addSource string
-	addScript = kv.NewScript(addSource)
-)
+//go:embed *.lua
+var scripts embed.FS
+
+var addScript = kv.NewScript(scripts, "add.lua")
 
 // sharedDebts are the counts of all instances, in Redis.
 type sharedDebts struct {

@@ -6,23 +6,12 @@ import "context"
 
 // Scope belongs to the one goroutine that resolves an answer. It must not span
 // a write, or it would hide that write: a mutation's payload gets a new one.
-type Scope struct {
-	entries []entry
-	// few is room for the entries of a usual answer.
-	few [8]entry
-}
-
-// An answer touches only a few owners, so a slice is quicker than a map.
-type entry struct{ owner, value any }
+type Scope map[any]any
 
 type contextKey struct{}
 
 // New returns a context with an empty Scope.
-func New(ctx context.Context) context.Context {
-	s := &Scope{}
-	s.entries = s.few[:0]
-	return context.WithValue(ctx, contextKey{}, s)
-}
+func New(ctx context.Context) context.Context { return context.WithValue(ctx, contextKey{}, Scope{}) }
 
 // Ensure returns ctx if it has a Scope, and otherwise one with a new Scope.
 func Ensure(ctx context.Context) context.Context {
@@ -35,16 +24,13 @@ func Ensure(ctx context.Context) context.Context {
 // Of returns the value that owner keeps in the context's Scope, which is zero
 // at first. Outside a Scope it returns a new zero value each time.
 func Of[T any](ctx context.Context, owner any) *T {
-	s, ok := ctx.Value(contextKey{}).(*Scope)
-	if !ok {
-		return new(T)
-	}
-	for _, e := range s.entries {
-		if e.owner == owner {
-			return e.value.(*T)
-		}
+	s, _ := ctx.Value(contextKey{}).(Scope)
+	if value, found := s[owner]; found {
+		return value.(*T)
 	}
 	value := new(T)
-	s.entries = append(s.entries, entry{owner, value})
+	if s != nil {
+		s[owner] = value
+	}
 	return value
 }

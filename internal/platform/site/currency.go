@@ -6,7 +6,6 @@ import (
 	"log/slog"
 
 	iso "github.com/bojanz/currency"
-	cldr "golang.org/x/text/currency"
 
 	"github.com/tandian/tandian/ent"
 	"github.com/tandian/tandian/internal/platform/store"
@@ -19,7 +18,7 @@ func (c Choice) digits(ctx context.Context, db store.Querier, row *ent.Site, cur
 		return *row.CurrencyDigits, nil
 	}
 	standard, isCurrent := iso.GetDigits(currency)
-	if !unchanged && !isCurrent {
+	if !isCurrent {
 		return 0, fmt.Errorf("--currency %q is not a current ISO 4217 code such as CNY or AUD", currency)
 	}
 	priced, err := c.HasPrices(ctx, db.Ent())
@@ -28,21 +27,8 @@ func (c Choice) digits(ctx context.Context, db store.Querier, row *ent.Site, cur
 		return 0, fmt.Errorf("looking for prices: %w", err)
 	case priced && !unchanged:
 		return 0, fmt.Errorf("--currency is %s, but this database keeps its prices in %s", currency, row.Currency)
-	case priced || !isCurrent:
-		return release1Digits(currency)
 	}
 	return int(standard), nil
-}
-
-// release1Digits are the decimals with which release 1 imported prices. They are those that people use, which are
-// fewer than ISO 4217's for IDR, COP, PKR and some others. A site keeps them, so that its prices keep their meaning.
-func release1Digits(currency string) (int, error) {
-	unit, err := cldr.ParseISO(currency)
-	if err != nil {
-		return 0, fmt.Errorf("reading the site's currency %q: %w", currency, err)
-	}
-	digits, _ := cldr.Standard.Rounding(unit)
-	return digits, nil
 }
 
 func warnOfOldDigits(site Site, log *slog.Logger) {

@@ -5,6 +5,8 @@ import (
 	"crypto/sha256"
 	"fmt"
 	"time"
+
+	"github.com/tandian/tandian/internal/platform/fault"
 )
 
 // Site is one installation.
@@ -28,4 +30,19 @@ func (s Site) RedisPrefix() string {
 func (s Site) Day(offset int) string {
 	year, month, day := time.Now().In(s.Zone).Date()
 	return time.Date(year, month, day+offset, 0, 0, 0, 0, time.UTC).Format(time.DateOnly)
+}
+
+// Days returns every date of a range that a client asked for, both ends included.
+func Days(from, to time.Time) (days []time.Time, err error) {
+	const maxDays = 366
+	if to.Before(from) {
+		return nil, fault.New(fault.BadUserInput, "from must not be later than to")
+	}
+	if !to.Before(from.AddDate(0, 0, maxDays)) {
+		return nil, fault.New(fault.BadUserInput, "from and to may span at most %d days", maxDays)
+	}
+	for date := from; !date.After(to); date = date.AddDate(0, 0, 1) {
+		days = append(days, date)
+	}
+	return days, nil
 }

@@ -22,8 +22,7 @@ type Conn struct {
 	link     link
 	postgres bool
 	client   *ent.Client
-	// searches is nil in a transaction.
-	searches turns
+	shares   *shares
 }
 
 func (c *Conn) conn() *Conn { return c }
@@ -39,7 +38,7 @@ func (c *Conn) Ent() *ent.Client {
 			name = dialect.Postgres
 		}
 		plain := entsql.NewDriver(name, entsql.Conn{ExecQuerier: c.link})
-		c.client = ent.NewClient(ent.Driver(entDriver{Driver: plain, searches: c.searches}))
+		c.client = ent.NewClient(ent.Driver(entDriver{Driver: plain, shares: c.shares}))
 	}
 	return c.client
 }
@@ -57,6 +56,14 @@ func (c *Conn) Exec(ctx context.Context, query string, args ...any) (int64, erro
 	return result.RowsAffected()
 }
 
+// OnPostgres runs a statement that SQLite, with its one writer, has no need of.
+func (c *Conn) OnPostgres(ctx context.Context, statement string) (err error) {
+	if c.postgres {
+		_, err = c.Exec(ctx, statement)
+	}
+	return err
+}
+
 // Select returns a query's rows as values, or as structs whose fields match
 // the columns by `sql` tag or by name.
 func Select[T any](ctx context.Context, from Querier, query string, args ...any) ([]T, error) {
@@ -65,7 +72,7 @@ func Select[T any](ctx context.Context, from Querier, query string, args ...any)
 	if err != nil {
 		return nil, err
 	}
-	release, err := c.searches.take(ctx)
+	release, err := c.shares.acquire(ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -94,14 +101,14 @@ func SelectOne[T any](ctx context.Context, from Querier, query string, args ...a
 // entDriver keeps ent on its connection: transactions are begun by DB.Tx alone.
 type entDriver struct {
 	*entsql.Driver
-	searches turns
+	shares *shares
 }
 
 func (d entDriver) Tx(context.Context) (dialect.Tx, error) { return dialect.NopTx(d), nil }
 
-// Query holds a search's turn until ent has closed the rows.
+// Query holds the caller's share until ent has closed the rows.
 func (d entDriver) Query(ctx context.Context, query string, args, result any) error {
-	release, err := d.searches.take(ctx)
+	release, err := d.shares.acquire(ctx)
 	if err != nil {
 		return err
 	}

@@ -60,3 +60,10 @@ func Locked(s *entsql.Selector) {
 		s.For(entsql.LockNoKeyUpdate)
 	}
 }
+
+// SkipLocked is Locked without waiting: it leaves out the rows that another transaction has locked.
+func SkipLocked(s *entsql.Selector) {
+	if s.Dialect() == dialect.Postgres {
+		s.For(entsql.LockNoKeyUpdate, entsql.WithLockAction(entsql.SkipLocked))
+	}
+}

@@ -20,8 +20,12 @@ import (
 
 const lockRetry = 100 * time.Millisecond
 
-// ErrNoTables means that no migration has run on a database.
-var ErrNoTables = errors.New("the database has no tables")
+var (
+	// ErrNoTables means that no migration has run on a database.
+	ErrNoTables = errors.New("the database has no tables")
+	// ErrNewer means that a later release has migrated it.
+	ErrNewer = errors.New("the database has been upgraded")
+)
 
 func migrations(folder string) fs.FS {
 	files, _ := fs.Sub(migrate.Files, folder) // fails only on a malformed name
@@ -63,7 +67,7 @@ func applyPostgres(ctx context.Context, pool *sql.DB, log *slog.Logger) error {
 	return closeTables(ctx, pool, log)
 }
 
-// tryMigrationLock takes goose's own lock, which release 1 also takes.
+// tryMigrationLock takes goose's own lock.
 func tryMigrationLock(ctx context.Context, holder *sql.Tx) (locked bool, err error) {
 	if _, err := holder.ExecContext(ctx, "SET LOCAL idle_in_transaction_session_timeout = 0"); err != nil {
 		return false, err
@@ -140,10 +144,10 @@ func apply(ctx context.Context, dialect goose.Dialect, pool *sql.DB, files fs.FS
 }
 
 func newerDatabase(stored, known int64) error {
-	return fmt.Errorf("the database is at version %d, newer than this binary's %d: run a newer tandian", stored, known)
+	return fmt.Errorf("%w: it is at version %d, newer than this binary's %d: run a newer tandian", ErrNewer, stored, known)
 }
 
-// CheckVersion fails unless a database that was opened AsItIs has this binary's tables. Unlike goose, it creates
+// CheckVersion fails unless the database has this binary's tables. Unlike goose, it creates
 // nothing in order to find out.
 func (db *DB) CheckVersion(ctx context.Context) error {
 	dialect, folder := goose.DialectSQLite3, "sqlite"

@@ -43,10 +43,7 @@ func (s revokingStore) Insert(ctx context.Context, tx database.DBTxConn, version
 
 // closeTables runs at every start, since an earlier release or a restored backup may have left the tables open.
 func closeTables(ctx context.Context, pool *sql.DB, log *slog.Logger) error {
-	names := []string{goose.DefaultTablename}
-	for _, table := range migrate.Tables {
-		names = append(names, table.Name)
-	}
+	names := append(migrate.Tables(), goose.DefaultTablename)
 	roles, err := revokeOthers(ctx, pool, namedRelations, pq.Array(names))
 	if err == nil && roles != "" {
 		log.Warn("other roles had rights on the tables, which are now revoked; docs/hosting.md says how to let one read", "roles", roles)

@@ -10,7 +10,10 @@ import (
 	"sync/atomic"
 	"time"
 
+	"golang.org/x/sync/semaphore"
+
 	"github.com/tandian/tandian/ent"
+	"github.com/tandian/tandian/internal/platform/fair"
 	"github.com/tandian/tandian/internal/platform/fault"
 )
 
@@ -45,7 +48,7 @@ type DB struct {
 	Conn
 	pool *sql.DB
 	// writer queues SQLite's transactions, which would otherwise poll for its one lock.
-	writer    chan struct{}
+	writer    *semaphore.Weighted
 	deadlocks atomic.Int64
 }
 
@@ -60,12 +63,10 @@ func newDB(pool *sql.DB, postgres bool, options Options) *DB {
 	if options.Observe == nil {
 		options.Observe = func(context.Context, string, []any) {}
 	}
-	searches := make(turns, min(size-1, cmp.Or(options.SearchConnections, max(1, size/defaultConnections))))
-	db := &DB{Conn: Conn{link: link{to: pool, observe: options.Observe}, postgres: postgres, searches: searches}, pool: pool}
+	shares := newShares(size, options.SearchConnections)
+	db := &DB{Conn: Conn{link: link{to: pool, observe: options.Observe}, postgres: postgres, shares: shares}, pool: pool}
 	db.client = db.Ent()
-	if !postgres {
-		db.writer = make(chan struct{}, 1)
-	}
+	db.writer = semaphore.NewWeighted(1)
 	return db
 }
 
@@ -75,14 +76,12 @@ func newDB(pool *sql.DB, postgres bool, options Options) *DB {
 func (db *DB) Tx(ctx context.Context, write func(context.Context, *Tx) error) error {
 	ctx, cancel := context.WithDeadline(context.WithoutCancel(ctx), deadlineOf(ctx))
 	defer cancel()
-	if db.writer != nil {
-		select {
-		case db.writer <- struct{}{}:
-			defer func() { <-db.writer }()
-		case <-ctx.Done():
-			return ctx.Err()
-		}
+	release, err := db.awaitConnection(ctx)
+	if err != nil {
+		return err
 	}
+	defer release()
+	ctx = fair.Holding(ctx)
 	for try := 1; ; try++ {
 		err := db.tryTx(ctx, write)
 		if !hasCode(err, lostDeadlock) {
@@ -93,6 +92,22 @@ func (db *DB) Tx(ctx context.Context, write func(context.Context, *Tx) error) er
 			return fault.Outage(err)
 		}
 	}
+}
+
+func (db *DB) awaitConnection(ctx context.Context) (release func(), err error) {
+	if db.postgres {
+		return db.shares.acquire(ctx)
+	}
+	return func() { db.writer.Release(1) }, db.writer.Acquire(ctx, 1)
+}
+
+// Write is a transaction of one statement. It returns how many rows that changed.
+func (db *DB) Write(ctx context.Context, statement string, args ...any) (changed int64, err error) {
+	err = db.Tx(ctx, func(ctx context.Context, tx *Tx) error {
+		changed, err = tx.Exec(ctx, statement, args...)
+		return err
+	})
+	return changed, err
 }
 
 // Deadlocks counts the times that a transaction lost a deadlock. Any at all means that two transactions take

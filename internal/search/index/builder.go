@@ -4,7 +4,7 @@ import (
 	"math"
 	"strings"
 
-	"github.com/tandian/tandian/internal/shop"
+	"github.com/tandian/tandian/internal/geo"
 )
 
 // UnknownPrice is above every price, so that it sorts last and passes no limit.
@@ -13,7 +13,7 @@ const UnknownPrice = math.MaxInt64
 // Shop is what the index knows of a shop.
 type Shop struct {
 	ID, TypeID int64
-	Location   shop.Location
+	Location   geo.Location
 	Price      int64
 	// Rating and Recommendation are in millionths of a star. Rating is 0 for an unrated shop.
 	Rating, Recommendation, RatingCount int32
@@ -27,7 +27,7 @@ type Shop struct {
 // entry is a Shop without pointers, so that the garbage collector need not look at a million of them.
 type entry struct {
 	id, typeID                          int64
-	location                            shop.Location
+	location                            geo.Location
 	price                               int64
 	rating, recommendation, ratingCount int32
 	nameStart, nameEnd                  uint32

@@ -20,13 +20,13 @@ func (r *ranking) descend(shops *roaring.Bitmap) {
 			return
 		}
 		if bound, ok := r.bound(&levels[level][index]); ok && r.hasRoomFor(bound) {
-			waiting.push(branch{bound, level, index})
+			heap.Push(&waiting, branch{bound, level, index})
 		}
 	}
 
 	offer(len(levels)-1, 0)
 	for len(waiting) > 0 && r.hasRoomFor(waiting[0].bound) {
-		next := waiting.pop()
+		next := heap.Pop(&waiting).(branch)
 		if next.level == 0 {
 			for word := wanted[next.index]; word != 0; word &= word - 1 {
 				r.considerShop(uint32(next.index*leafSize + bits.TrailingZeros64(word)))
@@ -45,19 +45,8 @@ type branch struct {
 	level, index int
 }
 
-// branches is a heap with the lowest bound first. push and pop keep branches out of interfaces, which would allocate.
+// branches is a heap with the lowest bound first.
 type branches []branch
-
-func (b *branches) push(next branch) {
-	*b = append(*b, next)
-	heap.Fix(b, len(*b)-1)
-}
-
-func (b *branches) pop() branch {
-	first := (*b)[0]
-	heap.Pop(b)
-	return first
-}
 
 func (b *branches) Len() int           { return len(*b) }
 func (b *branches) Less(i, j int) bool { return (*b)[i].bound.before((*b)[j].bound) }
@@ -65,6 +54,7 @@ func (b *branches) Swap(i, j int)      { (*b)[i], (*b)[j] = (*b)[j], (*b)[i] }
 func (b *branches) Push(next any)      { *b = append(*b, next.(branch)) }
 
 func (b *branches) Pop() any {
+	last := (*b)[len(*b)-1]
 	*b = (*b)[:len(*b)-1]
-	return nil
+	return last
 }

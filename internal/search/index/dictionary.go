@@ -20,23 +20,6 @@ type dictionary struct {
 	text string
 	// offsets says where each suffix begins in text, and owners whose it is.
 	offsets, owners []uint32
-	// before counts the suffixes that sort before each pair of first bytes. It spares a large dictionary its longest
-	// binary searches, and is nil in a small one.
-	before []uint32
-}
-
-func (d *dictionary) countFirstBytes() {
-	const large = 4096
-	if len(d.offsets) < large {
-		return
-	}
-	d.before = make([]uint32, 1<<16+1)
-	for _, offset := range d.offsets {
-		d.before[int(d.text[offset])<<8+int(d.text[offset+1])+1]++
-	}
-	for pair := range 1 << 16 {
-		d.before[pair+1] += d.before[pair]
-	}
 }
 
 // suffixes is the range of a dictionary's suffixes that share their first depth bytes.
@@ -62,14 +45,6 @@ func (s suffixes) then(text string) suffixes {
 }
 
 func (s suffixes) thenByte(next byte) suffixes {
-	if before := s.in.before; before != nil && s.depth < 2 {
-		from, to := int(next)<<8, (int(next)+1)<<8
-		if s.depth == 1 {
-			from = int(s.in.text[s.in.offsets[s.from]])<<8 + int(next)
-			to = from + 1
-		}
-		return suffixes{s.in, int(before[from]), int(before[to]), s.depth + 1}
-	}
 	first, last := s.rest(s.from)[0], s.rest(s.to - 1)[0]
 	if next < first || next > last {
 		return suffixes{}

@@ -68,16 +68,6 @@ func (x *Index) SetTypes(names map[int64]string) {
 	}
 }
 
-// IsCurrent reports whether Update would change nothing for this shop.
-func (x *Index) IsCurrent(shop Shop) bool {
-	for _, p := range x.current.Load().parts {
-		if slot, ok := p.slotOf(shop.ID); ok && p.live.Contains(slot) {
-			return p.shop(slot) == shop
-		}
-	}
-	return shop.Closed
-}
-
 // Update adds or replaces shops with distinct IDs, and removes those that are closed.
 func (x *Index) Update(shops []Shop) {
 	var added Builder

@@ -12,10 +12,10 @@ import (
 	"github.com/samber/lo"
 	"github.com/stretchr/testify/require"
 
+	"github.com/tandian/tandian/internal/geo"
 	"github.com/tandian/tandian/internal/hours"
 	"github.com/tandian/tandian/internal/platform/page"
 	"github.com/tandian/tandian/internal/search/index"
-	"github.com/tandian/tandian/internal/shop"
 )
 
 // No word here is the beginning of another, or a typo away from one.
@@ -29,12 +29,12 @@ type world struct {
 func (w world) word() string { return vocabulary[w.IntN(len(vocabulary))] }
 
 // place is on a coarse grid across the date line, so that many distances tie.
-func (w world) place() shop.Location {
+func (w world) place() geo.Location {
 	longitude := 179.9 + float64(w.IntN(100))/500
 	if longitude > 180 {
 		longitude -= 360
 	}
-	return shop.Location{Latitude: -16.8 + float64(w.IntN(100))/500, Longitude: longitude}
+	return geo.Location{Latitude: -16.8 + float64(w.IntN(100))/500, Longitude: longitude}
 }
 
 func (w world) put(id int64) index.Shop {
@@ -144,9 +144,5 @@ func TestPagesMatchBruteForceThroughUpdatesAndMerges(t *testing.T) {
 			require.Equal(t, want[:min(len(want), 5*q.Limit)], got, "%+v", q)
 		}
 	}
-	for _, s := range w.shops {
-		require.True(t, x.IsCurrent(s))
-		s.Price, s.Closed = 1, false
-		require.False(t, x.IsCurrent(s))
-	}
+
 }

@@ -109,6 +109,5 @@ func (b *dictionaryBuilder) build() *dictionary {
 	for i, s := range b.suffixes {
 		d.offsets[i], d.owners[i] = s.offset, s.owner
 	}
-	d.countFirstBytes()
 	return d
 }

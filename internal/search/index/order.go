@@ -58,7 +58,7 @@ func (o Order) distanceKey(meters float64) int64 {
 	return 0
 }
 
-// turn converts a rank to the numbers in a cursor, and back. Release 1's cursors hold these very numbers.
+// turn converts a rank to the numbers in a cursor, and back. Clients' cursors hold these very numbers.
 func (o Order) turn(r rank) rank {
 	if o == ByRating || o == ByRatingCount || o == ByRecommendation {
 		return rank{^r.Key, ^r.ID}

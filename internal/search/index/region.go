@@ -3,14 +3,14 @@ package index
 import (
 	"math"
 
-	"github.com/tandian/tandian/internal/shop"
+	"github.com/tandian/tandian/internal/geo"
 )
 
 // Bounds is a map's corners. Across the date line its west is greater than its east.
-type Bounds struct{ SouthWest, NorthEast shop.Location }
+type Bounds struct{ SouthWest, NorthEast geo.Location }
 
 // overlaps takes the corners of a box that does not cross the date line.
-func (b *Bounds) overlaps(southWest, northEast shop.Location) bool {
+func (b *Bounds) overlaps(southWest, northEast geo.Location) bool {
 	if northEast.Latitude < b.SouthWest.Latitude || southWest.Latitude > b.NorthEast.Latitude {
 		return false
 	}
@@ -26,12 +26,12 @@ func (b *Bounds) overlaps(southWest, northEast shop.Location) bool {
 // at the poles or the date line.
 type point [3]float64
 
-func pointOf(at shop.Location) point {
+func pointOf(at geo.Location) point {
 	const radian = math.Pi / 180
 	sinLatitude, cosLatitude := math.Sincos(at.Latitude * radian)
 	sinLongitude, cosLongitude := math.Sincos(at.Longitude * radian)
-	fromAxis := shop.EarthRadius * cosLatitude
-	return point{fromAxis * cosLongitude, fromAxis * sinLongitude, shop.EarthRadius * sinLatitude}
+	fromAxis := geo.EarthRadius * cosLatitude
+	return point{fromAxis * cosLongitude, fromAxis * sinLongitude, geo.EarthRadius * sinLatitude}
 }
 
 // region is a box around some shops, both on the map and in space.
@@ -40,7 +40,7 @@ type region struct {
 	low, high point
 }
 
-func regionOf(at shop.Location) region {
+func regionOf(at geo.Location) region {
 	p := pointOf(at)
 	return region{Bounds{at, at}, p, p}
 }

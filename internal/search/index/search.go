@@ -3,10 +3,10 @@ package index
 import (
 	"github.com/RoaringBitmap/roaring/v2"
 
+	"github.com/tandian/tandian/internal/geo"
 	"github.com/tandian/tandian/internal/hours"
 	"github.com/tandian/tandian/internal/platform/page"
 	"github.com/tandian/tandian/internal/platform/slice"
-	"github.com/tandian/tandian/internal/shop"
 )
 
 // Query is a search. A nil or empty condition lets every shop pass.
@@ -16,7 +16,7 @@ type Query struct {
 	TypeID                        *int64
 	OpenAt                        *hours.Minute
 	Bounds                        *Bounds
-	Near                          *shop.Location
+	Near                          *geo.Location
 	RadiusMeters                  float64
 	MaxPrice                      *int
 	// MinRating is in millionths of a star.

@@ -4,8 +4,8 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/tandian/tandian/internal/geo"
 	"github.com/tandian/tandian/internal/platform/slice"
-	"github.com/tandian/tandian/internal/shop"
 )
 
 const (
@@ -85,7 +85,7 @@ func sortedByPlace(entries []entry) []entry {
 
 // hilbertPosition says how far along a Hilbert curve a point lies. The curve covers the map without a jump, so any
 // stretch of it is a compact patch.
-func hilbertPosition(at shop.Location) (position uint64) {
+func hilbertPosition(at geo.Location) (position uint64) {
 	const cells = 1 << 26 // Each is under a metre wide.
 	x, y := uint64((at.Longitude+180)/360*(cells-1)), uint64((at.Latitude+180)/360*(cells-1))
 	for half := uint64(cells / 2); half > 0; half /= 2 {

@@ -11,18 +11,18 @@ import (
 	"errors"
 	"log"
 	"os"
-	"slices"
-	"strings"
 
 	atlas "ariga.io/atlas/sql/migrate"
 	"ariga.io/atlas/sql/sqltool"
 	"entgo.io/ent/dialect"
 	entsql "entgo.io/ent/dialect/sql"
 	"entgo.io/ent/dialect/sql/schema"
+	"entgo.io/ent/entc"
+	"entgo.io/ent/entc/gen"
+	"entgo.io/ent/schema/field"
 	_ "github.com/lib/pq"
 	_ "modernc.org/sqlite"
 
-	"github.com/tandian/tandian/ent/migrate"
 	"github.com/tandian/tandian/internal/testkit/daemon"
 )
 
@@ -72,17 +72,15 @@ func diff(name, sqlDialect, driver, emptyDatabase string) error {
 	if err != nil {
 		return err
 	}
-	if sqlDialect == dialect.SQLite { // it comes last, so the tables may be changed
-		for _, table := range migrate.Tables {
-			table.Indexes = slices.DeleteFunc(table.Indexes, isForPostgres)
-		}
+	graph, err := entc.LoadGraph("./ent/schema", &gen.Config{IDType: &field.TypeInfo{Type: field.TypeInt64}})
+	if err != nil {
+		return err
 	}
-	return differ.NamedDiff(context.Background(), name, migrate.Tables...)
-}
-
-// isForPostgres reports whether an index's condition has a cast, which SQLite cannot read.
-func isForPostgres(index *schema.Index) bool {
-	return index.Annotation != nil && strings.Contains(index.Annotation.Where, "::")
+	tables, err := graph.Tables()
+	if err != nil {
+		return err
+	}
+	return differ.NamedDiff(context.Background(), name, tables...)
 }
 
 // forwardOnly is goose's format with no way down.
