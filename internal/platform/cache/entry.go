@@ -14,8 +14,8 @@ type entry string
 
 const (
 	tagLease = 'L'
-	// tagValue takes the next letter in each release that changes a cached type. Releases that run side by side then
-	// ignore each other's values, and still delete each other's keys.
+	// tagValue takes the next letter in each release that changes a cached type. It then ignores what the release
+	// before left in Redis.
 	tagValue  = 'W'
 	tagAbsent = 'A'
 
