@@ -13,7 +13,7 @@ import (
 	"github.com/tandian/tandian/internal/platform/fold"
 )
 
-// searchers is how many people search. They are signed in, since guests in a crowd would share answers.
+// searchers is how many people search.
 const searchers = 100
 
 // measureSearch grows the city to 100,000 shops and then to a million, or to less at a small scale.

@@ -58,7 +58,7 @@ type Service struct {
 	limiter  *ratelimit.Limiter
 	avatars  *media.Column
 	settings Settings
-	ejected  *cache.Local[Ejected]
+	ejected  *cache.Single[Ejected]
 	users    *cache.Cache[ent.User]
 	sessions *cache.Cache[session]
 	renewals *batch.Loader[int64, struct{}]
@@ -78,7 +78,7 @@ func New(on feature.Platform, media *media.Service, settings Settings) *Service 
 	s.avatars = media.Declare(s.avatarColumn())
 	s.users = cache.New(on.Caches, cache.Spec[ent.User]{Name: "user", Load: s.loadUsers})
 	s.sessions = cache.New(on.Caches, cache.Spec[session]{Name: "session", Load: s.loadSessions})
-	s.ejected = cache.NewLocal(on.Caches, "ejected", s.loadEjected)
+	s.ejected = cache.NewSingle(on.Caches, cache.SingleSpec[Ejected]{Name: "ejected", SkipAudit: true, Load: s.loadEjected})
 	s.renewals = batch.NewLoader(s.renew)
 	s.streams.byUser = map[int64][]*stream{}
 	s.Deleted, s.ProfileReset, s.purgedAgain = event.NewKind[Event](on.Events), event.NewKind[Event](on.Events), event.NewKind[Event](on.Events)

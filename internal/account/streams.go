@@ -6,11 +6,9 @@ import (
 	"sync"
 	"time"
 
-	entsession "github.com/tandian/tandian/ent/session"
 	"github.com/tandian/tandian/internal/platform/actor"
 	"github.com/tandian/tandian/internal/platform/fault"
 	"github.com/tandian/tandian/internal/platform/slice"
-	"github.com/tandian/tandian/internal/platform/store"
 )
 
 const maxStreamsPerUser = 100
@@ -55,8 +53,6 @@ func (s *Service) OpenStream(ctx context.Context, by actor.Actor) (_ context.Con
 	}, nil
 }
 
-// endDeadStreams ends, with one query, the streams whose sessions were logged
-// out or have expired.
 func (s *Service) endDeadStreams(ctx context.Context) error {
 	var open []*stream
 	s.streams.mu.Lock()
@@ -64,19 +60,12 @@ func (s *Service) endDeadStreams(ctx context.Context) error {
 		open = append(open, ofUser...)
 	}
 	s.streams.mu.Unlock()
-	if len(open) == 0 {
-		return nil
-	}
-	sessions := slice.Map(open, func(st *stream) int64 { return st.session })
-	alive, err := s.db.Ent().Session.Query().
-		Where(store.In(entsession.FieldID, sessions), entsession.ExpiresAtGT(time.Now())).Order(entsession.ByID()).IDs(ctx)
-	if err != nil {
-		return err
-	}
-	for _, st := range open {
-		if _, found := slices.BinarySearch(alive, st.session); !found {
-			st.end(ErrSessionEnded)
+	sessions, err := s.sessions.GetMany(ctx, slice.Map(open, func(st *stream) int64 { return st.session }))
+	now := time.Now()
+	for i, current := range sessions {
+		if current == nil || !current.ExpiresAt.After(now) {
+			open[i].end(ErrSessionEnded)
 		}
 	}
-	return nil
+	return err
 }

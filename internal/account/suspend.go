@@ -85,10 +85,16 @@ func SuspendedUntil(user *ent.User) *time.Time {
 }
 
 // Ejected is the users who are suspended, or deleted with content left to purge.
-type Ejected map[int64]*ent.User
+type Ejected map[int64]Standing
 
-// Ejected returns this instance's copy of them.
-func (s *Service) Ejected() *cache.Local[Ejected] { return s.ejected }
+// Standing is why a user is ejected. Its time is in microseconds.
+type Standing struct {
+	SuspendedUntil int64 `json:"s,omitempty"`
+	Deleted        bool  `json:"d,omitempty"`
+}
+
+// Ejected returns the cache of them.
+func (s *Service) Ejected() *cache.Single[Ejected] { return s.ejected }
 
 func (s *Service) loadEjected(ctx context.Context) (Ejected, error) {
 	suspended := entuser.And(entuser.SuspendedUntilGT(time.Now()), entuser.DeletedAtIsNil())
@@ -98,5 +104,7 @@ func (s *Service) loadEjected(ctx context.Context) (Ejected, error) {
 	if err != nil {
 		return nil, fmt.Errorf("loading suspended users: %w", err)
 	}
-	return lo.KeyBy(rows, idOf), nil
+	return lo.Associate(rows, func(row *ent.User) (int64, Standing) {
+		return row.ID, Standing{SuspendedUntil: lo.FromPtr(row.SuspendedUntil).UnixMicro(), Deleted: row.DeletedAt != nil}
+	}), nil
 }

@@ -49,8 +49,6 @@ type Options struct {
 	TrustedProxies []net.IPNet
 	// KeepAlive is the time between pings, and how long a client may stall.
 	KeepAlive time.Duration
-	// CrowdFrom is how many guests' requests in each second are answered afresh. Later ones may share an answer.
-	CrowdFrom uint
 	// Playground is what the playground says of this server.
 	Playground playground.Server
 }
@@ -72,7 +70,6 @@ type Server struct {
 	// costly keeps large operations to half of the cores, and bounds the large answers that are being built.
 	costly *fair.Semaphore
 	tokens tokenMemory
-	guests guestAnswers
 
 	proxyWarning rate.Sometimes
 
@@ -93,7 +90,6 @@ func New(options Options) *Server {
 	s.costly = fair.New(max(1, runtime.GOMAXPROCS(0)/2), 1)
 	s.uploads = fair.PerCaller(uploadsAtOnce)
 	s.tokens = newTokenMemory()
-	s.guests.crowdFrom = options.CrowdFrom
 	s.proxyWarning.Interval = time.Hour
 	s.planner = query.NewPlanner()
 	s.backlog = backlog.New(options.KeepAlive)

@@ -10,6 +10,7 @@ import (
 
 	"github.com/tandian/tandian/internal/api/query"
 	"github.com/tandian/tandian/internal/platform/actor"
+	"github.com/tandian/tandian/internal/platform/cache"
 	"github.com/tandian/tandian/internal/platform/fair"
 	"github.com/tandian/tandian/internal/platform/fault"
 )
@@ -23,6 +24,8 @@ const (
 	costlyFrom = 6_250
 	// costlyWait leaves the rest of a request's time for running it.
 	costlyWait = 3 * time.Second
+	// eventLag is how far an event that has waited for its client may be behind later writes.
+	eventLag = time.Second
 	// timePerPoint is roughly what a point of cost takes.
 	timePerPoint = 2 * time.Microsecond
 )
@@ -45,9 +48,6 @@ type execution struct {
 // the execution, for the transport to stream. A client that leaves does not
 // cancel the work: others may share its batches, and a write must not be torn.
 func (s *Server) start(from caller, in *request) (answer response, subscription *execution) {
-	if in.reuse.data != nil {
-		return s.answerAgain(from, in.reuse.data), nil
-	}
 	defer s.running.Add(-1)
 	if s.running.Add(1) > maxRunning {
 		return s.reject(errOverloaded), nil
@@ -56,7 +56,7 @@ func (s *Server) start(from caller, in *request) (answer response, subscription 
 	if in.files > 0 {
 		timeout = uploadTimeout
 	}
-	ctx, cancel := context.WithTimeout(context.Background(), timeout)
+	ctx, cancel := context.WithTimeout(cache.Since(context.Background(), time.Now()), timeout)
 	defer cancel()
 
 	e := &execution{reporter: reporter{log: s.options.Log}, server: s}
@@ -78,9 +78,7 @@ func (s *Server) start(from caller, in *request) (answer response, subscription 
 	if err := s.spend(ctx, e.by, len(data)/answerBytesPerPoint); err != nil && e.operation.Writes == 0 {
 		return e.failure(err), nil
 	}
-	answer = response{data: data, errors: e.takeErrors()}
-	s.guests.offer(in.reuse, e, answer)
-	return answer, nil
+	return response{data: data, errors: e.takeErrors()}, nil
 }
 
 // prepare finds the caller and the operation, and spends the caller's allowances.
@@ -126,6 +124,10 @@ func (e *execution) AroundRoot(ctx context.Context, field string, resolve func(c
 
 // BeforeWriting has a costly operation wait for a slot.
 func (e *execution) BeforeWriting(ctx context.Context) (_ context.Context, release func(), err error) {
+	if e.operation.Definition.Operation == ast.Subscription {
+		// The hub has brought the cache up to date before it sent the event.
+		ctx = cache.Since(ctx, time.Now().Add(-eventLag))
+	}
 	if e.operation.Cost < costlyFrom {
 		return ctx, func() {}, nil
 	}

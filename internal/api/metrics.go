@@ -12,7 +12,6 @@ type metrics struct {
 	operations    *prometheus.CounterVec
 	seconds       *prometheus.HistogramVec
 	subscriptions prometheus.Gauge
-	reused        prometheus.Counter
 }
 
 const (
@@ -31,9 +30,6 @@ func newMetrics(registry prometheus.Registerer) metrics {
 			Name: "tandian_operation_seconds", Help: "Time to resolve a root field.", Buckets: prometheus.ExponentialBuckets(0.0005, 4, 8),
 		}, []string{"field"}),
 		subscriptions: factory.NewGauge(prometheus.GaugeOpts{Name: "tandian_subscriptions", Help: "Open subscriptions."}),
-		reused: factory.NewCounter(prometheus.CounterOpts{
-			Name: "tandian_reused_answers_total", Help: "Guests' requests that got an earlier answer, and ran no field.",
-		}),
 	}
 }
 

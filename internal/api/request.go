@@ -29,8 +29,6 @@ type request struct {
 	files    int
 	// spool holds the files, if there are any.
 	spool *spool
-	// reuse may hold an earlier answer, and then the request has not been decoded.
-	reuse reuse
 }
 
 // malformed is a request that HTTP itself refuses, whatever the client accepts.
@@ -54,14 +52,14 @@ func refuse(status int, format string, args ...any) error {
 func (s *Server) readRequest(w http.ResponseWriter, r *http.Request, from caller) (*request, error) {
 	switch r.Method {
 	case http.MethodGet:
-		return s.readURL(r.URL, from)
+		return readURL(r.URL)
 	case http.MethodPost:
 	default:
 		return nil, refuse(http.StatusMethodNotAllowed, "use GET or POST")
 	}
 	switch mediaType, _, _ := mime.ParseMediaType(r.Header.Get("Content-Type")); mediaType {
 	case plainJSON:
-		return s.readBody(http.MaxBytesReader(w, r.Body, maxBody), from)
+		return readBody(http.MaxBytesReader(w, r.Body, maxBody))
 	case "multipart/form-data":
 		return s.readUpload(w, r, from)
 	default:
@@ -69,24 +67,17 @@ func (s *Server) readRequest(w http.ResponseWriter, r *http.Request, from caller
 	}
 }
 
-func (s *Server) readBody(body io.Reader, from caller) (*request, error) {
-	// The method comes first, so that no URL is taken for a body with the same text.
-	text := bytes.NewBufferString(http.MethodPost)
-	if _, err := text.ReadFrom(body); err != nil {
+func readBody(body io.Reader) (*request, error) {
+	text, err := io.ReadAll(body)
+	if err != nil {
 		return nil, unreadable(err)
 	}
-	in := &request{reuse: s.guests.find(from, text.Bytes())}
-	if in.reuse.data != nil {
-		return in, nil
-	}
-	return in, decode("the body", text.Bytes()[len(http.MethodPost):], in)
+	in := &request{}
+	return in, decode("the body", text, in)
 }
 
-func (s *Server) readURL(address *url.URL, from caller) (*request, error) {
-	in := &request{readOnly: true, reuse: s.guests.find(from, []byte(http.MethodGet+address.RawQuery))}
-	if in.reuse.data != nil {
-		return in, nil
-	}
+func readURL(address *url.URL) (*request, error) {
+	in := &request{readOnly: true}
 	parameters := address.Query()
 	in.Query, in.OperationName = parameters.Get("query"), parameters.Get("operationName")
 	for name, into := range map[string]any{"variables": &in.Variables, "extensions": &in.Extensions} {

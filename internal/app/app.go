@@ -120,7 +120,8 @@ func (a *App) connect(ctx context.Context, settings Settings, serving bool, obse
 
 func (a *App) wire(ctx context.Context, settings Settings, serving *ServeSettings) (err error) {
 	a.IDs, a.Installation = ident.New(a.Site.Secret), a.Site
-	a.Writer, a.Caches = outbox.New(a.DB, a.Redis), cache.NewGroup(a.Redis, a.metrics)
+	a.Caches = cache.NewGroup(a.Redis, uint64(max(1, serving.CacheMegabytes))<<20, a.metrics)
+	a.Writer = outbox.New(a.DB, a.Redis, a.Caches.Drop)
 	a.Events, a.Hub = event.NewQueue(a.DB), live.NewHub(a.Redis)
 	a.Limiter = ratelimit.New(a.Redis, a.Log, serving.RateLimits, serving.rateOverrides)
 

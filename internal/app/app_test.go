@@ -157,3 +157,15 @@ func TestHelpAndVersion(t *testing.T) {
 		assert.Contains(t, out.String(), want)
 	}
 }
+
+func TestAnIdleInstanceLooksForWorkInOneStatement(t *testing.T) {
+	t.Parallel()
+	site := testkit.Start(t, testkit.OneInstance)
+	site.User(1).Publish("Dumplings")
+	site.AwaitEvents()
+	site.AwaitOutbox()
+	testkit.Eventually(t, "three quiet seconds", func() bool {
+		cost := site.MeasureWithJobs(func() { <-time.After(3 * time.Second) })
+		return len(cost.SQL) <= 5 && cost.Matching("outbox_entries") > 0
+	})
+}

@@ -80,7 +80,7 @@ func (c *checkCommand) Run(ctx context.Context, settings *Settings, console Cons
 		ctx, cancel := context.WithTimeout(ctx, checkTimeout)
 		defer cancel()
 		if c.EmptyRedis {
-			if err := a.Redis.DeletePrefixed(ctx, ""); err != nil {
+			if err := errors.Join(a.Redis.DeletePrefixed(ctx, ""), a.Caches.DropAll(ctx)); err != nil {
 				return err
 			}
 		}

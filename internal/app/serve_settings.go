@@ -39,7 +39,7 @@ type ServeSettings struct {
 	TrustedProxies []string      `help:"Addresses or ranges of proxies whose X-Forwarded-For is believed, comma-separated." placeholder:"CIDR"`
 	BlockedWords   string        `help:"A file of words that blogs, comments and profiles must not hold, one on each line." placeholder:"FILE"`
 	KeepAlive      time.Duration `default:"15s" help:"Time between pings to a subscriber, and how long one may stall."`
-	CrowdFrom      uint          `default:"1000" help:"Guests' requests in one second after which equal queries share an answer."`
+	CacheMegabytes uint          `default:"128" help:"Memory in which this instance keeps rows."`
 
 	proxies       []net.IPNet
 	rateOverrides ratelimit.Overrides
@@ -49,6 +49,9 @@ type ServeSettings struct {
 
 func (s *ServeSettings) normalise() (err error) {
 	s.Dev = s.Dev || s.Demo
+	if s.CacheMegabytes == 0 {
+		return errors.New("--cache-megabytes must be at least 1")
+	}
 	if s.KeepAlive <= 0 {
 		return errors.New("--keep-alive must be longer than zero")
 	}

@@ -63,7 +63,7 @@ func Start(ctx context.Context, settings Settings, serving ServeSettings, observ
 	}
 	handler := api.New(api.Options{
 		Features: a.Features, Redis: a.Redis, Limiter: a.Limiter, PingSQL: a.DB.Ping, Log: a.Log, Metrics: a.metrics,
-		CORSOrigins: serving.CORSOrigins, TrustedProxies: serving.proxies, KeepAlive: serving.KeepAlive, CrowdFrom: serving.CrowdFrom,
+		CORSOrigins: serving.CORSOrigins, TrustedProxies: serving.proxies, KeepAlive: serving.KeepAlive,
 		Playground: s.about, AwaitWrites: a.Writer.AwaitReplay,
 	})
 	s.onClose(func() error { handler.Wait(); return nil })
@@ -123,6 +123,7 @@ func (s *Server) runJobs(ctx context.Context) {
 	for _, hooks := range s.hooks {
 		jobs = append(jobs, hooks.Jobs...)
 	}
+	jobs = append(jobs, job.Poll(s.DB, jobs))
 	running, stop := context.WithCancel(ctx)
 	var done sync.WaitGroup
 	done.Go(func() { job.Run(running, s.Log, jobs) })

@@ -12,7 +12,7 @@ import (
 const (
 	// hotSize is how much of the ranking is cached: the largest first page.
 	hotSize = page.MaxSize + 1
-	// hotLag is how old the cached ranking may be. Likes do not drop it, and a guest's answer may be a second older still.
+	// hotLag is how old the cached ranking may be. Likes do not drop it, and memory may keep it as long again.
 	hotLag = 900 * time.Millisecond
 )
 

@@ -28,6 +28,7 @@ import (
 type Service struct {
 	db         *store.DB
 	redis      kv.Client
+	caches     *cache.Group
 	follows    *follow.Service
 	blogs      *blog.Service
 	visibility *visibility.Service
@@ -44,7 +45,7 @@ type Service struct {
 func New(on feature.Platform, accounts *account.Service, follows *follow.Service, blogs *blog.Service,
 	visibility *visibility.Service,
 ) *Service {
-	s := &Service{db: on.DB, redis: on.Redis, follows: follows, blogs: blogs, visibility: visibility, pushDue: job.NewSignal()}
+	s := &Service{db: on.DB, redis: on.Redis, caches: on.Caches, follows: follows, blogs: blogs, visibility: visibility, pushDue: job.NewSignal()}
 	s.unpushed = cache.NewSingle(on.Caches, cache.SingleSpec[unpushed]{
 		Name: "unpushed", TTL: time.Minute, SkipAudit: true, Load: s.loadUnpushed,
 	})
@@ -72,7 +73,7 @@ func (s *Service) Hooks() feature.Hooks {
 	return feature.Hooks{
 		Start: s.start,
 		Jobs: []job.Job{
-			{Name: "push blogs", Every: 2 * time.Second, Wake: s.pushDue, Pass: s.push},
+			{Name: "push blogs", When: hasUnpushed, Wake: s.pushDue, Pass: s.push},
 			{Name: "prune feed events", Every: time.Minute, Pass: s.prune},
 		},
 		People: []feature.PersonColumn{{Name: "feed_events.author_id", Kept: "The journal holds only IDs, and for an hour."}},

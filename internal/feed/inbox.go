@@ -13,12 +13,13 @@ import (
 	"github.com/tandian/tandian/internal/platform/kv"
 )
 
-// An inbox is a sorted set of a feed's newest entries. Its member of score 0 is
-// a label: a lease while it is being built, and then "FINGERPRINT TIME", which says
-// from which follows and when it was built. Its life is never extended, so a
-// push that Redis lost is missed for kv.MaxTTL at most.
+// An inbox is a sorted set of a feed's newest entries. Its member of score 0 is a label: a lease while it is being
+// built, and then "FINGERPRINT TIME FLOOR". That says from which follows and when it was built, and back to which time.
+// Its life is never extended, so a push that Redis lost is missed for kv.MaxTTL at most.
 const (
-	inboxSize    = 800
+	inboxSize = 800
+	// An inbox is built with two pages, and again with inboxGrowth times as much when its reader goes further.
+	inboxGrowth  = 4
 	leasePrefix  = "lease "
 	leaseSeconds = 5
 )
@@ -54,16 +55,23 @@ func (r reader) readInbox(ctx context.Context, before int64, limit int) (stretch
 	if len(following.IDs) == 0 || !r.redis.IsCurrent() {
 		return stretch{last: len(following.IDs) == 0}, nil
 	}
-	label, found, ok := r.fetchInbox(ctx, r.userID, before, limit)
-	if !ok || strings.HasPrefix(label, leasePrefix) {
-		return stretch{}, nil
+	label, size, entries, err := r.fetchInbox(ctx, before, limit)
+	if err != nil || strings.HasPrefix(label, leasePrefix) {
+		return stretch{}, nil //nolint:nilerr // SQL answers instead.
 	}
-	fingerprint := strconv.FormatUint(following.Fingerprint, 36) + " "
-	builtAt, sameFollows := strings.CutPrefix(label, fingerprint)
-	if !sameFollows || number(builtAt) < recent.Floor {
-		rebuilt, err := r.rebuild(ctx, r.userID, fingerprint+strconv.FormatInt(recent.Head, 36))
-		rebuilt.entries = slices.DeleteFunc(rebuilt.entries, func(e entry) bool { return e.At >= before })
-		return rebuilt, err
+	words := strings.Fields(label)
+	if len(words) != 3 || words[0] != r.fingerprint() || number(words[1]) < recent.Floor {
+		return r.rebuild(ctx, before, 2*limit)
+	}
+	// A late push may have added an entry below the floor, with others missing above it.
+	floor := number(words[2])
+	found := stretch{entries: slices.DeleteFunc(entries, func(e entry) bool { return e.At < floor })}
+	// Entries leave only to make room, so an inbox that is not full has all since its floor.
+	if len(found.entries) < limit && size < inboxSize {
+		if floor > 0 {
+			return r.rebuild(ctx, before, inboxGrowth*max(size, limit))
+		}
+		found.last = true
 	}
 	oldest := before
 	if found.last {
@@ -83,34 +91,39 @@ func (r reader) readInbox(ctx context.Context, before int64, limit int) (stretch
 	return found, nil
 }
 
-func (s *Service) fetchInbox(ctx context.Context, userID, before int64, limit int) (label string, found stretch, ok bool) {
-	reply, err := readScript.Run(ctx, s.redis, s.inboxKey(userID), before, limit)
+func (r reader) fingerprint() string { return strconv.FormatUint(r.following.Fingerprint, 36) }
+
+func (r reader) fetchInbox(ctx context.Context, before int64, limit int) (label string, size int, entries []entry, err error) {
+	reply, err := readScript.Run(ctx, r.redis, r.inboxKey(r.userID), before, limit)
 	if err != nil {
-		return "", found, false
+		return "", 0, nil, err
 	}
 	parts := reply.Val().([]any)
-	found.entries = make([]entry, 0, limit)
+	entries = make([]entry, 0, limit)
 	for member := range strings.FieldsSeq(parts[2].(string)) {
 		score, rest, _ := strings.Cut(member, ":")
 		blog, author, _ := strings.Cut(rest, ":")
-		found.entries = append(found.entries, entry{number(score), number(blog), number(author)})
+		entries = append(entries, entry{number(score), number(blog), number(author)})
 	}
-	// Entries leave only to make room, so an inbox that is not full is the whole feed.
-	found.last = len(found.entries) < limit && parts[1].(int64) < inboxSize
-	return parts[0].(string), found, true
+	return parts[0].(string), int(parts[1].(int64)), entries, nil
 }
 
-// rebuild returns the newest part of a feed, and keeps it if Redis allows.
-func (s *Service) rebuild(ctx context.Context, userID int64, label string) (stretch, error) {
-	key, lease := s.inboxKey(userID), leasePrefix+rand.Text()
-	_, _ = beginScript.Run(ctx, s.redis, key, lease, leaseSeconds) // without the lease nothing is kept
-	entries, err := s.between(ctx, userID, 0, math.MaxInt64, inboxSize)
+// rebuild keeps the newest entries of a feed if Redis allows, and returns those of them before a time.
+func (r reader) rebuild(ctx context.Context, before int64, size int) (stretch, error) {
+	key, lease, size := r.inboxKey(r.userID), leasePrefix+rand.Text(), min(size, inboxSize)
+	_, _ = beginScript.Run(ctx, r.redis, key, lease, leaseSeconds) // Without the lease, nothing is kept.
+	entries, err := r.between(ctx, r.userID, 0, math.MaxInt64, size)
 	if err != nil {
 		return stretch{}, err
 	}
+	var floor int64
+	if len(entries) == size {
+		floor = entries[size-1].At
+	}
+	label := r.fingerprint() + " " + strconv.FormatInt(r.recent.Head, 36) + " " + strconv.FormatInt(floor, 36)
 	life := kv.MaxTTL - mathrand.N(kv.MaxTTL/5)
-	_, _ = finishScript.Run(ctx, s.redis, key, withMembers([]any{lease, label, int(life.Seconds()), inboxSize}, entries)...)
-	return stretch{entries, len(entries) < inboxSize}, nil
+	_, _ = finishScript.Run(ctx, r.redis, key, withMembers([]any{lease, label, int(life.Seconds()), inboxSize}, entries)...)
+	return stretch{slices.DeleteFunc(entries, func(e entry) bool { return e.At >= before }), floor == 0}, nil
 }
 
 func withMembers(args []any, entries []entry) []any {

@@ -48,6 +48,7 @@ func TestExpiryEndsTheStream(t *testing.T) {
 	site, reader, _ := start(t)
 	events := reader.Subscribe(testkit.SSE, "feedUpdated{kind}")
 	site.Exec(`UPDATE sessions SET expires_at = $1`, time.Now().Add(-time.Second))
+	site.FlushRedis()
 	assert.Equal(t, "UNAUTHENTICATED", events.End())
 }
 

@@ -17,6 +17,8 @@ const (
 	pushBatch = 100
 	// pushChunk keeps requests from waiting long behind a push.
 	pushChunk = 500
+	// hasUnpushed finds the publications of an instance that died before it pushed them.
+	hasUnpushed = `(SELECT min(id) FROM feed_events WHERE NOT pushed AND NOT large_author) IS NOT NULL`
 )
 
 //go:embed *.lua
@@ -55,5 +57,5 @@ func (s *Service) push(ctx context.Context) error {
 	if len(entries) == pushBatch {
 		s.pushDue.Raise()
 	}
-	return s.redis.Delete(ctx, s.unpushed.Key()) // only so that readers have less to merge
+	return s.caches.Drop(ctx, s.unpushed.Key()) // This is only so that readers have less to merge.
 }

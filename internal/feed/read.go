@@ -25,7 +25,6 @@ func (s *Service) Read(ctx context.Context, by actor.Actor, request page.Request
 	if err := by.RequireUser(); err != nil {
 		return Page{}, err
 	}
-	s.unpushed.Prefetch(ctx)
 	following, err := s.follows.SetOf(ctx, by)
 	if err != nil {
 		return Page{}, err

@@ -55,9 +55,9 @@ func (s *Service) Click(ctx context.Context, by actor.Actor, blogID int64, actio
 }
 
 // apply is the batch.RowRunner of clicks.
-func (s *Service) apply(ctx context.Context, clicks []click, wait bool) (results []batch.RowResult[Outcome], err error) {
+func (s *Service) apply(ctx context.Context, clicks []click, wait bool) (results []batch.RowResult[Outcome], finish func(), err error) {
 	pairs := lo.Uniq(slice.Map(clicks, func(c click) pair { return c.pair }))
-	err = s.writer.Tx(ctx, func(ctx context.Context, tx *outbox.Tx) error {
+	finish, err = s.writer.Commit(ctx, func(ctx context.Context, tx *outbox.Tx) error {
 		results = make([]batch.RowResult[Outcome], len(clicks))
 		blogs, err := lockBlogs(ctx, tx, pairs, wait)
 		if err != nil || len(blogs) == 0 {
@@ -84,7 +84,7 @@ func (s *Service) apply(ctx context.Context, clicks []click, wait bool) (results
 		}
 		return s.Liked.Record(ctx, tx, changes.newLikes()...)
 	})
-	return results, err
+	return results, finish, err
 }
 
 func lockBlogs(ctx context.Context, tx *outbox.Tx, pairs []pair, wait bool) (map[int64]*ent.Blog, error) {

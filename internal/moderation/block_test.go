@@ -118,5 +118,5 @@ func TestTheFilterCostsNoRoundTripOfItsOwn(t *testing.T) {
 	read()
 	cost := site.Measure(read)
 	assert.Empty(t, cost.SQL)
-	assert.Equal(t, 2, cost.Redis, "the session, and then the blog")
+	assert.Equal(t, 1, cost.Redis, "only the log of dropped keys")
 }

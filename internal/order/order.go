@@ -83,7 +83,7 @@ func New(on feature.Platform, features Features, ttl time.Duration) *Service {
 func (s *Service) Hooks() feature.Hooks {
 	return feature.Hooks{
 		Start: s.adoptZone,
-		Jobs:  []job.Job{{Name: "apply deadlines", Every: 500 * time.Millisecond, Pass: s.sweep}},
+		Jobs:  []job.Job{{Name: "apply deadlines", When: hasDeadlines, Wake: job.NewSignal(), Pass: s.sweep}},
 		Audit: s.audit,
 		People: []feature.PersonColumn{
 			{Name: "orders.buyer_id", Close: s.closeAccount},

@@ -21,6 +21,8 @@ const (
 	sweepFor = 4 * time.Second
 	// sweepPatience is how long one voucher may hold up a pass.
 	sweepPatience = 3 * time.Second
+	hasDeadlines  = `(SELECT min(pay_by) FROM orders WHERE status = 'UNPAID') <= $1
+		OR (SELECT min(valid_until) FROM vouchers WHERE valid_until IS NOT NULL AND NOT refunds_raised) <= now()`
 )
 
 // sweep expires the orders that were not paid in time, and makes the PAID orders of vouchers that have run out REFUND_DUE.

@@ -124,8 +124,12 @@ func (s *Service) settleQueue(ctx context.Context, id int64, upTo time.Time) err
 		for i, t := range tickets {
 			tickets[i].unusable = t.unusable || !lo.HasKey(known, t.Buyer)
 		}
-		if _, err := s.settle(ctx, tickets, true); err != nil || len(tickets) < settleBatch {
+		_, finish, err := s.settle(ctx, tickets, true)
+		if err != nil {
 			return err
+		}
+		if finish(); len(tickets) < settleBatch {
+			return nil
 		}
 	}
 }

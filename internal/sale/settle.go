@@ -35,13 +35,14 @@ type entrant struct{ Voucher, Buyer int64 }
 
 // settle is the batch.RowRunner of tickets. In one transaction it stores each as a live order or as FAILED, and returns
 // its row. Any instance may repeat it.
-func (s *Service) settle(ctx context.Context, tickets []queued, wait bool) ([]batch.RowResult[*ent.Order], error) {
+func (s *Service) settle(ctx context.Context, tickets []queued, wait bool) ([]batch.RowResult[*ent.Order], func(), error) {
 	var (
 		handled []queued
 		rows    map[int64]*ent.Order
 		decided []*ent.Order
 	)
-	err := s.writer.Tx(ctx, func(ctx context.Context, tx *outbox.Tx) error {
+	finish, err := s.writer.Commit(ctx, func(ctx context.Context, tx *outbox.Tx) error {
+		tx.AfterCommit(func() { s.dequeue(context.WithoutCancel(ctx), handled, decided) })
 		sales, err := voucher.Lock(ctx, tx, wait, slice.Map(tickets, func(t queued) int64 { return t.Voucher })...)
 		if err != nil {
 			return err
@@ -65,14 +66,11 @@ func (s *Service) settle(ctx context.Context, tickets []queued, wait bool) ([]ba
 	})
 	if err != nil {
 		s.log.Warn("flash-sale orders could not be stored, and stay queued", "orders", len(tickets), "cause", err.Error())
-		return nil, err
-	}
-	if len(handled) > 0 {
-		s.dequeue(ctx, handled, decided)
+		return nil, nil, err
 	}
 	return slice.Map(tickets, func(t queued) batch.RowResult[*ent.Order] {
 		return batch.RowResult[*ent.Order]{Locked: rows[t.Key] != nil, Out: rows[t.Key]}
-	}), nil
+	}), finish, nil
 }
 
 // barredEntrants returns those who have a live order in the sale, also under an earlier account, or whose account is

@@ -56,7 +56,7 @@ func (s *Service) Hooks() feature.Hooks {
 		return nil
 	}
 	return feature.Hooks{Start: s.build, Jobs: []job.Job{
-		{Name: "search catch-up", Every: time.Second, Pass: s.catchUp},
+		{Name: "search catch-up", Every: 10 * time.Second, Pass: s.catchUp},
 		{Name: "search compaction", Every: time.Second, Pass: compact},
 	}}
 }

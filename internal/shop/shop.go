@@ -35,7 +35,7 @@ type Service struct {
 	icons  *media.Column
 
 	shops *cache.Cache[ent.Shop]
-	types *cache.Local[typeList]
+	types *cache.Single[typeList]
 	saved *page.Table
 }
 
@@ -50,7 +50,7 @@ func New(on feature.Platform, staff *staff.Service, media *media.Service) *Servi
 	s := &Service{Closed: event.NewKind[Closing](on.Events), db: on.DB, writer: on.Writer, staff: staff}
 	s.declareImages(media)
 	s.shops = cache.New(on.Caches, cache.Spec[ent.Shop]{Name: "shop", Load: s.load})
-	s.types = cache.NewLocal(on.Caches, "types-version", s.loadTypes)
+	s.types = cache.NewSingle(on.Caches, cache.SingleSpec[typeList]{Name: "types", SkipAudit: true, Load: s.loadTypes})
 	s.saved = page.NewTable(on.DB, page.Spec{Table: "saved_shops", Owner: "user_id", Key: "saved_at", ID: "shop_id"})
 	return s
 }
@@ -93,7 +93,6 @@ func (s *Service) Read(ctx context.Context, by actor.Actor, ids []int64) ([]*ent
 	if by.Can(actor.EditCatalog) {
 		return s.shops.Fresh(ctx, ids)
 	}
-	s.types.Prefetch(ctx)
 	return s.shops.GetMany(ctx, ids)
 }
 

@@ -17,8 +17,8 @@ import (
 )
 
 type typeList struct {
-	sorted []*ent.ShopType
-	byID   map[int64]*ent.ShopType
+	Sorted []*ent.ShopType
+	ByID   map[int64]*ent.ShopType
 }
 
 func (s *Service) loadTypes(ctx context.Context) (typeList, error) {
@@ -35,7 +35,7 @@ func (s *Service) Types(ctx context.Context) ([]*ent.ShopType, error) {
 	if err != nil {
 		return nil, err
 	}
-	return types.sorted, nil
+	return types.Sorted, nil
 }
 
 // Type returns nil if there is no such type.
@@ -47,7 +47,7 @@ func (s *Service) Type(ctx context.Context, id int64) (*ent.ShopType, error) {
 	if err != nil {
 		return nil, err
 	}
-	return types.byID[id], nil
+	return types.ByID[id], nil
 }
 
 // TypesOf returns the type of each shop.
@@ -56,7 +56,7 @@ func (s *Service) TypesOf(ctx context.Context, shops []*ent.Shop) ([]*ent.ShopTy
 	if err != nil {
 		return nil, err
 	}
-	found := slice.Map(shops, func(row *ent.Shop) *ent.ShopType { return types.byID[row.TypeID] })
+	found := slice.Map(shops, func(row *ent.Shop) *ent.ShopType { return types.ByID[row.TypeID] })
 	if !slices.Contains(found, nil) {
 		return found, nil
 	}

@@ -14,7 +14,6 @@ import (
 	"github.com/tandian/tandian/internal/platform/feature"
 	"github.com/tandian/tandian/internal/platform/outbox"
 	"github.com/tandian/tandian/internal/platform/page"
-	"github.com/tandian/tandian/internal/platform/scope"
 	"github.com/tandian/tandian/internal/platform/store"
 )
 
@@ -22,7 +21,7 @@ import (
 type Service struct {
 	db       *store.DB
 	blocks   *cache.Cache[blocks]
-	ejected  *cache.Local[account.Ejected]
+	ejected  *cache.Single[account.Ejected]
 	accounts *account.Service
 }
 
@@ -39,12 +38,10 @@ func New(on feature.Platform, accounts *account.Service) *Service {
 	return s
 }
 
-// Filtered returns a Loader that leaves out the rows of hidden people. What it
-// needs to know is read in the same round trip as the rows.
+// Filtered returns a Loader that leaves out the rows of hidden people.
 func Filtered[T any](s *Service, load func(context.Context, []int64) ([]*T, error), personOf func(*T) int64,
 ) page.Loader[T] {
 	return func(ctx context.Context, by actor.Actor, ids []int64) ([]*T, error) {
-		ctx = s.prefetch(ctx, by)
 		rows, err := load(ctx, ids)
 		if err != nil {
 			return nil, err
@@ -62,19 +59,9 @@ func Filtered[T any](s *Service, load func(context.Context, []int64) ([]*T, erro
 	}
 }
 
-func (s *Service) prefetch(ctx context.Context, by actor.Actor) context.Context {
-	ctx = scope.Ensure(ctx)
-	s.ejected.Prefetch(ctx)
-	if !by.IsGuest() {
-		s.blocks.Prefetch(ctx, by.UserID)
-	}
-	return ctx
-}
-
 // Hidden returns a test of whether a person is hidden from the viewer. Blocking
 // an admin hides nothing from them, or it would be a way to escape moderation.
 func (s *Service) Hidden(ctx context.Context, by actor.Actor) (func(person int64) bool, error) {
-	ctx = s.prefetch(ctx, by)
 	ejected, err := s.ejected.Get(ctx)
 	if err != nil {
 		return nil, err
@@ -83,17 +70,18 @@ func (s *Service) Hidden(ctx context.Context, by actor.Actor) (func(person int64
 	if err != nil {
 		return nil, err
 	}
+	now := time.Now().UnixMicro()
 	return func(person int64) bool {
-		user := (*ejected)[person]
+		standing := (*ejected)[person]
 		switch {
 		case person == by.UserID:
 			return false
-		case user != nil && user.DeletedAt != nil, has(mine.Blocking, person):
+		case standing.Deleted, has(mine.Blocking, person):
 			return true
 		case by.Can(actor.Moderate):
 			return false
 		default:
-			return has(mine.BlockedBy, person) || user != nil && user.SuspendedUntil.After(time.Now())
+			return has(mine.BlockedBy, person) || standing.SuspendedUntil > now
 		}
 	}, nil
 }

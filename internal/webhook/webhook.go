@@ -70,15 +70,17 @@ func New(ctx context.Context, db *store.DB, queue *event.Queue, address, secret 
 // OnlyQueues reports that the site has a receiver, and this process does not know its URL.
 func (s *Sender) OnlyQueues() bool { return s.receiver == nil && s.wanted.Load() }
 
-// Hooks tell an instance without a URL when the site gains or loses its receiver.
 func (s *Sender) Hooks() feature.Hooks {
-	return feature.Hooks{Jobs: []job.Job{{Name: "look for a webhook receiver", Every: time.Second, Pass: s.refresh}}}
+	if s.receiver != nil {
+		return feature.Hooks{}
+	}
+	return feature.Hooks{Jobs: []job.Job{{
+		Name: "look for a webhook receiver", When: `(SELECT count(*) FROM sites WHERE sends_webhooks) > 0`, Wake: job.NewSignal(),
+		Pass: s.refresh, Otherwise: func(time.Time) { s.wanted.Store(false) },
+	}}}
 }
 
 func (s *Sender) refresh(ctx context.Context) error {
-	if s.receiver != nil {
-		return nil
-	}
 	wanted, err := s.db.Ent().Site.Query().Where(entsite.SendsWebhooks(true)).Exist(ctx)
 	if err != nil {
 		return fmt.Errorf("reading whether the site sends webhooks: %w", err)

@@ -27,10 +27,26 @@ type RowResult[Out any] struct {
 	// Locked is false if the row was skipped or does not exist.
 	Locked bool
 	Out    Out
+	// finish is shared by the batch.
+	finish func()
 }
 
 // RowRunner gives one result for each input. Unless told to wait, it must skip the rows that are locked already.
-type RowRunner[In, Out any] func(ctx context.Context, inputs []In, wait bool) ([]RowResult[Out], error)
+// finish is the work after the commit, which the callers wait for and the next batch does not.
+type RowRunner[In, Out any] func(ctx context.Context, inputs []In, wait bool) (_ []RowResult[Out], finish func(), _ error)
+
+func (run RowRunner[In, Out]) start(ctx context.Context, inputs []In, wait bool) ([]RowResult[Out], error) {
+	results, finish, err := run(ctx, inputs, wait)
+	if err != nil {
+		return nil, err
+	}
+	finish = sync.OnceFunc(finish)
+	go finish() // The callers may all have given up.
+	for i := range results {
+		results[i].finish = finish
+	}
+	return results, nil
+}
 
 type rowQueue[In, Out any] struct {
 	batcher *Batcher[In, RowResult[Out]]
@@ -39,7 +55,7 @@ type rowQueue[In, Out any] struct {
 
 // NewRowBatcher returns a RowBatcher whose batches hold up to size calls.
 func NewRowBatcher[In, Out any](size int, run RowRunner[In, Out]) *RowBatcher[In, Out] {
-	skipping := func(ctx context.Context, inputs []In) ([]RowResult[Out], error) { return run(ctx, inputs, false) }
+	skipping := func(ctx context.Context, inputs []In) ([]RowResult[Out], error) { return run.start(ctx, inputs, false) }
 	return &RowBatcher[In, Out]{
 		shared: New(Limits{Workers: 1, Size: size}, skipping), size: size, run: run,
 		waiting: fair.New(maxWaiting, 1), byRow: map[int64]*rowQueue[In, Out]{},
@@ -49,12 +65,13 @@ func NewRowBatcher[In, Out any](size int, run RowRunner[In, Out]) *RowBatcher[In
 // Do returns the output for in, which is zero if its row does not exist.
 func (b *RowBatcher[In, Out]) Do(ctx context.Context, row int64, in In) (Out, error) {
 	result, err := b.shared.Do(ctx, in)
-	if result.Locked || err != nil {
-		return result.Out, err
+	if err == nil && !result.Locked {
+		result, err = b.join(row).Do(ctx, in)
+		b.leave(row)
 	}
-	queue := b.join(row)
-	defer b.leave(row)
-	result, err = queue.Do(ctx, in)
+	if err == nil {
+		result.finish()
+	}
 	return result.Out, err
 }
 
@@ -65,7 +82,7 @@ func (b *RowBatcher[In, Out]) join(row int64) *Batcher[In, RowResult[Out]] {
 			return nil, err
 		}
 		defer release()
-		return b.run(ctx, inputs, true)
+		return b.run.start(ctx, inputs, true)
 	}
 	b.mu.Lock()
 	defer b.mu.Unlock()

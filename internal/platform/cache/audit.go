@@ -25,7 +25,7 @@ func (g *Group) Audit(ctx context.Context, report *audit.Report) error {
 }
 
 func (c *Cache[V]) audit(ctx context.Context, report *audit.Report) error {
-	keys, err := c.redis.Scan(ctx, c.spec.Name+":*")
+	keys, err := c.group.redis.Scan(ctx, c.spec.Name+":*")
 	if err != nil {
 		return err
 	}
@@ -41,7 +41,7 @@ func (c *Cache[V]) audit(ctx context.Context, report *audit.Report) error {
 		return nil
 	}
 	time.Sleep(audit.Settling)
-	stored, err := c.redis.GetMany(ctx, c.Keys(idsOf(suspects)))
+	stored, err := c.group.redis.GetMany(ctx, c.Keys(idsOf(suspects)))
 	if err != nil {
 		return err
 	}
@@ -49,7 +49,7 @@ func (c *Cache[V]) audit(ctx context.Context, report *audit.Report) error {
 		if entry(stored[i]) != s.seen {
 			continue
 		}
-		repair := func() error { return c.redis.Delete(ctx, c.Key(s.id)) }
+		repair := func() error { return c.group.Drop(ctx, c.Key(s.id)) }
 		if err := report.Differs(repair, "%s %d: Redis differs from SQL", c.spec.Name, s.id); err != nil {
 			return err
 		}
@@ -58,7 +58,7 @@ func (c *Cache[V]) audit(ctx context.Context, report *audit.Report) error {
 }
 
 func (c *Cache[V]) differing(ctx context.Context, keys []string) ([]slot, error) {
-	stored, err := c.redis.GetMany(ctx, keys)
+	stored, err := c.group.redis.GetMany(ctx, keys)
 	if err != nil {
 		return nil, err
 	}

@@ -1,19 +1,13 @@
-// Package cache is the one way to cache: a read-through copy of SQL rows in
-// Redis, by ID. Writers never update it; they delete keys through the outbox.
-//
-// A reader plants a lease before it queries, and fills the key only if the
-// lease is still there. So a slow reader cannot store what a writer has since
-// replaced, and one query serves all who ask for a cold key at once.
 package cache
 
 import (
+	"cmp"
 	"context"
 	"strconv"
 	"time"
 
-	"github.com/maypok86/otter/v2"
 	"github.com/prometheus/client_golang/prometheus"
-	"github.com/prometheus/client_golang/prometheus/promauto"
+	"github.com/samber/lo"
 
 	"github.com/tandian/tandian/internal/platform/batch"
 	"github.com/tandian/tandian/internal/platform/kv"
@@ -21,34 +15,13 @@ import (
 	"github.com/tandian/tandian/internal/platform/slice"
 )
 
-const memoSize = 1 << 12
-
-// Group is the caches of one site.
-type Group struct {
-	redis   kv.Client
-	lookups *prometheus.CounterVec
-	audits  []auditor
-	// prefixes begin the names of the caches' keys.
-	prefixes []string
-}
-
-// NewGroup returns a Group with no caches.
-func NewGroup(redis kv.Client, metrics prometheus.Registerer) *Group {
-	return &Group{redis: redis, lookups: promauto.With(metrics).NewCounterVec(prometheus.CounterOpts{
-		Name: "tandian_cache_lookups_total", Help: "Keys looked up, by cache and by hit or miss.",
-	}, []string{"cache", "result"})}
-}
-
-// DropAll empties every cache.
-func (g *Group) DropAll(ctx context.Context) error { return g.redis.DeletePrefixed(ctx, g.prefixes...) }
-
 // Spec describes a cache of V.
 type Spec[V any] struct {
 	// Name is the key's prefix.
 	Name string
 	// TTL is the longest life of an entry: kv.MaxTTL unless given.
 	TTL time.Duration
-	// SkipAudit is for a cache that may differ from SQL, since not every write drops it.
+	// SkipAudit is for a cache whose entries cannot be compared with SQL.
 	SkipAudit bool
 	// Load reads from SQL, and leaves out the IDs that do not exist.
 	Load func(ctx context.Context, ids []int64) (map[int64]*V, error)
@@ -56,24 +29,21 @@ type Spec[V any] struct {
 
 // Cache returns values that its callers must not change.
 type Cache[V any] struct {
+	group  *Group
 	spec   Spec[V]
-	redis  kv.Client
 	prefix string
 	loader *batch.Loader[int64, *V]
-	// memo saves decoding an entry again. Its keys are entries' headers, which no two writes share.
-	memo         *otter.Cache[string, *V]
-	hits, misses prometheus.Counter
+
+	inMemory, hits, misses prometheus.Counter
 }
 
 // New adds a cache to the group.
 func New[V any](group *Group, spec Spec[V]) *Cache[V] {
-	if spec.TTL == 0 {
-		spec.TTL = kv.MaxTTL
-	}
+	spec.TTL = cmp.Or(spec.TTL, kv.MaxTTL)
+	counter := func(result string) prometheus.Counter { return group.lookups.WithLabelValues(spec.Name, result) }
 	c := &Cache[V]{
-		spec: spec, redis: group.redis, prefix: group.redis.Key(spec.Name + ":"), loader: batch.NewLoader(spec.Load),
-		memo: otter.Must(&otter.Options[string, *V]{MaximumSize: memoSize}),
-		hits: group.lookups.WithLabelValues(spec.Name, "hit"), misses: group.lookups.WithLabelValues(spec.Name, "miss"),
+		group: group, spec: spec, prefix: group.redis.Key(spec.Name + ":"), loader: batch.NewLoader(spec.Load),
+		inMemory: counter("memory"), hits: counter("hit"), misses: counter("miss"),
 	}
 	if !spec.SkipAudit {
 		group.audits = append(group.audits, c)
@@ -83,9 +53,7 @@ func New[V any](group *Group, spec Spec[V]) *Cache[V] {
 }
 
 // Key is what a writer drops.
-func (c *Cache[V]) Key(id int64) string {
-	return string(strconv.AppendInt(append(make([]byte, 0, 64), c.prefix...), id, 10))
-}
+func (c *Cache[V]) Key(id int64) string { return c.prefix + strconv.FormatInt(id, 10) }
 
 // Keys is Key for many.
 func (c *Cache[V]) Keys(ids []int64) []string { return slice.Map(ids, c.Key) }
@@ -104,58 +72,57 @@ func (c *Cache[V]) Fresh(ctx context.Context, ids []int64) ([]*V, error) {
 	return scope.Once(ctx, c.loader, ids, c.loader.Load)
 }
 
-// GetMany returns a value or nil for each ID, in a number of round trips that
-// does not depend on how many there are. One answer loads a value only once.
+// GetMany returns a value or nil for each ID, in a number of round trips that does not depend on how many there are.
 func (c *Cache[V]) GetMany(ctx context.Context, ids []int64) ([]*V, error) {
-	return scope.Once(ctx, c, ids, c.lookUp)
+	if len(ids) == 0 || !c.group.redis.IsCurrent() || c.group.log.catchUp(ctx) != nil {
+		return c.Fresh(ctx, ids)
+	}
+	values, now := make([]*V, len(ids)), time.Now()
+	var lacking []int
+	for i, id := range ids {
+		held, found := c.group.memory.rows.GetIfPresent(c.group.memory.addressOf(c.spec.Name, id))
+		if found && now.Before(held.until) {
+			values[i] = held.value.(*V)
+		} else {
+			lacking = append(lacking, i)
+		}
+	}
+	c.inMemory.Add(float64(len(ids) - len(lacking)))
+	if len(lacking) == 0 {
+		return values, nil
+	}
+	fetched, err := c.fetch(ctx, lo.Uniq(slice.Map(lacking, func(i int) int64 { return ids[i] })))
+	if err != nil {
+		return nil, err
+	}
+	for _, i := range lacking {
+		values[i] = fetched[ids[i]].value.(*V)
+	}
+	return values, nil
 }
 
-// lookUp reads Redis, and SQL for what Redis lacks or while it is away.
-func (c *Cache[V]) lookUp(ctx context.Context, ids []int64) ([]*V, error) {
-	if !c.redis.IsCurrent() {
-		return c.loader.Load(ctx, ids)
-	}
-	stored, err := readEntries(ctx, c.redis, c.Keys(ids))
-	if err != nil {
-		return c.loader.Load(ctx, ids)
-	}
-	values := make([]*V, len(ids))
-	var cold []int64
+// fetch brings rows into memory from Redis, or from SQL where Redis lacks them.
+func (c *Cache[V]) fetch(ctx context.Context, ids []int64) (map[int64]*row, error) {
+	keep := slice.Map(ids, func(id int64) func(*row) { return c.group.memory.lease(c.group.memory.addressOf(c.spec.Name, id)) })
+	rows := make(map[int64]*row, len(ids))
+	stored, _ := c.group.redis.GetMany(ctx, c.Keys(ids)) // If it fails, every row is cold.
 	var ageing []slot
-	now := time.Now()
 	for i, text := range stored {
-		e := entry(text)
-		var ok bool
-		if values[i], ok = c.decode(e); !ok {
-			cold = append(cold, ids[i])
-		} else if e.isAgeing(now) {
+		if e := entry(text); c.decodeInto(rows, ids[i], e) && e.isAgeing() {
 			ageing = append(ageing, slot{ids[i], e})
 		}
 	}
-	c.hits.Add(float64(len(ids) - len(cold)))
 	if len(ageing) > 0 {
 		go c.refresh(context.WithoutCancel(ctx), ageing)
 	}
-	if len(cold) == 0 {
-		return values, nil
-	}
+	cold := lo.Reject(ids, func(id int64, _ int) bool { return rows[id] != nil })
+	c.hits.Add(float64(len(rows)))
 	c.misses.Add(float64(len(cold)))
-	loaded, err := c.readThrough(ctx, cold)
+	if err := c.readThrough(ctx, rows, cold); err != nil {
+		return nil, err
+	}
 	for i, id := range ids {
-		if values[i] == nil {
-			values[i] = loaded[id]
-		}
+		keep[i](rows[id])
 	}
-	return values, err
-}
-
-func (c *Cache[V]) decode(e entry) (*V, bool) {
-	if value, found := c.memo.GetIfPresent(e.header()); found {
-		return value, true
-	}
-	value, ok := decode[V](e)
-	if value != nil {
-		c.memo.Set(e.header(), value)
-	}
-	return value, ok
+	return rows, nil
 }

@@ -86,6 +86,7 @@ func TestAnAgeingEntryIsServedWhileOneWorkerRefreshesIt(t *testing.T) {
 	site.Exec(`UPDATE shops SET name = 'Refreshed'`)
 	const refreshAtOffset = 9
 	require.NoError(t, kv.Direct(site.Redis).SetRange(t.Context(), keyOf(site, shop), refreshAtOffset, string(make([]byte, 8))).Err())
+	require.NoError(t, site.Redis.Delete(t.Context(), site.Redis.Key("dropped"))) // Memory would keep the old time.
 
 	cost := site.Measure(func() {
 		refresh := site.Hold(shopLoad, func() { nameOf(guest, shop) })

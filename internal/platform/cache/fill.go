@@ -1,6 +1,7 @@
 package cache
 
 import (
+	"cmp"
 	"context"
 	"math/rand/v2"
 	"time"
@@ -23,92 +24,77 @@ type slot struct {
 
 func idsOf(slots []slot) []int64 { return slice.Map(slots, func(s slot) int64 { return s.id }) }
 
-// readThrough loads the IDs whose leases it wins, and waits for the rest.
-func (c *Cache[V]) readThrough(ctx context.Context, ids []int64) (map[int64]*V, error) {
-	values := make(map[int64]*V, len(ids))
+// readThrough adds rows from SQL. It loads those whose leases it wins, and waits for the rest, so that one query serves
+// all who ask for a cold key.
+func (c *Cache[V]) readThrough(ctx context.Context, rows map[int64]*row, ids []int64) error {
+	if len(ids) == 0 {
+		return nil
+	}
 	lease := newEntry(tagLease, time.Time{}, "")
-	before, err := plant(ctx, c.redis, c.Keys(ids), lease)
+	before, err := plant(ctx, c.group.redis, c.Keys(ids), lease)
 	if err != nil {
-		return values, c.loadInto(ctx, values, ids)
+		before = make([]entry, len(ids))
 	}
 	var mine, theirs []slot
 	for i, id := range ids {
-		found := before[i]
-		value, filled := decode[V](found)
-		switch {
-		case filled:
-			values[id] = value
+		switch found := before[i]; {
+		case c.decodeInto(rows, id, found):
 		case found.is(tagLease):
 			theirs = append(theirs, slot{id, found})
-		case found == "":
-			mine = append(mine, slot{id, lease})
-		default: // unreadable, so replace it
-			mine = append(mine, slot{id, found})
+		default: // An entry that cannot be read is replaced.
+			mine = append(mine, slot{id, cmp.Or(found, lease)})
 		}
 	}
-	if err := c.fill(ctx, values, mine); err != nil {
-		return nil, err
+	if err := c.fill(ctx, rows, mine); err != nil {
+		return err
 	}
-	return values, c.loadInto(ctx, values, c.await(ctx, values, theirs))
+	return c.fill(ctx, rows, c.await(ctx, rows, theirs))
 }
 
-func (c *Cache[V]) loadInto(ctx context.Context, values map[int64]*V, ids []int64) error {
-	loaded, err := c.loader.Load(ctx, ids)
-	for i, value := range loaded {
-		values[ids[i]] = value
-	}
-	return err
-}
-
-// fill loads the slots, and stores each one whose key has not changed since.
-func (c *Cache[V]) fill(ctx context.Context, values map[int64]*V, slots []slot) error {
-	if len(slots) == 0 {
-		return nil
-	}
-	if err := c.loadInto(ctx, values, idsOf(slots)); err != nil {
+// fill loads the slots, and stores each one whose key has not changed since it was seen.
+func (c *Cache[V]) fill(ctx context.Context, rows map[int64]*row, slots []slot) error {
+	values, err := c.loader.Load(ctx, idsOf(slots))
+	if err != nil || len(slots) == 0 {
 		return err
 	}
 	swaps := make([]swap, len(slots))
 	for i, s := range slots {
 		// Jitter keeps entries that were loaded together from expiring together.
-		ttl := c.spec.TTL - rand.N(c.spec.TTL/5)
-		if values[s.id] == nil {
-			swaps[i] = swap{c.Key(s.id), s.seen, newEntry(tagAbsent, time.Time{}, ""), min(ttl, absentTTL)}
-			continue
-		}
-		payload, err := encode(values[s.id])
-		if err != nil {
+		tag, payload, ttl := byte(tagValue), "", c.spec.TTL-rand.N(c.spec.TTL/5)
+		if values[i] == nil {
+			tag, ttl = tagAbsent, min(ttl, absentTTL)
+		} else if payload, err = encode(values[i]); err != nil {
 			return err
 		}
-		swaps[i] = swap{c.Key(s.id), s.seen, newEntry(tagValue, time.Now().Add(ttl*4/5), payload), ttl}
+		filled := newEntry(tag, time.Now().Add(ttl*4/5), payload)
+		rows[s.id], swaps[i] = c.rowOf(values[i], filled), swap{c.Key(s.id), s.seen, filled, ttl}
 	}
-	_, _ = swapAll(ctx, c.redis, swaps) // The values are right even if Redis cannot keep them.
+	_, _ = swapAll(ctx, c.group.redis, swaps) // The values are right even if Redis cannot keep them.
 	return nil
 }
 
-// await polls others' leases, and returns the IDs that they did not fill.
-func (c *Cache[V]) await(ctx context.Context, values map[int64]*V, leased []slot) (unfilled []int64) {
+// await polls others' leases, and returns those that they did not fill.
+func (c *Cache[V]) await(ctx context.Context, rows map[int64]*row, leased []slot) (unfilled []slot) {
 	giveUp := time.Now().Add(patience)
 	for pause := time.Millisecond; len(leased) > 0 && time.Now().Before(giveUp); pause = min(2*pause, 50*time.Millisecond) {
 		time.Sleep(pause)
-		stored, err := c.redis.GetMany(ctx, c.Keys(idsOf(leased)))
+		stored, err := c.group.redis.GetMany(ctx, c.Keys(idsOf(leased)))
 		if err != nil {
 			break
 		}
 		waiting := leased[:0]
 		for i, s := range leased {
-			found := entry(stored[i])
-			if value, filled := decode[V](found); filled {
-				values[s.id] = value
-			} else if found == s.seen {
+			switch found := entry(stored[i]); {
+			case c.decodeInto(rows, s.id, found):
+			case found == s.seen:
 				waiting = append(waiting, s)
-			} else { // a writer broke the lease, and may break the next one too
-				unfilled = append(unfilled, s.id)
+			default: // A writer broke the lease, and may break the next one too.
+				unfilled = append(unfilled, s)
 			}
 		}
 		leased = waiting
 	}
-	return append(unfilled, idsOf(leased)...)
+	return append(unfilled, leased...)
 }
 
 // refresh reloads ageing entries, which are served meanwhile. Of all who try,
@@ -116,10 +102,11 @@ func (c *Cache[V]) await(ctx context.Context, values map[int64]*V, leased []slot
 func (c *Cache[V]) refresh(ctx context.Context, ageing []slot) {
 	ctx, cancel := context.WithTimeout(ctx, leaseTTL)
 	defer cancel()
+	claimedUntil := time.Now().Add(min(leaseTTL, c.spec.TTL/5))
 	claims := slice.Map(ageing, func(s slot) swap {
-		return swap{key: c.Key(s.id), from: s.seen, to: newEntry(tagValue, time.Now().Add(leaseTTL), s.seen.payload())}
+		return swap{key: c.Key(s.id), from: s.seen, to: newEntry(tagValue, claimedUntil, s.seen.payload())}
 	})
-	swapped, err := swapAll(ctx, c.redis, claims)
+	swapped, err := swapAll(ctx, c.group.redis, claims)
 	if err != nil {
 		return
 	}
@@ -129,5 +116,5 @@ func (c *Cache[V]) refresh(ctx context.Context, ageing []slot) {
 			won = append(won, slot{ageing[i].id, claim.to})
 		}
 	}
-	_ = c.fill(ctx, map[int64]*V{}, won) // on failure the entries expire as they would have
+	_ = c.fill(ctx, map[int64]*row{}, won) // If it fails, the entries expire as they would have.
 }

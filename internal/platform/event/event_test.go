@@ -36,7 +36,8 @@ func newInstance(site *testkit.Site) instance {
 
 func (in instance) run(t *testing.T) {
 	var running sync.WaitGroup
-	running.Go(func() { job.Run(t.Context(), slog.New(slog.DiscardHandler), in.queue.Jobs()) })
+	jobs := in.queue.Jobs()
+	running.Go(func() { job.Run(t.Context(), slog.New(slog.DiscardHandler), append(jobs, job.Poll(in.site.DB, jobs))) })
 	t.Cleanup(running.Wait)
 }
 

@@ -5,19 +5,14 @@ import (
 	"slices"
 	"time"
 
-	"github.com/samber/lo"
+	"github.com/lib/pq"
 
 	"github.com/tandian/tandian/internal/platform/job"
 	"github.com/tandian/tandian/internal/platform/store"
 )
 
-const (
-	// poll is how long an event may wait for its consumers. Looking at intervals,
-	// and not after each commit, gathers a busy site's events into large batches.
-	poll = 250 * time.Millisecond
-	// givenUpLife is how long a consumer that may give up keeps its work, whether given up or paused.
-	givenUpLife = 30 * 24 * time.Hour
-)
+// givenUpLife is how long a consumer that may give up keeps its work, whether given up or paused.
+const givenUpLife = 30 * 24 * time.Hour
 
 // Queue is the queued consumers of one instance. Their work is rows in SQL, so
 // it outlives a crash, and any instance may do it.
@@ -38,26 +33,14 @@ func (q *Queue) add(c *consumer) {
 
 // Jobs run the consumers. Each has workers of its own, so a slow one delays no other.
 func (q *Queue) Jobs() []job.Job {
-	jobs := []job.Job{
-		{Name: "find due events", Every: poll, Pass: q.wakeConsumers},
-		{Name: "prune events", Every: time.Hour, Pass: q.prune},
-	}
+	jobs := []job.Job{{Name: "prune events", Every: time.Hour, Pass: q.prune}}
 	for _, c := range q.consumers {
 		worker := job.Job{Name: c.Name, Wake: c.due, Timeout: c.Timeout + settleTime, Pass: c.work}
 		jobs = append(jobs, slices.Repeat([]job.Job{worker}, max(c.Workers, 1))...)
+		// This is one look at an index, however long the backlog. The first worker wakes the next if there is more.
+		jobs[len(jobs)-1].When = `(SELECT min(due_at) FROM events WHERE consumer = ` + pq.QuoteLiteral(c.Name) + `) <= $1`
 	}
 	return jobs
-}
-
-// wakeConsumers is one look at an index for each consumer, however long its backlog.
-func (q *Queue) wakeConsumers(ctx context.Context) error {
-	names, err := store.Select[string](ctx, q.db, `
-		SELECT name FROM unnest($1::text[]) AS known(name)
-		WHERE (SELECT min(due_at) FROM events WHERE consumer = name) <= $2`, lo.Keys(q.consumers), time.Now().UnixMicro())
-	for _, name := range names {
-		q.consumers[name].due.Raise()
-	}
-	return err
 }
 
 func (q *Queue) prune(ctx context.Context) error {

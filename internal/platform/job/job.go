@@ -29,7 +29,11 @@ type Job struct {
 	// Without it, the job runs only when it is woken.
 	Every time.Duration
 	// Wake, if set, starts a pass early.
-	Wake <-chan struct{}
+	Wake Signal
+	// When, if set, is an SQL condition under which the job has work, and is woken by Poll. In it, $1 is the time in
+	// microseconds. Otherwise, if set, is told of each time at which it did not hold.
+	When      string
+	Otherwise func(time.Time)
 	// Timeout replaces PassTimeout, if set.
 	Timeout time.Duration
 	Pass    func(context.Context) error

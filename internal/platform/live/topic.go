@@ -32,7 +32,7 @@ type Delivery[S, U any] struct {
 }
 
 // NewTopic adds a topic, before the Hub runs. After each announcement, and at
-// intervals, one goroutine calls read to find what is new for the Listeners. It
+// intervals while anyone listens, one goroutine calls read to find what is new for the Listeners. It
 // should cost the same few queries however many listen.
 func NewTopic[S, U any](hub *Hub, name string, read func(context.Context) ([]Delivery[S, U], error)) *Topic[S, U] {
 	t := &Topic[S, U]{Notifier: hub.Notifier(name), hub: hub, listeners: map[*Listener[S, U]]struct{}{}}
@@ -43,8 +43,19 @@ func NewTopic[S, U any](hub *Hub, name string, read func(context.Context) ([]Del
 		}
 		return errors.Join(err, t.send(ctx))
 	}
-	hub.jobs = append(hub.jobs, job.Job{Name: "send " + name + " updates", Every: poll, Wake: t.Heard, Pass: pass})
+	hub.jobs = append(hub.jobs,
+		job.Job{Name: "send " + name + " updates", Wake: t.Heard, Pass: pass},
+		job.Job{Name: "look for " + name + " updates", Every: poll, Pass: t.wakeForListeners})
 	return t
+}
+
+func (t *Topic[S, U]) wakeForListeners(context.Context) error {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if len(t.listeners) > 0 {
+		t.Heard.Raise()
+	}
+	return nil
 }
 
 func (t *Topic[S, U]) send(ctx context.Context) error {

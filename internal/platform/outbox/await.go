@@ -34,10 +34,10 @@ func (w *Writer) invalidate(ctx context.Context, entry int64, keys []string) {
 
 // delete marks Redis as down if the keys cannot be deleted, since it might still answer reads with the stale values.
 func (w *Writer) delete(ctx context.Context, keys []string) error {
-	err := w.redis.Delete(context.WithoutCancel(ctx), keys...)
+	err := w.drop(context.WithoutCancel(ctx), keys...)
 	if err != nil && !w.redis.IsDown() {
 		// One reply was slow, or one connection was lost.
-		err = w.redis.Delete(context.WithoutCancel(ctx), keys...)
+		err = w.drop(context.WithoutCancel(ctx), keys...)
 	}
 	if err != nil {
 		w.redis.MarkDown(err)

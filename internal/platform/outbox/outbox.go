@@ -29,16 +29,22 @@ const (
 	replayBatch = 200
 )
 
+// Drop deletes keys from Redis, and from the memory of every instance.
+type Drop func(ctx context.Context, keys ...string) error
+
 // Writer runs the transactions that change what Redis copies.
 type Writer struct {
 	db    *store.DB
 	redis kv.Client
+	drop  Drop
 
 	// watched belongs to the job.
 	watched sighting
 
 	mu   sync.Mutex
 	done []int64
+	// doneUpTo is the latest moment whose entries are all known to be done.
+	doneUpTo time.Time
 	// oldest is the first entry of the outbox, as the writers that wait for a replay first saw it.
 	oldest seenEntry
 	// failed is the last entry whose keys this instance could not delete.
@@ -66,15 +72,27 @@ func (tx *Tx) Drop(keys ...string) { tx.stale = append(tx.stale, keys...) }
 func (tx *Tx) AfterCommit(then func()) { tx.afterCommit = append(tx.afterCommit, then) }
 
 // New returns a Writer. Its entries are cleared only while its Job runs.
-func New(db *store.DB, redis kv.Client) *Writer { return &Writer{db: db, redis: redis} }
+func New(db *store.DB, redis kv.Client, drop Drop) *Writer {
+	return &Writer{db: db, redis: redis, drop: drop}
+}
 
 // Tx runs write in a transaction, which may be more than once.
 func (w *Writer) Tx(ctx context.Context, write func(context.Context, *Tx) error) error {
+	finish, err := w.Commit(ctx, write)
+	if err == nil {
+		finish()
+	}
+	return err
+}
+
+// Commit is Tx for a worker that goes on to its next transaction without waiting for Redis. finish drops the keys, and
+// must have returned before the write is answered.
+func (w *Writer) Commit(ctx context.Context, write func(context.Context, *Tx) error) (finish func(), err error) {
 	var (
 		tx    *Tx
 		entry *ent.OutboxEntry
 	)
-	err := w.db.Tx(ctx, func(ctx context.Context, inner *store.Tx) (err error) {
+	err = w.db.Tx(ctx, func(ctx context.Context, inner *store.Tx) (err error) {
 		tx, entry = &Tx{Tx: inner}, nil
 		if err := write(ctx, tx); err != nil || len(tx.stale) == 0 {
 			return err
@@ -85,15 +103,16 @@ func (w *Writer) Tx(ctx context.Context, write func(context.Context, *Tx) error)
 		return err
 	})
 	if err != nil {
-		return err
+		return nil, err
 	}
-	if entry != nil {
-		w.invalidate(ctx, entry.ID, tx.stale)
-	}
-	for _, then := range tx.afterCommit {
-		then()
-	}
-	return nil
+	return func() {
+		if entry != nil {
+			w.invalidate(ctx, entry.ID, tx.stale)
+		}
+		for _, then := range tx.afterCommit {
+			then()
+		}
+	}, nil
 }
 
 // Result is Writer.Tx for a write that gives a value. The value is zero unless the transaction commits.
@@ -112,19 +131,29 @@ func Result[T any](ctx context.Context, w *Writer, write func(context.Context, *
 // Job clears finished entries, replays abandoned ones, and brings Redis back
 // into use after an outage.
 func (w *Writer) Job() job.Job {
-	return job.Job{Name: "outbox", Every: 250 * time.Millisecond, Pass: func(ctx context.Context) error {
-		w.mu.Lock()
-		done := w.done
-		w.done = nil
-		w.mu.Unlock()
-		if err := w.clear(ctx, done); err != nil {
-			return err
-		}
-		if !w.redis.IsCurrent() {
-			return w.Resume(ctx)
-		}
-		return w.watch(ctx)
-	}}
+	wake := job.NewSignal()
+	return job.Job{
+		Name: "outbox", When: `(SELECT min(id) FROM outbox_entries) IS NOT NULL`, Wake: wake, Pass: w.pass,
+		Otherwise: func(emptyAt time.Time) {
+			if w.extendTrust(emptyAt); !w.redis.IsCurrent() {
+				wake.Raise()
+			}
+		},
+	}
+}
+
+func (w *Writer) pass(ctx context.Context) error {
+	w.mu.Lock()
+	done := w.done
+	w.done = nil
+	w.mu.Unlock()
+	if err := w.clear(ctx, done); err != nil {
+		return err
+	}
+	if !w.redis.IsCurrent() {
+		return w.Resume(ctx)
+	}
+	return w.watch(ctx)
 }
 
 // watch waits for the entries that it last saw to be done, or replays them once their grace is over. It then extends
@@ -148,11 +177,19 @@ func (w *Writer) watch(ctx context.Context) (err error) {
 		doneUpTo = now.at
 	}
 	w.watched = now
-	// Once the trust has run out, writers may have stopped waiting, and only catchUp is sure to find their entries.
-	if w.redis.IsCurrent() {
+	w.extendTrust(doneUpTo)
+	return nil
+}
+
+// extendTrust does nothing once the trust has run out. Writers may then have stopped waiting, and only catchUp is sure
+// to find their entries.
+func (w *Writer) extendTrust(doneUpTo time.Time) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	if w.redis.IsCurrent() && doneUpTo.After(w.doneUpTo) {
+		w.doneUpTo = doneUpTo
 		w.redis.TrustUntil(doneUpTo.Add(trust))
 	}
-	return nil
 }
 
 // Resume has the instance read Redis, if that takes writes, until the trust runs out. It must not run beside the Job.
@@ -171,7 +208,9 @@ func (w *Writer) catchUp(ctx context.Context) error {
 	if err := w.Drain(ctx); err != nil {
 		return err
 	}
-	w.watched = sighting{at: began}
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	w.watched, w.doneUpTo = sighting{at: began}, began
 	w.redis.TrustUntil(began.Add(trust))
 	return nil
 }

@@ -1,36 +1,48 @@
-// Package scope lets one answer remember what it has loaded, so that a row is
-// loaded once however often the query names it.
+// Package scope lets one answer remember what it has loaded from SQL, so that a row is loaded once however often the
+// query names it.
 package scope
 
-import "context"
+import (
+	"context"
 
-// Scope belongs to the one goroutine that resolves an answer. It must not span
-// a write, or it would hide that write: a mutation's payload gets a new one.
-type Scope map[any]any
+	"github.com/samber/lo"
+
+	"github.com/tandian/tandian/internal/platform/slice"
+)
+
+// Scope belongs to the one goroutine that resolves an answer. It must not span a write, or it would hide that write:
+// a mutation's payload gets a new one.
+type Scope struct{ loaded map[any]any }
 
 type contextKey struct{}
 
 // New returns a context with an empty Scope.
-func New(ctx context.Context) context.Context { return context.WithValue(ctx, contextKey{}, Scope{}) }
+func New(ctx context.Context) context.Context { return context.WithValue(ctx, contextKey{}, &Scope{}) }
 
-// Ensure returns ctx if it has a Scope, and otherwise one with a new Scope.
-func Ensure(ctx context.Context) context.Context {
-	if ctx.Value(contextKey{}) != nil {
-		return ctx
+// Once returns a value for each key. It asks load only for the keys that owner has not loaded in this Scope, and for
+// each of them once.
+func Once[K comparable, V any](ctx context.Context, owner any, keys []K, load func(context.Context, []K) ([]V, error)) ([]V, error) {
+	s, scoped := ctx.Value(contextKey{}).(*Scope)
+	if !scoped {
+		return load(ctx, keys)
 	}
-	return New(ctx)
-}
-
-// Of returns the value that owner keeps in the context's Scope, which is zero
-// at first. Outside a Scope it returns a new zero value each time.
-func Of[T any](ctx context.Context, owner any) *T {
-	s, _ := ctx.Value(contextKey{}).(Scope)
-	if value, found := s[owner]; found {
-		return value.(*T)
+	if s.loaded == nil {
+		s.loaded = map[any]any{}
 	}
-	value := new(T)
-	if s != nil {
-		s[owner] = value
+	known, found := s.loaded[owner].(map[K]V)
+	if !found {
+		known = make(map[K]V, len(keys))
+		s.loaded[owner] = known
 	}
-	return value
+	missing := lo.Uniq(lo.Reject(keys, func(key K, _ int) bool { return lo.HasKey(known, key) }))
+	if len(missing) > 0 {
+		values, err := load(ctx, missing)
+		if err != nil {
+			return nil, err
+		}
+		for i, key := range missing {
+			known[key] = values[i]
+		}
+	}
+	return slice.Map(keys, func(key K) V { return known[key] }), nil
 }

@@ -50,6 +50,7 @@ type DB struct {
 	// writer queues SQLite's transactions, which would otherwise poll for its one lock.
 	writer    *semaphore.Weighted
 	deadlocks atomic.Int64
+	commits   atomic.Int64
 }
 
 // Tx is a transaction. To avoid deadlocks, lock rows of one table in ID order,
@@ -114,6 +115,9 @@ func (db *DB) Write(ctx context.Context, statement string, args ...any) (changed
 // their locks in different orders.
 func (db *DB) Deadlocks() int64 { return db.deadlocks.Load() }
 
+// Commits counts the transactions that this process has committed, or tried to.
+func (db *DB) Commits() int64 { return db.commits.Load() }
+
 func (db *DB) tryTx(ctx context.Context, write func(context.Context, *Tx) error) error {
 	tx, err := db.pool.BeginTx(ctx, nil)
 	if err != nil {
@@ -123,6 +127,7 @@ func (db *DB) tryTx(ctx context.Context, write func(context.Context, *Tx) error)
 	if err := write(ctx, &Tx{Conn{link: link{to: tx, observe: db.link.observe}, postgres: db.postgres}}); err != nil {
 		return classify(err)
 	}
+	defer db.commits.Add(1)
 	return classify(tx.Commit())
 }
 
