@@ -18,7 +18,8 @@ const (
 	// maxQueryBytes bounds the data of a query's answer, and maxOtherBytes that of a mutation or an event.
 	maxQueryBytes = 8 << 20
 	maxOtherBytes = 1 << 20
-	usualAnswer   = 1 << 10
+	// maxFirstBuffer keeps one large answer from making the next requests for its document allocate as much.
+	maxFirstBuffer = 64 << 10
 )
 
 // Roots are the generated writers of the root types' fields.
@@ -88,7 +89,8 @@ func (e *Executor) writeRoot(w *Writer) FieldWriter {
 
 // answer writes the root object.
 func (w *Writer) answer(rootType *ast.Definition, write FieldWriter) ([]byte, error) {
-	w.out, w.field, w.path = make([]byte, 0, usualAnswer), w.operation.Root, w.shortPath[:0]
+	root := w.operation.Root
+	w.out, w.field, w.path = make([]byte, 0, min(root.lastSize.Load()*9/8, maxFirstBuffer)), root, w.shortPath[:0]
 	w.maxBytes = maxOtherBytes
 	if rootType == w.operation.Schema.Query {
 		w.maxBytes = maxQueryBytes
@@ -100,6 +102,7 @@ func (w *Writer) answer(rootType *ast.Definition, write FieldWriter) ([]byte, er
 	if result != Written {
 		w.out = append(w.out[:0], "null"...)
 	}
+	root.lastSize.Store(int64(len(w.out)))
 	return w.out, nil
 }
 

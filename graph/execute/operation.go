@@ -3,6 +3,7 @@ package execute
 import (
 	"slices"
 	"sync"
+	"sync/atomic"
 
 	"github.com/vektah/gqlparser/v2/ast"
 )
@@ -37,6 +38,8 @@ type Field struct {
 	selections ast.SelectionSet
 	// collected holds the []*Field that it selects from each object type, by the type's name.
 	collected sync.Map
+	// lastSize is that of the last answer under this root, and so a good guess at the next.
+	lastSize atomic.Int64
 }
 
 // NewRoot returns the parent of an operation's root fields.

@@ -3,6 +3,7 @@ package execute
 import (
 	"context"
 	"io"
+	"sync"
 
 	"github.com/99designs/gqlgen/graphql"
 
@@ -58,11 +59,24 @@ func (e *Executor) Subscribe(ctx context.Context, operation *Operation, observer
 }
 
 // Next waits for an event and returns its data, or io.EOF once the stream has ended.
-func (s *Stream) Next(ctx context.Context) ([]byte, error) {
+func (s *Stream) Next(ctx context.Context) (data []byte, err error) {
 	write := s.source(ctx)
 	if write == nil {
 		return nil, io.EOF
 	}
+	// Resolvers need a deep stack, which thousands of waiting subscribers would otherwise each keep.
+	var writing sync.WaitGroup
+	writing.Go(func() { data, err = s.answer(ctx, write) })
+	writing.Wait()
+	return data, err
+}
+
+func (s *Stream) answer(ctx context.Context, write func(*Writer) Result) (_ []byte, err error) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = Recovered(cause)
+		}
+	}()
 	ctx, release, err := s.observer.BeforeWriting(scope.New(ctx))
 	if err != nil {
 		return nil, err

@@ -2,7 +2,6 @@ package like
 
 import (
 	"context"
-	"slices"
 
 	"github.com/samber/lo"
 
@@ -63,11 +62,7 @@ func (s *Service) apply(ctx context.Context, clicks []click, wait bool) (results
 		if err != nil || len(blogs) == 0 {
 			return err
 		}
-		hidden, err := hiddenBlogs(ctx, tx, pairs, blogs)
-		if err != nil {
-			return err
-		}
-		stored, err := existing(ctx, tx, pairs)
+		stored, hidden, err := standing(ctx, tx, pairs, blogs)
 		if err != nil {
 			return err
 		}
@@ -94,20 +89,22 @@ func lockBlogs(ctx context.Context, tx *outbox.Tx, pairs []pair, wait bool) (map
 	return lo.KeyBy(rows, func(row *ent.Blog) int64 { return row.ID }), err
 }
 
-// hiddenBlogs returns the likes whose user may not see the blog.
-func hiddenBlogs(ctx context.Context, tx *outbox.Tx, pairs []pair, blogs map[int64]*ent.Blog) (map[pair]bool, error) {
-	pairs = lo.Filter(pairs, func(like pair, _ int) bool { return blogs[like.Blog] != nil })
-	people := slice.Map(pairs, func(like pair) visibility.Pair {
-		return visibility.Pair{Actor: like.User, Person: blogs[like.Blog].AuthorID}
-	})
-	apart, err := visibility.Apart(ctx, tx, people)
-	hidden := map[pair]bool{}
-	for i, like := range pairs {
-		if slices.Contains(apart, people[i]) {
-			hidden[like] = true
-		}
+var standingSQL = `SELECT u AS person, b AS blog, (SELECT count(*) FROM likes WHERE user_id = u AND blog_id = b) > 0 AS stored, ` +
+	visibility.ApartSQL("u", "author") + ` AS hidden FROM unnest($1::bigint[], $2::bigint[], $3::bigint[]) AS asked(u, b, author)`
+
+// standing finds, in one trip, which of the locked blogs' likes exist, and whose user may not see the blog.
+func standing(ctx context.Context, tx *outbox.Tx, pairs []pair, blogs map[int64]*ent.Blog) (stored, hidden map[pair]bool, err error) {
+	users, ids := columns(lo.Filter(pairs, func(like pair, _ int) bool { return blogs[like.Blog] != nil }))
+	rows, err := store.Select[struct {
+		Person, Blog   int64
+		Stored, Hidden bool
+	}](ctx, tx, standingSQL, users, ids, slice.Map(ids, func(id int64) int64 { return blogs[id].AuthorID }))
+	stored, hidden = map[pair]bool{}, map[pair]bool{}
+	for _, row := range rows {
+		like := pair{row.Person, row.Blog}
+		stored[like], hidden[like] = row.Stored, row.Hidden
 	}
-	return hidden, err
+	return stored, hidden, err
 }
 
 // enter adds a click to the ledger, and returns whether the user now likes the blog.

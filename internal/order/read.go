@@ -18,6 +18,9 @@ func orderID(row *ent.Order) int64 { return row.ID }
 
 // Find returns the stored orders among some row IDs, whoever may see them.
 func Find(ctx context.Context, from store.Querier, ids []int64) (map[int64]*ent.Order, error) {
+	if len(ids) == 0 {
+		return map[int64]*ent.Order{}, nil
+	}
 	rows, err := from.Ent().Order.Query().Where(store.In(entorder.FieldID, ids)).All(ctx)
 	if err != nil {
 		return nil, fmt.Errorf("loading orders: %w", err)

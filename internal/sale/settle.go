@@ -52,11 +52,11 @@ func (s *Service) settle(ctx context.Context, tickets []queued, wait bool) ([]ba
 		if len(sales) == 0 {
 			return nil
 		}
-		if rows, err = order.Find(ctx, tx, slice.Map(handled, func(t queued) int64 { return t.Key })); err != nil {
+		stored, barred, err := standing(ctx, tx, handled)
+		if err != nil {
 			return err
 		}
-		barred, err := barredEntrants(ctx, tx, handled)
-		if err != nil {
+		if rows, err = order.Find(ctx, tx, stored); err != nil {
 			return err
 		}
 		if decided = s.decide(handled, sales, rows, barred); len(decided) == 0 {
@@ -73,23 +73,32 @@ func (s *Service) settle(ctx context.Context, tickets []queued, wait bool) ([]ba
 	}), finish, nil
 }
 
-// barredEntrants returns those who have a live order in the sale, also under an earlier account, or whose account is
-// deleted. ent cannot join to a list of pairs.
-func barredEntrants(ctx context.Context, tx *outbox.Tx, tickets []queued) (map[entrant]struct{}, error) {
-	const asked = `unnest($1::bigint[], $2::bigint[]) AS asked(voucher, buyer)`
-	barred, err := store.Select[entrant](ctx, tx, `
-		SELECT voucher, buyer FROM `+asked+` CROSS JOIN orders WHERE voucher_id = voucher AND buyer_id = buyer AND `+order.HoldsStock+`
-		UNION ALL
-		SELECT voucher, buyer FROM `+asked+` CROSS JOIN users CROSS JOIN orders
-		WHERE successor_id = buyer AND voucher_id = voucher AND buyer_id = users.id AND `+order.HoldsStock+`
-		UNION ALL
-		SELECT voucher, buyer FROM `+asked+` CROSS JOIN users WHERE users.id = buyer AND deleted_at IS NOT NULL`,
+// standing finds the tickets that are stored already, and the entrants who are barred: by a live order in the sale, also
+// under an earlier account, or because their account is deleted. It is planned afresh, since a sale can make the table
+// a hundred times larger within seconds.
+func standing(ctx context.Context, tx *outbox.Tx, tickets []queued) (stored []int64, barred map[entrant]struct{}, err error) {
+	const live = `SELECT count(*) FROM orders WHERE voucher_id = voucher AND ` + order.HoldsStock
+	rows, err := store.Select[order.Ticket](store.Unprepared(ctx), tx, `
+		SELECT COALESCE((SELECT id FROM orders WHERE id = k), 0) AS key, voucher, buyer
+		FROM unnest($1::bigint[], $2::bigint[], $3::bigint[]) AS asked(k, voucher, buyer)
+		WHERE (SELECT count(*) FROM orders WHERE id = k) + (`+live+` AND buyer_id = buyer)
+			+ (SELECT count(*) FROM users WHERE id = buyer AND deleted_at IS NOT NULL)
+			+ (SELECT count(*) FROM users WHERE successor_id = buyer AND (`+live+` AND buyer_id = users.id) > 0) > 0`,
+		slice.Map(tickets, func(t queued) int64 { return t.Key }),
 		slice.Map(tickets, func(t queued) int64 { return t.Voucher }),
 		slice.Map(tickets, func(t queued) int64 { return t.Buyer }))
 	if err != nil {
-		return nil, fmt.Errorf("looking for earlier orders: %w", err)
+		return nil, nil, fmt.Errorf("looking for earlier orders: %w", err)
 	}
-	return lo.Keyify(barred), nil
+	barred = map[entrant]struct{}{}
+	for _, row := range rows {
+		if row.Key != 0 {
+			stored = append(stored, row.Key)
+		} else {
+			barred[entrant{row.Voucher, row.Buyer}] = struct{}{}
+		}
+	}
+	return stored, barred, nil
 }
 
 // decide returns an order for each ticket that has no row, and adds it to rows.

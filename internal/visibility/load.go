@@ -3,7 +3,6 @@ package visibility
 import (
 	"context"
 	"fmt"
-	"time"
 
 	"github.com/samber/lo"
 
@@ -42,8 +41,12 @@ func Apart(ctx context.Context, from store.Querier, pairs []Pair) ([]Pair, error
 	people := slice.Map(pairs, func(p Pair) int64 { return p.Person })
 	return store.Select[Pair](ctx, from, `
 		SELECT actor, person FROM unnest($1::bigint[], $2::bigint[]) AS asked(actor, person)
-		WHERE (SELECT count(*) FROM users WHERE id IN (actor, person) AND (deleted_at IS NOT NULL OR suspended_until > $3))
-			+ (SELECT count(*) FROM blocks WHERE blocker_id = actor AND blocked_id = person)
-			+ (SELECT count(*) FROM blocks WHERE blocker_id = person AND blocked_id = actor) > 0`,
-		actors, people, time.Now())
+		WHERE `+ApartSQL("actor", "person"), actors, people)
+}
+
+// ApartSQL is Apart as an SQL condition, of two expressions that give users' IDs.
+func ApartSQL(actor, person string) string {
+	return fmt.Sprintf(`(SELECT count(*) FROM users WHERE id IN (%[1]s, %[2]s) AND (deleted_at IS NOT NULL OR suspended_until > now()))
+		+ (SELECT count(*) FROM blocks WHERE blocker_id = %[1]s AND blocked_id = %[2]s)
+		+ (SELECT count(*) FROM blocks WHERE blocker_id = %[2]s AND blocked_id = %[1]s) > 0`, actor, person)
 }

@@ -1,5 +1,5 @@
-// Package fair is the one way to share what is scarce. A free slot goes to the caller who has lately held slots for
-// the least time, so sending more requests, or slower ones, wins no larger share.
+// Package fair is the one way to share what is scarce. A caller stands as far back in the queue as the time for which
+// they have lately held slots. So more requests, or slower ones, win no larger share, and nobody is passed for ever.
 package fair
 
 import (
@@ -50,9 +50,10 @@ type Semaphore struct {
 }
 
 type waiter struct {
-	caller   Caller
-	estimate time.Duration
-	granted  chan struct{}
+	caller Caller
+	// due is when the work would end if it had begun at once.
+	due     time.Time
+	granted chan struct{}
 }
 
 // New returns a Semaphore of whose slots one caller may hold perCaller.
@@ -66,7 +67,7 @@ func PerCaller(slots int) *Semaphore { return New(math.MaxInt, slots) }
 // Acquire waits for a slot until ctx ends. estimate is how long the work will take, if that is known, so that short
 // work goes first. release may be called more than once.
 func (s *Semaphore) Acquire(ctx context.Context, caller Caller, estimate time.Duration) (release func(), err error) {
-	w := &waiter{caller: caller, estimate: estimate, granted: make(chan struct{})}
+	w := &waiter{caller: caller, due: time.Now().Add(estimate), granted: make(chan struct{})}
 	s.mu.Lock()
 	s.waiting = append(s.waiting, w)
 	s.grant()
@@ -116,10 +117,10 @@ func (s *Semaphore) grant() {
 	if s.free == 0 {
 		return
 	}
-	next, least := -1, time.Duration(math.MaxInt64)
+	next, earliest := -1, time.Time{}
 	for i, w := range s.waiting {
-		if total := s.used[w.caller] + w.estimate; total < least && s.held[w.caller] < s.perCaller {
-			next, least = i, total
+		if turn := w.due.Add(s.used[w.caller]); (next < 0 || turn.Before(earliest)) && s.held[w.caller] < s.perCaller {
+			next, earliest = i, turn
 		}
 	}
 	if next < 0 {

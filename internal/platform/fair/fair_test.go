@@ -69,3 +69,27 @@ func TestACallerAtItsLimitHoldsUpNobody(t *testing.T) {
 		assert.Empty(t, s.waiting)
 	})
 }
+
+func TestAStreamOfNewcomersPassesNobodyForEver(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		s := New(1, 1)
+		queue(t, s, []int64{1})
+		var newcomers sync.WaitGroup
+		for id := range int64(100) {
+			newcomers.Go(func() {
+				time.Sleep(time.Duration(id) * 90 * time.Millisecond)
+				release, err := s.Acquire(t.Context(), Caller{ID: 100 + id}, 0)
+				assert.NoError(t, err)
+				time.Sleep(100 * time.Millisecond)
+				release()
+			})
+		}
+		synctest.Wait()
+		began := time.Now()
+		release, err := s.Acquire(t.Context(), Caller{ID: 1}, 0)
+		require.NoError(t, err)
+		assert.Less(t, time.Since(began), 2*time.Second)
+		release()
+		newcomers.Wait()
+	})
+}
