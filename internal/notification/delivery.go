@@ -106,8 +106,7 @@ func hiddenSoFar(ctx context.Context, tx *outbox.Tx, grown []*change) ([]*change
 	if len(grown) == 0 {
 		return nil, nil
 	}
-	// It is planned afresh, since a viral blog can make the table of actors far larger within seconds.
-	ids, err := store.Select[int64](store.Unprepared(ctx), tx, `
+	ids, err := store.Select[int64](ctx, tx, `
 		SELECT id FROM notifications n WHERE id = ANY($1) AND actor_count > 0 AND (SELECT a.id FROM notification_actors a
 			WHERE notification_id = n.id AND NOT `+visibility.HiddenSQL("a.actor_id", "n.user_id", 0)+`
 			ORDER BY notification_id DESC, a.id DESC LIMIT 1) IS NULL`,
