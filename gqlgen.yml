@@ -44,13 +44,19 @@ models:
   SeckillInput: { model: github.com/tandian/tandian/internal/voucher.NewSale }
   DailyVisitors: { model: github.com/tandian/tandian/internal/visit.Day }
   DailySales: { model: github.com/tandian/tandian/internal/order.DailySales }
+  SiteRole: { model: github.com/tandian/tandian/internal/account.Role }
+  ShopChange: { model: github.com/tandian/tandian/internal/shop.Difference }
   FeedEventKind: { model: github.com/tandian/tandian/internal/feed.Kind }
 
   # A row's number is encrypted on its way out.
   ShopType:
     model: github.com/tandian/tandian/ent.ShopType
     fields: { id: { resolver: true } }
-  User: { fields: { id: { resolver: true }, suspendedUntil: { resolver: true } } }
+  User: { fields: { id: { resolver: true }, suspendedUntil: { resolver: true }, phone: { resolver: true } } }
+  ShopRequest: { fields: { id: { resolver: true } } }
+  ShopReply:
+    model: github.com/tandian/tandian/ent.ShopReply
+    fields: { id: { resolver: true } }
   Report: { fields: { id: { resolver: true } } }
   AdminAct: { fields: { subjectId: { resolver: true } } }
   Shop: { fields: { id: { resolver: true }, location: { fieldName: LocationIn } } }

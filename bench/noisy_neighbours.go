@@ -89,10 +89,10 @@ func loadHistories(ctx context.Context, t *tandian, scale float64) (sale string,
 		return "", err
 	}
 	_, err = t.stores.DB.Write(ctx, `
-		WITH clocks AS (INSERT INTO notification_clocks SELECT u, $2, 0 FROM generate_series(1, $1) u),
-			watches AS (INSERT INTO sale_watches (voucher_id, user_id, watched_at) SELECT $3, id, 0 FROM users)
+		WITH clocks AS (INSERT INTO notification_clocks SELECT u, $2::bigint, 0 FROM generate_series(1, $1::int) u),
+			watches AS (INSERT INTO sale_watches (voucher_id, user_id, watched_at) SELECT $3::bigint, id, 0 FROM users)
 		INSERT INTO notifications (user_id, kind, cause, blog_id, happened_at)
-		SELECT u, 'LIKED', 'likes ' || n, 1, $4 + n FROM generate_series(1, $1) u, generate_series(1, $5) n`,
+		SELECT u, 'LIKED', 'likes ' || n, 1, $4::bigint + n FROM generate_series(1, $1::int) u, generate_series(1, $5::int) n`,
 		neighbourCount, time.Now().UnixMicro(), t.stores.IDs.Decode(ident.Voucher, sale), time.Now().Add(-time.Hour).UnixMicro(), int(50_000*min(scale, 1)))
 	return sale, err
 }

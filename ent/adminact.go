@@ -28,7 +28,13 @@ type AdminAct struct {
 	// At holds the value of the "at" field.
 	At time.Time `json:"at,omitempty"`
 	// The end of a suspension.
-	Until        *time.Time `json:"until,omitempty"`
+	Until *time.Time `json:"until,omitempty"`
+	// Reason holds the value of the "reason" field.
+	Reason *string `json:"reason,omitempty"`
+	// Who is told of it, or 0.
+	PersonID int64 `json:"person_id,omitempty"`
+	// Excerpt holds the value of the "excerpt" field.
+	Excerpt      *string `json:"excerpt,omitempty"`
 	selectValues sql.SelectValues
 }
 
@@ -37,9 +43,9 @@ func (*AdminAct) scanValues(columns []string) ([]any, error) {
 	values := make([]any, len(columns))
 	for i := range columns {
 		switch columns[i] {
-		case adminact.FieldID, adminact.FieldAdminID, adminact.FieldSubjectID:
+		case adminact.FieldID, adminact.FieldAdminID, adminact.FieldSubjectID, adminact.FieldPersonID:
 			values[i] = new(sql.NullInt64)
-		case adminact.FieldAction, adminact.FieldSubjectKind:
+		case adminact.FieldAction, adminact.FieldSubjectKind, adminact.FieldReason, adminact.FieldExcerpt:
 			values[i] = new(sql.NullString)
 		case adminact.FieldAt, adminact.FieldUntil:
 			values[i] = new(sql.NullTime)
@@ -101,6 +107,26 @@ func (_m *AdminAct) assignValues(columns []string, values []any) error {
 				_m.Until = new(time.Time)
 				*_m.Until = value.Time
 			}
+		case adminact.FieldReason:
+			if value, ok := values[i].(*sql.NullString); !ok {
+				return fmt.Errorf("unexpected type %T for field reason", values[i])
+			} else if value.Valid {
+				_m.Reason = new(string)
+				*_m.Reason = value.String
+			}
+		case adminact.FieldPersonID:
+			if value, ok := values[i].(*sql.NullInt64); !ok {
+				return fmt.Errorf("unexpected type %T for field person_id", values[i])
+			} else if value.Valid {
+				_m.PersonID = value.Int64
+			}
+		case adminact.FieldExcerpt:
+			if value, ok := values[i].(*sql.NullString); !ok {
+				return fmt.Errorf("unexpected type %T for field excerpt", values[i])
+			} else if value.Valid {
+				_m.Excerpt = new(string)
+				*_m.Excerpt = value.String
+			}
 		default:
 			_m.selectValues.Set(columns[i], values[i])
 		}
@@ -155,6 +181,19 @@ func (_m *AdminAct) String() string {
 	if v := _m.Until; v != nil {
 		builder.WriteString("until=")
 		builder.WriteString(v.Format(time.ANSIC))
+	}
+	builder.WriteString(", ")
+	if v := _m.Reason; v != nil {
+		builder.WriteString("reason=")
+		builder.WriteString(*v)
+	}
+	builder.WriteString(", ")
+	builder.WriteString("person_id=")
+	builder.WriteString(fmt.Sprintf("%v", _m.PersonID))
+	builder.WriteString(", ")
+	if v := _m.Excerpt; v != nil {
+		builder.WriteString("excerpt=")
+		builder.WriteString(*v)
 	}
 	builder.WriteByte(')')
 	return builder.String()

@@ -66,6 +66,48 @@ func (_c *AdminActCreate) SetNillableUntil(v *time.Time) *AdminActCreate {
 	return _c
 }
 
+// SetReason sets the "reason" field.
+func (_c *AdminActCreate) SetReason(v string) *AdminActCreate {
+	_c.mutation.SetReason(v)
+	return _c
+}
+
+// SetNillableReason sets the "reason" field if the given value is not nil.
+func (_c *AdminActCreate) SetNillableReason(v *string) *AdminActCreate {
+	if v != nil {
+		_c.SetReason(*v)
+	}
+	return _c
+}
+
+// SetPersonID sets the "person_id" field.
+func (_c *AdminActCreate) SetPersonID(v int64) *AdminActCreate {
+	_c.mutation.SetPersonID(v)
+	return _c
+}
+
+// SetNillablePersonID sets the "person_id" field if the given value is not nil.
+func (_c *AdminActCreate) SetNillablePersonID(v *int64) *AdminActCreate {
+	if v != nil {
+		_c.SetPersonID(*v)
+	}
+	return _c
+}
+
+// SetExcerpt sets the "excerpt" field.
+func (_c *AdminActCreate) SetExcerpt(v string) *AdminActCreate {
+	_c.mutation.SetExcerpt(v)
+	return _c
+}
+
+// SetNillableExcerpt sets the "excerpt" field if the given value is not nil.
+func (_c *AdminActCreate) SetNillableExcerpt(v *string) *AdminActCreate {
+	if v != nil {
+		_c.SetExcerpt(*v)
+	}
+	return _c
+}
+
 // Mutation returns the AdminActMutation object of the builder.
 func (_c *AdminActCreate) Mutation() *AdminActMutation {
 	return _c.mutation
@@ -73,6 +115,7 @@ func (_c *AdminActCreate) Mutation() *AdminActMutation {
 
 // Save creates the AdminAct in the database.
 func (_c *AdminActCreate) Save(ctx context.Context) (*AdminAct, error) {
+	_c.defaults()
 	return withHooks(ctx, _c.sqlSave, _c.mutation, _c.hooks)
 }
 
@@ -98,6 +141,14 @@ func (_c *AdminActCreate) ExecX(ctx context.Context) {
 	}
 }
 
+// defaults sets the default values of the builder before save.
+func (_c *AdminActCreate) defaults() {
+	if _, ok := _c.mutation.PersonID(); !ok {
+		v := adminact.DefaultPersonID
+		_c.mutation.SetPersonID(v)
+	}
+}
+
 // check runs all checks and user-defined validators on the builder.
 func (_c *AdminActCreate) check() error {
 	if _, ok := _c.mutation.AdminID(); !ok {
@@ -114,6 +165,9 @@ func (_c *AdminActCreate) check() error {
 	}
 	if _, ok := _c.mutation.At(); !ok {
 		return &ValidationError{Name: "at", err: errors.New(`ent: missing required field "AdminAct.at"`)}
+	}
+	if _, ok := _c.mutation.PersonID(); !ok {
+		return &ValidationError{Name: "person_id", err: errors.New(`ent: missing required field "AdminAct.person_id"`)}
 	}
 	return nil
 }
@@ -165,6 +219,18 @@ func (_c *AdminActCreate) createSpec() (*AdminAct, *sqlgraph.CreateSpec) {
 	if value, ok := _c.mutation.Until(); ok {
 		_spec.SetField(adminact.FieldUntil, field.TypeTime, value)
 		_node.Until = &value
+	}
+	if value, ok := _c.mutation.Reason(); ok {
+		_spec.SetField(adminact.FieldReason, field.TypeString, value)
+		_node.Reason = &value
+	}
+	if value, ok := _c.mutation.PersonID(); ok {
+		_spec.SetField(adminact.FieldPersonID, field.TypeInt64, value)
+		_node.PersonID = value
+	}
+	if value, ok := _c.mutation.Excerpt(); ok {
+		_spec.SetField(adminact.FieldExcerpt, field.TypeString, value)
+		_node.Excerpt = &value
 	}
 	return _node, _spec
 }
@@ -305,6 +371,60 @@ func (u *AdminActUpsert) UpdateUntil() *AdminActUpsert {
 // ClearUntil clears the value of the "until" field.
 func (u *AdminActUpsert) ClearUntil() *AdminActUpsert {
 	u.SetNull(adminact.FieldUntil)
+	return u
+}
+
+// SetReason sets the "reason" field.
+func (u *AdminActUpsert) SetReason(v string) *AdminActUpsert {
+	u.Set(adminact.FieldReason, v)
+	return u
+}
+
+// UpdateReason sets the "reason" field to the value that was provided on create.
+func (u *AdminActUpsert) UpdateReason() *AdminActUpsert {
+	u.SetExcluded(adminact.FieldReason)
+	return u
+}
+
+// ClearReason clears the value of the "reason" field.
+func (u *AdminActUpsert) ClearReason() *AdminActUpsert {
+	u.SetNull(adminact.FieldReason)
+	return u
+}
+
+// SetPersonID sets the "person_id" field.
+func (u *AdminActUpsert) SetPersonID(v int64) *AdminActUpsert {
+	u.Set(adminact.FieldPersonID, v)
+	return u
+}
+
+// UpdatePersonID sets the "person_id" field to the value that was provided on create.
+func (u *AdminActUpsert) UpdatePersonID() *AdminActUpsert {
+	u.SetExcluded(adminact.FieldPersonID)
+	return u
+}
+
+// AddPersonID adds v to the "person_id" field.
+func (u *AdminActUpsert) AddPersonID(v int64) *AdminActUpsert {
+	u.Add(adminact.FieldPersonID, v)
+	return u
+}
+
+// SetExcerpt sets the "excerpt" field.
+func (u *AdminActUpsert) SetExcerpt(v string) *AdminActUpsert {
+	u.Set(adminact.FieldExcerpt, v)
+	return u
+}
+
+// UpdateExcerpt sets the "excerpt" field to the value that was provided on create.
+func (u *AdminActUpsert) UpdateExcerpt() *AdminActUpsert {
+	u.SetExcluded(adminact.FieldExcerpt)
+	return u
+}
+
+// ClearExcerpt clears the value of the "excerpt" field.
+func (u *AdminActUpsert) ClearExcerpt() *AdminActUpsert {
+	u.SetNull(adminact.FieldExcerpt)
 	return u
 }
 
@@ -453,6 +573,69 @@ func (u *AdminActUpsertOne) ClearUntil() *AdminActUpsertOne {
 	})
 }
 
+// SetReason sets the "reason" field.
+func (u *AdminActUpsertOne) SetReason(v string) *AdminActUpsertOne {
+	return u.Update(func(s *AdminActUpsert) {
+		s.SetReason(v)
+	})
+}
+
+// UpdateReason sets the "reason" field to the value that was provided on create.
+func (u *AdminActUpsertOne) UpdateReason() *AdminActUpsertOne {
+	return u.Update(func(s *AdminActUpsert) {
+		s.UpdateReason()
+	})
+}
+
+// ClearReason clears the value of the "reason" field.
+func (u *AdminActUpsertOne) ClearReason() *AdminActUpsertOne {
+	return u.Update(func(s *AdminActUpsert) {
+		s.ClearReason()
+	})
+}
+
+// SetPersonID sets the "person_id" field.
+func (u *AdminActUpsertOne) SetPersonID(v int64) *AdminActUpsertOne {
+	return u.Update(func(s *AdminActUpsert) {
+		s.SetPersonID(v)
+	})
+}
+
+// AddPersonID adds v to the "person_id" field.
+func (u *AdminActUpsertOne) AddPersonID(v int64) *AdminActUpsertOne {
+	return u.Update(func(s *AdminActUpsert) {
+		s.AddPersonID(v)
+	})
+}
+
+// UpdatePersonID sets the "person_id" field to the value that was provided on create.
+func (u *AdminActUpsertOne) UpdatePersonID() *AdminActUpsertOne {
+	return u.Update(func(s *AdminActUpsert) {
+		s.UpdatePersonID()
+	})
+}
+
+// SetExcerpt sets the "excerpt" field.
+func (u *AdminActUpsertOne) SetExcerpt(v string) *AdminActUpsertOne {
+	return u.Update(func(s *AdminActUpsert) {
+		s.SetExcerpt(v)
+	})
+}
+
+// UpdateExcerpt sets the "excerpt" field to the value that was provided on create.
+func (u *AdminActUpsertOne) UpdateExcerpt() *AdminActUpsertOne {
+	return u.Update(func(s *AdminActUpsert) {
+		s.UpdateExcerpt()
+	})
+}
+
+// ClearExcerpt clears the value of the "excerpt" field.
+func (u *AdminActUpsertOne) ClearExcerpt() *AdminActUpsertOne {
+	return u.Update(func(s *AdminActUpsert) {
+		s.ClearExcerpt()
+	})
+}
+
 // Exec executes the query.
 func (u *AdminActUpsertOne) Exec(ctx context.Context) error {
 	if len(u.create.conflict) == 0 {
@@ -505,6 +688,7 @@ func (_c *AdminActCreateBulk) Save(ctx context.Context) ([]*AdminAct, error) {
 	for i := range _c.builders {
 		func(i int, root context.Context) {
 			builder := _c.builders[i]
+			builder.defaults()
 			var mut Mutator = MutateFunc(func(ctx context.Context, m Mutation) (Value, error) {
 				mutation, ok := m.(*AdminActMutation)
 				if !ok {
@@ -758,6 +942,69 @@ func (u *AdminActUpsertBulk) UpdateUntil() *AdminActUpsertBulk {
 func (u *AdminActUpsertBulk) ClearUntil() *AdminActUpsertBulk {
 	return u.Update(func(s *AdminActUpsert) {
 		s.ClearUntil()
+	})
+}
+
+// SetReason sets the "reason" field.
+func (u *AdminActUpsertBulk) SetReason(v string) *AdminActUpsertBulk {
+	return u.Update(func(s *AdminActUpsert) {
+		s.SetReason(v)
+	})
+}
+
+// UpdateReason sets the "reason" field to the value that was provided on create.
+func (u *AdminActUpsertBulk) UpdateReason() *AdminActUpsertBulk {
+	return u.Update(func(s *AdminActUpsert) {
+		s.UpdateReason()
+	})
+}
+
+// ClearReason clears the value of the "reason" field.
+func (u *AdminActUpsertBulk) ClearReason() *AdminActUpsertBulk {
+	return u.Update(func(s *AdminActUpsert) {
+		s.ClearReason()
+	})
+}
+
+// SetPersonID sets the "person_id" field.
+func (u *AdminActUpsertBulk) SetPersonID(v int64) *AdminActUpsertBulk {
+	return u.Update(func(s *AdminActUpsert) {
+		s.SetPersonID(v)
+	})
+}
+
+// AddPersonID adds v to the "person_id" field.
+func (u *AdminActUpsertBulk) AddPersonID(v int64) *AdminActUpsertBulk {
+	return u.Update(func(s *AdminActUpsert) {
+		s.AddPersonID(v)
+	})
+}
+
+// UpdatePersonID sets the "person_id" field to the value that was provided on create.
+func (u *AdminActUpsertBulk) UpdatePersonID() *AdminActUpsertBulk {
+	return u.Update(func(s *AdminActUpsert) {
+		s.UpdatePersonID()
+	})
+}
+
+// SetExcerpt sets the "excerpt" field.
+func (u *AdminActUpsertBulk) SetExcerpt(v string) *AdminActUpsertBulk {
+	return u.Update(func(s *AdminActUpsert) {
+		s.SetExcerpt(v)
+	})
+}
+
+// UpdateExcerpt sets the "excerpt" field to the value that was provided on create.
+func (u *AdminActUpsertBulk) UpdateExcerpt() *AdminActUpsertBulk {
+	return u.Update(func(s *AdminActUpsert) {
+		s.UpdateExcerpt()
+	})
+}
+
+// ClearExcerpt clears the value of the "excerpt" field.
+func (u *AdminActUpsertBulk) ClearExcerpt() *AdminActUpsertBulk {
+	return u.Update(func(s *AdminActUpsert) {
+		s.ClearExcerpt()
 	})
 }
 

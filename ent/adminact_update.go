@@ -132,6 +132,67 @@ func (_u *AdminActUpdate) ClearUntil() *AdminActUpdate {
 	return _u
 }
 
+// SetReason sets the "reason" field.
+func (_u *AdminActUpdate) SetReason(v string) *AdminActUpdate {
+	_u.mutation.SetReason(v)
+	return _u
+}
+
+// SetNillableReason sets the "reason" field if the given value is not nil.
+func (_u *AdminActUpdate) SetNillableReason(v *string) *AdminActUpdate {
+	if v != nil {
+		_u.SetReason(*v)
+	}
+	return _u
+}
+
+// ClearReason clears the value of the "reason" field.
+func (_u *AdminActUpdate) ClearReason() *AdminActUpdate {
+	_u.mutation.ClearReason()
+	return _u
+}
+
+// SetPersonID sets the "person_id" field.
+func (_u *AdminActUpdate) SetPersonID(v int64) *AdminActUpdate {
+	_u.mutation.ResetPersonID()
+	_u.mutation.SetPersonID(v)
+	return _u
+}
+
+// SetNillablePersonID sets the "person_id" field if the given value is not nil.
+func (_u *AdminActUpdate) SetNillablePersonID(v *int64) *AdminActUpdate {
+	if v != nil {
+		_u.SetPersonID(*v)
+	}
+	return _u
+}
+
+// AddPersonID adds value to the "person_id" field.
+func (_u *AdminActUpdate) AddPersonID(v int64) *AdminActUpdate {
+	_u.mutation.AddPersonID(v)
+	return _u
+}
+
+// SetExcerpt sets the "excerpt" field.
+func (_u *AdminActUpdate) SetExcerpt(v string) *AdminActUpdate {
+	_u.mutation.SetExcerpt(v)
+	return _u
+}
+
+// SetNillableExcerpt sets the "excerpt" field if the given value is not nil.
+func (_u *AdminActUpdate) SetNillableExcerpt(v *string) *AdminActUpdate {
+	if v != nil {
+		_u.SetExcerpt(*v)
+	}
+	return _u
+}
+
+// ClearExcerpt clears the value of the "excerpt" field.
+func (_u *AdminActUpdate) ClearExcerpt() *AdminActUpdate {
+	_u.mutation.ClearExcerpt()
+	return _u
+}
+
 // Mutation returns the AdminActMutation object of the builder.
 func (_u *AdminActUpdate) Mutation() *AdminActMutation {
 	return _u.mutation
@@ -199,6 +260,24 @@ func (_u *AdminActUpdate) sqlSave(ctx context.Context) (_node int, err error) {
 	}
 	if _u.mutation.UntilCleared() {
 		_spec.ClearField(adminact.FieldUntil, field.TypeTime)
+	}
+	if value, ok := _u.mutation.Reason(); ok {
+		_spec.SetField(adminact.FieldReason, field.TypeString, value)
+	}
+	if _u.mutation.ReasonCleared() {
+		_spec.ClearField(adminact.FieldReason, field.TypeString)
+	}
+	if value, ok := _u.mutation.PersonID(); ok {
+		_spec.SetField(adminact.FieldPersonID, field.TypeInt64, value)
+	}
+	if value, ok := _u.mutation.AddedPersonID(); ok {
+		_spec.AddField(adminact.FieldPersonID, field.TypeInt64, value)
+	}
+	if value, ok := _u.mutation.Excerpt(); ok {
+		_spec.SetField(adminact.FieldExcerpt, field.TypeString, value)
+	}
+	if _u.mutation.ExcerptCleared() {
+		_spec.ClearField(adminact.FieldExcerpt, field.TypeString)
 	}
 	if _node, err = sqlgraph.UpdateNodes(ctx, _u.driver, _spec); err != nil {
 		if _, ok := err.(*sqlgraph.NotFoundError); ok {
@@ -324,6 +403,67 @@ func (_u *AdminActUpdateOne) ClearUntil() *AdminActUpdateOne {
 	return _u
 }
 
+// SetReason sets the "reason" field.
+func (_u *AdminActUpdateOne) SetReason(v string) *AdminActUpdateOne {
+	_u.mutation.SetReason(v)
+	return _u
+}
+
+// SetNillableReason sets the "reason" field if the given value is not nil.
+func (_u *AdminActUpdateOne) SetNillableReason(v *string) *AdminActUpdateOne {
+	if v != nil {
+		_u.SetReason(*v)
+	}
+	return _u
+}
+
+// ClearReason clears the value of the "reason" field.
+func (_u *AdminActUpdateOne) ClearReason() *AdminActUpdateOne {
+	_u.mutation.ClearReason()
+	return _u
+}
+
+// SetPersonID sets the "person_id" field.
+func (_u *AdminActUpdateOne) SetPersonID(v int64) *AdminActUpdateOne {
+	_u.mutation.ResetPersonID()
+	_u.mutation.SetPersonID(v)
+	return _u
+}
+
+// SetNillablePersonID sets the "person_id" field if the given value is not nil.
+func (_u *AdminActUpdateOne) SetNillablePersonID(v *int64) *AdminActUpdateOne {
+	if v != nil {
+		_u.SetPersonID(*v)
+	}
+	return _u
+}
+
+// AddPersonID adds value to the "person_id" field.
+func (_u *AdminActUpdateOne) AddPersonID(v int64) *AdminActUpdateOne {
+	_u.mutation.AddPersonID(v)
+	return _u
+}
+
+// SetExcerpt sets the "excerpt" field.
+func (_u *AdminActUpdateOne) SetExcerpt(v string) *AdminActUpdateOne {
+	_u.mutation.SetExcerpt(v)
+	return _u
+}
+
+// SetNillableExcerpt sets the "excerpt" field if the given value is not nil.
+func (_u *AdminActUpdateOne) SetNillableExcerpt(v *string) *AdminActUpdateOne {
+	if v != nil {
+		_u.SetExcerpt(*v)
+	}
+	return _u
+}
+
+// ClearExcerpt clears the value of the "excerpt" field.
+func (_u *AdminActUpdateOne) ClearExcerpt() *AdminActUpdateOne {
+	_u.mutation.ClearExcerpt()
+	return _u
+}
+
 // Mutation returns the AdminActMutation object of the builder.
 func (_u *AdminActUpdateOne) Mutation() *AdminActMutation {
 	return _u.mutation
@@ -421,6 +561,24 @@ func (_u *AdminActUpdateOne) sqlSave(ctx context.Context) (_node *AdminAct, err 
 	}
 	if _u.mutation.UntilCleared() {
 		_spec.ClearField(adminact.FieldUntil, field.TypeTime)
+	}
+	if value, ok := _u.mutation.Reason(); ok {
+		_spec.SetField(adminact.FieldReason, field.TypeString, value)
+	}
+	if _u.mutation.ReasonCleared() {
+		_spec.ClearField(adminact.FieldReason, field.TypeString)
+	}
+	if value, ok := _u.mutation.PersonID(); ok {
+		_spec.SetField(adminact.FieldPersonID, field.TypeInt64, value)
+	}
+	if value, ok := _u.mutation.AddedPersonID(); ok {
+		_spec.AddField(adminact.FieldPersonID, field.TypeInt64, value)
+	}
+	if value, ok := _u.mutation.Excerpt(); ok {
+		_spec.SetField(adminact.FieldExcerpt, field.TypeString, value)
+	}
+	if _u.mutation.ExcerptCleared() {
+		_spec.ClearField(adminact.FieldExcerpt, field.TypeString)
 	}
 	_node = &AdminAct{config: _u.config}
 	_spec.Assign = _node.assignValues

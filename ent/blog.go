@@ -30,6 +30,8 @@ type Blog struct {
 	Content string `json:"content,omitempty"`
 	// ImageUrls holds the value of the "image_urls" field.
 	ImageUrls []string `json:"image_urls,omitempty"`
+	// HasImages holds the value of the "has_images" field.
+	HasImages bool `json:"-"`
 	// Rating holds the value of the "rating" field.
 	Rating *int `json:"rating,omitempty"`
 	// Microseconds, rising in commit order.
@@ -116,6 +118,8 @@ func (*Blog) scanValues(columns []string) ([]any, error) {
 		switch columns[i] {
 		case blog.FieldImageUrls:
 			values[i] = new([]byte)
+		case blog.FieldHasImages:
+			values[i] = new(sql.NullBool)
 		case blog.FieldID, blog.FieldAuthorID, blog.FieldShopID, blog.FieldRating, blog.FieldPublishedAt, blog.FieldLikeCount, blog.FieldBaseLikeCount, blog.FieldLastLikedAt, blog.FieldCommentCount, blog.FieldLastCommentedAt:
 			values[i] = new(sql.NullInt64)
 		case blog.FieldTitle, blog.FieldContent, blog.FieldSourceKey:
@@ -174,6 +178,12 @@ func (_m *Blog) assignValues(columns []string, values []any) error {
 				if err := json.Unmarshal(*value, &_m.ImageUrls); err != nil {
 					return fmt.Errorf("unmarshal field image_urls: %w", err)
 				}
+			}
+		case blog.FieldHasImages:
+			if value, ok := values[i].(*sql.NullBool); !ok {
+				return fmt.Errorf("unexpected type %T for field has_images", values[i])
+			} else if value.Valid {
+				_m.HasImages = value.Bool
 			}
 		case blog.FieldRating:
 			if value, ok := values[i].(*sql.NullInt64); !ok {
@@ -302,6 +312,9 @@ func (_m *Blog) String() string {
 	builder.WriteString(", ")
 	builder.WriteString("image_urls=")
 	builder.WriteString(fmt.Sprintf("%v", _m.ImageUrls))
+	builder.WriteString(", ")
+	builder.WriteString("has_images=")
+	builder.WriteString(fmt.Sprintf("%v", _m.HasImages))
 	builder.WriteString(", ")
 	if v := _m.Rating; v != nil {
 		builder.WriteString("rating=")

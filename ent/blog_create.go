@@ -62,6 +62,20 @@ func (_c *BlogCreate) SetImageUrls(v []string) *BlogCreate {
 	return _c
 }
 
+// SetHasImages sets the "has_images" field.
+func (_c *BlogCreate) SetHasImages(v bool) *BlogCreate {
+	_c.mutation.SetHasImages(v)
+	return _c
+}
+
+// SetNillableHasImages sets the "has_images" field if the given value is not nil.
+func (_c *BlogCreate) SetNillableHasImages(v *bool) *BlogCreate {
+	if v != nil {
+		_c.SetHasImages(*v)
+	}
+	return _c
+}
+
 // SetRating sets the "rating" field.
 func (_c *BlogCreate) SetRating(v int) *BlogCreate {
 	_c.mutation.SetRating(v)
@@ -240,6 +254,10 @@ func (_c *BlogCreate) ExecX(ctx context.Context) {
 
 // defaults sets the default values of the builder before save.
 func (_c *BlogCreate) defaults() {
+	if _, ok := _c.mutation.HasImages(); !ok {
+		v := blog.DefaultHasImages
+		_c.mutation.SetHasImages(v)
+	}
 	if _, ok := _c.mutation.LikeCount(); !ok {
 		v := blog.DefaultLikeCount
 		_c.mutation.SetLikeCount(v)
@@ -272,6 +290,9 @@ func (_c *BlogCreate) check() error {
 	}
 	if _, ok := _c.mutation.Content(); !ok {
 		return &ValidationError{Name: "content", err: errors.New(`ent: missing required field "Blog.content"`)}
+	}
+	if _, ok := _c.mutation.HasImages(); !ok {
+		return &ValidationError{Name: "has_images", err: errors.New(`ent: missing required field "Blog.has_images"`)}
 	}
 	if _, ok := _c.mutation.PublishedAt(); !ok {
 		return &ValidationError{Name: "published_at", err: errors.New(`ent: missing required field "Blog.published_at"`)}
@@ -332,6 +353,10 @@ func (_c *BlogCreate) createSpec() (*Blog, *sqlgraph.CreateSpec) {
 	if value, ok := _c.mutation.ImageUrls(); ok {
 		_spec.SetField(blog.FieldImageUrls, field.TypeJSON, value)
 		_node.ImageUrls = value
+	}
+	if value, ok := _c.mutation.HasImages(); ok {
+		_spec.SetField(blog.FieldHasImages, field.TypeBool, value)
+		_node.HasImages = value
 	}
 	if value, ok := _c.mutation.Rating(); ok {
 		_spec.SetField(blog.FieldRating, field.TypeInt, value)
@@ -540,6 +565,18 @@ func (u *BlogUpsert) UpdateImageUrls() *BlogUpsert {
 // ClearImageUrls clears the value of the "image_urls" field.
 func (u *BlogUpsert) ClearImageUrls() *BlogUpsert {
 	u.SetNull(blog.FieldImageUrls)
+	return u
+}
+
+// SetHasImages sets the "has_images" field.
+func (u *BlogUpsert) SetHasImages(v bool) *BlogUpsert {
+	u.Set(blog.FieldHasImages, v)
+	return u
+}
+
+// UpdateHasImages sets the "has_images" field to the value that was provided on create.
+func (u *BlogUpsert) UpdateHasImages() *BlogUpsert {
+	u.SetExcluded(blog.FieldHasImages)
 	return u
 }
 
@@ -832,6 +869,20 @@ func (u *BlogUpsertOne) UpdateImageUrls() *BlogUpsertOne {
 func (u *BlogUpsertOne) ClearImageUrls() *BlogUpsertOne {
 	return u.Update(func(s *BlogUpsert) {
 		s.ClearImageUrls()
+	})
+}
+
+// SetHasImages sets the "has_images" field.
+func (u *BlogUpsertOne) SetHasImages(v bool) *BlogUpsertOne {
+	return u.Update(func(s *BlogUpsert) {
+		s.SetHasImages(v)
+	})
+}
+
+// UpdateHasImages sets the "has_images" field to the value that was provided on create.
+func (u *BlogUpsertOne) UpdateHasImages() *BlogUpsertOne {
+	return u.Update(func(s *BlogUpsert) {
+		s.UpdateHasImages()
 	})
 }
 
@@ -1316,6 +1367,20 @@ func (u *BlogUpsertBulk) UpdateImageUrls() *BlogUpsertBulk {
 func (u *BlogUpsertBulk) ClearImageUrls() *BlogUpsertBulk {
 	return u.Update(func(s *BlogUpsert) {
 		s.ClearImageUrls()
+	})
+}
+
+// SetHasImages sets the "has_images" field.
+func (u *BlogUpsertBulk) SetHasImages(v bool) *BlogUpsertBulk {
+	return u.Update(func(s *BlogUpsert) {
+		s.SetHasImages(v)
+	})
+}
+
+// UpdateHasImages sets the "has_images" field to the value that was provided on create.
+func (u *BlogUpsertBulk) UpdateHasImages() *BlogUpsertBulk {
+	return u.Update(func(s *BlogUpsert) {
+		s.UpdateHasImages()
 	})
 }
 

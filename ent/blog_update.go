@@ -111,6 +111,20 @@ func (_u *BlogUpdate) ClearImageUrls() *BlogUpdate {
 	return _u
 }
 
+// SetHasImages sets the "has_images" field.
+func (_u *BlogUpdate) SetHasImages(v bool) *BlogUpdate {
+	_u.mutation.SetHasImages(v)
+	return _u
+}
+
+// SetNillableHasImages sets the "has_images" field if the given value is not nil.
+func (_u *BlogUpdate) SetNillableHasImages(v *bool) *BlogUpdate {
+	if v != nil {
+		_u.SetHasImages(*v)
+	}
+	return _u
+}
+
 // SetRating sets the "rating" field.
 func (_u *BlogUpdate) SetRating(v int) *BlogUpdate {
 	_u.mutation.ResetRating()
@@ -431,6 +445,9 @@ func (_u *BlogUpdate) sqlSave(ctx context.Context) (_node int, err error) {
 	if _u.mutation.ImageUrlsCleared() {
 		_spec.ClearField(blog.FieldImageUrls, field.TypeJSON)
 	}
+	if value, ok := _u.mutation.HasImages(); ok {
+		_spec.SetField(blog.FieldHasImages, field.TypeBool, value)
+	}
 	if value, ok := _u.mutation.Rating(); ok {
 		_spec.SetField(blog.FieldRating, field.TypeInt, value)
 	}
@@ -688,6 +705,20 @@ func (_u *BlogUpdateOne) AppendImageUrls(v []string) *BlogUpdateOne {
 // ClearImageUrls clears the value of the "image_urls" field.
 func (_u *BlogUpdateOne) ClearImageUrls() *BlogUpdateOne {
 	_u.mutation.ClearImageUrls()
+	return _u
+}
+
+// SetHasImages sets the "has_images" field.
+func (_u *BlogUpdateOne) SetHasImages(v bool) *BlogUpdateOne {
+	_u.mutation.SetHasImages(v)
+	return _u
+}
+
+// SetNillableHasImages sets the "has_images" field if the given value is not nil.
+func (_u *BlogUpdateOne) SetNillableHasImages(v *bool) *BlogUpdateOne {
+	if v != nil {
+		_u.SetHasImages(*v)
+	}
 	return _u
 }
 
@@ -1040,6 +1071,9 @@ func (_u *BlogUpdateOne) sqlSave(ctx context.Context) (_node *Blog, err error) {
 	}
 	if _u.mutation.ImageUrlsCleared() {
 		_spec.ClearField(blog.FieldImageUrls, field.TypeJSON)
+	}
+	if value, ok := _u.mutation.HasImages(); ok {
+		_spec.SetField(blog.FieldHasImages, field.TypeBool, value)
 	}
 	if value, ok := _u.mutation.Rating(); ok {
 		_spec.SetField(blog.FieldRating, field.TypeInt, value)

@@ -20,10 +20,12 @@ import (
 	"github.com/tandian/tandian/ent/comment"
 	"github.com/tandian/tandian/ent/complaint"
 	"github.com/tandian/tandian/ent/dailysale"
+	"github.com/tandian/tandian/ent/dataexport"
 	"github.com/tandian/tandian/ent/event"
 	"github.com/tandian/tandian/ent/feedclock"
 	"github.com/tandian/tandian/ent/feedevent"
 	"github.com/tandian/tandian/ent/follow"
+	"github.com/tandian/tandian/ent/formerphone"
 	"github.com/tandian/tandian/ent/formertypename"
 	"github.com/tandian/tandian/ent/idempotencykey"
 	"github.com/tandian/tandian/ent/imagehold"
@@ -36,12 +38,16 @@ import (
 	"github.com/tandian/tandian/ent/order"
 	"github.com/tandian/tandian/ent/orderstep"
 	"github.com/tandian/tandian/ent/outboxentry"
+	"github.com/tandian/tandian/ent/pairscan"
 	"github.com/tandian/tandian/ent/report"
 	"github.com/tandian/tandian/ent/salewatch"
 	"github.com/tandian/tandian/ent/savedshop"
 	"github.com/tandian/tandian/ent/session"
 	"github.com/tandian/tandian/ent/shop"
 	"github.com/tandian/tandian/ent/shopclock"
+	"github.com/tandian/tandian/ent/shoppair"
+	"github.com/tandian/tandian/ent/shopreply"
+	"github.com/tandian/tandian/ent/shoprequest"
 	"github.com/tandian/tandian/ent/shopsource"
 	"github.com/tandian/tandian/ent/shoptype"
 	"github.com/tandian/tandian/ent/site"
@@ -71,6 +77,8 @@ type Client struct {
 	Complaint *ComplaintClient
 	// DailySale is the client for interacting with the DailySale builders.
 	DailySale *DailySaleClient
+	// DataExport is the client for interacting with the DataExport builders.
+	DataExport *DataExportClient
 	// Event is the client for interacting with the Event builders.
 	Event *EventClient
 	// FeedClock is the client for interacting with the FeedClock builders.
@@ -79,6 +87,8 @@ type Client struct {
 	FeedEvent *FeedEventClient
 	// Follow is the client for interacting with the Follow builders.
 	Follow *FollowClient
+	// FormerPhone is the client for interacting with the FormerPhone builders.
+	FormerPhone *FormerPhoneClient
 	// FormerTypeName is the client for interacting with the FormerTypeName builders.
 	FormerTypeName *FormerTypeNameClient
 	// IdempotencyKey is the client for interacting with the IdempotencyKey builders.
@@ -103,6 +113,8 @@ type Client struct {
 	OrderStep *OrderStepClient
 	// OutboxEntry is the client for interacting with the OutboxEntry builders.
 	OutboxEntry *OutboxEntryClient
+	// PairScan is the client for interacting with the PairScan builders.
+	PairScan *PairScanClient
 	// Report is the client for interacting with the Report builders.
 	Report *ReportClient
 	// SaleWatch is the client for interacting with the SaleWatch builders.
@@ -115,6 +127,12 @@ type Client struct {
 	Shop *ShopClient
 	// ShopClock is the client for interacting with the ShopClock builders.
 	ShopClock *ShopClockClient
+	// ShopPair is the client for interacting with the ShopPair builders.
+	ShopPair *ShopPairClient
+	// ShopReply is the client for interacting with the ShopReply builders.
+	ShopReply *ShopReplyClient
+	// ShopRequest is the client for interacting with the ShopRequest builders.
+	ShopRequest *ShopRequestClient
 	// ShopSource is the client for interacting with the ShopSource builders.
 	ShopSource *ShopSourceClient
 	// ShopType is the client for interacting with the ShopType builders.
@@ -152,10 +170,12 @@ func (c *Client) init() {
 	c.Comment = NewCommentClient(c.config)
 	c.Complaint = NewComplaintClient(c.config)
 	c.DailySale = NewDailySaleClient(c.config)
+	c.DataExport = NewDataExportClient(c.config)
 	c.Event = NewEventClient(c.config)
 	c.FeedClock = NewFeedClockClient(c.config)
 	c.FeedEvent = NewFeedEventClient(c.config)
 	c.Follow = NewFollowClient(c.config)
+	c.FormerPhone = NewFormerPhoneClient(c.config)
 	c.FormerTypeName = NewFormerTypeNameClient(c.config)
 	c.IdempotencyKey = NewIdempotencyKeyClient(c.config)
 	c.ImageHold = NewImageHoldClient(c.config)
@@ -168,12 +188,16 @@ func (c *Client) init() {
 	c.Order = NewOrderClient(c.config)
 	c.OrderStep = NewOrderStepClient(c.config)
 	c.OutboxEntry = NewOutboxEntryClient(c.config)
+	c.PairScan = NewPairScanClient(c.config)
 	c.Report = NewReportClient(c.config)
 	c.SaleWatch = NewSaleWatchClient(c.config)
 	c.SavedShop = NewSavedShopClient(c.config)
 	c.Session = NewSessionClient(c.config)
 	c.Shop = NewShopClient(c.config)
 	c.ShopClock = NewShopClockClient(c.config)
+	c.ShopPair = NewShopPairClient(c.config)
+	c.ShopReply = NewShopReplyClient(c.config)
+	c.ShopRequest = NewShopRequestClient(c.config)
 	c.ShopSource = NewShopSourceClient(c.config)
 	c.ShopType = NewShopTypeClient(c.config)
 	c.Site = NewSiteClient(c.config)
@@ -283,10 +307,12 @@ func (c *Client) Tx(ctx context.Context) (*Tx, error) {
 		Comment:           NewCommentClient(cfg),
 		Complaint:         NewComplaintClient(cfg),
 		DailySale:         NewDailySaleClient(cfg),
+		DataExport:        NewDataExportClient(cfg),
 		Event:             NewEventClient(cfg),
 		FeedClock:         NewFeedClockClient(cfg),
 		FeedEvent:         NewFeedEventClient(cfg),
 		Follow:            NewFollowClient(cfg),
+		FormerPhone:       NewFormerPhoneClient(cfg),
 		FormerTypeName:    NewFormerTypeNameClient(cfg),
 		IdempotencyKey:    NewIdempotencyKeyClient(cfg),
 		ImageHold:         NewImageHoldClient(cfg),
@@ -299,12 +325,16 @@ func (c *Client) Tx(ctx context.Context) (*Tx, error) {
 		Order:             NewOrderClient(cfg),
 		OrderStep:         NewOrderStepClient(cfg),
 		OutboxEntry:       NewOutboxEntryClient(cfg),
+		PairScan:          NewPairScanClient(cfg),
 		Report:            NewReportClient(cfg),
 		SaleWatch:         NewSaleWatchClient(cfg),
 		SavedShop:         NewSavedShopClient(cfg),
 		Session:           NewSessionClient(cfg),
 		Shop:              NewShopClient(cfg),
 		ShopClock:         NewShopClockClient(cfg),
+		ShopPair:          NewShopPairClient(cfg),
+		ShopReply:         NewShopReplyClient(cfg),
+		ShopRequest:       NewShopRequestClient(cfg),
 		ShopSource:        NewShopSourceClient(cfg),
 		ShopType:          NewShopTypeClient(cfg),
 		Site:              NewSiteClient(cfg),
@@ -341,10 +371,12 @@ func (c *Client) BeginTx(ctx context.Context, opts *sql.TxOptions) (*Tx, error) 
 		Comment:           NewCommentClient(cfg),
 		Complaint:         NewComplaintClient(cfg),
 		DailySale:         NewDailySaleClient(cfg),
+		DataExport:        NewDataExportClient(cfg),
 		Event:             NewEventClient(cfg),
 		FeedClock:         NewFeedClockClient(cfg),
 		FeedEvent:         NewFeedEventClient(cfg),
 		Follow:            NewFollowClient(cfg),
+		FormerPhone:       NewFormerPhoneClient(cfg),
 		FormerTypeName:    NewFormerTypeNameClient(cfg),
 		IdempotencyKey:    NewIdempotencyKeyClient(cfg),
 		ImageHold:         NewImageHoldClient(cfg),
@@ -357,12 +389,16 @@ func (c *Client) BeginTx(ctx context.Context, opts *sql.TxOptions) (*Tx, error) 
 		Order:             NewOrderClient(cfg),
 		OrderStep:         NewOrderStepClient(cfg),
 		OutboxEntry:       NewOutboxEntryClient(cfg),
+		PairScan:          NewPairScanClient(cfg),
 		Report:            NewReportClient(cfg),
 		SaleWatch:         NewSaleWatchClient(cfg),
 		SavedShop:         NewSavedShopClient(cfg),
 		Session:           NewSessionClient(cfg),
 		Shop:              NewShopClient(cfg),
 		ShopClock:         NewShopClockClient(cfg),
+		ShopPair:          NewShopPairClient(cfg),
+		ShopReply:         NewShopReplyClient(cfg),
+		ShopRequest:       NewShopRequestClient(cfg),
 		ShopSource:        NewShopSourceClient(cfg),
 		ShopType:          NewShopTypeClient(cfg),
 		Site:              NewSiteClient(cfg),
@@ -403,12 +439,13 @@ func (c *Client) Close() error {
 func (c *Client) Use(hooks ...Hook) {
 	for _, n := range []interface{ Use(...Hook) }{
 		c.AdminAct, c.AwaitedSale, c.Block, c.Blog, c.Comment, c.Complaint, c.DailySale,
-		c.Event, c.FeedClock, c.FeedEvent, c.Follow, c.FormerTypeName,
-		c.IdempotencyKey, c.ImageHold, c.ImageUse, c.ImportMark, c.Like,
-		c.Notification, c.NotificationActor, c.NotificationClock, c.Order, c.OrderStep,
-		c.OutboxEntry, c.Report, c.SaleWatch, c.SavedShop, c.Session, c.Shop,
-		c.ShopClock, c.ShopSource, c.ShopType, c.Site, c.StaffInvitation,
-		c.StaffMember, c.StoredImage, c.User, c.VisitDay, c.Vote, c.Voucher,
+		c.DataExport, c.Event, c.FeedClock, c.FeedEvent, c.Follow, c.FormerPhone,
+		c.FormerTypeName, c.IdempotencyKey, c.ImageHold, c.ImageUse, c.ImportMark,
+		c.Like, c.Notification, c.NotificationActor, c.NotificationClock, c.Order,
+		c.OrderStep, c.OutboxEntry, c.PairScan, c.Report, c.SaleWatch, c.SavedShop,
+		c.Session, c.Shop, c.ShopClock, c.ShopPair, c.ShopReply, c.ShopRequest,
+		c.ShopSource, c.ShopType, c.Site, c.StaffInvitation, c.StaffMember,
+		c.StoredImage, c.User, c.VisitDay, c.Vote, c.Voucher,
 	} {
 		n.Use(hooks...)
 	}
@@ -419,12 +456,13 @@ func (c *Client) Use(hooks ...Hook) {
 func (c *Client) Intercept(interceptors ...Interceptor) {
 	for _, n := range []interface{ Intercept(...Interceptor) }{
 		c.AdminAct, c.AwaitedSale, c.Block, c.Blog, c.Comment, c.Complaint, c.DailySale,
-		c.Event, c.FeedClock, c.FeedEvent, c.Follow, c.FormerTypeName,
-		c.IdempotencyKey, c.ImageHold, c.ImageUse, c.ImportMark, c.Like,
-		c.Notification, c.NotificationActor, c.NotificationClock, c.Order, c.OrderStep,
-		c.OutboxEntry, c.Report, c.SaleWatch, c.SavedShop, c.Session, c.Shop,
-		c.ShopClock, c.ShopSource, c.ShopType, c.Site, c.StaffInvitation,
-		c.StaffMember, c.StoredImage, c.User, c.VisitDay, c.Vote, c.Voucher,
+		c.DataExport, c.Event, c.FeedClock, c.FeedEvent, c.Follow, c.FormerPhone,
+		c.FormerTypeName, c.IdempotencyKey, c.ImageHold, c.ImageUse, c.ImportMark,
+		c.Like, c.Notification, c.NotificationActor, c.NotificationClock, c.Order,
+		c.OrderStep, c.OutboxEntry, c.PairScan, c.Report, c.SaleWatch, c.SavedShop,
+		c.Session, c.Shop, c.ShopClock, c.ShopPair, c.ShopReply, c.ShopRequest,
+		c.ShopSource, c.ShopType, c.Site, c.StaffInvitation, c.StaffMember,
+		c.StoredImage, c.User, c.VisitDay, c.Vote, c.Voucher,
 	} {
 		n.Intercept(interceptors...)
 	}
@@ -447,6 +485,8 @@ func (c *Client) Mutate(ctx context.Context, m Mutation) (Value, error) {
 		return c.Complaint.mutate(ctx, m)
 	case *DailySaleMutation:
 		return c.DailySale.mutate(ctx, m)
+	case *DataExportMutation:
+		return c.DataExport.mutate(ctx, m)
 	case *EventMutation:
 		return c.Event.mutate(ctx, m)
 	case *FeedClockMutation:
@@ -455,6 +495,8 @@ func (c *Client) Mutate(ctx context.Context, m Mutation) (Value, error) {
 		return c.FeedEvent.mutate(ctx, m)
 	case *FollowMutation:
 		return c.Follow.mutate(ctx, m)
+	case *FormerPhoneMutation:
+		return c.FormerPhone.mutate(ctx, m)
 	case *FormerTypeNameMutation:
 		return c.FormerTypeName.mutate(ctx, m)
 	case *IdempotencyKeyMutation:
@@ -479,6 +521,8 @@ func (c *Client) Mutate(ctx context.Context, m Mutation) (Value, error) {
 		return c.OrderStep.mutate(ctx, m)
 	case *OutboxEntryMutation:
 		return c.OutboxEntry.mutate(ctx, m)
+	case *PairScanMutation:
+		return c.PairScan.mutate(ctx, m)
 	case *ReportMutation:
 		return c.Report.mutate(ctx, m)
 	case *SaleWatchMutation:
@@ -491,6 +535,12 @@ func (c *Client) Mutate(ctx context.Context, m Mutation) (Value, error) {
 		return c.Shop.mutate(ctx, m)
 	case *ShopClockMutation:
 		return c.ShopClock.mutate(ctx, m)
+	case *ShopPairMutation:
+		return c.ShopPair.mutate(ctx, m)
+	case *ShopReplyMutation:
+		return c.ShopReply.mutate(ctx, m)
+	case *ShopRequestMutation:
+		return c.ShopRequest.mutate(ctx, m)
 	case *ShopSourceMutation:
 		return c.ShopSource.mutate(ctx, m)
 	case *ShopTypeMutation:
@@ -1639,6 +1689,139 @@ func (c *DailySaleClient) mutate(ctx context.Context, m *DailySaleMutation) (Val
 	}
 }
 
+// DataExportClient is a client for the DataExport schema.
+type DataExportClient struct {
+	config
+}
+
+// NewDataExportClient returns a client for the DataExport from the given config.
+func NewDataExportClient(c config) *DataExportClient {
+	return &DataExportClient{config: c}
+}
+
+// Use adds a list of mutation hooks to the hooks stack.
+// A call to `Use(f, g, h)` equals to `dataexport.Hooks(f(g(h())))`.
+func (c *DataExportClient) Use(hooks ...Hook) {
+	c.hooks.DataExport = append(c.hooks.DataExport, hooks...)
+}
+
+// Intercept adds a list of query interceptors to the interceptors stack.
+// A call to `Intercept(f, g, h)` equals to `dataexport.Intercept(f(g(h())))`.
+func (c *DataExportClient) Intercept(interceptors ...Interceptor) {
+	c.inters.DataExport = append(c.inters.DataExport, interceptors...)
+}
+
+// Create returns a builder for creating a DataExport entity.
+func (c *DataExportClient) Create() *DataExportCreate {
+	mutation := newDataExportMutation(c.config, OpCreate)
+	return &DataExportCreate{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// CreateBulk returns a builder for creating a bulk of DataExport entities.
+func (c *DataExportClient) CreateBulk(builders ...*DataExportCreate) *DataExportCreateBulk {
+	return &DataExportCreateBulk{config: c.config, builders: builders}
+}
+
+// MapCreateBulk creates a bulk creation builder from the given slice. For each item in the slice, the function creates
+// a builder and applies setFunc on it.
+func (c *DataExportClient) MapCreateBulk(slice any, setFunc func(*DataExportCreate, int)) *DataExportCreateBulk {
+	rv := reflect.ValueOf(slice)
+	if rv.Kind() != reflect.Slice {
+		return &DataExportCreateBulk{err: fmt.Errorf("calling to DataExportClient.MapCreateBulk with wrong type %T, need slice", slice)}
+	}
+	builders := make([]*DataExportCreate, rv.Len())
+	for i := 0; i < rv.Len(); i++ {
+		builders[i] = c.Create()
+		setFunc(builders[i], i)
+	}
+	return &DataExportCreateBulk{config: c.config, builders: builders}
+}
+
+// Update returns an update builder for DataExport.
+func (c *DataExportClient) Update() *DataExportUpdate {
+	mutation := newDataExportMutation(c.config, OpUpdate)
+	return &DataExportUpdate{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// UpdateOne returns an update builder for the given entity.
+func (c *DataExportClient) UpdateOne(_m *DataExport) *DataExportUpdateOne {
+	mutation := newDataExportMutation(c.config, OpUpdateOne, withDataExport(_m))
+	return &DataExportUpdateOne{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// UpdateOneID returns an update builder for the given id.
+func (c *DataExportClient) UpdateOneID(id int64) *DataExportUpdateOne {
+	mutation := newDataExportMutation(c.config, OpUpdateOne, withDataExportID(id))
+	return &DataExportUpdateOne{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// Delete returns a delete builder for DataExport.
+func (c *DataExportClient) Delete() *DataExportDelete {
+	mutation := newDataExportMutation(c.config, OpDelete)
+	return &DataExportDelete{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// DeleteOne returns a builder for deleting the given entity.
+func (c *DataExportClient) DeleteOne(_m *DataExport) *DataExportDeleteOne {
+	return c.DeleteOneID(_m.ID)
+}
+
+// DeleteOneID returns a builder for deleting the given entity by its id.
+func (c *DataExportClient) DeleteOneID(id int64) *DataExportDeleteOne {
+	builder := c.Delete().Where(dataexport.ID(id))
+	builder.mutation.id = &id
+	builder.mutation.op = OpDeleteOne
+	return &DataExportDeleteOne{builder}
+}
+
+// Query returns a query builder for DataExport.
+func (c *DataExportClient) Query() *DataExportQuery {
+	return &DataExportQuery{
+		config: c.config,
+		ctx:    &QueryContext{Type: TypeDataExport},
+		inters: c.Interceptors(),
+	}
+}
+
+// Get returns a DataExport entity by its id.
+func (c *DataExportClient) Get(ctx context.Context, id int64) (*DataExport, error) {
+	return c.Query().Where(dataexport.ID(id)).Only(ctx)
+}
+
+// GetX is like Get, but panics if an error occurs.
+func (c *DataExportClient) GetX(ctx context.Context, id int64) *DataExport {
+	obj, err := c.Get(ctx, id)
+	if err != nil {
+		panic(err)
+	}
+	return obj
+}
+
+// Hooks returns the client hooks.
+func (c *DataExportClient) Hooks() []Hook {
+	return c.hooks.DataExport
+}
+
+// Interceptors returns the client interceptors.
+func (c *DataExportClient) Interceptors() []Interceptor {
+	return c.inters.DataExport
+}
+
+func (c *DataExportClient) mutate(ctx context.Context, m *DataExportMutation) (Value, error) {
+	switch m.Op() {
+	case OpCreate:
+		return (&DataExportCreate{config: c.config, hooks: c.Hooks(), mutation: m}).Save(ctx)
+	case OpUpdate:
+		return (&DataExportUpdate{config: c.config, hooks: c.Hooks(), mutation: m}).Save(ctx)
+	case OpUpdateOne:
+		return (&DataExportUpdateOne{config: c.config, hooks: c.Hooks(), mutation: m}).Save(ctx)
+	case OpDelete, OpDeleteOne:
+		return (&DataExportDelete{config: c.config, hooks: c.Hooks(), mutation: m}).Exec(ctx)
+	default:
+		return nil, fmt.Errorf("ent: unknown DataExport mutation op: %q", m.Op())
+	}
+}
+
 // EventClient is a client for the Event schema.
 type EventClient struct {
 	config
@@ -2200,6 +2383,139 @@ func (c *FollowClient) mutate(ctx context.Context, m *FollowMutation) (Value, er
 		return (&FollowDelete{config: c.config, hooks: c.Hooks(), mutation: m}).Exec(ctx)
 	default:
 		return nil, fmt.Errorf("ent: unknown Follow mutation op: %q", m.Op())
+	}
+}
+
+// FormerPhoneClient is a client for the FormerPhone schema.
+type FormerPhoneClient struct {
+	config
+}
+
+// NewFormerPhoneClient returns a client for the FormerPhone from the given config.
+func NewFormerPhoneClient(c config) *FormerPhoneClient {
+	return &FormerPhoneClient{config: c}
+}
+
+// Use adds a list of mutation hooks to the hooks stack.
+// A call to `Use(f, g, h)` equals to `formerphone.Hooks(f(g(h())))`.
+func (c *FormerPhoneClient) Use(hooks ...Hook) {
+	c.hooks.FormerPhone = append(c.hooks.FormerPhone, hooks...)
+}
+
+// Intercept adds a list of query interceptors to the interceptors stack.
+// A call to `Intercept(f, g, h)` equals to `formerphone.Intercept(f(g(h())))`.
+func (c *FormerPhoneClient) Intercept(interceptors ...Interceptor) {
+	c.inters.FormerPhone = append(c.inters.FormerPhone, interceptors...)
+}
+
+// Create returns a builder for creating a FormerPhone entity.
+func (c *FormerPhoneClient) Create() *FormerPhoneCreate {
+	mutation := newFormerPhoneMutation(c.config, OpCreate)
+	return &FormerPhoneCreate{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// CreateBulk returns a builder for creating a bulk of FormerPhone entities.
+func (c *FormerPhoneClient) CreateBulk(builders ...*FormerPhoneCreate) *FormerPhoneCreateBulk {
+	return &FormerPhoneCreateBulk{config: c.config, builders: builders}
+}
+
+// MapCreateBulk creates a bulk creation builder from the given slice. For each item in the slice, the function creates
+// a builder and applies setFunc on it.
+func (c *FormerPhoneClient) MapCreateBulk(slice any, setFunc func(*FormerPhoneCreate, int)) *FormerPhoneCreateBulk {
+	rv := reflect.ValueOf(slice)
+	if rv.Kind() != reflect.Slice {
+		return &FormerPhoneCreateBulk{err: fmt.Errorf("calling to FormerPhoneClient.MapCreateBulk with wrong type %T, need slice", slice)}
+	}
+	builders := make([]*FormerPhoneCreate, rv.Len())
+	for i := 0; i < rv.Len(); i++ {
+		builders[i] = c.Create()
+		setFunc(builders[i], i)
+	}
+	return &FormerPhoneCreateBulk{config: c.config, builders: builders}
+}
+
+// Update returns an update builder for FormerPhone.
+func (c *FormerPhoneClient) Update() *FormerPhoneUpdate {
+	mutation := newFormerPhoneMutation(c.config, OpUpdate)
+	return &FormerPhoneUpdate{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// UpdateOne returns an update builder for the given entity.
+func (c *FormerPhoneClient) UpdateOne(_m *FormerPhone) *FormerPhoneUpdateOne {
+	mutation := newFormerPhoneMutation(c.config, OpUpdateOne, withFormerPhone(_m))
+	return &FormerPhoneUpdateOne{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// UpdateOneID returns an update builder for the given id.
+func (c *FormerPhoneClient) UpdateOneID(id int64) *FormerPhoneUpdateOne {
+	mutation := newFormerPhoneMutation(c.config, OpUpdateOne, withFormerPhoneID(id))
+	return &FormerPhoneUpdateOne{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// Delete returns a delete builder for FormerPhone.
+func (c *FormerPhoneClient) Delete() *FormerPhoneDelete {
+	mutation := newFormerPhoneMutation(c.config, OpDelete)
+	return &FormerPhoneDelete{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// DeleteOne returns a builder for deleting the given entity.
+func (c *FormerPhoneClient) DeleteOne(_m *FormerPhone) *FormerPhoneDeleteOne {
+	return c.DeleteOneID(_m.ID)
+}
+
+// DeleteOneID returns a builder for deleting the given entity by its id.
+func (c *FormerPhoneClient) DeleteOneID(id int64) *FormerPhoneDeleteOne {
+	builder := c.Delete().Where(formerphone.ID(id))
+	builder.mutation.id = &id
+	builder.mutation.op = OpDeleteOne
+	return &FormerPhoneDeleteOne{builder}
+}
+
+// Query returns a query builder for FormerPhone.
+func (c *FormerPhoneClient) Query() *FormerPhoneQuery {
+	return &FormerPhoneQuery{
+		config: c.config,
+		ctx:    &QueryContext{Type: TypeFormerPhone},
+		inters: c.Interceptors(),
+	}
+}
+
+// Get returns a FormerPhone entity by its id.
+func (c *FormerPhoneClient) Get(ctx context.Context, id int64) (*FormerPhone, error) {
+	return c.Query().Where(formerphone.ID(id)).Only(ctx)
+}
+
+// GetX is like Get, but panics if an error occurs.
+func (c *FormerPhoneClient) GetX(ctx context.Context, id int64) *FormerPhone {
+	obj, err := c.Get(ctx, id)
+	if err != nil {
+		panic(err)
+	}
+	return obj
+}
+
+// Hooks returns the client hooks.
+func (c *FormerPhoneClient) Hooks() []Hook {
+	return c.hooks.FormerPhone
+}
+
+// Interceptors returns the client interceptors.
+func (c *FormerPhoneClient) Interceptors() []Interceptor {
+	return c.inters.FormerPhone
+}
+
+func (c *FormerPhoneClient) mutate(ctx context.Context, m *FormerPhoneMutation) (Value, error) {
+	switch m.Op() {
+	case OpCreate:
+		return (&FormerPhoneCreate{config: c.config, hooks: c.Hooks(), mutation: m}).Save(ctx)
+	case OpUpdate:
+		return (&FormerPhoneUpdate{config: c.config, hooks: c.Hooks(), mutation: m}).Save(ctx)
+	case OpUpdateOne:
+		return (&FormerPhoneUpdateOne{config: c.config, hooks: c.Hooks(), mutation: m}).Save(ctx)
+	case OpDelete, OpDeleteOne:
+		return (&FormerPhoneDelete{config: c.config, hooks: c.Hooks(), mutation: m}).Exec(ctx)
+	default:
+		return nil, fmt.Errorf("ent: unknown FormerPhone mutation op: %q", m.Op())
 	}
 }
 
@@ -3862,6 +4178,139 @@ func (c *OutboxEntryClient) mutate(ctx context.Context, m *OutboxEntryMutation) 
 	}
 }
 
+// PairScanClient is a client for the PairScan schema.
+type PairScanClient struct {
+	config
+}
+
+// NewPairScanClient returns a client for the PairScan from the given config.
+func NewPairScanClient(c config) *PairScanClient {
+	return &PairScanClient{config: c}
+}
+
+// Use adds a list of mutation hooks to the hooks stack.
+// A call to `Use(f, g, h)` equals to `pairscan.Hooks(f(g(h())))`.
+func (c *PairScanClient) Use(hooks ...Hook) {
+	c.hooks.PairScan = append(c.hooks.PairScan, hooks...)
+}
+
+// Intercept adds a list of query interceptors to the interceptors stack.
+// A call to `Intercept(f, g, h)` equals to `pairscan.Intercept(f(g(h())))`.
+func (c *PairScanClient) Intercept(interceptors ...Interceptor) {
+	c.inters.PairScan = append(c.inters.PairScan, interceptors...)
+}
+
+// Create returns a builder for creating a PairScan entity.
+func (c *PairScanClient) Create() *PairScanCreate {
+	mutation := newPairScanMutation(c.config, OpCreate)
+	return &PairScanCreate{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// CreateBulk returns a builder for creating a bulk of PairScan entities.
+func (c *PairScanClient) CreateBulk(builders ...*PairScanCreate) *PairScanCreateBulk {
+	return &PairScanCreateBulk{config: c.config, builders: builders}
+}
+
+// MapCreateBulk creates a bulk creation builder from the given slice. For each item in the slice, the function creates
+// a builder and applies setFunc on it.
+func (c *PairScanClient) MapCreateBulk(slice any, setFunc func(*PairScanCreate, int)) *PairScanCreateBulk {
+	rv := reflect.ValueOf(slice)
+	if rv.Kind() != reflect.Slice {
+		return &PairScanCreateBulk{err: fmt.Errorf("calling to PairScanClient.MapCreateBulk with wrong type %T, need slice", slice)}
+	}
+	builders := make([]*PairScanCreate, rv.Len())
+	for i := 0; i < rv.Len(); i++ {
+		builders[i] = c.Create()
+		setFunc(builders[i], i)
+	}
+	return &PairScanCreateBulk{config: c.config, builders: builders}
+}
+
+// Update returns an update builder for PairScan.
+func (c *PairScanClient) Update() *PairScanUpdate {
+	mutation := newPairScanMutation(c.config, OpUpdate)
+	return &PairScanUpdate{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// UpdateOne returns an update builder for the given entity.
+func (c *PairScanClient) UpdateOne(_m *PairScan) *PairScanUpdateOne {
+	mutation := newPairScanMutation(c.config, OpUpdateOne, withPairScan(_m))
+	return &PairScanUpdateOne{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// UpdateOneID returns an update builder for the given id.
+func (c *PairScanClient) UpdateOneID(id int64) *PairScanUpdateOne {
+	mutation := newPairScanMutation(c.config, OpUpdateOne, withPairScanID(id))
+	return &PairScanUpdateOne{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// Delete returns a delete builder for PairScan.
+func (c *PairScanClient) Delete() *PairScanDelete {
+	mutation := newPairScanMutation(c.config, OpDelete)
+	return &PairScanDelete{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// DeleteOne returns a builder for deleting the given entity.
+func (c *PairScanClient) DeleteOne(_m *PairScan) *PairScanDeleteOne {
+	return c.DeleteOneID(_m.ID)
+}
+
+// DeleteOneID returns a builder for deleting the given entity by its id.
+func (c *PairScanClient) DeleteOneID(id int64) *PairScanDeleteOne {
+	builder := c.Delete().Where(pairscan.ID(id))
+	builder.mutation.id = &id
+	builder.mutation.op = OpDeleteOne
+	return &PairScanDeleteOne{builder}
+}
+
+// Query returns a query builder for PairScan.
+func (c *PairScanClient) Query() *PairScanQuery {
+	return &PairScanQuery{
+		config: c.config,
+		ctx:    &QueryContext{Type: TypePairScan},
+		inters: c.Interceptors(),
+	}
+}
+
+// Get returns a PairScan entity by its id.
+func (c *PairScanClient) Get(ctx context.Context, id int64) (*PairScan, error) {
+	return c.Query().Where(pairscan.ID(id)).Only(ctx)
+}
+
+// GetX is like Get, but panics if an error occurs.
+func (c *PairScanClient) GetX(ctx context.Context, id int64) *PairScan {
+	obj, err := c.Get(ctx, id)
+	if err != nil {
+		panic(err)
+	}
+	return obj
+}
+
+// Hooks returns the client hooks.
+func (c *PairScanClient) Hooks() []Hook {
+	return c.hooks.PairScan
+}
+
+// Interceptors returns the client interceptors.
+func (c *PairScanClient) Interceptors() []Interceptor {
+	return c.inters.PairScan
+}
+
+func (c *PairScanClient) mutate(ctx context.Context, m *PairScanMutation) (Value, error) {
+	switch m.Op() {
+	case OpCreate:
+		return (&PairScanCreate{config: c.config, hooks: c.Hooks(), mutation: m}).Save(ctx)
+	case OpUpdate:
+		return (&PairScanUpdate{config: c.config, hooks: c.Hooks(), mutation: m}).Save(ctx)
+	case OpUpdateOne:
+		return (&PairScanUpdateOne{config: c.config, hooks: c.Hooks(), mutation: m}).Save(ctx)
+	case OpDelete, OpDeleteOne:
+		return (&PairScanDelete{config: c.config, hooks: c.Hooks(), mutation: m}).Exec(ctx)
+	default:
+		return nil, fmt.Errorf("ent: unknown PairScan mutation op: %q", m.Op())
+	}
+}
+
 // ReportClient is a client for the Report schema.
 type ReportClient struct {
 	config
@@ -4753,6 +5202,421 @@ func (c *ShopClockClient) mutate(ctx context.Context, m *ShopClockMutation) (Val
 		return (&ShopClockDelete{config: c.config, hooks: c.Hooks(), mutation: m}).Exec(ctx)
 	default:
 		return nil, fmt.Errorf("ent: unknown ShopClock mutation op: %q", m.Op())
+	}
+}
+
+// ShopPairClient is a client for the ShopPair schema.
+type ShopPairClient struct {
+	config
+}
+
+// NewShopPairClient returns a client for the ShopPair from the given config.
+func NewShopPairClient(c config) *ShopPairClient {
+	return &ShopPairClient{config: c}
+}
+
+// Use adds a list of mutation hooks to the hooks stack.
+// A call to `Use(f, g, h)` equals to `shoppair.Hooks(f(g(h())))`.
+func (c *ShopPairClient) Use(hooks ...Hook) {
+	c.hooks.ShopPair = append(c.hooks.ShopPair, hooks...)
+}
+
+// Intercept adds a list of query interceptors to the interceptors stack.
+// A call to `Intercept(f, g, h)` equals to `shoppair.Intercept(f(g(h())))`.
+func (c *ShopPairClient) Intercept(interceptors ...Interceptor) {
+	c.inters.ShopPair = append(c.inters.ShopPair, interceptors...)
+}
+
+// Create returns a builder for creating a ShopPair entity.
+func (c *ShopPairClient) Create() *ShopPairCreate {
+	mutation := newShopPairMutation(c.config, OpCreate)
+	return &ShopPairCreate{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// CreateBulk returns a builder for creating a bulk of ShopPair entities.
+func (c *ShopPairClient) CreateBulk(builders ...*ShopPairCreate) *ShopPairCreateBulk {
+	return &ShopPairCreateBulk{config: c.config, builders: builders}
+}
+
+// MapCreateBulk creates a bulk creation builder from the given slice. For each item in the slice, the function creates
+// a builder and applies setFunc on it.
+func (c *ShopPairClient) MapCreateBulk(slice any, setFunc func(*ShopPairCreate, int)) *ShopPairCreateBulk {
+	rv := reflect.ValueOf(slice)
+	if rv.Kind() != reflect.Slice {
+		return &ShopPairCreateBulk{err: fmt.Errorf("calling to ShopPairClient.MapCreateBulk with wrong type %T, need slice", slice)}
+	}
+	builders := make([]*ShopPairCreate, rv.Len())
+	for i := 0; i < rv.Len(); i++ {
+		builders[i] = c.Create()
+		setFunc(builders[i], i)
+	}
+	return &ShopPairCreateBulk{config: c.config, builders: builders}
+}
+
+// Update returns an update builder for ShopPair.
+func (c *ShopPairClient) Update() *ShopPairUpdate {
+	mutation := newShopPairMutation(c.config, OpUpdate)
+	return &ShopPairUpdate{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// UpdateOne returns an update builder for the given entity.
+func (c *ShopPairClient) UpdateOne(_m *ShopPair) *ShopPairUpdateOne {
+	mutation := newShopPairMutation(c.config, OpUpdateOne, withShopPair(_m))
+	return &ShopPairUpdateOne{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// UpdateOneID returns an update builder for the given id.
+func (c *ShopPairClient) UpdateOneID(id int64) *ShopPairUpdateOne {
+	mutation := newShopPairMutation(c.config, OpUpdateOne, withShopPairID(id))
+	return &ShopPairUpdateOne{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// Delete returns a delete builder for ShopPair.
+func (c *ShopPairClient) Delete() *ShopPairDelete {
+	mutation := newShopPairMutation(c.config, OpDelete)
+	return &ShopPairDelete{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// DeleteOne returns a builder for deleting the given entity.
+func (c *ShopPairClient) DeleteOne(_m *ShopPair) *ShopPairDeleteOne {
+	return c.DeleteOneID(_m.ID)
+}
+
+// DeleteOneID returns a builder for deleting the given entity by its id.
+func (c *ShopPairClient) DeleteOneID(id int64) *ShopPairDeleteOne {
+	builder := c.Delete().Where(shoppair.ID(id))
+	builder.mutation.id = &id
+	builder.mutation.op = OpDeleteOne
+	return &ShopPairDeleteOne{builder}
+}
+
+// Query returns a query builder for ShopPair.
+func (c *ShopPairClient) Query() *ShopPairQuery {
+	return &ShopPairQuery{
+		config: c.config,
+		ctx:    &QueryContext{Type: TypeShopPair},
+		inters: c.Interceptors(),
+	}
+}
+
+// Get returns a ShopPair entity by its id.
+func (c *ShopPairClient) Get(ctx context.Context, id int64) (*ShopPair, error) {
+	return c.Query().Where(shoppair.ID(id)).Only(ctx)
+}
+
+// GetX is like Get, but panics if an error occurs.
+func (c *ShopPairClient) GetX(ctx context.Context, id int64) *ShopPair {
+	obj, err := c.Get(ctx, id)
+	if err != nil {
+		panic(err)
+	}
+	return obj
+}
+
+// Hooks returns the client hooks.
+func (c *ShopPairClient) Hooks() []Hook {
+	return c.hooks.ShopPair
+}
+
+// Interceptors returns the client interceptors.
+func (c *ShopPairClient) Interceptors() []Interceptor {
+	return c.inters.ShopPair
+}
+
+func (c *ShopPairClient) mutate(ctx context.Context, m *ShopPairMutation) (Value, error) {
+	switch m.Op() {
+	case OpCreate:
+		return (&ShopPairCreate{config: c.config, hooks: c.Hooks(), mutation: m}).Save(ctx)
+	case OpUpdate:
+		return (&ShopPairUpdate{config: c.config, hooks: c.Hooks(), mutation: m}).Save(ctx)
+	case OpUpdateOne:
+		return (&ShopPairUpdateOne{config: c.config, hooks: c.Hooks(), mutation: m}).Save(ctx)
+	case OpDelete, OpDeleteOne:
+		return (&ShopPairDelete{config: c.config, hooks: c.Hooks(), mutation: m}).Exec(ctx)
+	default:
+		return nil, fmt.Errorf("ent: unknown ShopPair mutation op: %q", m.Op())
+	}
+}
+
+// ShopReplyClient is a client for the ShopReply schema.
+type ShopReplyClient struct {
+	config
+}
+
+// NewShopReplyClient returns a client for the ShopReply from the given config.
+func NewShopReplyClient(c config) *ShopReplyClient {
+	return &ShopReplyClient{config: c}
+}
+
+// Use adds a list of mutation hooks to the hooks stack.
+// A call to `Use(f, g, h)` equals to `shopreply.Hooks(f(g(h())))`.
+func (c *ShopReplyClient) Use(hooks ...Hook) {
+	c.hooks.ShopReply = append(c.hooks.ShopReply, hooks...)
+}
+
+// Intercept adds a list of query interceptors to the interceptors stack.
+// A call to `Intercept(f, g, h)` equals to `shopreply.Intercept(f(g(h())))`.
+func (c *ShopReplyClient) Intercept(interceptors ...Interceptor) {
+	c.inters.ShopReply = append(c.inters.ShopReply, interceptors...)
+}
+
+// Create returns a builder for creating a ShopReply entity.
+func (c *ShopReplyClient) Create() *ShopReplyCreate {
+	mutation := newShopReplyMutation(c.config, OpCreate)
+	return &ShopReplyCreate{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// CreateBulk returns a builder for creating a bulk of ShopReply entities.
+func (c *ShopReplyClient) CreateBulk(builders ...*ShopReplyCreate) *ShopReplyCreateBulk {
+	return &ShopReplyCreateBulk{config: c.config, builders: builders}
+}
+
+// MapCreateBulk creates a bulk creation builder from the given slice. For each item in the slice, the function creates
+// a builder and applies setFunc on it.
+func (c *ShopReplyClient) MapCreateBulk(slice any, setFunc func(*ShopReplyCreate, int)) *ShopReplyCreateBulk {
+	rv := reflect.ValueOf(slice)
+	if rv.Kind() != reflect.Slice {
+		return &ShopReplyCreateBulk{err: fmt.Errorf("calling to ShopReplyClient.MapCreateBulk with wrong type %T, need slice", slice)}
+	}
+	builders := make([]*ShopReplyCreate, rv.Len())
+	for i := 0; i < rv.Len(); i++ {
+		builders[i] = c.Create()
+		setFunc(builders[i], i)
+	}
+	return &ShopReplyCreateBulk{config: c.config, builders: builders}
+}
+
+// Update returns an update builder for ShopReply.
+func (c *ShopReplyClient) Update() *ShopReplyUpdate {
+	mutation := newShopReplyMutation(c.config, OpUpdate)
+	return &ShopReplyUpdate{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// UpdateOne returns an update builder for the given entity.
+func (c *ShopReplyClient) UpdateOne(_m *ShopReply) *ShopReplyUpdateOne {
+	mutation := newShopReplyMutation(c.config, OpUpdateOne, withShopReply(_m))
+	return &ShopReplyUpdateOne{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// UpdateOneID returns an update builder for the given id.
+func (c *ShopReplyClient) UpdateOneID(id int64) *ShopReplyUpdateOne {
+	mutation := newShopReplyMutation(c.config, OpUpdateOne, withShopReplyID(id))
+	return &ShopReplyUpdateOne{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// Delete returns a delete builder for ShopReply.
+func (c *ShopReplyClient) Delete() *ShopReplyDelete {
+	mutation := newShopReplyMutation(c.config, OpDelete)
+	return &ShopReplyDelete{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// DeleteOne returns a builder for deleting the given entity.
+func (c *ShopReplyClient) DeleteOne(_m *ShopReply) *ShopReplyDeleteOne {
+	return c.DeleteOneID(_m.ID)
+}
+
+// DeleteOneID returns a builder for deleting the given entity by its id.
+func (c *ShopReplyClient) DeleteOneID(id int64) *ShopReplyDeleteOne {
+	builder := c.Delete().Where(shopreply.ID(id))
+	builder.mutation.id = &id
+	builder.mutation.op = OpDeleteOne
+	return &ShopReplyDeleteOne{builder}
+}
+
+// Query returns a query builder for ShopReply.
+func (c *ShopReplyClient) Query() *ShopReplyQuery {
+	return &ShopReplyQuery{
+		config: c.config,
+		ctx:    &QueryContext{Type: TypeShopReply},
+		inters: c.Interceptors(),
+	}
+}
+
+// Get returns a ShopReply entity by its id.
+func (c *ShopReplyClient) Get(ctx context.Context, id int64) (*ShopReply, error) {
+	return c.Query().Where(shopreply.ID(id)).Only(ctx)
+}
+
+// GetX is like Get, but panics if an error occurs.
+func (c *ShopReplyClient) GetX(ctx context.Context, id int64) *ShopReply {
+	obj, err := c.Get(ctx, id)
+	if err != nil {
+		panic(err)
+	}
+	return obj
+}
+
+// QueryBlog queries the blog edge of a ShopReply.
+func (c *ShopReplyClient) QueryBlog(_m *ShopReply) *BlogQuery {
+	query := (&BlogClient{config: c.config}).Query()
+	query.path = func(context.Context) (fromV *sql.Selector, _ error) {
+		id := _m.ID
+		step := sqlgraph.NewStep(
+			sqlgraph.From(shopreply.Table, shopreply.FieldID, id),
+			sqlgraph.To(blog.Table, blog.FieldID),
+			sqlgraph.Edge(sqlgraph.M2O, false, shopreply.BlogTable, shopreply.BlogColumn),
+		)
+		fromV = sqlgraph.Neighbors(_m.driver.Dialect(), step)
+		return fromV, nil
+	}
+	return query
+}
+
+// Hooks returns the client hooks.
+func (c *ShopReplyClient) Hooks() []Hook {
+	return c.hooks.ShopReply
+}
+
+// Interceptors returns the client interceptors.
+func (c *ShopReplyClient) Interceptors() []Interceptor {
+	return c.inters.ShopReply
+}
+
+func (c *ShopReplyClient) mutate(ctx context.Context, m *ShopReplyMutation) (Value, error) {
+	switch m.Op() {
+	case OpCreate:
+		return (&ShopReplyCreate{config: c.config, hooks: c.Hooks(), mutation: m}).Save(ctx)
+	case OpUpdate:
+		return (&ShopReplyUpdate{config: c.config, hooks: c.Hooks(), mutation: m}).Save(ctx)
+	case OpUpdateOne:
+		return (&ShopReplyUpdateOne{config: c.config, hooks: c.Hooks(), mutation: m}).Save(ctx)
+	case OpDelete, OpDeleteOne:
+		return (&ShopReplyDelete{config: c.config, hooks: c.Hooks(), mutation: m}).Exec(ctx)
+	default:
+		return nil, fmt.Errorf("ent: unknown ShopReply mutation op: %q", m.Op())
+	}
+}
+
+// ShopRequestClient is a client for the ShopRequest schema.
+type ShopRequestClient struct {
+	config
+}
+
+// NewShopRequestClient returns a client for the ShopRequest from the given config.
+func NewShopRequestClient(c config) *ShopRequestClient {
+	return &ShopRequestClient{config: c}
+}
+
+// Use adds a list of mutation hooks to the hooks stack.
+// A call to `Use(f, g, h)` equals to `shoprequest.Hooks(f(g(h())))`.
+func (c *ShopRequestClient) Use(hooks ...Hook) {
+	c.hooks.ShopRequest = append(c.hooks.ShopRequest, hooks...)
+}
+
+// Intercept adds a list of query interceptors to the interceptors stack.
+// A call to `Intercept(f, g, h)` equals to `shoprequest.Intercept(f(g(h())))`.
+func (c *ShopRequestClient) Intercept(interceptors ...Interceptor) {
+	c.inters.ShopRequest = append(c.inters.ShopRequest, interceptors...)
+}
+
+// Create returns a builder for creating a ShopRequest entity.
+func (c *ShopRequestClient) Create() *ShopRequestCreate {
+	mutation := newShopRequestMutation(c.config, OpCreate)
+	return &ShopRequestCreate{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// CreateBulk returns a builder for creating a bulk of ShopRequest entities.
+func (c *ShopRequestClient) CreateBulk(builders ...*ShopRequestCreate) *ShopRequestCreateBulk {
+	return &ShopRequestCreateBulk{config: c.config, builders: builders}
+}
+
+// MapCreateBulk creates a bulk creation builder from the given slice. For each item in the slice, the function creates
+// a builder and applies setFunc on it.
+func (c *ShopRequestClient) MapCreateBulk(slice any, setFunc func(*ShopRequestCreate, int)) *ShopRequestCreateBulk {
+	rv := reflect.ValueOf(slice)
+	if rv.Kind() != reflect.Slice {
+		return &ShopRequestCreateBulk{err: fmt.Errorf("calling to ShopRequestClient.MapCreateBulk with wrong type %T, need slice", slice)}
+	}
+	builders := make([]*ShopRequestCreate, rv.Len())
+	for i := 0; i < rv.Len(); i++ {
+		builders[i] = c.Create()
+		setFunc(builders[i], i)
+	}
+	return &ShopRequestCreateBulk{config: c.config, builders: builders}
+}
+
+// Update returns an update builder for ShopRequest.
+func (c *ShopRequestClient) Update() *ShopRequestUpdate {
+	mutation := newShopRequestMutation(c.config, OpUpdate)
+	return &ShopRequestUpdate{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// UpdateOne returns an update builder for the given entity.
+func (c *ShopRequestClient) UpdateOne(_m *ShopRequest) *ShopRequestUpdateOne {
+	mutation := newShopRequestMutation(c.config, OpUpdateOne, withShopRequest(_m))
+	return &ShopRequestUpdateOne{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// UpdateOneID returns an update builder for the given id.
+func (c *ShopRequestClient) UpdateOneID(id int64) *ShopRequestUpdateOne {
+	mutation := newShopRequestMutation(c.config, OpUpdateOne, withShopRequestID(id))
+	return &ShopRequestUpdateOne{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// Delete returns a delete builder for ShopRequest.
+func (c *ShopRequestClient) Delete() *ShopRequestDelete {
+	mutation := newShopRequestMutation(c.config, OpDelete)
+	return &ShopRequestDelete{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// DeleteOne returns a builder for deleting the given entity.
+func (c *ShopRequestClient) DeleteOne(_m *ShopRequest) *ShopRequestDeleteOne {
+	return c.DeleteOneID(_m.ID)
+}
+
+// DeleteOneID returns a builder for deleting the given entity by its id.
+func (c *ShopRequestClient) DeleteOneID(id int64) *ShopRequestDeleteOne {
+	builder := c.Delete().Where(shoprequest.ID(id))
+	builder.mutation.id = &id
+	builder.mutation.op = OpDeleteOne
+	return &ShopRequestDeleteOne{builder}
+}
+
+// Query returns a query builder for ShopRequest.
+func (c *ShopRequestClient) Query() *ShopRequestQuery {
+	return &ShopRequestQuery{
+		config: c.config,
+		ctx:    &QueryContext{Type: TypeShopRequest},
+		inters: c.Interceptors(),
+	}
+}
+
+// Get returns a ShopRequest entity by its id.
+func (c *ShopRequestClient) Get(ctx context.Context, id int64) (*ShopRequest, error) {
+	return c.Query().Where(shoprequest.ID(id)).Only(ctx)
+}
+
+// GetX is like Get, but panics if an error occurs.
+func (c *ShopRequestClient) GetX(ctx context.Context, id int64) *ShopRequest {
+	obj, err := c.Get(ctx, id)
+	if err != nil {
+		panic(err)
+	}
+	return obj
+}
+
+// Hooks returns the client hooks.
+func (c *ShopRequestClient) Hooks() []Hook {
+	return c.hooks.ShopRequest
+}
+
+// Interceptors returns the client interceptors.
+func (c *ShopRequestClient) Interceptors() []Interceptor {
+	return c.inters.ShopRequest
+}
+
+func (c *ShopRequestClient) mutate(ctx context.Context, m *ShopRequestMutation) (Value, error) {
+	switch m.Op() {
+	case OpCreate:
+		return (&ShopRequestCreate{config: c.config, hooks: c.Hooks(), mutation: m}).Save(ctx)
+	case OpUpdate:
+		return (&ShopRequestUpdate{config: c.config, hooks: c.Hooks(), mutation: m}).Save(ctx)
+	case OpUpdateOne:
+		return (&ShopRequestUpdateOne{config: c.config, hooks: c.Hooks(), mutation: m}).Save(ctx)
+	case OpDelete, OpDeleteOne:
+		return (&ShopRequestDelete{config: c.config, hooks: c.Hooks(), mutation: m}).Exec(ctx)
+	default:
+		return nil, fmt.Errorf("ent: unknown ShopRequest mutation op: %q", m.Op())
 	}
 }
 
@@ -6249,19 +7113,21 @@ func (c *VoucherClient) mutate(ctx context.Context, m *VoucherMutation) (Value, 
 // hooks and interceptors per client, for fast access.
 type (
 	hooks struct {
-		AdminAct, AwaitedSale, Block, Blog, Comment, Complaint, DailySale, Event,
-		FeedClock, FeedEvent, Follow, FormerTypeName, IdempotencyKey, ImageHold,
-		ImageUse, ImportMark, Like, Notification, NotificationActor, NotificationClock,
-		Order, OrderStep, OutboxEntry, Report, SaleWatch, SavedShop, Session, Shop,
-		ShopClock, ShopSource, ShopType, Site, StaffInvitation, StaffMember,
+		AdminAct, AwaitedSale, Block, Blog, Comment, Complaint, DailySale, DataExport,
+		Event, FeedClock, FeedEvent, Follow, FormerPhone, FormerTypeName,
+		IdempotencyKey, ImageHold, ImageUse, ImportMark, Like, Notification,
+		NotificationActor, NotificationClock, Order, OrderStep, OutboxEntry, PairScan,
+		Report, SaleWatch, SavedShop, Session, Shop, ShopClock, ShopPair, ShopReply,
+		ShopRequest, ShopSource, ShopType, Site, StaffInvitation, StaffMember,
 		StoredImage, User, VisitDay, Vote, Voucher []ent.Hook
 	}
 	inters struct {
-		AdminAct, AwaitedSale, Block, Blog, Comment, Complaint, DailySale, Event,
-		FeedClock, FeedEvent, Follow, FormerTypeName, IdempotencyKey, ImageHold,
-		ImageUse, ImportMark, Like, Notification, NotificationActor, NotificationClock,
-		Order, OrderStep, OutboxEntry, Report, SaleWatch, SavedShop, Session, Shop,
-		ShopClock, ShopSource, ShopType, Site, StaffInvitation, StaffMember,
+		AdminAct, AwaitedSale, Block, Blog, Comment, Complaint, DailySale, DataExport,
+		Event, FeedClock, FeedEvent, Follow, FormerPhone, FormerTypeName,
+		IdempotencyKey, ImageHold, ImageUse, ImportMark, Like, Notification,
+		NotificationActor, NotificationClock, Order, OrderStep, OutboxEntry, PairScan,
+		Report, SaleWatch, SavedShop, Session, Shop, ShopClock, ShopPair, ShopReply,
+		ShopRequest, ShopSource, ShopType, Site, StaffInvitation, StaffMember,
 		StoredImage, User, VisitDay, Vote, Voucher []ent.Interceptor
 	}
 )

@@ -19,10 +19,12 @@ import (
 	"github.com/tandian/tandian/ent/comment"
 	"github.com/tandian/tandian/ent/complaint"
 	"github.com/tandian/tandian/ent/dailysale"
+	"github.com/tandian/tandian/ent/dataexport"
 	"github.com/tandian/tandian/ent/event"
 	"github.com/tandian/tandian/ent/feedclock"
 	"github.com/tandian/tandian/ent/feedevent"
 	"github.com/tandian/tandian/ent/follow"
+	"github.com/tandian/tandian/ent/formerphone"
 	"github.com/tandian/tandian/ent/formertypename"
 	"github.com/tandian/tandian/ent/idempotencykey"
 	"github.com/tandian/tandian/ent/imagehold"
@@ -35,12 +37,16 @@ import (
 	"github.com/tandian/tandian/ent/order"
 	"github.com/tandian/tandian/ent/orderstep"
 	"github.com/tandian/tandian/ent/outboxentry"
+	"github.com/tandian/tandian/ent/pairscan"
 	"github.com/tandian/tandian/ent/report"
 	"github.com/tandian/tandian/ent/salewatch"
 	"github.com/tandian/tandian/ent/savedshop"
 	"github.com/tandian/tandian/ent/session"
 	"github.com/tandian/tandian/ent/shop"
 	"github.com/tandian/tandian/ent/shopclock"
+	"github.com/tandian/tandian/ent/shoppair"
+	"github.com/tandian/tandian/ent/shopreply"
+	"github.com/tandian/tandian/ent/shoprequest"
 	"github.com/tandian/tandian/ent/shopsource"
 	"github.com/tandian/tandian/ent/shoptype"
 	"github.com/tandian/tandian/ent/site"
@@ -118,10 +124,12 @@ func checkColumn(t, c string) error {
 			comment.Table:           comment.ValidColumn,
 			complaint.Table:         complaint.ValidColumn,
 			dailysale.Table:         dailysale.ValidColumn,
+			dataexport.Table:        dataexport.ValidColumn,
 			event.Table:             event.ValidColumn,
 			feedclock.Table:         feedclock.ValidColumn,
 			feedevent.Table:         feedevent.ValidColumn,
 			follow.Table:            follow.ValidColumn,
+			formerphone.Table:       formerphone.ValidColumn,
 			formertypename.Table:    formertypename.ValidColumn,
 			idempotencykey.Table:    idempotencykey.ValidColumn,
 			imagehold.Table:         imagehold.ValidColumn,
@@ -134,12 +142,16 @@ func checkColumn(t, c string) error {
 			order.Table:             order.ValidColumn,
 			orderstep.Table:         orderstep.ValidColumn,
 			outboxentry.Table:       outboxentry.ValidColumn,
+			pairscan.Table:          pairscan.ValidColumn,
 			report.Table:            report.ValidColumn,
 			salewatch.Table:         salewatch.ValidColumn,
 			savedshop.Table:         savedshop.ValidColumn,
 			session.Table:           session.ValidColumn,
 			shop.Table:              shop.ValidColumn,
 			shopclock.Table:         shopclock.ValidColumn,
+			shoppair.Table:          shoppair.ValidColumn,
+			shopreply.Table:         shopreply.ValidColumn,
+			shoprequest.Table:       shoprequest.ValidColumn,
 			shopsource.Table:        shopsource.ValidColumn,
 			shoptype.Table:          shoptype.ValidColumn,
 			site.Table:              site.ValidColumn,

@@ -18,10 +18,12 @@ import (
 	"github.com/tandian/tandian/ent/comment"
 	"github.com/tandian/tandian/ent/complaint"
 	"github.com/tandian/tandian/ent/dailysale"
+	"github.com/tandian/tandian/ent/dataexport"
 	"github.com/tandian/tandian/ent/event"
 	"github.com/tandian/tandian/ent/feedclock"
 	"github.com/tandian/tandian/ent/feedevent"
 	"github.com/tandian/tandian/ent/follow"
+	"github.com/tandian/tandian/ent/formerphone"
 	"github.com/tandian/tandian/ent/formertypename"
 	"github.com/tandian/tandian/ent/idempotencykey"
 	"github.com/tandian/tandian/ent/imagehold"
@@ -34,6 +36,7 @@ import (
 	"github.com/tandian/tandian/ent/order"
 	"github.com/tandian/tandian/ent/orderstep"
 	"github.com/tandian/tandian/ent/outboxentry"
+	"github.com/tandian/tandian/ent/pairscan"
 	"github.com/tandian/tandian/ent/predicate"
 	"github.com/tandian/tandian/ent/report"
 	"github.com/tandian/tandian/ent/salewatch"
@@ -41,6 +44,9 @@ import (
 	"github.com/tandian/tandian/ent/session"
 	"github.com/tandian/tandian/ent/shop"
 	"github.com/tandian/tandian/ent/shopclock"
+	"github.com/tandian/tandian/ent/shoppair"
+	"github.com/tandian/tandian/ent/shopreply"
+	"github.com/tandian/tandian/ent/shoprequest"
 	"github.com/tandian/tandian/ent/shopsource"
 	"github.com/tandian/tandian/ent/shoptype"
 	"github.com/tandian/tandian/ent/site"
@@ -69,10 +75,12 @@ const (
 	TypeComment           = "Comment"
 	TypeComplaint         = "Complaint"
 	TypeDailySale         = "DailySale"
+	TypeDataExport        = "DataExport"
 	TypeEvent             = "Event"
 	TypeFeedClock         = "FeedClock"
 	TypeFeedEvent         = "FeedEvent"
 	TypeFollow            = "Follow"
+	TypeFormerPhone       = "FormerPhone"
 	TypeFormerTypeName    = "FormerTypeName"
 	TypeIdempotencyKey    = "IdempotencyKey"
 	TypeImageHold         = "ImageHold"
@@ -85,12 +93,16 @@ const (
 	TypeOrder             = "Order"
 	TypeOrderStep         = "OrderStep"
 	TypeOutboxEntry       = "OutboxEntry"
+	TypePairScan          = "PairScan"
 	TypeReport            = "Report"
 	TypeSaleWatch         = "SaleWatch"
 	TypeSavedShop         = "SavedShop"
 	TypeSession           = "Session"
 	TypeShop              = "Shop"
 	TypeShopClock         = "ShopClock"
+	TypeShopPair          = "ShopPair"
+	TypeShopReply         = "ShopReply"
+	TypeShopRequest       = "ShopRequest"
 	TypeShopSource        = "ShopSource"
 	TypeShopType          = "ShopType"
 	TypeSite              = "Site"
@@ -117,6 +129,10 @@ type AdminActMutation struct {
 	addsubject_id *int64
 	at            *time.Time
 	until         *time.Time
+	reason        *string
+	person_id     *int64
+	addperson_id  *int64
+	excerpt       *string
 	clearedFields map[string]struct{}
 	done          bool
 	oldValue      func(context.Context) (*AdminAct, error)
@@ -490,6 +506,160 @@ func (m *AdminActMutation) ResetUntil() {
 	delete(m.clearedFields, adminact.FieldUntil)
 }
 
+// SetReason sets the "reason" field.
+func (m *AdminActMutation) SetReason(s string) {
+	m.reason = &s
+}
+
+// Reason returns the value of the "reason" field in the mutation.
+func (m *AdminActMutation) Reason() (r string, exists bool) {
+	v := m.reason
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldReason returns the old "reason" field's value of the AdminAct entity.
+// If the AdminAct object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *AdminActMutation) OldReason(ctx context.Context) (v *string, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldReason is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldReason requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldReason: %w", err)
+	}
+	return oldValue.Reason, nil
+}
+
+// ClearReason clears the value of the "reason" field.
+func (m *AdminActMutation) ClearReason() {
+	m.reason = nil
+	m.clearedFields[adminact.FieldReason] = struct{}{}
+}
+
+// ReasonCleared returns if the "reason" field was cleared in this mutation.
+func (m *AdminActMutation) ReasonCleared() bool {
+	_, ok := m.clearedFields[adminact.FieldReason]
+	return ok
+}
+
+// ResetReason resets all changes to the "reason" field.
+func (m *AdminActMutation) ResetReason() {
+	m.reason = nil
+	delete(m.clearedFields, adminact.FieldReason)
+}
+
+// SetPersonID sets the "person_id" field.
+func (m *AdminActMutation) SetPersonID(i int64) {
+	m.person_id = &i
+	m.addperson_id = nil
+}
+
+// PersonID returns the value of the "person_id" field in the mutation.
+func (m *AdminActMutation) PersonID() (r int64, exists bool) {
+	v := m.person_id
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldPersonID returns the old "person_id" field's value of the AdminAct entity.
+// If the AdminAct object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *AdminActMutation) OldPersonID(ctx context.Context) (v int64, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldPersonID is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldPersonID requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldPersonID: %w", err)
+	}
+	return oldValue.PersonID, nil
+}
+
+// AddPersonID adds i to the "person_id" field.
+func (m *AdminActMutation) AddPersonID(i int64) {
+	if m.addperson_id != nil {
+		*m.addperson_id += i
+	} else {
+		m.addperson_id = &i
+	}
+}
+
+// AddedPersonID returns the value that was added to the "person_id" field in this mutation.
+func (m *AdminActMutation) AddedPersonID() (r int64, exists bool) {
+	v := m.addperson_id
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// ResetPersonID resets all changes to the "person_id" field.
+func (m *AdminActMutation) ResetPersonID() {
+	m.person_id = nil
+	m.addperson_id = nil
+}
+
+// SetExcerpt sets the "excerpt" field.
+func (m *AdminActMutation) SetExcerpt(s string) {
+	m.excerpt = &s
+}
+
+// Excerpt returns the value of the "excerpt" field in the mutation.
+func (m *AdminActMutation) Excerpt() (r string, exists bool) {
+	v := m.excerpt
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldExcerpt returns the old "excerpt" field's value of the AdminAct entity.
+// If the AdminAct object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *AdminActMutation) OldExcerpt(ctx context.Context) (v *string, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldExcerpt is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldExcerpt requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldExcerpt: %w", err)
+	}
+	return oldValue.Excerpt, nil
+}
+
+// ClearExcerpt clears the value of the "excerpt" field.
+func (m *AdminActMutation) ClearExcerpt() {
+	m.excerpt = nil
+	m.clearedFields[adminact.FieldExcerpt] = struct{}{}
+}
+
+// ExcerptCleared returns if the "excerpt" field was cleared in this mutation.
+func (m *AdminActMutation) ExcerptCleared() bool {
+	_, ok := m.clearedFields[adminact.FieldExcerpt]
+	return ok
+}
+
+// ResetExcerpt resets all changes to the "excerpt" field.
+func (m *AdminActMutation) ResetExcerpt() {
+	m.excerpt = nil
+	delete(m.clearedFields, adminact.FieldExcerpt)
+}
+
 // Where appends a list predicates to the AdminActMutation builder.
 func (m *AdminActMutation) Where(ps ...predicate.AdminAct) {
 	m.predicates = append(m.predicates, ps...)
@@ -524,7 +694,7 @@ func (m *AdminActMutation) Type() string {
 // order to get all numeric fields that were incremented/decremented, call
 // AddedFields().
 func (m *AdminActMutation) Fields() []string {
-	fields := make([]string, 0, 6)
+	fields := make([]string, 0, 9)
 	if m.admin_id != nil {
 		fields = append(fields, adminact.FieldAdminID)
 	}
@@ -542,6 +712,15 @@ func (m *AdminActMutation) Fields() []string {
 	}
 	if m.until != nil {
 		fields = append(fields, adminact.FieldUntil)
+	}
+	if m.reason != nil {
+		fields = append(fields, adminact.FieldReason)
+	}
+	if m.person_id != nil {
+		fields = append(fields, adminact.FieldPersonID)
+	}
+	if m.excerpt != nil {
+		fields = append(fields, adminact.FieldExcerpt)
 	}
 	return fields
 }
@@ -563,6 +742,12 @@ func (m *AdminActMutation) Field(name string) (ent.Value, bool) {
 		return m.At()
 	case adminact.FieldUntil:
 		return m.Until()
+	case adminact.FieldReason:
+		return m.Reason()
+	case adminact.FieldPersonID:
+		return m.PersonID()
+	case adminact.FieldExcerpt:
+		return m.Excerpt()
 	}
 	return nil, false
 }
@@ -584,6 +769,12 @@ func (m *AdminActMutation) OldField(ctx context.Context, name string) (ent.Value
 		return m.OldAt(ctx)
 	case adminact.FieldUntil:
 		return m.OldUntil(ctx)
+	case adminact.FieldReason:
+		return m.OldReason(ctx)
+	case adminact.FieldPersonID:
+		return m.OldPersonID(ctx)
+	case adminact.FieldExcerpt:
+		return m.OldExcerpt(ctx)
 	}
 	return nil, fmt.Errorf("unknown AdminAct field %s", name)
 }
@@ -635,6 +826,27 @@ func (m *AdminActMutation) SetField(name string, value ent.Value) error {
 		}
 		m.SetUntil(v)
 		return nil
+	case adminact.FieldReason:
+		v, ok := value.(string)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetReason(v)
+		return nil
+	case adminact.FieldPersonID:
+		v, ok := value.(int64)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetPersonID(v)
+		return nil
+	case adminact.FieldExcerpt:
+		v, ok := value.(string)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetExcerpt(v)
+		return nil
 	}
 	return fmt.Errorf("unknown AdminAct field %s", name)
 }
@@ -649,6 +861,9 @@ func (m *AdminActMutation) AddedFields() []string {
 	if m.addsubject_id != nil {
 		fields = append(fields, adminact.FieldSubjectID)
 	}
+	if m.addperson_id != nil {
+		fields = append(fields, adminact.FieldPersonID)
+	}
 	return fields
 }
 
@@ -661,6 +876,8 @@ func (m *AdminActMutation) AddedField(name string) (ent.Value, bool) {
 		return m.AddedAdminID()
 	case adminact.FieldSubjectID:
 		return m.AddedSubjectID()
+	case adminact.FieldPersonID:
+		return m.AddedPersonID()
 	}
 	return nil, false
 }
@@ -684,6 +901,13 @@ func (m *AdminActMutation) AddField(name string, value ent.Value) error {
 		}
 		m.AddSubjectID(v)
 		return nil
+	case adminact.FieldPersonID:
+		v, ok := value.(int64)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.AddPersonID(v)
+		return nil
 	}
 	return fmt.Errorf("unknown AdminAct numeric field %s", name)
 }
@@ -694,6 +918,12 @@ func (m *AdminActMutation) ClearedFields() []string {
 	var fields []string
 	if m.FieldCleared(adminact.FieldUntil) {
 		fields = append(fields, adminact.FieldUntil)
+	}
+	if m.FieldCleared(adminact.FieldReason) {
+		fields = append(fields, adminact.FieldReason)
+	}
+	if m.FieldCleared(adminact.FieldExcerpt) {
+		fields = append(fields, adminact.FieldExcerpt)
 	}
 	return fields
 }
@@ -711,6 +941,12 @@ func (m *AdminActMutation) ClearField(name string) error {
 	switch name {
 	case adminact.FieldUntil:
 		m.ClearUntil()
+		return nil
+	case adminact.FieldReason:
+		m.ClearReason()
+		return nil
+	case adminact.FieldExcerpt:
+		m.ClearExcerpt()
 		return nil
 	}
 	return fmt.Errorf("unknown AdminAct nullable field %s", name)
@@ -737,6 +973,15 @@ func (m *AdminActMutation) ResetField(name string) error {
 		return nil
 	case adminact.FieldUntil:
 		m.ResetUntil()
+		return nil
+	case adminact.FieldReason:
+		m.ResetReason()
+		return nil
+	case adminact.FieldPersonID:
+		m.ResetPersonID()
+		return nil
+	case adminact.FieldExcerpt:
+		m.ResetExcerpt()
 		return nil
 	}
 	return fmt.Errorf("unknown AdminAct field %s", name)
@@ -1819,6 +2064,7 @@ type BlogMutation struct {
 	content              *string
 	image_urls           *[]string
 	appendimage_urls     []string
+	has_images           *bool
 	rating               *int
 	addrating            *int
 	published_at         *int64
@@ -2166,6 +2412,42 @@ func (m *BlogMutation) ResetImageUrls() {
 	m.image_urls = nil
 	m.appendimage_urls = nil
 	delete(m.clearedFields, blog.FieldImageUrls)
+}
+
+// SetHasImages sets the "has_images" field.
+func (m *BlogMutation) SetHasImages(b bool) {
+	m.has_images = &b
+}
+
+// HasImages returns the value of the "has_images" field in the mutation.
+func (m *BlogMutation) HasImages() (r bool, exists bool) {
+	v := m.has_images
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldHasImages returns the old "has_images" field's value of the Blog entity.
+// If the Blog object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *BlogMutation) OldHasImages(ctx context.Context) (v bool, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldHasImages is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldHasImages requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldHasImages: %w", err)
+	}
+	return oldValue.HasImages, nil
+}
+
+// ResetHasImages resets all changes to the "has_images" field.
+func (m *BlogMutation) ResetHasImages() {
+	m.has_images = nil
 }
 
 // SetRating sets the "rating" field.
@@ -2814,7 +3096,7 @@ func (m *BlogMutation) Type() string {
 // order to get all numeric fields that were incremented/decremented, call
 // AddedFields().
 func (m *BlogMutation) Fields() []string {
-	fields := make([]string, 0, 14)
+	fields := make([]string, 0, 15)
 	if m.author != nil {
 		fields = append(fields, blog.FieldAuthorID)
 	}
@@ -2829,6 +3111,9 @@ func (m *BlogMutation) Fields() []string {
 	}
 	if m.image_urls != nil {
 		fields = append(fields, blog.FieldImageUrls)
+	}
+	if m.has_images != nil {
+		fields = append(fields, blog.FieldHasImages)
 	}
 	if m.rating != nil {
 		fields = append(fields, blog.FieldRating)
@@ -2875,6 +3160,8 @@ func (m *BlogMutation) Field(name string) (ent.Value, bool) {
 		return m.Content()
 	case blog.FieldImageUrls:
 		return m.ImageUrls()
+	case blog.FieldHasImages:
+		return m.HasImages()
 	case blog.FieldRating:
 		return m.Rating()
 	case blog.FieldPublishedAt:
@@ -2912,6 +3199,8 @@ func (m *BlogMutation) OldField(ctx context.Context, name string) (ent.Value, er
 		return m.OldContent(ctx)
 	case blog.FieldImageUrls:
 		return m.OldImageUrls(ctx)
+	case blog.FieldHasImages:
+		return m.OldHasImages(ctx)
 	case blog.FieldRating:
 		return m.OldRating(ctx)
 	case blog.FieldPublishedAt:
@@ -2973,6 +3262,13 @@ func (m *BlogMutation) SetField(name string, value ent.Value) error {
 			return fmt.Errorf("unexpected type %T for field %s", value, name)
 		}
 		m.SetImageUrls(v)
+		return nil
+	case blog.FieldHasImages:
+		v, ok := value.(bool)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetHasImages(v)
 		return nil
 	case blog.FieldRating:
 		v, ok := value.(int)
@@ -3220,6 +3516,9 @@ func (m *BlogMutation) ResetField(name string) error {
 		return nil
 	case blog.FieldImageUrls:
 		m.ResetImageUrls()
+		return nil
+	case blog.FieldHasImages:
+		m.ResetHasImages()
 		return nil
 	case blog.FieldRating:
 		m.ResetRating()
@@ -5520,6 +5819,552 @@ func (m *DailySaleMutation) ResetEdge(name string) error {
 	return fmt.Errorf("unknown DailySale edge %s", name)
 }
 
+// DataExportMutation represents an operation that mutates the DataExport nodes in the graph.
+type DataExportMutation struct {
+	config
+	op            Op
+	typ           string
+	id            *int64
+	user_id       *int64
+	adduser_id    *int64
+	file          *string
+	requested_at  *time.Time
+	expires_at    *time.Time
+	clearedFields map[string]struct{}
+	done          bool
+	oldValue      func(context.Context) (*DataExport, error)
+	predicates    []predicate.DataExport
+}
+
+var _ ent.Mutation = (*DataExportMutation)(nil)
+
+// dataexportOption allows management of the mutation configuration using functional options.
+type dataexportOption func(*DataExportMutation)
+
+// newDataExportMutation creates new mutation for the DataExport entity.
+func newDataExportMutation(c config, op Op, opts ...dataexportOption) *DataExportMutation {
+	m := &DataExportMutation{
+		config:        c,
+		op:            op,
+		typ:           TypeDataExport,
+		clearedFields: make(map[string]struct{}),
+	}
+	for _, opt := range opts {
+		opt(m)
+	}
+	return m
+}
+
+// withDataExportID sets the ID field of the mutation.
+func withDataExportID(id int64) dataexportOption {
+	return func(m *DataExportMutation) {
+		var (
+			err   error
+			once  sync.Once
+			value *DataExport
+		)
+		m.oldValue = func(ctx context.Context) (*DataExport, error) {
+			once.Do(func() {
+				if m.done {
+					err = errors.New("querying old values post mutation is not allowed")
+				} else {
+					value, err = m.Client().DataExport.Get(ctx, id)
+				}
+			})
+			return value, err
+		}
+		m.id = &id
+	}
+}
+
+// withDataExport sets the old DataExport of the mutation.
+func withDataExport(node *DataExport) dataexportOption {
+	return func(m *DataExportMutation) {
+		m.oldValue = func(context.Context) (*DataExport, error) {
+			return node, nil
+		}
+		m.id = &node.ID
+	}
+}
+
+// Client returns a new `ent.Client` from the mutation. If the mutation was
+// executed in a transaction (ent.Tx), a transactional client is returned.
+func (m DataExportMutation) Client() *Client {
+	client := &Client{config: m.config}
+	client.init()
+	return client
+}
+
+// Tx returns an `ent.Tx` for mutations that were executed in transactions;
+// it returns an error otherwise.
+func (m DataExportMutation) Tx() (*Tx, error) {
+	if _, ok := m.driver.(*txDriver); !ok {
+		return nil, errors.New("ent: mutation is not running in a transaction")
+	}
+	tx := &Tx{config: m.config}
+	tx.init()
+	return tx, nil
+}
+
+// ID returns the ID value in the mutation. Note that the ID is only available
+// if it was provided to the builder or after it was returned from the database.
+func (m *DataExportMutation) ID() (id int64, exists bool) {
+	if m.id == nil {
+		return
+	}
+	return *m.id, true
+}
+
+// IDs queries the database and returns the entity ids that match the mutation's predicate.
+// That means, if the mutation is applied within a transaction with an isolation level such
+// as sql.LevelSerializable, the returned ids match the ids of the rows that will be updated
+// or updated by the mutation.
+func (m *DataExportMutation) IDs(ctx context.Context) ([]int64, error) {
+	switch {
+	case m.op.Is(OpUpdateOne | OpDeleteOne):
+		id, exists := m.ID()
+		if exists {
+			return []int64{id}, nil
+		}
+		fallthrough
+	case m.op.Is(OpUpdate | OpDelete):
+		return m.Client().DataExport.Query().Where(m.predicates...).IDs(ctx)
+	default:
+		return nil, fmt.Errorf("IDs is not allowed on %s operations", m.op)
+	}
+}
+
+// SetUserID sets the "user_id" field.
+func (m *DataExportMutation) SetUserID(i int64) {
+	m.user_id = &i
+	m.adduser_id = nil
+}
+
+// UserID returns the value of the "user_id" field in the mutation.
+func (m *DataExportMutation) UserID() (r int64, exists bool) {
+	v := m.user_id
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldUserID returns the old "user_id" field's value of the DataExport entity.
+// If the DataExport object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *DataExportMutation) OldUserID(ctx context.Context) (v int64, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldUserID is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldUserID requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldUserID: %w", err)
+	}
+	return oldValue.UserID, nil
+}
+
+// AddUserID adds i to the "user_id" field.
+func (m *DataExportMutation) AddUserID(i int64) {
+	if m.adduser_id != nil {
+		*m.adduser_id += i
+	} else {
+		m.adduser_id = &i
+	}
+}
+
+// AddedUserID returns the value that was added to the "user_id" field in this mutation.
+func (m *DataExportMutation) AddedUserID() (r int64, exists bool) {
+	v := m.adduser_id
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// ResetUserID resets all changes to the "user_id" field.
+func (m *DataExportMutation) ResetUserID() {
+	m.user_id = nil
+	m.adduser_id = nil
+}
+
+// SetFile sets the "file" field.
+func (m *DataExportMutation) SetFile(s string) {
+	m.file = &s
+}
+
+// File returns the value of the "file" field in the mutation.
+func (m *DataExportMutation) File() (r string, exists bool) {
+	v := m.file
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldFile returns the old "file" field's value of the DataExport entity.
+// If the DataExport object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *DataExportMutation) OldFile(ctx context.Context) (v string, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldFile is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldFile requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldFile: %w", err)
+	}
+	return oldValue.File, nil
+}
+
+// ResetFile resets all changes to the "file" field.
+func (m *DataExportMutation) ResetFile() {
+	m.file = nil
+}
+
+// SetRequestedAt sets the "requested_at" field.
+func (m *DataExportMutation) SetRequestedAt(t time.Time) {
+	m.requested_at = &t
+}
+
+// RequestedAt returns the value of the "requested_at" field in the mutation.
+func (m *DataExportMutation) RequestedAt() (r time.Time, exists bool) {
+	v := m.requested_at
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldRequestedAt returns the old "requested_at" field's value of the DataExport entity.
+// If the DataExport object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *DataExportMutation) OldRequestedAt(ctx context.Context) (v time.Time, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldRequestedAt is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldRequestedAt requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldRequestedAt: %w", err)
+	}
+	return oldValue.RequestedAt, nil
+}
+
+// ResetRequestedAt resets all changes to the "requested_at" field.
+func (m *DataExportMutation) ResetRequestedAt() {
+	m.requested_at = nil
+}
+
+// SetExpiresAt sets the "expires_at" field.
+func (m *DataExportMutation) SetExpiresAt(t time.Time) {
+	m.expires_at = &t
+}
+
+// ExpiresAt returns the value of the "expires_at" field in the mutation.
+func (m *DataExportMutation) ExpiresAt() (r time.Time, exists bool) {
+	v := m.expires_at
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldExpiresAt returns the old "expires_at" field's value of the DataExport entity.
+// If the DataExport object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *DataExportMutation) OldExpiresAt(ctx context.Context) (v *time.Time, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldExpiresAt is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldExpiresAt requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldExpiresAt: %w", err)
+	}
+	return oldValue.ExpiresAt, nil
+}
+
+// ClearExpiresAt clears the value of the "expires_at" field.
+func (m *DataExportMutation) ClearExpiresAt() {
+	m.expires_at = nil
+	m.clearedFields[dataexport.FieldExpiresAt] = struct{}{}
+}
+
+// ExpiresAtCleared returns if the "expires_at" field was cleared in this mutation.
+func (m *DataExportMutation) ExpiresAtCleared() bool {
+	_, ok := m.clearedFields[dataexport.FieldExpiresAt]
+	return ok
+}
+
+// ResetExpiresAt resets all changes to the "expires_at" field.
+func (m *DataExportMutation) ResetExpiresAt() {
+	m.expires_at = nil
+	delete(m.clearedFields, dataexport.FieldExpiresAt)
+}
+
+// Where appends a list predicates to the DataExportMutation builder.
+func (m *DataExportMutation) Where(ps ...predicate.DataExport) {
+	m.predicates = append(m.predicates, ps...)
+}
+
+// WhereP appends storage-level predicates to the DataExportMutation builder. Using this method,
+// users can use type-assertion to append predicates that do not depend on any generated package.
+func (m *DataExportMutation) WhereP(ps ...func(*sql.Selector)) {
+	p := make([]predicate.DataExport, len(ps))
+	for i := range ps {
+		p[i] = ps[i]
+	}
+	m.Where(p...)
+}
+
+// Op returns the operation name.
+func (m *DataExportMutation) Op() Op {
+	return m.op
+}
+
+// SetOp allows setting the mutation operation.
+func (m *DataExportMutation) SetOp(op Op) {
+	m.op = op
+}
+
+// Type returns the node type of this mutation (DataExport).
+func (m *DataExportMutation) Type() string {
+	return m.typ
+}
+
+// Fields returns all fields that were changed during this mutation. Note that in
+// order to get all numeric fields that were incremented/decremented, call
+// AddedFields().
+func (m *DataExportMutation) Fields() []string {
+	fields := make([]string, 0, 4)
+	if m.user_id != nil {
+		fields = append(fields, dataexport.FieldUserID)
+	}
+	if m.file != nil {
+		fields = append(fields, dataexport.FieldFile)
+	}
+	if m.requested_at != nil {
+		fields = append(fields, dataexport.FieldRequestedAt)
+	}
+	if m.expires_at != nil {
+		fields = append(fields, dataexport.FieldExpiresAt)
+	}
+	return fields
+}
+
+// Field returns the value of a field with the given name. The second boolean
+// return value indicates that this field was not set, or was not defined in the
+// schema.
+func (m *DataExportMutation) Field(name string) (ent.Value, bool) {
+	switch name {
+	case dataexport.FieldUserID:
+		return m.UserID()
+	case dataexport.FieldFile:
+		return m.File()
+	case dataexport.FieldRequestedAt:
+		return m.RequestedAt()
+	case dataexport.FieldExpiresAt:
+		return m.ExpiresAt()
+	}
+	return nil, false
+}
+
+// OldField returns the old value of the field from the database. An error is
+// returned if the mutation operation is not UpdateOne, or the query to the
+// database failed.
+func (m *DataExportMutation) OldField(ctx context.Context, name string) (ent.Value, error) {
+	switch name {
+	case dataexport.FieldUserID:
+		return m.OldUserID(ctx)
+	case dataexport.FieldFile:
+		return m.OldFile(ctx)
+	case dataexport.FieldRequestedAt:
+		return m.OldRequestedAt(ctx)
+	case dataexport.FieldExpiresAt:
+		return m.OldExpiresAt(ctx)
+	}
+	return nil, fmt.Errorf("unknown DataExport field %s", name)
+}
+
+// SetField sets the value of a field with the given name. It returns an error if
+// the field is not defined in the schema, or if the type mismatched the field
+// type.
+func (m *DataExportMutation) SetField(name string, value ent.Value) error {
+	switch name {
+	case dataexport.FieldUserID:
+		v, ok := value.(int64)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetUserID(v)
+		return nil
+	case dataexport.FieldFile:
+		v, ok := value.(string)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetFile(v)
+		return nil
+	case dataexport.FieldRequestedAt:
+		v, ok := value.(time.Time)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetRequestedAt(v)
+		return nil
+	case dataexport.FieldExpiresAt:
+		v, ok := value.(time.Time)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetExpiresAt(v)
+		return nil
+	}
+	return fmt.Errorf("unknown DataExport field %s", name)
+}
+
+// AddedFields returns all numeric fields that were incremented/decremented during
+// this mutation.
+func (m *DataExportMutation) AddedFields() []string {
+	var fields []string
+	if m.adduser_id != nil {
+		fields = append(fields, dataexport.FieldUserID)
+	}
+	return fields
+}
+
+// AddedField returns the numeric value that was incremented/decremented on a field
+// with the given name. The second boolean return value indicates that this field
+// was not set, or was not defined in the schema.
+func (m *DataExportMutation) AddedField(name string) (ent.Value, bool) {
+	switch name {
+	case dataexport.FieldUserID:
+		return m.AddedUserID()
+	}
+	return nil, false
+}
+
+// AddField adds the value to the field with the given name. It returns an error if
+// the field is not defined in the schema, or if the type mismatched the field
+// type.
+func (m *DataExportMutation) AddField(name string, value ent.Value) error {
+	switch name {
+	case dataexport.FieldUserID:
+		v, ok := value.(int64)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.AddUserID(v)
+		return nil
+	}
+	return fmt.Errorf("unknown DataExport numeric field %s", name)
+}
+
+// ClearedFields returns all nullable fields that were cleared during this
+// mutation.
+func (m *DataExportMutation) ClearedFields() []string {
+	var fields []string
+	if m.FieldCleared(dataexport.FieldExpiresAt) {
+		fields = append(fields, dataexport.FieldExpiresAt)
+	}
+	return fields
+}
+
+// FieldCleared returns a boolean indicating if a field with the given name was
+// cleared in this mutation.
+func (m *DataExportMutation) FieldCleared(name string) bool {
+	_, ok := m.clearedFields[name]
+	return ok
+}
+
+// ClearField clears the value of the field with the given name. It returns an
+// error if the field is not defined in the schema.
+func (m *DataExportMutation) ClearField(name string) error {
+	switch name {
+	case dataexport.FieldExpiresAt:
+		m.ClearExpiresAt()
+		return nil
+	}
+	return fmt.Errorf("unknown DataExport nullable field %s", name)
+}
+
+// ResetField resets all changes in the mutation for the field with the given name.
+// It returns an error if the field is not defined in the schema.
+func (m *DataExportMutation) ResetField(name string) error {
+	switch name {
+	case dataexport.FieldUserID:
+		m.ResetUserID()
+		return nil
+	case dataexport.FieldFile:
+		m.ResetFile()
+		return nil
+	case dataexport.FieldRequestedAt:
+		m.ResetRequestedAt()
+		return nil
+	case dataexport.FieldExpiresAt:
+		m.ResetExpiresAt()
+		return nil
+	}
+	return fmt.Errorf("unknown DataExport field %s", name)
+}
+
+// AddedEdges returns all edge names that were set/added in this mutation.
+func (m *DataExportMutation) AddedEdges() []string {
+	edges := make([]string, 0, 0)
+	return edges
+}
+
+// AddedIDs returns all IDs (to other nodes) that were added for the given edge
+// name in this mutation.
+func (m *DataExportMutation) AddedIDs(name string) []ent.Value {
+	return nil
+}
+
+// RemovedEdges returns all edge names that were removed in this mutation.
+func (m *DataExportMutation) RemovedEdges() []string {
+	edges := make([]string, 0, 0)
+	return edges
+}
+
+// RemovedIDs returns all IDs (to other nodes) that were removed for the edge with
+// the given name in this mutation.
+func (m *DataExportMutation) RemovedIDs(name string) []ent.Value {
+	return nil
+}
+
+// ClearedEdges returns all edge names that were cleared in this mutation.
+func (m *DataExportMutation) ClearedEdges() []string {
+	edges := make([]string, 0, 0)
+	return edges
+}
+
+// EdgeCleared returns a boolean which indicates if the edge with the given name
+// was cleared in this mutation.
+func (m *DataExportMutation) EdgeCleared(name string) bool {
+	return false
+}
+
+// ClearEdge clears the value of the edge with the given name. It returns an error
+// if that edge is not defined in the schema.
+func (m *DataExportMutation) ClearEdge(name string) error {
+	return fmt.Errorf("unknown DataExport unique edge %s", name)
+}
+
+// ResetEdge resets all changes to the edge with the given name in this mutation.
+// It returns an error if the edge is not defined in the schema.
+func (m *DataExportMutation) ResetEdge(name string) error {
+	return fmt.Errorf("unknown DataExport edge %s", name)
+}
+
 // EventMutation represents an operation that mutates the Event nodes in the graph.
 type EventMutation struct {
 	config
@@ -7728,6 +8573,422 @@ func (m *FollowMutation) ResetEdge(name string) error {
 		return nil
 	}
 	return fmt.Errorf("unknown Follow edge %s", name)
+}
+
+// FormerPhoneMutation represents an operation that mutates the FormerPhone nodes in the graph.
+type FormerPhoneMutation struct {
+	config
+	op            Op
+	typ           string
+	id            *int64
+	digest        *string
+	user_id       *int64
+	adduser_id    *int64
+	clearedFields map[string]struct{}
+	done          bool
+	oldValue      func(context.Context) (*FormerPhone, error)
+	predicates    []predicate.FormerPhone
+}
+
+var _ ent.Mutation = (*FormerPhoneMutation)(nil)
+
+// formerphoneOption allows management of the mutation configuration using functional options.
+type formerphoneOption func(*FormerPhoneMutation)
+
+// newFormerPhoneMutation creates new mutation for the FormerPhone entity.
+func newFormerPhoneMutation(c config, op Op, opts ...formerphoneOption) *FormerPhoneMutation {
+	m := &FormerPhoneMutation{
+		config:        c,
+		op:            op,
+		typ:           TypeFormerPhone,
+		clearedFields: make(map[string]struct{}),
+	}
+	for _, opt := range opts {
+		opt(m)
+	}
+	return m
+}
+
+// withFormerPhoneID sets the ID field of the mutation.
+func withFormerPhoneID(id int64) formerphoneOption {
+	return func(m *FormerPhoneMutation) {
+		var (
+			err   error
+			once  sync.Once
+			value *FormerPhone
+		)
+		m.oldValue = func(ctx context.Context) (*FormerPhone, error) {
+			once.Do(func() {
+				if m.done {
+					err = errors.New("querying old values post mutation is not allowed")
+				} else {
+					value, err = m.Client().FormerPhone.Get(ctx, id)
+				}
+			})
+			return value, err
+		}
+		m.id = &id
+	}
+}
+
+// withFormerPhone sets the old FormerPhone of the mutation.
+func withFormerPhone(node *FormerPhone) formerphoneOption {
+	return func(m *FormerPhoneMutation) {
+		m.oldValue = func(context.Context) (*FormerPhone, error) {
+			return node, nil
+		}
+		m.id = &node.ID
+	}
+}
+
+// Client returns a new `ent.Client` from the mutation. If the mutation was
+// executed in a transaction (ent.Tx), a transactional client is returned.
+func (m FormerPhoneMutation) Client() *Client {
+	client := &Client{config: m.config}
+	client.init()
+	return client
+}
+
+// Tx returns an `ent.Tx` for mutations that were executed in transactions;
+// it returns an error otherwise.
+func (m FormerPhoneMutation) Tx() (*Tx, error) {
+	if _, ok := m.driver.(*txDriver); !ok {
+		return nil, errors.New("ent: mutation is not running in a transaction")
+	}
+	tx := &Tx{config: m.config}
+	tx.init()
+	return tx, nil
+}
+
+// ID returns the ID value in the mutation. Note that the ID is only available
+// if it was provided to the builder or after it was returned from the database.
+func (m *FormerPhoneMutation) ID() (id int64, exists bool) {
+	if m.id == nil {
+		return
+	}
+	return *m.id, true
+}
+
+// IDs queries the database and returns the entity ids that match the mutation's predicate.
+// That means, if the mutation is applied within a transaction with an isolation level such
+// as sql.LevelSerializable, the returned ids match the ids of the rows that will be updated
+// or updated by the mutation.
+func (m *FormerPhoneMutation) IDs(ctx context.Context) ([]int64, error) {
+	switch {
+	case m.op.Is(OpUpdateOne | OpDeleteOne):
+		id, exists := m.ID()
+		if exists {
+			return []int64{id}, nil
+		}
+		fallthrough
+	case m.op.Is(OpUpdate | OpDelete):
+		return m.Client().FormerPhone.Query().Where(m.predicates...).IDs(ctx)
+	default:
+		return nil, fmt.Errorf("IDs is not allowed on %s operations", m.op)
+	}
+}
+
+// SetDigest sets the "digest" field.
+func (m *FormerPhoneMutation) SetDigest(s string) {
+	m.digest = &s
+}
+
+// Digest returns the value of the "digest" field in the mutation.
+func (m *FormerPhoneMutation) Digest() (r string, exists bool) {
+	v := m.digest
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldDigest returns the old "digest" field's value of the FormerPhone entity.
+// If the FormerPhone object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *FormerPhoneMutation) OldDigest(ctx context.Context) (v string, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldDigest is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldDigest requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldDigest: %w", err)
+	}
+	return oldValue.Digest, nil
+}
+
+// ResetDigest resets all changes to the "digest" field.
+func (m *FormerPhoneMutation) ResetDigest() {
+	m.digest = nil
+}
+
+// SetUserID sets the "user_id" field.
+func (m *FormerPhoneMutation) SetUserID(i int64) {
+	m.user_id = &i
+	m.adduser_id = nil
+}
+
+// UserID returns the value of the "user_id" field in the mutation.
+func (m *FormerPhoneMutation) UserID() (r int64, exists bool) {
+	v := m.user_id
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldUserID returns the old "user_id" field's value of the FormerPhone entity.
+// If the FormerPhone object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *FormerPhoneMutation) OldUserID(ctx context.Context) (v int64, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldUserID is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldUserID requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldUserID: %w", err)
+	}
+	return oldValue.UserID, nil
+}
+
+// AddUserID adds i to the "user_id" field.
+func (m *FormerPhoneMutation) AddUserID(i int64) {
+	if m.adduser_id != nil {
+		*m.adduser_id += i
+	} else {
+		m.adduser_id = &i
+	}
+}
+
+// AddedUserID returns the value that was added to the "user_id" field in this mutation.
+func (m *FormerPhoneMutation) AddedUserID() (r int64, exists bool) {
+	v := m.adduser_id
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// ResetUserID resets all changes to the "user_id" field.
+func (m *FormerPhoneMutation) ResetUserID() {
+	m.user_id = nil
+	m.adduser_id = nil
+}
+
+// Where appends a list predicates to the FormerPhoneMutation builder.
+func (m *FormerPhoneMutation) Where(ps ...predicate.FormerPhone) {
+	m.predicates = append(m.predicates, ps...)
+}
+
+// WhereP appends storage-level predicates to the FormerPhoneMutation builder. Using this method,
+// users can use type-assertion to append predicates that do not depend on any generated package.
+func (m *FormerPhoneMutation) WhereP(ps ...func(*sql.Selector)) {
+	p := make([]predicate.FormerPhone, len(ps))
+	for i := range ps {
+		p[i] = ps[i]
+	}
+	m.Where(p...)
+}
+
+// Op returns the operation name.
+func (m *FormerPhoneMutation) Op() Op {
+	return m.op
+}
+
+// SetOp allows setting the mutation operation.
+func (m *FormerPhoneMutation) SetOp(op Op) {
+	m.op = op
+}
+
+// Type returns the node type of this mutation (FormerPhone).
+func (m *FormerPhoneMutation) Type() string {
+	return m.typ
+}
+
+// Fields returns all fields that were changed during this mutation. Note that in
+// order to get all numeric fields that were incremented/decremented, call
+// AddedFields().
+func (m *FormerPhoneMutation) Fields() []string {
+	fields := make([]string, 0, 2)
+	if m.digest != nil {
+		fields = append(fields, formerphone.FieldDigest)
+	}
+	if m.user_id != nil {
+		fields = append(fields, formerphone.FieldUserID)
+	}
+	return fields
+}
+
+// Field returns the value of a field with the given name. The second boolean
+// return value indicates that this field was not set, or was not defined in the
+// schema.
+func (m *FormerPhoneMutation) Field(name string) (ent.Value, bool) {
+	switch name {
+	case formerphone.FieldDigest:
+		return m.Digest()
+	case formerphone.FieldUserID:
+		return m.UserID()
+	}
+	return nil, false
+}
+
+// OldField returns the old value of the field from the database. An error is
+// returned if the mutation operation is not UpdateOne, or the query to the
+// database failed.
+func (m *FormerPhoneMutation) OldField(ctx context.Context, name string) (ent.Value, error) {
+	switch name {
+	case formerphone.FieldDigest:
+		return m.OldDigest(ctx)
+	case formerphone.FieldUserID:
+		return m.OldUserID(ctx)
+	}
+	return nil, fmt.Errorf("unknown FormerPhone field %s", name)
+}
+
+// SetField sets the value of a field with the given name. It returns an error if
+// the field is not defined in the schema, or if the type mismatched the field
+// type.
+func (m *FormerPhoneMutation) SetField(name string, value ent.Value) error {
+	switch name {
+	case formerphone.FieldDigest:
+		v, ok := value.(string)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetDigest(v)
+		return nil
+	case formerphone.FieldUserID:
+		v, ok := value.(int64)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetUserID(v)
+		return nil
+	}
+	return fmt.Errorf("unknown FormerPhone field %s", name)
+}
+
+// AddedFields returns all numeric fields that were incremented/decremented during
+// this mutation.
+func (m *FormerPhoneMutation) AddedFields() []string {
+	var fields []string
+	if m.adduser_id != nil {
+		fields = append(fields, formerphone.FieldUserID)
+	}
+	return fields
+}
+
+// AddedField returns the numeric value that was incremented/decremented on a field
+// with the given name. The second boolean return value indicates that this field
+// was not set, or was not defined in the schema.
+func (m *FormerPhoneMutation) AddedField(name string) (ent.Value, bool) {
+	switch name {
+	case formerphone.FieldUserID:
+		return m.AddedUserID()
+	}
+	return nil, false
+}
+
+// AddField adds the value to the field with the given name. It returns an error if
+// the field is not defined in the schema, or if the type mismatched the field
+// type.
+func (m *FormerPhoneMutation) AddField(name string, value ent.Value) error {
+	switch name {
+	case formerphone.FieldUserID:
+		v, ok := value.(int64)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.AddUserID(v)
+		return nil
+	}
+	return fmt.Errorf("unknown FormerPhone numeric field %s", name)
+}
+
+// ClearedFields returns all nullable fields that were cleared during this
+// mutation.
+func (m *FormerPhoneMutation) ClearedFields() []string {
+	return nil
+}
+
+// FieldCleared returns a boolean indicating if a field with the given name was
+// cleared in this mutation.
+func (m *FormerPhoneMutation) FieldCleared(name string) bool {
+	_, ok := m.clearedFields[name]
+	return ok
+}
+
+// ClearField clears the value of the field with the given name. It returns an
+// error if the field is not defined in the schema.
+func (m *FormerPhoneMutation) ClearField(name string) error {
+	return fmt.Errorf("unknown FormerPhone nullable field %s", name)
+}
+
+// ResetField resets all changes in the mutation for the field with the given name.
+// It returns an error if the field is not defined in the schema.
+func (m *FormerPhoneMutation) ResetField(name string) error {
+	switch name {
+	case formerphone.FieldDigest:
+		m.ResetDigest()
+		return nil
+	case formerphone.FieldUserID:
+		m.ResetUserID()
+		return nil
+	}
+	return fmt.Errorf("unknown FormerPhone field %s", name)
+}
+
+// AddedEdges returns all edge names that were set/added in this mutation.
+func (m *FormerPhoneMutation) AddedEdges() []string {
+	edges := make([]string, 0, 0)
+	return edges
+}
+
+// AddedIDs returns all IDs (to other nodes) that were added for the given edge
+// name in this mutation.
+func (m *FormerPhoneMutation) AddedIDs(name string) []ent.Value {
+	return nil
+}
+
+// RemovedEdges returns all edge names that were removed in this mutation.
+func (m *FormerPhoneMutation) RemovedEdges() []string {
+	edges := make([]string, 0, 0)
+	return edges
+}
+
+// RemovedIDs returns all IDs (to other nodes) that were removed for the edge with
+// the given name in this mutation.
+func (m *FormerPhoneMutation) RemovedIDs(name string) []ent.Value {
+	return nil
+}
+
+// ClearedEdges returns all edge names that were cleared in this mutation.
+func (m *FormerPhoneMutation) ClearedEdges() []string {
+	edges := make([]string, 0, 0)
+	return edges
+}
+
+// EdgeCleared returns a boolean which indicates if the edge with the given name
+// was cleared in this mutation.
+func (m *FormerPhoneMutation) EdgeCleared(name string) bool {
+	return false
+}
+
+// ClearEdge clears the value of the edge with the given name. It returns an error
+// if that edge is not defined in the schema.
+func (m *FormerPhoneMutation) ClearEdge(name string) error {
+	return fmt.Errorf("unknown FormerPhone unique edge %s", name)
+}
+
+// ResetEdge resets all changes to the edge with the given name in this mutation.
+// It returns an error if the edge is not defined in the schema.
+func (m *FormerPhoneMutation) ResetEdge(name string) error {
+	return fmt.Errorf("unknown FormerPhone edge %s", name)
 }
 
 // FormerTypeNameMutation represents an operation that mutates the FormerTypeName nodes in the graph.
@@ -10709,6 +11970,10 @@ type NotificationMutation struct {
 	addorder_id    *int64
 	voucher_id     *int64
 	addvoucher_id  *int64
+	request_id     *int64
+	addrequest_id  *int64
+	act_id         *int64
+	addact_id      *int64
 	actor_count    *int
 	addactor_count *int
 	happened_at    *int64
@@ -11205,6 +12470,118 @@ func (m *NotificationMutation) ResetVoucherID() {
 	m.addvoucher_id = nil
 }
 
+// SetRequestID sets the "request_id" field.
+func (m *NotificationMutation) SetRequestID(i int64) {
+	m.request_id = &i
+	m.addrequest_id = nil
+}
+
+// RequestID returns the value of the "request_id" field in the mutation.
+func (m *NotificationMutation) RequestID() (r int64, exists bool) {
+	v := m.request_id
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldRequestID returns the old "request_id" field's value of the Notification entity.
+// If the Notification object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *NotificationMutation) OldRequestID(ctx context.Context) (v int64, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldRequestID is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldRequestID requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldRequestID: %w", err)
+	}
+	return oldValue.RequestID, nil
+}
+
+// AddRequestID adds i to the "request_id" field.
+func (m *NotificationMutation) AddRequestID(i int64) {
+	if m.addrequest_id != nil {
+		*m.addrequest_id += i
+	} else {
+		m.addrequest_id = &i
+	}
+}
+
+// AddedRequestID returns the value that was added to the "request_id" field in this mutation.
+func (m *NotificationMutation) AddedRequestID() (r int64, exists bool) {
+	v := m.addrequest_id
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// ResetRequestID resets all changes to the "request_id" field.
+func (m *NotificationMutation) ResetRequestID() {
+	m.request_id = nil
+	m.addrequest_id = nil
+}
+
+// SetActID sets the "act_id" field.
+func (m *NotificationMutation) SetActID(i int64) {
+	m.act_id = &i
+	m.addact_id = nil
+}
+
+// ActID returns the value of the "act_id" field in the mutation.
+func (m *NotificationMutation) ActID() (r int64, exists bool) {
+	v := m.act_id
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldActID returns the old "act_id" field's value of the Notification entity.
+// If the Notification object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *NotificationMutation) OldActID(ctx context.Context) (v int64, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldActID is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldActID requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldActID: %w", err)
+	}
+	return oldValue.ActID, nil
+}
+
+// AddActID adds i to the "act_id" field.
+func (m *NotificationMutation) AddActID(i int64) {
+	if m.addact_id != nil {
+		*m.addact_id += i
+	} else {
+		m.addact_id = &i
+	}
+}
+
+// AddedActID returns the value that was added to the "act_id" field in this mutation.
+func (m *NotificationMutation) AddedActID() (r int64, exists bool) {
+	v := m.addact_id
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// ResetActID resets all changes to the "act_id" field.
+func (m *NotificationMutation) ResetActID() {
+	m.act_id = nil
+	m.addact_id = nil
+}
+
 // SetActorCount sets the "actor_count" field.
 func (m *NotificationMutation) SetActorCount(i int) {
 	m.actor_count = &i
@@ -11351,7 +12728,7 @@ func (m *NotificationMutation) Type() string {
 // order to get all numeric fields that were incremented/decremented, call
 // AddedFields().
 func (m *NotificationMutation) Fields() []string {
-	fields := make([]string, 0, 10)
+	fields := make([]string, 0, 12)
 	if m.user_id != nil {
 		fields = append(fields, notification.FieldUserID)
 	}
@@ -11375,6 +12752,12 @@ func (m *NotificationMutation) Fields() []string {
 	}
 	if m.voucher_id != nil {
 		fields = append(fields, notification.FieldVoucherID)
+	}
+	if m.request_id != nil {
+		fields = append(fields, notification.FieldRequestID)
+	}
+	if m.act_id != nil {
+		fields = append(fields, notification.FieldActID)
 	}
 	if m.actor_count != nil {
 		fields = append(fields, notification.FieldActorCount)
@@ -11406,6 +12789,10 @@ func (m *NotificationMutation) Field(name string) (ent.Value, bool) {
 		return m.OrderID()
 	case notification.FieldVoucherID:
 		return m.VoucherID()
+	case notification.FieldRequestID:
+		return m.RequestID()
+	case notification.FieldActID:
+		return m.ActID()
 	case notification.FieldActorCount:
 		return m.ActorCount()
 	case notification.FieldHappenedAt:
@@ -11435,6 +12822,10 @@ func (m *NotificationMutation) OldField(ctx context.Context, name string) (ent.V
 		return m.OldOrderID(ctx)
 	case notification.FieldVoucherID:
 		return m.OldVoucherID(ctx)
+	case notification.FieldRequestID:
+		return m.OldRequestID(ctx)
+	case notification.FieldActID:
+		return m.OldActID(ctx)
 	case notification.FieldActorCount:
 		return m.OldActorCount(ctx)
 	case notification.FieldHappenedAt:
@@ -11504,6 +12895,20 @@ func (m *NotificationMutation) SetField(name string, value ent.Value) error {
 		}
 		m.SetVoucherID(v)
 		return nil
+	case notification.FieldRequestID:
+		v, ok := value.(int64)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetRequestID(v)
+		return nil
+	case notification.FieldActID:
+		v, ok := value.(int64)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetActID(v)
+		return nil
 	case notification.FieldActorCount:
 		v, ok := value.(int)
 		if !ok {
@@ -11541,6 +12946,12 @@ func (m *NotificationMutation) AddedFields() []string {
 	if m.addvoucher_id != nil {
 		fields = append(fields, notification.FieldVoucherID)
 	}
+	if m.addrequest_id != nil {
+		fields = append(fields, notification.FieldRequestID)
+	}
+	if m.addact_id != nil {
+		fields = append(fields, notification.FieldActID)
+	}
 	if m.addactor_count != nil {
 		fields = append(fields, notification.FieldActorCount)
 	}
@@ -11565,6 +12976,10 @@ func (m *NotificationMutation) AddedField(name string) (ent.Value, bool) {
 		return m.AddedOrderID()
 	case notification.FieldVoucherID:
 		return m.AddedVoucherID()
+	case notification.FieldRequestID:
+		return m.AddedRequestID()
+	case notification.FieldActID:
+		return m.AddedActID()
 	case notification.FieldActorCount:
 		return m.AddedActorCount()
 	case notification.FieldHappenedAt:
@@ -11612,6 +13027,20 @@ func (m *NotificationMutation) AddField(name string, value ent.Value) error {
 			return fmt.Errorf("unexpected type %T for field %s", value, name)
 		}
 		m.AddVoucherID(v)
+		return nil
+	case notification.FieldRequestID:
+		v, ok := value.(int64)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.AddRequestID(v)
+		return nil
+	case notification.FieldActID:
+		v, ok := value.(int64)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.AddActID(v)
 		return nil
 	case notification.FieldActorCount:
 		v, ok := value.(int)
@@ -11677,6 +13106,12 @@ func (m *NotificationMutation) ResetField(name string) error {
 		return nil
 	case notification.FieldVoucherID:
 		m.ResetVoucherID()
+		return nil
+	case notification.FieldRequestID:
+		m.ResetRequestID()
+		return nil
+	case notification.FieldActID:
+		m.ResetActID()
 		return nil
 	case notification.FieldActorCount:
 		m.ResetActorCount()
@@ -14894,6 +16329,455 @@ func (m *OutboxEntryMutation) ResetEdge(name string) error {
 	return fmt.Errorf("unknown OutboxEntry edge %s", name)
 }
 
+// PairScanMutation represents an operation that mutates the PairScan nodes in the graph.
+type PairScanMutation struct {
+	config
+	op            Op
+	typ           string
+	id            *int64
+	revision      *int64
+	addrevision   *int64
+	row_id        *int64
+	addrow_id     *int64
+	clearedFields map[string]struct{}
+	done          bool
+	oldValue      func(context.Context) (*PairScan, error)
+	predicates    []predicate.PairScan
+}
+
+var _ ent.Mutation = (*PairScanMutation)(nil)
+
+// pairscanOption allows management of the mutation configuration using functional options.
+type pairscanOption func(*PairScanMutation)
+
+// newPairScanMutation creates new mutation for the PairScan entity.
+func newPairScanMutation(c config, op Op, opts ...pairscanOption) *PairScanMutation {
+	m := &PairScanMutation{
+		config:        c,
+		op:            op,
+		typ:           TypePairScan,
+		clearedFields: make(map[string]struct{}),
+	}
+	for _, opt := range opts {
+		opt(m)
+	}
+	return m
+}
+
+// withPairScanID sets the ID field of the mutation.
+func withPairScanID(id int64) pairscanOption {
+	return func(m *PairScanMutation) {
+		var (
+			err   error
+			once  sync.Once
+			value *PairScan
+		)
+		m.oldValue = func(ctx context.Context) (*PairScan, error) {
+			once.Do(func() {
+				if m.done {
+					err = errors.New("querying old values post mutation is not allowed")
+				} else {
+					value, err = m.Client().PairScan.Get(ctx, id)
+				}
+			})
+			return value, err
+		}
+		m.id = &id
+	}
+}
+
+// withPairScan sets the old PairScan of the mutation.
+func withPairScan(node *PairScan) pairscanOption {
+	return func(m *PairScanMutation) {
+		m.oldValue = func(context.Context) (*PairScan, error) {
+			return node, nil
+		}
+		m.id = &node.ID
+	}
+}
+
+// Client returns a new `ent.Client` from the mutation. If the mutation was
+// executed in a transaction (ent.Tx), a transactional client is returned.
+func (m PairScanMutation) Client() *Client {
+	client := &Client{config: m.config}
+	client.init()
+	return client
+}
+
+// Tx returns an `ent.Tx` for mutations that were executed in transactions;
+// it returns an error otherwise.
+func (m PairScanMutation) Tx() (*Tx, error) {
+	if _, ok := m.driver.(*txDriver); !ok {
+		return nil, errors.New("ent: mutation is not running in a transaction")
+	}
+	tx := &Tx{config: m.config}
+	tx.init()
+	return tx, nil
+}
+
+// ID returns the ID value in the mutation. Note that the ID is only available
+// if it was provided to the builder or after it was returned from the database.
+func (m *PairScanMutation) ID() (id int64, exists bool) {
+	if m.id == nil {
+		return
+	}
+	return *m.id, true
+}
+
+// IDs queries the database and returns the entity ids that match the mutation's predicate.
+// That means, if the mutation is applied within a transaction with an isolation level such
+// as sql.LevelSerializable, the returned ids match the ids of the rows that will be updated
+// or updated by the mutation.
+func (m *PairScanMutation) IDs(ctx context.Context) ([]int64, error) {
+	switch {
+	case m.op.Is(OpUpdateOne | OpDeleteOne):
+		id, exists := m.ID()
+		if exists {
+			return []int64{id}, nil
+		}
+		fallthrough
+	case m.op.Is(OpUpdate | OpDelete):
+		return m.Client().PairScan.Query().Where(m.predicates...).IDs(ctx)
+	default:
+		return nil, fmt.Errorf("IDs is not allowed on %s operations", m.op)
+	}
+}
+
+// SetRevision sets the "revision" field.
+func (m *PairScanMutation) SetRevision(i int64) {
+	m.revision = &i
+	m.addrevision = nil
+}
+
+// Revision returns the value of the "revision" field in the mutation.
+func (m *PairScanMutation) Revision() (r int64, exists bool) {
+	v := m.revision
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldRevision returns the old "revision" field's value of the PairScan entity.
+// If the PairScan object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *PairScanMutation) OldRevision(ctx context.Context) (v int64, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldRevision is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldRevision requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldRevision: %w", err)
+	}
+	return oldValue.Revision, nil
+}
+
+// AddRevision adds i to the "revision" field.
+func (m *PairScanMutation) AddRevision(i int64) {
+	if m.addrevision != nil {
+		*m.addrevision += i
+	} else {
+		m.addrevision = &i
+	}
+}
+
+// AddedRevision returns the value that was added to the "revision" field in this mutation.
+func (m *PairScanMutation) AddedRevision() (r int64, exists bool) {
+	v := m.addrevision
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// ResetRevision resets all changes to the "revision" field.
+func (m *PairScanMutation) ResetRevision() {
+	m.revision = nil
+	m.addrevision = nil
+}
+
+// SetRowID sets the "row_id" field.
+func (m *PairScanMutation) SetRowID(i int64) {
+	m.row_id = &i
+	m.addrow_id = nil
+}
+
+// RowID returns the value of the "row_id" field in the mutation.
+func (m *PairScanMutation) RowID() (r int64, exists bool) {
+	v := m.row_id
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldRowID returns the old "row_id" field's value of the PairScan entity.
+// If the PairScan object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *PairScanMutation) OldRowID(ctx context.Context) (v int64, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldRowID is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldRowID requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldRowID: %w", err)
+	}
+	return oldValue.RowID, nil
+}
+
+// AddRowID adds i to the "row_id" field.
+func (m *PairScanMutation) AddRowID(i int64) {
+	if m.addrow_id != nil {
+		*m.addrow_id += i
+	} else {
+		m.addrow_id = &i
+	}
+}
+
+// AddedRowID returns the value that was added to the "row_id" field in this mutation.
+func (m *PairScanMutation) AddedRowID() (r int64, exists bool) {
+	v := m.addrow_id
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// ResetRowID resets all changes to the "row_id" field.
+func (m *PairScanMutation) ResetRowID() {
+	m.row_id = nil
+	m.addrow_id = nil
+}
+
+// Where appends a list predicates to the PairScanMutation builder.
+func (m *PairScanMutation) Where(ps ...predicate.PairScan) {
+	m.predicates = append(m.predicates, ps...)
+}
+
+// WhereP appends storage-level predicates to the PairScanMutation builder. Using this method,
+// users can use type-assertion to append predicates that do not depend on any generated package.
+func (m *PairScanMutation) WhereP(ps ...func(*sql.Selector)) {
+	p := make([]predicate.PairScan, len(ps))
+	for i := range ps {
+		p[i] = ps[i]
+	}
+	m.Where(p...)
+}
+
+// Op returns the operation name.
+func (m *PairScanMutation) Op() Op {
+	return m.op
+}
+
+// SetOp allows setting the mutation operation.
+func (m *PairScanMutation) SetOp(op Op) {
+	m.op = op
+}
+
+// Type returns the node type of this mutation (PairScan).
+func (m *PairScanMutation) Type() string {
+	return m.typ
+}
+
+// Fields returns all fields that were changed during this mutation. Note that in
+// order to get all numeric fields that were incremented/decremented, call
+// AddedFields().
+func (m *PairScanMutation) Fields() []string {
+	fields := make([]string, 0, 2)
+	if m.revision != nil {
+		fields = append(fields, pairscan.FieldRevision)
+	}
+	if m.row_id != nil {
+		fields = append(fields, pairscan.FieldRowID)
+	}
+	return fields
+}
+
+// Field returns the value of a field with the given name. The second boolean
+// return value indicates that this field was not set, or was not defined in the
+// schema.
+func (m *PairScanMutation) Field(name string) (ent.Value, bool) {
+	switch name {
+	case pairscan.FieldRevision:
+		return m.Revision()
+	case pairscan.FieldRowID:
+		return m.RowID()
+	}
+	return nil, false
+}
+
+// OldField returns the old value of the field from the database. An error is
+// returned if the mutation operation is not UpdateOne, or the query to the
+// database failed.
+func (m *PairScanMutation) OldField(ctx context.Context, name string) (ent.Value, error) {
+	switch name {
+	case pairscan.FieldRevision:
+		return m.OldRevision(ctx)
+	case pairscan.FieldRowID:
+		return m.OldRowID(ctx)
+	}
+	return nil, fmt.Errorf("unknown PairScan field %s", name)
+}
+
+// SetField sets the value of a field with the given name. It returns an error if
+// the field is not defined in the schema, or if the type mismatched the field
+// type.
+func (m *PairScanMutation) SetField(name string, value ent.Value) error {
+	switch name {
+	case pairscan.FieldRevision:
+		v, ok := value.(int64)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetRevision(v)
+		return nil
+	case pairscan.FieldRowID:
+		v, ok := value.(int64)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetRowID(v)
+		return nil
+	}
+	return fmt.Errorf("unknown PairScan field %s", name)
+}
+
+// AddedFields returns all numeric fields that were incremented/decremented during
+// this mutation.
+func (m *PairScanMutation) AddedFields() []string {
+	var fields []string
+	if m.addrevision != nil {
+		fields = append(fields, pairscan.FieldRevision)
+	}
+	if m.addrow_id != nil {
+		fields = append(fields, pairscan.FieldRowID)
+	}
+	return fields
+}
+
+// AddedField returns the numeric value that was incremented/decremented on a field
+// with the given name. The second boolean return value indicates that this field
+// was not set, or was not defined in the schema.
+func (m *PairScanMutation) AddedField(name string) (ent.Value, bool) {
+	switch name {
+	case pairscan.FieldRevision:
+		return m.AddedRevision()
+	case pairscan.FieldRowID:
+		return m.AddedRowID()
+	}
+	return nil, false
+}
+
+// AddField adds the value to the field with the given name. It returns an error if
+// the field is not defined in the schema, or if the type mismatched the field
+// type.
+func (m *PairScanMutation) AddField(name string, value ent.Value) error {
+	switch name {
+	case pairscan.FieldRevision:
+		v, ok := value.(int64)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.AddRevision(v)
+		return nil
+	case pairscan.FieldRowID:
+		v, ok := value.(int64)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.AddRowID(v)
+		return nil
+	}
+	return fmt.Errorf("unknown PairScan numeric field %s", name)
+}
+
+// ClearedFields returns all nullable fields that were cleared during this
+// mutation.
+func (m *PairScanMutation) ClearedFields() []string {
+	return nil
+}
+
+// FieldCleared returns a boolean indicating if a field with the given name was
+// cleared in this mutation.
+func (m *PairScanMutation) FieldCleared(name string) bool {
+	_, ok := m.clearedFields[name]
+	return ok
+}
+
+// ClearField clears the value of the field with the given name. It returns an
+// error if the field is not defined in the schema.
+func (m *PairScanMutation) ClearField(name string) error {
+	return fmt.Errorf("unknown PairScan nullable field %s", name)
+}
+
+// ResetField resets all changes in the mutation for the field with the given name.
+// It returns an error if the field is not defined in the schema.
+func (m *PairScanMutation) ResetField(name string) error {
+	switch name {
+	case pairscan.FieldRevision:
+		m.ResetRevision()
+		return nil
+	case pairscan.FieldRowID:
+		m.ResetRowID()
+		return nil
+	}
+	return fmt.Errorf("unknown PairScan field %s", name)
+}
+
+// AddedEdges returns all edge names that were set/added in this mutation.
+func (m *PairScanMutation) AddedEdges() []string {
+	edges := make([]string, 0, 0)
+	return edges
+}
+
+// AddedIDs returns all IDs (to other nodes) that were added for the given edge
+// name in this mutation.
+func (m *PairScanMutation) AddedIDs(name string) []ent.Value {
+	return nil
+}
+
+// RemovedEdges returns all edge names that were removed in this mutation.
+func (m *PairScanMutation) RemovedEdges() []string {
+	edges := make([]string, 0, 0)
+	return edges
+}
+
+// RemovedIDs returns all IDs (to other nodes) that were removed for the edge with
+// the given name in this mutation.
+func (m *PairScanMutation) RemovedIDs(name string) []ent.Value {
+	return nil
+}
+
+// ClearedEdges returns all edge names that were cleared in this mutation.
+func (m *PairScanMutation) ClearedEdges() []string {
+	edges := make([]string, 0, 0)
+	return edges
+}
+
+// EdgeCleared returns a boolean which indicates if the edge with the given name
+// was cleared in this mutation.
+func (m *PairScanMutation) EdgeCleared(name string) bool {
+	return false
+}
+
+// ClearEdge clears the value of the edge with the given name. It returns an error
+// if that edge is not defined in the schema.
+func (m *PairScanMutation) ClearEdge(name string) error {
+	return fmt.Errorf("unknown PairScan unique edge %s", name)
+}
+
+// ResetEdge resets all changes to the edge with the given name in this mutation.
+// It returns an error if the edge is not defined in the schema.
+func (m *PairScanMutation) ResetEdge(name string) error {
+	return fmt.Errorf("unknown PairScan edge %s", name)
+}
+
 // ReportMutation represents an operation that mutates the Report nodes in the graph.
 type ReportMutation struct {
 	config
@@ -14906,6 +16790,8 @@ type ReportMutation struct {
 	author_id         *int64
 	addauthor_id      *int64
 	excerpt           *string
+	image_urls        *[]string
+	appendimage_urls  []string
 	status            *string
 	reporter_count    *int
 	addreporter_count *int
@@ -15215,6 +17101,71 @@ func (m *ReportMutation) OldExcerpt(ctx context.Context) (v string, err error) {
 // ResetExcerpt resets all changes to the "excerpt" field.
 func (m *ReportMutation) ResetExcerpt() {
 	m.excerpt = nil
+}
+
+// SetImageUrls sets the "image_urls" field.
+func (m *ReportMutation) SetImageUrls(s []string) {
+	m.image_urls = &s
+	m.appendimage_urls = nil
+}
+
+// ImageUrls returns the value of the "image_urls" field in the mutation.
+func (m *ReportMutation) ImageUrls() (r []string, exists bool) {
+	v := m.image_urls
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldImageUrls returns the old "image_urls" field's value of the Report entity.
+// If the Report object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *ReportMutation) OldImageUrls(ctx context.Context) (v []string, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldImageUrls is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldImageUrls requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldImageUrls: %w", err)
+	}
+	return oldValue.ImageUrls, nil
+}
+
+// AppendImageUrls adds s to the "image_urls" field.
+func (m *ReportMutation) AppendImageUrls(s []string) {
+	m.appendimage_urls = append(m.appendimage_urls, s...)
+}
+
+// AppendedImageUrls returns the list of values that were appended to the "image_urls" field in this mutation.
+func (m *ReportMutation) AppendedImageUrls() ([]string, bool) {
+	if len(m.appendimage_urls) == 0 {
+		return nil, false
+	}
+	return m.appendimage_urls, true
+}
+
+// ClearImageUrls clears the value of the "image_urls" field.
+func (m *ReportMutation) ClearImageUrls() {
+	m.image_urls = nil
+	m.appendimage_urls = nil
+	m.clearedFields[report.FieldImageUrls] = struct{}{}
+}
+
+// ImageUrlsCleared returns if the "image_urls" field was cleared in this mutation.
+func (m *ReportMutation) ImageUrlsCleared() bool {
+	_, ok := m.clearedFields[report.FieldImageUrls]
+	return ok
+}
+
+// ResetImageUrls resets all changes to the "image_urls" field.
+func (m *ReportMutation) ResetImageUrls() {
+	m.image_urls = nil
+	m.appendimage_urls = nil
+	delete(m.clearedFields, report.FieldImageUrls)
 }
 
 // SetStatus sets the "status" field.
@@ -15534,7 +17485,7 @@ func (m *ReportMutation) Type() string {
 // order to get all numeric fields that were incremented/decremented, call
 // AddedFields().
 func (m *ReportMutation) Fields() []string {
-	fields := make([]string, 0, 9)
+	fields := make([]string, 0, 10)
 	if m.subject_kind != nil {
 		fields = append(fields, report.FieldSubjectKind)
 	}
@@ -15546,6 +17497,9 @@ func (m *ReportMutation) Fields() []string {
 	}
 	if m.excerpt != nil {
 		fields = append(fields, report.FieldExcerpt)
+	}
+	if m.image_urls != nil {
+		fields = append(fields, report.FieldImageUrls)
 	}
 	if m.status != nil {
 		fields = append(fields, report.FieldStatus)
@@ -15578,6 +17532,8 @@ func (m *ReportMutation) Field(name string) (ent.Value, bool) {
 		return m.AuthorID()
 	case report.FieldExcerpt:
 		return m.Excerpt()
+	case report.FieldImageUrls:
+		return m.ImageUrls()
 	case report.FieldStatus:
 		return m.Status()
 	case report.FieldReporterCount:
@@ -15605,6 +17561,8 @@ func (m *ReportMutation) OldField(ctx context.Context, name string) (ent.Value, 
 		return m.OldAuthorID(ctx)
 	case report.FieldExcerpt:
 		return m.OldExcerpt(ctx)
+	case report.FieldImageUrls:
+		return m.OldImageUrls(ctx)
 	case report.FieldStatus:
 		return m.OldStatus(ctx)
 	case report.FieldReporterCount:
@@ -15651,6 +17609,13 @@ func (m *ReportMutation) SetField(name string, value ent.Value) error {
 			return fmt.Errorf("unexpected type %T for field %s", value, name)
 		}
 		m.SetExcerpt(v)
+		return nil
+	case report.FieldImageUrls:
+		v, ok := value.([]string)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetImageUrls(v)
 		return nil
 	case report.FieldStatus:
 		v, ok := value.(string)
@@ -15783,6 +17748,9 @@ func (m *ReportMutation) ClearedFields() []string {
 	if m.FieldCleared(report.FieldAuthorID) {
 		fields = append(fields, report.FieldAuthorID)
 	}
+	if m.FieldCleared(report.FieldImageUrls) {
+		fields = append(fields, report.FieldImageUrls)
+	}
 	if m.FieldCleared(report.FieldReasons) {
 		fields = append(fields, report.FieldReasons)
 	}
@@ -15805,6 +17773,9 @@ func (m *ReportMutation) ClearField(name string) error {
 	switch name {
 	case report.FieldAuthorID:
 		m.ClearAuthorID()
+		return nil
+	case report.FieldImageUrls:
+		m.ClearImageUrls()
 		return nil
 	case report.FieldReasons:
 		m.ClearReasons()
@@ -15831,6 +17802,9 @@ func (m *ReportMutation) ResetField(name string) error {
 		return nil
 	case report.FieldExcerpt:
 		m.ResetExcerpt()
+		return nil
+	case report.FieldImageUrls:
+		m.ResetImageUrls()
 		return nil
 	case report.FieldStatus:
 		m.ResetStatus()
@@ -17555,6 +19529,8 @@ type ShopMutation struct {
 	tags                  *[]string
 	appendtags            []string
 	closed                *bool
+	merged_into_id        *int64
+	addmerged_into_id     *int64
 	revision              *int64
 	addrevision           *int64
 	rating_count          *int
@@ -18411,6 +20387,62 @@ func (m *ShopMutation) OldClosed(ctx context.Context) (v bool, err error) {
 // ResetClosed resets all changes to the "closed" field.
 func (m *ShopMutation) ResetClosed() {
 	m.closed = nil
+}
+
+// SetMergedIntoID sets the "merged_into_id" field.
+func (m *ShopMutation) SetMergedIntoID(i int64) {
+	m.merged_into_id = &i
+	m.addmerged_into_id = nil
+}
+
+// MergedIntoID returns the value of the "merged_into_id" field in the mutation.
+func (m *ShopMutation) MergedIntoID() (r int64, exists bool) {
+	v := m.merged_into_id
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldMergedIntoID returns the old "merged_into_id" field's value of the Shop entity.
+// If the Shop object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *ShopMutation) OldMergedIntoID(ctx context.Context) (v int64, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldMergedIntoID is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldMergedIntoID requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldMergedIntoID: %w", err)
+	}
+	return oldValue.MergedIntoID, nil
+}
+
+// AddMergedIntoID adds i to the "merged_into_id" field.
+func (m *ShopMutation) AddMergedIntoID(i int64) {
+	if m.addmerged_into_id != nil {
+		*m.addmerged_into_id += i
+	} else {
+		m.addmerged_into_id = &i
+	}
+}
+
+// AddedMergedIntoID returns the value that was added to the "merged_into_id" field in this mutation.
+func (m *ShopMutation) AddedMergedIntoID() (r int64, exists bool) {
+	v := m.addmerged_into_id
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// ResetMergedIntoID resets all changes to the "merged_into_id" field.
+func (m *ShopMutation) ResetMergedIntoID() {
+	m.merged_into_id = nil
+	m.addmerged_into_id = nil
 }
 
 // SetRevision sets the "revision" field.
@@ -19381,7 +21413,7 @@ func (m *ShopMutation) Type() string {
 // order to get all numeric fields that were incremented/decremented, call
 // AddedFields().
 func (m *ShopMutation) Fields() []string {
-	fields := make([]string, 0, 30)
+	fields := make([]string, 0, 31)
 	if m.name != nil {
 		fields = append(fields, shop.FieldName)
 	}
@@ -19423,6 +21455,9 @@ func (m *ShopMutation) Fields() []string {
 	}
 	if m.closed != nil {
 		fields = append(fields, shop.FieldClosed)
+	}
+	if m.merged_into_id != nil {
+		fields = append(fields, shop.FieldMergedIntoID)
 	}
 	if m.revision != nil {
 		fields = append(fields, shop.FieldRevision)
@@ -19508,6 +21543,8 @@ func (m *ShopMutation) Field(name string) (ent.Value, bool) {
 		return m.Tags()
 	case shop.FieldClosed:
 		return m.Closed()
+	case shop.FieldMergedIntoID:
+		return m.MergedIntoID()
 	case shop.FieldRevision:
 		return m.Revision()
 	case shop.FieldRatingCount:
@@ -19577,6 +21614,8 @@ func (m *ShopMutation) OldField(ctx context.Context, name string) (ent.Value, er
 		return m.OldTags(ctx)
 	case shop.FieldClosed:
 		return m.OldClosed(ctx)
+	case shop.FieldMergedIntoID:
+		return m.OldMergedIntoID(ctx)
 	case shop.FieldRevision:
 		return m.OldRevision(ctx)
 	case shop.FieldRatingCount:
@@ -19716,6 +21755,13 @@ func (m *ShopMutation) SetField(name string, value ent.Value) error {
 		}
 		m.SetClosed(v)
 		return nil
+	case shop.FieldMergedIntoID:
+		v, ok := value.(int64)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetMergedIntoID(v)
+		return nil
 	case shop.FieldRevision:
 		v, ok := value.(int64)
 		if !ok {
@@ -19848,6 +21894,9 @@ func (m *ShopMutation) AddedFields() []string {
 	if m.addaverage_price != nil {
 		fields = append(fields, shop.FieldAveragePrice)
 	}
+	if m.addmerged_into_id != nil {
+		fields = append(fields, shop.FieldMergedIntoID)
+	}
 	if m.addrevision != nil {
 		fields = append(fields, shop.FieldRevision)
 	}
@@ -19903,6 +21952,8 @@ func (m *ShopMutation) AddedField(name string) (ent.Value, bool) {
 		return m.AddedStrip()
 	case shop.FieldAveragePrice:
 		return m.AddedAveragePrice()
+	case shop.FieldMergedIntoID:
+		return m.AddedMergedIntoID()
 	case shop.FieldRevision:
 		return m.AddedRevision()
 	case shop.FieldRatingCount:
@@ -19965,6 +22016,13 @@ func (m *ShopMutation) AddField(name string, value ent.Value) error {
 			return fmt.Errorf("unexpected type %T for field %s", value, name)
 		}
 		m.AddAveragePrice(v)
+		return nil
+	case shop.FieldMergedIntoID:
+		v, ok := value.(int64)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.AddMergedIntoID(v)
 		return nil
 	case shop.FieldRevision:
 		v, ok := value.(int64)
@@ -20194,6 +22252,9 @@ func (m *ShopMutation) ResetField(name string) error {
 		return nil
 	case shop.FieldClosed:
 		m.ResetClosed()
+		return nil
+	case shop.FieldMergedIntoID:
+		m.ResetMergedIntoID()
 		return nil
 	case shop.FieldRevision:
 		m.ResetRevision()
@@ -20681,6 +22742,2121 @@ func (m *ShopClockMutation) ClearEdge(name string) error {
 // It returns an error if the edge is not defined in the schema.
 func (m *ShopClockMutation) ResetEdge(name string) error {
 	return fmt.Errorf("unknown ShopClock edge %s", name)
+}
+
+// ShopPairMutation represents an operation that mutates the ShopPair nodes in the graph.
+type ShopPairMutation struct {
+	config
+	op            Op
+	typ           string
+	id            *int64
+	shop_id       *int64
+	addshop_id    *int64
+	other_id      *int64
+	addother_id   *int64
+	apart         *bool
+	clearedFields map[string]struct{}
+	done          bool
+	oldValue      func(context.Context) (*ShopPair, error)
+	predicates    []predicate.ShopPair
+}
+
+var _ ent.Mutation = (*ShopPairMutation)(nil)
+
+// shoppairOption allows management of the mutation configuration using functional options.
+type shoppairOption func(*ShopPairMutation)
+
+// newShopPairMutation creates new mutation for the ShopPair entity.
+func newShopPairMutation(c config, op Op, opts ...shoppairOption) *ShopPairMutation {
+	m := &ShopPairMutation{
+		config:        c,
+		op:            op,
+		typ:           TypeShopPair,
+		clearedFields: make(map[string]struct{}),
+	}
+	for _, opt := range opts {
+		opt(m)
+	}
+	return m
+}
+
+// withShopPairID sets the ID field of the mutation.
+func withShopPairID(id int64) shoppairOption {
+	return func(m *ShopPairMutation) {
+		var (
+			err   error
+			once  sync.Once
+			value *ShopPair
+		)
+		m.oldValue = func(ctx context.Context) (*ShopPair, error) {
+			once.Do(func() {
+				if m.done {
+					err = errors.New("querying old values post mutation is not allowed")
+				} else {
+					value, err = m.Client().ShopPair.Get(ctx, id)
+				}
+			})
+			return value, err
+		}
+		m.id = &id
+	}
+}
+
+// withShopPair sets the old ShopPair of the mutation.
+func withShopPair(node *ShopPair) shoppairOption {
+	return func(m *ShopPairMutation) {
+		m.oldValue = func(context.Context) (*ShopPair, error) {
+			return node, nil
+		}
+		m.id = &node.ID
+	}
+}
+
+// Client returns a new `ent.Client` from the mutation. If the mutation was
+// executed in a transaction (ent.Tx), a transactional client is returned.
+func (m ShopPairMutation) Client() *Client {
+	client := &Client{config: m.config}
+	client.init()
+	return client
+}
+
+// Tx returns an `ent.Tx` for mutations that were executed in transactions;
+// it returns an error otherwise.
+func (m ShopPairMutation) Tx() (*Tx, error) {
+	if _, ok := m.driver.(*txDriver); !ok {
+		return nil, errors.New("ent: mutation is not running in a transaction")
+	}
+	tx := &Tx{config: m.config}
+	tx.init()
+	return tx, nil
+}
+
+// ID returns the ID value in the mutation. Note that the ID is only available
+// if it was provided to the builder or after it was returned from the database.
+func (m *ShopPairMutation) ID() (id int64, exists bool) {
+	if m.id == nil {
+		return
+	}
+	return *m.id, true
+}
+
+// IDs queries the database and returns the entity ids that match the mutation's predicate.
+// That means, if the mutation is applied within a transaction with an isolation level such
+// as sql.LevelSerializable, the returned ids match the ids of the rows that will be updated
+// or updated by the mutation.
+func (m *ShopPairMutation) IDs(ctx context.Context) ([]int64, error) {
+	switch {
+	case m.op.Is(OpUpdateOne | OpDeleteOne):
+		id, exists := m.ID()
+		if exists {
+			return []int64{id}, nil
+		}
+		fallthrough
+	case m.op.Is(OpUpdate | OpDelete):
+		return m.Client().ShopPair.Query().Where(m.predicates...).IDs(ctx)
+	default:
+		return nil, fmt.Errorf("IDs is not allowed on %s operations", m.op)
+	}
+}
+
+// SetShopID sets the "shop_id" field.
+func (m *ShopPairMutation) SetShopID(i int64) {
+	m.shop_id = &i
+	m.addshop_id = nil
+}
+
+// ShopID returns the value of the "shop_id" field in the mutation.
+func (m *ShopPairMutation) ShopID() (r int64, exists bool) {
+	v := m.shop_id
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldShopID returns the old "shop_id" field's value of the ShopPair entity.
+// If the ShopPair object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *ShopPairMutation) OldShopID(ctx context.Context) (v int64, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldShopID is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldShopID requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldShopID: %w", err)
+	}
+	return oldValue.ShopID, nil
+}
+
+// AddShopID adds i to the "shop_id" field.
+func (m *ShopPairMutation) AddShopID(i int64) {
+	if m.addshop_id != nil {
+		*m.addshop_id += i
+	} else {
+		m.addshop_id = &i
+	}
+}
+
+// AddedShopID returns the value that was added to the "shop_id" field in this mutation.
+func (m *ShopPairMutation) AddedShopID() (r int64, exists bool) {
+	v := m.addshop_id
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// ResetShopID resets all changes to the "shop_id" field.
+func (m *ShopPairMutation) ResetShopID() {
+	m.shop_id = nil
+	m.addshop_id = nil
+}
+
+// SetOtherID sets the "other_id" field.
+func (m *ShopPairMutation) SetOtherID(i int64) {
+	m.other_id = &i
+	m.addother_id = nil
+}
+
+// OtherID returns the value of the "other_id" field in the mutation.
+func (m *ShopPairMutation) OtherID() (r int64, exists bool) {
+	v := m.other_id
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldOtherID returns the old "other_id" field's value of the ShopPair entity.
+// If the ShopPair object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *ShopPairMutation) OldOtherID(ctx context.Context) (v int64, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldOtherID is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldOtherID requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldOtherID: %w", err)
+	}
+	return oldValue.OtherID, nil
+}
+
+// AddOtherID adds i to the "other_id" field.
+func (m *ShopPairMutation) AddOtherID(i int64) {
+	if m.addother_id != nil {
+		*m.addother_id += i
+	} else {
+		m.addother_id = &i
+	}
+}
+
+// AddedOtherID returns the value that was added to the "other_id" field in this mutation.
+func (m *ShopPairMutation) AddedOtherID() (r int64, exists bool) {
+	v := m.addother_id
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// ResetOtherID resets all changes to the "other_id" field.
+func (m *ShopPairMutation) ResetOtherID() {
+	m.other_id = nil
+	m.addother_id = nil
+}
+
+// SetApart sets the "apart" field.
+func (m *ShopPairMutation) SetApart(b bool) {
+	m.apart = &b
+}
+
+// Apart returns the value of the "apart" field in the mutation.
+func (m *ShopPairMutation) Apart() (r bool, exists bool) {
+	v := m.apart
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldApart returns the old "apart" field's value of the ShopPair entity.
+// If the ShopPair object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *ShopPairMutation) OldApart(ctx context.Context) (v bool, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldApart is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldApart requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldApart: %w", err)
+	}
+	return oldValue.Apart, nil
+}
+
+// ResetApart resets all changes to the "apart" field.
+func (m *ShopPairMutation) ResetApart() {
+	m.apart = nil
+}
+
+// Where appends a list predicates to the ShopPairMutation builder.
+func (m *ShopPairMutation) Where(ps ...predicate.ShopPair) {
+	m.predicates = append(m.predicates, ps...)
+}
+
+// WhereP appends storage-level predicates to the ShopPairMutation builder. Using this method,
+// users can use type-assertion to append predicates that do not depend on any generated package.
+func (m *ShopPairMutation) WhereP(ps ...func(*sql.Selector)) {
+	p := make([]predicate.ShopPair, len(ps))
+	for i := range ps {
+		p[i] = ps[i]
+	}
+	m.Where(p...)
+}
+
+// Op returns the operation name.
+func (m *ShopPairMutation) Op() Op {
+	return m.op
+}
+
+// SetOp allows setting the mutation operation.
+func (m *ShopPairMutation) SetOp(op Op) {
+	m.op = op
+}
+
+// Type returns the node type of this mutation (ShopPair).
+func (m *ShopPairMutation) Type() string {
+	return m.typ
+}
+
+// Fields returns all fields that were changed during this mutation. Note that in
+// order to get all numeric fields that were incremented/decremented, call
+// AddedFields().
+func (m *ShopPairMutation) Fields() []string {
+	fields := make([]string, 0, 3)
+	if m.shop_id != nil {
+		fields = append(fields, shoppair.FieldShopID)
+	}
+	if m.other_id != nil {
+		fields = append(fields, shoppair.FieldOtherID)
+	}
+	if m.apart != nil {
+		fields = append(fields, shoppair.FieldApart)
+	}
+	return fields
+}
+
+// Field returns the value of a field with the given name. The second boolean
+// return value indicates that this field was not set, or was not defined in the
+// schema.
+func (m *ShopPairMutation) Field(name string) (ent.Value, bool) {
+	switch name {
+	case shoppair.FieldShopID:
+		return m.ShopID()
+	case shoppair.FieldOtherID:
+		return m.OtherID()
+	case shoppair.FieldApart:
+		return m.Apart()
+	}
+	return nil, false
+}
+
+// OldField returns the old value of the field from the database. An error is
+// returned if the mutation operation is not UpdateOne, or the query to the
+// database failed.
+func (m *ShopPairMutation) OldField(ctx context.Context, name string) (ent.Value, error) {
+	switch name {
+	case shoppair.FieldShopID:
+		return m.OldShopID(ctx)
+	case shoppair.FieldOtherID:
+		return m.OldOtherID(ctx)
+	case shoppair.FieldApart:
+		return m.OldApart(ctx)
+	}
+	return nil, fmt.Errorf("unknown ShopPair field %s", name)
+}
+
+// SetField sets the value of a field with the given name. It returns an error if
+// the field is not defined in the schema, or if the type mismatched the field
+// type.
+func (m *ShopPairMutation) SetField(name string, value ent.Value) error {
+	switch name {
+	case shoppair.FieldShopID:
+		v, ok := value.(int64)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetShopID(v)
+		return nil
+	case shoppair.FieldOtherID:
+		v, ok := value.(int64)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetOtherID(v)
+		return nil
+	case shoppair.FieldApart:
+		v, ok := value.(bool)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetApart(v)
+		return nil
+	}
+	return fmt.Errorf("unknown ShopPair field %s", name)
+}
+
+// AddedFields returns all numeric fields that were incremented/decremented during
+// this mutation.
+func (m *ShopPairMutation) AddedFields() []string {
+	var fields []string
+	if m.addshop_id != nil {
+		fields = append(fields, shoppair.FieldShopID)
+	}
+	if m.addother_id != nil {
+		fields = append(fields, shoppair.FieldOtherID)
+	}
+	return fields
+}
+
+// AddedField returns the numeric value that was incremented/decremented on a field
+// with the given name. The second boolean return value indicates that this field
+// was not set, or was not defined in the schema.
+func (m *ShopPairMutation) AddedField(name string) (ent.Value, bool) {
+	switch name {
+	case shoppair.FieldShopID:
+		return m.AddedShopID()
+	case shoppair.FieldOtherID:
+		return m.AddedOtherID()
+	}
+	return nil, false
+}
+
+// AddField adds the value to the field with the given name. It returns an error if
+// the field is not defined in the schema, or if the type mismatched the field
+// type.
+func (m *ShopPairMutation) AddField(name string, value ent.Value) error {
+	switch name {
+	case shoppair.FieldShopID:
+		v, ok := value.(int64)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.AddShopID(v)
+		return nil
+	case shoppair.FieldOtherID:
+		v, ok := value.(int64)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.AddOtherID(v)
+		return nil
+	}
+	return fmt.Errorf("unknown ShopPair numeric field %s", name)
+}
+
+// ClearedFields returns all nullable fields that were cleared during this
+// mutation.
+func (m *ShopPairMutation) ClearedFields() []string {
+	return nil
+}
+
+// FieldCleared returns a boolean indicating if a field with the given name was
+// cleared in this mutation.
+func (m *ShopPairMutation) FieldCleared(name string) bool {
+	_, ok := m.clearedFields[name]
+	return ok
+}
+
+// ClearField clears the value of the field with the given name. It returns an
+// error if the field is not defined in the schema.
+func (m *ShopPairMutation) ClearField(name string) error {
+	return fmt.Errorf("unknown ShopPair nullable field %s", name)
+}
+
+// ResetField resets all changes in the mutation for the field with the given name.
+// It returns an error if the field is not defined in the schema.
+func (m *ShopPairMutation) ResetField(name string) error {
+	switch name {
+	case shoppair.FieldShopID:
+		m.ResetShopID()
+		return nil
+	case shoppair.FieldOtherID:
+		m.ResetOtherID()
+		return nil
+	case shoppair.FieldApart:
+		m.ResetApart()
+		return nil
+	}
+	return fmt.Errorf("unknown ShopPair field %s", name)
+}
+
+// AddedEdges returns all edge names that were set/added in this mutation.
+func (m *ShopPairMutation) AddedEdges() []string {
+	edges := make([]string, 0, 0)
+	return edges
+}
+
+// AddedIDs returns all IDs (to other nodes) that were added for the given edge
+// name in this mutation.
+func (m *ShopPairMutation) AddedIDs(name string) []ent.Value {
+	return nil
+}
+
+// RemovedEdges returns all edge names that were removed in this mutation.
+func (m *ShopPairMutation) RemovedEdges() []string {
+	edges := make([]string, 0, 0)
+	return edges
+}
+
+// RemovedIDs returns all IDs (to other nodes) that were removed for the edge with
+// the given name in this mutation.
+func (m *ShopPairMutation) RemovedIDs(name string) []ent.Value {
+	return nil
+}
+
+// ClearedEdges returns all edge names that were cleared in this mutation.
+func (m *ShopPairMutation) ClearedEdges() []string {
+	edges := make([]string, 0, 0)
+	return edges
+}
+
+// EdgeCleared returns a boolean which indicates if the edge with the given name
+// was cleared in this mutation.
+func (m *ShopPairMutation) EdgeCleared(name string) bool {
+	return false
+}
+
+// ClearEdge clears the value of the edge with the given name. It returns an error
+// if that edge is not defined in the schema.
+func (m *ShopPairMutation) ClearEdge(name string) error {
+	return fmt.Errorf("unknown ShopPair unique edge %s", name)
+}
+
+// ResetEdge resets all changes to the edge with the given name in this mutation.
+// It returns an error if the edge is not defined in the schema.
+func (m *ShopPairMutation) ResetEdge(name string) error {
+	return fmt.Errorf("unknown ShopPair edge %s", name)
+}
+
+// ShopReplyMutation represents an operation that mutates the ShopReply nodes in the graph.
+type ShopReplyMutation struct {
+	config
+	op            Op
+	typ           string
+	id            *int64
+	author_id     *int64
+	addauthor_id  *int64
+	content       *string
+	created_at    *time.Time
+	edited_at     *time.Time
+	clearedFields map[string]struct{}
+	blog          *int64
+	clearedblog   bool
+	done          bool
+	oldValue      func(context.Context) (*ShopReply, error)
+	predicates    []predicate.ShopReply
+}
+
+var _ ent.Mutation = (*ShopReplyMutation)(nil)
+
+// shopreplyOption allows management of the mutation configuration using functional options.
+type shopreplyOption func(*ShopReplyMutation)
+
+// newShopReplyMutation creates new mutation for the ShopReply entity.
+func newShopReplyMutation(c config, op Op, opts ...shopreplyOption) *ShopReplyMutation {
+	m := &ShopReplyMutation{
+		config:        c,
+		op:            op,
+		typ:           TypeShopReply,
+		clearedFields: make(map[string]struct{}),
+	}
+	for _, opt := range opts {
+		opt(m)
+	}
+	return m
+}
+
+// withShopReplyID sets the ID field of the mutation.
+func withShopReplyID(id int64) shopreplyOption {
+	return func(m *ShopReplyMutation) {
+		var (
+			err   error
+			once  sync.Once
+			value *ShopReply
+		)
+		m.oldValue = func(ctx context.Context) (*ShopReply, error) {
+			once.Do(func() {
+				if m.done {
+					err = errors.New("querying old values post mutation is not allowed")
+				} else {
+					value, err = m.Client().ShopReply.Get(ctx, id)
+				}
+			})
+			return value, err
+		}
+		m.id = &id
+	}
+}
+
+// withShopReply sets the old ShopReply of the mutation.
+func withShopReply(node *ShopReply) shopreplyOption {
+	return func(m *ShopReplyMutation) {
+		m.oldValue = func(context.Context) (*ShopReply, error) {
+			return node, nil
+		}
+		m.id = &node.ID
+	}
+}
+
+// Client returns a new `ent.Client` from the mutation. If the mutation was
+// executed in a transaction (ent.Tx), a transactional client is returned.
+func (m ShopReplyMutation) Client() *Client {
+	client := &Client{config: m.config}
+	client.init()
+	return client
+}
+
+// Tx returns an `ent.Tx` for mutations that were executed in transactions;
+// it returns an error otherwise.
+func (m ShopReplyMutation) Tx() (*Tx, error) {
+	if _, ok := m.driver.(*txDriver); !ok {
+		return nil, errors.New("ent: mutation is not running in a transaction")
+	}
+	tx := &Tx{config: m.config}
+	tx.init()
+	return tx, nil
+}
+
+// ID returns the ID value in the mutation. Note that the ID is only available
+// if it was provided to the builder or after it was returned from the database.
+func (m *ShopReplyMutation) ID() (id int64, exists bool) {
+	if m.id == nil {
+		return
+	}
+	return *m.id, true
+}
+
+// IDs queries the database and returns the entity ids that match the mutation's predicate.
+// That means, if the mutation is applied within a transaction with an isolation level such
+// as sql.LevelSerializable, the returned ids match the ids of the rows that will be updated
+// or updated by the mutation.
+func (m *ShopReplyMutation) IDs(ctx context.Context) ([]int64, error) {
+	switch {
+	case m.op.Is(OpUpdateOne | OpDeleteOne):
+		id, exists := m.ID()
+		if exists {
+			return []int64{id}, nil
+		}
+		fallthrough
+	case m.op.Is(OpUpdate | OpDelete):
+		return m.Client().ShopReply.Query().Where(m.predicates...).IDs(ctx)
+	default:
+		return nil, fmt.Errorf("IDs is not allowed on %s operations", m.op)
+	}
+}
+
+// SetBlogID sets the "blog_id" field.
+func (m *ShopReplyMutation) SetBlogID(i int64) {
+	m.blog = &i
+}
+
+// BlogID returns the value of the "blog_id" field in the mutation.
+func (m *ShopReplyMutation) BlogID() (r int64, exists bool) {
+	v := m.blog
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldBlogID returns the old "blog_id" field's value of the ShopReply entity.
+// If the ShopReply object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *ShopReplyMutation) OldBlogID(ctx context.Context) (v int64, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldBlogID is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldBlogID requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldBlogID: %w", err)
+	}
+	return oldValue.BlogID, nil
+}
+
+// ResetBlogID resets all changes to the "blog_id" field.
+func (m *ShopReplyMutation) ResetBlogID() {
+	m.blog = nil
+}
+
+// SetAuthorID sets the "author_id" field.
+func (m *ShopReplyMutation) SetAuthorID(i int64) {
+	m.author_id = &i
+	m.addauthor_id = nil
+}
+
+// AuthorID returns the value of the "author_id" field in the mutation.
+func (m *ShopReplyMutation) AuthorID() (r int64, exists bool) {
+	v := m.author_id
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldAuthorID returns the old "author_id" field's value of the ShopReply entity.
+// If the ShopReply object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *ShopReplyMutation) OldAuthorID(ctx context.Context) (v int64, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldAuthorID is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldAuthorID requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldAuthorID: %w", err)
+	}
+	return oldValue.AuthorID, nil
+}
+
+// AddAuthorID adds i to the "author_id" field.
+func (m *ShopReplyMutation) AddAuthorID(i int64) {
+	if m.addauthor_id != nil {
+		*m.addauthor_id += i
+	} else {
+		m.addauthor_id = &i
+	}
+}
+
+// AddedAuthorID returns the value that was added to the "author_id" field in this mutation.
+func (m *ShopReplyMutation) AddedAuthorID() (r int64, exists bool) {
+	v := m.addauthor_id
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// ResetAuthorID resets all changes to the "author_id" field.
+func (m *ShopReplyMutation) ResetAuthorID() {
+	m.author_id = nil
+	m.addauthor_id = nil
+}
+
+// SetContent sets the "content" field.
+func (m *ShopReplyMutation) SetContent(s string) {
+	m.content = &s
+}
+
+// Content returns the value of the "content" field in the mutation.
+func (m *ShopReplyMutation) Content() (r string, exists bool) {
+	v := m.content
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldContent returns the old "content" field's value of the ShopReply entity.
+// If the ShopReply object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *ShopReplyMutation) OldContent(ctx context.Context) (v string, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldContent is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldContent requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldContent: %w", err)
+	}
+	return oldValue.Content, nil
+}
+
+// ResetContent resets all changes to the "content" field.
+func (m *ShopReplyMutation) ResetContent() {
+	m.content = nil
+}
+
+// SetCreatedAt sets the "created_at" field.
+func (m *ShopReplyMutation) SetCreatedAt(t time.Time) {
+	m.created_at = &t
+}
+
+// CreatedAt returns the value of the "created_at" field in the mutation.
+func (m *ShopReplyMutation) CreatedAt() (r time.Time, exists bool) {
+	v := m.created_at
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldCreatedAt returns the old "created_at" field's value of the ShopReply entity.
+// If the ShopReply object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *ShopReplyMutation) OldCreatedAt(ctx context.Context) (v time.Time, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldCreatedAt is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldCreatedAt requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldCreatedAt: %w", err)
+	}
+	return oldValue.CreatedAt, nil
+}
+
+// ResetCreatedAt resets all changes to the "created_at" field.
+func (m *ShopReplyMutation) ResetCreatedAt() {
+	m.created_at = nil
+}
+
+// SetEditedAt sets the "edited_at" field.
+func (m *ShopReplyMutation) SetEditedAt(t time.Time) {
+	m.edited_at = &t
+}
+
+// EditedAt returns the value of the "edited_at" field in the mutation.
+func (m *ShopReplyMutation) EditedAt() (r time.Time, exists bool) {
+	v := m.edited_at
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldEditedAt returns the old "edited_at" field's value of the ShopReply entity.
+// If the ShopReply object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *ShopReplyMutation) OldEditedAt(ctx context.Context) (v *time.Time, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldEditedAt is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldEditedAt requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldEditedAt: %w", err)
+	}
+	return oldValue.EditedAt, nil
+}
+
+// ClearEditedAt clears the value of the "edited_at" field.
+func (m *ShopReplyMutation) ClearEditedAt() {
+	m.edited_at = nil
+	m.clearedFields[shopreply.FieldEditedAt] = struct{}{}
+}
+
+// EditedAtCleared returns if the "edited_at" field was cleared in this mutation.
+func (m *ShopReplyMutation) EditedAtCleared() bool {
+	_, ok := m.clearedFields[shopreply.FieldEditedAt]
+	return ok
+}
+
+// ResetEditedAt resets all changes to the "edited_at" field.
+func (m *ShopReplyMutation) ResetEditedAt() {
+	m.edited_at = nil
+	delete(m.clearedFields, shopreply.FieldEditedAt)
+}
+
+// ClearBlog clears the "blog" edge to the Blog entity.
+func (m *ShopReplyMutation) ClearBlog() {
+	m.clearedblog = true
+	m.clearedFields[shopreply.FieldBlogID] = struct{}{}
+}
+
+// BlogCleared reports if the "blog" edge to the Blog entity was cleared.
+func (m *ShopReplyMutation) BlogCleared() bool {
+	return m.clearedblog
+}
+
+// BlogIDs returns the "blog" edge IDs in the mutation.
+// Note that IDs always returns len(IDs) <= 1 for unique edges, and you should use
+// BlogID instead. It exists only for internal usage by the builders.
+func (m *ShopReplyMutation) BlogIDs() (ids []int64) {
+	if id := m.blog; id != nil {
+		ids = append(ids, *id)
+	}
+	return
+}
+
+// ResetBlog resets all changes to the "blog" edge.
+func (m *ShopReplyMutation) ResetBlog() {
+	m.blog = nil
+	m.clearedblog = false
+}
+
+// Where appends a list predicates to the ShopReplyMutation builder.
+func (m *ShopReplyMutation) Where(ps ...predicate.ShopReply) {
+	m.predicates = append(m.predicates, ps...)
+}
+
+// WhereP appends storage-level predicates to the ShopReplyMutation builder. Using this method,
+// users can use type-assertion to append predicates that do not depend on any generated package.
+func (m *ShopReplyMutation) WhereP(ps ...func(*sql.Selector)) {
+	p := make([]predicate.ShopReply, len(ps))
+	for i := range ps {
+		p[i] = ps[i]
+	}
+	m.Where(p...)
+}
+
+// Op returns the operation name.
+func (m *ShopReplyMutation) Op() Op {
+	return m.op
+}
+
+// SetOp allows setting the mutation operation.
+func (m *ShopReplyMutation) SetOp(op Op) {
+	m.op = op
+}
+
+// Type returns the node type of this mutation (ShopReply).
+func (m *ShopReplyMutation) Type() string {
+	return m.typ
+}
+
+// Fields returns all fields that were changed during this mutation. Note that in
+// order to get all numeric fields that were incremented/decremented, call
+// AddedFields().
+func (m *ShopReplyMutation) Fields() []string {
+	fields := make([]string, 0, 5)
+	if m.blog != nil {
+		fields = append(fields, shopreply.FieldBlogID)
+	}
+	if m.author_id != nil {
+		fields = append(fields, shopreply.FieldAuthorID)
+	}
+	if m.content != nil {
+		fields = append(fields, shopreply.FieldContent)
+	}
+	if m.created_at != nil {
+		fields = append(fields, shopreply.FieldCreatedAt)
+	}
+	if m.edited_at != nil {
+		fields = append(fields, shopreply.FieldEditedAt)
+	}
+	return fields
+}
+
+// Field returns the value of a field with the given name. The second boolean
+// return value indicates that this field was not set, or was not defined in the
+// schema.
+func (m *ShopReplyMutation) Field(name string) (ent.Value, bool) {
+	switch name {
+	case shopreply.FieldBlogID:
+		return m.BlogID()
+	case shopreply.FieldAuthorID:
+		return m.AuthorID()
+	case shopreply.FieldContent:
+		return m.Content()
+	case shopreply.FieldCreatedAt:
+		return m.CreatedAt()
+	case shopreply.FieldEditedAt:
+		return m.EditedAt()
+	}
+	return nil, false
+}
+
+// OldField returns the old value of the field from the database. An error is
+// returned if the mutation operation is not UpdateOne, or the query to the
+// database failed.
+func (m *ShopReplyMutation) OldField(ctx context.Context, name string) (ent.Value, error) {
+	switch name {
+	case shopreply.FieldBlogID:
+		return m.OldBlogID(ctx)
+	case shopreply.FieldAuthorID:
+		return m.OldAuthorID(ctx)
+	case shopreply.FieldContent:
+		return m.OldContent(ctx)
+	case shopreply.FieldCreatedAt:
+		return m.OldCreatedAt(ctx)
+	case shopreply.FieldEditedAt:
+		return m.OldEditedAt(ctx)
+	}
+	return nil, fmt.Errorf("unknown ShopReply field %s", name)
+}
+
+// SetField sets the value of a field with the given name. It returns an error if
+// the field is not defined in the schema, or if the type mismatched the field
+// type.
+func (m *ShopReplyMutation) SetField(name string, value ent.Value) error {
+	switch name {
+	case shopreply.FieldBlogID:
+		v, ok := value.(int64)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetBlogID(v)
+		return nil
+	case shopreply.FieldAuthorID:
+		v, ok := value.(int64)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetAuthorID(v)
+		return nil
+	case shopreply.FieldContent:
+		v, ok := value.(string)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetContent(v)
+		return nil
+	case shopreply.FieldCreatedAt:
+		v, ok := value.(time.Time)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetCreatedAt(v)
+		return nil
+	case shopreply.FieldEditedAt:
+		v, ok := value.(time.Time)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetEditedAt(v)
+		return nil
+	}
+	return fmt.Errorf("unknown ShopReply field %s", name)
+}
+
+// AddedFields returns all numeric fields that were incremented/decremented during
+// this mutation.
+func (m *ShopReplyMutation) AddedFields() []string {
+	var fields []string
+	if m.addauthor_id != nil {
+		fields = append(fields, shopreply.FieldAuthorID)
+	}
+	return fields
+}
+
+// AddedField returns the numeric value that was incremented/decremented on a field
+// with the given name. The second boolean return value indicates that this field
+// was not set, or was not defined in the schema.
+func (m *ShopReplyMutation) AddedField(name string) (ent.Value, bool) {
+	switch name {
+	case shopreply.FieldAuthorID:
+		return m.AddedAuthorID()
+	}
+	return nil, false
+}
+
+// AddField adds the value to the field with the given name. It returns an error if
+// the field is not defined in the schema, or if the type mismatched the field
+// type.
+func (m *ShopReplyMutation) AddField(name string, value ent.Value) error {
+	switch name {
+	case shopreply.FieldAuthorID:
+		v, ok := value.(int64)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.AddAuthorID(v)
+		return nil
+	}
+	return fmt.Errorf("unknown ShopReply numeric field %s", name)
+}
+
+// ClearedFields returns all nullable fields that were cleared during this
+// mutation.
+func (m *ShopReplyMutation) ClearedFields() []string {
+	var fields []string
+	if m.FieldCleared(shopreply.FieldEditedAt) {
+		fields = append(fields, shopreply.FieldEditedAt)
+	}
+	return fields
+}
+
+// FieldCleared returns a boolean indicating if a field with the given name was
+// cleared in this mutation.
+func (m *ShopReplyMutation) FieldCleared(name string) bool {
+	_, ok := m.clearedFields[name]
+	return ok
+}
+
+// ClearField clears the value of the field with the given name. It returns an
+// error if the field is not defined in the schema.
+func (m *ShopReplyMutation) ClearField(name string) error {
+	switch name {
+	case shopreply.FieldEditedAt:
+		m.ClearEditedAt()
+		return nil
+	}
+	return fmt.Errorf("unknown ShopReply nullable field %s", name)
+}
+
+// ResetField resets all changes in the mutation for the field with the given name.
+// It returns an error if the field is not defined in the schema.
+func (m *ShopReplyMutation) ResetField(name string) error {
+	switch name {
+	case shopreply.FieldBlogID:
+		m.ResetBlogID()
+		return nil
+	case shopreply.FieldAuthorID:
+		m.ResetAuthorID()
+		return nil
+	case shopreply.FieldContent:
+		m.ResetContent()
+		return nil
+	case shopreply.FieldCreatedAt:
+		m.ResetCreatedAt()
+		return nil
+	case shopreply.FieldEditedAt:
+		m.ResetEditedAt()
+		return nil
+	}
+	return fmt.Errorf("unknown ShopReply field %s", name)
+}
+
+// AddedEdges returns all edge names that were set/added in this mutation.
+func (m *ShopReplyMutation) AddedEdges() []string {
+	edges := make([]string, 0, 1)
+	if m.blog != nil {
+		edges = append(edges, shopreply.EdgeBlog)
+	}
+	return edges
+}
+
+// AddedIDs returns all IDs (to other nodes) that were added for the given edge
+// name in this mutation.
+func (m *ShopReplyMutation) AddedIDs(name string) []ent.Value {
+	switch name {
+	case shopreply.EdgeBlog:
+		if id := m.blog; id != nil {
+			return []ent.Value{*id}
+		}
+	}
+	return nil
+}
+
+// RemovedEdges returns all edge names that were removed in this mutation.
+func (m *ShopReplyMutation) RemovedEdges() []string {
+	edges := make([]string, 0, 1)
+	return edges
+}
+
+// RemovedIDs returns all IDs (to other nodes) that were removed for the edge with
+// the given name in this mutation.
+func (m *ShopReplyMutation) RemovedIDs(name string) []ent.Value {
+	return nil
+}
+
+// ClearedEdges returns all edge names that were cleared in this mutation.
+func (m *ShopReplyMutation) ClearedEdges() []string {
+	edges := make([]string, 0, 1)
+	if m.clearedblog {
+		edges = append(edges, shopreply.EdgeBlog)
+	}
+	return edges
+}
+
+// EdgeCleared returns a boolean which indicates if the edge with the given name
+// was cleared in this mutation.
+func (m *ShopReplyMutation) EdgeCleared(name string) bool {
+	switch name {
+	case shopreply.EdgeBlog:
+		return m.clearedblog
+	}
+	return false
+}
+
+// ClearEdge clears the value of the edge with the given name. It returns an error
+// if that edge is not defined in the schema.
+func (m *ShopReplyMutation) ClearEdge(name string) error {
+	switch name {
+	case shopreply.EdgeBlog:
+		m.ClearBlog()
+		return nil
+	}
+	return fmt.Errorf("unknown ShopReply unique edge %s", name)
+}
+
+// ResetEdge resets all changes to the edge with the given name in this mutation.
+// It returns an error if the edge is not defined in the schema.
+func (m *ShopReplyMutation) ResetEdge(name string) error {
+	switch name {
+	case shopreply.EdgeBlog:
+		m.ResetBlog()
+		return nil
+	}
+	return fmt.Errorf("unknown ShopReply edge %s", name)
+}
+
+// ShopRequestMutation represents an operation that mutates the ShopRequest nodes in the graph.
+type ShopRequestMutation struct {
+	config
+	op               Op
+	typ              string
+	id               *int64
+	kind             *string
+	status           *string
+	author_id        *int64
+	addauthor_id     *int64
+	shop_id          *int64
+	addshop_id       *int64
+	wanted           *string
+	image_urls       *[]string
+	appendimage_urls []string
+	judged           *string
+	note             *string
+	reason           *string
+	created_at       *time.Time
+	clearedFields    map[string]struct{}
+	done             bool
+	oldValue         func(context.Context) (*ShopRequest, error)
+	predicates       []predicate.ShopRequest
+}
+
+var _ ent.Mutation = (*ShopRequestMutation)(nil)
+
+// shoprequestOption allows management of the mutation configuration using functional options.
+type shoprequestOption func(*ShopRequestMutation)
+
+// newShopRequestMutation creates new mutation for the ShopRequest entity.
+func newShopRequestMutation(c config, op Op, opts ...shoprequestOption) *ShopRequestMutation {
+	m := &ShopRequestMutation{
+		config:        c,
+		op:            op,
+		typ:           TypeShopRequest,
+		clearedFields: make(map[string]struct{}),
+	}
+	for _, opt := range opts {
+		opt(m)
+	}
+	return m
+}
+
+// withShopRequestID sets the ID field of the mutation.
+func withShopRequestID(id int64) shoprequestOption {
+	return func(m *ShopRequestMutation) {
+		var (
+			err   error
+			once  sync.Once
+			value *ShopRequest
+		)
+		m.oldValue = func(ctx context.Context) (*ShopRequest, error) {
+			once.Do(func() {
+				if m.done {
+					err = errors.New("querying old values post mutation is not allowed")
+				} else {
+					value, err = m.Client().ShopRequest.Get(ctx, id)
+				}
+			})
+			return value, err
+		}
+		m.id = &id
+	}
+}
+
+// withShopRequest sets the old ShopRequest of the mutation.
+func withShopRequest(node *ShopRequest) shoprequestOption {
+	return func(m *ShopRequestMutation) {
+		m.oldValue = func(context.Context) (*ShopRequest, error) {
+			return node, nil
+		}
+		m.id = &node.ID
+	}
+}
+
+// Client returns a new `ent.Client` from the mutation. If the mutation was
+// executed in a transaction (ent.Tx), a transactional client is returned.
+func (m ShopRequestMutation) Client() *Client {
+	client := &Client{config: m.config}
+	client.init()
+	return client
+}
+
+// Tx returns an `ent.Tx` for mutations that were executed in transactions;
+// it returns an error otherwise.
+func (m ShopRequestMutation) Tx() (*Tx, error) {
+	if _, ok := m.driver.(*txDriver); !ok {
+		return nil, errors.New("ent: mutation is not running in a transaction")
+	}
+	tx := &Tx{config: m.config}
+	tx.init()
+	return tx, nil
+}
+
+// ID returns the ID value in the mutation. Note that the ID is only available
+// if it was provided to the builder or after it was returned from the database.
+func (m *ShopRequestMutation) ID() (id int64, exists bool) {
+	if m.id == nil {
+		return
+	}
+	return *m.id, true
+}
+
+// IDs queries the database and returns the entity ids that match the mutation's predicate.
+// That means, if the mutation is applied within a transaction with an isolation level such
+// as sql.LevelSerializable, the returned ids match the ids of the rows that will be updated
+// or updated by the mutation.
+func (m *ShopRequestMutation) IDs(ctx context.Context) ([]int64, error) {
+	switch {
+	case m.op.Is(OpUpdateOne | OpDeleteOne):
+		id, exists := m.ID()
+		if exists {
+			return []int64{id}, nil
+		}
+		fallthrough
+	case m.op.Is(OpUpdate | OpDelete):
+		return m.Client().ShopRequest.Query().Where(m.predicates...).IDs(ctx)
+	default:
+		return nil, fmt.Errorf("IDs is not allowed on %s operations", m.op)
+	}
+}
+
+// SetKind sets the "kind" field.
+func (m *ShopRequestMutation) SetKind(s string) {
+	m.kind = &s
+}
+
+// Kind returns the value of the "kind" field in the mutation.
+func (m *ShopRequestMutation) Kind() (r string, exists bool) {
+	v := m.kind
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldKind returns the old "kind" field's value of the ShopRequest entity.
+// If the ShopRequest object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *ShopRequestMutation) OldKind(ctx context.Context) (v string, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldKind is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldKind requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldKind: %w", err)
+	}
+	return oldValue.Kind, nil
+}
+
+// ResetKind resets all changes to the "kind" field.
+func (m *ShopRequestMutation) ResetKind() {
+	m.kind = nil
+}
+
+// SetStatus sets the "status" field.
+func (m *ShopRequestMutation) SetStatus(s string) {
+	m.status = &s
+}
+
+// Status returns the value of the "status" field in the mutation.
+func (m *ShopRequestMutation) Status() (r string, exists bool) {
+	v := m.status
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldStatus returns the old "status" field's value of the ShopRequest entity.
+// If the ShopRequest object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *ShopRequestMutation) OldStatus(ctx context.Context) (v string, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldStatus is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldStatus requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldStatus: %w", err)
+	}
+	return oldValue.Status, nil
+}
+
+// ResetStatus resets all changes to the "status" field.
+func (m *ShopRequestMutation) ResetStatus() {
+	m.status = nil
+}
+
+// SetAuthorID sets the "author_id" field.
+func (m *ShopRequestMutation) SetAuthorID(i int64) {
+	m.author_id = &i
+	m.addauthor_id = nil
+}
+
+// AuthorID returns the value of the "author_id" field in the mutation.
+func (m *ShopRequestMutation) AuthorID() (r int64, exists bool) {
+	v := m.author_id
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldAuthorID returns the old "author_id" field's value of the ShopRequest entity.
+// If the ShopRequest object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *ShopRequestMutation) OldAuthorID(ctx context.Context) (v int64, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldAuthorID is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldAuthorID requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldAuthorID: %w", err)
+	}
+	return oldValue.AuthorID, nil
+}
+
+// AddAuthorID adds i to the "author_id" field.
+func (m *ShopRequestMutation) AddAuthorID(i int64) {
+	if m.addauthor_id != nil {
+		*m.addauthor_id += i
+	} else {
+		m.addauthor_id = &i
+	}
+}
+
+// AddedAuthorID returns the value that was added to the "author_id" field in this mutation.
+func (m *ShopRequestMutation) AddedAuthorID() (r int64, exists bool) {
+	v := m.addauthor_id
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// ResetAuthorID resets all changes to the "author_id" field.
+func (m *ShopRequestMutation) ResetAuthorID() {
+	m.author_id = nil
+	m.addauthor_id = nil
+}
+
+// SetShopID sets the "shop_id" field.
+func (m *ShopRequestMutation) SetShopID(i int64) {
+	m.shop_id = &i
+	m.addshop_id = nil
+}
+
+// ShopID returns the value of the "shop_id" field in the mutation.
+func (m *ShopRequestMutation) ShopID() (r int64, exists bool) {
+	v := m.shop_id
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldShopID returns the old "shop_id" field's value of the ShopRequest entity.
+// If the ShopRequest object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *ShopRequestMutation) OldShopID(ctx context.Context) (v int64, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldShopID is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldShopID requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldShopID: %w", err)
+	}
+	return oldValue.ShopID, nil
+}
+
+// AddShopID adds i to the "shop_id" field.
+func (m *ShopRequestMutation) AddShopID(i int64) {
+	if m.addshop_id != nil {
+		*m.addshop_id += i
+	} else {
+		m.addshop_id = &i
+	}
+}
+
+// AddedShopID returns the value that was added to the "shop_id" field in this mutation.
+func (m *ShopRequestMutation) AddedShopID() (r int64, exists bool) {
+	v := m.addshop_id
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// ResetShopID resets all changes to the "shop_id" field.
+func (m *ShopRequestMutation) ResetShopID() {
+	m.shop_id = nil
+	m.addshop_id = nil
+}
+
+// SetWanted sets the "wanted" field.
+func (m *ShopRequestMutation) SetWanted(s string) {
+	m.wanted = &s
+}
+
+// Wanted returns the value of the "wanted" field in the mutation.
+func (m *ShopRequestMutation) Wanted() (r string, exists bool) {
+	v := m.wanted
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldWanted returns the old "wanted" field's value of the ShopRequest entity.
+// If the ShopRequest object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *ShopRequestMutation) OldWanted(ctx context.Context) (v string, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldWanted is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldWanted requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldWanted: %w", err)
+	}
+	return oldValue.Wanted, nil
+}
+
+// ResetWanted resets all changes to the "wanted" field.
+func (m *ShopRequestMutation) ResetWanted() {
+	m.wanted = nil
+}
+
+// SetImageUrls sets the "image_urls" field.
+func (m *ShopRequestMutation) SetImageUrls(s []string) {
+	m.image_urls = &s
+	m.appendimage_urls = nil
+}
+
+// ImageUrls returns the value of the "image_urls" field in the mutation.
+func (m *ShopRequestMutation) ImageUrls() (r []string, exists bool) {
+	v := m.image_urls
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldImageUrls returns the old "image_urls" field's value of the ShopRequest entity.
+// If the ShopRequest object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *ShopRequestMutation) OldImageUrls(ctx context.Context) (v []string, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldImageUrls is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldImageUrls requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldImageUrls: %w", err)
+	}
+	return oldValue.ImageUrls, nil
+}
+
+// AppendImageUrls adds s to the "image_urls" field.
+func (m *ShopRequestMutation) AppendImageUrls(s []string) {
+	m.appendimage_urls = append(m.appendimage_urls, s...)
+}
+
+// AppendedImageUrls returns the list of values that were appended to the "image_urls" field in this mutation.
+func (m *ShopRequestMutation) AppendedImageUrls() ([]string, bool) {
+	if len(m.appendimage_urls) == 0 {
+		return nil, false
+	}
+	return m.appendimage_urls, true
+}
+
+// ClearImageUrls clears the value of the "image_urls" field.
+func (m *ShopRequestMutation) ClearImageUrls() {
+	m.image_urls = nil
+	m.appendimage_urls = nil
+	m.clearedFields[shoprequest.FieldImageUrls] = struct{}{}
+}
+
+// ImageUrlsCleared returns if the "image_urls" field was cleared in this mutation.
+func (m *ShopRequestMutation) ImageUrlsCleared() bool {
+	_, ok := m.clearedFields[shoprequest.FieldImageUrls]
+	return ok
+}
+
+// ResetImageUrls resets all changes to the "image_urls" field.
+func (m *ShopRequestMutation) ResetImageUrls() {
+	m.image_urls = nil
+	m.appendimage_urls = nil
+	delete(m.clearedFields, shoprequest.FieldImageUrls)
+}
+
+// SetJudged sets the "judged" field.
+func (m *ShopRequestMutation) SetJudged(s string) {
+	m.judged = &s
+}
+
+// Judged returns the value of the "judged" field in the mutation.
+func (m *ShopRequestMutation) Judged() (r string, exists bool) {
+	v := m.judged
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldJudged returns the old "judged" field's value of the ShopRequest entity.
+// If the ShopRequest object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *ShopRequestMutation) OldJudged(ctx context.Context) (v string, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldJudged is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldJudged requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldJudged: %w", err)
+	}
+	return oldValue.Judged, nil
+}
+
+// ResetJudged resets all changes to the "judged" field.
+func (m *ShopRequestMutation) ResetJudged() {
+	m.judged = nil
+}
+
+// SetNote sets the "note" field.
+func (m *ShopRequestMutation) SetNote(s string) {
+	m.note = &s
+}
+
+// Note returns the value of the "note" field in the mutation.
+func (m *ShopRequestMutation) Note() (r string, exists bool) {
+	v := m.note
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldNote returns the old "note" field's value of the ShopRequest entity.
+// If the ShopRequest object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *ShopRequestMutation) OldNote(ctx context.Context) (v *string, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldNote is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldNote requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldNote: %w", err)
+	}
+	return oldValue.Note, nil
+}
+
+// ClearNote clears the value of the "note" field.
+func (m *ShopRequestMutation) ClearNote() {
+	m.note = nil
+	m.clearedFields[shoprequest.FieldNote] = struct{}{}
+}
+
+// NoteCleared returns if the "note" field was cleared in this mutation.
+func (m *ShopRequestMutation) NoteCleared() bool {
+	_, ok := m.clearedFields[shoprequest.FieldNote]
+	return ok
+}
+
+// ResetNote resets all changes to the "note" field.
+func (m *ShopRequestMutation) ResetNote() {
+	m.note = nil
+	delete(m.clearedFields, shoprequest.FieldNote)
+}
+
+// SetReason sets the "reason" field.
+func (m *ShopRequestMutation) SetReason(s string) {
+	m.reason = &s
+}
+
+// Reason returns the value of the "reason" field in the mutation.
+func (m *ShopRequestMutation) Reason() (r string, exists bool) {
+	v := m.reason
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldReason returns the old "reason" field's value of the ShopRequest entity.
+// If the ShopRequest object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *ShopRequestMutation) OldReason(ctx context.Context) (v *string, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldReason is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldReason requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldReason: %w", err)
+	}
+	return oldValue.Reason, nil
+}
+
+// ClearReason clears the value of the "reason" field.
+func (m *ShopRequestMutation) ClearReason() {
+	m.reason = nil
+	m.clearedFields[shoprequest.FieldReason] = struct{}{}
+}
+
+// ReasonCleared returns if the "reason" field was cleared in this mutation.
+func (m *ShopRequestMutation) ReasonCleared() bool {
+	_, ok := m.clearedFields[shoprequest.FieldReason]
+	return ok
+}
+
+// ResetReason resets all changes to the "reason" field.
+func (m *ShopRequestMutation) ResetReason() {
+	m.reason = nil
+	delete(m.clearedFields, shoprequest.FieldReason)
+}
+
+// SetCreatedAt sets the "created_at" field.
+func (m *ShopRequestMutation) SetCreatedAt(t time.Time) {
+	m.created_at = &t
+}
+
+// CreatedAt returns the value of the "created_at" field in the mutation.
+func (m *ShopRequestMutation) CreatedAt() (r time.Time, exists bool) {
+	v := m.created_at
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldCreatedAt returns the old "created_at" field's value of the ShopRequest entity.
+// If the ShopRequest object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *ShopRequestMutation) OldCreatedAt(ctx context.Context) (v time.Time, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldCreatedAt is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldCreatedAt requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldCreatedAt: %w", err)
+	}
+	return oldValue.CreatedAt, nil
+}
+
+// ResetCreatedAt resets all changes to the "created_at" field.
+func (m *ShopRequestMutation) ResetCreatedAt() {
+	m.created_at = nil
+}
+
+// Where appends a list predicates to the ShopRequestMutation builder.
+func (m *ShopRequestMutation) Where(ps ...predicate.ShopRequest) {
+	m.predicates = append(m.predicates, ps...)
+}
+
+// WhereP appends storage-level predicates to the ShopRequestMutation builder. Using this method,
+// users can use type-assertion to append predicates that do not depend on any generated package.
+func (m *ShopRequestMutation) WhereP(ps ...func(*sql.Selector)) {
+	p := make([]predicate.ShopRequest, len(ps))
+	for i := range ps {
+		p[i] = ps[i]
+	}
+	m.Where(p...)
+}
+
+// Op returns the operation name.
+func (m *ShopRequestMutation) Op() Op {
+	return m.op
+}
+
+// SetOp allows setting the mutation operation.
+func (m *ShopRequestMutation) SetOp(op Op) {
+	m.op = op
+}
+
+// Type returns the node type of this mutation (ShopRequest).
+func (m *ShopRequestMutation) Type() string {
+	return m.typ
+}
+
+// Fields returns all fields that were changed during this mutation. Note that in
+// order to get all numeric fields that were incremented/decremented, call
+// AddedFields().
+func (m *ShopRequestMutation) Fields() []string {
+	fields := make([]string, 0, 10)
+	if m.kind != nil {
+		fields = append(fields, shoprequest.FieldKind)
+	}
+	if m.status != nil {
+		fields = append(fields, shoprequest.FieldStatus)
+	}
+	if m.author_id != nil {
+		fields = append(fields, shoprequest.FieldAuthorID)
+	}
+	if m.shop_id != nil {
+		fields = append(fields, shoprequest.FieldShopID)
+	}
+	if m.wanted != nil {
+		fields = append(fields, shoprequest.FieldWanted)
+	}
+	if m.image_urls != nil {
+		fields = append(fields, shoprequest.FieldImageUrls)
+	}
+	if m.judged != nil {
+		fields = append(fields, shoprequest.FieldJudged)
+	}
+	if m.note != nil {
+		fields = append(fields, shoprequest.FieldNote)
+	}
+	if m.reason != nil {
+		fields = append(fields, shoprequest.FieldReason)
+	}
+	if m.created_at != nil {
+		fields = append(fields, shoprequest.FieldCreatedAt)
+	}
+	return fields
+}
+
+// Field returns the value of a field with the given name. The second boolean
+// return value indicates that this field was not set, or was not defined in the
+// schema.
+func (m *ShopRequestMutation) Field(name string) (ent.Value, bool) {
+	switch name {
+	case shoprequest.FieldKind:
+		return m.Kind()
+	case shoprequest.FieldStatus:
+		return m.Status()
+	case shoprequest.FieldAuthorID:
+		return m.AuthorID()
+	case shoprequest.FieldShopID:
+		return m.ShopID()
+	case shoprequest.FieldWanted:
+		return m.Wanted()
+	case shoprequest.FieldImageUrls:
+		return m.ImageUrls()
+	case shoprequest.FieldJudged:
+		return m.Judged()
+	case shoprequest.FieldNote:
+		return m.Note()
+	case shoprequest.FieldReason:
+		return m.Reason()
+	case shoprequest.FieldCreatedAt:
+		return m.CreatedAt()
+	}
+	return nil, false
+}
+
+// OldField returns the old value of the field from the database. An error is
+// returned if the mutation operation is not UpdateOne, or the query to the
+// database failed.
+func (m *ShopRequestMutation) OldField(ctx context.Context, name string) (ent.Value, error) {
+	switch name {
+	case shoprequest.FieldKind:
+		return m.OldKind(ctx)
+	case shoprequest.FieldStatus:
+		return m.OldStatus(ctx)
+	case shoprequest.FieldAuthorID:
+		return m.OldAuthorID(ctx)
+	case shoprequest.FieldShopID:
+		return m.OldShopID(ctx)
+	case shoprequest.FieldWanted:
+		return m.OldWanted(ctx)
+	case shoprequest.FieldImageUrls:
+		return m.OldImageUrls(ctx)
+	case shoprequest.FieldJudged:
+		return m.OldJudged(ctx)
+	case shoprequest.FieldNote:
+		return m.OldNote(ctx)
+	case shoprequest.FieldReason:
+		return m.OldReason(ctx)
+	case shoprequest.FieldCreatedAt:
+		return m.OldCreatedAt(ctx)
+	}
+	return nil, fmt.Errorf("unknown ShopRequest field %s", name)
+}
+
+// SetField sets the value of a field with the given name. It returns an error if
+// the field is not defined in the schema, or if the type mismatched the field
+// type.
+func (m *ShopRequestMutation) SetField(name string, value ent.Value) error {
+	switch name {
+	case shoprequest.FieldKind:
+		v, ok := value.(string)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetKind(v)
+		return nil
+	case shoprequest.FieldStatus:
+		v, ok := value.(string)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetStatus(v)
+		return nil
+	case shoprequest.FieldAuthorID:
+		v, ok := value.(int64)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetAuthorID(v)
+		return nil
+	case shoprequest.FieldShopID:
+		v, ok := value.(int64)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetShopID(v)
+		return nil
+	case shoprequest.FieldWanted:
+		v, ok := value.(string)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetWanted(v)
+		return nil
+	case shoprequest.FieldImageUrls:
+		v, ok := value.([]string)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetImageUrls(v)
+		return nil
+	case shoprequest.FieldJudged:
+		v, ok := value.(string)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetJudged(v)
+		return nil
+	case shoprequest.FieldNote:
+		v, ok := value.(string)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetNote(v)
+		return nil
+	case shoprequest.FieldReason:
+		v, ok := value.(string)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetReason(v)
+		return nil
+	case shoprequest.FieldCreatedAt:
+		v, ok := value.(time.Time)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetCreatedAt(v)
+		return nil
+	}
+	return fmt.Errorf("unknown ShopRequest field %s", name)
+}
+
+// AddedFields returns all numeric fields that were incremented/decremented during
+// this mutation.
+func (m *ShopRequestMutation) AddedFields() []string {
+	var fields []string
+	if m.addauthor_id != nil {
+		fields = append(fields, shoprequest.FieldAuthorID)
+	}
+	if m.addshop_id != nil {
+		fields = append(fields, shoprequest.FieldShopID)
+	}
+	return fields
+}
+
+// AddedField returns the numeric value that was incremented/decremented on a field
+// with the given name. The second boolean return value indicates that this field
+// was not set, or was not defined in the schema.
+func (m *ShopRequestMutation) AddedField(name string) (ent.Value, bool) {
+	switch name {
+	case shoprequest.FieldAuthorID:
+		return m.AddedAuthorID()
+	case shoprequest.FieldShopID:
+		return m.AddedShopID()
+	}
+	return nil, false
+}
+
+// AddField adds the value to the field with the given name. It returns an error if
+// the field is not defined in the schema, or if the type mismatched the field
+// type.
+func (m *ShopRequestMutation) AddField(name string, value ent.Value) error {
+	switch name {
+	case shoprequest.FieldAuthorID:
+		v, ok := value.(int64)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.AddAuthorID(v)
+		return nil
+	case shoprequest.FieldShopID:
+		v, ok := value.(int64)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.AddShopID(v)
+		return nil
+	}
+	return fmt.Errorf("unknown ShopRequest numeric field %s", name)
+}
+
+// ClearedFields returns all nullable fields that were cleared during this
+// mutation.
+func (m *ShopRequestMutation) ClearedFields() []string {
+	var fields []string
+	if m.FieldCleared(shoprequest.FieldImageUrls) {
+		fields = append(fields, shoprequest.FieldImageUrls)
+	}
+	if m.FieldCleared(shoprequest.FieldNote) {
+		fields = append(fields, shoprequest.FieldNote)
+	}
+	if m.FieldCleared(shoprequest.FieldReason) {
+		fields = append(fields, shoprequest.FieldReason)
+	}
+	return fields
+}
+
+// FieldCleared returns a boolean indicating if a field with the given name was
+// cleared in this mutation.
+func (m *ShopRequestMutation) FieldCleared(name string) bool {
+	_, ok := m.clearedFields[name]
+	return ok
+}
+
+// ClearField clears the value of the field with the given name. It returns an
+// error if the field is not defined in the schema.
+func (m *ShopRequestMutation) ClearField(name string) error {
+	switch name {
+	case shoprequest.FieldImageUrls:
+		m.ClearImageUrls()
+		return nil
+	case shoprequest.FieldNote:
+		m.ClearNote()
+		return nil
+	case shoprequest.FieldReason:
+		m.ClearReason()
+		return nil
+	}
+	return fmt.Errorf("unknown ShopRequest nullable field %s", name)
+}
+
+// ResetField resets all changes in the mutation for the field with the given name.
+// It returns an error if the field is not defined in the schema.
+func (m *ShopRequestMutation) ResetField(name string) error {
+	switch name {
+	case shoprequest.FieldKind:
+		m.ResetKind()
+		return nil
+	case shoprequest.FieldStatus:
+		m.ResetStatus()
+		return nil
+	case shoprequest.FieldAuthorID:
+		m.ResetAuthorID()
+		return nil
+	case shoprequest.FieldShopID:
+		m.ResetShopID()
+		return nil
+	case shoprequest.FieldWanted:
+		m.ResetWanted()
+		return nil
+	case shoprequest.FieldImageUrls:
+		m.ResetImageUrls()
+		return nil
+	case shoprequest.FieldJudged:
+		m.ResetJudged()
+		return nil
+	case shoprequest.FieldNote:
+		m.ResetNote()
+		return nil
+	case shoprequest.FieldReason:
+		m.ResetReason()
+		return nil
+	case shoprequest.FieldCreatedAt:
+		m.ResetCreatedAt()
+		return nil
+	}
+	return fmt.Errorf("unknown ShopRequest field %s", name)
+}
+
+// AddedEdges returns all edge names that were set/added in this mutation.
+func (m *ShopRequestMutation) AddedEdges() []string {
+	edges := make([]string, 0, 0)
+	return edges
+}
+
+// AddedIDs returns all IDs (to other nodes) that were added for the given edge
+// name in this mutation.
+func (m *ShopRequestMutation) AddedIDs(name string) []ent.Value {
+	return nil
+}
+
+// RemovedEdges returns all edge names that were removed in this mutation.
+func (m *ShopRequestMutation) RemovedEdges() []string {
+	edges := make([]string, 0, 0)
+	return edges
+}
+
+// RemovedIDs returns all IDs (to other nodes) that were removed for the edge with
+// the given name in this mutation.
+func (m *ShopRequestMutation) RemovedIDs(name string) []ent.Value {
+	return nil
+}
+
+// ClearedEdges returns all edge names that were cleared in this mutation.
+func (m *ShopRequestMutation) ClearedEdges() []string {
+	edges := make([]string, 0, 0)
+	return edges
+}
+
+// EdgeCleared returns a boolean which indicates if the edge with the given name
+// was cleared in this mutation.
+func (m *ShopRequestMutation) EdgeCleared(name string) bool {
+	return false
+}
+
+// ClearEdge clears the value of the edge with the given name. It returns an error
+// if that edge is not defined in the schema.
+func (m *ShopRequestMutation) ClearEdge(name string) error {
+	return fmt.Errorf("unknown ShopRequest unique edge %s", name)
+}
+
+// ResetEdge resets all changes to the edge with the given name in this mutation.
+// It returns an error if the edge is not defined in the schema.
+func (m *ShopRequestMutation) ResetEdge(name string) error {
+	return fmt.Errorf("unknown ShopRequest edge %s", name)
 }
 
 // ShopSourceMutation represents an operation that mutates the ShopSource nodes in the graph.
@@ -24330,6 +28506,8 @@ type UserMutation struct {
 	checked_in_on      *string
 	check_in_streak    *int
 	addcheck_in_streak *int
+	site_roles         *int
+	addsite_roles      *int
 	suspended_until    *time.Time
 	deleted_at         *time.Time
 	purged_at          *time.Time
@@ -24915,6 +29093,62 @@ func (m *UserMutation) ResetCheckInStreak() {
 	m.addcheck_in_streak = nil
 }
 
+// SetSiteRoles sets the "site_roles" field.
+func (m *UserMutation) SetSiteRoles(i int) {
+	m.site_roles = &i
+	m.addsite_roles = nil
+}
+
+// SiteRoles returns the value of the "site_roles" field in the mutation.
+func (m *UserMutation) SiteRoles() (r int, exists bool) {
+	v := m.site_roles
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldSiteRoles returns the old "site_roles" field's value of the User entity.
+// If the User object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *UserMutation) OldSiteRoles(ctx context.Context) (v int, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldSiteRoles is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldSiteRoles requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldSiteRoles: %w", err)
+	}
+	return oldValue.SiteRoles, nil
+}
+
+// AddSiteRoles adds i to the "site_roles" field.
+func (m *UserMutation) AddSiteRoles(i int) {
+	if m.addsite_roles != nil {
+		*m.addsite_roles += i
+	} else {
+		m.addsite_roles = &i
+	}
+}
+
+// AddedSiteRoles returns the value that was added to the "site_roles" field in this mutation.
+func (m *UserMutation) AddedSiteRoles() (r int, exists bool) {
+	v := m.addsite_roles
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// ResetSiteRoles resets all changes to the "site_roles" field.
+func (m *UserMutation) ResetSiteRoles() {
+	m.site_roles = nil
+	m.addsite_roles = nil
+}
+
 // SetSuspendedUntil sets the "suspended_until" field.
 func (m *UserMutation) SetSuspendedUntil(t time.Time) {
 	m.suspended_until = &t
@@ -25269,7 +29503,7 @@ func (m *UserMutation) Type() string {
 // order to get all numeric fields that were incremented/decremented, call
 // AddedFields().
 func (m *UserMutation) Fields() []string {
-	fields := make([]string, 0, 15)
+	fields := make([]string, 0, 16)
 	if m.phone != nil {
 		fields = append(fields, user.FieldPhone)
 	}
@@ -25299,6 +29533,9 @@ func (m *UserMutation) Fields() []string {
 	}
 	if m.check_in_streak != nil {
 		fields = append(fields, user.FieldCheckInStreak)
+	}
+	if m.site_roles != nil {
+		fields = append(fields, user.FieldSiteRoles)
 	}
 	if m.suspended_until != nil {
 		fields = append(fields, user.FieldSuspendedUntil)
@@ -25343,6 +29580,8 @@ func (m *UserMutation) Field(name string) (ent.Value, bool) {
 		return m.CheckedInOn()
 	case user.FieldCheckInStreak:
 		return m.CheckInStreak()
+	case user.FieldSiteRoles:
+		return m.SiteRoles()
 	case user.FieldSuspendedUntil:
 		return m.SuspendedUntil()
 	case user.FieldDeletedAt:
@@ -25382,6 +29621,8 @@ func (m *UserMutation) OldField(ctx context.Context, name string) (ent.Value, er
 		return m.OldCheckedInOn(ctx)
 	case user.FieldCheckInStreak:
 		return m.OldCheckInStreak(ctx)
+	case user.FieldSiteRoles:
+		return m.OldSiteRoles(ctx)
 	case user.FieldSuspendedUntil:
 		return m.OldSuspendedUntil(ctx)
 	case user.FieldDeletedAt:
@@ -25471,6 +29712,13 @@ func (m *UserMutation) SetField(name string, value ent.Value) error {
 		}
 		m.SetCheckInStreak(v)
 		return nil
+	case user.FieldSiteRoles:
+		v, ok := value.(int)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetSiteRoles(v)
+		return nil
 	case user.FieldSuspendedUntil:
 		v, ok := value.(time.Time)
 		if !ok {
@@ -25523,6 +29771,9 @@ func (m *UserMutation) AddedFields() []string {
 	if m.addcheck_in_streak != nil {
 		fields = append(fields, user.FieldCheckInStreak)
 	}
+	if m.addsite_roles != nil {
+		fields = append(fields, user.FieldSiteRoles)
+	}
 	if m.addsuccessor_id != nil {
 		fields = append(fields, user.FieldSuccessorID)
 	}
@@ -25540,6 +29791,8 @@ func (m *UserMutation) AddedField(name string) (ent.Value, bool) {
 		return m.AddedFollowingCount()
 	case user.FieldCheckInStreak:
 		return m.AddedCheckInStreak()
+	case user.FieldSiteRoles:
+		return m.AddedSiteRoles()
 	case user.FieldSuccessorID:
 		return m.AddedSuccessorID()
 	}
@@ -25571,6 +29824,13 @@ func (m *UserMutation) AddField(name string, value ent.Value) error {
 			return fmt.Errorf("unexpected type %T for field %s", value, name)
 		}
 		m.AddCheckInStreak(v)
+		return nil
+	case user.FieldSiteRoles:
+		v, ok := value.(int)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.AddSiteRoles(v)
 		return nil
 	case user.FieldSuccessorID:
 		v, ok := value.(int64)
@@ -25692,6 +29952,9 @@ func (m *UserMutation) ResetField(name string) error {
 		return nil
 	case user.FieldCheckInStreak:
 		m.ResetCheckInStreak()
+		return nil
+	case user.FieldSiteRoles:
+		m.ResetSiteRoles()
 		return nil
 	case user.FieldSuspendedUntil:
 		m.ResetSuspendedUntil()
@@ -26215,22 +30478,27 @@ func (m *VisitDayMutation) ResetEdge(name string) error {
 // VoteMutation represents an operation that mutates the Vote nodes in the graph.
 type VoteMutation struct {
 	config
-	op            Op
-	typ           string
-	id            *int64
-	stars         *int
-	addstars      *int
-	has_worked    *bool
-	counted       *int
-	addcounted    *int
-	clearedFields map[string]struct{}
-	shop          *int64
-	clearedshop   bool
-	user          *int64
-	cleareduser   bool
-	done          bool
-	oldValue      func(context.Context) (*Vote, error)
-	predicates    []predicate.Vote
+	op             Op
+	typ            string
+	id             *int64
+	stars          *int
+	addstars       *int
+	blog_id        *int64
+	addblog_id     *int64
+	reviewed_at    *int64
+	addreviewed_at *int64
+	has_images     *bool
+	has_worked     *bool
+	counted        *int
+	addcounted     *int
+	clearedFields  map[string]struct{}
+	shop           *int64
+	clearedshop    bool
+	user           *int64
+	cleareduser    bool
+	done           bool
+	oldValue       func(context.Context) (*Vote, error)
+	predicates     []predicate.Vote
 }
 
 var _ ent.Mutation = (*VoteMutation)(nil)
@@ -26459,6 +30727,154 @@ func (m *VoteMutation) ResetStars() {
 	m.addstars = nil
 }
 
+// SetBlogID sets the "blog_id" field.
+func (m *VoteMutation) SetBlogID(i int64) {
+	m.blog_id = &i
+	m.addblog_id = nil
+}
+
+// BlogID returns the value of the "blog_id" field in the mutation.
+func (m *VoteMutation) BlogID() (r int64, exists bool) {
+	v := m.blog_id
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldBlogID returns the old "blog_id" field's value of the Vote entity.
+// If the Vote object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *VoteMutation) OldBlogID(ctx context.Context) (v int64, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldBlogID is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldBlogID requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldBlogID: %w", err)
+	}
+	return oldValue.BlogID, nil
+}
+
+// AddBlogID adds i to the "blog_id" field.
+func (m *VoteMutation) AddBlogID(i int64) {
+	if m.addblog_id != nil {
+		*m.addblog_id += i
+	} else {
+		m.addblog_id = &i
+	}
+}
+
+// AddedBlogID returns the value that was added to the "blog_id" field in this mutation.
+func (m *VoteMutation) AddedBlogID() (r int64, exists bool) {
+	v := m.addblog_id
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// ResetBlogID resets all changes to the "blog_id" field.
+func (m *VoteMutation) ResetBlogID() {
+	m.blog_id = nil
+	m.addblog_id = nil
+}
+
+// SetReviewedAt sets the "reviewed_at" field.
+func (m *VoteMutation) SetReviewedAt(i int64) {
+	m.reviewed_at = &i
+	m.addreviewed_at = nil
+}
+
+// ReviewedAt returns the value of the "reviewed_at" field in the mutation.
+func (m *VoteMutation) ReviewedAt() (r int64, exists bool) {
+	v := m.reviewed_at
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldReviewedAt returns the old "reviewed_at" field's value of the Vote entity.
+// If the Vote object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *VoteMutation) OldReviewedAt(ctx context.Context) (v int64, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldReviewedAt is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldReviewedAt requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldReviewedAt: %w", err)
+	}
+	return oldValue.ReviewedAt, nil
+}
+
+// AddReviewedAt adds i to the "reviewed_at" field.
+func (m *VoteMutation) AddReviewedAt(i int64) {
+	if m.addreviewed_at != nil {
+		*m.addreviewed_at += i
+	} else {
+		m.addreviewed_at = &i
+	}
+}
+
+// AddedReviewedAt returns the value that was added to the "reviewed_at" field in this mutation.
+func (m *VoteMutation) AddedReviewedAt() (r int64, exists bool) {
+	v := m.addreviewed_at
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// ResetReviewedAt resets all changes to the "reviewed_at" field.
+func (m *VoteMutation) ResetReviewedAt() {
+	m.reviewed_at = nil
+	m.addreviewed_at = nil
+}
+
+// SetHasImages sets the "has_images" field.
+func (m *VoteMutation) SetHasImages(b bool) {
+	m.has_images = &b
+}
+
+// HasImages returns the value of the "has_images" field in the mutation.
+func (m *VoteMutation) HasImages() (r bool, exists bool) {
+	v := m.has_images
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldHasImages returns the old "has_images" field's value of the Vote entity.
+// If the Vote object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *VoteMutation) OldHasImages(ctx context.Context) (v bool, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldHasImages is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldHasImages requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldHasImages: %w", err)
+	}
+	return oldValue.HasImages, nil
+}
+
+// ResetHasImages resets all changes to the "has_images" field.
+func (m *VoteMutation) ResetHasImages() {
+	m.has_images = nil
+}
+
 // SetHasWorked sets the "has_worked" field.
 func (m *VoteMutation) SetHasWorked(b bool) {
 	m.has_worked = &b
@@ -26639,7 +31055,7 @@ func (m *VoteMutation) Type() string {
 // order to get all numeric fields that were incremented/decremented, call
 // AddedFields().
 func (m *VoteMutation) Fields() []string {
-	fields := make([]string, 0, 5)
+	fields := make([]string, 0, 8)
 	if m.shop != nil {
 		fields = append(fields, vote.FieldShopID)
 	}
@@ -26648,6 +31064,15 @@ func (m *VoteMutation) Fields() []string {
 	}
 	if m.stars != nil {
 		fields = append(fields, vote.FieldStars)
+	}
+	if m.blog_id != nil {
+		fields = append(fields, vote.FieldBlogID)
+	}
+	if m.reviewed_at != nil {
+		fields = append(fields, vote.FieldReviewedAt)
+	}
+	if m.has_images != nil {
+		fields = append(fields, vote.FieldHasImages)
 	}
 	if m.has_worked != nil {
 		fields = append(fields, vote.FieldHasWorked)
@@ -26669,6 +31094,12 @@ func (m *VoteMutation) Field(name string) (ent.Value, bool) {
 		return m.UserID()
 	case vote.FieldStars:
 		return m.Stars()
+	case vote.FieldBlogID:
+		return m.BlogID()
+	case vote.FieldReviewedAt:
+		return m.ReviewedAt()
+	case vote.FieldHasImages:
+		return m.HasImages()
 	case vote.FieldHasWorked:
 		return m.HasWorked()
 	case vote.FieldCounted:
@@ -26688,6 +31119,12 @@ func (m *VoteMutation) OldField(ctx context.Context, name string) (ent.Value, er
 		return m.OldUserID(ctx)
 	case vote.FieldStars:
 		return m.OldStars(ctx)
+	case vote.FieldBlogID:
+		return m.OldBlogID(ctx)
+	case vote.FieldReviewedAt:
+		return m.OldReviewedAt(ctx)
+	case vote.FieldHasImages:
+		return m.OldHasImages(ctx)
 	case vote.FieldHasWorked:
 		return m.OldHasWorked(ctx)
 	case vote.FieldCounted:
@@ -26722,6 +31159,27 @@ func (m *VoteMutation) SetField(name string, value ent.Value) error {
 		}
 		m.SetStars(v)
 		return nil
+	case vote.FieldBlogID:
+		v, ok := value.(int64)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetBlogID(v)
+		return nil
+	case vote.FieldReviewedAt:
+		v, ok := value.(int64)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetReviewedAt(v)
+		return nil
+	case vote.FieldHasImages:
+		v, ok := value.(bool)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetHasImages(v)
+		return nil
 	case vote.FieldHasWorked:
 		v, ok := value.(bool)
 		if !ok {
@@ -26747,6 +31205,12 @@ func (m *VoteMutation) AddedFields() []string {
 	if m.addstars != nil {
 		fields = append(fields, vote.FieldStars)
 	}
+	if m.addblog_id != nil {
+		fields = append(fields, vote.FieldBlogID)
+	}
+	if m.addreviewed_at != nil {
+		fields = append(fields, vote.FieldReviewedAt)
+	}
 	if m.addcounted != nil {
 		fields = append(fields, vote.FieldCounted)
 	}
@@ -26760,6 +31224,10 @@ func (m *VoteMutation) AddedField(name string) (ent.Value, bool) {
 	switch name {
 	case vote.FieldStars:
 		return m.AddedStars()
+	case vote.FieldBlogID:
+		return m.AddedBlogID()
+	case vote.FieldReviewedAt:
+		return m.AddedReviewedAt()
 	case vote.FieldCounted:
 		return m.AddedCounted()
 	}
@@ -26777,6 +31245,20 @@ func (m *VoteMutation) AddField(name string, value ent.Value) error {
 			return fmt.Errorf("unexpected type %T for field %s", value, name)
 		}
 		m.AddStars(v)
+		return nil
+	case vote.FieldBlogID:
+		v, ok := value.(int64)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.AddBlogID(v)
+		return nil
+	case vote.FieldReviewedAt:
+		v, ok := value.(int64)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.AddReviewedAt(v)
 		return nil
 	case vote.FieldCounted:
 		v, ok := value.(int)
@@ -26820,6 +31302,15 @@ func (m *VoteMutation) ResetField(name string) error {
 		return nil
 	case vote.FieldStars:
 		m.ResetStars()
+		return nil
+	case vote.FieldBlogID:
+		m.ResetBlogID()
+		return nil
+	case vote.FieldReviewedAt:
+		m.ResetReviewedAt()
+		return nil
+	case vote.FieldHasImages:
+		m.ResetHasImages()
 		return nil
 	case vote.FieldHasWorked:
 		m.ResetHasWorked()
@@ -26948,6 +31439,7 @@ type VoucherMutation struct {
 	returned          *int
 	addreturned       *int
 	withdrawn         *bool
+	removed           *bool
 	valid_until       *time.Time
 	refunds_raised    *bool
 	source_key        *string
@@ -27747,6 +32239,42 @@ func (m *VoucherMutation) ResetWithdrawn() {
 	m.withdrawn = nil
 }
 
+// SetRemoved sets the "removed" field.
+func (m *VoucherMutation) SetRemoved(b bool) {
+	m.removed = &b
+}
+
+// Removed returns the value of the "removed" field in the mutation.
+func (m *VoucherMutation) Removed() (r bool, exists bool) {
+	v := m.removed
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldRemoved returns the old "removed" field's value of the Voucher entity.
+// If the Voucher object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *VoucherMutation) OldRemoved(ctx context.Context) (v bool, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldRemoved is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldRemoved requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldRemoved: %w", err)
+	}
+	return oldValue.Removed, nil
+}
+
+// ResetRemoved resets all changes to the "removed" field.
+func (m *VoucherMutation) ResetRemoved() {
+	m.removed = nil
+}
+
 // SetValidUntil sets the "valid_until" field.
 func (m *VoucherMutation) SetValidUntil(t time.Time) {
 	m.valid_until = &t
@@ -27942,7 +32470,7 @@ func (m *VoucherMutation) Type() string {
 // order to get all numeric fields that were incremented/decremented, call
 // AddedFields().
 func (m *VoucherMutation) Fields() []string {
-	fields := make([]string, 0, 17)
+	fields := make([]string, 0, 18)
 	if m.shop != nil {
 		fields = append(fields, voucher.FieldShopID)
 	}
@@ -27984,6 +32512,9 @@ func (m *VoucherMutation) Fields() []string {
 	}
 	if m.withdrawn != nil {
 		fields = append(fields, voucher.FieldWithdrawn)
+	}
+	if m.removed != nil {
+		fields = append(fields, voucher.FieldRemoved)
 	}
 	if m.valid_until != nil {
 		fields = append(fields, voucher.FieldValidUntil)
@@ -28030,6 +32561,8 @@ func (m *VoucherMutation) Field(name string) (ent.Value, bool) {
 		return m.Returned()
 	case voucher.FieldWithdrawn:
 		return m.Withdrawn()
+	case voucher.FieldRemoved:
+		return m.Removed()
 	case voucher.FieldValidUntil:
 		return m.ValidUntil()
 	case voucher.FieldRefundsRaised:
@@ -28073,6 +32606,8 @@ func (m *VoucherMutation) OldField(ctx context.Context, name string) (ent.Value,
 		return m.OldReturned(ctx)
 	case voucher.FieldWithdrawn:
 		return m.OldWithdrawn(ctx)
+	case voucher.FieldRemoved:
+		return m.OldRemoved(ctx)
 	case voucher.FieldValidUntil:
 		return m.OldValidUntil(ctx)
 	case voucher.FieldRefundsRaised:
@@ -28185,6 +32720,13 @@ func (m *VoucherMutation) SetField(name string, value ent.Value) error {
 			return fmt.Errorf("unexpected type %T for field %s", value, name)
 		}
 		m.SetWithdrawn(v)
+		return nil
+	case voucher.FieldRemoved:
+		v, ok := value.(bool)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetRemoved(v)
 		return nil
 	case voucher.FieldValidUntil:
 		v, ok := value.(time.Time)
@@ -28417,6 +32959,9 @@ func (m *VoucherMutation) ResetField(name string) error {
 		return nil
 	case voucher.FieldWithdrawn:
 		m.ResetWithdrawn()
+		return nil
+	case voucher.FieldRemoved:
+		m.ResetRemoved()
 		return nil
 	case voucher.FieldValidUntil:
 		m.ResetValidUntil()

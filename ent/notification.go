@@ -32,6 +32,10 @@ type Notification struct {
 	OrderID int64 `json:"order_id,omitempty"`
 	// VoucherID holds the value of the "voucher_id" field.
 	VoucherID int64 `json:"voucher_id,omitempty"`
+	// RequestID holds the value of the "request_id" field.
+	RequestID int64 `json:"request_id,omitempty"`
+	// The act of the team whose reason the user is told.
+	ActID int64 `json:"act_id,omitempty"`
 	// ActorCount holds the value of the "actor_count" field.
 	ActorCount int `json:"actor_count,omitempty"`
 	// Microseconds, rising in commit order within a user's notifications.
@@ -44,7 +48,7 @@ func (*Notification) scanValues(columns []string) ([]any, error) {
 	values := make([]any, len(columns))
 	for i := range columns {
 		switch columns[i] {
-		case notification.FieldID, notification.FieldUserID, notification.FieldBlogID, notification.FieldCommentID, notification.FieldOrderID, notification.FieldVoucherID, notification.FieldActorCount, notification.FieldHappenedAt:
+		case notification.FieldID, notification.FieldUserID, notification.FieldBlogID, notification.FieldCommentID, notification.FieldOrderID, notification.FieldVoucherID, notification.FieldRequestID, notification.FieldActID, notification.FieldActorCount, notification.FieldHappenedAt:
 			values[i] = new(sql.NullInt64)
 		case notification.FieldKind, notification.FieldCause, notification.FieldDetail:
 			values[i] = new(sql.NullString)
@@ -117,6 +121,18 @@ func (_m *Notification) assignValues(columns []string, values []any) error {
 			} else if value.Valid {
 				_m.VoucherID = value.Int64
 			}
+		case notification.FieldRequestID:
+			if value, ok := values[i].(*sql.NullInt64); !ok {
+				return fmt.Errorf("unexpected type %T for field request_id", values[i])
+			} else if value.Valid {
+				_m.RequestID = value.Int64
+			}
+		case notification.FieldActID:
+			if value, ok := values[i].(*sql.NullInt64); !ok {
+				return fmt.Errorf("unexpected type %T for field act_id", values[i])
+			} else if value.Valid {
+				_m.ActID = value.Int64
+			}
 		case notification.FieldActorCount:
 			if value, ok := values[i].(*sql.NullInt64); !ok {
 				return fmt.Errorf("unexpected type %T for field actor_count", values[i])
@@ -188,6 +204,12 @@ func (_m *Notification) String() string {
 	builder.WriteString(", ")
 	builder.WriteString("voucher_id=")
 	builder.WriteString(fmt.Sprintf("%v", _m.VoucherID))
+	builder.WriteString(", ")
+	builder.WriteString("request_id=")
+	builder.WriteString(fmt.Sprintf("%v", _m.RequestID))
+	builder.WriteString(", ")
+	builder.WriteString("act_id=")
+	builder.WriteString(fmt.Sprintf("%v", _m.ActID))
 	builder.WriteString(", ")
 	builder.WriteString("actor_count=")
 	builder.WriteString(fmt.Sprintf("%v", _m.ActorCount))

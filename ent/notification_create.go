@@ -109,6 +109,34 @@ func (_c *NotificationCreate) SetNillableVoucherID(v *int64) *NotificationCreate
 	return _c
 }
 
+// SetRequestID sets the "request_id" field.
+func (_c *NotificationCreate) SetRequestID(v int64) *NotificationCreate {
+	_c.mutation.SetRequestID(v)
+	return _c
+}
+
+// SetNillableRequestID sets the "request_id" field if the given value is not nil.
+func (_c *NotificationCreate) SetNillableRequestID(v *int64) *NotificationCreate {
+	if v != nil {
+		_c.SetRequestID(*v)
+	}
+	return _c
+}
+
+// SetActID sets the "act_id" field.
+func (_c *NotificationCreate) SetActID(v int64) *NotificationCreate {
+	_c.mutation.SetActID(v)
+	return _c
+}
+
+// SetNillableActID sets the "act_id" field if the given value is not nil.
+func (_c *NotificationCreate) SetNillableActID(v *int64) *NotificationCreate {
+	if v != nil {
+		_c.SetActID(*v)
+	}
+	return _c
+}
+
 // SetActorCount sets the "actor_count" field.
 func (_c *NotificationCreate) SetActorCount(v int) *NotificationCreate {
 	_c.mutation.SetActorCount(v)
@@ -184,6 +212,14 @@ func (_c *NotificationCreate) defaults() {
 		v := notification.DefaultVoucherID
 		_c.mutation.SetVoucherID(v)
 	}
+	if _, ok := _c.mutation.RequestID(); !ok {
+		v := notification.DefaultRequestID
+		_c.mutation.SetRequestID(v)
+	}
+	if _, ok := _c.mutation.ActID(); !ok {
+		v := notification.DefaultActID
+		_c.mutation.SetActID(v)
+	}
 	if _, ok := _c.mutation.ActorCount(); !ok {
 		v := notification.DefaultActorCount
 		_c.mutation.SetActorCount(v)
@@ -215,6 +251,12 @@ func (_c *NotificationCreate) check() error {
 	}
 	if _, ok := _c.mutation.VoucherID(); !ok {
 		return &ValidationError{Name: "voucher_id", err: errors.New(`ent: missing required field "Notification.voucher_id"`)}
+	}
+	if _, ok := _c.mutation.RequestID(); !ok {
+		return &ValidationError{Name: "request_id", err: errors.New(`ent: missing required field "Notification.request_id"`)}
+	}
+	if _, ok := _c.mutation.ActID(); !ok {
+		return &ValidationError{Name: "act_id", err: errors.New(`ent: missing required field "Notification.act_id"`)}
 	}
 	if _, ok := _c.mutation.ActorCount(); !ok {
 		return &ValidationError{Name: "actor_count", err: errors.New(`ent: missing required field "Notification.actor_count"`)}
@@ -280,6 +322,14 @@ func (_c *NotificationCreate) createSpec() (*Notification, *sqlgraph.CreateSpec)
 	if value, ok := _c.mutation.VoucherID(); ok {
 		_spec.SetField(notification.FieldVoucherID, field.TypeInt64, value)
 		_node.VoucherID = value
+	}
+	if value, ok := _c.mutation.RequestID(); ok {
+		_spec.SetField(notification.FieldRequestID, field.TypeInt64, value)
+		_node.RequestID = value
+	}
+	if value, ok := _c.mutation.ActID(); ok {
+		_spec.SetField(notification.FieldActID, field.TypeInt64, value)
+		_node.ActID = value
 	}
 	if value, ok := _c.mutation.ActorCount(); ok {
 		_spec.SetField(notification.FieldActorCount, field.TypeInt, value)
@@ -464,6 +514,42 @@ func (u *NotificationUpsert) UpdateVoucherID() *NotificationUpsert {
 // AddVoucherID adds v to the "voucher_id" field.
 func (u *NotificationUpsert) AddVoucherID(v int64) *NotificationUpsert {
 	u.Add(notification.FieldVoucherID, v)
+	return u
+}
+
+// SetRequestID sets the "request_id" field.
+func (u *NotificationUpsert) SetRequestID(v int64) *NotificationUpsert {
+	u.Set(notification.FieldRequestID, v)
+	return u
+}
+
+// UpdateRequestID sets the "request_id" field to the value that was provided on create.
+func (u *NotificationUpsert) UpdateRequestID() *NotificationUpsert {
+	u.SetExcluded(notification.FieldRequestID)
+	return u
+}
+
+// AddRequestID adds v to the "request_id" field.
+func (u *NotificationUpsert) AddRequestID(v int64) *NotificationUpsert {
+	u.Add(notification.FieldRequestID, v)
+	return u
+}
+
+// SetActID sets the "act_id" field.
+func (u *NotificationUpsert) SetActID(v int64) *NotificationUpsert {
+	u.Set(notification.FieldActID, v)
+	return u
+}
+
+// UpdateActID sets the "act_id" field to the value that was provided on create.
+func (u *NotificationUpsert) UpdateActID() *NotificationUpsert {
+	u.SetExcluded(notification.FieldActID)
+	return u
+}
+
+// AddActID adds v to the "act_id" field.
+func (u *NotificationUpsert) AddActID(v int64) *NotificationUpsert {
+	u.Add(notification.FieldActID, v)
 	return u
 }
 
@@ -687,6 +773,48 @@ func (u *NotificationUpsertOne) AddVoucherID(v int64) *NotificationUpsertOne {
 func (u *NotificationUpsertOne) UpdateVoucherID() *NotificationUpsertOne {
 	return u.Update(func(s *NotificationUpsert) {
 		s.UpdateVoucherID()
+	})
+}
+
+// SetRequestID sets the "request_id" field.
+func (u *NotificationUpsertOne) SetRequestID(v int64) *NotificationUpsertOne {
+	return u.Update(func(s *NotificationUpsert) {
+		s.SetRequestID(v)
+	})
+}
+
+// AddRequestID adds v to the "request_id" field.
+func (u *NotificationUpsertOne) AddRequestID(v int64) *NotificationUpsertOne {
+	return u.Update(func(s *NotificationUpsert) {
+		s.AddRequestID(v)
+	})
+}
+
+// UpdateRequestID sets the "request_id" field to the value that was provided on create.
+func (u *NotificationUpsertOne) UpdateRequestID() *NotificationUpsertOne {
+	return u.Update(func(s *NotificationUpsert) {
+		s.UpdateRequestID()
+	})
+}
+
+// SetActID sets the "act_id" field.
+func (u *NotificationUpsertOne) SetActID(v int64) *NotificationUpsertOne {
+	return u.Update(func(s *NotificationUpsert) {
+		s.SetActID(v)
+	})
+}
+
+// AddActID adds v to the "act_id" field.
+func (u *NotificationUpsertOne) AddActID(v int64) *NotificationUpsertOne {
+	return u.Update(func(s *NotificationUpsert) {
+		s.AddActID(v)
+	})
+}
+
+// UpdateActID sets the "act_id" field to the value that was provided on create.
+func (u *NotificationUpsertOne) UpdateActID() *NotificationUpsertOne {
+	return u.Update(func(s *NotificationUpsert) {
+		s.UpdateActID()
 	})
 }
 
@@ -1080,6 +1208,48 @@ func (u *NotificationUpsertBulk) AddVoucherID(v int64) *NotificationUpsertBulk {
 func (u *NotificationUpsertBulk) UpdateVoucherID() *NotificationUpsertBulk {
 	return u.Update(func(s *NotificationUpsert) {
 		s.UpdateVoucherID()
+	})
+}
+
+// SetRequestID sets the "request_id" field.
+func (u *NotificationUpsertBulk) SetRequestID(v int64) *NotificationUpsertBulk {
+	return u.Update(func(s *NotificationUpsert) {
+		s.SetRequestID(v)
+	})
+}
+
+// AddRequestID adds v to the "request_id" field.
+func (u *NotificationUpsertBulk) AddRequestID(v int64) *NotificationUpsertBulk {
+	return u.Update(func(s *NotificationUpsert) {
+		s.AddRequestID(v)
+	})
+}
+
+// UpdateRequestID sets the "request_id" field to the value that was provided on create.
+func (u *NotificationUpsertBulk) UpdateRequestID() *NotificationUpsertBulk {
+	return u.Update(func(s *NotificationUpsert) {
+		s.UpdateRequestID()
+	})
+}
+
+// SetActID sets the "act_id" field.
+func (u *NotificationUpsertBulk) SetActID(v int64) *NotificationUpsertBulk {
+	return u.Update(func(s *NotificationUpsert) {
+		s.SetActID(v)
+	})
+}
+
+// AddActID adds v to the "act_id" field.
+func (u *NotificationUpsertBulk) AddActID(v int64) *NotificationUpsertBulk {
+	return u.Update(func(s *NotificationUpsert) {
+		s.AddActID(v)
+	})
+}
+
+// UpdateActID sets the "act_id" field to the value that was provided on create.
+func (u *NotificationUpsertBulk) UpdateActID() *NotificationUpsertBulk {
+	return u.Update(func(s *NotificationUpsert) {
+		s.UpdateActID()
 	})
 }
 

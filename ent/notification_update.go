@@ -174,6 +174,48 @@ func (_u *NotificationUpdate) AddVoucherID(v int64) *NotificationUpdate {
 	return _u
 }
 
+// SetRequestID sets the "request_id" field.
+func (_u *NotificationUpdate) SetRequestID(v int64) *NotificationUpdate {
+	_u.mutation.ResetRequestID()
+	_u.mutation.SetRequestID(v)
+	return _u
+}
+
+// SetNillableRequestID sets the "request_id" field if the given value is not nil.
+func (_u *NotificationUpdate) SetNillableRequestID(v *int64) *NotificationUpdate {
+	if v != nil {
+		_u.SetRequestID(*v)
+	}
+	return _u
+}
+
+// AddRequestID adds value to the "request_id" field.
+func (_u *NotificationUpdate) AddRequestID(v int64) *NotificationUpdate {
+	_u.mutation.AddRequestID(v)
+	return _u
+}
+
+// SetActID sets the "act_id" field.
+func (_u *NotificationUpdate) SetActID(v int64) *NotificationUpdate {
+	_u.mutation.ResetActID()
+	_u.mutation.SetActID(v)
+	return _u
+}
+
+// SetNillableActID sets the "act_id" field if the given value is not nil.
+func (_u *NotificationUpdate) SetNillableActID(v *int64) *NotificationUpdate {
+	if v != nil {
+		_u.SetActID(*v)
+	}
+	return _u
+}
+
+// AddActID adds value to the "act_id" field.
+func (_u *NotificationUpdate) AddActID(v int64) *NotificationUpdate {
+	_u.mutation.AddActID(v)
+	return _u
+}
+
 // SetActorCount sets the "actor_count" field.
 func (_u *NotificationUpdate) SetActorCount(v int) *NotificationUpdate {
 	_u.mutation.ResetActorCount()
@@ -295,6 +337,18 @@ func (_u *NotificationUpdate) sqlSave(ctx context.Context) (_node int, err error
 	}
 	if value, ok := _u.mutation.AddedVoucherID(); ok {
 		_spec.AddField(notification.FieldVoucherID, field.TypeInt64, value)
+	}
+	if value, ok := _u.mutation.RequestID(); ok {
+		_spec.SetField(notification.FieldRequestID, field.TypeInt64, value)
+	}
+	if value, ok := _u.mutation.AddedRequestID(); ok {
+		_spec.AddField(notification.FieldRequestID, field.TypeInt64, value)
+	}
+	if value, ok := _u.mutation.ActID(); ok {
+		_spec.SetField(notification.FieldActID, field.TypeInt64, value)
+	}
+	if value, ok := _u.mutation.AddedActID(); ok {
+		_spec.AddField(notification.FieldActID, field.TypeInt64, value)
 	}
 	if value, ok := _u.mutation.ActorCount(); ok {
 		_spec.SetField(notification.FieldActorCount, field.TypeInt, value)
@@ -475,6 +529,48 @@ func (_u *NotificationUpdateOne) AddVoucherID(v int64) *NotificationUpdateOne {
 	return _u
 }
 
+// SetRequestID sets the "request_id" field.
+func (_u *NotificationUpdateOne) SetRequestID(v int64) *NotificationUpdateOne {
+	_u.mutation.ResetRequestID()
+	_u.mutation.SetRequestID(v)
+	return _u
+}
+
+// SetNillableRequestID sets the "request_id" field if the given value is not nil.
+func (_u *NotificationUpdateOne) SetNillableRequestID(v *int64) *NotificationUpdateOne {
+	if v != nil {
+		_u.SetRequestID(*v)
+	}
+	return _u
+}
+
+// AddRequestID adds value to the "request_id" field.
+func (_u *NotificationUpdateOne) AddRequestID(v int64) *NotificationUpdateOne {
+	_u.mutation.AddRequestID(v)
+	return _u
+}
+
+// SetActID sets the "act_id" field.
+func (_u *NotificationUpdateOne) SetActID(v int64) *NotificationUpdateOne {
+	_u.mutation.ResetActID()
+	_u.mutation.SetActID(v)
+	return _u
+}
+
+// SetNillableActID sets the "act_id" field if the given value is not nil.
+func (_u *NotificationUpdateOne) SetNillableActID(v *int64) *NotificationUpdateOne {
+	if v != nil {
+		_u.SetActID(*v)
+	}
+	return _u
+}
+
+// AddActID adds value to the "act_id" field.
+func (_u *NotificationUpdateOne) AddActID(v int64) *NotificationUpdateOne {
+	_u.mutation.AddActID(v)
+	return _u
+}
+
 // SetActorCount sets the "actor_count" field.
 func (_u *NotificationUpdateOne) SetActorCount(v int) *NotificationUpdateOne {
 	_u.mutation.ResetActorCount()
@@ -626,6 +722,18 @@ func (_u *NotificationUpdateOne) sqlSave(ctx context.Context) (_node *Notificati
 	}
 	if value, ok := _u.mutation.AddedVoucherID(); ok {
 		_spec.AddField(notification.FieldVoucherID, field.TypeInt64, value)
+	}
+	if value, ok := _u.mutation.RequestID(); ok {
+		_spec.SetField(notification.FieldRequestID, field.TypeInt64, value)
+	}
+	if value, ok := _u.mutation.AddedRequestID(); ok {
+		_spec.AddField(notification.FieldRequestID, field.TypeInt64, value)
+	}
+	if value, ok := _u.mutation.ActID(); ok {
+		_spec.SetField(notification.FieldActID, field.TypeInt64, value)
+	}
+	if value, ok := _u.mutation.AddedActID(); ok {
+		_spec.AddField(notification.FieldActID, field.TypeInt64, value)
 	}
 	if value, ok := _u.mutation.ActorCount(); ok {
 		_spec.SetField(notification.FieldActorCount, field.TypeInt, value)

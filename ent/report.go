@@ -25,6 +25,8 @@ type Report struct {
 	AuthorID int64 `json:"author_id,omitempty"`
 	// Excerpt holds the value of the "excerpt" field.
 	Excerpt string `json:"excerpt,omitempty"`
+	// Kept while the report is open.
+	ImageUrls []string `json:"image_urls,omitempty"`
 	// Status holds the value of the "status" field.
 	Status string `json:"status,omitempty"`
 	// ReporterCount holds the value of the "reporter_count" field.
@@ -43,7 +45,7 @@ func (*Report) scanValues(columns []string) ([]any, error) {
 	values := make([]any, len(columns))
 	for i := range columns {
 		switch columns[i] {
-		case report.FieldReasons:
+		case report.FieldImageUrls, report.FieldReasons:
 			values[i] = new([]byte)
 		case report.FieldID, report.FieldSubjectID, report.FieldAuthorID, report.FieldReporterCount, report.FieldCreatedAt, report.FieldResolvedByID:
 			values[i] = new(sql.NullInt64)
@@ -93,6 +95,14 @@ func (_m *Report) assignValues(columns []string, values []any) error {
 				return fmt.Errorf("unexpected type %T for field excerpt", values[i])
 			} else if value.Valid {
 				_m.Excerpt = value.String
+			}
+		case report.FieldImageUrls:
+			if value, ok := values[i].(*[]byte); !ok {
+				return fmt.Errorf("unexpected type %T for field image_urls", values[i])
+			} else if value != nil && len(*value) > 0 {
+				if err := json.Unmarshal(*value, &_m.ImageUrls); err != nil {
+					return fmt.Errorf("unmarshal field image_urls: %w", err)
+				}
 			}
 		case report.FieldStatus:
 			if value, ok := values[i].(*sql.NullString); !ok {
@@ -173,6 +183,9 @@ func (_m *Report) String() string {
 	builder.WriteString(", ")
 	builder.WriteString("excerpt=")
 	builder.WriteString(_m.Excerpt)
+	builder.WriteString(", ")
+	builder.WriteString("image_urls=")
+	builder.WriteString(fmt.Sprintf("%v", _m.ImageUrls))
 	builder.WriteString(", ")
 	builder.WriteString("status=")
 	builder.WriteString(_m.Status)

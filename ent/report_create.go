@@ -53,6 +53,12 @@ func (_c *ReportCreate) SetExcerpt(v string) *ReportCreate {
 	return _c
 }
 
+// SetImageUrls sets the "image_urls" field.
+func (_c *ReportCreate) SetImageUrls(v []string) *ReportCreate {
+	_c.mutation.SetImageUrls(v)
+	return _c
+}
+
 // SetStatus sets the "status" field.
 func (_c *ReportCreate) SetStatus(v string) *ReportCreate {
 	_c.mutation.SetStatus(v)
@@ -203,6 +209,10 @@ func (_c *ReportCreate) createSpec() (*Report, *sqlgraph.CreateSpec) {
 		_spec.SetField(report.FieldExcerpt, field.TypeString, value)
 		_node.Excerpt = value
 	}
+	if value, ok := _c.mutation.ImageUrls(); ok {
+		_spec.SetField(report.FieldImageUrls, field.TypeJSON, value)
+		_node.ImageUrls = value
+	}
 	if value, ok := _c.mutation.Status(); ok {
 		_spec.SetField(report.FieldStatus, field.TypeString, value)
 		_node.Status = value
@@ -338,6 +348,24 @@ func (u *ReportUpsert) SetExcerpt(v string) *ReportUpsert {
 // UpdateExcerpt sets the "excerpt" field to the value that was provided on create.
 func (u *ReportUpsert) UpdateExcerpt() *ReportUpsert {
 	u.SetExcluded(report.FieldExcerpt)
+	return u
+}
+
+// SetImageUrls sets the "image_urls" field.
+func (u *ReportUpsert) SetImageUrls(v []string) *ReportUpsert {
+	u.Set(report.FieldImageUrls, v)
+	return u
+}
+
+// UpdateImageUrls sets the "image_urls" field to the value that was provided on create.
+func (u *ReportUpsert) UpdateImageUrls() *ReportUpsert {
+	u.SetExcluded(report.FieldImageUrls)
+	return u
+}
+
+// ClearImageUrls clears the value of the "image_urls" field.
+func (u *ReportUpsert) ClearImageUrls() *ReportUpsert {
+	u.SetNull(report.FieldImageUrls)
 	return u
 }
 
@@ -545,6 +573,27 @@ func (u *ReportUpsertOne) SetExcerpt(v string) *ReportUpsertOne {
 func (u *ReportUpsertOne) UpdateExcerpt() *ReportUpsertOne {
 	return u.Update(func(s *ReportUpsert) {
 		s.UpdateExcerpt()
+	})
+}
+
+// SetImageUrls sets the "image_urls" field.
+func (u *ReportUpsertOne) SetImageUrls(v []string) *ReportUpsertOne {
+	return u.Update(func(s *ReportUpsert) {
+		s.SetImageUrls(v)
+	})
+}
+
+// UpdateImageUrls sets the "image_urls" field to the value that was provided on create.
+func (u *ReportUpsertOne) UpdateImageUrls() *ReportUpsertOne {
+	return u.Update(func(s *ReportUpsert) {
+		s.UpdateImageUrls()
+	})
+}
+
+// ClearImageUrls clears the value of the "image_urls" field.
+func (u *ReportUpsertOne) ClearImageUrls() *ReportUpsertOne {
+	return u.Update(func(s *ReportUpsert) {
+		s.ClearImageUrls()
 	})
 }
 
@@ -931,6 +980,27 @@ func (u *ReportUpsertBulk) SetExcerpt(v string) *ReportUpsertBulk {
 func (u *ReportUpsertBulk) UpdateExcerpt() *ReportUpsertBulk {
 	return u.Update(func(s *ReportUpsert) {
 		s.UpdateExcerpt()
+	})
+}
+
+// SetImageUrls sets the "image_urls" field.
+func (u *ReportUpsertBulk) SetImageUrls(v []string) *ReportUpsertBulk {
+	return u.Update(func(s *ReportUpsert) {
+		s.SetImageUrls(v)
+	})
+}
+
+// UpdateImageUrls sets the "image_urls" field to the value that was provided on create.
+func (u *ReportUpsertBulk) UpdateImageUrls() *ReportUpsertBulk {
+	return u.Update(func(s *ReportUpsert) {
+		s.UpdateImageUrls()
+	})
+}
+
+// ClearImageUrls clears the value of the "image_urls" field.
+func (u *ReportUpsertBulk) ClearImageUrls() *ReportUpsertBulk {
+	return u.Update(func(s *ReportUpsert) {
+		s.ClearImageUrls()
 	})
 }
 

@@ -104,6 +104,24 @@ func (_u *ReportUpdate) SetNillableExcerpt(v *string) *ReportUpdate {
 	return _u
 }
 
+// SetImageUrls sets the "image_urls" field.
+func (_u *ReportUpdate) SetImageUrls(v []string) *ReportUpdate {
+	_u.mutation.SetImageUrls(v)
+	return _u
+}
+
+// AppendImageUrls appends value to the "image_urls" field.
+func (_u *ReportUpdate) AppendImageUrls(v []string) *ReportUpdate {
+	_u.mutation.AppendImageUrls(v)
+	return _u
+}
+
+// ClearImageUrls clears the value of the "image_urls" field.
+func (_u *ReportUpdate) ClearImageUrls() *ReportUpdate {
+	_u.mutation.ClearImageUrls()
+	return _u
+}
+
 // SetStatus sets the "status" field.
 func (_u *ReportUpdate) SetStatus(v string) *ReportUpdate {
 	_u.mutation.SetStatus(v)
@@ -267,6 +285,17 @@ func (_u *ReportUpdate) sqlSave(ctx context.Context) (_node int, err error) {
 	if value, ok := _u.mutation.Excerpt(); ok {
 		_spec.SetField(report.FieldExcerpt, field.TypeString, value)
 	}
+	if value, ok := _u.mutation.ImageUrls(); ok {
+		_spec.SetField(report.FieldImageUrls, field.TypeJSON, value)
+	}
+	if value, ok := _u.mutation.AppendedImageUrls(); ok {
+		_spec.AddModifier(func(u *sql.UpdateBuilder) {
+			sqljson.Append(u, report.FieldImageUrls, value)
+		})
+	}
+	if _u.mutation.ImageUrlsCleared() {
+		_spec.ClearField(report.FieldImageUrls, field.TypeJSON)
+	}
 	if value, ok := _u.mutation.Status(); ok {
 		_spec.SetField(report.FieldStatus, field.TypeString, value)
 	}
@@ -395,6 +424,24 @@ func (_u *ReportUpdateOne) SetNillableExcerpt(v *string) *ReportUpdateOne {
 	if v != nil {
 		_u.SetExcerpt(*v)
 	}
+	return _u
+}
+
+// SetImageUrls sets the "image_urls" field.
+func (_u *ReportUpdateOne) SetImageUrls(v []string) *ReportUpdateOne {
+	_u.mutation.SetImageUrls(v)
+	return _u
+}
+
+// AppendImageUrls appends value to the "image_urls" field.
+func (_u *ReportUpdateOne) AppendImageUrls(v []string) *ReportUpdateOne {
+	_u.mutation.AppendImageUrls(v)
+	return _u
+}
+
+// ClearImageUrls clears the value of the "image_urls" field.
+func (_u *ReportUpdateOne) ClearImageUrls() *ReportUpdateOne {
+	_u.mutation.ClearImageUrls()
 	return _u
 }
 
@@ -590,6 +637,17 @@ func (_u *ReportUpdateOne) sqlSave(ctx context.Context) (_node *Report, err erro
 	}
 	if value, ok := _u.mutation.Excerpt(); ok {
 		_spec.SetField(report.FieldExcerpt, field.TypeString, value)
+	}
+	if value, ok := _u.mutation.ImageUrls(); ok {
+		_spec.SetField(report.FieldImageUrls, field.TypeJSON, value)
+	}
+	if value, ok := _u.mutation.AppendedImageUrls(); ok {
+		_spec.AddModifier(func(u *sql.UpdateBuilder) {
+			sqljson.Append(u, report.FieldImageUrls, value)
+		})
+	}
+	if _u.mutation.ImageUrlsCleared() {
+		_spec.ClearField(report.FieldImageUrls, field.TypeJSON)
 	}
 	if value, ok := _u.mutation.Status(); ok {
 		_spec.SetField(report.FieldStatus, field.TypeString, value)

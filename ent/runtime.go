@@ -3,6 +3,7 @@
 package ent
 
 import (
+	"github.com/tandian/tandian/ent/adminact"
 	"github.com/tandian/tandian/ent/awaitedsale"
 	"github.com/tandian/tandian/ent/blog"
 	"github.com/tandian/tandian/ent/event"
@@ -11,6 +12,8 @@ import (
 	"github.com/tandian/tandian/ent/report"
 	"github.com/tandian/tandian/ent/schema"
 	"github.com/tandian/tandian/ent/shop"
+	"github.com/tandian/tandian/ent/shoppair"
+	"github.com/tandian/tandian/ent/shoprequest"
 	"github.com/tandian/tandian/ent/shoptype"
 	"github.com/tandian/tandian/ent/storedimage"
 	"github.com/tandian/tandian/ent/user"
@@ -22,6 +25,12 @@ import (
 // (default values, validators, hooks and policies) and stitches it
 // to their package variables.
 func init() {
+	adminactFields := schema.AdminAct{}.Fields()
+	_ = adminactFields
+	// adminactDescPersonID is the schema descriptor for person_id field.
+	adminactDescPersonID := adminactFields[7].Descriptor()
+	// adminact.DefaultPersonID holds the default value on creation for the person_id field.
+	adminact.DefaultPersonID = adminactDescPersonID.Default.(int64)
 	awaitedsaleFields := schema.AwaitedSale{}.Fields()
 	_ = awaitedsaleFields
 	// awaitedsaleDescRestockedAt is the schema descriptor for restocked_at field.
@@ -30,24 +39,28 @@ func init() {
 	awaitedsale.DefaultRestockedAt = awaitedsaleDescRestockedAt.Default.(int64)
 	blogFields := schema.Blog{}.Fields()
 	_ = blogFields
+	// blogDescHasImages is the schema descriptor for has_images field.
+	blogDescHasImages := blogFields[5].Descriptor()
+	// blog.DefaultHasImages holds the default value on creation for the has_images field.
+	blog.DefaultHasImages = blogDescHasImages.Default.(bool)
 	// blogDescLikeCount is the schema descriptor for like_count field.
-	blogDescLikeCount := blogFields[8].Descriptor()
+	blogDescLikeCount := blogFields[9].Descriptor()
 	// blog.DefaultLikeCount holds the default value on creation for the like_count field.
 	blog.DefaultLikeCount = blogDescLikeCount.Default.(int)
 	// blogDescBaseLikeCount is the schema descriptor for base_like_count field.
-	blogDescBaseLikeCount := blogFields[9].Descriptor()
+	blogDescBaseLikeCount := blogFields[10].Descriptor()
 	// blog.DefaultBaseLikeCount holds the default value on creation for the base_like_count field.
 	blog.DefaultBaseLikeCount = blogDescBaseLikeCount.Default.(int)
 	// blogDescLastLikedAt is the schema descriptor for last_liked_at field.
-	blogDescLastLikedAt := blogFields[10].Descriptor()
+	blogDescLastLikedAt := blogFields[11].Descriptor()
 	// blog.DefaultLastLikedAt holds the default value on creation for the last_liked_at field.
 	blog.DefaultLastLikedAt = blogDescLastLikedAt.Default.(int64)
 	// blogDescCommentCount is the schema descriptor for comment_count field.
-	blogDescCommentCount := blogFields[11].Descriptor()
+	blogDescCommentCount := blogFields[12].Descriptor()
 	// blog.DefaultCommentCount holds the default value on creation for the comment_count field.
 	blog.DefaultCommentCount = blogDescCommentCount.Default.(int)
 	// blogDescLastCommentedAt is the schema descriptor for last_commented_at field.
-	blogDescLastCommentedAt := blogFields[12].Descriptor()
+	blogDescLastCommentedAt := blogFields[13].Descriptor()
 	// blog.DefaultLastCommentedAt holds the default value on creation for the last_commented_at field.
 	blog.DefaultLastCommentedAt = blogDescLastCommentedAt.Default.(int64)
 	eventFields := schema.Event{}.Fields()
@@ -84,14 +97,22 @@ func init() {
 	notificationDescVoucherID := notificationFields[7].Descriptor()
 	// notification.DefaultVoucherID holds the default value on creation for the voucher_id field.
 	notification.DefaultVoucherID = notificationDescVoucherID.Default.(int64)
+	// notificationDescRequestID is the schema descriptor for request_id field.
+	notificationDescRequestID := notificationFields[8].Descriptor()
+	// notification.DefaultRequestID holds the default value on creation for the request_id field.
+	notification.DefaultRequestID = notificationDescRequestID.Default.(int64)
+	// notificationDescActID is the schema descriptor for act_id field.
+	notificationDescActID := notificationFields[9].Descriptor()
+	// notification.DefaultActID holds the default value on creation for the act_id field.
+	notification.DefaultActID = notificationDescActID.Default.(int64)
 	// notificationDescActorCount is the schema descriptor for actor_count field.
-	notificationDescActorCount := notificationFields[8].Descriptor()
+	notificationDescActorCount := notificationFields[10].Descriptor()
 	// notification.DefaultActorCount holds the default value on creation for the actor_count field.
 	notification.DefaultActorCount = notificationDescActorCount.Default.(int)
 	reportFields := schema.Report{}.Fields()
 	_ = reportFields
 	// reportDescReporterCount is the schema descriptor for reporter_count field.
-	reportDescReporterCount := reportFields[5].Descriptor()
+	reportDescReporterCount := reportFields[6].Descriptor()
 	// report.DefaultReporterCount holds the default value on creation for the reporter_count field.
 	report.DefaultReporterCount = reportDescReporterCount.Default.(int)
 	shopFields := schema.Shop{}.Fields()
@@ -100,58 +121,78 @@ func init() {
 	shopDescClosed := shopFields[13].Descriptor()
 	// shop.DefaultClosed holds the default value on creation for the closed field.
 	shop.DefaultClosed = shopDescClosed.Default.(bool)
+	// shopDescMergedIntoID is the schema descriptor for merged_into_id field.
+	shopDescMergedIntoID := shopFields[14].Descriptor()
+	// shop.DefaultMergedIntoID holds the default value on creation for the merged_into_id field.
+	shop.DefaultMergedIntoID = shopDescMergedIntoID.Default.(int64)
 	// shopDescRevision is the schema descriptor for revision field.
-	shopDescRevision := shopFields[14].Descriptor()
+	shopDescRevision := shopFields[15].Descriptor()
 	// shop.DefaultRevision holds the default value on creation for the revision field.
 	shop.DefaultRevision = shopDescRevision.Default.(int64)
 	// shopDescRatingCount is the schema descriptor for rating_count field.
-	shopDescRatingCount := shopFields[15].Descriptor()
+	shopDescRatingCount := shopFields[16].Descriptor()
 	// shop.DefaultRatingCount holds the default value on creation for the rating_count field.
 	shop.DefaultRatingCount = shopDescRatingCount.Default.(int)
 	// shopDescRatingTenths is the schema descriptor for rating_tenths field.
-	shopDescRatingTenths := shopFields[16].Descriptor()
+	shopDescRatingTenths := shopFields[17].Descriptor()
 	// shop.DefaultRatingTenths holds the default value on creation for the rating_tenths field.
 	shop.DefaultRatingTenths = shopDescRatingTenths.Default.(int)
 	// shopDescRatingRank is the schema descriptor for rating_rank field.
-	shopDescRatingRank := shopFields[17].Descriptor()
+	shopDescRatingRank := shopFields[18].Descriptor()
 	// shop.DefaultRatingRank holds the default value on creation for the rating_rank field.
 	shop.DefaultRatingRank = shopDescRatingRank.Default.(int)
 	// shopDescVotesOf1 is the schema descriptor for votes_of_1 field.
-	shopDescVotesOf1 := shopFields[18].Descriptor()
+	shopDescVotesOf1 := shopFields[19].Descriptor()
 	// shop.DefaultVotesOf1 holds the default value on creation for the votes_of_1 field.
 	shop.DefaultVotesOf1 = shopDescVotesOf1.Default.(int)
 	// shopDescVotesOf2 is the schema descriptor for votes_of_2 field.
-	shopDescVotesOf2 := shopFields[19].Descriptor()
+	shopDescVotesOf2 := shopFields[20].Descriptor()
 	// shop.DefaultVotesOf2 holds the default value on creation for the votes_of_2 field.
 	shop.DefaultVotesOf2 = shopDescVotesOf2.Default.(int)
 	// shopDescVotesOf3 is the schema descriptor for votes_of_3 field.
-	shopDescVotesOf3 := shopFields[20].Descriptor()
+	shopDescVotesOf3 := shopFields[21].Descriptor()
 	// shop.DefaultVotesOf3 holds the default value on creation for the votes_of_3 field.
 	shop.DefaultVotesOf3 = shopDescVotesOf3.Default.(int)
 	// shopDescVotesOf4 is the schema descriptor for votes_of_4 field.
-	shopDescVotesOf4 := shopFields[21].Descriptor()
+	shopDescVotesOf4 := shopFields[22].Descriptor()
 	// shop.DefaultVotesOf4 holds the default value on creation for the votes_of_4 field.
 	shop.DefaultVotesOf4 = shopDescVotesOf4.Default.(int)
 	// shopDescVotesOf5 is the schema descriptor for votes_of_5 field.
-	shopDescVotesOf5 := shopFields[22].Descriptor()
+	shopDescVotesOf5 := shopFields[23].Descriptor()
 	// shop.DefaultVotesOf5 holds the default value on creation for the votes_of_5 field.
 	shop.DefaultVotesOf5 = shopDescVotesOf5.Default.(int)
 	// shopDescSoldCount is the schema descriptor for sold_count field.
-	shopDescSoldCount := shopFields[23].Descriptor()
+	shopDescSoldCount := shopFields[24].Descriptor()
 	// shop.DefaultSoldCount holds the default value on creation for the sold_count field.
 	shop.DefaultSoldCount = shopDescSoldCount.Default.(int)
 	// shopDescBaseRatingCount is the schema descriptor for base_rating_count field.
-	shopDescBaseRatingCount := shopFields[24].Descriptor()
+	shopDescBaseRatingCount := shopFields[25].Descriptor()
 	// shop.DefaultBaseRatingCount holds the default value on creation for the base_rating_count field.
 	shop.DefaultBaseRatingCount = shopDescBaseRatingCount.Default.(int)
 	// shopDescBaseRatingTenths is the schema descriptor for base_rating_tenths field.
-	shopDescBaseRatingTenths := shopFields[25].Descriptor()
+	shopDescBaseRatingTenths := shopFields[26].Descriptor()
 	// shop.DefaultBaseRatingTenths holds the default value on creation for the base_rating_tenths field.
 	shop.DefaultBaseRatingTenths = shopDescBaseRatingTenths.Default.(int)
 	// shopDescBaseSoldCount is the schema descriptor for base_sold_count field.
-	shopDescBaseSoldCount := shopFields[26].Descriptor()
+	shopDescBaseSoldCount := shopFields[27].Descriptor()
 	// shop.DefaultBaseSoldCount holds the default value on creation for the base_sold_count field.
 	shop.DefaultBaseSoldCount = shopDescBaseSoldCount.Default.(int)
+	shoppairFields := schema.ShopPair{}.Fields()
+	_ = shoppairFields
+	// shoppairDescApart is the schema descriptor for apart field.
+	shoppairDescApart := shoppairFields[2].Descriptor()
+	// shoppair.DefaultApart holds the default value on creation for the apart field.
+	shoppair.DefaultApart = shoppairDescApart.Default.(bool)
+	shoprequestFields := schema.ShopRequest{}.Fields()
+	_ = shoprequestFields
+	// shoprequestDescShopID is the schema descriptor for shop_id field.
+	shoprequestDescShopID := shoprequestFields[3].Descriptor()
+	// shoprequest.DefaultShopID holds the default value on creation for the shop_id field.
+	shoprequest.DefaultShopID = shoprequestDescShopID.Default.(int64)
+	// shoprequestDescJudged is the schema descriptor for judged field.
+	shoprequestDescJudged := shoprequestFields[6].Descriptor()
+	// shoprequest.DefaultJudged holds the default value on creation for the judged field.
+	shoprequest.DefaultJudged = shoprequestDescJudged.Default.(string)
 	shoptypeFields := schema.ShopType{}.Fields()
 	_ = shoptypeFields
 	// shoptypeDescSort is the schema descriptor for sort field.
@@ -178,18 +219,34 @@ func init() {
 	userDescCheckInStreak := userFields[9].Descriptor()
 	// user.DefaultCheckInStreak holds the default value on creation for the check_in_streak field.
 	user.DefaultCheckInStreak = userDescCheckInStreak.Default.(int)
+	// userDescSiteRoles is the schema descriptor for site_roles field.
+	userDescSiteRoles := userFields[10].Descriptor()
+	// user.DefaultSiteRoles holds the default value on creation for the site_roles field.
+	user.DefaultSiteRoles = userDescSiteRoles.Default.(int)
 	voteFields := schema.Vote{}.Fields()
 	_ = voteFields
 	// voteDescStars is the schema descriptor for stars field.
 	voteDescStars := voteFields[2].Descriptor()
 	// vote.DefaultStars holds the default value on creation for the stars field.
 	vote.DefaultStars = voteDescStars.Default.(int)
+	// voteDescBlogID is the schema descriptor for blog_id field.
+	voteDescBlogID := voteFields[3].Descriptor()
+	// vote.DefaultBlogID holds the default value on creation for the blog_id field.
+	vote.DefaultBlogID = voteDescBlogID.Default.(int64)
+	// voteDescReviewedAt is the schema descriptor for reviewed_at field.
+	voteDescReviewedAt := voteFields[4].Descriptor()
+	// vote.DefaultReviewedAt holds the default value on creation for the reviewed_at field.
+	vote.DefaultReviewedAt = voteDescReviewedAt.Default.(int64)
+	// voteDescHasImages is the schema descriptor for has_images field.
+	voteDescHasImages := voteFields[5].Descriptor()
+	// vote.DefaultHasImages holds the default value on creation for the has_images field.
+	vote.DefaultHasImages = voteDescHasImages.Default.(bool)
 	// voteDescHasWorked is the schema descriptor for has_worked field.
-	voteDescHasWorked := voteFields[3].Descriptor()
+	voteDescHasWorked := voteFields[6].Descriptor()
 	// vote.DefaultHasWorked holds the default value on creation for the has_worked field.
 	vote.DefaultHasWorked = voteDescHasWorked.Default.(bool)
 	// voteDescCounted is the schema descriptor for counted field.
-	voteDescCounted := voteFields[4].Descriptor()
+	voteDescCounted := voteFields[7].Descriptor()
 	// vote.DefaultCounted holds the default value on creation for the counted field.
 	vote.DefaultCounted = voteDescCounted.Default.(int)
 	voucherFields := schema.Voucher{}.Fields()
@@ -214,8 +271,12 @@ func init() {
 	voucherDescWithdrawn := voucherFields[13].Descriptor()
 	// voucher.DefaultWithdrawn holds the default value on creation for the withdrawn field.
 	voucher.DefaultWithdrawn = voucherDescWithdrawn.Default.(bool)
+	// voucherDescRemoved is the schema descriptor for removed field.
+	voucherDescRemoved := voucherFields[14].Descriptor()
+	// voucher.DefaultRemoved holds the default value on creation for the removed field.
+	voucher.DefaultRemoved = voucherDescRemoved.Default.(bool)
 	// voucherDescRefundsRaised is the schema descriptor for refunds_raised field.
-	voucherDescRefundsRaised := voucherFields[15].Descriptor()
+	voucherDescRefundsRaised := voucherFields[16].Descriptor()
 	// voucher.DefaultRefundsRaised holds the default value on creation for the refunds_raised field.
 	voucher.DefaultRefundsRaised = voucherDescRefundsRaised.Default.(bool)
 }

@@ -46,6 +46,8 @@ type Shop struct {
 	Tags []string `json:"tags,omitempty"`
 	// Closed for good.
 	Closed bool `json:"closed,omitempty"`
+	// The shop that took its place, or 0.
+	MergedIntoID int64 `json:"merged_into_id,omitempty"`
 	// The shop clock at the last change that search must see.
 	Revision int64 `json:"-"`
 	// RatingCount holds the value of the "rating_count" field.
@@ -115,7 +117,7 @@ func (*Shop) scanValues(columns []string) ([]any, error) {
 			values[i] = new(sql.NullBool)
 		case shop.FieldLatitude, shop.FieldLongitude:
 			values[i] = new(sql.NullFloat64)
-		case shop.FieldID, shop.FieldTypeID, shop.FieldStrip, shop.FieldAveragePrice, shop.FieldRevision, shop.FieldRatingCount, shop.FieldRatingTenths, shop.FieldRatingRank, shop.FieldVotesOf1, shop.FieldVotesOf2, shop.FieldVotesOf3, shop.FieldVotesOf4, shop.FieldVotesOf5, shop.FieldSoldCount, shop.FieldBaseRatingCount, shop.FieldBaseRatingTenths, shop.FieldBaseSoldCount:
+		case shop.FieldID, shop.FieldTypeID, shop.FieldStrip, shop.FieldAveragePrice, shop.FieldMergedIntoID, shop.FieldRevision, shop.FieldRatingCount, shop.FieldRatingTenths, shop.FieldRatingRank, shop.FieldVotesOf1, shop.FieldVotesOf2, shop.FieldVotesOf3, shop.FieldVotesOf4, shop.FieldVotesOf5, shop.FieldSoldCount, shop.FieldBaseRatingCount, shop.FieldBaseRatingTenths, shop.FieldBaseSoldCount:
 			values[i] = new(sql.NullInt64)
 		case shop.FieldName, shop.FieldArea, shop.FieldAddress, shop.FieldOpenHours, shop.FieldPhone, shop.FieldWebsite, shop.FieldSourceKey:
 			values[i] = new(sql.NullString)
@@ -233,6 +235,12 @@ func (_m *Shop) assignValues(columns []string, values []any) error {
 				return fmt.Errorf("unexpected type %T for field closed", values[i])
 			} else if value.Valid {
 				_m.Closed = value.Bool
+			}
+		case shop.FieldMergedIntoID:
+			if value, ok := values[i].(*sql.NullInt64); !ok {
+				return fmt.Errorf("unexpected type %T for field merged_into_id", values[i])
+			} else if value.Valid {
+				_m.MergedIntoID = value.Int64
 			}
 		case shop.FieldRevision:
 			if value, ok := values[i].(*sql.NullInt64); !ok {
@@ -429,6 +437,9 @@ func (_m *Shop) String() string {
 	builder.WriteString(", ")
 	builder.WriteString("closed=")
 	builder.WriteString(fmt.Sprintf("%v", _m.Closed))
+	builder.WriteString(", ")
+	builder.WriteString("merged_into_id=")
+	builder.WriteString(fmt.Sprintf("%v", _m.MergedIntoID))
 	builder.WriteString(", ")
 	builder.WriteString("revision=")
 	builder.WriteString(fmt.Sprintf("%v", _m.Revision))

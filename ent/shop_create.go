@@ -162,6 +162,20 @@ func (_c *ShopCreate) SetNillableClosed(v *bool) *ShopCreate {
 	return _c
 }
 
+// SetMergedIntoID sets the "merged_into_id" field.
+func (_c *ShopCreate) SetMergedIntoID(v int64) *ShopCreate {
+	_c.mutation.SetMergedIntoID(v)
+	return _c
+}
+
+// SetNillableMergedIntoID sets the "merged_into_id" field if the given value is not nil.
+func (_c *ShopCreate) SetNillableMergedIntoID(v *int64) *ShopCreate {
+	if v != nil {
+		_c.SetMergedIntoID(*v)
+	}
+	return _c
+}
+
 // SetRevision sets the "revision" field.
 func (_c *ShopCreate) SetRevision(v int64) *ShopCreate {
 	_c.mutation.SetRevision(v)
@@ -414,6 +428,10 @@ func (_c *ShopCreate) defaults() {
 		v := shop.DefaultClosed
 		_c.mutation.SetClosed(v)
 	}
+	if _, ok := _c.mutation.MergedIntoID(); !ok {
+		v := shop.DefaultMergedIntoID
+		_c.mutation.SetMergedIntoID(v)
+	}
 	if _, ok := _c.mutation.Revision(); !ok {
 		v := shop.DefaultRevision
 		_c.mutation.SetRevision(v)
@@ -487,6 +505,9 @@ func (_c *ShopCreate) check() error {
 	}
 	if _, ok := _c.mutation.Closed(); !ok {
 		return &ValidationError{Name: "closed", err: errors.New(`ent: missing required field "Shop.closed"`)}
+	}
+	if _, ok := _c.mutation.MergedIntoID(); !ok {
+		return &ValidationError{Name: "merged_into_id", err: errors.New(`ent: missing required field "Shop.merged_into_id"`)}
 	}
 	if _, ok := _c.mutation.Revision(); !ok {
 		return &ValidationError{Name: "revision", err: errors.New(`ent: missing required field "Shop.revision"`)}
@@ -608,6 +629,10 @@ func (_c *ShopCreate) createSpec() (*Shop, *sqlgraph.CreateSpec) {
 	if value, ok := _c.mutation.Closed(); ok {
 		_spec.SetField(shop.FieldClosed, field.TypeBool, value)
 		_node.Closed = value
+	}
+	if value, ok := _c.mutation.MergedIntoID(); ok {
+		_spec.SetField(shop.FieldMergedIntoID, field.TypeInt64, value)
+		_node.MergedIntoID = value
 	}
 	if value, ok := _c.mutation.Revision(); ok {
 		_spec.SetField(shop.FieldRevision, field.TypeInt64, value)
@@ -979,6 +1004,24 @@ func (u *ShopUpsert) SetClosed(v bool) *ShopUpsert {
 // UpdateClosed sets the "closed" field to the value that was provided on create.
 func (u *ShopUpsert) UpdateClosed() *ShopUpsert {
 	u.SetExcluded(shop.FieldClosed)
+	return u
+}
+
+// SetMergedIntoID sets the "merged_into_id" field.
+func (u *ShopUpsert) SetMergedIntoID(v int64) *ShopUpsert {
+	u.Set(shop.FieldMergedIntoID, v)
+	return u
+}
+
+// UpdateMergedIntoID sets the "merged_into_id" field to the value that was provided on create.
+func (u *ShopUpsert) UpdateMergedIntoID() *ShopUpsert {
+	u.SetExcluded(shop.FieldMergedIntoID)
+	return u
+}
+
+// AddMergedIntoID adds v to the "merged_into_id" field.
+func (u *ShopUpsert) AddMergedIntoID(v int64) *ShopUpsert {
+	u.Add(shop.FieldMergedIntoID, v)
 	return u
 }
 
@@ -1587,6 +1630,27 @@ func (u *ShopUpsertOne) SetClosed(v bool) *ShopUpsertOne {
 func (u *ShopUpsertOne) UpdateClosed() *ShopUpsertOne {
 	return u.Update(func(s *ShopUpsert) {
 		s.UpdateClosed()
+	})
+}
+
+// SetMergedIntoID sets the "merged_into_id" field.
+func (u *ShopUpsertOne) SetMergedIntoID(v int64) *ShopUpsertOne {
+	return u.Update(func(s *ShopUpsert) {
+		s.SetMergedIntoID(v)
+	})
+}
+
+// AddMergedIntoID adds v to the "merged_into_id" field.
+func (u *ShopUpsertOne) AddMergedIntoID(v int64) *ShopUpsertOne {
+	return u.Update(func(s *ShopUpsert) {
+		s.AddMergedIntoID(v)
+	})
+}
+
+// UpdateMergedIntoID sets the "merged_into_id" field to the value that was provided on create.
+func (u *ShopUpsertOne) UpdateMergedIntoID() *ShopUpsertOne {
+	return u.Update(func(s *ShopUpsert) {
+		s.UpdateMergedIntoID()
 	})
 }
 
@@ -2407,6 +2471,27 @@ func (u *ShopUpsertBulk) SetClosed(v bool) *ShopUpsertBulk {
 func (u *ShopUpsertBulk) UpdateClosed() *ShopUpsertBulk {
 	return u.Update(func(s *ShopUpsert) {
 		s.UpdateClosed()
+	})
+}
+
+// SetMergedIntoID sets the "merged_into_id" field.
+func (u *ShopUpsertBulk) SetMergedIntoID(v int64) *ShopUpsertBulk {
+	return u.Update(func(s *ShopUpsert) {
+		s.SetMergedIntoID(v)
+	})
+}
+
+// AddMergedIntoID adds v to the "merged_into_id" field.
+func (u *ShopUpsertBulk) AddMergedIntoID(v int64) *ShopUpsertBulk {
+	return u.Update(func(s *ShopUpsert) {
+		s.AddMergedIntoID(v)
+	})
+}
+
+// UpdateMergedIntoID sets the "merged_into_id" field to the value that was provided on create.
+func (u *ShopUpsertBulk) UpdateMergedIntoID() *ShopUpsertBulk {
+	return u.Update(func(s *ShopUpsert) {
+		s.UpdateMergedIntoID()
 	})
 }
 

@@ -297,6 +297,27 @@ func (_u *ShopUpdate) SetNillableClosed(v *bool) *ShopUpdate {
 	return _u
 }
 
+// SetMergedIntoID sets the "merged_into_id" field.
+func (_u *ShopUpdate) SetMergedIntoID(v int64) *ShopUpdate {
+	_u.mutation.ResetMergedIntoID()
+	_u.mutation.SetMergedIntoID(v)
+	return _u
+}
+
+// SetNillableMergedIntoID sets the "merged_into_id" field if the given value is not nil.
+func (_u *ShopUpdate) SetNillableMergedIntoID(v *int64) *ShopUpdate {
+	if v != nil {
+		_u.SetMergedIntoID(*v)
+	}
+	return _u
+}
+
+// AddMergedIntoID adds value to the "merged_into_id" field.
+func (_u *ShopUpdate) AddMergedIntoID(v int64) *ShopUpdate {
+	_u.mutation.AddMergedIntoID(v)
+	return _u
+}
+
 // SetRevision sets the "revision" field.
 func (_u *ShopUpdate) SetRevision(v int64) *ShopUpdate {
 	_u.mutation.ResetRevision()
@@ -774,6 +795,12 @@ func (_u *ShopUpdate) sqlSave(ctx context.Context) (_node int, err error) {
 	if value, ok := _u.mutation.Closed(); ok {
 		_spec.SetField(shop.FieldClosed, field.TypeBool, value)
 	}
+	if value, ok := _u.mutation.MergedIntoID(); ok {
+		_spec.SetField(shop.FieldMergedIntoID, field.TypeInt64, value)
+	}
+	if value, ok := _u.mutation.AddedMergedIntoID(); ok {
+		_spec.AddField(shop.FieldMergedIntoID, field.TypeInt64, value)
+	}
 	if value, ok := _u.mutation.Revision(); ok {
 		_spec.SetField(shop.FieldRevision, field.TypeInt64, value)
 	}
@@ -1194,6 +1221,27 @@ func (_u *ShopUpdateOne) SetNillableClosed(v *bool) *ShopUpdateOne {
 	if v != nil {
 		_u.SetClosed(*v)
 	}
+	return _u
+}
+
+// SetMergedIntoID sets the "merged_into_id" field.
+func (_u *ShopUpdateOne) SetMergedIntoID(v int64) *ShopUpdateOne {
+	_u.mutation.ResetMergedIntoID()
+	_u.mutation.SetMergedIntoID(v)
+	return _u
+}
+
+// SetNillableMergedIntoID sets the "merged_into_id" field if the given value is not nil.
+func (_u *ShopUpdateOne) SetNillableMergedIntoID(v *int64) *ShopUpdateOne {
+	if v != nil {
+		_u.SetMergedIntoID(*v)
+	}
+	return _u
+}
+
+// AddMergedIntoID adds value to the "merged_into_id" field.
+func (_u *ShopUpdateOne) AddMergedIntoID(v int64) *ShopUpdateOne {
+	_u.mutation.AddMergedIntoID(v)
 	return _u
 }
 
@@ -1703,6 +1751,12 @@ func (_u *ShopUpdateOne) sqlSave(ctx context.Context) (_node *Shop, err error) {
 	}
 	if value, ok := _u.mutation.Closed(); ok {
 		_spec.SetField(shop.FieldClosed, field.TypeBool, value)
+	}
+	if value, ok := _u.mutation.MergedIntoID(); ok {
+		_spec.SetField(shop.FieldMergedIntoID, field.TypeInt64, value)
+	}
+	if value, ok := _u.mutation.AddedMergedIntoID(); ok {
+		_spec.AddField(shop.FieldMergedIntoID, field.TypeInt64, value)
 	}
 	if value, ok := _u.mutation.Revision(); ok {
 		_spec.SetField(shop.FieldRevision, field.TypeInt64, value)

@@ -26,6 +26,8 @@ type Tx struct {
 	Complaint *ComplaintClient
 	// DailySale is the client for interacting with the DailySale builders.
 	DailySale *DailySaleClient
+	// DataExport is the client for interacting with the DataExport builders.
+	DataExport *DataExportClient
 	// Event is the client for interacting with the Event builders.
 	Event *EventClient
 	// FeedClock is the client for interacting with the FeedClock builders.
@@ -34,6 +36,8 @@ type Tx struct {
 	FeedEvent *FeedEventClient
 	// Follow is the client for interacting with the Follow builders.
 	Follow *FollowClient
+	// FormerPhone is the client for interacting with the FormerPhone builders.
+	FormerPhone *FormerPhoneClient
 	// FormerTypeName is the client for interacting with the FormerTypeName builders.
 	FormerTypeName *FormerTypeNameClient
 	// IdempotencyKey is the client for interacting with the IdempotencyKey builders.
@@ -58,6 +62,8 @@ type Tx struct {
 	OrderStep *OrderStepClient
 	// OutboxEntry is the client for interacting with the OutboxEntry builders.
 	OutboxEntry *OutboxEntryClient
+	// PairScan is the client for interacting with the PairScan builders.
+	PairScan *PairScanClient
 	// Report is the client for interacting with the Report builders.
 	Report *ReportClient
 	// SaleWatch is the client for interacting with the SaleWatch builders.
@@ -70,6 +76,12 @@ type Tx struct {
 	Shop *ShopClient
 	// ShopClock is the client for interacting with the ShopClock builders.
 	ShopClock *ShopClockClient
+	// ShopPair is the client for interacting with the ShopPair builders.
+	ShopPair *ShopPairClient
+	// ShopReply is the client for interacting with the ShopReply builders.
+	ShopReply *ShopReplyClient
+	// ShopRequest is the client for interacting with the ShopRequest builders.
+	ShopRequest *ShopRequestClient
 	// ShopSource is the client for interacting with the ShopSource builders.
 	ShopSource *ShopSourceClient
 	// ShopType is the client for interacting with the ShopType builders.
@@ -228,10 +240,12 @@ func (tx *Tx) init() {
 	tx.Comment = NewCommentClient(tx.config)
 	tx.Complaint = NewComplaintClient(tx.config)
 	tx.DailySale = NewDailySaleClient(tx.config)
+	tx.DataExport = NewDataExportClient(tx.config)
 	tx.Event = NewEventClient(tx.config)
 	tx.FeedClock = NewFeedClockClient(tx.config)
 	tx.FeedEvent = NewFeedEventClient(tx.config)
 	tx.Follow = NewFollowClient(tx.config)
+	tx.FormerPhone = NewFormerPhoneClient(tx.config)
 	tx.FormerTypeName = NewFormerTypeNameClient(tx.config)
 	tx.IdempotencyKey = NewIdempotencyKeyClient(tx.config)
 	tx.ImageHold = NewImageHoldClient(tx.config)
@@ -244,12 +258,16 @@ func (tx *Tx) init() {
 	tx.Order = NewOrderClient(tx.config)
 	tx.OrderStep = NewOrderStepClient(tx.config)
 	tx.OutboxEntry = NewOutboxEntryClient(tx.config)
+	tx.PairScan = NewPairScanClient(tx.config)
 	tx.Report = NewReportClient(tx.config)
 	tx.SaleWatch = NewSaleWatchClient(tx.config)
 	tx.SavedShop = NewSavedShopClient(tx.config)
 	tx.Session = NewSessionClient(tx.config)
 	tx.Shop = NewShopClient(tx.config)
 	tx.ShopClock = NewShopClockClient(tx.config)
+	tx.ShopPair = NewShopPairClient(tx.config)
+	tx.ShopReply = NewShopReplyClient(tx.config)
+	tx.ShopRequest = NewShopRequestClient(tx.config)
 	tx.ShopSource = NewShopSourceClient(tx.config)
 	tx.ShopType = NewShopTypeClient(tx.config)
 	tx.Site = NewSiteClient(tx.config)

@@ -37,6 +37,8 @@ type User struct {
 	CheckedInOn *string `json:"checked_in_on,omitempty"`
 	// The run of days that ended on checked_in_on.
 	CheckInStreak int `json:"check_in_streak,omitempty"`
+	// A bit for each role on the site's team.
+	SiteRoles int `json:"site_roles,omitempty"`
 	// SuspendedUntil holds the value of the "suspended_until" field.
 	SuspendedUntil *time.Time `json:"suspended_until,omitempty"`
 	// The row of a deleted account stays, emptied, for its orders.
@@ -87,7 +89,7 @@ func (*User) scanValues(columns []string) ([]any, error) {
 	values := make([]any, len(columns))
 	for i := range columns {
 		switch columns[i] {
-		case user.FieldID, user.FieldFollowerCount, user.FieldFollowingCount, user.FieldCheckInStreak, user.FieldSuccessorID:
+		case user.FieldID, user.FieldFollowerCount, user.FieldFollowingCount, user.FieldCheckInStreak, user.FieldSiteRoles, user.FieldSuccessorID:
 			values[i] = new(sql.NullInt64)
 		case user.FieldPhone, user.FieldNickname, user.FieldAvatarURL, user.FieldBio, user.FieldCity, user.FieldCheckedInOn, user.FieldFormerPhone:
 			values[i] = new(sql.NullString)
@@ -177,6 +179,12 @@ func (_m *User) assignValues(columns []string, values []any) error {
 				return fmt.Errorf("unexpected type %T for field check_in_streak", values[i])
 			} else if value.Valid {
 				_m.CheckInStreak = int(value.Int64)
+			}
+		case user.FieldSiteRoles:
+			if value, ok := values[i].(*sql.NullInt64); !ok {
+				return fmt.Errorf("unexpected type %T for field site_roles", values[i])
+			} else if value.Valid {
+				_m.SiteRoles = int(value.Int64)
 			}
 		case user.FieldSuspendedUntil:
 			if value, ok := values[i].(*sql.NullTime); !ok {
@@ -293,6 +301,9 @@ func (_m *User) String() string {
 	builder.WriteString(", ")
 	builder.WriteString("check_in_streak=")
 	builder.WriteString(fmt.Sprintf("%v", _m.CheckInStreak))
+	builder.WriteString(", ")
+	builder.WriteString("site_roles=")
+	builder.WriteString(fmt.Sprintf("%v", _m.SiteRoles))
 	builder.WriteString(", ")
 	if v := _m.SuspendedUntil; v != nil {
 		builder.WriteString("suspended_until=")

@@ -139,6 +139,20 @@ func (_c *UserCreate) SetNillableCheckInStreak(v *int) *UserCreate {
 	return _c
 }
 
+// SetSiteRoles sets the "site_roles" field.
+func (_c *UserCreate) SetSiteRoles(v int) *UserCreate {
+	_c.mutation.SetSiteRoles(v)
+	return _c
+}
+
+// SetNillableSiteRoles sets the "site_roles" field if the given value is not nil.
+func (_c *UserCreate) SetNillableSiteRoles(v *int) *UserCreate {
+	if v != nil {
+		_c.SetSiteRoles(*v)
+	}
+	return _c
+}
+
 // SetSuspendedUntil sets the "suspended_until" field.
 func (_c *UserCreate) SetSuspendedUntil(v time.Time) *UserCreate {
 	_c.mutation.SetSuspendedUntil(v)
@@ -271,6 +285,10 @@ func (_c *UserCreate) defaults() {
 		v := user.DefaultCheckInStreak
 		_c.mutation.SetCheckInStreak(v)
 	}
+	if _, ok := _c.mutation.SiteRoles(); !ok {
+		v := user.DefaultSiteRoles
+		_c.mutation.SetSiteRoles(v)
+	}
 }
 
 // check runs all checks and user-defined validators on the builder.
@@ -292,6 +310,9 @@ func (_c *UserCreate) check() error {
 	}
 	if _, ok := _c.mutation.CheckInStreak(); !ok {
 		return &ValidationError{Name: "check_in_streak", err: errors.New(`ent: missing required field "User.check_in_streak"`)}
+	}
+	if _, ok := _c.mutation.SiteRoles(); !ok {
+		return &ValidationError{Name: "site_roles", err: errors.New(`ent: missing required field "User.site_roles"`)}
 	}
 	return nil
 }
@@ -359,6 +380,10 @@ func (_c *UserCreate) createSpec() (*User, *sqlgraph.CreateSpec) {
 	if value, ok := _c.mutation.CheckInStreak(); ok {
 		_spec.SetField(user.FieldCheckInStreak, field.TypeInt, value)
 		_node.CheckInStreak = value
+	}
+	if value, ok := _c.mutation.SiteRoles(); ok {
+		_spec.SetField(user.FieldSiteRoles, field.TypeInt, value)
+		_node.SiteRoles = value
 	}
 	if value, ok := _c.mutation.SuspendedUntil(); ok {
 		_spec.SetField(user.FieldSuspendedUntil, field.TypeTime, value)
@@ -607,6 +632,24 @@ func (u *UserUpsert) UpdateCheckInStreak() *UserUpsert {
 // AddCheckInStreak adds v to the "check_in_streak" field.
 func (u *UserUpsert) AddCheckInStreak(v int) *UserUpsert {
 	u.Add(user.FieldCheckInStreak, v)
+	return u
+}
+
+// SetSiteRoles sets the "site_roles" field.
+func (u *UserUpsert) SetSiteRoles(v int) *UserUpsert {
+	u.Set(user.FieldSiteRoles, v)
+	return u
+}
+
+// UpdateSiteRoles sets the "site_roles" field to the value that was provided on create.
+func (u *UserUpsert) UpdateSiteRoles() *UserUpsert {
+	u.SetExcluded(user.FieldSiteRoles)
+	return u
+}
+
+// AddSiteRoles adds v to the "site_roles" field.
+func (u *UserUpsert) AddSiteRoles(v int) *UserUpsert {
+	u.Add(user.FieldSiteRoles, v)
 	return u
 }
 
@@ -932,6 +975,27 @@ func (u *UserUpsertOne) AddCheckInStreak(v int) *UserUpsertOne {
 func (u *UserUpsertOne) UpdateCheckInStreak() *UserUpsertOne {
 	return u.Update(func(s *UserUpsert) {
 		s.UpdateCheckInStreak()
+	})
+}
+
+// SetSiteRoles sets the "site_roles" field.
+func (u *UserUpsertOne) SetSiteRoles(v int) *UserUpsertOne {
+	return u.Update(func(s *UserUpsert) {
+		s.SetSiteRoles(v)
+	})
+}
+
+// AddSiteRoles adds v to the "site_roles" field.
+func (u *UserUpsertOne) AddSiteRoles(v int) *UserUpsertOne {
+	return u.Update(func(s *UserUpsert) {
+		s.AddSiteRoles(v)
+	})
+}
+
+// UpdateSiteRoles sets the "site_roles" field to the value that was provided on create.
+func (u *UserUpsertOne) UpdateSiteRoles() *UserUpsertOne {
+	return u.Update(func(s *UserUpsert) {
+		s.UpdateSiteRoles()
 	})
 }
 
@@ -1437,6 +1501,27 @@ func (u *UserUpsertBulk) AddCheckInStreak(v int) *UserUpsertBulk {
 func (u *UserUpsertBulk) UpdateCheckInStreak() *UserUpsertBulk {
 	return u.Update(func(s *UserUpsert) {
 		s.UpdateCheckInStreak()
+	})
+}
+
+// SetSiteRoles sets the "site_roles" field.
+func (u *UserUpsertBulk) SetSiteRoles(v int) *UserUpsertBulk {
+	return u.Update(func(s *UserUpsert) {
+		s.SetSiteRoles(v)
+	})
+}
+
+// AddSiteRoles adds v to the "site_roles" field.
+func (u *UserUpsertBulk) AddSiteRoles(v int) *UserUpsertBulk {
+	return u.Update(func(s *UserUpsert) {
+		s.AddSiteRoles(v)
+	})
+}
+
+// UpdateSiteRoles sets the "site_roles" field to the value that was provided on create.
+func (u *UserUpsertBulk) UpdateSiteRoles() *UserUpsertBulk {
+	return u.Update(func(s *UserUpsert) {
+		s.UpdateSiteRoles()
 	})
 }
 

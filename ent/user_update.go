@@ -214,6 +214,27 @@ func (_u *UserUpdate) AddCheckInStreak(v int) *UserUpdate {
 	return _u
 }
 
+// SetSiteRoles sets the "site_roles" field.
+func (_u *UserUpdate) SetSiteRoles(v int) *UserUpdate {
+	_u.mutation.ResetSiteRoles()
+	_u.mutation.SetSiteRoles(v)
+	return _u
+}
+
+// SetNillableSiteRoles sets the "site_roles" field if the given value is not nil.
+func (_u *UserUpdate) SetNillableSiteRoles(v *int) *UserUpdate {
+	if v != nil {
+		_u.SetSiteRoles(*v)
+	}
+	return _u
+}
+
+// AddSiteRoles adds value to the "site_roles" field.
+func (_u *UserUpdate) AddSiteRoles(v int) *UserUpdate {
+	_u.mutation.AddSiteRoles(v)
+	return _u
+}
+
 // SetSuspendedUntil sets the "suspended_until" field.
 func (_u *UserUpdate) SetSuspendedUntil(v time.Time) *UserUpdate {
 	_u.mutation.SetSuspendedUntil(v)
@@ -448,6 +469,12 @@ func (_u *UserUpdate) sqlSave(ctx context.Context) (_node int, err error) {
 	}
 	if value, ok := _u.mutation.AddedCheckInStreak(); ok {
 		_spec.AddField(user.FieldCheckInStreak, field.TypeInt, value)
+	}
+	if value, ok := _u.mutation.SiteRoles(); ok {
+		_spec.SetField(user.FieldSiteRoles, field.TypeInt, value)
+	}
+	if value, ok := _u.mutation.AddedSiteRoles(); ok {
+		_spec.AddField(user.FieldSiteRoles, field.TypeInt, value)
 	}
 	if value, ok := _u.mutation.SuspendedUntil(); ok {
 		_spec.SetField(user.FieldSuspendedUntil, field.TypeTime, value)
@@ -732,6 +759,27 @@ func (_u *UserUpdateOne) AddCheckInStreak(v int) *UserUpdateOne {
 	return _u
 }
 
+// SetSiteRoles sets the "site_roles" field.
+func (_u *UserUpdateOne) SetSiteRoles(v int) *UserUpdateOne {
+	_u.mutation.ResetSiteRoles()
+	_u.mutation.SetSiteRoles(v)
+	return _u
+}
+
+// SetNillableSiteRoles sets the "site_roles" field if the given value is not nil.
+func (_u *UserUpdateOne) SetNillableSiteRoles(v *int) *UserUpdateOne {
+	if v != nil {
+		_u.SetSiteRoles(*v)
+	}
+	return _u
+}
+
+// AddSiteRoles adds value to the "site_roles" field.
+func (_u *UserUpdateOne) AddSiteRoles(v int) *UserUpdateOne {
+	_u.mutation.AddSiteRoles(v)
+	return _u
+}
+
 // SetSuspendedUntil sets the "suspended_until" field.
 func (_u *UserUpdateOne) SetSuspendedUntil(v time.Time) *UserUpdateOne {
 	_u.mutation.SetSuspendedUntil(v)
@@ -996,6 +1044,12 @@ func (_u *UserUpdateOne) sqlSave(ctx context.Context) (_node *User, err error) {
 	}
 	if value, ok := _u.mutation.AddedCheckInStreak(); ok {
 		_spec.AddField(user.FieldCheckInStreak, field.TypeInt, value)
+	}
+	if value, ok := _u.mutation.SiteRoles(); ok {
+		_spec.SetField(user.FieldSiteRoles, field.TypeInt, value)
+	}
+	if value, ok := _u.mutation.AddedSiteRoles(); ok {
+		_spec.AddField(user.FieldSiteRoles, field.TypeInt, value)
 	}
 	if value, ok := _u.mutation.SuspendedUntil(); ok {
 		_spec.SetField(user.FieldSuspendedUntil, field.TypeTime, value)

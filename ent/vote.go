@@ -24,6 +24,12 @@ type Vote struct {
 	UserID int64 `json:"user_id,omitempty"`
 	// Those of the person's latest rated blog about the shop, or 0.
 	Stars int `json:"stars,omitempty"`
+	// That blog, or 0. The next two columns are its.
+	BlogID int64 `json:"blog_id,omitempty"`
+	// ReviewedAt holds the value of the "reviewed_at" field.
+	ReviewedAt int64 `json:"reviewed_at,omitempty"`
+	// HasImages holds the value of the "has_images" field.
+	HasImages bool `json:"has_images,omitempty"`
 	// The person works or has worked at the shop.
 	HasWorked bool `json:"has_worked,omitempty"`
 	// The stars that are in the shop's rating: all of them, or 0.
@@ -72,9 +78,9 @@ func (*Vote) scanValues(columns []string) ([]any, error) {
 	values := make([]any, len(columns))
 	for i := range columns {
 		switch columns[i] {
-		case vote.FieldHasWorked:
+		case vote.FieldHasImages, vote.FieldHasWorked:
 			values[i] = new(sql.NullBool)
-		case vote.FieldID, vote.FieldShopID, vote.FieldUserID, vote.FieldStars, vote.FieldCounted:
+		case vote.FieldID, vote.FieldShopID, vote.FieldUserID, vote.FieldStars, vote.FieldBlogID, vote.FieldReviewedAt, vote.FieldCounted:
 			values[i] = new(sql.NullInt64)
 		default:
 			values[i] = new(sql.UnknownType)
@@ -114,6 +120,24 @@ func (_m *Vote) assignValues(columns []string, values []any) error {
 				return fmt.Errorf("unexpected type %T for field stars", values[i])
 			} else if value.Valid {
 				_m.Stars = int(value.Int64)
+			}
+		case vote.FieldBlogID:
+			if value, ok := values[i].(*sql.NullInt64); !ok {
+				return fmt.Errorf("unexpected type %T for field blog_id", values[i])
+			} else if value.Valid {
+				_m.BlogID = value.Int64
+			}
+		case vote.FieldReviewedAt:
+			if value, ok := values[i].(*sql.NullInt64); !ok {
+				return fmt.Errorf("unexpected type %T for field reviewed_at", values[i])
+			} else if value.Valid {
+				_m.ReviewedAt = value.Int64
+			}
+		case vote.FieldHasImages:
+			if value, ok := values[i].(*sql.NullBool); !ok {
+				return fmt.Errorf("unexpected type %T for field has_images", values[i])
+			} else if value.Valid {
+				_m.HasImages = value.Bool
 			}
 		case vote.FieldHasWorked:
 			if value, ok := values[i].(*sql.NullBool); !ok {
@@ -181,6 +205,15 @@ func (_m *Vote) String() string {
 	builder.WriteString(", ")
 	builder.WriteString("stars=")
 	builder.WriteString(fmt.Sprintf("%v", _m.Stars))
+	builder.WriteString(", ")
+	builder.WriteString("blog_id=")
+	builder.WriteString(fmt.Sprintf("%v", _m.BlogID))
+	builder.WriteString(", ")
+	builder.WriteString("reviewed_at=")
+	builder.WriteString(fmt.Sprintf("%v", _m.ReviewedAt))
+	builder.WriteString(", ")
+	builder.WriteString("has_images=")
+	builder.WriteString(fmt.Sprintf("%v", _m.HasImages))
 	builder.WriteString(", ")
 	builder.WriteString("has_worked=")
 	builder.WriteString(fmt.Sprintf("%v", _m.HasWorked))

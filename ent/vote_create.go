@@ -49,6 +49,48 @@ func (_c *VoteCreate) SetNillableStars(v *int) *VoteCreate {
 	return _c
 }
 
+// SetBlogID sets the "blog_id" field.
+func (_c *VoteCreate) SetBlogID(v int64) *VoteCreate {
+	_c.mutation.SetBlogID(v)
+	return _c
+}
+
+// SetNillableBlogID sets the "blog_id" field if the given value is not nil.
+func (_c *VoteCreate) SetNillableBlogID(v *int64) *VoteCreate {
+	if v != nil {
+		_c.SetBlogID(*v)
+	}
+	return _c
+}
+
+// SetReviewedAt sets the "reviewed_at" field.
+func (_c *VoteCreate) SetReviewedAt(v int64) *VoteCreate {
+	_c.mutation.SetReviewedAt(v)
+	return _c
+}
+
+// SetNillableReviewedAt sets the "reviewed_at" field if the given value is not nil.
+func (_c *VoteCreate) SetNillableReviewedAt(v *int64) *VoteCreate {
+	if v != nil {
+		_c.SetReviewedAt(*v)
+	}
+	return _c
+}
+
+// SetHasImages sets the "has_images" field.
+func (_c *VoteCreate) SetHasImages(v bool) *VoteCreate {
+	_c.mutation.SetHasImages(v)
+	return _c
+}
+
+// SetNillableHasImages sets the "has_images" field if the given value is not nil.
+func (_c *VoteCreate) SetNillableHasImages(v *bool) *VoteCreate {
+	if v != nil {
+		_c.SetHasImages(*v)
+	}
+	return _c
+}
+
 // SetHasWorked sets the "has_worked" field.
 func (_c *VoteCreate) SetHasWorked(v bool) *VoteCreate {
 	_c.mutation.SetHasWorked(v)
@@ -126,6 +168,18 @@ func (_c *VoteCreate) defaults() {
 		v := vote.DefaultStars
 		_c.mutation.SetStars(v)
 	}
+	if _, ok := _c.mutation.BlogID(); !ok {
+		v := vote.DefaultBlogID
+		_c.mutation.SetBlogID(v)
+	}
+	if _, ok := _c.mutation.ReviewedAt(); !ok {
+		v := vote.DefaultReviewedAt
+		_c.mutation.SetReviewedAt(v)
+	}
+	if _, ok := _c.mutation.HasImages(); !ok {
+		v := vote.DefaultHasImages
+		_c.mutation.SetHasImages(v)
+	}
 	if _, ok := _c.mutation.HasWorked(); !ok {
 		v := vote.DefaultHasWorked
 		_c.mutation.SetHasWorked(v)
@@ -146,6 +200,15 @@ func (_c *VoteCreate) check() error {
 	}
 	if _, ok := _c.mutation.Stars(); !ok {
 		return &ValidationError{Name: "stars", err: errors.New(`ent: missing required field "Vote.stars"`)}
+	}
+	if _, ok := _c.mutation.BlogID(); !ok {
+		return &ValidationError{Name: "blog_id", err: errors.New(`ent: missing required field "Vote.blog_id"`)}
+	}
+	if _, ok := _c.mutation.ReviewedAt(); !ok {
+		return &ValidationError{Name: "reviewed_at", err: errors.New(`ent: missing required field "Vote.reviewed_at"`)}
+	}
+	if _, ok := _c.mutation.HasImages(); !ok {
+		return &ValidationError{Name: "has_images", err: errors.New(`ent: missing required field "Vote.has_images"`)}
 	}
 	if _, ok := _c.mutation.HasWorked(); !ok {
 		return &ValidationError{Name: "has_worked", err: errors.New(`ent: missing required field "Vote.has_worked"`)}
@@ -189,6 +252,18 @@ func (_c *VoteCreate) createSpec() (*Vote, *sqlgraph.CreateSpec) {
 	if value, ok := _c.mutation.Stars(); ok {
 		_spec.SetField(vote.FieldStars, field.TypeInt, value)
 		_node.Stars = value
+	}
+	if value, ok := _c.mutation.BlogID(); ok {
+		_spec.SetField(vote.FieldBlogID, field.TypeInt64, value)
+		_node.BlogID = value
+	}
+	if value, ok := _c.mutation.ReviewedAt(); ok {
+		_spec.SetField(vote.FieldReviewedAt, field.TypeInt64, value)
+		_node.ReviewedAt = value
+	}
+	if value, ok := _c.mutation.HasImages(); ok {
+		_spec.SetField(vote.FieldHasImages, field.TypeBool, value)
+		_node.HasImages = value
 	}
 	if value, ok := _c.mutation.HasWorked(); ok {
 		_spec.SetField(vote.FieldHasWorked, field.TypeBool, value)
@@ -326,6 +401,54 @@ func (u *VoteUpsert) AddStars(v int) *VoteUpsert {
 	return u
 }
 
+// SetBlogID sets the "blog_id" field.
+func (u *VoteUpsert) SetBlogID(v int64) *VoteUpsert {
+	u.Set(vote.FieldBlogID, v)
+	return u
+}
+
+// UpdateBlogID sets the "blog_id" field to the value that was provided on create.
+func (u *VoteUpsert) UpdateBlogID() *VoteUpsert {
+	u.SetExcluded(vote.FieldBlogID)
+	return u
+}
+
+// AddBlogID adds v to the "blog_id" field.
+func (u *VoteUpsert) AddBlogID(v int64) *VoteUpsert {
+	u.Add(vote.FieldBlogID, v)
+	return u
+}
+
+// SetReviewedAt sets the "reviewed_at" field.
+func (u *VoteUpsert) SetReviewedAt(v int64) *VoteUpsert {
+	u.Set(vote.FieldReviewedAt, v)
+	return u
+}
+
+// UpdateReviewedAt sets the "reviewed_at" field to the value that was provided on create.
+func (u *VoteUpsert) UpdateReviewedAt() *VoteUpsert {
+	u.SetExcluded(vote.FieldReviewedAt)
+	return u
+}
+
+// AddReviewedAt adds v to the "reviewed_at" field.
+func (u *VoteUpsert) AddReviewedAt(v int64) *VoteUpsert {
+	u.Add(vote.FieldReviewedAt, v)
+	return u
+}
+
+// SetHasImages sets the "has_images" field.
+func (u *VoteUpsert) SetHasImages(v bool) *VoteUpsert {
+	u.Set(vote.FieldHasImages, v)
+	return u
+}
+
+// UpdateHasImages sets the "has_images" field to the value that was provided on create.
+func (u *VoteUpsert) UpdateHasImages() *VoteUpsert {
+	u.SetExcluded(vote.FieldHasImages)
+	return u
+}
+
 // SetHasWorked sets the "has_worked" field.
 func (u *VoteUpsert) SetHasWorked(v bool) *VoteUpsert {
 	u.Set(vote.FieldHasWorked, v)
@@ -442,6 +565,62 @@ func (u *VoteUpsertOne) AddStars(v int) *VoteUpsertOne {
 func (u *VoteUpsertOne) UpdateStars() *VoteUpsertOne {
 	return u.Update(func(s *VoteUpsert) {
 		s.UpdateStars()
+	})
+}
+
+// SetBlogID sets the "blog_id" field.
+func (u *VoteUpsertOne) SetBlogID(v int64) *VoteUpsertOne {
+	return u.Update(func(s *VoteUpsert) {
+		s.SetBlogID(v)
+	})
+}
+
+// AddBlogID adds v to the "blog_id" field.
+func (u *VoteUpsertOne) AddBlogID(v int64) *VoteUpsertOne {
+	return u.Update(func(s *VoteUpsert) {
+		s.AddBlogID(v)
+	})
+}
+
+// UpdateBlogID sets the "blog_id" field to the value that was provided on create.
+func (u *VoteUpsertOne) UpdateBlogID() *VoteUpsertOne {
+	return u.Update(func(s *VoteUpsert) {
+		s.UpdateBlogID()
+	})
+}
+
+// SetReviewedAt sets the "reviewed_at" field.
+func (u *VoteUpsertOne) SetReviewedAt(v int64) *VoteUpsertOne {
+	return u.Update(func(s *VoteUpsert) {
+		s.SetReviewedAt(v)
+	})
+}
+
+// AddReviewedAt adds v to the "reviewed_at" field.
+func (u *VoteUpsertOne) AddReviewedAt(v int64) *VoteUpsertOne {
+	return u.Update(func(s *VoteUpsert) {
+		s.AddReviewedAt(v)
+	})
+}
+
+// UpdateReviewedAt sets the "reviewed_at" field to the value that was provided on create.
+func (u *VoteUpsertOne) UpdateReviewedAt() *VoteUpsertOne {
+	return u.Update(func(s *VoteUpsert) {
+		s.UpdateReviewedAt()
+	})
+}
+
+// SetHasImages sets the "has_images" field.
+func (u *VoteUpsertOne) SetHasImages(v bool) *VoteUpsertOne {
+	return u.Update(func(s *VoteUpsert) {
+		s.SetHasImages(v)
+	})
+}
+
+// UpdateHasImages sets the "has_images" field to the value that was provided on create.
+func (u *VoteUpsertOne) UpdateHasImages() *VoteUpsertOne {
+	return u.Update(func(s *VoteUpsert) {
+		s.UpdateHasImages()
 	})
 }
 
@@ -730,6 +909,62 @@ func (u *VoteUpsertBulk) AddStars(v int) *VoteUpsertBulk {
 func (u *VoteUpsertBulk) UpdateStars() *VoteUpsertBulk {
 	return u.Update(func(s *VoteUpsert) {
 		s.UpdateStars()
+	})
+}
+
+// SetBlogID sets the "blog_id" field.
+func (u *VoteUpsertBulk) SetBlogID(v int64) *VoteUpsertBulk {
+	return u.Update(func(s *VoteUpsert) {
+		s.SetBlogID(v)
+	})
+}
+
+// AddBlogID adds v to the "blog_id" field.
+func (u *VoteUpsertBulk) AddBlogID(v int64) *VoteUpsertBulk {
+	return u.Update(func(s *VoteUpsert) {
+		s.AddBlogID(v)
+	})
+}
+
+// UpdateBlogID sets the "blog_id" field to the value that was provided on create.
+func (u *VoteUpsertBulk) UpdateBlogID() *VoteUpsertBulk {
+	return u.Update(func(s *VoteUpsert) {
+		s.UpdateBlogID()
+	})
+}
+
+// SetReviewedAt sets the "reviewed_at" field.
+func (u *VoteUpsertBulk) SetReviewedAt(v int64) *VoteUpsertBulk {
+	return u.Update(func(s *VoteUpsert) {
+		s.SetReviewedAt(v)
+	})
+}
+
+// AddReviewedAt adds v to the "reviewed_at" field.
+func (u *VoteUpsertBulk) AddReviewedAt(v int64) *VoteUpsertBulk {
+	return u.Update(func(s *VoteUpsert) {
+		s.AddReviewedAt(v)
+	})
+}
+
+// UpdateReviewedAt sets the "reviewed_at" field to the value that was provided on create.
+func (u *VoteUpsertBulk) UpdateReviewedAt() *VoteUpsertBulk {
+	return u.Update(func(s *VoteUpsert) {
+		s.UpdateReviewedAt()
+	})
+}
+
+// SetHasImages sets the "has_images" field.
+func (u *VoteUpsertBulk) SetHasImages(v bool) *VoteUpsertBulk {
+	return u.Update(func(s *VoteUpsert) {
+		s.SetHasImages(v)
+	})
+}
+
+// UpdateHasImages sets the "has_images" field to the value that was provided on create.
+func (u *VoteUpsertBulk) UpdateHasImages() *VoteUpsertBulk {
+	return u.Update(func(s *VoteUpsert) {
+		s.UpdateHasImages()
 	})
 }
 

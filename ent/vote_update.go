@@ -78,6 +78,62 @@ func (_u *VoteUpdate) AddStars(v int) *VoteUpdate {
 	return _u
 }
 
+// SetBlogID sets the "blog_id" field.
+func (_u *VoteUpdate) SetBlogID(v int64) *VoteUpdate {
+	_u.mutation.ResetBlogID()
+	_u.mutation.SetBlogID(v)
+	return _u
+}
+
+// SetNillableBlogID sets the "blog_id" field if the given value is not nil.
+func (_u *VoteUpdate) SetNillableBlogID(v *int64) *VoteUpdate {
+	if v != nil {
+		_u.SetBlogID(*v)
+	}
+	return _u
+}
+
+// AddBlogID adds value to the "blog_id" field.
+func (_u *VoteUpdate) AddBlogID(v int64) *VoteUpdate {
+	_u.mutation.AddBlogID(v)
+	return _u
+}
+
+// SetReviewedAt sets the "reviewed_at" field.
+func (_u *VoteUpdate) SetReviewedAt(v int64) *VoteUpdate {
+	_u.mutation.ResetReviewedAt()
+	_u.mutation.SetReviewedAt(v)
+	return _u
+}
+
+// SetNillableReviewedAt sets the "reviewed_at" field if the given value is not nil.
+func (_u *VoteUpdate) SetNillableReviewedAt(v *int64) *VoteUpdate {
+	if v != nil {
+		_u.SetReviewedAt(*v)
+	}
+	return _u
+}
+
+// AddReviewedAt adds value to the "reviewed_at" field.
+func (_u *VoteUpdate) AddReviewedAt(v int64) *VoteUpdate {
+	_u.mutation.AddReviewedAt(v)
+	return _u
+}
+
+// SetHasImages sets the "has_images" field.
+func (_u *VoteUpdate) SetHasImages(v bool) *VoteUpdate {
+	_u.mutation.SetHasImages(v)
+	return _u
+}
+
+// SetNillableHasImages sets the "has_images" field if the given value is not nil.
+func (_u *VoteUpdate) SetNillableHasImages(v *bool) *VoteUpdate {
+	if v != nil {
+		_u.SetHasImages(*v)
+	}
+	return _u
+}
+
 // SetHasWorked sets the "has_worked" field.
 func (_u *VoteUpdate) SetHasWorked(v bool) *VoteUpdate {
 	_u.mutation.SetHasWorked(v)
@@ -195,6 +251,21 @@ func (_u *VoteUpdate) sqlSave(ctx context.Context) (_node int, err error) {
 	}
 	if value, ok := _u.mutation.AddedStars(); ok {
 		_spec.AddField(vote.FieldStars, field.TypeInt, value)
+	}
+	if value, ok := _u.mutation.BlogID(); ok {
+		_spec.SetField(vote.FieldBlogID, field.TypeInt64, value)
+	}
+	if value, ok := _u.mutation.AddedBlogID(); ok {
+		_spec.AddField(vote.FieldBlogID, field.TypeInt64, value)
+	}
+	if value, ok := _u.mutation.ReviewedAt(); ok {
+		_spec.SetField(vote.FieldReviewedAt, field.TypeInt64, value)
+	}
+	if value, ok := _u.mutation.AddedReviewedAt(); ok {
+		_spec.AddField(vote.FieldReviewedAt, field.TypeInt64, value)
+	}
+	if value, ok := _u.mutation.HasImages(); ok {
+		_spec.SetField(vote.FieldHasImages, field.TypeBool, value)
 	}
 	if value, ok := _u.mutation.HasWorked(); ok {
 		_spec.SetField(vote.FieldHasWorked, field.TypeBool, value)
@@ -329,6 +400,62 @@ func (_u *VoteUpdateOne) SetNillableStars(v *int) *VoteUpdateOne {
 // AddStars adds value to the "stars" field.
 func (_u *VoteUpdateOne) AddStars(v int) *VoteUpdateOne {
 	_u.mutation.AddStars(v)
+	return _u
+}
+
+// SetBlogID sets the "blog_id" field.
+func (_u *VoteUpdateOne) SetBlogID(v int64) *VoteUpdateOne {
+	_u.mutation.ResetBlogID()
+	_u.mutation.SetBlogID(v)
+	return _u
+}
+
+// SetNillableBlogID sets the "blog_id" field if the given value is not nil.
+func (_u *VoteUpdateOne) SetNillableBlogID(v *int64) *VoteUpdateOne {
+	if v != nil {
+		_u.SetBlogID(*v)
+	}
+	return _u
+}
+
+// AddBlogID adds value to the "blog_id" field.
+func (_u *VoteUpdateOne) AddBlogID(v int64) *VoteUpdateOne {
+	_u.mutation.AddBlogID(v)
+	return _u
+}
+
+// SetReviewedAt sets the "reviewed_at" field.
+func (_u *VoteUpdateOne) SetReviewedAt(v int64) *VoteUpdateOne {
+	_u.mutation.ResetReviewedAt()
+	_u.mutation.SetReviewedAt(v)
+	return _u
+}
+
+// SetNillableReviewedAt sets the "reviewed_at" field if the given value is not nil.
+func (_u *VoteUpdateOne) SetNillableReviewedAt(v *int64) *VoteUpdateOne {
+	if v != nil {
+		_u.SetReviewedAt(*v)
+	}
+	return _u
+}
+
+// AddReviewedAt adds value to the "reviewed_at" field.
+func (_u *VoteUpdateOne) AddReviewedAt(v int64) *VoteUpdateOne {
+	_u.mutation.AddReviewedAt(v)
+	return _u
+}
+
+// SetHasImages sets the "has_images" field.
+func (_u *VoteUpdateOne) SetHasImages(v bool) *VoteUpdateOne {
+	_u.mutation.SetHasImages(v)
+	return _u
+}
+
+// SetNillableHasImages sets the "has_images" field if the given value is not nil.
+func (_u *VoteUpdateOne) SetNillableHasImages(v *bool) *VoteUpdateOne {
+	if v != nil {
+		_u.SetHasImages(*v)
+	}
 	return _u
 }
 
@@ -479,6 +606,21 @@ func (_u *VoteUpdateOne) sqlSave(ctx context.Context) (_node *Vote, err error) {
 	}
 	if value, ok := _u.mutation.AddedStars(); ok {
 		_spec.AddField(vote.FieldStars, field.TypeInt, value)
+	}
+	if value, ok := _u.mutation.BlogID(); ok {
+		_spec.SetField(vote.FieldBlogID, field.TypeInt64, value)
+	}
+	if value, ok := _u.mutation.AddedBlogID(); ok {
+		_spec.AddField(vote.FieldBlogID, field.TypeInt64, value)
+	}
+	if value, ok := _u.mutation.ReviewedAt(); ok {
+		_spec.SetField(vote.FieldReviewedAt, field.TypeInt64, value)
+	}
+	if value, ok := _u.mutation.AddedReviewedAt(); ok {
+		_spec.AddField(vote.FieldReviewedAt, field.TypeInt64, value)
+	}
+	if value, ok := _u.mutation.HasImages(); ok {
+		_spec.SetField(vote.FieldHasImages, field.TypeBool, value)
 	}
 	if value, ok := _u.mutation.HasWorked(); ok {
 		_spec.SetField(vote.FieldHasWorked, field.TypeBool, value)

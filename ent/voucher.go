@@ -46,6 +46,8 @@ type Voucher struct {
 	Returned int `json:"returned,omitempty"`
 	// Taken off sale.
 	Withdrawn bool `json:"withdrawn,omitempty"`
+	// A moderator took it down for good.
+	Removed bool `json:"-"`
 	// ValidUntil holds the value of the "valid_until" field.
 	ValidUntil *time.Time `json:"valid_until,omitempty"`
 	// valid_until has passed, and every order that was still PAID has become REFUND_DUE.
@@ -83,7 +85,7 @@ func (*Voucher) scanValues(columns []string) ([]any, error) {
 	values := make([]any, len(columns))
 	for i := range columns {
 		switch columns[i] {
-		case voucher.FieldOrdered, voucher.FieldWithdrawn, voucher.FieldRefundsRaised:
+		case voucher.FieldOrdered, voucher.FieldWithdrawn, voucher.FieldRemoved, voucher.FieldRefundsRaised:
 			values[i] = new(sql.NullBool)
 		case voucher.FieldID, voucher.FieldShopID, voucher.FieldPrice, voucher.FieldFaceValue, voucher.FieldLimitPerUser, voucher.FieldIssued, voucher.FieldStock, voucher.FieldReturned:
 			values[i] = new(sql.NullInt64)
@@ -201,6 +203,12 @@ func (_m *Voucher) assignValues(columns []string, values []any) error {
 			} else if value.Valid {
 				_m.Withdrawn = value.Bool
 			}
+		case voucher.FieldRemoved:
+			if value, ok := values[i].(*sql.NullBool); !ok {
+				return fmt.Errorf("unexpected type %T for field removed", values[i])
+			} else if value.Valid {
+				_m.Removed = value.Bool
+			}
 		case voucher.FieldValidUntil:
 			if value, ok := values[i].(*sql.NullTime); !ok {
 				return fmt.Errorf("unexpected type %T for field valid_until", values[i])
@@ -313,6 +321,9 @@ func (_m *Voucher) String() string {
 	builder.WriteString(", ")
 	builder.WriteString("withdrawn=")
 	builder.WriteString(fmt.Sprintf("%v", _m.Withdrawn))
+	builder.WriteString(", ")
+	builder.WriteString("removed=")
+	builder.WriteString(fmt.Sprintf("%v", _m.Removed))
 	builder.WriteString(", ")
 	if v := _m.ValidUntil; v != nil {
 		builder.WriteString("valid_until=")

@@ -187,6 +187,20 @@ func (_c *VoucherCreate) SetNillableWithdrawn(v *bool) *VoucherCreate {
 	return _c
 }
 
+// SetRemoved sets the "removed" field.
+func (_c *VoucherCreate) SetRemoved(v bool) *VoucherCreate {
+	_c.mutation.SetRemoved(v)
+	return _c
+}
+
+// SetNillableRemoved sets the "removed" field if the given value is not nil.
+func (_c *VoucherCreate) SetNillableRemoved(v *bool) *VoucherCreate {
+	if v != nil {
+		_c.SetRemoved(*v)
+	}
+	return _c
+}
+
 // SetValidUntil sets the "valid_until" field.
 func (_c *VoucherCreate) SetValidUntil(v time.Time) *VoucherCreate {
 	_c.mutation.SetValidUntil(v)
@@ -289,6 +303,10 @@ func (_c *VoucherCreate) defaults() {
 		v := voucher.DefaultWithdrawn
 		_c.mutation.SetWithdrawn(v)
 	}
+	if _, ok := _c.mutation.Removed(); !ok {
+		v := voucher.DefaultRemoved
+		_c.mutation.SetRemoved(v)
+	}
 	if _, ok := _c.mutation.RefundsRaised(); !ok {
 		v := voucher.DefaultRefundsRaised
 		_c.mutation.SetRefundsRaised(v)
@@ -323,6 +341,9 @@ func (_c *VoucherCreate) check() error {
 	}
 	if _, ok := _c.mutation.Withdrawn(); !ok {
 		return &ValidationError{Name: "withdrawn", err: errors.New(`ent: missing required field "Voucher.withdrawn"`)}
+	}
+	if _, ok := _c.mutation.Removed(); !ok {
+		return &ValidationError{Name: "removed", err: errors.New(`ent: missing required field "Voucher.removed"`)}
 	}
 	if _, ok := _c.mutation.RefundsRaised(); !ok {
 		return &ValidationError{Name: "refunds_raised", err: errors.New(`ent: missing required field "Voucher.refunds_raised"`)}
@@ -408,6 +429,10 @@ func (_c *VoucherCreate) createSpec() (*Voucher, *sqlgraph.CreateSpec) {
 	if value, ok := _c.mutation.Withdrawn(); ok {
 		_spec.SetField(voucher.FieldWithdrawn, field.TypeBool, value)
 		_node.Withdrawn = value
+	}
+	if value, ok := _c.mutation.Removed(); ok {
+		_spec.SetField(voucher.FieldRemoved, field.TypeBool, value)
+		_node.Removed = value
 	}
 	if value, ok := _c.mutation.ValidUntil(); ok {
 		_spec.SetField(voucher.FieldValidUntil, field.TypeTime, value)
@@ -721,6 +746,18 @@ func (u *VoucherUpsert) SetWithdrawn(v bool) *VoucherUpsert {
 // UpdateWithdrawn sets the "withdrawn" field to the value that was provided on create.
 func (u *VoucherUpsert) UpdateWithdrawn() *VoucherUpsert {
 	u.SetExcluded(voucher.FieldWithdrawn)
+	return u
+}
+
+// SetRemoved sets the "removed" field.
+func (u *VoucherUpsert) SetRemoved(v bool) *VoucherUpsert {
+	u.Set(voucher.FieldRemoved, v)
+	return u
+}
+
+// UpdateRemoved sets the "removed" field to the value that was provided on create.
+func (u *VoucherUpsert) UpdateRemoved() *VoucherUpsert {
+	u.SetExcluded(voucher.FieldRemoved)
 	return u
 }
 
@@ -1082,6 +1119,20 @@ func (u *VoucherUpsertOne) SetWithdrawn(v bool) *VoucherUpsertOne {
 func (u *VoucherUpsertOne) UpdateWithdrawn() *VoucherUpsertOne {
 	return u.Update(func(s *VoucherUpsert) {
 		s.UpdateWithdrawn()
+	})
+}
+
+// SetRemoved sets the "removed" field.
+func (u *VoucherUpsertOne) SetRemoved(v bool) *VoucherUpsertOne {
+	return u.Update(func(s *VoucherUpsert) {
+		s.SetRemoved(v)
+	})
+}
+
+// UpdateRemoved sets the "removed" field to the value that was provided on create.
+func (u *VoucherUpsertOne) UpdateRemoved() *VoucherUpsertOne {
+	return u.Update(func(s *VoucherUpsert) {
+		s.UpdateRemoved()
 	})
 }
 
@@ -1615,6 +1666,20 @@ func (u *VoucherUpsertBulk) SetWithdrawn(v bool) *VoucherUpsertBulk {
 func (u *VoucherUpsertBulk) UpdateWithdrawn() *VoucherUpsertBulk {
 	return u.Update(func(s *VoucherUpsert) {
 		s.UpdateWithdrawn()
+	})
+}
+
+// SetRemoved sets the "removed" field.
+func (u *VoucherUpsertBulk) SetRemoved(v bool) *VoucherUpsertBulk {
+	return u.Update(func(s *VoucherUpsert) {
+		s.SetRemoved(v)
+	})
+}
+
+// UpdateRemoved sets the "removed" field to the value that was provided on create.
+func (u *VoucherUpsertBulk) UpdateRemoved() *VoucherUpsertBulk {
+	return u.Update(func(s *VoucherUpsert) {
+		s.UpdateRemoved()
 	})
 }
 

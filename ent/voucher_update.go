@@ -297,6 +297,20 @@ func (_u *VoucherUpdate) SetNillableWithdrawn(v *bool) *VoucherUpdate {
 	return _u
 }
 
+// SetRemoved sets the "removed" field.
+func (_u *VoucherUpdate) SetRemoved(v bool) *VoucherUpdate {
+	_u.mutation.SetRemoved(v)
+	return _u
+}
+
+// SetNillableRemoved sets the "removed" field if the given value is not nil.
+func (_u *VoucherUpdate) SetNillableRemoved(v *bool) *VoucherUpdate {
+	if v != nil {
+		_u.SetRemoved(*v)
+	}
+	return _u
+}
+
 // SetValidUntil sets the "valid_until" field.
 func (_u *VoucherUpdate) SetValidUntil(v time.Time) *VoucherUpdate {
 	_u.mutation.SetValidUntil(v)
@@ -485,6 +499,9 @@ func (_u *VoucherUpdate) sqlSave(ctx context.Context) (_node int, err error) {
 	}
 	if value, ok := _u.mutation.Withdrawn(); ok {
 		_spec.SetField(voucher.FieldWithdrawn, field.TypeBool, value)
+	}
+	if value, ok := _u.mutation.Removed(); ok {
+		_spec.SetField(voucher.FieldRemoved, field.TypeBool, value)
 	}
 	if value, ok := _u.mutation.ValidUntil(); ok {
 		_spec.SetField(voucher.FieldValidUntil, field.TypeTime, value)
@@ -818,6 +835,20 @@ func (_u *VoucherUpdateOne) SetNillableWithdrawn(v *bool) *VoucherUpdateOne {
 	return _u
 }
 
+// SetRemoved sets the "removed" field.
+func (_u *VoucherUpdateOne) SetRemoved(v bool) *VoucherUpdateOne {
+	_u.mutation.SetRemoved(v)
+	return _u
+}
+
+// SetNillableRemoved sets the "removed" field if the given value is not nil.
+func (_u *VoucherUpdateOne) SetNillableRemoved(v *bool) *VoucherUpdateOne {
+	if v != nil {
+		_u.SetRemoved(*v)
+	}
+	return _u
+}
+
 // SetValidUntil sets the "valid_until" field.
 func (_u *VoucherUpdateOne) SetValidUntil(v time.Time) *VoucherUpdateOne {
 	_u.mutation.SetValidUntil(v)
@@ -1036,6 +1067,9 @@ func (_u *VoucherUpdateOne) sqlSave(ctx context.Context) (_node *Voucher, err er
 	}
 	if value, ok := _u.mutation.Withdrawn(); ok {
 		_spec.SetField(voucher.FieldWithdrawn, field.TypeBool, value)
+	}
+	if value, ok := _u.mutation.Removed(); ok {
+		_spec.SetField(voucher.FieldRemoved, field.TypeBool, value)
 	}
 	if value, ok := _u.mutation.ValidUntil(); ok {
 		_spec.SetField(voucher.FieldValidUntil, field.TypeTime, value)

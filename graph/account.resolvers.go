@@ -7,14 +7,12 @@ package graph
 
 import (
 	"context"
-
-	"github.com/samber/lo"
+	"slices"
 
 	"github.com/tandian/tandian/graph/generated"
 	"github.com/tandian/tandian/graph/model"
 	"github.com/tandian/tandian/internal/account"
 	"github.com/tandian/tandian/internal/follow"
-	"github.com/tandian/tandian/internal/order"
 	"github.com/tandian/tandian/internal/platform/actor"
 	"github.com/tandian/tandian/internal/platform/ident"
 	"github.com/tandian/tandian/internal/platform/page"
@@ -47,6 +45,21 @@ func (r *mutationResolver) UpdateProfile(ctx context.Context, input model.Update
 		Nickname: change(input.Nickname), AvatarURL: change(input.AvatarURL), Bio: change(input.Bio), City: change(input.City),
 	}))
 	return &model.UpdateProfilePayload{Viewer: unless(refusals, viewer(ctx)), UserErrors: refusals}, err
+}
+
+func (r *mutationResolver) ChangePhone(ctx context.Context, phone string, code string, currentCode string) (*model.ChangePhonePayload, error) {
+	moved, err := r.app.Accounts.ChangePhone(ctx, actor.From(ctx), phone, code, currentCode)
+	if refusals, err := refused(err); refusals != nil || err != nil {
+		return &model.ChangePhonePayload{UserErrors: refusals}, err
+	}
+	actor.Become(ctx, moved)
+	return &model.ChangePhonePayload{Viewer: viewer(ctx)}, nil
+}
+
+func (r *mutationResolver) RequestDataExport(ctx context.Context) (*model.RequestDataExportPayload, error) {
+	row, err := r.app.Exports.Request(ctx, actor.From(ctx))
+	refusals, err := refused(err)
+	return &model.RequestDataExportPayload{DataExport: model.ExportOf(row), UserErrors: refusals}, err
 }
 
 func (r *mutationResolver) CheckIn(ctx context.Context) (*model.CheckInPayload, error) {
@@ -149,8 +162,16 @@ func (r *viewerResolver) CheckInStreak(ctx context.Context, obj *model.Viewer) (
 	return days, err
 }
 
-func (r *viewerResolver) Orders(ctx context.Context, obj *model.Viewer, status *model.OrderStatus, first *int, after *string) (*model.OrderConnection, error) {
-	return orderConnection(r.app.Orders.Own(ctx, obj.Actor, order.Status(lo.FromPtr(status)), page.Request{First: first, After: after}))
+func (r *viewerResolver) Orders(ctx context.Context, obj *model.Viewer, status *model.OrderStatus, statuses []model.OrderStatus, first *int, after *string) (*model.OrderConnection, error) {
+	if status != nil {
+		statuses = append(slices.Clip(statuses), *status)
+	}
+	return orderConnection(r.app.Orders.Own(ctx, obj.Actor, orderStatuses(statuses), page.Request{First: first, After: after}))
+}
+
+func (r *viewerResolver) DataExport(ctx context.Context, obj *model.Viewer) (*model.DataExport, error) {
+	row, err := r.app.Exports.Latest(ctx, obj.Actor)
+	return model.ExportOf(row), err
 }
 
 func (r *Resolver) User() generated.UserResolver { return &userResolver{r} }

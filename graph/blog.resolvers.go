@@ -68,8 +68,9 @@ func (r *blogConnectionResolver) TotalCount(ctx context.Context, obj *model.Blog
 }
 
 func (r *mutationResolver) PublishBlog(ctx context.Context, input model.PublishBlogInput, idempotencyKey *string) (*model.PublishBlogPayload, error) {
-	row, err := r.app.Blogs.Publish(ctx, actor.From(ctx), r.optionalID(ident.Shop, input.ShopID.Value()), blog.Change{
-		Title: to(input.Title), Content: to(input.Content), ImageURLs: changeList(input.ImageUrls), Rating: change(input.Rating),
+	row, err := r.app.Blogs.Publish(ctx, actor.From(ctx), blog.Change{
+		ShopID: r.changeID(ident.Shop, input.ShopID),
+		Title:  to(input.Title), Content: to(input.Content), ImageURLs: changeList(input.ImageUrls), Rating: change(input.Rating),
 	}, idempotencyKey)
 	refusals, err := refused(err)
 	return &model.PublishBlogPayload{Blog: model.Blogs(unless(refusals, row))[0], UserErrors: refusals}, err
@@ -77,14 +78,15 @@ func (r *mutationResolver) PublishBlog(ctx context.Context, input model.PublishB
 
 func (r *mutationResolver) UpdateBlog(ctx context.Context, id string, input model.UpdateBlogInput) (*model.UpdateBlogPayload, error) {
 	row, err := r.app.Blogs.Update(ctx, actor.From(ctx), r.app.IDs.Decode(ident.Blog, id), blog.Change{
-		Title: change(input.Title), Content: change(input.Content), ImageURLs: changeList(input.ImageUrls), Rating: change(input.Rating),
+		ShopID: r.changeID(ident.Shop, input.ShopID),
+		Title:  change(input.Title), Content: change(input.Content), ImageURLs: changeList(input.ImageUrls), Rating: change(input.Rating),
 	})
 	refusals, err := refused(err)
 	return &model.UpdateBlogPayload{Blog: unless(refusals, model.Blogs(row)[0]), UserErrors: refusals}, err
 }
 
-func (r *mutationResolver) DeleteBlog(ctx context.Context, id string) (*model.DeleteBlogPayload, error) {
-	refusals, err := refused(r.app.Blogs.Delete(ctx, actor.From(ctx), r.app.IDs.Decode(ident.Blog, id)))
+func (r *mutationResolver) DeleteBlog(ctx context.Context, id string, reason *string) (*model.DeleteBlogPayload, error) {
+	refusals, err := refused(r.app.Blogs.Delete(ctx, actor.From(ctx), r.app.IDs.Decode(ident.Blog, id), reason))
 	return &model.DeleteBlogPayload{DeletedID: unless(refusals, &id), UserErrors: refusals}, err
 }
 

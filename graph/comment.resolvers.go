@@ -41,8 +41,8 @@ func (r *mutationResolver) AddComment(ctx context.Context, input model.AddCommen
 	return &model.AddCommentPayload{CommentEdge: &model.CommentEdge{Cursor: blog.CommentCursor(row), Node: model.Comments(row)[0]}}, nil
 }
 
-func (r *mutationResolver) DeleteComment(ctx context.Context, id string) (*model.DeleteCommentPayload, error) {
-	refusals, err := refused(r.app.Blogs.DeleteComment(ctx, actor.From(ctx), r.app.IDs.Decode(ident.Comment, id)))
+func (r *mutationResolver) DeleteComment(ctx context.Context, id string, reason *string) (*model.DeleteCommentPayload, error) {
+	refusals, err := refused(r.app.Blogs.DeleteComment(ctx, actor.From(ctx), r.app.IDs.Decode(ident.Comment, id), reason))
 	return &model.DeleteCommentPayload{DeletedID: unless(refusals, &id), UserErrors: refusals}, err
 }
 

@@ -22,7 +22,7 @@ import (
 func (r *queryResolver) Orders(ctx context.Context, filter *model.OrderFilter, first *int, after *string) (*model.OrderConnection, error) {
 	given := lo.FromPtr(filter)
 	wanted := order.Filter{
-		Statuses:   slice.Map(given.Statuses.Value(), func(status model.OrderStatus) order.Status { return order.Status(status) }),
+		Statuses:   orderStatuses(given.Statuses.Value()),
 		ShopID:     r.optionalID(ident.Shop, given.ShopID.Value()),
 		VoucherID:  r.optionalID(ident.Voucher, given.VoucherID.Value()),
 		BuyerPhone: given.BuyerPhone.Value(), PaymentReference: given.PaymentReference.Value(),

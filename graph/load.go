@@ -3,6 +3,7 @@ package graph
 import (
 	"context"
 
+	"github.com/tandian/tandian/ent"
 	"github.com/tandian/tandian/graph/model"
 	"github.com/tandian/tandian/internal/platform/actor"
 	"github.com/tandian/tandian/internal/platform/page"
@@ -17,6 +18,9 @@ func load[Row, T any](ctx context.Context, read page.Loader[Row], family func(..
 	rows, err := read(ctx, actor.From(ctx), ids)
 	return family(rows...), err
 }
+
+// asTheyAre stands for the family of rows that need none.
+func asTheyAre[Row any](rows ...*Row) []*Row { return rows }
 
 // profiles is for users who are asked for by ID.
 func (r *Resolver) profiles(ctx context.Context, ids []int64) ([]*model.User, error) {
@@ -50,6 +54,15 @@ func (r *Resolver) vouchers(ctx context.Context, ids []int64) ([]*model.Voucher,
 
 func (r *Resolver) notifications(ctx context.Context, ids []int64) ([]*model.Notification, error) {
 	return load(ctx, r.app.Notifications.Read, model.Notifications, ids)
+}
+
+func (r *Resolver) shopRequests(ctx context.Context, ids []int64) ([]*model.ShopRequest, error) {
+	return load(ctx, r.app.Requests.Read, model.ShopRequests, ids)
+}
+
+// namedActs is for a notification, whose owner may know the act's reason.
+func (r *Resolver) namedActs(ctx context.Context, ids []int64) ([]*ent.AdminAct, error) {
+	return load(ctx, r.app.Acts.Named, asTheyAre, ids)
 }
 
 func userID(user *model.User) int64 { return user.ID }

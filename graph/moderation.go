@@ -8,6 +8,7 @@ import (
 
 	"github.com/tandian/tandian/graph/model"
 	"github.com/tandian/tandian/internal/moderation"
+	"github.com/tandian/tandian/internal/order"
 	"github.com/tandian/tandian/internal/platform/actor"
 	"github.com/tandian/tandian/internal/platform/fault"
 	"github.com/tandian/tandian/internal/platform/ident"
@@ -26,6 +27,8 @@ func (r *Resolver) subjects(ctx context.Context, reports []*model.Report) ([]mod
 	return nodes, errors.Join(
 		fillSubjects(ctx, nodes, subjects, ident.Blog, r.app.Blogs.Read, model.Blogs),
 		fillSubjects(ctx, nodes, subjects, ident.Comment, r.app.Blogs.ReadComments, model.Comments),
+		fillSubjects(ctx, nodes, subjects, ident.ShopReply, r.app.Reviews.ReadReplies, asTheyAre),
+		fillSubjects(ctx, nodes, subjects, ident.Voucher, r.app.Vouchers.Read, model.Vouchers),
 		fillSubjects(ctx, nodes, subjects, ident.User, r.app.Accounts.Profiles, model.Users),
 		fillSubjects(ctx, nodes, subjects, ident.Shop, r.app.Shops.Read, model.Shops))
 }
@@ -64,4 +67,19 @@ func reportEdge(cursor string, _ page.Place, node *model.Report) *model.ReportEd
 
 func adminActEdge(cursor string, _ page.Place, node *model.AdminAct) *model.AdminActEdge {
 	return &model.AdminActEdge{Cursor: cursor, Node: node}
+}
+
+// subjectIDs names what each act was done to. An order's ID needs its row.
+func (r *Resolver) subjectIDs(ctx context.Context, done []*model.AdminAct) ([]string, error) {
+	isOrder := func(act *model.AdminAct) bool { return ident.Kind(act.SubjectKind) == ident.Order }
+	orders, err := r.orders(ctx, slice.Map(done, func(act *model.AdminAct) int64 { return lo.Ternary(isOrder(act), act.SubjectID, 0) }))
+	if err != nil {
+		return nil, err
+	}
+	return lo.Map(done, func(act *model.AdminAct, i int) string {
+		if isOrder(act) {
+			return order.TicketOf(orders[i].Order).ID(r.app.IDs)
+		}
+		return r.app.IDs.Encode(ident.Kind(act.SubjectKind), act.SubjectID)
+	}), nil
 }

@@ -21,14 +21,6 @@ import (
 	"github.com/tandian/tandian/internal/platform/slice"
 )
 
-func (r *adminActResolver) Admin(ctx context.Context, obj *model.AdminAct) (*model.User, error) {
-	return related(ctx, obj, r.namedUsers, func(act *model.AdminAct) int64 { return act.AdminID })
-}
-
-func (r *adminActResolver) SubjectID(ctx context.Context, obj *model.AdminAct) (string, error) {
-	return r.app.IDs.Encode(ident.Kind(obj.SubjectKind), obj.SubjectID), nil
-}
-
 func (r *mutationResolver) BlockUser(ctx context.Context, id string) (*model.BlockUserPayload, error) {
 	user, refusals, err := r.changeBlock(ctx, id, r.app.Moderation.Block)
 	return &model.BlockUserPayload{User: user, UserErrors: refusals}, err
@@ -45,14 +37,14 @@ func (r *mutationResolver) Report(ctx context.Context, id string, reason model.R
 	return &model.ReportPayload{UserErrors: refusals}, err
 }
 
-func (r *mutationResolver) ResolveReport(ctx context.Context, id string, uphold bool) (*model.ResolveReportPayload, error) {
-	row, err := r.app.Moderation.Resolve(ctx, actor.From(ctx), r.app.IDs.Decode(moderation.ReportID, id), uphold)
+func (r *mutationResolver) ResolveReport(ctx context.Context, id string, uphold bool, reason *string) (*model.ResolveReportPayload, error) {
+	row, err := r.app.Moderation.Resolve(ctx, actor.From(ctx), r.app.IDs.Decode(ident.Report, id), uphold, reason)
 	refusals, err := refused(err)
 	return &model.ResolveReportPayload{Report: model.Reports(row)[0], UserErrors: refusals}, err
 }
 
-func (r *mutationResolver) SuspendUser(ctx context.Context, id string, until *time.Time) (*model.SuspendUserPayload, error) {
-	row, err := r.app.Moderation.Suspend(ctx, actor.From(ctx), r.app.IDs.Decode(ident.User, id), until)
+func (r *mutationResolver) SuspendUser(ctx context.Context, id string, until *time.Time, reason *string) (*model.SuspendUserPayload, error) {
+	row, err := r.app.Moderation.Suspend(ctx, actor.From(ctx), r.app.IDs.Decode(ident.User, id), until, reason)
 	refusals, err := refused(err)
 	return &model.SuspendUserPayload{User: model.Users(row)[0], UserErrors: refusals}, err
 }
@@ -68,18 +60,13 @@ func (r *queryResolver) Reports(ctx context.Context, status *model.ReportStatus,
 	return &model.ReportConnection{Edges: edgesOf(found, model.Reports, reportEdge), PageInfo: pageInfo(found)}, err
 }
 
-func (r *queryResolver) AdminActs(ctx context.Context, first *int, after *string) (*model.AdminActConnection, error) {
-	found, err := r.app.Moderation.Acts(ctx, actor.From(ctx), page.Request{First: first, After: after})
-	return &model.AdminActConnection{Edges: edgesOf(found, model.AdminActs, adminActEdge), PageInfo: pageInfo(found)}, err
-}
-
 func (r *queryResolver) LatestBlogs(ctx context.Context, first *int, after *string) (*model.HotBlogConnection, error) {
 	found, err := r.app.Blogs.Latest(ctx, actor.From(ctx), page.Request{First: first, After: after})
 	return &model.HotBlogConnection{Edges: edgesOf(found, model.Blogs, blogEdge), PageInfo: pageInfo(found)}, err
 }
 
 func (r *reportResolver) ID(ctx context.Context, obj *model.Report) (string, error) {
-	return r.app.IDs.Encode(moderation.ReportID, obj.ID), nil
+	return r.app.IDs.Encode(ident.Report, obj.ID), nil
 }
 
 func (r *reportResolver) Subject(ctx context.Context, obj *model.Report) (model.Node, error) {
@@ -128,11 +115,6 @@ func (r *viewerResolver) Comments(ctx context.Context, obj *model.Viewer, first 
 	return commentConnection(edgesOf(found, model.Comments, commentEdge), pageInfo(found)), err
 }
 
-func (r *Resolver) AdminAct() generated.AdminActResolver { return &adminActResolver{r} }
-
 func (r *Resolver) Report() generated.ReportResolver { return &reportResolver{r} }
 
-type (
-	adminActResolver struct{ *Resolver }
-	reportResolver   struct{ *Resolver }
-)
+type reportResolver struct{ *Resolver }

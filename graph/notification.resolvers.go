@@ -72,6 +72,20 @@ func (r *notificationResolver) Voucher(ctx context.Context, obj *model.Notificat
 	return related(ctx, obj, r.vouchers, func(n *model.Notification) int64 { return n.VoucherID })
 }
 
+func (r *notificationResolver) Excerpt(ctx context.Context, obj *model.Notification) (*string, error) {
+	act, err := related(ctx, obj, r.namedActs, func(n *model.Notification) int64 { return n.ActID })
+	return lo.FromPtr(act).Excerpt, err
+}
+
+func (r *notificationResolver) Reason(ctx context.Context, obj *model.Notification) (*string, error) {
+	act, err := related(ctx, obj, r.namedActs, func(n *model.Notification) int64 { return n.ActID })
+	return lo.FromPtr(act).Reason, err
+}
+
+func (r *notificationResolver) ShopRequest(ctx context.Context, obj *model.Notification) (*model.ShopRequest, error) {
+	return related(ctx, obj, r.shopRequests, func(n *model.Notification) int64 { return n.RequestID })
+}
+
 func (r *subscriptionResolver) NotificationReceived(ctx context.Context, since *string) (<-chan *model.NotificationEdge, error) {
 	received, err := r.app.Notifications.Listen(ctx, actor.From(ctx), since)
 	if err != nil {

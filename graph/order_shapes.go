@@ -32,3 +32,7 @@ func orderConnection(found page.Page[ent.Order], err error) (*model.OrderConnect
 	}
 	return &model.OrderConnection{Edges: edgesOf(found, model.Orders, orderEdge), PageInfo: pageInfo(found)}, nil
 }
+
+func orderStatuses(given []model.OrderStatus) []order.Status {
+	return slice.Map(given, func(status model.OrderStatus) order.Status { return order.Status(status) })
+}

@@ -6,7 +6,10 @@ package graph
 
 import (
 	"github.com/tandian/tandian/internal/account"
+	"github.com/tandian/tandian/internal/acts"
 	"github.com/tandian/tandian/internal/blog"
+	"github.com/tandian/tandian/internal/duplicate"
+	"github.com/tandian/tandian/internal/export"
 	"github.com/tandian/tandian/internal/feed"
 	"github.com/tandian/tandian/internal/follow"
 	"github.com/tandian/tandian/internal/like"
@@ -16,6 +19,8 @@ import (
 	"github.com/tandian/tandian/internal/order"
 	"github.com/tandian/tandian/internal/platform/ident"
 	"github.com/tandian/tandian/internal/platform/site"
+	"github.com/tandian/tandian/internal/request"
+	"github.com/tandian/tandian/internal/review"
 	"github.com/tandian/tandian/internal/sale"
 	"github.com/tandian/tandian/internal/search"
 	"github.com/tandian/tandian/internal/shop"
@@ -45,6 +50,11 @@ type Features struct {
 	Notifications *notification.Service
 	Visits        *visit.Service
 	Media         *media.Service
+	Acts          *acts.Service
+	Exports       *export.Service
+	Requests      *request.Service
+	Duplicates    *duplicate.Service
+	Reviews       *review.Service
 }
 
 // Resolver is the root of the resolvers.

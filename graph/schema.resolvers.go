@@ -8,11 +8,12 @@ package graph
 import (
 	"context"
 
+	"github.com/tandian/tandian/ent"
 	"github.com/tandian/tandian/graph/generated"
 	"github.com/tandian/tandian/graph/model"
-	"github.com/tandian/tandian/internal/moderation"
 	"github.com/tandian/tandian/internal/platform/actor"
 	"github.com/tandian/tandian/internal/platform/ident"
+	"github.com/tandian/tandian/internal/platform/page"
 )
 
 func (r *queryResolver) Site(ctx context.Context) (*model.Site, error) {
@@ -34,8 +35,12 @@ func (r *queryResolver) Node(ctx context.Context, id string) (model.Node, error)
 		return r.Blog(ctx, id)
 	case ident.Comment:
 		return one(ctx, r.comments, r.app.IDs.Decode(ident.Comment, id))
-	case moderation.ReportID:
-		return one(ctx, r.reports, r.app.IDs.Decode(moderation.ReportID, id))
+	case ident.Report:
+		return one(ctx, r.reports, r.app.IDs.Decode(ident.Report, id))
+	case ident.ShopRequest:
+		return one(ctx, r.shopRequests, r.app.IDs.Decode(ident.ShopRequest, id))
+	case ident.ShopReply:
+		return page.Loader[ent.ShopReply](r.app.Reviews.ReadReplies).One(ctx, actor.From(ctx), r.app.IDs.Decode(ident.ShopReply, id))
 	case ident.Notification:
 		return one(ctx, r.notifications, r.app.IDs.Decode(ident.Notification, id))
 	case ident.Voucher:

@@ -43,23 +43,13 @@ func (r *mutationResolver) DeleteShopType(ctx context.Context, id string, moveTo
 }
 
 func (r *mutationResolver) CreateShop(ctx context.Context, input model.CreateShopInput) (*model.CreateShopPayload, error) {
-	row, err := r.app.Shops.Create(ctx, actor.From(ctx), shop.Change{
-		Name: to(input.Name), TypeID: to(r.app.IDs.Decode(ident.ShopType, input.TypeID)), Location: to(*location(input.Location)),
-		ImageURLs: changeList(input.ImageUrls), Area: change(input.Area), Address: change(input.Address),
-		AveragePrice: change(input.AveragePrice), OpenHours: change(input.OpenHours),
-		Phone: change(input.Phone), Website: change(input.Website), Tags: changeList(input.Tags),
-	})
+	row, err := r.app.Shops.Create(ctx, actor.From(ctx), r.newShop(input))
 	refusals, err := refused(err)
 	return &model.CreateShopPayload{Shop: model.Shops(row)[0], UserErrors: refusals}, err
 }
 
 func (r *mutationResolver) UpdateShop(ctx context.Context, id string, input model.UpdateShopInput) (*model.UpdateShopPayload, error) {
-	row, err := r.app.Shops.Update(ctx, actor.From(ctx), r.app.IDs.Decode(ident.Shop, id), shop.Change{
-		Name: change(input.Name), TypeID: r.changeID(ident.ShopType, input.TypeID), Location: changeLocation(input.Location),
-		ImageURLs: changeList(input.ImageUrls), Area: change(input.Area), Address: change(input.Address),
-		AveragePrice: change(input.AveragePrice), OpenHours: change(input.OpenHours),
-		Phone: change(input.Phone), Website: change(input.Website), Tags: changeList(input.Tags), Closed: change(input.Closed),
-	})
+	row, err := r.app.Shops.Update(ctx, actor.From(ctx), r.app.IDs.Decode(ident.Shop, id), r.shopChange(input))
 	refusals, err := refused(err)
 	return &model.UpdateShopPayload{Shop: model.Shops(row)[0], UserErrors: refusals}, err
 }

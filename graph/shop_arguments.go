@@ -6,8 +6,10 @@ import (
 
 	"github.com/tandian/tandian/graph/model"
 	"github.com/tandian/tandian/internal/geo"
+	"github.com/tandian/tandian/internal/platform/ident"
 	"github.com/tandian/tandian/internal/platform/input"
 	"github.com/tandian/tandian/internal/search"
+	"github.com/tandian/tandian/internal/shop"
 )
 
 // location converts a point from the caller's datum. It keeps a nil.
@@ -28,4 +30,22 @@ func bounds(given *model.BoundsInput) *search.Bounds {
 		return nil
 	}
 	return &search.Bounds{SouthWest: *location(given.SouthWest), NorthEast: *location(given.NorthEast)}
+}
+
+func (r *Resolver) newShop(given model.CreateShopInput) shop.Change {
+	return shop.Change{
+		Name: to(given.Name), TypeID: to(r.app.IDs.Decode(ident.ShopType, given.TypeID)), Location: to(*location(given.Location)),
+		ImageURLs: changeList(given.ImageUrls), Area: change(given.Area), Address: change(given.Address),
+		AveragePrice: change(given.AveragePrice), OpenHours: change(given.OpenHours),
+		Phone: change(given.Phone), Website: change(given.Website), Tags: changeList(given.Tags),
+	}
+}
+
+func (r *Resolver) shopChange(given model.UpdateShopInput) shop.Change {
+	return shop.Change{
+		Name: change(given.Name), TypeID: r.changeID(ident.ShopType, given.TypeID), Location: changeLocation(given.Location),
+		ImageURLs: changeList(given.ImageUrls), Area: change(given.Area), Address: change(given.Address),
+		AveragePrice: change(given.AveragePrice), OpenHours: change(given.OpenHours),
+		Phone: change(given.Phone), Website: change(given.Website), Tags: changeList(given.Tags), Closed: change(given.Closed),
+	}
 }

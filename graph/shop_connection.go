@@ -14,9 +14,11 @@ func shopConnection(found page.Page[ent.Shop], from *geo.Location) *model.ShopCo
 	edges := edgesOf(found, model.Shops, func(cursor string, _ page.Place, node *model.Shop) *model.ShopEdge {
 		edge := &model.ShopEdge{Cursor: cursor, Node: node}
 		if from != nil {
-			edge.DistanceMeters = new(math.Round(from.MetersTo(node.Location())*1000) / 1000)
+			edge.DistanceMeters = new(toMillimetre(from.MetersTo(node.Location())))
 		}
 		return edge
 	})
 	return &model.ShopConnection{Edges: edges, PageInfo: pageInfo(found)}
 }
+
+func toMillimetre(meters float64) float64 { return math.Round(meters*1000) / 1000 }

@@ -23,6 +23,12 @@ const (
 	FieldAt = "at"
 	// FieldUntil holds the string denoting the until field in the database.
 	FieldUntil = "until"
+	// FieldReason holds the string denoting the reason field in the database.
+	FieldReason = "reason"
+	// FieldPersonID holds the string denoting the person_id field in the database.
+	FieldPersonID = "person_id"
+	// FieldExcerpt holds the string denoting the excerpt field in the database.
+	FieldExcerpt = "excerpt"
 	// Table holds the table name of the adminact in the database.
 	Table = "admin_acts"
 )
@@ -36,6 +42,9 @@ var Columns = []string{
 	FieldSubjectID,
 	FieldAt,
 	FieldUntil,
+	FieldReason,
+	FieldPersonID,
+	FieldExcerpt,
 }
 
 // ValidColumn reports if the column name is valid (part of the table columns).
@@ -47,6 +56,11 @@ func ValidColumn(column string) bool {
 	}
 	return false
 }
+
+var (
+	// DefaultPersonID holds the default value on creation for the "person_id" field.
+	DefaultPersonID int64
+)
 
 // OrderOption defines the ordering options for the AdminAct queries.
 type OrderOption func(*sql.Selector)
@@ -84,4 +98,19 @@ func ByAt(opts ...sql.OrderTermOption) OrderOption {
 // ByUntil orders the results by the until field.
 func ByUntil(opts ...sql.OrderTermOption) OrderOption {
 	return sql.OrderByField(FieldUntil, opts...).ToFunc()
+}
+
+// ByReason orders the results by the reason field.
+func ByReason(opts ...sql.OrderTermOption) OrderOption {
+	return sql.OrderByField(FieldReason, opts...).ToFunc()
+}
+
+// ByPersonID orders the results by the person_id field.
+func ByPersonID(opts ...sql.OrderTermOption) OrderOption {
+	return sql.OrderByField(FieldPersonID, opts...).ToFunc()
+}
+
+// ByExcerpt orders the results by the excerpt field.
+func ByExcerpt(opts ...sql.OrderTermOption) OrderOption {
+	return sql.OrderByField(FieldExcerpt, opts...).ToFunc()
 }

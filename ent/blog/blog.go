@@ -22,6 +22,8 @@ const (
 	FieldContent = "content"
 	// FieldImageUrls holds the string denoting the image_urls field in the database.
 	FieldImageUrls = "image_urls"
+	// FieldHasImages holds the string denoting the has_images field in the database.
+	FieldHasImages = "has_images"
 	// FieldRating holds the string denoting the rating field in the database.
 	FieldRating = "rating"
 	// FieldPublishedAt holds the string denoting the published_at field in the database.
@@ -86,6 +88,7 @@ var Columns = []string{
 	FieldTitle,
 	FieldContent,
 	FieldImageUrls,
+	FieldHasImages,
 	FieldRating,
 	FieldPublishedAt,
 	FieldEditedAt,
@@ -114,6 +117,8 @@ func ValidColumn(column string) bool {
 }
 
 var (
+	// DefaultHasImages holds the default value on creation for the "has_images" field.
+	DefaultHasImages bool
 	// DefaultLikeCount holds the default value on creation for the "like_count" field.
 	DefaultLikeCount int
 	// DefaultBaseLikeCount holds the default value on creation for the "base_like_count" field.
@@ -152,6 +157,11 @@ func ByTitle(opts ...sql.OrderTermOption) OrderOption {
 // ByContent orders the results by the content field.
 func ByContent(opts ...sql.OrderTermOption) OrderOption {
 	return sql.OrderByField(FieldContent, opts...).ToFunc()
+}
+
+// ByHasImages orders the results by the has_images field.
+func ByHasImages(opts ...sql.OrderTermOption) OrderOption {
+	return sql.OrderByField(FieldHasImages, opts...).ToFunc()
 }
 
 // ByRating orders the results by the rating field.

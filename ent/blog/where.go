@@ -75,6 +75,11 @@ func Content(v string) predicate.Blog {
 	return predicate.Blog(sql.FieldEQ(FieldContent, v))
 }
 
+// HasImages applies equality check predicate on the "has_images" field. It's identical to HasImagesEQ.
+func HasImages(v bool) predicate.Blog {
+	return predicate.Blog(sql.FieldEQ(FieldHasImages, v))
+}
+
 // Rating applies equality check predicate on the "rating" field. It's identical to RatingEQ.
 func Rating(v int) predicate.Blog {
 	return predicate.Blog(sql.FieldEQ(FieldRating, v))
@@ -308,6 +313,16 @@ func ImageUrlsIsNil() predicate.Blog {
 // ImageUrlsNotNil applies the NotNil predicate on the "image_urls" field.
 func ImageUrlsNotNil() predicate.Blog {
 	return predicate.Blog(sql.FieldNotNull(FieldImageUrls))
+}
+
+// HasImagesEQ applies the EQ predicate on the "has_images" field.
+func HasImagesEQ(v bool) predicate.Blog {
+	return predicate.Blog(sql.FieldEQ(FieldHasImages, v))
+}
+
+// HasImagesNEQ applies the NEQ predicate on the "has_images" field.
+func HasImagesNEQ(v bool) predicate.Blog {
+	return predicate.Blog(sql.FieldNEQ(FieldHasImages, v))
 }
 
 // RatingEQ applies the EQ predicate on the "rating" field.

@@ -93,6 +93,18 @@ func (f DailySaleFunc) Mutate(ctx context.Context, m ent.Mutation) (ent.Value, e
 	return nil, fmt.Errorf("unexpected mutation type %T. expect *ent.DailySaleMutation", m)
 }
 
+// The DataExportFunc type is an adapter to allow the use of ordinary
+// function as DataExport mutator.
+type DataExportFunc func(context.Context, *ent.DataExportMutation) (ent.Value, error)
+
+// Mutate calls f(ctx, m).
+func (f DataExportFunc) Mutate(ctx context.Context, m ent.Mutation) (ent.Value, error) {
+	if mv, ok := m.(*ent.DataExportMutation); ok {
+		return f(ctx, mv)
+	}
+	return nil, fmt.Errorf("unexpected mutation type %T. expect *ent.DataExportMutation", m)
+}
+
 // The EventFunc type is an adapter to allow the use of ordinary
 // function as Event mutator.
 type EventFunc func(context.Context, *ent.EventMutation) (ent.Value, error)
@@ -139,6 +151,18 @@ func (f FollowFunc) Mutate(ctx context.Context, m ent.Mutation) (ent.Value, erro
 		return f(ctx, mv)
 	}
 	return nil, fmt.Errorf("unexpected mutation type %T. expect *ent.FollowMutation", m)
+}
+
+// The FormerPhoneFunc type is an adapter to allow the use of ordinary
+// function as FormerPhone mutator.
+type FormerPhoneFunc func(context.Context, *ent.FormerPhoneMutation) (ent.Value, error)
+
+// Mutate calls f(ctx, m).
+func (f FormerPhoneFunc) Mutate(ctx context.Context, m ent.Mutation) (ent.Value, error) {
+	if mv, ok := m.(*ent.FormerPhoneMutation); ok {
+		return f(ctx, mv)
+	}
+	return nil, fmt.Errorf("unexpected mutation type %T. expect *ent.FormerPhoneMutation", m)
 }
 
 // The FormerTypeNameFunc type is an adapter to allow the use of ordinary
@@ -285,6 +309,18 @@ func (f OutboxEntryFunc) Mutate(ctx context.Context, m ent.Mutation) (ent.Value,
 	return nil, fmt.Errorf("unexpected mutation type %T. expect *ent.OutboxEntryMutation", m)
 }
 
+// The PairScanFunc type is an adapter to allow the use of ordinary
+// function as PairScan mutator.
+type PairScanFunc func(context.Context, *ent.PairScanMutation) (ent.Value, error)
+
+// Mutate calls f(ctx, m).
+func (f PairScanFunc) Mutate(ctx context.Context, m ent.Mutation) (ent.Value, error) {
+	if mv, ok := m.(*ent.PairScanMutation); ok {
+		return f(ctx, mv)
+	}
+	return nil, fmt.Errorf("unexpected mutation type %T. expect *ent.PairScanMutation", m)
+}
+
 // The ReportFunc type is an adapter to allow the use of ordinary
 // function as Report mutator.
 type ReportFunc func(context.Context, *ent.ReportMutation) (ent.Value, error)
@@ -355,6 +391,42 @@ func (f ShopClockFunc) Mutate(ctx context.Context, m ent.Mutation) (ent.Value, e
 		return f(ctx, mv)
 	}
 	return nil, fmt.Errorf("unexpected mutation type %T. expect *ent.ShopClockMutation", m)
+}
+
+// The ShopPairFunc type is an adapter to allow the use of ordinary
+// function as ShopPair mutator.
+type ShopPairFunc func(context.Context, *ent.ShopPairMutation) (ent.Value, error)
+
+// Mutate calls f(ctx, m).
+func (f ShopPairFunc) Mutate(ctx context.Context, m ent.Mutation) (ent.Value, error) {
+	if mv, ok := m.(*ent.ShopPairMutation); ok {
+		return f(ctx, mv)
+	}
+	return nil, fmt.Errorf("unexpected mutation type %T. expect *ent.ShopPairMutation", m)
+}
+
+// The ShopReplyFunc type is an adapter to allow the use of ordinary
+// function as ShopReply mutator.
+type ShopReplyFunc func(context.Context, *ent.ShopReplyMutation) (ent.Value, error)
+
+// Mutate calls f(ctx, m).
+func (f ShopReplyFunc) Mutate(ctx context.Context, m ent.Mutation) (ent.Value, error) {
+	if mv, ok := m.(*ent.ShopReplyMutation); ok {
+		return f(ctx, mv)
+	}
+	return nil, fmt.Errorf("unexpected mutation type %T. expect *ent.ShopReplyMutation", m)
+}
+
+// The ShopRequestFunc type is an adapter to allow the use of ordinary
+// function as ShopRequest mutator.
+type ShopRequestFunc func(context.Context, *ent.ShopRequestMutation) (ent.Value, error)
+
+// Mutate calls f(ctx, m).
+func (f ShopRequestFunc) Mutate(ctx context.Context, m ent.Mutation) (ent.Value, error) {
+	if mv, ok := m.(*ent.ShopRequestMutation); ok {
+		return f(ctx, mv)
+	}
+	return nil, fmt.Errorf("unexpected mutation type %T. expect *ent.ShopRequestMutation", m)
 }
 
 // The ShopSourceFunc type is an adapter to allow the use of ordinary

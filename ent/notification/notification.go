@@ -27,6 +27,10 @@ const (
 	FieldOrderID = "order_id"
 	// FieldVoucherID holds the string denoting the voucher_id field in the database.
 	FieldVoucherID = "voucher_id"
+	// FieldRequestID holds the string denoting the request_id field in the database.
+	FieldRequestID = "request_id"
+	// FieldActID holds the string denoting the act_id field in the database.
+	FieldActID = "act_id"
 	// FieldActorCount holds the string denoting the actor_count field in the database.
 	FieldActorCount = "actor_count"
 	// FieldHappenedAt holds the string denoting the happened_at field in the database.
@@ -46,6 +50,8 @@ var Columns = []string{
 	FieldCommentID,
 	FieldOrderID,
 	FieldVoucherID,
+	FieldRequestID,
+	FieldActID,
 	FieldActorCount,
 	FieldHappenedAt,
 }
@@ -71,6 +77,10 @@ var (
 	DefaultOrderID int64
 	// DefaultVoucherID holds the default value on creation for the "voucher_id" field.
 	DefaultVoucherID int64
+	// DefaultRequestID holds the default value on creation for the "request_id" field.
+	DefaultRequestID int64
+	// DefaultActID holds the default value on creation for the "act_id" field.
+	DefaultActID int64
 	// DefaultActorCount holds the default value on creation for the "actor_count" field.
 	DefaultActorCount int
 )
@@ -121,6 +131,16 @@ func ByOrderID(opts ...sql.OrderTermOption) OrderOption {
 // ByVoucherID orders the results by the voucher_id field.
 func ByVoucherID(opts ...sql.OrderTermOption) OrderOption {
 	return sql.OrderByField(FieldVoucherID, opts...).ToFunc()
+}
+
+// ByRequestID orders the results by the request_id field.
+func ByRequestID(opts ...sql.OrderTermOption) OrderOption {
+	return sql.OrderByField(FieldRequestID, opts...).ToFunc()
+}
+
+// ByActID orders the results by the act_id field.
+func ByActID(opts ...sql.OrderTermOption) OrderOption {
+	return sql.OrderByField(FieldActID, opts...).ToFunc()
 }
 
 // ByActorCount orders the results by the actor_count field.

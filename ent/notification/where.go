@@ -92,6 +92,16 @@ func VoucherID(v int64) predicate.Notification {
 	return predicate.Notification(sql.FieldEQ(FieldVoucherID, v))
 }
 
+// RequestID applies equality check predicate on the "request_id" field. It's identical to RequestIDEQ.
+func RequestID(v int64) predicate.Notification {
+	return predicate.Notification(sql.FieldEQ(FieldRequestID, v))
+}
+
+// ActID applies equality check predicate on the "act_id" field. It's identical to ActIDEQ.
+func ActID(v int64) predicate.Notification {
+	return predicate.Notification(sql.FieldEQ(FieldActID, v))
+}
+
 // ActorCount applies equality check predicate on the "actor_count" field. It's identical to ActorCountEQ.
 func ActorCount(v int) predicate.Notification {
 	return predicate.Notification(sql.FieldEQ(FieldActorCount, v))
@@ -495,6 +505,86 @@ func VoucherIDLT(v int64) predicate.Notification {
 // VoucherIDLTE applies the LTE predicate on the "voucher_id" field.
 func VoucherIDLTE(v int64) predicate.Notification {
 	return predicate.Notification(sql.FieldLTE(FieldVoucherID, v))
+}
+
+// RequestIDEQ applies the EQ predicate on the "request_id" field.
+func RequestIDEQ(v int64) predicate.Notification {
+	return predicate.Notification(sql.FieldEQ(FieldRequestID, v))
+}
+
+// RequestIDNEQ applies the NEQ predicate on the "request_id" field.
+func RequestIDNEQ(v int64) predicate.Notification {
+	return predicate.Notification(sql.FieldNEQ(FieldRequestID, v))
+}
+
+// RequestIDIn applies the In predicate on the "request_id" field.
+func RequestIDIn(vs ...int64) predicate.Notification {
+	return predicate.Notification(sql.FieldIn(FieldRequestID, vs...))
+}
+
+// RequestIDNotIn applies the NotIn predicate on the "request_id" field.
+func RequestIDNotIn(vs ...int64) predicate.Notification {
+	return predicate.Notification(sql.FieldNotIn(FieldRequestID, vs...))
+}
+
+// RequestIDGT applies the GT predicate on the "request_id" field.
+func RequestIDGT(v int64) predicate.Notification {
+	return predicate.Notification(sql.FieldGT(FieldRequestID, v))
+}
+
+// RequestIDGTE applies the GTE predicate on the "request_id" field.
+func RequestIDGTE(v int64) predicate.Notification {
+	return predicate.Notification(sql.FieldGTE(FieldRequestID, v))
+}
+
+// RequestIDLT applies the LT predicate on the "request_id" field.
+func RequestIDLT(v int64) predicate.Notification {
+	return predicate.Notification(sql.FieldLT(FieldRequestID, v))
+}
+
+// RequestIDLTE applies the LTE predicate on the "request_id" field.
+func RequestIDLTE(v int64) predicate.Notification {
+	return predicate.Notification(sql.FieldLTE(FieldRequestID, v))
+}
+
+// ActIDEQ applies the EQ predicate on the "act_id" field.
+func ActIDEQ(v int64) predicate.Notification {
+	return predicate.Notification(sql.FieldEQ(FieldActID, v))
+}
+
+// ActIDNEQ applies the NEQ predicate on the "act_id" field.
+func ActIDNEQ(v int64) predicate.Notification {
+	return predicate.Notification(sql.FieldNEQ(FieldActID, v))
+}
+
+// ActIDIn applies the In predicate on the "act_id" field.
+func ActIDIn(vs ...int64) predicate.Notification {
+	return predicate.Notification(sql.FieldIn(FieldActID, vs...))
+}
+
+// ActIDNotIn applies the NotIn predicate on the "act_id" field.
+func ActIDNotIn(vs ...int64) predicate.Notification {
+	return predicate.Notification(sql.FieldNotIn(FieldActID, vs...))
+}
+
+// ActIDGT applies the GT predicate on the "act_id" field.
+func ActIDGT(v int64) predicate.Notification {
+	return predicate.Notification(sql.FieldGT(FieldActID, v))
+}
+
+// ActIDGTE applies the GTE predicate on the "act_id" field.
+func ActIDGTE(v int64) predicate.Notification {
+	return predicate.Notification(sql.FieldGTE(FieldActID, v))
+}
+
+// ActIDLT applies the LT predicate on the "act_id" field.
+func ActIDLT(v int64) predicate.Notification {
+	return predicate.Notification(sql.FieldLT(FieldActID, v))
+}
+
+// ActIDLTE applies the LTE predicate on the "act_id" field.
+func ActIDLTE(v int64) predicate.Notification {
+	return predicate.Notification(sql.FieldLTE(FieldActID, v))
 }
 
 // ActorCountEQ applies the EQ predicate on the "actor_count" field.

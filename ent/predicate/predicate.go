@@ -27,6 +27,9 @@ type Complaint func(*sql.Selector)
 // DailySale is the predicate function for dailysale builders.
 type DailySale func(*sql.Selector)
 
+// DataExport is the predicate function for dataexport builders.
+type DataExport func(*sql.Selector)
+
 // Event is the predicate function for event builders.
 type Event func(*sql.Selector)
 
@@ -38,6 +41,9 @@ type FeedEvent func(*sql.Selector)
 
 // Follow is the predicate function for follow builders.
 type Follow func(*sql.Selector)
+
+// FormerPhone is the predicate function for formerphone builders.
+type FormerPhone func(*sql.Selector)
 
 // FormerTypeName is the predicate function for formertypename builders.
 type FormerTypeName func(*sql.Selector)
@@ -75,6 +81,9 @@ type OrderStep func(*sql.Selector)
 // OutboxEntry is the predicate function for outboxentry builders.
 type OutboxEntry func(*sql.Selector)
 
+// PairScan is the predicate function for pairscan builders.
+type PairScan func(*sql.Selector)
+
 // Report is the predicate function for report builders.
 type Report func(*sql.Selector)
 
@@ -92,6 +101,15 @@ type Shop func(*sql.Selector)
 
 // ShopClock is the predicate function for shopclock builders.
 type ShopClock func(*sql.Selector)
+
+// ShopPair is the predicate function for shoppair builders.
+type ShopPair func(*sql.Selector)
+
+// ShopReply is the predicate function for shopreply builders.
+type ShopReply func(*sql.Selector)
+
+// ShopRequest is the predicate function for shoprequest builders.
+type ShopRequest func(*sql.Selector)
 
 // ShopSource is the predicate function for shopsource builders.
 type ShopSource func(*sql.Selector)

@@ -19,6 +19,8 @@ const (
 	FieldAuthorID = "author_id"
 	// FieldExcerpt holds the string denoting the excerpt field in the database.
 	FieldExcerpt = "excerpt"
+	// FieldImageUrls holds the string denoting the image_urls field in the database.
+	FieldImageUrls = "image_urls"
 	// FieldStatus holds the string denoting the status field in the database.
 	FieldStatus = "status"
 	// FieldReporterCount holds the string denoting the reporter_count field in the database.
@@ -40,6 +42,7 @@ var Columns = []string{
 	FieldSubjectID,
 	FieldAuthorID,
 	FieldExcerpt,
+	FieldImageUrls,
 	FieldStatus,
 	FieldReporterCount,
 	FieldReasons,

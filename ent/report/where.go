@@ -312,6 +312,16 @@ func ExcerptContainsFold(v string) predicate.Report {
 	return predicate.Report(sql.FieldContainsFold(FieldExcerpt, v))
 }
 
+// ImageUrlsIsNil applies the IsNil predicate on the "image_urls" field.
+func ImageUrlsIsNil() predicate.Report {
+	return predicate.Report(sql.FieldIsNull(FieldImageUrls))
+}
+
+// ImageUrlsNotNil applies the NotNil predicate on the "image_urls" field.
+func ImageUrlsNotNil() predicate.Report {
+	return predicate.Report(sql.FieldNotNull(FieldImageUrls))
+}
+
 // StatusEQ applies the EQ predicate on the "status" field.
 func StatusEQ(v string) predicate.Report {
 	return predicate.Report(sql.FieldEQ(FieldStatus, v))

@@ -19,6 +19,7 @@ func (Blog) Fields() []ent.Field {
 		field.String("title"),
 		field.Text("content"),
 		field.Strings("image_urls").Optional(),
+		field.Bool("has_images").Default(false).StructTag(uncached),
 		field.Int("rating").Optional().Nillable(),
 		field.Int64("published_at").StorageKey("score").StructTag(`json:"score"`).Unique().
 			Comment("Microseconds, rising in commit order."),
@@ -46,6 +47,8 @@ func (Blog) Indexes() []ent.Index {
 		index.Fields("shop_id", "published_at", "id"),
 		index.Fields("like_count", "id"),
 		index.Fields("shop_id", "like_count", "id"),
+		index.Fields("shop_id", "published_at", "id").StorageKey("blog_newest_photos").Annotations(entsql.IndexWhere("has_images")),
+		index.Fields("shop_id", "like_count", "id").StorageKey("blog_most_liked_photos").Annotations(entsql.IndexWhere("has_images")),
 		index.Fields("shop_id", "author_id", "published_at").Annotations(entsql.IndexWhere("rating IS NOT NULL")),
 	}
 }

@@ -20,6 +20,8 @@ func (Notification) Fields() []ent.Field {
 		field.Int64("comment_id").Default(0),
 		field.Int64("order_id").Default(0),
 		field.Int64("voucher_id").Default(0),
+		field.Int64("request_id").Default(0),
+		field.Int64("act_id").Default(0).Comment("The act of the team whose reason the user is told."),
 		field.Int("actor_count").Default(0),
 		field.Int64("happened_at").Comment("Microseconds, rising in commit order within a user's notifications."),
 	}

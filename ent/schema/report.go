@@ -18,6 +18,7 @@ func (Report) Fields() []ent.Field {
 		field.Int64("subject_id"),
 		field.Int64("author_id").Optional().Comment("Whose text the excerpt is. A shop has no author."),
 		field.Text("excerpt"),
+		field.Strings("image_urls").Optional().Comment("Kept while the report is open."),
 		field.Text("status"),
 		field.Int("reporter_count").Default(0),
 		field.Strings("reasons").Optional().Comment("Each reason that a complaint gave, once."),
@@ -49,7 +50,7 @@ func (Complaint) Indexes() []ent.Index {
 	return []ent.Index{index.Fields("reporter_id", "report_id").Unique(), index.Fields("report_id", "id")}
 }
 
-// AdminAct records what an admin did as a moderator.
+// AdminAct records one use of a role, or of an admin's rights.
 type AdminAct struct{ ent.Schema }
 
 func (AdminAct) Fields() []ent.Field {
@@ -60,5 +61,12 @@ func (AdminAct) Fields() []ent.Field {
 		field.Int64("subject_id"),
 		field.Time("at"),
 		field.Time("until").Optional().Nillable().Comment("The end of a suspension."),
+		optionalText("reason"),
+		field.Int64("person_id").Default(0).Comment("Who is told of it, or 0."),
+		optionalText("excerpt"),
 	}
+}
+
+func (AdminAct) Indexes() []ent.Index {
+	return []ent.Index{index.Fields("person_id", "id")}
 }

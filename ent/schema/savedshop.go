@@ -29,5 +29,6 @@ func (SavedShop) Indexes() []ent.Index {
 	return []ent.Index{
 		index.Fields("user_id", "shop_id").Unique(),
 		index.Fields("user_id", "saved_at", "shop_id"),
+		index.Fields("shop_id"),
 	}
 }

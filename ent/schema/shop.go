@@ -2,6 +2,7 @@ package schema
 
 import (
 	"entgo.io/ent"
+	"entgo.io/ent/dialect/entsql"
 	"entgo.io/ent/schema"
 	"entgo.io/ent/schema/edge"
 	"entgo.io/ent/schema/field"
@@ -27,6 +28,7 @@ func (Shop) Fields() []ent.Field {
 		optionalText("website"),
 		field.Strings("tags").Optional(),
 		field.Bool("closed").Default(false).Comment("Closed for good."),
+		field.Int64("merged_into_id").Default(0).Comment("The shop that took its place, or 0."),
 		field.Int64("revision").Default(0).StructTag(uncached).Comment("The shop clock at the last change that search must see."),
 		field.Int("rating_count").Default(0),
 		field.Int("rating_tenths").Default(0).Comment("The sum of the ratings, in tenths of a star."),
@@ -56,6 +58,7 @@ func (Shop) Indexes() []ent.Index {
 		index.Fields("revision", "id"),
 		index.Fields("rating_count", "id"),
 		index.Fields("type_id"),
+		index.Fields("merged_into_id").Annotations(entsql.IndexWhere("merged_into_id <> 0")),
 		// The last two let a search nearby read the index alone.
 		index.Fields("strip", "longitude", "latitude", "id"),
 	}

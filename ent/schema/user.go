@@ -24,6 +24,7 @@ func (User) Fields() []ent.Field {
 		field.Int("following_count").Default(0),
 		optionalText("checked_in_on"),
 		field.Int("check_in_streak").Default(0).Comment("The run of days that ended on checked_in_on."),
+		field.Int("site_roles").Default(0).Comment("A bit for each role on the site's team."),
 		field.Time("suspended_until").Optional().Nillable(),
 		field.Time("deleted_at").Optional().Nillable().Comment("The row of a deleted account stays, emptied, for its orders."),
 		field.Time("purged_at").Optional().Nillable().StructTag(uncached).Comment("When the last of its content had been removed."),
@@ -40,6 +41,7 @@ func (User) Edges() []ent.Edge {
 
 func (User) Indexes() []ent.Index {
 	return []ent.Index{
+		index.Fields("site_roles").Annotations(entsql.IndexWhere("site_roles <> 0")),
 		index.Fields("suspended_until").Annotations(entsql.IndexWhere("suspended_until IS NOT NULL")),
 		index.Fields("purged_at", "deleted_at").Annotations(entsql.IndexWhere("deleted_at IS NOT NULL")),
 		index.Fields("former_phone").Annotations(entsql.IndexWhere("former_phone IS NOT NULL")),

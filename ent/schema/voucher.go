@@ -28,6 +28,7 @@ func (Voucher) Fields() []ent.Field {
 		field.Int("stock").Default(0),
 		field.Int("returned").Default(0).Comment("How often stock came back; shows whether Redis missed a return."),
 		field.Bool("withdrawn").Default(false).Comment("Taken off sale."),
+		field.Bool("removed").Default(false).StructTag(uncached).Comment("A moderator took it down for good."),
 		field.Time("valid_until").Optional().Nillable(),
 		field.Bool("refunds_raised").Default(false).StructTag(uncached).
 			Comment("valid_until has passed, and every order that was still PAID has become REFUND_DUE."),

@@ -40,6 +40,8 @@ const (
 	FieldTags = "tags"
 	// FieldClosed holds the string denoting the closed field in the database.
 	FieldClosed = "closed"
+	// FieldMergedIntoID holds the string denoting the merged_into_id field in the database.
+	FieldMergedIntoID = "merged_into_id"
 	// FieldRevision holds the string denoting the revision field in the database.
 	FieldRevision = "revision"
 	// FieldRatingCount holds the string denoting the rating_count field in the database.
@@ -102,6 +104,7 @@ var Columns = []string{
 	FieldWebsite,
 	FieldTags,
 	FieldClosed,
+	FieldMergedIntoID,
 	FieldRevision,
 	FieldRatingCount,
 	FieldRatingTenths,
@@ -133,6 +136,8 @@ func ValidColumn(column string) bool {
 var (
 	// DefaultClosed holds the default value on creation for the "closed" field.
 	DefaultClosed bool
+	// DefaultMergedIntoID holds the default value on creation for the "merged_into_id" field.
+	DefaultMergedIntoID int64
 	// DefaultRevision holds the default value on creation for the "revision" field.
 	DefaultRevision int64
 	// DefaultRatingCount holds the default value on creation for the "rating_count" field.
@@ -227,6 +232,11 @@ func ByWebsite(opts ...sql.OrderTermOption) OrderOption {
 // ByClosed orders the results by the closed field.
 func ByClosed(opts ...sql.OrderTermOption) OrderOption {
 	return sql.OrderByField(FieldClosed, opts...).ToFunc()
+}
+
+// ByMergedIntoID orders the results by the merged_into_id field.
+func ByMergedIntoID(opts ...sql.OrderTermOption) OrderOption {
+	return sql.OrderByField(FieldMergedIntoID, opts...).ToFunc()
 }
 
 // ByRevision orders the results by the revision field.

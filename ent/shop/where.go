@@ -113,6 +113,11 @@ func Closed(v bool) predicate.Shop {
 	return predicate.Shop(sql.FieldEQ(FieldClosed, v))
 }
 
+// MergedIntoID applies equality check predicate on the "merged_into_id" field. It's identical to MergedIntoIDEQ.
+func MergedIntoID(v int64) predicate.Shop {
+	return predicate.Shop(sql.FieldEQ(FieldMergedIntoID, v))
+}
+
 // Revision applies equality check predicate on the "revision" field. It's identical to RevisionEQ.
 func Revision(v int64) predicate.Shop {
 	return predicate.Shop(sql.FieldEQ(FieldRevision, v))
@@ -841,6 +846,46 @@ func ClosedEQ(v bool) predicate.Shop {
 // ClosedNEQ applies the NEQ predicate on the "closed" field.
 func ClosedNEQ(v bool) predicate.Shop {
 	return predicate.Shop(sql.FieldNEQ(FieldClosed, v))
+}
+
+// MergedIntoIDEQ applies the EQ predicate on the "merged_into_id" field.
+func MergedIntoIDEQ(v int64) predicate.Shop {
+	return predicate.Shop(sql.FieldEQ(FieldMergedIntoID, v))
+}
+
+// MergedIntoIDNEQ applies the NEQ predicate on the "merged_into_id" field.
+func MergedIntoIDNEQ(v int64) predicate.Shop {
+	return predicate.Shop(sql.FieldNEQ(FieldMergedIntoID, v))
+}
+
+// MergedIntoIDIn applies the In predicate on the "merged_into_id" field.
+func MergedIntoIDIn(vs ...int64) predicate.Shop {
+	return predicate.Shop(sql.FieldIn(FieldMergedIntoID, vs...))
+}
+
+// MergedIntoIDNotIn applies the NotIn predicate on the "merged_into_id" field.
+func MergedIntoIDNotIn(vs ...int64) predicate.Shop {
+	return predicate.Shop(sql.FieldNotIn(FieldMergedIntoID, vs...))
+}
+
+// MergedIntoIDGT applies the GT predicate on the "merged_into_id" field.
+func MergedIntoIDGT(v int64) predicate.Shop {
+	return predicate.Shop(sql.FieldGT(FieldMergedIntoID, v))
+}
+
+// MergedIntoIDGTE applies the GTE predicate on the "merged_into_id" field.
+func MergedIntoIDGTE(v int64) predicate.Shop {
+	return predicate.Shop(sql.FieldGTE(FieldMergedIntoID, v))
+}
+
+// MergedIntoIDLT applies the LT predicate on the "merged_into_id" field.
+func MergedIntoIDLT(v int64) predicate.Shop {
+	return predicate.Shop(sql.FieldLT(FieldMergedIntoID, v))
+}
+
+// MergedIntoIDLTE applies the LTE predicate on the "merged_into_id" field.
+func MergedIntoIDLTE(v int64) predicate.Shop {
+	return predicate.Shop(sql.FieldLTE(FieldMergedIntoID, v))
 }
 
 // RevisionEQ applies the EQ predicate on the "revision" field.

@@ -32,6 +32,8 @@ const (
 	FieldCheckedInOn = "checked_in_on"
 	// FieldCheckInStreak holds the string denoting the check_in_streak field in the database.
 	FieldCheckInStreak = "check_in_streak"
+	// FieldSiteRoles holds the string denoting the site_roles field in the database.
+	FieldSiteRoles = "site_roles"
 	// FieldSuspendedUntil holds the string denoting the suspended_until field in the database.
 	FieldSuspendedUntil = "suspended_until"
 	// FieldDeletedAt holds the string denoting the deleted_at field in the database.
@@ -75,6 +77,7 @@ var Columns = []string{
 	FieldFollowingCount,
 	FieldCheckedInOn,
 	FieldCheckInStreak,
+	FieldSiteRoles,
 	FieldSuspendedUntil,
 	FieldDeletedAt,
 	FieldPurgedAt,
@@ -105,6 +108,8 @@ var (
 	DefaultFollowingCount int
 	// DefaultCheckInStreak holds the default value on creation for the "check_in_streak" field.
 	DefaultCheckInStreak int
+	// DefaultSiteRoles holds the default value on creation for the "site_roles" field.
+	DefaultSiteRoles int
 )
 
 // OrderOption defines the ordering options for the User queries.
@@ -163,6 +168,11 @@ func ByCheckedInOn(opts ...sql.OrderTermOption) OrderOption {
 // ByCheckInStreak orders the results by the check_in_streak field.
 func ByCheckInStreak(opts ...sql.OrderTermOption) OrderOption {
 	return sql.OrderByField(FieldCheckInStreak, opts...).ToFunc()
+}
+
+// BySiteRoles orders the results by the site_roles field.
+func BySiteRoles(opts ...sql.OrderTermOption) OrderOption {
+	return sql.OrderByField(FieldSiteRoles, opts...).ToFunc()
 }
 
 // BySuspendedUntil orders the results by the suspended_until field.

@@ -105,6 +105,11 @@ func CheckInStreak(v int) predicate.User {
 	return predicate.User(sql.FieldEQ(FieldCheckInStreak, v))
 }
 
+// SiteRoles applies equality check predicate on the "site_roles" field. It's identical to SiteRolesEQ.
+func SiteRoles(v int) predicate.User {
+	return predicate.User(sql.FieldEQ(FieldSiteRoles, v))
+}
+
 // SuspendedUntil applies equality check predicate on the "suspended_until" field. It's identical to SuspendedUntilEQ.
 func SuspendedUntil(v time.Time) predicate.User {
 	return predicate.User(sql.FieldEQ(FieldSuspendedUntil, v))
@@ -718,6 +723,46 @@ func CheckInStreakLT(v int) predicate.User {
 // CheckInStreakLTE applies the LTE predicate on the "check_in_streak" field.
 func CheckInStreakLTE(v int) predicate.User {
 	return predicate.User(sql.FieldLTE(FieldCheckInStreak, v))
+}
+
+// SiteRolesEQ applies the EQ predicate on the "site_roles" field.
+func SiteRolesEQ(v int) predicate.User {
+	return predicate.User(sql.FieldEQ(FieldSiteRoles, v))
+}
+
+// SiteRolesNEQ applies the NEQ predicate on the "site_roles" field.
+func SiteRolesNEQ(v int) predicate.User {
+	return predicate.User(sql.FieldNEQ(FieldSiteRoles, v))
+}
+
+// SiteRolesIn applies the In predicate on the "site_roles" field.
+func SiteRolesIn(vs ...int) predicate.User {
+	return predicate.User(sql.FieldIn(FieldSiteRoles, vs...))
+}
+
+// SiteRolesNotIn applies the NotIn predicate on the "site_roles" field.
+func SiteRolesNotIn(vs ...int) predicate.User {
+	return predicate.User(sql.FieldNotIn(FieldSiteRoles, vs...))
+}
+
+// SiteRolesGT applies the GT predicate on the "site_roles" field.
+func SiteRolesGT(v int) predicate.User {
+	return predicate.User(sql.FieldGT(FieldSiteRoles, v))
+}
+
+// SiteRolesGTE applies the GTE predicate on the "site_roles" field.
+func SiteRolesGTE(v int) predicate.User {
+	return predicate.User(sql.FieldGTE(FieldSiteRoles, v))
+}
+
+// SiteRolesLT applies the LT predicate on the "site_roles" field.
+func SiteRolesLT(v int) predicate.User {
+	return predicate.User(sql.FieldLT(FieldSiteRoles, v))
+}
+
+// SiteRolesLTE applies the LTE predicate on the "site_roles" field.
+func SiteRolesLTE(v int) predicate.User {
+	return predicate.User(sql.FieldLTE(FieldSiteRoles, v))
 }
 
 // SuspendedUntilEQ applies the EQ predicate on the "suspended_until" field.

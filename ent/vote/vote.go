@@ -18,6 +18,12 @@ const (
 	FieldUserID = "user_id"
 	// FieldStars holds the string denoting the stars field in the database.
 	FieldStars = "stars"
+	// FieldBlogID holds the string denoting the blog_id field in the database.
+	FieldBlogID = "blog_id"
+	// FieldReviewedAt holds the string denoting the reviewed_at field in the database.
+	FieldReviewedAt = "reviewed_at"
+	// FieldHasImages holds the string denoting the has_images field in the database.
+	FieldHasImages = "has_images"
 	// FieldHasWorked holds the string denoting the has_worked field in the database.
 	FieldHasWorked = "has_worked"
 	// FieldCounted holds the string denoting the counted field in the database.
@@ -50,6 +56,9 @@ var Columns = []string{
 	FieldShopID,
 	FieldUserID,
 	FieldStars,
+	FieldBlogID,
+	FieldReviewedAt,
+	FieldHasImages,
 	FieldHasWorked,
 	FieldCounted,
 }
@@ -67,6 +76,12 @@ func ValidColumn(column string) bool {
 var (
 	// DefaultStars holds the default value on creation for the "stars" field.
 	DefaultStars int
+	// DefaultBlogID holds the default value on creation for the "blog_id" field.
+	DefaultBlogID int64
+	// DefaultReviewedAt holds the default value on creation for the "reviewed_at" field.
+	DefaultReviewedAt int64
+	// DefaultHasImages holds the default value on creation for the "has_images" field.
+	DefaultHasImages bool
 	// DefaultHasWorked holds the default value on creation for the "has_worked" field.
 	DefaultHasWorked bool
 	// DefaultCounted holds the default value on creation for the "counted" field.
@@ -94,6 +109,21 @@ func ByUserID(opts ...sql.OrderTermOption) OrderOption {
 // ByStars orders the results by the stars field.
 func ByStars(opts ...sql.OrderTermOption) OrderOption {
 	return sql.OrderByField(FieldStars, opts...).ToFunc()
+}
+
+// ByBlogID orders the results by the blog_id field.
+func ByBlogID(opts ...sql.OrderTermOption) OrderOption {
+	return sql.OrderByField(FieldBlogID, opts...).ToFunc()
+}
+
+// ByReviewedAt orders the results by the reviewed_at field.
+func ByReviewedAt(opts ...sql.OrderTermOption) OrderOption {
+	return sql.OrderByField(FieldReviewedAt, opts...).ToFunc()
+}
+
+// ByHasImages orders the results by the has_images field.
+func ByHasImages(opts ...sql.OrderTermOption) OrderOption {
+	return sql.OrderByField(FieldHasImages, opts...).ToFunc()
 }
 
 // ByHasWorked orders the results by the has_worked field.

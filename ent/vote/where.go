@@ -68,6 +68,21 @@ func Stars(v int) predicate.Vote {
 	return predicate.Vote(sql.FieldEQ(FieldStars, v))
 }
 
+// BlogID applies equality check predicate on the "blog_id" field. It's identical to BlogIDEQ.
+func BlogID(v int64) predicate.Vote {
+	return predicate.Vote(sql.FieldEQ(FieldBlogID, v))
+}
+
+// ReviewedAt applies equality check predicate on the "reviewed_at" field. It's identical to ReviewedAtEQ.
+func ReviewedAt(v int64) predicate.Vote {
+	return predicate.Vote(sql.FieldEQ(FieldReviewedAt, v))
+}
+
+// HasImages applies equality check predicate on the "has_images" field. It's identical to HasImagesEQ.
+func HasImages(v bool) predicate.Vote {
+	return predicate.Vote(sql.FieldEQ(FieldHasImages, v))
+}
+
 // HasWorked applies equality check predicate on the "has_worked" field. It's identical to HasWorkedEQ.
 func HasWorked(v bool) predicate.Vote {
 	return predicate.Vote(sql.FieldEQ(FieldHasWorked, v))
@@ -156,6 +171,96 @@ func StarsLT(v int) predicate.Vote {
 // StarsLTE applies the LTE predicate on the "stars" field.
 func StarsLTE(v int) predicate.Vote {
 	return predicate.Vote(sql.FieldLTE(FieldStars, v))
+}
+
+// BlogIDEQ applies the EQ predicate on the "blog_id" field.
+func BlogIDEQ(v int64) predicate.Vote {
+	return predicate.Vote(sql.FieldEQ(FieldBlogID, v))
+}
+
+// BlogIDNEQ applies the NEQ predicate on the "blog_id" field.
+func BlogIDNEQ(v int64) predicate.Vote {
+	return predicate.Vote(sql.FieldNEQ(FieldBlogID, v))
+}
+
+// BlogIDIn applies the In predicate on the "blog_id" field.
+func BlogIDIn(vs ...int64) predicate.Vote {
+	return predicate.Vote(sql.FieldIn(FieldBlogID, vs...))
+}
+
+// BlogIDNotIn applies the NotIn predicate on the "blog_id" field.
+func BlogIDNotIn(vs ...int64) predicate.Vote {
+	return predicate.Vote(sql.FieldNotIn(FieldBlogID, vs...))
+}
+
+// BlogIDGT applies the GT predicate on the "blog_id" field.
+func BlogIDGT(v int64) predicate.Vote {
+	return predicate.Vote(sql.FieldGT(FieldBlogID, v))
+}
+
+// BlogIDGTE applies the GTE predicate on the "blog_id" field.
+func BlogIDGTE(v int64) predicate.Vote {
+	return predicate.Vote(sql.FieldGTE(FieldBlogID, v))
+}
+
+// BlogIDLT applies the LT predicate on the "blog_id" field.
+func BlogIDLT(v int64) predicate.Vote {
+	return predicate.Vote(sql.FieldLT(FieldBlogID, v))
+}
+
+// BlogIDLTE applies the LTE predicate on the "blog_id" field.
+func BlogIDLTE(v int64) predicate.Vote {
+	return predicate.Vote(sql.FieldLTE(FieldBlogID, v))
+}
+
+// ReviewedAtEQ applies the EQ predicate on the "reviewed_at" field.
+func ReviewedAtEQ(v int64) predicate.Vote {
+	return predicate.Vote(sql.FieldEQ(FieldReviewedAt, v))
+}
+
+// ReviewedAtNEQ applies the NEQ predicate on the "reviewed_at" field.
+func ReviewedAtNEQ(v int64) predicate.Vote {
+	return predicate.Vote(sql.FieldNEQ(FieldReviewedAt, v))
+}
+
+// ReviewedAtIn applies the In predicate on the "reviewed_at" field.
+func ReviewedAtIn(vs ...int64) predicate.Vote {
+	return predicate.Vote(sql.FieldIn(FieldReviewedAt, vs...))
+}
+
+// ReviewedAtNotIn applies the NotIn predicate on the "reviewed_at" field.
+func ReviewedAtNotIn(vs ...int64) predicate.Vote {
+	return predicate.Vote(sql.FieldNotIn(FieldReviewedAt, vs...))
+}
+
+// ReviewedAtGT applies the GT predicate on the "reviewed_at" field.
+func ReviewedAtGT(v int64) predicate.Vote {
+	return predicate.Vote(sql.FieldGT(FieldReviewedAt, v))
+}
+
+// ReviewedAtGTE applies the GTE predicate on the "reviewed_at" field.
+func ReviewedAtGTE(v int64) predicate.Vote {
+	return predicate.Vote(sql.FieldGTE(FieldReviewedAt, v))
+}
+
+// ReviewedAtLT applies the LT predicate on the "reviewed_at" field.
+func ReviewedAtLT(v int64) predicate.Vote {
+	return predicate.Vote(sql.FieldLT(FieldReviewedAt, v))
+}
+
+// ReviewedAtLTE applies the LTE predicate on the "reviewed_at" field.
+func ReviewedAtLTE(v int64) predicate.Vote {
+	return predicate.Vote(sql.FieldLTE(FieldReviewedAt, v))
+}
+
+// HasImagesEQ applies the EQ predicate on the "has_images" field.
+func HasImagesEQ(v bool) predicate.Vote {
+	return predicate.Vote(sql.FieldEQ(FieldHasImages, v))
+}
+
+// HasImagesNEQ applies the NEQ predicate on the "has_images" field.
+func HasImagesNEQ(v bool) predicate.Vote {
+	return predicate.Vote(sql.FieldNEQ(FieldHasImages, v))
 }
 
 // HasWorkedEQ applies the EQ predicate on the "has_worked" field.

@@ -40,6 +40,8 @@ const (
 	FieldReturned = "returned"
 	// FieldWithdrawn holds the string denoting the withdrawn field in the database.
 	FieldWithdrawn = "withdrawn"
+	// FieldRemoved holds the string denoting the removed field in the database.
+	FieldRemoved = "removed"
 	// FieldValidUntil holds the string denoting the valid_until field in the database.
 	FieldValidUntil = "valid_until"
 	// FieldRefundsRaised holds the string denoting the refunds_raised field in the database.
@@ -76,6 +78,7 @@ var Columns = []string{
 	FieldStock,
 	FieldReturned,
 	FieldWithdrawn,
+	FieldRemoved,
 	FieldValidUntil,
 	FieldRefundsRaised,
 	FieldSourceKey,
@@ -102,6 +105,8 @@ var (
 	DefaultReturned int
 	// DefaultWithdrawn holds the default value on creation for the "withdrawn" field.
 	DefaultWithdrawn bool
+	// DefaultRemoved holds the default value on creation for the "removed" field.
+	DefaultRemoved bool
 	// DefaultRefundsRaised holds the default value on creation for the "refunds_raised" field.
 	DefaultRefundsRaised bool
 )
@@ -182,6 +187,11 @@ func ByReturned(opts ...sql.OrderTermOption) OrderOption {
 // ByWithdrawn orders the results by the withdrawn field.
 func ByWithdrawn(opts ...sql.OrderTermOption) OrderOption {
 	return sql.OrderByField(FieldWithdrawn, opts...).ToFunc()
+}
+
+// ByRemoved orders the results by the removed field.
+func ByRemoved(opts ...sql.OrderTermOption) OrderOption {
+	return sql.OrderByField(FieldRemoved, opts...).ToFunc()
 }
 
 // ByValidUntil orders the results by the valid_until field.

@@ -125,6 +125,11 @@ func Withdrawn(v bool) predicate.Voucher {
 	return predicate.Voucher(sql.FieldEQ(FieldWithdrawn, v))
 }
 
+// Removed applies equality check predicate on the "removed" field. It's identical to RemovedEQ.
+func Removed(v bool) predicate.Voucher {
+	return predicate.Voucher(sql.FieldEQ(FieldRemoved, v))
+}
+
 // ValidUntil applies equality check predicate on the "valid_until" field. It's identical to ValidUntilEQ.
 func ValidUntil(v time.Time) predicate.Voucher {
 	return predicate.Voucher(sql.FieldEQ(FieldValidUntil, v))
@@ -743,6 +748,16 @@ func WithdrawnEQ(v bool) predicate.Voucher {
 // WithdrawnNEQ applies the NEQ predicate on the "withdrawn" field.
 func WithdrawnNEQ(v bool) predicate.Voucher {
 	return predicate.Voucher(sql.FieldNEQ(FieldWithdrawn, v))
+}
+
+// RemovedEQ applies the EQ predicate on the "removed" field.
+func RemovedEQ(v bool) predicate.Voucher {
+	return predicate.Voucher(sql.FieldEQ(FieldRemoved, v))
+}
+
+// RemovedNEQ applies the NEQ predicate on the "removed" field.
+func RemovedNEQ(v bool) predicate.Voucher {
+	return predicate.Voucher(sql.FieldNEQ(FieldRemoved, v))
 }
 
 // ValidUntilEQ applies the EQ predicate on the "valid_until" field.

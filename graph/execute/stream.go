@@ -58,31 +58,38 @@ func (e *Executor) Subscribe(ctx context.Context, operation *Operation, observer
 	return stream, nil
 }
 
+// eventWriters write every event. Resolvers need a deep stack, which thousands of waiting subscribers would otherwise
+// each keep.
+var eventWriters = sync.OnceValue(func() chan<- func() {
+	work := make(chan func())
+	for range 128 {
+		go func() {
+			for write := range work {
+				write()
+			}
+		}()
+	}
+	return work
+})
+
 // Next waits for an event and returns its data, or io.EOF once the stream has ended.
 func (s *Stream) Next(ctx context.Context) (data []byte, err error) {
 	write := s.source(ctx)
 	if write == nil {
 		return nil, io.EOF
 	}
-	// Resolvers need a deep stack, which thousands of waiting subscribers would otherwise each keep.
-	var writing sync.WaitGroup
-	writing.Go(func() { data, err = s.answer(ctx, write) })
-	writing.Wait()
-	return data, err
-}
-
-func (s *Stream) answer(ctx context.Context, write func(*Writer) Result) (_ []byte, err error) {
-	defer func() {
-		if cause := recover(); cause != nil {
-			err = Recovered(cause)
-		}
-	}()
 	ctx, release, err := s.observer.BeforeWriting(scope.New(ctx))
 	if err != nil {
 		return nil, err
 	}
 	defer release()
-	w := &Writer{operation: s.operation, observer: s.observer}
-	w.setContext(ctx)
-	return w.answer(s.operation.Schema.Subscription, func(context.Context, *graphql.FieldContext) Result { return write(w) })
+	written := make(chan struct{})
+	eventWriters() <- func() {
+		defer close(written)
+		w := &Writer{operation: s.operation, observer: s.observer}
+		w.setContext(ctx)
+		data, err = w.answer(s.operation.Schema.Subscription, func(context.Context, *graphql.FieldContext) Result { return write(w) })
+	}
+	<-written
+	return data, err
 }

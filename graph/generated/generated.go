@@ -16,12 +16,14 @@ import (
 	"github.com/99designs/gqlgen/graphql/introspection"
 	"github.com/tandian/tandian/ent"
 	"github.com/tandian/tandian/graph/model"
+	"github.com/tandian/tandian/internal/account"
 	"github.com/tandian/tandian/internal/blog"
 	"github.com/tandian/tandian/internal/feed"
 	"github.com/tandian/tandian/internal/geo"
 	"github.com/tandian/tandian/internal/media"
 	"github.com/tandian/tandian/internal/order"
 	"github.com/tandian/tandian/internal/platform/fault"
+	"github.com/tandian/tandian/internal/shop"
 	"github.com/tandian/tandian/internal/visit"
 	"github.com/tandian/tandian/internal/voucher"
 	gqlparser "github.com/vektah/gqlparser/v2"
@@ -50,9 +52,12 @@ type ResolverRoot interface {
 	Query() QueryResolver
 	Report() ReportResolver
 	Shop() ShopResolver
+	ShopReply() ShopReplyResolver
+	ShopRequest() ShopRequestResolver
 	ShopType() ShopTypeResolver
 	StaffMember() StaffMemberResolver
 	Subscription() SubscriptionResolver
+	TeamMember() TeamMemberResolver
 	User() UserResolver
 	Viewer() ViewerResolver
 	Voucher() VoucherResolver
@@ -72,6 +77,7 @@ type AdminActResolver interface {
 	Admin(ctx context.Context, obj *model.AdminAct) (*model.User, error)
 
 	SubjectID(ctx context.Context, obj *model.AdminAct) (string, error)
+	Person(ctx context.Context, obj *model.AdminAct) (*model.User, error)
 }
 type BlogResolver interface {
 	ID(ctx context.Context, obj *model.Blog) (string, error)
@@ -83,6 +89,9 @@ type BlogResolver interface {
 	Likers(ctx context.Context, obj *model.Blog, first *int, after *string) (*model.LikerConnection, error)
 
 	Comments(ctx context.Context, obj *model.Blog, first *int, after *string) (*model.CommentConnection, error)
+	ShopReply(ctx context.Context, obj *model.Blog) (*ent.ShopReply, error)
+	IsVerifiedVisit(ctx context.Context, obj *model.Blog) (bool, error)
+	IsByStaff(ctx context.Context, obj *model.Blog) (bool, error)
 }
 type BlogConnectionResolver interface {
 	TotalCount(ctx context.Context, obj *model.BlogConnection) (int, error)
@@ -101,12 +110,20 @@ type MutationResolver interface {
 	Login(ctx context.Context, phone string, code string) (*model.LoginPayload, error)
 	Logout(ctx context.Context, everywhere *bool) (*model.LogoutPayload, error)
 	UpdateProfile(ctx context.Context, input model.UpdateProfileInput) (*model.UpdateProfilePayload, error)
+	ChangePhone(ctx context.Context, phone string, code string, currentCode string) (*model.ChangePhonePayload, error)
+	RequestDataExport(ctx context.Context) (*model.RequestDataExportPayload, error)
 	CheckIn(ctx context.Context) (*model.CheckInPayload, error)
 	PublishBlog(ctx context.Context, input model.PublishBlogInput, idempotencyKey *string) (*model.PublishBlogPayload, error)
 	UpdateBlog(ctx context.Context, id string, input model.UpdateBlogInput) (*model.UpdateBlogPayload, error)
-	DeleteBlog(ctx context.Context, id string) (*model.DeleteBlogPayload, error)
+	DeleteBlog(ctx context.Context, id string, reason *string) (*model.DeleteBlogPayload, error)
+	SuggestShop(ctx context.Context, input model.CreateShopInput, note *string) (*model.ShopRequestPayload, error)
+	SuggestShopEdit(ctx context.Context, id string, input model.UpdateShopInput, note *string) (*model.ShopRequestPayload, error)
+	ClaimShop(ctx context.Context, id string, note string) (*model.ShopRequestPayload, error)
+	ResolveShopRequest(ctx context.Context, id string, approve bool, reason *string) (*model.ShopRequestPayload, error)
+	MergeShops(ctx context.Context, id string, into string) (*model.MergeShopsPayload, error)
+	KeepShopsApart(ctx context.Context, id string, other string) (*model.KeepShopsApartPayload, error)
 	AddComment(ctx context.Context, input model.AddCommentInput, idempotencyKey *string) (*model.AddCommentPayload, error)
-	DeleteComment(ctx context.Context, id string) (*model.DeleteCommentPayload, error)
+	DeleteComment(ctx context.Context, id string, reason *string) (*model.DeleteCommentPayload, error)
 	FollowUsers(ctx context.Context, ids []string) (*model.FollowUsersPayload, error)
 	UnfollowUsers(ctx context.Context, ids []string) (*model.UnfollowUsersPayload, error)
 	LikeBlog(ctx context.Context, id string) (*model.LikeBlogPayload, error)
@@ -116,8 +133,8 @@ type MutationResolver interface {
 	BlockUser(ctx context.Context, id string) (*model.BlockUserPayload, error)
 	UnblockUser(ctx context.Context, id string) (*model.UnblockUserPayload, error)
 	Report(ctx context.Context, id string, reason model.ReportReason, note *string) (*model.ReportPayload, error)
-	ResolveReport(ctx context.Context, id string, uphold bool) (*model.ResolveReportPayload, error)
-	SuspendUser(ctx context.Context, id string, until *time.Time) (*model.SuspendUserPayload, error)
+	ResolveReport(ctx context.Context, id string, uphold bool, reason *string) (*model.ResolveReportPayload, error)
+	SuspendUser(ctx context.Context, id string, until *time.Time, reason *string) (*model.SuspendUserPayload, error)
 	DeleteAccount(ctx context.Context, code string) (*model.DeleteAccountPayload, error)
 	MarkNotificationsRead(ctx context.Context, through *string) (*model.MarkNotificationsReadPayload, error)
 	WatchSale(ctx context.Context, id string) (*model.WatchSalePayload, error)
@@ -129,6 +146,7 @@ type MutationResolver interface {
 	RedeemOrder(ctx context.Context, id string, code *string) (*model.RedeemOrderPayload, error)
 	RequestRefund(ctx context.Context, id string) (*model.RequestRefundPayload, error)
 	RefundOrder(ctx context.Context, id string) (*model.RefundOrderPayload, error)
+	ReplyAsShop(ctx context.Context, blogID string, content *string) (*model.ReplyAsShopPayload, error)
 	CreateShopType(ctx context.Context, input model.CreateShopTypeInput) (*model.CreateShopTypePayload, error)
 	UpdateShopType(ctx context.Context, id string, input model.UpdateShopTypeInput) (*model.UpdateShopTypePayload, error)
 	DeleteShopType(ctx context.Context, id string, moveTo *string) (*model.DeleteShopTypePayload, error)
@@ -140,6 +158,8 @@ type MutationResolver interface {
 	InviteStaff(ctx context.Context, shopID string, role model.StaffRole) (*model.InviteStaffPayload, error)
 	JoinShop(ctx context.Context, code string) (*model.JoinShopPayload, error)
 	RemoveStaff(ctx context.Context, shopID string, userID string) (*model.RemoveStaffPayload, error)
+	SetSiteRoles(ctx context.Context, userID string, roles []account.Role) (*model.SetSiteRolesPayload, error)
+	SetUserPhone(ctx context.Context, id string, phone string, reason string) (*model.SetUserPhonePayload, error)
 	RecordVisit(ctx context.Context, visitorID *string) (*model.RecordVisitPayload, error)
 	CreateVoucher(ctx context.Context, input model.CreateVoucherInput) (*model.CreateVoucherPayload, error)
 	UpdateVoucher(ctx context.Context, id string, input model.UpdateVoucherInput) (*model.UpdateVoucherPayload, error)
@@ -155,6 +175,10 @@ type NotificationResolver interface {
 	Order(ctx context.Context, obj *model.Notification) (*model.Order, error)
 
 	Voucher(ctx context.Context, obj *model.Notification) (*model.Voucher, error)
+
+	Excerpt(ctx context.Context, obj *model.Notification) (*string, error)
+	Reason(ctx context.Context, obj *model.Notification) (*string, error)
+	ShopRequest(ctx context.Context, obj *model.Notification) (*model.ShopRequest, error)
 }
 type OrderResolver interface {
 	ID(ctx context.Context, obj *model.Order) (string, error)
@@ -177,17 +201,20 @@ type QueryResolver interface {
 	User(ctx context.Context, id string) (*model.User, error)
 	Blog(ctx context.Context, id string) (*model.Blog, error)
 	HotBlogs(ctx context.Context, first *int, after *string) (*model.HotBlogConnection, error)
+	ShopRequests(ctx context.Context, status *model.ShopRequestStatus, first *int, after *string) (*model.ShopRequestConnection, error)
+	DuplicateShops(ctx context.Context, first *int, after *string) (*model.DuplicateShopsConnection, error)
 	Orders(ctx context.Context, filter *model.OrderFilter, first *int, after *string) (*model.OrderConnection, error)
 	OrderByCode(ctx context.Context, shopID string, code string) (*model.Order, error)
 	Feed(ctx context.Context, first *int, after *string) (*model.FeedConnection, error)
 	Reports(ctx context.Context, status *model.ReportStatus, first *int, after *string) (*model.ReportConnection, error)
-	AdminActs(ctx context.Context, first *int, after *string) (*model.AdminActConnection, error)
 	LatestBlogs(ctx context.Context, first *int, after *string) (*model.HotBlogConnection, error)
 	Order(ctx context.Context, id string) (*model.Order, error)
 	Shops(ctx context.Context, filter *model.ShopFilter, orderBy *model.ShopOrder, first *int, after *string) (*model.ShopConnection, error)
 	Shop(ctx context.Context, id string) (*model.Shop, error)
 	ShopTypes(ctx context.Context) ([]*ent.ShopType, error)
 	UserByPhone(ctx context.Context, phone string) (*model.User, error)
+	Team(ctx context.Context) ([]*model.TeamMember, error)
+	AdminActs(ctx context.Context, first *int, after *string) (*model.AdminActConnection, error)
 	UniqueVisitors(ctx context.Context, from time.Time, to time.Time) ([]*visit.Day, error)
 	Voucher(ctx context.Context, id string) (*model.Voucher, error)
 	Vouchers(ctx context.Context, filter *model.VoucherFilter, first *int, after *string) (*model.VoucherConnection, error)
@@ -212,9 +239,25 @@ type ShopResolver interface {
 
 	Blogs(ctx context.Context, obj *model.Shop, orderBy *blog.Order, first *int, after *string) (*model.BlogConnection, error)
 	Vouchers(ctx context.Context, obj *model.Shop, first *int, after *string) (*model.VoucherConnection, error)
+	IsClaimed(ctx context.Context, obj *model.Shop) (bool, error)
+	MergedInto(ctx context.Context, obj *model.Shop) (*model.Shop, error)
 	Sales(ctx context.Context, obj *model.Shop, from time.Time, to time.Time) ([]*order.DailySales, error)
+	Reviews(ctx context.Context, obj *model.Shop, filter *model.ReviewFilter, first *int, after *string) (*model.BlogConnection, error)
+	MyReview(ctx context.Context, obj *model.Shop) (*model.Blog, error)
+	Photos(ctx context.Context, obj *model.Shop, first *int, after *string) (*model.PhotoConnection, error)
+	CoverImage(ctx context.Context, obj *model.Shop) (*media.Image, error)
 	Staff(ctx context.Context, obj *model.Shop) ([]*model.StaffMember, error)
 	AllVouchers(ctx context.Context, obj *model.Shop, first *int, after *string) (*model.VoucherConnection, error)
+}
+type ShopReplyResolver interface {
+	ID(ctx context.Context, obj *ent.ShopReply) (string, error)
+}
+type ShopRequestResolver interface {
+	ID(ctx context.Context, obj *model.ShopRequest) (string, error)
+
+	Author(ctx context.Context, obj *model.ShopRequest) (*model.User, error)
+	Shop(ctx context.Context, obj *model.ShopRequest) (*model.Shop, error)
+	Changes(ctx context.Context, obj *model.ShopRequest) ([]*shop.Difference, error)
 }
 type ShopTypeResolver interface {
 	ID(ctx context.Context, obj *ent.ShopType) (string, error)
@@ -227,6 +270,9 @@ type SubscriptionResolver interface {
 	FeedUpdated(ctx context.Context, since *string, withEdits *bool) (<-chan *model.FeedEvent, error)
 	NotificationReceived(ctx context.Context, since *string) (<-chan *model.NotificationEdge, error)
 	OrderUpdated(ctx context.Context, id string) (<-chan *model.Order, error)
+}
+type TeamMemberResolver interface {
+	User(ctx context.Context, obj *model.TeamMember) (*model.User, error)
 }
 type UserResolver interface {
 	ID(ctx context.Context, obj *model.User) (string, error)
@@ -243,6 +289,7 @@ type UserResolver interface {
 	IsBlocked(ctx context.Context, obj *model.User) (bool, error)
 
 	SuspendedUntil(ctx context.Context, obj *model.User) (*time.Time, error)
+	Phone(ctx context.Context, obj *model.User) (*string, error)
 }
 type ViewerResolver interface {
 	ID(ctx context.Context, obj *model.Viewer) (string, error)
@@ -250,7 +297,9 @@ type ViewerResolver interface {
 
 	CheckedInToday(ctx context.Context, obj *model.Viewer) (bool, error)
 	CheckInStreak(ctx context.Context, obj *model.Viewer) (int, error)
-	Orders(ctx context.Context, obj *model.Viewer, status *model.OrderStatus, first *int, after *string) (*model.OrderConnection, error)
+	Orders(ctx context.Context, obj *model.Viewer, status *model.OrderStatus, statuses []model.OrderStatus, first *int, after *string) (*model.OrderConnection, error)
+	DataExport(ctx context.Context, obj *model.Viewer) (*model.DataExport, error)
+	ShopRequests(ctx context.Context, obj *model.Viewer, first *int, after *string) (*model.ShopRequestConnection, error)
 	SuspendedUntil(ctx context.Context, obj *model.Viewer) (*time.Time, error)
 	BlockedUsers(ctx context.Context, obj *model.Viewer, first *int, after *string) (*model.UserConnection, error)
 	Comments(ctx context.Context, obj *model.Viewer, first *int, after *string) (*model.CommentConnection, error)
@@ -258,6 +307,7 @@ type ViewerResolver interface {
 	UnreadNotificationCount(ctx context.Context, obj *model.Viewer) (int, error)
 	SavedShops(ctx context.Context, obj *model.Viewer, first *int, after *string) (*model.ShopConnection, error)
 	StaffRoles(ctx context.Context, obj *model.Viewer) ([]*model.StaffMember, error)
+	Roles(ctx context.Context, obj *model.Viewer) ([]account.Role, error)
 }
 type VoucherResolver interface {
 	ID(ctx context.Context, obj *model.Voucher) (string, error)
@@ -302,6 +352,7 @@ func (e *executableSchema) Exec(ctx context.Context) graphql.ResponseHandler {
 			graphql.NewInputUnmarshaler("LocationInput", ec.unmarshalInputLocationInput),
 			graphql.NewInputUnmarshaler("OrderFilter", ec.unmarshalInputOrderFilter),
 			graphql.NewInputUnmarshaler("PublishBlogInput", ec.unmarshalInputPublishBlogInput),
+			graphql.NewInputUnmarshaler("ReviewFilter", ec.unmarshalInputReviewFilter),
 			graphql.NewInputUnmarshaler("SeckillInput", ec.unmarshalInputSeckillInput),
 			graphql.NewInputUnmarshaler("ShopFilter", ec.unmarshalInputShopFilter),
 			graphql.NewInputUnmarshaler("UpdateBlogInput", ec.unmarshalInputUpdateBlogInput),
@@ -436,6 +487,17 @@ extend type Mutation {
     "The values to store."
     input: UpdateProfileInput!
   ): UpdateProfilePayload
+  "Moves the viewer's account to another phone, and ends their other sessions. INVALID if that phone has an account."
+  changePhone(
+    "The new phone."
+    phone: String!
+    "A code from sendLoginCode for the new phone."
+    code: String!
+    "A code from sendLoginCode for the present one."
+    currentCode: String!
+  ): ChangePhonePayload
+  "Has the viewer's data packed into an archive, in place of any earlier one. A second in one day is LIMIT_REACHED."
+  requestDataExport: RequestDataExportPayload
   "Marks today for the viewer's streak. Safe to repeat."
   checkIn: CheckInPayload
 }
@@ -458,11 +520,25 @@ type Viewer {
   orders(
     "List only orders in this status."
     status: OrderStatus
+    "List only orders in these, or in status."
+    statuses: [OrderStatus!]
     "How many items to return, from 0 to 100."
     first: Int = 10
     "The cursor of the last item seen."
     after: String
   ): OrderConnection!
+  "The latest export, until it expires."
+  dataExport: DataExport
+}
+
+"A ZIP of JSON files and photos: all that the site holds of one person, and nothing private of anyone else."
+type DataExport {
+  "When it was asked for."
+  requestedAt: Time!
+  "A path on this server; null until it is ready. It needs no token, cannot be guessed, and dies with the export or the account."
+  url: String
+  "A week after it was built; null until then."
+  expiresAt: Time
 }
 
 "A public profile."
@@ -579,6 +655,22 @@ type CheckInPayload {
   "Why it was refused; empty on success."
   userErrors: [UserError!]!
 }
+
+"The answer to changePhone."
+type ChangePhonePayload {
+  "The signed-in user; null if refused."
+  viewer: Viewer
+  "Why it was refused; empty on success."
+  userErrors: [UserError!]!
+}
+
+"The answer to requestDataExport."
+type RequestDataExportPayload {
+  "The export; null if refused."
+  dataExport: DataExport
+  "Why it was refused; empty on success."
+  userErrors: [UserError!]!
+}
 `, BuiltIn: false},
 	{Name: "../schema/blog.graphqls", Input: `extend type Query {
   "One blog."
@@ -613,10 +705,12 @@ extend type Mutation {
     "The values to store."
     input: UpdateBlogInput!
   ): UpdateBlogPayload
-  "The author or an admin. Deletes a blog with its likes and comments."
+  "The author or MODERATOR. Deletes a blog with its likes and comments."
   deleteBlog(
     "The blog's ID."
     id: ID!
+    "Why, in up to 500 characters. It goes on the record, and the person concerned is told."
+    reason: String
   ): DeleteBlogPayload
 }
 
@@ -691,6 +785,8 @@ input UpdateBlogInput {
   imageUrls: [String!]
   "1 to 5 stars for the blog's shop, unless that has closed."
   rating: Int
+  "The shop that it is about. Any rating goes with it, and the earlier shop's reply is deleted."
+  shopId: ID
 }
 
 "A page of blogs."
@@ -743,6 +839,213 @@ type DeleteBlogPayload {
   userErrors: [UserError!]!
 }
 `, BuiltIn: false},
+	{Name: "../schema/catalog.graphqls", Input: `extend type Query {
+  "CATALOG. The requests in one status, oldest first."
+  shopRequests(
+    "The status to list."
+    status: ShopRequestStatus = OPEN
+    "How many items to return, from 0 to 100."
+    first: Int = 10
+    "The cursor of the last item seen."
+    after: String
+  ): ShopRequestConnection
+  """
+  CATALOG. Open shops within 50 m of each other, where one's name is the other's or part of it. After a
+  large import it is UNAVAILABLE until the shops have been compared.
+  """
+  duplicateShops(
+    "How many items to return, from 0 to 100."
+    first: Int = 10
+    "The cursor of the last item seen."
+    after: String
+  ): DuplicateShopsConnection @cost(statement: 2000)
+}
+
+extend type Mutation {
+  "Asks for a missing shop to be added. A repeat gives the request that is waiting."
+  suggestShop(
+    "The shop."
+    input: CreateShopInput!
+    "More for whoever judges it, in up to 1,000 characters."
+    note: String
+  ): ShopRequestPayload
+  "Asks for a shop to be corrected. Only the fields that differ from it are kept."
+  suggestShopEdit(
+    "The shop's ID."
+    id: ID!
+    "The right values."
+    input: UpdateShopInput!
+    "More for whoever judges it, in up to 1,000 characters."
+    note: String
+  ): ShopRequestPayload
+  "If this is approved, the viewer manages the shop."
+  claimShop(
+    "The shop's ID."
+    id: ID!
+    "How the team can tell that the shop is yours, in up to 1,000 characters."
+    note: String!
+  ): ShopRequestPayload
+  "CATALOG. An approval takes effect exactly once; a request that is not open is WRONG_STATUS."
+  resolveShopRequest(
+    "The request's ID."
+    id: ID!
+    "False rejects it."
+    approve: Boolean!
+    "Why, in up to 500 characters. It goes on the record, and the person concerned is told."
+    reason: String
+  ): ShopRequestPayload
+  """
+  CATALOG. Everything of the first goes to the second, and the answer is the second. It cannot be undone.
+  Thousands of blogs go on moving after the answer. It is safe to repeat.
+  """
+  mergeShops(
+    "The shop that is closed and emptied."
+    id: ID!
+    "The open shop that stays, with its own details."
+    into: ID!
+  ): MergeShopsPayload
+  "CATALOG. Takes a pair off duplicateShops for good."
+  keepShopsApart(
+    "One shop's ID."
+    id: ID!
+    "The other's."
+    other: ID!
+  ): KeepShopsApartPayload
+}
+
+extend type Shop {
+  "It has a manager."
+  isClaimed: Boolean!
+  "The shop that took this one's place. This one is then closed, and empty."
+  mergedInto: Shop
+}
+
+extend type Viewer {
+  "The viewer's requests, newest first."
+  shopRequests(
+    "How many items to return, from 0 to 100."
+    first: Int = 10
+    "The cursor of the last item seen."
+    after: String
+  ): ShopRequestConnection!
+}
+
+"Something that a person asks of the catalogue. Seen by its author and by CATALOG."
+type ShopRequest implements Node @cost(load: 25) {
+  "An opaque ID, unique across all types."
+  id: ID!
+  "What is asked for."
+  kind: ShopRequestKind!
+  "Where it stands."
+  status: ShopRequestStatus!
+  "Who asks."
+  author: User!
+  "Null for a new shop until it is approved."
+  shop: Shop
+  "All that an approval sets. A claim has none."
+  changes: [ShopChange!]! @cost(weight: 10, items: 12)
+  "What its author added."
+  note: String @cost(weight: 3)
+  "What the team gave as the reason for its answer."
+  reason: String @cost(weight: 2)
+  "When it was made."
+  createdAt: Time!
+}
+
+"What a request can ask for."
+enum ShopRequestKind {
+  "A missing shop."
+  NEW_SHOP
+  "A correction."
+  EDIT
+  "That its author manage the shop."
+  CLAIM
+}
+
+"Where a request stands."
+enum ShopRequestStatus {
+  "It waits for the team."
+  OPEN
+  "It has taken effect."
+  APPROVED
+  "It changed nothing."
+  REJECTED
+}
+
+"One field, as text for a person to judge. Tags and images have a line each."
+type ShopChange @cost(load: 0) {
+  "The name of a field of Shop."
+  field: String!
+  "What the shop has now, or had when the request was resolved; null if nothing."
+  from: String
+  "What it is to have; null clears the field."
+  to: String
+}
+
+"Two shops that may be one."
+type DuplicateShops {
+  "The older."
+  shop: Shop!
+  "The newer."
+  other: Shop!
+  "How far apart they are."
+  distanceMeters: Float!
+}
+
+"A page of requests."
+type ShopRequestConnection {
+  "The items of this page, each with its cursor."
+  edges: [ShopRequestEdge!]!
+  "Where this page stands in the list."
+  pageInfo: PageInfo!
+}
+
+"A request in a list."
+type ShopRequestEdge {
+  "Pass it as ` + "`" + `after` + "`" + ` to go on from this item."
+  cursor: String!
+  "The item."
+  node: ShopRequest!
+}
+
+"A page of pairs of shops."
+type DuplicateShopsConnection {
+  "The items of this page, each with its cursor."
+  edges: [DuplicateShopsEdge!]!
+  "Where this page stands in the list."
+  pageInfo: PageInfo!
+}
+
+"A pair in a list."
+type DuplicateShopsEdge {
+  "Pass it as ` + "`" + `after` + "`" + ` to go on from this item."
+  cursor: String!
+  "The item."
+  node: DuplicateShops!
+}
+
+"The answer to a mutation on a request."
+type ShopRequestPayload {
+  "The request as it is now; null if refused."
+  shopRequest: ShopRequest
+  "Why it was refused; empty on success."
+  userErrors: [UserError!]!
+}
+
+"The answer to mergeShops."
+type MergeShopsPayload {
+  "The shop that stays; null if refused."
+  shop: Shop
+  "Why it was refused; empty on success."
+  userErrors: [UserError!]!
+}
+
+"The answer to keepShopsApart."
+type KeepShopsApartPayload {
+  "Why it was refused; empty on success."
+  userErrors: [UserError!]!
+}
+`, BuiltIn: false},
 	{Name: "../schema/comment.graphqls", Input: `extend type Mutation {
   "Comments on a blog, or replies to a comment."
   addComment(
@@ -751,10 +1054,12 @@ type DeleteBlogPayload {
     "Up to 128 characters of your choice. A repeat with the same key returns the first result."
     idempotencyKey: String
   ): AddCommentPayload
-  "Its author, the blog's author or an admin. Replies to it stay."
+  "Its author, the blog's author or MODERATOR. Replies to it stay."
   deleteComment(
     "The comment's ID."
     id: ID!
+    "Why, in up to 500 characters. It goes on the record, and the person concerned is told."
+    reason: String
   ): DeleteCommentPayload
 }
 
@@ -836,7 +1141,7 @@ directive @cost(
 ) on OBJECT | FIELD_DEFINITION | ARGUMENT_DEFINITION | INPUT_FIELD_DEFINITION
 `, BuiltIn: false},
 	{Name: "../schema/desk.graphqls", Input: `extend type Query {
-  "The order desk, newest first. For admins, or for a manager with their own filter.shopId."
+  "The order desk, newest first. For SUPPORT and FINANCE, or for a manager with their own filter.shopId."
   orders(
     "Which orders; all but the FAILED ones unless given."
     filter: OrderFilter
@@ -858,7 +1163,7 @@ directive @cost(
 }
 
 extend type Shop {
-  "For its managers and admins; else null. One for each day of Site.timeZone, up to 366."
+  "For its managers and FINANCE; else null. One for each day of Site.timeZone, up to 366."
   sales(
     "The first day."
     from: Date!
@@ -875,9 +1180,9 @@ input OrderFilter {
   shopId: ID
   "Of this voucher."
   voucherId: ID
-  "Admins. Of the account with this phone."
+  "SUPPORT and FINANCE. Of the account with this phone."
   buyerPhone: String
-  "Admins. Paid by this payment."
+  "SUPPORT and FINANCE. Paid by this payment."
   paymentReference: String
   "Created at or after this time."
   from: Time
@@ -1126,7 +1431,7 @@ type UploadImagePayload {
 }
 `, BuiltIn: false},
 	{Name: "../schema/moderation.graphqls", Input: `extend type Query {
-  "Reports in one status, oldest first. For admins."
+  "Reports in one status, oldest first. For MODERATOR."
   reports(
     "The status to list."
     status: ReportStatus = OPEN
@@ -1135,13 +1440,6 @@ type UploadImagePayload {
     "The cursor of the last item seen."
     after: String
   ): ReportConnection
-  "What admins have done as moderators, newest first. For admins."
-  adminActs(
-    "How many items to return, from 0 to 100."
-    first: Int = 10
-    "The cursor of the last item seen."
-    after: String
-  ): AdminActConnection
   "Everyone's blogs, newest first."
   latestBlogs(
     "How many items to return, from 0 to 100."
@@ -1165,34 +1463,38 @@ extend type Mutation {
     "The user to unblock."
     id: ID!
   ): UnblockUserPayload
-  "Complains to the admins. Nobody is ever told who complained."
+  "Complains to the moderators. Nobody is ever told who complained."
   report(
-    "A blog, comment, user or shop."
+    "A blog, comment, shop's reply, user, shop or voucher."
     id: ID!
     "What is wrong with it."
     reason: ReportReason!
-    "More for the admins to read, in up to 500 characters."
+    "More for the moderators to read, in up to 500 characters."
     note: String
   ): ReportPayload
   """
-  Closes an open report. For admins. Upholding deletes a blog or comment, or resets a user's
-  profile; for a shop it only closes the report.
+  Closes an open report. For MODERATOR. Upholding deletes a blog, comment or reply, resets a user's
+  profile, or takes a voucher down and refunds its buyers; for a shop it only closes the report.
   """
   resolveReport(
     "The report."
     id: ID!
     "Whether the complaints are right."
     uphold: Boolean!
+    "Why, in up to 500 characters. It goes on the record, and the person concerned is told."
+    reason: String
   ): ResolveReportPayload
   """
-  For admins. Until then the user is hidden, and may only read, sign in and out, use their orders
-  and delete the account.
+  For MODERATOR. Until then the user is hidden, and may only read, sign in and out, use their orders,
+  and export or delete the account.
   """
   suspendUser(
     "The user, who must not be an admin. The suspension of a deleted account holds for its phone's new one."
     id: ID!
     "A time in the future. Null lifts the suspension."
     until: Time
+    "Why, in up to 500 characters. It goes on the record, and the person concerned is told."
+    reason: String
   ): SuspendUserPayload
   """
   Deletes the viewer's account with its blogs, comments, likes, follows and photos. It cannot be
@@ -1209,7 +1511,7 @@ extend type User {
   isBlocked: Boolean!
   "Whether the account was deleted. Only orders, and the records of what staff and admins did, still lead to one."
   isDeleted: Boolean!
-  "The end of their suspension, if they are suspended. For admins; else null."
+  "The end of their suspension, if they are suspended. For MODERATOR; else null."
   suspendedUntil: Time @cost(statement: 0)
 }
 
@@ -1223,7 +1525,7 @@ extend type Viewer {
     "The cursor of the last item seen."
     after: String
   ): UserConnection!
-  "The viewer's comments, newest first. With the other lists, one query gives a person all their data."
+  "The viewer's comments, newest first."
   comments(
     "How many items to return, from 0 to 100."
     first: Int = 10
@@ -1239,16 +1541,18 @@ extend enum UserErrorCode {
   SUSPENDED
 }
 
-"All the complaints about one blog, comment, user or shop, until an admin resolves them."
+"All the complaints about one thing, until a moderator resolves them."
 type Report implements Node @cost(load: 25) {
   "The report's ID."
   id: ID!
   "What was reported. Null once it is gone."
   subject: Node
-  "Who wrote it, also if they have deleted their account, so that they can be suspended. Null for a shop."
+  "Who wrote it, also if they have deleted their account, so that they can be suspended. Null for a shop or a voucher."
   author: User
   "Its text when it was first reported. If its author deletes their account, it is kept while the report is open, for at most 30 days."
   excerpt: String! @cost(weight: 25)
+  "Its images when it was first reported. They are kept while the report is open."
+  images: [Image!]!
   "Each reason that was given, once."
   reasons: [ReportReason!]!
   "The first 100 notes, oldest first."
@@ -1259,7 +1563,7 @@ type Report implements Node @cost(load: 25) {
   status: ReportStatus!
   "When the first complaint came."
   createdAt: Time!
-  "The admin who resolved it."
+  "Who resolved it."
   resolvedBy: User
 }
 
@@ -1279,44 +1583,12 @@ enum ReportReason {
 
 "Where a report stands."
 enum ReportStatus {
-  "It waits for an admin."
+  "It waits for a moderator."
   OPEN
-  "An admin agreed with it."
+  "A moderator agreed with it."
   UPHELD
-  "An admin found nothing wrong."
+  "A moderator found nothing wrong."
   DISMISSED
-}
-
-"One thing that an admin did as a moderator."
-type AdminAct {
-  "Who did it."
-  admin: User!
-  "What they did."
-  action: AdminAction!
-  "The blog, comment, user or report that they did it to, which may be gone."
-  subjectId: ID! @cost(statement: 0)
-  "When."
-  at: Time!
-  "For a suspension, its end."
-  until: Time
-}
-
-"What an admin can do as a moderator."
-enum AdminAction {
-  "Deleted someone else's blog."
-  BLOG_DELETED
-  "Deleted someone else's comment."
-  COMMENT_DELETED
-  "Reset a user's nickname, avatar, bio and city."
-  PROFILE_RESET
-  "Upheld a report."
-  REPORT_UPHELD
-  "Dismissed a report."
-  REPORT_DISMISSED
-  "Suspended a user."
-  USER_SUSPENDED
-  "Lifted a suspension."
-  SUSPENSION_LIFTED
 }
 
 "A page of reports."
@@ -1333,22 +1605,6 @@ type ReportEdge {
   cursor: String!
   "The report."
   node: Report!
-}
-
-"A page of acts."
-type AdminActConnection {
-  "The items of this page, each with its cursor."
-  edges: [AdminActEdge!]!
-  "Where this page stands in the list."
-  pageInfo: PageInfo!
-}
-
-"One act in a list."
-type AdminActEdge {
-  "Give this as ` + "`" + `after` + "`" + ` to continue from here."
-  cursor: String!
-  "The act."
-  node: AdminAct!
 }
 
 "The result of blockUser."
@@ -1448,7 +1704,7 @@ type Notification implements Node {
   actors: [User!]! @cost(items: 3)
   "How many different people did it, hidden or not."
   actorCount: Int!
-  "For LIKED, COMMENTED and REPLIED."
+  "For LIKED, COMMENTED, REPLIED, SHOP_REVIEWED and SHOP_REPLIED."
   blog: Blog
   "For COMMENTED and REPLIED: the new comment."
   comment: Comment
@@ -1456,10 +1712,16 @@ type Notification implements Node {
   order: Order
   "For ORDER_CHANGED: the status that the order took."
   orderStatus: OrderStatus
-  "For SALE_OPENED, BACK_IN_STOCK and ORDER_CHANGED."
+  "For SALE_OPENED, BACK_IN_STOCK and ORDER_CHANGED, and for a removed voucher."
   voucher: Voucher
   "For CONTENT_REMOVED."
   removedContent: RemovedContent
+  "For CONTENT_REMOVED, the first 100 characters of what was removed."
+  excerpt: String
+  "For CONTENT_REMOVED, SUSPENDED and REQUEST_RESOLVED, if the team gave one."
+  reason: String @cost(weight: 2)
+  "For REQUEST_RESOLVED."
+  shopRequest: ShopRequest
   "When it last happened."
   at: Time!
   "Whether markNotificationsRead has covered it."
@@ -1484,6 +1746,16 @@ enum NotificationKind {
   BACK_IN_STOCK
   "A moderator removed something of the viewer's."
   CONTENT_REMOVED
+  "A moderator suspended the viewer, until Viewer.suspendedUntil."
+  SUSPENDED
+  "Someone rated a shop that the viewer manages."
+  SHOP_REVIEWED
+  "A shop answered the viewer's blog."
+  SHOP_REPLIED
+  "The viewer's request was approved or rejected."
+  REQUEST_RESOLVED
+  "Viewer.dataExport can be fetched."
+  EXPORT_READY
 }
 
 "What a moderator can remove. More may be added."
@@ -1494,6 +1766,10 @@ enum RemovedContent {
   COMMENT
   "The nickname, avatar and other details of the profile."
   PROFILE
+  "A reply that the viewer wrote for a shop."
+  REPLY
+  "A voucher of a shop that the viewer manages."
+  VOUCHER
 }
 
 "A notification, with its place in the list."
@@ -1537,7 +1813,7 @@ type UnwatchSalePayload {
 }
 `, BuiltIn: false},
 	{Name: "../schema/order.graphqls", Input: `extend type Query {
-  "For its buyer and for admins; null for any other user."
+  "For its buyer, SUPPORT and FINANCE; null for any other user."
   order(
     "The order's ID."
     id: ID!
@@ -1567,7 +1843,7 @@ extend type Mutation {
     id: ID!
   ): CancelOrderPayload
   """
-  Admins, on behalf of the payment provider. A reference pays one order; safe to repeat. WRONG_STATUS
+  FINANCE, on behalf of the payment provider. A reference pays one order; safe to repeat. WRONG_STATUS
   means that the order has not taken this payment.
   """
   confirmOrderPayment(
@@ -1584,14 +1860,14 @@ extend type Mutation {
     code: String
   ): RedeemOrderPayload
   """
-  The buyer or an admin. PAID becomes REFUND_DUE and the stock returns; refundOrder follows once the
+  The buyer, SUPPORT or FINANCE. PAID becomes REFUND_DUE and the stock returns; refundOrder follows once the
   money has gone back. A free order is REFUNDED at once.
   """
   requestRefund(
     "The order's ID."
     id: ID!
   ): RequestRefundPayload
-  "Admins. Says that the money has gone back: for a REFUND_DUE order, or a PAID one, whose stock returns."
+  "FINANCE. Says that the money has gone back: for a REFUND_DUE order, or a PAID one, whose stock returns."
   refundOrder(
     "The order's ID."
     id: ID!
@@ -1606,7 +1882,7 @@ extend type Subscription {
   ): Order!
 }
 
-"A purchase of a voucher, seen only by its buyer, by admins, and by its shop's staff at the desk and the till."
+"A purchase of a voucher, seen only by its buyer, by SUPPORT and FINANCE, and by its shop's staff at the desk and the till."
 type Order implements Node {
   "An opaque ID, unique across all types."
   id: ID!
@@ -1628,7 +1904,7 @@ type Order implements Node {
   redeemedAt: Time
   "Short enough to read out at a till. For the buyer only, while PAID."
   redeemCode: String
-  "For admins. The provider's ID of the payment that the order took; null if there is none."
+  "For SUPPORT and FINANCE. The provider's ID of the payment that the order took; null if there is none."
   paymentReference: String @cost(statement: 0)
   "Oldest first. An order from before this field has the steps whose times are known."
   steps: [OrderStep!]! @cost(statement: 300, items: 4)
@@ -1640,7 +1916,7 @@ type OrderStep {
   status: OrderStatus!
   "When."
   at: Time!
-  "Who took the step. Null for the server's own steps, and shown to the shop's managers and admins only."
+  "Who took the step. Null for the server's own steps, and shown to the shop's managers, SUPPORT and FINANCE only."
   by: User
 }
 
@@ -1743,6 +2019,97 @@ type RequestRefundPayload {
   userErrors: [UserError!]!
 }
 `, BuiltIn: false},
+	{Name: "../schema/review.graphqls", Input: `extend type Mutation {
+  "The shop's managers. Answers a blog about their shop, in place of any earlier reply."
+  replyAsShop(
+    "The blog's ID."
+    blogId: ID!
+    "Plain text, up to 1,000 characters. Null removes the reply."
+    content: String
+  ): ReplyAsShopPayload
+}
+
+extend type Shop {
+  """
+  One blog for each person, newest first: the one whose rating counts. Its managers see here, and may
+  reply to, all that a guest sees, whoever blocks whom.
+  """
+  reviews(
+    "Which of them; all unless given."
+    filter: ReviewFilter
+    "How many items to return, from 0 to 100."
+    first: Int = 10
+    "The cursor of the last item seen."
+    after: String
+  ): BlogConnection!
+  "The viewer's latest rated blog about it."
+  myReview: Blog
+  "From its blogs, newest first."
+  photos(
+    "How many items to return, from 0 to 100."
+    first: Int = 10
+    "The cursor of the last item seen."
+    after: String
+  ): PhotoConnection!
+  "Its own first image, or else the first of its most liked blog that has any."
+  coverImage: Image @cost(statement: 300, weight: 25)
+}
+
+extend type Blog {
+  "The shop's answer."
+  shopReply: ShopReply
+  "Its author has redeemed a voucher at the shop."
+  isVerifiedVisit: Boolean! @cost(weight: 10)
+  "Its author works or has worked at the shop, so its rating does not count."
+  isByStaff: Boolean! @cost(weight: 5)
+}
+
+"The shop's own answer. The blog's author cannot delete it; anyone can report it."
+type ShopReply implements Node @cost(load: 8) {
+  "An opaque ID, unique across all types."
+  id: ID!
+  "Plain text, up to 1,000 characters."
+  content: String! @cost(weight: 3)
+  "When it was first written."
+  createdAt: Time!
+  "When it was last changed; null if never."
+  editedAt: Time
+}
+
+"A review must meet every condition that is given."
+input ReviewFilter {
+  "Only those with this many stars, from 1 to 5."
+  rating: Int
+  "True keeps only those that have photos."
+  withImages: Boolean
+}
+
+"A page of photos."
+type PhotoConnection {
+  "The items of this page, each with its cursor."
+  edges: [PhotoEdge!]!
+  "Where this page stands in the list."
+  pageInfo: PageInfo!
+}
+
+"A photo in a list."
+type PhotoEdge {
+  "Pass it as ` + "`" + `after` + "`" + ` to go on from this item."
+  cursor: String!
+  "The item."
+  node: Image!
+  "The blog that it is in."
+  blog: Blog! @cost(weight: 25)
+}
+
+"The answer to replyAsShop."
+type ReplyAsShopPayload {
+  "The blog, with its reply as it is now; null if refused."
+  blog: Blog
+  "Why it was refused; empty on success."
+  userErrors: [UserError!]!
+}
+`, BuiltIn: false},
 	{Name: "../schema/schema.graphqls", Input: `"An RFC 3339 instant."
 scalar Time
 
@@ -1794,7 +2161,7 @@ enum UserErrorCode {
   SOLD_OUT
   "The viewer has a live order in this sale."
   ALREADY_ORDERED
-  "The order's status does not allow it."
+  "The status of the order, report or request does not allow it."
   WRONG_STATUS
 }
 
@@ -1814,7 +2181,7 @@ type Site {
 type Query {
   "This installation."
   site: Site!
-  "Anything with an ID. An order is for its buyer and for admins, and a notification for its owner."
+  "Anything with an ID. An order, a report, a request and a notification are only for those who may see them."
   node(
     "An ID of any type."
     id: ID!
@@ -1927,31 +2294,31 @@ type ShopEdge {
 }
 
 extend type Mutation {
-  "Admins. Adds a type of shop."
+  "CATALOG. Adds a type of shop."
   createShopType(
     "The values to store."
     input: CreateShopTypeInput!
   ): CreateShopTypePayload
-  "Admins. Renames a type, moves it in the list or changes its icon."
+  "CATALOG. Renames a type, moves it in the list or changes its icon."
   updateShopType(
     "The type's ID."
     id: ID!
     "The values to store."
     input: UpdateShopTypeInput!
   ): UpdateShopTypePayload
-  "Admins. Deletes a type, or merges it into another. A type that has shops needs moveTo."
+  "CATALOG. Deletes a type, or merges it into another. A type that has shops needs moveTo."
   deleteShopType(
     "The type's ID."
     id: ID!
     "The ID of the type that its shops move to."
     moveTo: ID
   ): DeleteShopTypePayload
-  "Admins. Adds a shop."
+  "CATALOG. Adds a shop."
   createShop(
     "The values to store."
     input: CreateShopInput!
   ): CreateShopPayload
-  "Admins and the shop's managers. Changes a shop; only admins close or reopen one."
+  "CATALOG and the shop's managers. Changes a shop; only CATALOG closes or reopens one."
   updateShop(
     "The shop's ID."
     id: ID!
@@ -2223,7 +2590,7 @@ type UnsaveShopPayload {
 }
 `, BuiltIn: false},
 	{Name: "../schema/staff.graphqls", Input: `extend type Query {
-  "Admins. The account of a phone; null if it has none."
+  "SUPPORT. The account of a phone; null if it has none. A find goes on the record."
   userByPhone(
     "A phone number, in any usual spelling."
     phone: String!
@@ -2231,7 +2598,7 @@ type UnsaveShopPayload {
 }
 
 extend type Mutation {
-  "Admins. A null role removes the person. It holds at once, and is safe to repeat."
+  "CATALOG. A null role removes the person. It holds at once, and is safe to repeat."
   setShopStaff(
     "The shop's ID."
     shopId: ID!
@@ -2240,7 +2607,7 @@ extend type Mutation {
     "Their new role, in place of any other at this shop."
     role: StaffRole
   ): SetShopStaffPayload
-  "A code that works once, for a day. Managers invite cashiers; admins invite either. It dies if its manager loses the role."
+  "A code that works once, for a day. Managers invite cashiers; CATALOG invites either. It dies if its maker loses the role."
   inviteStaff(
     "The shop's ID."
     shopId: ID!
@@ -2252,7 +2619,7 @@ extend type Mutation {
     "A code from inviteStaff. Case, spaces and hyphens do not matter."
     code: String!
   ): JoinShopPayload
-  "Oneself, a cashier by their manager, or anyone by an admin. It holds at once, and is safe to repeat."
+  "Oneself, a cashier by their manager, or anyone by CATALOG. It holds at once, and is safe to repeat."
   removeStaff(
     "The shop's ID."
     shopId: ID!
@@ -2262,7 +2629,7 @@ extend type Mutation {
 }
 
 extend type Shop {
-  "For its managers and admins; else null. Longest-serving first, and at most 200."
+  "For its managers and CATALOG; else null. Longest-serving first, and at most 200."
   staff: [StaffMember!] @cost(statement: 300, items: 50)
 }
 
@@ -2323,6 +2690,192 @@ type JoinShopPayload {
 type RemoveStaffPayload {
   "The shop; null if refused."
   shop: Shop
+  "Why it was refused; empty on success."
+  userErrors: [UserError!]!
+}
+`, BuiltIn: false},
+	{Name: "../schema/team.graphqls", Input: `extend type Query {
+  "Admins. Everyone with a role, and the admins who have signed in, oldest account first."
+  team: [TeamMember!] @cost(statement: 300, items: 100)
+  "Admins. Every use of a role or of admin rights on someone else's data, newest first."
+  adminActs(
+    "How many items to return, from 0 to 100."
+    first: Int = 10
+    "The cursor of the last item seen."
+    after: String
+  ): AdminActConnection
+}
+
+extend type Mutation {
+  "Admins. Replaces a person's roles. It holds at once."
+  setSiteRoles(
+    "The person's ID."
+    userId: ID!
+    "None takes them off the team."
+    roles: [SiteRole!]!
+  ): SetSiteRolesPayload
+  "SUPPORT, for someone who has lost their number. All their sessions end. Never to or from an admin's phone."
+  setUserPhone(
+    "The person's ID."
+    id: ID!
+    "Their new phone, which must have no account."
+    phone: String!
+    "How you know that it is them, in up to 500 characters. It goes on the record."
+    reason: String!
+  ): SetUserPhonePayload
+}
+
+extend type Viewer {
+  "The viewer's roles on the site: all of them for an admin, and none while suspended."
+  roles: [SiteRole!]! @cost(statement: 0, items: 4)
+}
+
+extend type User {
+  "For SUPPORT; else null. Only admins see that of someone on the team. Each sight goes on the record."
+  phone: String @cost(statement: 1000, weight: 50)
+}
+
+"""
+A part of the site's work. Admins may do all of it. Nobody but an admin uses a role on their own order, request,
+content or shop, or on a member of the team.
+"""
+enum SiteRole {
+  "Reports, removals and suspensions."
+  MODERATOR
+  "Shops, types, requests, merging, and shops' staff."
+  CATALOG
+  "Finds people and orders, asks for refunds, and moves an account to a new phone."
+  SUPPORT
+  "Finds orders, confirms and refunds payments, and reads sales."
+  FINANCE
+}
+
+"Someone who runs the site."
+type TeamMember {
+  "Who they are."
+  user: User!
+  "All of them for an admin."
+  roles: [SiteRole!]! @cost(items: 4)
+  "The operator has named their phone as an admin's."
+  isAdmin: Boolean!
+}
+
+"One use of a role, or of admin rights."
+type AdminAct {
+  "Who did it. For TOKEN_ISSUED, the token's user."
+  admin: User!
+  "What they did."
+  action: AdminAction!
+  "What they did it to, which may be gone."
+  subjectId: ID!
+  "Whose account, content, request or order it was, if anyone's."
+  person: User
+  "When."
+  at: Time!
+  "For a suspension, its end."
+  until: Time
+  "What they gave as the reason. For a change of roles or staff, the roles given."
+  reason: String @cost(weight: 2)
+}
+
+"What the site's team can do. More may be added."
+enum AdminAction {
+  "Deleted someone else's blog."
+  BLOG_DELETED
+  "Deleted someone else's comment."
+  COMMENT_DELETED
+  "Deleted a shop's reply."
+  REPLY_DELETED
+  "Took a voucher down."
+  VOUCHER_REMOVED
+  "Reset a user's nickname, avatar, bio and city."
+  PROFILE_RESET
+  "Upheld a report."
+  REPORT_UPHELD
+  "Dismissed a report."
+  REPORT_DISMISSED
+  "Suspended a user."
+  USER_SUSPENDED
+  "Lifted a suspension."
+  SUSPENSION_LIFTED
+  "Replaced a person's roles."
+  ROLES_SET
+  "Ran ` + "`" + `tandian token` + "`" + `."
+  TOKEN_ISSUED
+  "Found a person, or their orders, by phone."
+  PERSON_FOUND
+  "Saw a person's phone."
+  PHONE_VIEWED
+  "Moved an account to a new phone."
+  PHONE_CHANGED
+  "Added a shop."
+  SHOP_CREATED
+  "Changed a shop."
+  SHOP_UPDATED
+  "Merged the shop into another."
+  SHOPS_MERGED
+  "Said that the shop is no duplicate of another."
+  SHOPS_KEPT_APART
+  "Set or removed a shop's reply to the blog."
+  SHOP_REPLIED
+  "Added a type of shop."
+  TYPE_CREATED
+  "Changed a type."
+  TYPE_UPDATED
+  "Deleted or merged a type."
+  TYPE_DELETED
+  "Approved a request."
+  REQUEST_APPROVED
+  "Rejected a request."
+  REQUEST_REJECTED
+  "Gave a person a role at the shop."
+  STAFF_SET
+  "Made an invitation to the shop."
+  STAFF_INVITED
+  "Ended a person's role at the shop."
+  STAFF_REMOVED
+  "Added a voucher."
+  VOUCHER_CREATED
+  "Changed or restocked a voucher."
+  VOUCHER_UPDATED
+  "Confirmed a payment."
+  PAYMENT_CONFIRMED
+  "Asked for a buyer's refund."
+  REFUND_REQUESTED
+  "Said that money went back."
+  ORDER_REFUNDED
+  "Redeemed an order."
+  ORDER_REDEEMED
+}
+
+"A page of acts."
+type AdminActConnection {
+  "The items of this page, each with its cursor."
+  edges: [AdminActEdge!]!
+  "Where this page stands in the list."
+  pageInfo: PageInfo!
+}
+
+"An act in a list."
+type AdminActEdge {
+  "Pass it as ` + "`" + `after` + "`" + ` to go on from this item."
+  cursor: String!
+  "The item."
+  node: AdminAct!
+}
+
+"The answer to setSiteRoles."
+type SetSiteRolesPayload {
+  "The person, with the roles that they now have; null if refused."
+  teamMember: TeamMember
+  "Why it was refused; empty on success."
+  userErrors: [UserError!]!
+}
+
+"The answer to setUserPhone."
+type SetUserPhonePayload {
+  "The person; null if refused."
+  user: User
   "Why it was refused; empty on success."
   userErrors: [UserError!]!
 }
@@ -2578,10 +3131,14 @@ func (ec *executionContext) childFields_AdminAct(ctx context.Context, field grap
 		return ec.fieldContext_AdminAct_action(ctx, field)
 	case "subjectId":
 		return ec.fieldContext_AdminAct_subjectId(ctx, field)
+	case "person":
+		return ec.fieldContext_AdminAct_person(ctx, field)
 	case "at":
 		return ec.fieldContext_AdminAct_at(ctx, field)
 	case "until":
 		return ec.fieldContext_AdminAct_until(ctx, field)
+	case "reason":
+		return ec.fieldContext_AdminAct_reason(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type AdminAct", field.Name)
 }
@@ -2648,6 +3205,12 @@ func (ec *executionContext) childFields_Blog(ctx context.Context, field graphql.
 		return ec.fieldContext_Blog_commentCount(ctx, field)
 	case "comments":
 		return ec.fieldContext_Blog_comments(ctx, field)
+	case "shopReply":
+		return ec.fieldContext_Blog_shopReply(ctx, field)
+	case "isVerifiedVisit":
+		return ec.fieldContext_Blog_isVerifiedVisit(ctx, field)
+	case "isByStaff":
+		return ec.fieldContext_Blog_isByStaff(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type Blog", field.Name)
 }
@@ -2692,6 +3255,16 @@ func (ec *executionContext) childFields_CancelOrderPayload(ctx context.Context, 
 		return ec.fieldContext_CancelOrderPayload_userErrors(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type CancelOrderPayload", field.Name)
+}
+
+func (ec *executionContext) childFields_ChangePhonePayload(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "viewer":
+		return ec.fieldContext_ChangePhonePayload_viewer(ctx, field)
+	case "userErrors":
+		return ec.fieldContext_ChangePhonePayload_userErrors(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type ChangePhonePayload", field.Name)
 }
 
 func (ec *executionContext) childFields_CheckInPayload(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
@@ -2806,6 +3379,18 @@ func (ec *executionContext) childFields_DailyVisitors(ctx context.Context, field
 	return nil, fmt.Errorf("no field named %q was found under type DailyVisitors", field.Name)
 }
 
+func (ec *executionContext) childFields_DataExport(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "requestedAt":
+		return ec.fieldContext_DataExport_requestedAt(ctx, field)
+	case "url":
+		return ec.fieldContext_DataExport_url(ctx, field)
+	case "expiresAt":
+		return ec.fieldContext_DataExport_expiresAt(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type DataExport", field.Name)
+}
+
 func (ec *executionContext) childFields_DeleteAccountPayload(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 	switch field.Name {
 	case "userErrors":
@@ -2842,6 +3427,38 @@ func (ec *executionContext) childFields_DeleteShopTypePayload(ctx context.Contex
 		return ec.fieldContext_DeleteShopTypePayload_userErrors(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type DeleteShopTypePayload", field.Name)
+}
+
+func (ec *executionContext) childFields_DuplicateShops(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "shop":
+		return ec.fieldContext_DuplicateShops_shop(ctx, field)
+	case "other":
+		return ec.fieldContext_DuplicateShops_other(ctx, field)
+	case "distanceMeters":
+		return ec.fieldContext_DuplicateShops_distanceMeters(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type DuplicateShops", field.Name)
+}
+
+func (ec *executionContext) childFields_DuplicateShopsConnection(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "edges":
+		return ec.fieldContext_DuplicateShopsConnection_edges(ctx, field)
+	case "pageInfo":
+		return ec.fieldContext_DuplicateShopsConnection_pageInfo(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type DuplicateShopsConnection", field.Name)
+}
+
+func (ec *executionContext) childFields_DuplicateShopsEdge(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "cursor":
+		return ec.fieldContext_DuplicateShopsEdge_cursor(ctx, field)
+	case "node":
+		return ec.fieldContext_DuplicateShopsEdge_node(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type DuplicateShopsEdge", field.Name)
 }
 
 func (ec *executionContext) childFields_FeedConnection(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
@@ -2952,6 +3569,14 @@ func (ec *executionContext) childFields_JoinShopPayload(ctx context.Context, fie
 	return nil, fmt.Errorf("no field named %q was found under type JoinShopPayload", field.Name)
 }
 
+func (ec *executionContext) childFields_KeepShopsApartPayload(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "userErrors":
+		return ec.fieldContext_KeepShopsApartPayload_userErrors(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type KeepShopsApartPayload", field.Name)
+}
+
 func (ec *executionContext) childFields_LikeBlogPayload(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 	switch field.Name {
 	case "blog":
@@ -3024,6 +3649,16 @@ func (ec *executionContext) childFields_MarkNotificationsReadPayload(ctx context
 	return nil, fmt.Errorf("no field named %q was found under type MarkNotificationsReadPayload", field.Name)
 }
 
+func (ec *executionContext) childFields_MergeShopsPayload(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "shop":
+		return ec.fieldContext_MergeShopsPayload_shop(ctx, field)
+	case "userErrors":
+		return ec.fieldContext_MergeShopsPayload_userErrors(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type MergeShopsPayload", field.Name)
+}
+
 func (ec *executionContext) childFields_Notification(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 	switch field.Name {
 	case "id":
@@ -3046,6 +3681,12 @@ func (ec *executionContext) childFields_Notification(ctx context.Context, field 
 		return ec.fieldContext_Notification_voucher(ctx, field)
 	case "removedContent":
 		return ec.fieldContext_Notification_removedContent(ctx, field)
+	case "excerpt":
+		return ec.fieldContext_Notification_excerpt(ctx, field)
+	case "reason":
+		return ec.fieldContext_Notification_reason(ctx, field)
+	case "shopRequest":
+		return ec.fieldContext_Notification_shopRequest(ctx, field)
 	case "at":
 		return ec.fieldContext_Notification_at(ctx, field)
 	case "isRead":
@@ -3150,6 +3791,28 @@ func (ec *executionContext) childFields_PageInfo(ctx context.Context, field grap
 	return nil, fmt.Errorf("no field named %q was found under type PageInfo", field.Name)
 }
 
+func (ec *executionContext) childFields_PhotoConnection(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "edges":
+		return ec.fieldContext_PhotoConnection_edges(ctx, field)
+	case "pageInfo":
+		return ec.fieldContext_PhotoConnection_pageInfo(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type PhotoConnection", field.Name)
+}
+
+func (ec *executionContext) childFields_PhotoEdge(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "cursor":
+		return ec.fieldContext_PhotoEdge_cursor(ctx, field)
+	case "node":
+		return ec.fieldContext_PhotoEdge_node(ctx, field)
+	case "blog":
+		return ec.fieldContext_PhotoEdge_blog(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type PhotoEdge", field.Name)
+}
+
 func (ec *executionContext) childFields_PublishBlogPayload(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 	switch field.Name {
 	case "blog":
@@ -3198,6 +3861,16 @@ func (ec *executionContext) childFields_RemoveStaffPayload(ctx context.Context, 
 	return nil, fmt.Errorf("no field named %q was found under type RemoveStaffPayload", field.Name)
 }
 
+func (ec *executionContext) childFields_ReplyAsShopPayload(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "blog":
+		return ec.fieldContext_ReplyAsShopPayload_blog(ctx, field)
+	case "userErrors":
+		return ec.fieldContext_ReplyAsShopPayload_userErrors(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type ReplyAsShopPayload", field.Name)
+}
+
 func (ec *executionContext) childFields_Report(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 	switch field.Name {
 	case "id":
@@ -3208,6 +3881,8 @@ func (ec *executionContext) childFields_Report(ctx context.Context, field graphq
 		return ec.fieldContext_Report_author(ctx, field)
 	case "excerpt":
 		return ec.fieldContext_Report_excerpt(ctx, field)
+	case "images":
+		return ec.fieldContext_Report_images(ctx, field)
 	case "reasons":
 		return ec.fieldContext_Report_reasons(ctx, field)
 	case "notes":
@@ -3250,6 +3925,16 @@ func (ec *executionContext) childFields_ReportPayload(ctx context.Context, field
 		return ec.fieldContext_ReportPayload_userErrors(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type ReportPayload", field.Name)
+}
+
+func (ec *executionContext) childFields_RequestDataExportPayload(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "dataExport":
+		return ec.fieldContext_RequestDataExportPayload_dataExport(ctx, field)
+	case "userErrors":
+		return ec.fieldContext_RequestDataExportPayload_userErrors(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type RequestDataExportPayload", field.Name)
 }
 
 func (ec *executionContext) childFields_RequestRefundPayload(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
@@ -3338,6 +4023,26 @@ func (ec *executionContext) childFields_SetShopStaffPayload(ctx context.Context,
 	return nil, fmt.Errorf("no field named %q was found under type SetShopStaffPayload", field.Name)
 }
 
+func (ec *executionContext) childFields_SetSiteRolesPayload(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "teamMember":
+		return ec.fieldContext_SetSiteRolesPayload_teamMember(ctx, field)
+	case "userErrors":
+		return ec.fieldContext_SetSiteRolesPayload_userErrors(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type SetSiteRolesPayload", field.Name)
+}
+
+func (ec *executionContext) childFields_SetUserPhonePayload(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "user":
+		return ec.fieldContext_SetUserPhonePayload_user(ctx, field)
+	case "userErrors":
+		return ec.fieldContext_SetUserPhonePayload_userErrors(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type SetUserPhonePayload", field.Name)
+}
+
 func (ec *executionContext) childFields_Shop(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 	switch field.Name {
 	case "id":
@@ -3382,14 +4087,38 @@ func (ec *executionContext) childFields_Shop(ctx context.Context, field graphql.
 		return ec.fieldContext_Shop_blogs(ctx, field)
 	case "vouchers":
 		return ec.fieldContext_Shop_vouchers(ctx, field)
+	case "isClaimed":
+		return ec.fieldContext_Shop_isClaimed(ctx, field)
+	case "mergedInto":
+		return ec.fieldContext_Shop_mergedInto(ctx, field)
 	case "sales":
 		return ec.fieldContext_Shop_sales(ctx, field)
+	case "reviews":
+		return ec.fieldContext_Shop_reviews(ctx, field)
+	case "myReview":
+		return ec.fieldContext_Shop_myReview(ctx, field)
+	case "photos":
+		return ec.fieldContext_Shop_photos(ctx, field)
+	case "coverImage":
+		return ec.fieldContext_Shop_coverImage(ctx, field)
 	case "staff":
 		return ec.fieldContext_Shop_staff(ctx, field)
 	case "allVouchers":
 		return ec.fieldContext_Shop_allVouchers(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type Shop", field.Name)
+}
+
+func (ec *executionContext) childFields_ShopChange(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "field":
+		return ec.fieldContext_ShopChange_field(ctx, field)
+	case "from":
+		return ec.fieldContext_ShopChange_from(ctx, field)
+	case "to":
+		return ec.fieldContext_ShopChange_to(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type ShopChange", field.Name)
 }
 
 func (ec *executionContext) childFields_ShopConnection(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
@@ -3412,6 +4141,74 @@ func (ec *executionContext) childFields_ShopEdge(ctx context.Context, field grap
 		return ec.fieldContext_ShopEdge_distanceMeters(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type ShopEdge", field.Name)
+}
+
+func (ec *executionContext) childFields_ShopReply(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "id":
+		return ec.fieldContext_ShopReply_id(ctx, field)
+	case "content":
+		return ec.fieldContext_ShopReply_content(ctx, field)
+	case "createdAt":
+		return ec.fieldContext_ShopReply_createdAt(ctx, field)
+	case "editedAt":
+		return ec.fieldContext_ShopReply_editedAt(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type ShopReply", field.Name)
+}
+
+func (ec *executionContext) childFields_ShopRequest(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "id":
+		return ec.fieldContext_ShopRequest_id(ctx, field)
+	case "kind":
+		return ec.fieldContext_ShopRequest_kind(ctx, field)
+	case "status":
+		return ec.fieldContext_ShopRequest_status(ctx, field)
+	case "author":
+		return ec.fieldContext_ShopRequest_author(ctx, field)
+	case "shop":
+		return ec.fieldContext_ShopRequest_shop(ctx, field)
+	case "changes":
+		return ec.fieldContext_ShopRequest_changes(ctx, field)
+	case "note":
+		return ec.fieldContext_ShopRequest_note(ctx, field)
+	case "reason":
+		return ec.fieldContext_ShopRequest_reason(ctx, field)
+	case "createdAt":
+		return ec.fieldContext_ShopRequest_createdAt(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type ShopRequest", field.Name)
+}
+
+func (ec *executionContext) childFields_ShopRequestConnection(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "edges":
+		return ec.fieldContext_ShopRequestConnection_edges(ctx, field)
+	case "pageInfo":
+		return ec.fieldContext_ShopRequestConnection_pageInfo(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type ShopRequestConnection", field.Name)
+}
+
+func (ec *executionContext) childFields_ShopRequestEdge(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "cursor":
+		return ec.fieldContext_ShopRequestEdge_cursor(ctx, field)
+	case "node":
+		return ec.fieldContext_ShopRequestEdge_node(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type ShopRequestEdge", field.Name)
+}
+
+func (ec *executionContext) childFields_ShopRequestPayload(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "shopRequest":
+		return ec.fieldContext_ShopRequestPayload_shopRequest(ctx, field)
+	case "userErrors":
+		return ec.fieldContext_ShopRequestPayload_userErrors(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type ShopRequestPayload", field.Name)
 }
 
 func (ec *executionContext) childFields_ShopType(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
@@ -3462,6 +4259,18 @@ func (ec *executionContext) childFields_SuspendUserPayload(ctx context.Context, 
 		return ec.fieldContext_SuspendUserPayload_userErrors(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type SuspendUserPayload", field.Name)
+}
+
+func (ec *executionContext) childFields_TeamMember(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "user":
+		return ec.fieldContext_TeamMember_user(ctx, field)
+	case "roles":
+		return ec.fieldContext_TeamMember_roles(ctx, field)
+	case "isAdmin":
+		return ec.fieldContext_TeamMember_isAdmin(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type TeamMember", field.Name)
 }
 
 func (ec *executionContext) childFields_ToggleBlogLikePayload(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
@@ -3626,6 +4435,8 @@ func (ec *executionContext) childFields_User(ctx context.Context, field graphql.
 		return ec.fieldContext_User_isDeleted(ctx, field)
 	case "suspendedUntil":
 		return ec.fieldContext_User_suspendedUntil(ctx, field)
+	case "phone":
+		return ec.fieldContext_User_phone(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type User", field.Name)
 }
@@ -3678,6 +4489,10 @@ func (ec *executionContext) childFields_Viewer(ctx context.Context, field graphq
 		return ec.fieldContext_Viewer_checkInStreak(ctx, field)
 	case "orders":
 		return ec.fieldContext_Viewer_orders(ctx, field)
+	case "dataExport":
+		return ec.fieldContext_Viewer_dataExport(ctx, field)
+	case "shopRequests":
+		return ec.fieldContext_Viewer_shopRequests(ctx, field)
 	case "suspendedUntil":
 		return ec.fieldContext_Viewer_suspendedUntil(ctx, field)
 	case "blockedUsers":
@@ -3692,6 +4507,8 @@ func (ec *executionContext) childFields_Viewer(ctx context.Context, field graphq
 		return ec.fieldContext_Viewer_savedShops(ctx, field)
 	case "staffRoles":
 		return ec.fieldContext_Viewer_staffRoles(ctx, field)
+	case "roles":
+		return ec.fieldContext_Viewer_roles(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type Viewer", field.Name)
 }
@@ -4016,6 +4833,58 @@ func (ec *executionContext) field_Mutation_cancelOrder_args(ctx context.Context,
 	return args, nil
 }
 
+func (ec *executionContext) field_Mutation_changePhone_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "phone",
+		func(ctx context.Context, v any) (string, error) {
+			return ec.unmarshalNString2string(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["phone"] = arg0
+	arg1, err := graphql.ProcessArgField(ctx, rawArgs, "code",
+		func(ctx context.Context, v any) (string, error) {
+			return ec.unmarshalNString2string(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["code"] = arg1
+	arg2, err := graphql.ProcessArgField(ctx, rawArgs, "currentCode",
+		func(ctx context.Context, v any) (string, error) {
+			return ec.unmarshalNString2string(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["currentCode"] = arg2
+	return args, nil
+}
+
+func (ec *executionContext) field_Mutation_claimShop_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "id",
+		func(ctx context.Context, v any) (string, error) {
+			return ec.unmarshalNID2string(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["id"] = arg0
+	arg1, err := graphql.ProcessArgField(ctx, rawArgs, "note",
+		func(ctx context.Context, v any) (string, error) {
+			return ec.unmarshalNString2string(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["note"] = arg1
+	return args, nil
+}
+
 func (ec *executionContext) field_Mutation_confirmOrderPayment_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
 	var err error
 	args := map[string]any{}
@@ -4105,6 +4974,14 @@ func (ec *executionContext) field_Mutation_deleteBlog_args(ctx context.Context, 
 		return nil, err
 	}
 	args["id"] = arg0
+	arg1, err := graphql.ProcessArgField(ctx, rawArgs, "reason",
+		func(ctx context.Context, v any) (*string, error) {
+			return ec.unmarshalOString2ᚖstring(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["reason"] = arg1
 	return args, nil
 }
 
@@ -4119,6 +4996,14 @@ func (ec *executionContext) field_Mutation_deleteComment_args(ctx context.Contex
 		return nil, err
 	}
 	args["id"] = arg0
+	arg1, err := graphql.ProcessArgField(ctx, rawArgs, "reason",
+		func(ctx context.Context, v any) (*string, error) {
+			return ec.unmarshalOString2ᚖstring(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["reason"] = arg1
 	return args, nil
 }
 
@@ -4194,6 +5079,28 @@ func (ec *executionContext) field_Mutation_joinShop_args(ctx context.Context, ra
 	return args, nil
 }
 
+func (ec *executionContext) field_Mutation_keepShopsApart_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "id",
+		func(ctx context.Context, v any) (string, error) {
+			return ec.unmarshalNID2string(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["id"] = arg0
+	arg1, err := graphql.ProcessArgField(ctx, rawArgs, "other",
+		func(ctx context.Context, v any) (string, error) {
+			return ec.unmarshalNID2string(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["other"] = arg1
+	return args, nil
+}
+
 func (ec *executionContext) field_Mutation_likeBlog_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
 	var err error
 	args := map[string]any{}
@@ -4255,6 +5162,28 @@ func (ec *executionContext) field_Mutation_markNotificationsRead_args(ctx contex
 		return nil, err
 	}
 	args["through"] = arg0
+	return args, nil
+}
+
+func (ec *executionContext) field_Mutation_mergeShops_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "id",
+		func(ctx context.Context, v any) (string, error) {
+			return ec.unmarshalNID2string(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["id"] = arg0
+	arg1, err := graphql.ProcessArgField(ctx, rawArgs, "into",
+		func(ctx context.Context, v any) (string, error) {
+			return ec.unmarshalNID2string(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["into"] = arg1
 	return args, nil
 }
 
@@ -4352,6 +5281,28 @@ func (ec *executionContext) field_Mutation_removeStaff_args(ctx context.Context,
 	return args, nil
 }
 
+func (ec *executionContext) field_Mutation_replyAsShop_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "blogId",
+		func(ctx context.Context, v any) (string, error) {
+			return ec.unmarshalNID2string(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["blogId"] = arg0
+	arg1, err := graphql.ProcessArgField(ctx, rawArgs, "content",
+		func(ctx context.Context, v any) (*string, error) {
+			return ec.unmarshalOString2ᚖstring(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["content"] = arg1
+	return args, nil
+}
+
 func (ec *executionContext) field_Mutation_report_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
 	var err error
 	args := map[string]any{}
@@ -4415,6 +5366,44 @@ func (ec *executionContext) field_Mutation_resolveReport_args(ctx context.Contex
 		return nil, err
 	}
 	args["uphold"] = arg1
+	arg2, err := graphql.ProcessArgField(ctx, rawArgs, "reason",
+		func(ctx context.Context, v any) (*string, error) {
+			return ec.unmarshalOString2ᚖstring(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["reason"] = arg2
+	return args, nil
+}
+
+func (ec *executionContext) field_Mutation_resolveShopRequest_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "id",
+		func(ctx context.Context, v any) (string, error) {
+			return ec.unmarshalNID2string(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["id"] = arg0
+	arg1, err := graphql.ProcessArgField(ctx, rawArgs, "approve",
+		func(ctx context.Context, v any) (bool, error) {
+			return ec.unmarshalNBoolean2bool(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["approve"] = arg1
+	arg2, err := graphql.ProcessArgField(ctx, rawArgs, "reason",
+		func(ctx context.Context, v any) (*string, error) {
+			return ec.unmarshalOString2ᚖstring(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["reason"] = arg2
 	return args, nil
 }
 
@@ -4512,6 +5501,110 @@ func (ec *executionContext) field_Mutation_setShopStaff_args(ctx context.Context
 	return args, nil
 }
 
+func (ec *executionContext) field_Mutation_setSiteRoles_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "userId",
+		func(ctx context.Context, v any) (string, error) {
+			return ec.unmarshalNID2string(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["userId"] = arg0
+	arg1, err := graphql.ProcessArgField(ctx, rawArgs, "roles",
+		func(ctx context.Context, v any) ([]account.Role, error) {
+			return ec.unmarshalNSiteRole2ᚕgithubᚗcomᚋtandianᚋtandianᚋinternalᚋaccountᚐRoleᚄ(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["roles"] = arg1
+	return args, nil
+}
+
+func (ec *executionContext) field_Mutation_setUserPhone_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "id",
+		func(ctx context.Context, v any) (string, error) {
+			return ec.unmarshalNID2string(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["id"] = arg0
+	arg1, err := graphql.ProcessArgField(ctx, rawArgs, "phone",
+		func(ctx context.Context, v any) (string, error) {
+			return ec.unmarshalNString2string(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["phone"] = arg1
+	arg2, err := graphql.ProcessArgField(ctx, rawArgs, "reason",
+		func(ctx context.Context, v any) (string, error) {
+			return ec.unmarshalNString2string(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["reason"] = arg2
+	return args, nil
+}
+
+func (ec *executionContext) field_Mutation_suggestShopEdit_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "id",
+		func(ctx context.Context, v any) (string, error) {
+			return ec.unmarshalNID2string(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["id"] = arg0
+	arg1, err := graphql.ProcessArgField(ctx, rawArgs, "input",
+		func(ctx context.Context, v any) (model.UpdateShopInput, error) {
+			return ec.unmarshalNUpdateShopInput2githubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐUpdateShopInput(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["input"] = arg1
+	arg2, err := graphql.ProcessArgField(ctx, rawArgs, "note",
+		func(ctx context.Context, v any) (*string, error) {
+			return ec.unmarshalOString2ᚖstring(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["note"] = arg2
+	return args, nil
+}
+
+func (ec *executionContext) field_Mutation_suggestShop_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "input",
+		func(ctx context.Context, v any) (model.CreateShopInput, error) {
+			return ec.unmarshalNCreateShopInput2githubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐCreateShopInput(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["input"] = arg0
+	arg1, err := graphql.ProcessArgField(ctx, rawArgs, "note",
+		func(ctx context.Context, v any) (*string, error) {
+			return ec.unmarshalOString2ᚖstring(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["note"] = arg1
+	return args, nil
+}
+
 func (ec *executionContext) field_Mutation_suspendUser_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
 	var err error
 	args := map[string]any{}
@@ -4531,6 +5624,14 @@ func (ec *executionContext) field_Mutation_suspendUser_args(ctx context.Context,
 		return nil, err
 	}
 	args["until"] = arg1
+	arg2, err := graphql.ProcessArgField(ctx, rawArgs, "reason",
+		func(ctx context.Context, v any) (*string, error) {
+			return ec.unmarshalOString2ᚖstring(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["reason"] = arg2
 	return args, nil
 }
 
@@ -4798,6 +5899,28 @@ func (ec *executionContext) field_Query_blog_args(ctx context.Context, rawArgs m
 	return args, nil
 }
 
+func (ec *executionContext) field_Query_duplicateShops_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "first",
+		func(ctx context.Context, v any) (*int, error) {
+			return ec.unmarshalOInt2ᚖint(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["first"] = arg0
+	arg1, err := graphql.ProcessArgField(ctx, rawArgs, "after",
+		func(ctx context.Context, v any) (*string, error) {
+			return ec.unmarshalOString2ᚖstring(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["after"] = arg1
+	return args, nil
+}
+
 func (ec *executionContext) field_Query_feed_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
 	var err error
 	args := map[string]any{}
@@ -4950,6 +6073,36 @@ func (ec *executionContext) field_Query_reports_args(ctx context.Context, rawArg
 	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "status",
 		func(ctx context.Context, v any) (*model.ReportStatus, error) {
 			return ec.unmarshalOReportStatus2ᚖgithubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐReportStatus(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["status"] = arg0
+	arg1, err := graphql.ProcessArgField(ctx, rawArgs, "first",
+		func(ctx context.Context, v any) (*int, error) {
+			return ec.unmarshalOInt2ᚖint(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["first"] = arg1
+	arg2, err := graphql.ProcessArgField(ctx, rawArgs, "after",
+		func(ctx context.Context, v any) (*string, error) {
+			return ec.unmarshalOString2ᚖstring(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["after"] = arg2
+	return args, nil
+}
+
+func (ec *executionContext) field_Query_shopRequests_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "status",
+		func(ctx context.Context, v any) (*model.ShopRequestStatus, error) {
+			return ec.unmarshalOShopRequestStatus2ᚖgithubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐShopRequestStatus(ctx, v)
 		})
 	if err != nil {
 		return nil, err
@@ -5197,6 +6350,58 @@ func (ec *executionContext) field_Shop_location_args(ctx context.Context, rawArg
 		return nil, err
 	}
 	args["datum"] = arg0
+	return args, nil
+}
+
+func (ec *executionContext) field_Shop_photos_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "first",
+		func(ctx context.Context, v any) (*int, error) {
+			return ec.unmarshalOInt2ᚖint(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["first"] = arg0
+	arg1, err := graphql.ProcessArgField(ctx, rawArgs, "after",
+		func(ctx context.Context, v any) (*string, error) {
+			return ec.unmarshalOString2ᚖstring(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["after"] = arg1
+	return args, nil
+}
+
+func (ec *executionContext) field_Shop_reviews_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "filter",
+		func(ctx context.Context, v any) (*model.ReviewFilter, error) {
+			return ec.unmarshalOReviewFilter2ᚖgithubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐReviewFilter(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["filter"] = arg0
+	arg1, err := graphql.ProcessArgField(ctx, rawArgs, "first",
+		func(ctx context.Context, v any) (*int, error) {
+			return ec.unmarshalOInt2ᚖint(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["first"] = arg1
+	arg2, err := graphql.ProcessArgField(ctx, rawArgs, "after",
+		func(ctx context.Context, v any) (*string, error) {
+			return ec.unmarshalOString2ᚖstring(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["after"] = arg2
 	return args, nil
 }
 
@@ -5481,26 +6686,56 @@ func (ec *executionContext) field_Viewer_orders_args(ctx context.Context, rawArg
 		return nil, err
 	}
 	args["status"] = arg0
-	arg1, err := graphql.ProcessArgField(ctx, rawArgs, "first",
+	arg1, err := graphql.ProcessArgField(ctx, rawArgs, "statuses",
+		func(ctx context.Context, v any) ([]model.OrderStatus, error) {
+			return ec.unmarshalOOrderStatus2ᚕgithubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐOrderStatusᚄ(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["statuses"] = arg1
+	arg2, err := graphql.ProcessArgField(ctx, rawArgs, "first",
 		func(ctx context.Context, v any) (*int, error) {
 			return ec.unmarshalOInt2ᚖint(ctx, v)
 		})
 	if err != nil {
 		return nil, err
 	}
-	args["first"] = arg1
-	arg2, err := graphql.ProcessArgField(ctx, rawArgs, "after",
+	args["first"] = arg2
+	arg3, err := graphql.ProcessArgField(ctx, rawArgs, "after",
 		func(ctx context.Context, v any) (*string, error) {
 			return ec.unmarshalOString2ᚖstring(ctx, v)
 		})
 	if err != nil {
 		return nil, err
 	}
-	args["after"] = arg2
+	args["after"] = arg3
 	return args, nil
 }
 
 func (ec *executionContext) field_Viewer_savedShops_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "first",
+		func(ctx context.Context, v any) (*int, error) {
+			return ec.unmarshalOInt2ᚖint(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["first"] = arg0
+	arg1, err := graphql.ProcessArgField(ctx, rawArgs, "after",
+		func(ctx context.Context, v any) (*string, error) {
+			return ec.unmarshalOString2ᚖstring(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["after"] = arg1
+	return args, nil
+}
+
+func (ec *executionContext) field_Viewer_shopRequests_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
 	var err error
 	args := map[string]any{}
 	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "first",
@@ -5738,6 +6973,38 @@ func (ec *executionContext) fieldContext_AdminAct_subjectId(_ context.Context, f
 	return graphql.NewScalarFieldContext("AdminAct", field, true, true, "ID")
 }
 
+func (ec *executionContext) _AdminAct_person(ctx context.Context, field graphql.CollectedField, obj *model.AdminAct) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_AdminAct_person(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return ec.Resolvers.AdminAct().Person(ctx, obj)
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *model.User) graphql.Marshaler {
+			return ec.marshalOUser2ᚖgithubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐUser(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_AdminAct_person(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "AdminAct",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_User(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
 func (ec *executionContext) _AdminAct_at(ctx context.Context, field graphql.CollectedField, obj *model.AdminAct) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
@@ -5782,6 +7049,29 @@ func (ec *executionContext) _AdminAct_until(ctx context.Context, field graphql.C
 }
 func (ec *executionContext) fieldContext_AdminAct_until(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
 	return graphql.NewScalarFieldContext("AdminAct", field, false, false, "Time")
+}
+
+func (ec *executionContext) _AdminAct_reason(ctx context.Context, field graphql.CollectedField, obj *model.AdminAct) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_AdminAct_reason(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Reason, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *string) graphql.Marshaler {
+			return ec.marshalOString2ᚖstring(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_AdminAct_reason(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("AdminAct", field, false, false, "String")
 }
 
 func (ec *executionContext) _AdminActConnection_edges(ctx context.Context, field graphql.CollectedField, obj *model.AdminActConnection) (ret graphql.Marshaler) {
@@ -6402,6 +7692,84 @@ func (ec *executionContext) fieldContext_Blog_comments(ctx context.Context, fiel
 	return fc, nil
 }
 
+func (ec *executionContext) _Blog_shopReply(ctx context.Context, field graphql.CollectedField, obj *model.Blog) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Blog_shopReply(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return ec.Resolvers.Blog().ShopReply(ctx, obj)
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *ent.ShopReply) graphql.Marshaler {
+			return ec.marshalOShopReply2ᚖgithubᚗcomᚋtandianᚋtandianᚋentᚐShopReply(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_Blog_shopReply(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Blog",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_ShopReply(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Blog_isVerifiedVisit(ctx context.Context, field graphql.CollectedField, obj *model.Blog) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Blog_isVerifiedVisit(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return ec.Resolvers.Blog().IsVerifiedVisit(ctx, obj)
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v bool) graphql.Marshaler {
+			return ec.marshalNBoolean2bool(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Blog_isVerifiedVisit(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Blog", field, true, true, "Boolean")
+}
+
+func (ec *executionContext) _Blog_isByStaff(ctx context.Context, field graphql.CollectedField, obj *model.Blog) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Blog_isByStaff(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return ec.Resolvers.Blog().IsByStaff(ctx, obj)
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v bool) graphql.Marshaler {
+			return ec.marshalNBoolean2bool(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Blog_isByStaff(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Blog", field, true, true, "Boolean")
+}
+
 func (ec *executionContext) _BlogConnection_edges(ctx context.Context, field graphql.CollectedField, obj *model.BlogConnection) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
@@ -6662,6 +8030,70 @@ func (ec *executionContext) _CancelOrderPayload_userErrors(ctx context.Context, 
 func (ec *executionContext) fieldContext_CancelOrderPayload_userErrors(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
 	fc = &graphql.FieldContext{
 		Object:     "CancelOrderPayload",
+		Field:      field,
+		IsMethod:   false,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_UserError(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _ChangePhonePayload_viewer(ctx context.Context, field graphql.CollectedField, obj *model.ChangePhonePayload) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_ChangePhonePayload_viewer(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Viewer, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *model.Viewer) graphql.Marshaler {
+			return ec.marshalOViewer2ᚖgithubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐViewer(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_ChangePhonePayload_viewer(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "ChangePhonePayload",
+		Field:      field,
+		IsMethod:   false,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_Viewer(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _ChangePhonePayload_userErrors(ctx context.Context, field graphql.CollectedField, obj *model.ChangePhonePayload) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_ChangePhonePayload_userErrors(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.UserErrors, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v []*fault.Refusal) graphql.Marshaler {
+			return ec.marshalNUserError2ᚕᚖgithubᚗcomᚋtandianᚋtandianᚋinternalᚋplatformᚋfaultᚐRefusalᚄ(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_ChangePhonePayload_userErrors(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "ChangePhonePayload",
 		Field:      field,
 		IsMethod:   false,
 		IsResolver: false,
@@ -7414,6 +8846,75 @@ func (ec *executionContext) fieldContext_DailyVisitors_count(_ context.Context, 
 	return graphql.NewScalarFieldContext("DailyVisitors", field, false, false, "Int")
 }
 
+func (ec *executionContext) _DataExport_requestedAt(ctx context.Context, field graphql.CollectedField, obj *model.DataExport) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_DataExport_requestedAt(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.RequestedAt, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v time.Time) graphql.Marshaler {
+			return ec.marshalNTime2timeᚐTime(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_DataExport_requestedAt(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("DataExport", field, false, false, "Time")
+}
+
+func (ec *executionContext) _DataExport_url(ctx context.Context, field graphql.CollectedField, obj *model.DataExport) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_DataExport_url(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.URL, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *string) graphql.Marshaler {
+			return ec.marshalOString2ᚖstring(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_DataExport_url(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("DataExport", field, false, false, "String")
+}
+
+func (ec *executionContext) _DataExport_expiresAt(ctx context.Context, field graphql.CollectedField, obj *model.DataExport) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_DataExport_expiresAt(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.ExpiresAt, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *time.Time) graphql.Marshaler {
+			return ec.marshalOTime2ᚖtimeᚐTime(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_DataExport_expiresAt(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("DataExport", field, false, false, "Time")
+}
+
 func (ec *executionContext) _DeleteAccountPayload_userErrors(ctx context.Context, field graphql.CollectedField, obj *model.DeleteAccountPayload) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
@@ -7606,6 +9107,212 @@ func (ec *executionContext) fieldContext_DeleteShopTypePayload_userErrors(_ cont
 		IsResolver: false,
 		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 			return ec.childFields_UserError(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _DuplicateShops_shop(ctx context.Context, field graphql.CollectedField, obj *model.DuplicateShops) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_DuplicateShops_shop(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Shop, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *model.Shop) graphql.Marshaler {
+			return ec.marshalNShop2ᚖgithubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐShop(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_DuplicateShops_shop(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "DuplicateShops",
+		Field:      field,
+		IsMethod:   false,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_Shop(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _DuplicateShops_other(ctx context.Context, field graphql.CollectedField, obj *model.DuplicateShops) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_DuplicateShops_other(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Other, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *model.Shop) graphql.Marshaler {
+			return ec.marshalNShop2ᚖgithubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐShop(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_DuplicateShops_other(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "DuplicateShops",
+		Field:      field,
+		IsMethod:   false,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_Shop(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _DuplicateShops_distanceMeters(ctx context.Context, field graphql.CollectedField, obj *model.DuplicateShops) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_DuplicateShops_distanceMeters(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.DistanceMeters, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v float64) graphql.Marshaler {
+			return ec.marshalNFloat2float64(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_DuplicateShops_distanceMeters(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("DuplicateShops", field, false, false, "Float")
+}
+
+func (ec *executionContext) _DuplicateShopsConnection_edges(ctx context.Context, field graphql.CollectedField, obj *model.DuplicateShopsConnection) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_DuplicateShopsConnection_edges(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Edges, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v []*model.DuplicateShopsEdge) graphql.Marshaler {
+			return ec.marshalNDuplicateShopsEdge2ᚕᚖgithubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐDuplicateShopsEdgeᚄ(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_DuplicateShopsConnection_edges(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "DuplicateShopsConnection",
+		Field:      field,
+		IsMethod:   false,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_DuplicateShopsEdge(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _DuplicateShopsConnection_pageInfo(ctx context.Context, field graphql.CollectedField, obj *model.DuplicateShopsConnection) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_DuplicateShopsConnection_pageInfo(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.PageInfo, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *model.PageInfo) graphql.Marshaler {
+			return ec.marshalNPageInfo2ᚖgithubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐPageInfo(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_DuplicateShopsConnection_pageInfo(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "DuplicateShopsConnection",
+		Field:      field,
+		IsMethod:   false,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_PageInfo(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _DuplicateShopsEdge_cursor(ctx context.Context, field graphql.CollectedField, obj *model.DuplicateShopsEdge) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_DuplicateShopsEdge_cursor(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Cursor, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v string) graphql.Marshaler {
+			return ec.marshalNString2string(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_DuplicateShopsEdge_cursor(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("DuplicateShopsEdge", field, false, false, "String")
+}
+
+func (ec *executionContext) _DuplicateShopsEdge_node(ctx context.Context, field graphql.CollectedField, obj *model.DuplicateShopsEdge) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_DuplicateShopsEdge_node(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Node, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *model.DuplicateShops) graphql.Marshaler {
+			return ec.marshalNDuplicateShops2ᚖgithubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐDuplicateShops(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_DuplicateShopsEdge_node(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "DuplicateShopsEdge",
+		Field:      field,
+		IsMethod:   false,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_DuplicateShops(ctx, field)
 		},
 	}
 	return fc, nil
@@ -8379,6 +10086,38 @@ func (ec *executionContext) fieldContext_JoinShopPayload_userErrors(_ context.Co
 	return fc, nil
 }
 
+func (ec *executionContext) _KeepShopsApartPayload_userErrors(ctx context.Context, field graphql.CollectedField, obj *model.KeepShopsApartPayload) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_KeepShopsApartPayload_userErrors(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.UserErrors, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v []*fault.Refusal) graphql.Marshaler {
+			return ec.marshalNUserError2ᚕᚖgithubᚗcomᚋtandianᚋtandianᚋinternalᚋplatformᚋfaultᚐRefusalᚄ(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_KeepShopsApartPayload_userErrors(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "KeepShopsApartPayload",
+		Field:      field,
+		IsMethod:   false,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_UserError(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
 func (ec *executionContext) _LikeBlogPayload_blog(ctx context.Context, field graphql.CollectedField, obj *model.LikeBlogPayload) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
@@ -8814,6 +10553,70 @@ func (ec *executionContext) fieldContext_MarkNotificationsReadPayload_userErrors
 	return fc, nil
 }
 
+func (ec *executionContext) _MergeShopsPayload_shop(ctx context.Context, field graphql.CollectedField, obj *model.MergeShopsPayload) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_MergeShopsPayload_shop(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Shop, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *model.Shop) graphql.Marshaler {
+			return ec.marshalOShop2ᚖgithubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐShop(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_MergeShopsPayload_shop(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "MergeShopsPayload",
+		Field:      field,
+		IsMethod:   false,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_Shop(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _MergeShopsPayload_userErrors(ctx context.Context, field graphql.CollectedField, obj *model.MergeShopsPayload) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_MergeShopsPayload_userErrors(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.UserErrors, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v []*fault.Refusal) graphql.Marshaler {
+			return ec.marshalNUserError2ᚕᚖgithubᚗcomᚋtandianᚋtandianᚋinternalᚋplatformᚋfaultᚐRefusalᚄ(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_MergeShopsPayload_userErrors(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "MergeShopsPayload",
+		Field:      field,
+		IsMethod:   false,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_UserError(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
 func (ec *executionContext) _Mutation_sendLoginCode(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
@@ -8990,6 +10793,82 @@ func (ec *executionContext) fieldContext_Mutation_updateProfile(ctx context.Cont
 	return fc, nil
 }
 
+func (ec *executionContext) _Mutation_changePhone(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Mutation_changePhone(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.Mutation().ChangePhone(ctx, fc.Args["phone"].(string), fc.Args["code"].(string), fc.Args["currentCode"].(string))
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *model.ChangePhonePayload) graphql.Marshaler {
+			return ec.marshalOChangePhonePayload2ᚖgithubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐChangePhonePayload(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_Mutation_changePhone(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Mutation",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_ChangePhonePayload(ctx, field)
+		},
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			err = ec.Recover(ctx, r)
+			ec.Error(ctx, err)
+		}
+	}()
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_Mutation_changePhone_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Mutation_requestDataExport(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Mutation_requestDataExport(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return ec.Resolvers.Mutation().RequestDataExport(ctx)
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *model.RequestDataExportPayload) graphql.Marshaler {
+			return ec.marshalORequestDataExportPayload2ᚖgithubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐRequestDataExportPayload(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_Mutation_requestDataExport(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Mutation",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_RequestDataExportPayload(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
 func (ec *executionContext) _Mutation_checkIn(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
@@ -9120,7 +10999,7 @@ func (ec *executionContext) _Mutation_deleteBlog(ctx context.Context, field grap
 		},
 		func(ctx context.Context) (any, error) {
 			fc := graphql.GetFieldContext(ctx)
-			return ec.Resolvers.Mutation().DeleteBlog(ctx, fc.Args["id"].(string))
+			return ec.Resolvers.Mutation().DeleteBlog(ctx, fc.Args["id"].(string), fc.Args["reason"].(*string))
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *model.DeleteBlogPayload) graphql.Marshaler {
@@ -9148,6 +11027,270 @@ func (ec *executionContext) fieldContext_Mutation_deleteBlog(ctx context.Context
 	}()
 	ctx = graphql.WithFieldContext(ctx, fc)
 	if fc.Args, err = ec.field_Mutation_deleteBlog_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Mutation_suggestShop(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Mutation_suggestShop(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.Mutation().SuggestShop(ctx, fc.Args["input"].(model.CreateShopInput), fc.Args["note"].(*string))
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *model.ShopRequestPayload) graphql.Marshaler {
+			return ec.marshalOShopRequestPayload2ᚖgithubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐShopRequestPayload(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_Mutation_suggestShop(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Mutation",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_ShopRequestPayload(ctx, field)
+		},
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			err = ec.Recover(ctx, r)
+			ec.Error(ctx, err)
+		}
+	}()
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_Mutation_suggestShop_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Mutation_suggestShopEdit(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Mutation_suggestShopEdit(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.Mutation().SuggestShopEdit(ctx, fc.Args["id"].(string), fc.Args["input"].(model.UpdateShopInput), fc.Args["note"].(*string))
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *model.ShopRequestPayload) graphql.Marshaler {
+			return ec.marshalOShopRequestPayload2ᚖgithubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐShopRequestPayload(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_Mutation_suggestShopEdit(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Mutation",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_ShopRequestPayload(ctx, field)
+		},
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			err = ec.Recover(ctx, r)
+			ec.Error(ctx, err)
+		}
+	}()
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_Mutation_suggestShopEdit_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Mutation_claimShop(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Mutation_claimShop(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.Mutation().ClaimShop(ctx, fc.Args["id"].(string), fc.Args["note"].(string))
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *model.ShopRequestPayload) graphql.Marshaler {
+			return ec.marshalOShopRequestPayload2ᚖgithubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐShopRequestPayload(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_Mutation_claimShop(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Mutation",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_ShopRequestPayload(ctx, field)
+		},
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			err = ec.Recover(ctx, r)
+			ec.Error(ctx, err)
+		}
+	}()
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_Mutation_claimShop_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Mutation_resolveShopRequest(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Mutation_resolveShopRequest(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.Mutation().ResolveShopRequest(ctx, fc.Args["id"].(string), fc.Args["approve"].(bool), fc.Args["reason"].(*string))
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *model.ShopRequestPayload) graphql.Marshaler {
+			return ec.marshalOShopRequestPayload2ᚖgithubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐShopRequestPayload(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_Mutation_resolveShopRequest(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Mutation",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_ShopRequestPayload(ctx, field)
+		},
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			err = ec.Recover(ctx, r)
+			ec.Error(ctx, err)
+		}
+	}()
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_Mutation_resolveShopRequest_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Mutation_mergeShops(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Mutation_mergeShops(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.Mutation().MergeShops(ctx, fc.Args["id"].(string), fc.Args["into"].(string))
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *model.MergeShopsPayload) graphql.Marshaler {
+			return ec.marshalOMergeShopsPayload2ᚖgithubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐMergeShopsPayload(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_Mutation_mergeShops(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Mutation",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_MergeShopsPayload(ctx, field)
+		},
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			err = ec.Recover(ctx, r)
+			ec.Error(ctx, err)
+		}
+	}()
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_Mutation_mergeShops_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Mutation_keepShopsApart(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Mutation_keepShopsApart(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.Mutation().KeepShopsApart(ctx, fc.Args["id"].(string), fc.Args["other"].(string))
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *model.KeepShopsApartPayload) graphql.Marshaler {
+			return ec.marshalOKeepShopsApartPayload2ᚖgithubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐKeepShopsApartPayload(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_Mutation_keepShopsApart(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Mutation",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_KeepShopsApartPayload(ctx, field)
+		},
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			err = ec.Recover(ctx, r)
+			ec.Error(ctx, err)
+		}
+	}()
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_Mutation_keepShopsApart_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
 		ec.Error(ctx, err)
 		return fc, err
 	}
@@ -9208,7 +11351,7 @@ func (ec *executionContext) _Mutation_deleteComment(ctx context.Context, field g
 		},
 		func(ctx context.Context) (any, error) {
 			fc := graphql.GetFieldContext(ctx)
-			return ec.Resolvers.Mutation().DeleteComment(ctx, fc.Args["id"].(string))
+			return ec.Resolvers.Mutation().DeleteComment(ctx, fc.Args["id"].(string), fc.Args["reason"].(*string))
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *model.DeleteCommentPayload) graphql.Marshaler {
@@ -9648,7 +11791,7 @@ func (ec *executionContext) _Mutation_resolveReport(ctx context.Context, field g
 		},
 		func(ctx context.Context) (any, error) {
 			fc := graphql.GetFieldContext(ctx)
-			return ec.Resolvers.Mutation().ResolveReport(ctx, fc.Args["id"].(string), fc.Args["uphold"].(bool))
+			return ec.Resolvers.Mutation().ResolveReport(ctx, fc.Args["id"].(string), fc.Args["uphold"].(bool), fc.Args["reason"].(*string))
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *model.ResolveReportPayload) graphql.Marshaler {
@@ -9692,7 +11835,7 @@ func (ec *executionContext) _Mutation_suspendUser(ctx context.Context, field gra
 		},
 		func(ctx context.Context) (any, error) {
 			fc := graphql.GetFieldContext(ctx)
-			return ec.Resolvers.Mutation().SuspendUser(ctx, fc.Args["id"].(string), fc.Args["until"].(*time.Time))
+			return ec.Resolvers.Mutation().SuspendUser(ctx, fc.Args["id"].(string), fc.Args["until"].(*time.Time), fc.Args["reason"].(*string))
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *model.SuspendUserPayload) graphql.Marshaler {
@@ -10210,6 +12353,50 @@ func (ec *executionContext) fieldContext_Mutation_refundOrder(ctx context.Contex
 	return fc, nil
 }
 
+func (ec *executionContext) _Mutation_replyAsShop(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Mutation_replyAsShop(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.Mutation().ReplyAsShop(ctx, fc.Args["blogId"].(string), fc.Args["content"].(*string))
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *model.ReplyAsShopPayload) graphql.Marshaler {
+			return ec.marshalOReplyAsShopPayload2ᚖgithubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐReplyAsShopPayload(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_Mutation_replyAsShop(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Mutation",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_ReplyAsShopPayload(ctx, field)
+		},
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			err = ec.Recover(ctx, r)
+			ec.Error(ctx, err)
+		}
+	}()
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_Mutation_replyAsShop_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
+
 func (ec *executionContext) _Mutation_createShopType(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
@@ -10694,6 +12881,94 @@ func (ec *executionContext) fieldContext_Mutation_removeStaff(ctx context.Contex
 	return fc, nil
 }
 
+func (ec *executionContext) _Mutation_setSiteRoles(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Mutation_setSiteRoles(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.Mutation().SetSiteRoles(ctx, fc.Args["userId"].(string), fc.Args["roles"].([]account.Role))
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *model.SetSiteRolesPayload) graphql.Marshaler {
+			return ec.marshalOSetSiteRolesPayload2ᚖgithubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐSetSiteRolesPayload(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_Mutation_setSiteRoles(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Mutation",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_SetSiteRolesPayload(ctx, field)
+		},
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			err = ec.Recover(ctx, r)
+			ec.Error(ctx, err)
+		}
+	}()
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_Mutation_setSiteRoles_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Mutation_setUserPhone(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Mutation_setUserPhone(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.Mutation().SetUserPhone(ctx, fc.Args["id"].(string), fc.Args["phone"].(string), fc.Args["reason"].(string))
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *model.SetUserPhonePayload) graphql.Marshaler {
+			return ec.marshalOSetUserPhonePayload2ᚖgithubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐSetUserPhonePayload(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_Mutation_setUserPhone(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Mutation",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_SetUserPhonePayload(ctx, field)
+		},
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			err = ec.Recover(ctx, r)
+			ec.Error(ctx, err)
+		}
+	}()
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_Mutation_setUserPhone_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
+
 func (ec *executionContext) _Mutation_recordVisit(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
@@ -11143,6 +13418,84 @@ func (ec *executionContext) _Notification_removedContent(ctx context.Context, fi
 }
 func (ec *executionContext) fieldContext_Notification_removedContent(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
 	return graphql.NewScalarFieldContext("Notification", field, true, false, "RemovedContent")
+}
+
+func (ec *executionContext) _Notification_excerpt(ctx context.Context, field graphql.CollectedField, obj *model.Notification) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Notification_excerpt(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return ec.Resolvers.Notification().Excerpt(ctx, obj)
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *string) graphql.Marshaler {
+			return ec.marshalOString2ᚖstring(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_Notification_excerpt(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Notification", field, true, true, "String")
+}
+
+func (ec *executionContext) _Notification_reason(ctx context.Context, field graphql.CollectedField, obj *model.Notification) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Notification_reason(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return ec.Resolvers.Notification().Reason(ctx, obj)
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *string) graphql.Marshaler {
+			return ec.marshalOString2ᚖstring(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_Notification_reason(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Notification", field, true, true, "String")
+}
+
+func (ec *executionContext) _Notification_shopRequest(ctx context.Context, field graphql.CollectedField, obj *model.Notification) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Notification_shopRequest(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return ec.Resolvers.Notification().ShopRequest(ctx, obj)
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *model.ShopRequest) graphql.Marshaler {
+			return ec.marshalOShopRequest2ᚖgithubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐShopRequest(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_Notification_shopRequest(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Notification",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_ShopRequest(ctx, field)
+		},
+	}
+	return fc, nil
 }
 
 func (ec *executionContext) _Notification_at(ctx context.Context, field graphql.CollectedField, obj *model.Notification) (ret graphql.Marshaler) {
@@ -11902,6 +14255,157 @@ func (ec *executionContext) fieldContext_PageInfo_endCursor(_ context.Context, f
 	return graphql.NewScalarFieldContext("PageInfo", field, false, false, "String")
 }
 
+func (ec *executionContext) _PhotoConnection_edges(ctx context.Context, field graphql.CollectedField, obj *model.PhotoConnection) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_PhotoConnection_edges(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Edges, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v []*model.PhotoEdge) graphql.Marshaler {
+			return ec.marshalNPhotoEdge2ᚕᚖgithubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐPhotoEdgeᚄ(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_PhotoConnection_edges(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "PhotoConnection",
+		Field:      field,
+		IsMethod:   false,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_PhotoEdge(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _PhotoConnection_pageInfo(ctx context.Context, field graphql.CollectedField, obj *model.PhotoConnection) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_PhotoConnection_pageInfo(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.PageInfo, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *model.PageInfo) graphql.Marshaler {
+			return ec.marshalNPageInfo2ᚖgithubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐPageInfo(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_PhotoConnection_pageInfo(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "PhotoConnection",
+		Field:      field,
+		IsMethod:   false,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_PageInfo(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _PhotoEdge_cursor(ctx context.Context, field graphql.CollectedField, obj *model.PhotoEdge) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_PhotoEdge_cursor(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Cursor, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v string) graphql.Marshaler {
+			return ec.marshalNString2string(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_PhotoEdge_cursor(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("PhotoEdge", field, false, false, "String")
+}
+
+func (ec *executionContext) _PhotoEdge_node(ctx context.Context, field graphql.CollectedField, obj *model.PhotoEdge) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_PhotoEdge_node(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Node, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *media.Image) graphql.Marshaler {
+			return ec.marshalNImage2ᚖgithubᚗcomᚋtandianᚋtandianᚋinternalᚋmediaᚐImage(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_PhotoEdge_node(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "PhotoEdge",
+		Field:      field,
+		IsMethod:   false,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_Image(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _PhotoEdge_blog(ctx context.Context, field graphql.CollectedField, obj *model.PhotoEdge) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_PhotoEdge_blog(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Blog, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *model.Blog) graphql.Marshaler {
+			return ec.marshalNBlog2ᚖgithubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐBlog(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_PhotoEdge_blog(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "PhotoEdge",
+		Field:      field,
+		IsMethod:   false,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_Blog(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
 func (ec *executionContext) _PublishBlogPayload_blog(ctx context.Context, field graphql.CollectedField, obj *model.PublishBlogPayload) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
@@ -12206,6 +14710,94 @@ func (ec *executionContext) fieldContext_Query_hotBlogs(ctx context.Context, fie
 	return fc, nil
 }
 
+func (ec *executionContext) _Query_shopRequests(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Query_shopRequests(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.Query().ShopRequests(ctx, fc.Args["status"].(*model.ShopRequestStatus), fc.Args["first"].(*int), fc.Args["after"].(*string))
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *model.ShopRequestConnection) graphql.Marshaler {
+			return ec.marshalOShopRequestConnection2ᚖgithubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐShopRequestConnection(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_Query_shopRequests(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Query",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_ShopRequestConnection(ctx, field)
+		},
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			err = ec.Recover(ctx, r)
+			ec.Error(ctx, err)
+		}
+	}()
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_Query_shopRequests_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Query_duplicateShops(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Query_duplicateShops(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.Query().DuplicateShops(ctx, fc.Args["first"].(*int), fc.Args["after"].(*string))
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *model.DuplicateShopsConnection) graphql.Marshaler {
+			return ec.marshalODuplicateShopsConnection2ᚖgithubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐDuplicateShopsConnection(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_Query_duplicateShops(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Query",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_DuplicateShopsConnection(ctx, field)
+		},
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			err = ec.Recover(ctx, r)
+			ec.Error(ctx, err)
+		}
+	}()
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_Query_duplicateShops_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
+
 func (ec *executionContext) _Query_orders(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
@@ -12376,50 +14968,6 @@ func (ec *executionContext) fieldContext_Query_reports(ctx context.Context, fiel
 	}()
 	ctx = graphql.WithFieldContext(ctx, fc)
 	if fc.Args, err = ec.field_Query_reports_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
-		ec.Error(ctx, err)
-		return fc, err
-	}
-	return fc, nil
-}
-
-func (ec *executionContext) _Query_adminActs(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_Query_adminActs(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
-			fc := graphql.GetFieldContext(ctx)
-			return ec.Resolvers.Query().AdminActs(ctx, fc.Args["first"].(*int), fc.Args["after"].(*string))
-		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *model.AdminActConnection) graphql.Marshaler {
-			return ec.marshalOAdminActConnection2ᚖgithubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐAdminActConnection(ctx, selections, v)
-		},
-		true,
-		false,
-	)
-}
-func (ec *executionContext) fieldContext_Query_adminActs(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	fc = &graphql.FieldContext{
-		Object:     "Query",
-		Field:      field,
-		IsMethod:   true,
-		IsResolver: true,
-		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.childFields_AdminActConnection(ctx, field)
-		},
-	}
-	defer func() {
-		if r := recover(); r != nil {
-			err = ec.Recover(ctx, r)
-			ec.Error(ctx, err)
-		}
-	}()
-	ctx = graphql.WithFieldContext(ctx, fc)
-	if fc.Args, err = ec.field_Query_adminActs_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
 		ec.Error(ctx, err)
 		return fc, err
 	}
@@ -12672,6 +15220,82 @@ func (ec *executionContext) fieldContext_Query_userByPhone(ctx context.Context, 
 	}()
 	ctx = graphql.WithFieldContext(ctx, fc)
 	if fc.Args, err = ec.field_Query_userByPhone_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Query_team(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Query_team(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return ec.Resolvers.Query().Team(ctx)
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v []*model.TeamMember) graphql.Marshaler {
+			return ec.marshalOTeamMember2ᚕᚖgithubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐTeamMemberᚄ(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_Query_team(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Query",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_TeamMember(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Query_adminActs(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Query_adminActs(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.Query().AdminActs(ctx, fc.Args["first"].(*int), fc.Args["after"].(*string))
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *model.AdminActConnection) graphql.Marshaler {
+			return ec.marshalOAdminActConnection2ᚖgithubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐAdminActConnection(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_Query_adminActs(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Query",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_AdminActConnection(ctx, field)
+		},
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			err = ec.Recover(ctx, r)
+			ec.Error(ctx, err)
+		}
+	}()
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_Query_adminActs_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
 		ec.Error(ctx, err)
 		return fc, err
 	}
@@ -13110,6 +15734,70 @@ func (ec *executionContext) fieldContext_RemoveStaffPayload_userErrors(_ context
 	return fc, nil
 }
 
+func (ec *executionContext) _ReplyAsShopPayload_blog(ctx context.Context, field graphql.CollectedField, obj *model.ReplyAsShopPayload) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_ReplyAsShopPayload_blog(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Blog, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *model.Blog) graphql.Marshaler {
+			return ec.marshalOBlog2ᚖgithubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐBlog(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_ReplyAsShopPayload_blog(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "ReplyAsShopPayload",
+		Field:      field,
+		IsMethod:   false,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_Blog(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _ReplyAsShopPayload_userErrors(ctx context.Context, field graphql.CollectedField, obj *model.ReplyAsShopPayload) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_ReplyAsShopPayload_userErrors(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.UserErrors, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v []*fault.Refusal) graphql.Marshaler {
+			return ec.marshalNUserError2ᚕᚖgithubᚗcomᚋtandianᚋtandianᚋinternalᚋplatformᚋfaultᚐRefusalᚄ(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_ReplyAsShopPayload_userErrors(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "ReplyAsShopPayload",
+		Field:      field,
+		IsMethod:   false,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_UserError(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
 func (ec *executionContext) _Report_id(ctx context.Context, field graphql.CollectedField, obj *model.Report) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
@@ -13218,6 +15906,38 @@ func (ec *executionContext) _Report_excerpt(ctx context.Context, field graphql.C
 }
 func (ec *executionContext) fieldContext_Report_excerpt(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
 	return graphql.NewScalarFieldContext("Report", field, false, false, "String")
+}
+
+func (ec *executionContext) _Report_images(ctx context.Context, field graphql.CollectedField, obj *model.Report) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Report_images(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Images(), nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v []media.Image) graphql.Marshaler {
+			return ec.marshalNImage2ᚕgithubᚗcomᚋtandianᚋtandianᚋinternalᚋmediaᚐImageᚄ(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Report_images(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Report",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_Image(ctx, field)
+		},
+	}
+	return fc, nil
 }
 
 func (ec *executionContext) _Report_reasons(ctx context.Context, field graphql.CollectedField, obj *model.Report) (ret graphql.Marshaler) {
@@ -13508,6 +16228,70 @@ func (ec *executionContext) _ReportPayload_userErrors(ctx context.Context, field
 func (ec *executionContext) fieldContext_ReportPayload_userErrors(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
 	fc = &graphql.FieldContext{
 		Object:     "ReportPayload",
+		Field:      field,
+		IsMethod:   false,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_UserError(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _RequestDataExportPayload_dataExport(ctx context.Context, field graphql.CollectedField, obj *model.RequestDataExportPayload) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_RequestDataExportPayload_dataExport(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.DataExport, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *model.DataExport) graphql.Marshaler {
+			return ec.marshalODataExport2ᚖgithubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐDataExport(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_RequestDataExportPayload_dataExport(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "RequestDataExportPayload",
+		Field:      field,
+		IsMethod:   false,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_DataExport(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _RequestDataExportPayload_userErrors(ctx context.Context, field graphql.CollectedField, obj *model.RequestDataExportPayload) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_RequestDataExportPayload_userErrors(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.UserErrors, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v []*fault.Refusal) graphql.Marshaler {
+			return ec.marshalNUserError2ᚕᚖgithubᚗcomᚋtandianᚋtandianᚋinternalᚋplatformᚋfaultᚐRefusalᚄ(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_RequestDataExportPayload_userErrors(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "RequestDataExportPayload",
 		Field:      field,
 		IsMethod:   false,
 		IsResolver: false,
@@ -14062,6 +16846,134 @@ func (ec *executionContext) _SetShopStaffPayload_userErrors(ctx context.Context,
 func (ec *executionContext) fieldContext_SetShopStaffPayload_userErrors(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
 	fc = &graphql.FieldContext{
 		Object:     "SetShopStaffPayload",
+		Field:      field,
+		IsMethod:   false,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_UserError(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _SetSiteRolesPayload_teamMember(ctx context.Context, field graphql.CollectedField, obj *model.SetSiteRolesPayload) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_SetSiteRolesPayload_teamMember(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.TeamMember, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *model.TeamMember) graphql.Marshaler {
+			return ec.marshalOTeamMember2ᚖgithubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐTeamMember(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_SetSiteRolesPayload_teamMember(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "SetSiteRolesPayload",
+		Field:      field,
+		IsMethod:   false,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_TeamMember(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _SetSiteRolesPayload_userErrors(ctx context.Context, field graphql.CollectedField, obj *model.SetSiteRolesPayload) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_SetSiteRolesPayload_userErrors(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.UserErrors, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v []*fault.Refusal) graphql.Marshaler {
+			return ec.marshalNUserError2ᚕᚖgithubᚗcomᚋtandianᚋtandianᚋinternalᚋplatformᚋfaultᚐRefusalᚄ(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_SetSiteRolesPayload_userErrors(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "SetSiteRolesPayload",
+		Field:      field,
+		IsMethod:   false,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_UserError(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _SetUserPhonePayload_user(ctx context.Context, field graphql.CollectedField, obj *model.SetUserPhonePayload) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_SetUserPhonePayload_user(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.User, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *model.User) graphql.Marshaler {
+			return ec.marshalOUser2ᚖgithubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐUser(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_SetUserPhonePayload_user(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "SetUserPhonePayload",
+		Field:      field,
+		IsMethod:   false,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_User(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _SetUserPhonePayload_userErrors(ctx context.Context, field graphql.CollectedField, obj *model.SetUserPhonePayload) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_SetUserPhonePayload_userErrors(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.UserErrors, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v []*fault.Refusal) graphql.Marshaler {
+			return ec.marshalNUserError2ᚕᚖgithubᚗcomᚋtandianᚋtandianᚋinternalᚋplatformᚋfaultᚐRefusalᚄ(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_SetUserPhonePayload_userErrors(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "SetUserPhonePayload",
 		Field:      field,
 		IsMethod:   false,
 		IsResolver: false,
@@ -14657,6 +17569,61 @@ func (ec *executionContext) fieldContext_Shop_vouchers(ctx context.Context, fiel
 	return fc, nil
 }
 
+func (ec *executionContext) _Shop_isClaimed(ctx context.Context, field graphql.CollectedField, obj *model.Shop) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Shop_isClaimed(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return ec.Resolvers.Shop().IsClaimed(ctx, obj)
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v bool) graphql.Marshaler {
+			return ec.marshalNBoolean2bool(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Shop_isClaimed(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Shop", field, true, true, "Boolean")
+}
+
+func (ec *executionContext) _Shop_mergedInto(ctx context.Context, field graphql.CollectedField, obj *model.Shop) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Shop_mergedInto(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return ec.Resolvers.Shop().MergedInto(ctx, obj)
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *model.Shop) graphql.Marshaler {
+			return ec.marshalOShop2ᚖgithubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐShop(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_Shop_mergedInto(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Shop",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_Shop(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
 func (ec *executionContext) _Shop_sales(ctx context.Context, field graphql.CollectedField, obj *model.Shop) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
@@ -14697,6 +17664,158 @@ func (ec *executionContext) fieldContext_Shop_sales(ctx context.Context, field g
 	if fc.Args, err = ec.field_Shop_sales_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
 		ec.Error(ctx, err)
 		return fc, err
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Shop_reviews(ctx context.Context, field graphql.CollectedField, obj *model.Shop) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Shop_reviews(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.Shop().Reviews(ctx, obj, fc.Args["filter"].(*model.ReviewFilter), fc.Args["first"].(*int), fc.Args["after"].(*string))
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *model.BlogConnection) graphql.Marshaler {
+			return ec.marshalNBlogConnection2ᚖgithubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐBlogConnection(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Shop_reviews(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Shop",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_BlogConnection(ctx, field)
+		},
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			err = ec.Recover(ctx, r)
+			ec.Error(ctx, err)
+		}
+	}()
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_Shop_reviews_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Shop_myReview(ctx context.Context, field graphql.CollectedField, obj *model.Shop) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Shop_myReview(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return ec.Resolvers.Shop().MyReview(ctx, obj)
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *model.Blog) graphql.Marshaler {
+			return ec.marshalOBlog2ᚖgithubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐBlog(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_Shop_myReview(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Shop",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_Blog(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Shop_photos(ctx context.Context, field graphql.CollectedField, obj *model.Shop) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Shop_photos(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.Shop().Photos(ctx, obj, fc.Args["first"].(*int), fc.Args["after"].(*string))
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *model.PhotoConnection) graphql.Marshaler {
+			return ec.marshalNPhotoConnection2ᚖgithubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐPhotoConnection(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Shop_photos(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Shop",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_PhotoConnection(ctx, field)
+		},
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			err = ec.Recover(ctx, r)
+			ec.Error(ctx, err)
+		}
+	}()
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_Shop_photos_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Shop_coverImage(ctx context.Context, field graphql.CollectedField, obj *model.Shop) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Shop_coverImage(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return ec.Resolvers.Shop().CoverImage(ctx, obj)
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *media.Image) graphql.Marshaler {
+			return ec.marshalOImage2ᚖgithubᚗcomᚋtandianᚋtandianᚋinternalᚋmediaᚐImage(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_Shop_coverImage(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Shop",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_Image(ctx, field)
+		},
 	}
 	return fc, nil
 }
@@ -14775,6 +17894,75 @@ func (ec *executionContext) fieldContext_Shop_allVouchers(ctx context.Context, f
 		return fc, err
 	}
 	return fc, nil
+}
+
+func (ec *executionContext) _ShopChange_field(ctx context.Context, field graphql.CollectedField, obj *shop.Difference) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_ShopChange_field(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Field, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v string) graphql.Marshaler {
+			return ec.marshalNString2string(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_ShopChange_field(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("ShopChange", field, false, false, "String")
+}
+
+func (ec *executionContext) _ShopChange_from(ctx context.Context, field graphql.CollectedField, obj *shop.Difference) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_ShopChange_from(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.From, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *string) graphql.Marshaler {
+			return ec.marshalOString2ᚖstring(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_ShopChange_from(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("ShopChange", field, false, false, "String")
+}
+
+func (ec *executionContext) _ShopChange_to(ctx context.Context, field graphql.CollectedField, obj *shop.Difference) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_ShopChange_to(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.To, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *string) graphql.Marshaler {
+			return ec.marshalOString2ᚖstring(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_ShopChange_to(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("ShopChange", field, false, false, "String")
 }
 
 func (ec *executionContext) _ShopConnection_edges(ctx context.Context, field graphql.CollectedField, obj *model.ShopConnection) (ret graphql.Marshaler) {
@@ -14917,6 +18105,515 @@ func (ec *executionContext) _ShopEdge_distanceMeters(ctx context.Context, field 
 }
 func (ec *executionContext) fieldContext_ShopEdge_distanceMeters(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
 	return graphql.NewScalarFieldContext("ShopEdge", field, false, false, "Float")
+}
+
+func (ec *executionContext) _ShopReply_id(ctx context.Context, field graphql.CollectedField, obj *ent.ShopReply) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_ShopReply_id(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return ec.Resolvers.ShopReply().ID(ctx, obj)
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v string) graphql.Marshaler {
+			return ec.marshalNID2string(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_ShopReply_id(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("ShopReply", field, true, true, "ID")
+}
+
+func (ec *executionContext) _ShopReply_content(ctx context.Context, field graphql.CollectedField, obj *ent.ShopReply) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_ShopReply_content(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Content, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v string) graphql.Marshaler {
+			return ec.marshalNString2string(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_ShopReply_content(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("ShopReply", field, false, false, "String")
+}
+
+func (ec *executionContext) _ShopReply_createdAt(ctx context.Context, field graphql.CollectedField, obj *ent.ShopReply) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_ShopReply_createdAt(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.CreatedAt, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v time.Time) graphql.Marshaler {
+			return ec.marshalNTime2timeᚐTime(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_ShopReply_createdAt(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("ShopReply", field, false, false, "Time")
+}
+
+func (ec *executionContext) _ShopReply_editedAt(ctx context.Context, field graphql.CollectedField, obj *ent.ShopReply) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_ShopReply_editedAt(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.EditedAt, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *time.Time) graphql.Marshaler {
+			return ec.marshalOTime2ᚖtimeᚐTime(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_ShopReply_editedAt(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("ShopReply", field, false, false, "Time")
+}
+
+func (ec *executionContext) _ShopRequest_id(ctx context.Context, field graphql.CollectedField, obj *model.ShopRequest) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_ShopRequest_id(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return ec.Resolvers.ShopRequest().ID(ctx, obj)
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v string) graphql.Marshaler {
+			return ec.marshalNID2string(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_ShopRequest_id(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("ShopRequest", field, true, true, "ID")
+}
+
+func (ec *executionContext) _ShopRequest_kind(ctx context.Context, field graphql.CollectedField, obj *model.ShopRequest) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_ShopRequest_kind(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Kind(), nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v model.ShopRequestKind) graphql.Marshaler {
+			return ec.marshalNShopRequestKind2githubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐShopRequestKind(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_ShopRequest_kind(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("ShopRequest", field, true, false, "ShopRequestKind")
+}
+
+func (ec *executionContext) _ShopRequest_status(ctx context.Context, field graphql.CollectedField, obj *model.ShopRequest) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_ShopRequest_status(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Status(), nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v model.ShopRequestStatus) graphql.Marshaler {
+			return ec.marshalNShopRequestStatus2githubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐShopRequestStatus(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_ShopRequest_status(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("ShopRequest", field, true, false, "ShopRequestStatus")
+}
+
+func (ec *executionContext) _ShopRequest_author(ctx context.Context, field graphql.CollectedField, obj *model.ShopRequest) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_ShopRequest_author(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return ec.Resolvers.ShopRequest().Author(ctx, obj)
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *model.User) graphql.Marshaler {
+			return ec.marshalNUser2ᚖgithubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐUser(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_ShopRequest_author(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "ShopRequest",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_User(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _ShopRequest_shop(ctx context.Context, field graphql.CollectedField, obj *model.ShopRequest) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_ShopRequest_shop(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return ec.Resolvers.ShopRequest().Shop(ctx, obj)
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *model.Shop) graphql.Marshaler {
+			return ec.marshalOShop2ᚖgithubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐShop(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_ShopRequest_shop(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "ShopRequest",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_Shop(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _ShopRequest_changes(ctx context.Context, field graphql.CollectedField, obj *model.ShopRequest) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_ShopRequest_changes(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return ec.Resolvers.ShopRequest().Changes(ctx, obj)
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v []*shop.Difference) graphql.Marshaler {
+			return ec.marshalNShopChange2ᚕᚖgithubᚗcomᚋtandianᚋtandianᚋinternalᚋshopᚐDifferenceᚄ(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_ShopRequest_changes(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "ShopRequest",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_ShopChange(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _ShopRequest_note(ctx context.Context, field graphql.CollectedField, obj *model.ShopRequest) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_ShopRequest_note(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Note, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *string) graphql.Marshaler {
+			return ec.marshalOString2ᚖstring(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_ShopRequest_note(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("ShopRequest", field, false, false, "String")
+}
+
+func (ec *executionContext) _ShopRequest_reason(ctx context.Context, field graphql.CollectedField, obj *model.ShopRequest) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_ShopRequest_reason(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Reason, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *string) graphql.Marshaler {
+			return ec.marshalOString2ᚖstring(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_ShopRequest_reason(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("ShopRequest", field, false, false, "String")
+}
+
+func (ec *executionContext) _ShopRequest_createdAt(ctx context.Context, field graphql.CollectedField, obj *model.ShopRequest) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_ShopRequest_createdAt(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.CreatedAt, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v time.Time) graphql.Marshaler {
+			return ec.marshalNTime2timeᚐTime(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_ShopRequest_createdAt(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("ShopRequest", field, false, false, "Time")
+}
+
+func (ec *executionContext) _ShopRequestConnection_edges(ctx context.Context, field graphql.CollectedField, obj *model.ShopRequestConnection) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_ShopRequestConnection_edges(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Edges, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v []*model.ShopRequestEdge) graphql.Marshaler {
+			return ec.marshalNShopRequestEdge2ᚕᚖgithubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐShopRequestEdgeᚄ(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_ShopRequestConnection_edges(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "ShopRequestConnection",
+		Field:      field,
+		IsMethod:   false,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_ShopRequestEdge(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _ShopRequestConnection_pageInfo(ctx context.Context, field graphql.CollectedField, obj *model.ShopRequestConnection) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_ShopRequestConnection_pageInfo(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.PageInfo, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *model.PageInfo) graphql.Marshaler {
+			return ec.marshalNPageInfo2ᚖgithubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐPageInfo(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_ShopRequestConnection_pageInfo(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "ShopRequestConnection",
+		Field:      field,
+		IsMethod:   false,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_PageInfo(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _ShopRequestEdge_cursor(ctx context.Context, field graphql.CollectedField, obj *model.ShopRequestEdge) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_ShopRequestEdge_cursor(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Cursor, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v string) graphql.Marshaler {
+			return ec.marshalNString2string(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_ShopRequestEdge_cursor(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("ShopRequestEdge", field, false, false, "String")
+}
+
+func (ec *executionContext) _ShopRequestEdge_node(ctx context.Context, field graphql.CollectedField, obj *model.ShopRequestEdge) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_ShopRequestEdge_node(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Node, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *model.ShopRequest) graphql.Marshaler {
+			return ec.marshalNShopRequest2ᚖgithubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐShopRequest(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_ShopRequestEdge_node(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "ShopRequestEdge",
+		Field:      field,
+		IsMethod:   false,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_ShopRequest(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _ShopRequestPayload_shopRequest(ctx context.Context, field graphql.CollectedField, obj *model.ShopRequestPayload) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_ShopRequestPayload_shopRequest(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.ShopRequest, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *model.ShopRequest) graphql.Marshaler {
+			return ec.marshalOShopRequest2ᚖgithubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐShopRequest(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_ShopRequestPayload_shopRequest(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "ShopRequestPayload",
+		Field:      field,
+		IsMethod:   false,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_ShopRequest(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _ShopRequestPayload_userErrors(ctx context.Context, field graphql.CollectedField, obj *model.ShopRequestPayload) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_ShopRequestPayload_userErrors(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.UserErrors, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v []*fault.Refusal) graphql.Marshaler {
+			return ec.marshalNUserError2ᚕᚖgithubᚗcomᚋtandianᚋtandianᚋinternalᚋplatformᚋfaultᚐRefusalᚄ(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_ShopRequestPayload_userErrors(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "ShopRequestPayload",
+		Field:      field,
+		IsMethod:   false,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_UserError(ctx, field)
+		},
+	}
+	return fc, nil
 }
 
 func (ec *executionContext) _ShopType_id(ctx context.Context, field graphql.CollectedField, obj *ent.ShopType) (ret graphql.Marshaler) {
@@ -15384,6 +19081,84 @@ func (ec *executionContext) fieldContext_SuspendUserPayload_userErrors(_ context
 		},
 	}
 	return fc, nil
+}
+
+func (ec *executionContext) _TeamMember_user(ctx context.Context, field graphql.CollectedField, obj *model.TeamMember) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_TeamMember_user(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return ec.Resolvers.TeamMember().User(ctx, obj)
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *model.User) graphql.Marshaler {
+			return ec.marshalNUser2ᚖgithubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐUser(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_TeamMember_user(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "TeamMember",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_User(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _TeamMember_roles(ctx context.Context, field graphql.CollectedField, obj *model.TeamMember) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_TeamMember_roles(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Roles, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v []account.Role) graphql.Marshaler {
+			return ec.marshalNSiteRole2ᚕgithubᚗcomᚋtandianᚋtandianᚋinternalᚋaccountᚐRoleᚄ(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_TeamMember_roles(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("TeamMember", field, false, false, "SiteRole")
+}
+
+func (ec *executionContext) _TeamMember_isAdmin(ctx context.Context, field graphql.CollectedField, obj *model.TeamMember) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_TeamMember_isAdmin(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.IsAdmin, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v bool) graphql.Marshaler {
+			return ec.marshalNBoolean2bool(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_TeamMember_isAdmin(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("TeamMember", field, false, false, "Boolean")
 }
 
 func (ec *executionContext) _ToggleBlogLikePayload_blog(ctx context.Context, field graphql.CollectedField, obj *model.ToggleBlogLikePayload) (ret graphql.Marshaler) {
@@ -16728,6 +20503,29 @@ func (ec *executionContext) fieldContext_User_suspendedUntil(_ context.Context, 
 	return graphql.NewScalarFieldContext("User", field, true, true, "Time")
 }
 
+func (ec *executionContext) _User_phone(ctx context.Context, field graphql.CollectedField, obj *model.User) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_User_phone(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return ec.Resolvers.User().Phone(ctx, obj)
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *string) graphql.Marshaler {
+			return ec.marshalOString2ᚖstring(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_User_phone(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("User", field, true, true, "String")
+}
+
 func (ec *executionContext) _UserConnection_edges(ctx context.Context, field graphql.CollectedField, obj *model.UserConnection) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
@@ -17073,7 +20871,7 @@ func (ec *executionContext) _Viewer_orders(ctx context.Context, field graphql.Co
 		},
 		func(ctx context.Context) (any, error) {
 			fc := graphql.GetFieldContext(ctx)
-			return ec.Resolvers.Viewer().Orders(ctx, obj, fc.Args["status"].(*model.OrderStatus), fc.Args["first"].(*int), fc.Args["after"].(*string))
+			return ec.Resolvers.Viewer().Orders(ctx, obj, fc.Args["status"].(*model.OrderStatus), fc.Args["statuses"].([]model.OrderStatus), fc.Args["first"].(*int), fc.Args["after"].(*string))
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *model.OrderConnection) graphql.Marshaler {
@@ -17101,6 +20899,82 @@ func (ec *executionContext) fieldContext_Viewer_orders(ctx context.Context, fiel
 	}()
 	ctx = graphql.WithFieldContext(ctx, fc)
 	if fc.Args, err = ec.field_Viewer_orders_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Viewer_dataExport(ctx context.Context, field graphql.CollectedField, obj *model.Viewer) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Viewer_dataExport(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return ec.Resolvers.Viewer().DataExport(ctx, obj)
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *model.DataExport) graphql.Marshaler {
+			return ec.marshalODataExport2ᚖgithubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐDataExport(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_Viewer_dataExport(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Viewer",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_DataExport(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Viewer_shopRequests(ctx context.Context, field graphql.CollectedField, obj *model.Viewer) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Viewer_shopRequests(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.Viewer().ShopRequests(ctx, obj, fc.Args["first"].(*int), fc.Args["after"].(*string))
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *model.ShopRequestConnection) graphql.Marshaler {
+			return ec.marshalNShopRequestConnection2ᚖgithubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐShopRequestConnection(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Viewer_shopRequests(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Viewer",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_ShopRequestConnection(ctx, field)
+		},
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			err = ec.Recover(ctx, r)
+			ec.Error(ctx, err)
+		}
+	}()
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_Viewer_shopRequests_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
 		ec.Error(ctx, err)
 		return fc, err
 	}
@@ -17359,6 +21233,29 @@ func (ec *executionContext) fieldContext_Viewer_staffRoles(_ context.Context, fi
 		},
 	}
 	return fc, nil
+}
+
+func (ec *executionContext) _Viewer_roles(ctx context.Context, field graphql.CollectedField, obj *model.Viewer) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Viewer_roles(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return ec.Resolvers.Viewer().Roles(ctx, obj)
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v []account.Role) graphql.Marshaler {
+			return ec.marshalNSiteRole2ᚕgithubᚗcomᚋtandianᚋtandianᚋinternalᚋaccountᚐRoleᚄ(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Viewer_roles(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Viewer", field, true, true, "SiteRole")
 }
 
 func (ec *executionContext) _Voucher_id(ctx context.Context, field graphql.CollectedField, obj *model.Voucher) (ret graphql.Marshaler) {
@@ -19492,6 +23389,55 @@ func UnmarshalPublishBlogInput(ctx context.Context, raw any) (model.PublishBlogI
 	return out, err
 }
 
+func (ec *executionContext) unmarshalInputReviewFilter(ctx context.Context, obj any) (model.ReviewFilter, error) {
+	var it model.ReviewFilter
+	if obj == nil {
+		return it, nil
+	}
+
+	asMap := map[string]any{}
+	for k, v := range obj.(map[string]any) {
+		asMap[k] = v
+	}
+
+	fieldsInOrder := [...]string{"rating", "withImages"}
+	for _, k := range fieldsInOrder {
+		v, ok := asMap[k]
+		if !ok {
+			continue
+		}
+		switch k {
+		case "rating":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("rating"))
+			data, err := ec.unmarshalOInt2ᚖint(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Rating = graphql.OmittableOf(data)
+		case "withImages":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("withImages"))
+			data, err := ec.unmarshalOBoolean2ᚖbool(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.WithImages = graphql.OmittableOf(data)
+		}
+	}
+	return it, nil
+}
+
+// UnmarshalReviewFilter unmarshals raw into the ReviewFilter input type, using the
+// unmarshaler bound to ctx's request. Call it from a resolver to decode an input
+// object that was not passed as a field argument.
+//
+// ctx must come from a gqlgen request; outside one there is no unmarshaler to use
+// and the returned error says so.
+func UnmarshalReviewFilter(ctx context.Context, raw any) (model.ReviewFilter, error) {
+	var out model.ReviewFilter
+	err := graphql.UnmarshalNamedInputFromContext(ctx, "ReviewFilter", raw, &out)
+	return out, err
+}
+
 func (ec *executionContext) unmarshalInputSeckillInput(ctx context.Context, obj any) (voucher.NewSale, error) {
 	var it voucher.NewSale
 	if obj == nil {
@@ -19664,7 +23610,7 @@ func (ec *executionContext) unmarshalInputUpdateBlogInput(ctx context.Context, o
 		asMap[k] = v
 	}
 
-	fieldsInOrder := [...]string{"title", "content", "imageUrls", "rating"}
+	fieldsInOrder := [...]string{"title", "content", "imageUrls", "rating", "shopId"}
 	for _, k := range fieldsInOrder {
 		v, ok := asMap[k]
 		if !ok {
@@ -19699,6 +23645,13 @@ func (ec *executionContext) unmarshalInputUpdateBlogInput(ctx context.Context, o
 				return it, err
 			}
 			it.Rating = graphql.OmittableOf(data)
+		case "shopId":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("shopId"))
+			data, err := ec.unmarshalOID2ᚖstring(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.ShopID = graphql.OmittableOf(data)
 		}
 	}
 	return it, nil
@@ -20116,6 +24069,20 @@ func (ec *executionContext) _Node(ctx context.Context, sel ast.SelectionSet, obj
 			return graphql.Null
 		}
 		return ec._ShopType(ctx, sel, obj)
+	case model.ShopRequest:
+		return ec._ShopRequest(ctx, sel, &obj)
+	case *model.ShopRequest:
+		if obj == nil {
+			return graphql.Null
+		}
+		return ec._ShopRequest(ctx, sel, obj)
+	case ent.ShopReply:
+		return ec._ShopReply(ctx, sel, &obj)
+	case *ent.ShopReply:
+		if obj == nil {
+			return graphql.Null
+		}
+		return ec._ShopReply(ctx, sel, obj)
 	case model.Shop:
 		return ec._Shop(ctx, sel, &obj)
 	case *model.Shop:
@@ -20235,6 +24202,11 @@ func (ec *executionContext) _AdminAct(ctx context.Context, sel ast.SelectionSet,
 			if out.Values[i] == graphql.Null {
 				out.Invalids++
 			}
+		case "person":
+			out.Values[i] = ec._AdminAct_person(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
 		case "at":
 			out.Values[i] = ec._AdminAct_at(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
@@ -20242,6 +24214,11 @@ func (ec *executionContext) _AdminAct(ctx context.Context, sel ast.SelectionSet,
 			}
 		case "until":
 			out.Values[i] = ec._AdminAct_until(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		case "reason":
+			out.Values[i] = ec._AdminAct_reason(ctx, field, obj)
 			if out.Values[i] == graphql.RequiredNull {
 				out.Invalids++
 			}
@@ -20462,6 +24439,21 @@ func (ec *executionContext) _Blog(ctx context.Context, sel ast.SelectionSet, obj
 			if out.Values[i] == graphql.Null {
 				out.Invalids++
 			}
+		case "shopReply":
+			out.Values[i] = ec._Blog_shopReply(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		case "isVerifiedVisit":
+			out.Values[i] = ec._Blog_isVerifiedVisit(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "isByStaff":
+			out.Values[i] = ec._Blog_isByStaff(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
 		default:
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
@@ -20616,6 +24608,44 @@ func (ec *executionContext) _CancelOrderPayload(ctx context.Context, sel ast.Sel
 			}
 		case "userErrors":
 			out.Values[i] = ec._CancelOrderPayload_userErrors(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		default:
+			panic("unknown field " + strconv.Quote(field.Name))
+		}
+	}
+	out.Dispatch(ctx)
+	if out.Invalids > 0 {
+		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
+	}
+
+	return out
+}
+
+var changePhonePayloadImplementors = []string{"ChangePhonePayload"}
+
+func (ec *executionContext) _ChangePhonePayload(ctx context.Context, sel ast.SelectionSet, obj *model.ChangePhonePayload) graphql.Marshaler {
+	fields := graphql.CollectFields(ec.OperationContext, sel, changePhonePayloadImplementors)
+
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
+	for i, field := range fields {
+		switch field.Name {
+		case "__typename":
+			out.Values[i] = graphql.MarshalString("ChangePhonePayload")
+		case "viewer":
+			out.Values[i] = ec._ChangePhonePayload_viewer(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		case "userErrors":
+			out.Values[i] = ec._ChangePhonePayload_userErrors(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
 				out.Invalids++
 			}
@@ -21046,6 +25076,49 @@ func (ec *executionContext) _DailyVisitors(ctx context.Context, sel ast.Selectio
 	return out
 }
 
+var dataExportImplementors = []string{"DataExport"}
+
+func (ec *executionContext) _DataExport(ctx context.Context, sel ast.SelectionSet, obj *model.DataExport) graphql.Marshaler {
+	fields := graphql.CollectFields(ec.OperationContext, sel, dataExportImplementors)
+
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
+	for i, field := range fields {
+		switch field.Name {
+		case "__typename":
+			out.Values[i] = graphql.MarshalString("DataExport")
+		case "requestedAt":
+			out.Values[i] = ec._DataExport_requestedAt(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "url":
+			out.Values[i] = ec._DataExport_url(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		case "expiresAt":
+			out.Values[i] = ec._DataExport_expiresAt(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		default:
+			panic("unknown field " + strconv.Quote(field.Name))
+		}
+	}
+	out.Dispatch(ctx)
+	if out.Invalids > 0 {
+		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
+	}
+
+	return out
+}
+
 var deleteAccountPayloadImplementors = []string{"DeleteAccountPayload"}
 
 func (ec *executionContext) _DeleteAccountPayload(ctx context.Context, sel ast.SelectionSet, obj *model.DeleteAccountPayload) graphql.Marshaler {
@@ -21173,6 +25246,125 @@ func (ec *executionContext) _DeleteShopTypePayload(ctx context.Context, sel ast.
 			}
 		case "userErrors":
 			out.Values[i] = ec._DeleteShopTypePayload_userErrors(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		default:
+			panic("unknown field " + strconv.Quote(field.Name))
+		}
+	}
+	out.Dispatch(ctx)
+	if out.Invalids > 0 {
+		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
+	}
+
+	return out
+}
+
+var duplicateShopsImplementors = []string{"DuplicateShops"}
+
+func (ec *executionContext) _DuplicateShops(ctx context.Context, sel ast.SelectionSet, obj *model.DuplicateShops) graphql.Marshaler {
+	fields := graphql.CollectFields(ec.OperationContext, sel, duplicateShopsImplementors)
+
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
+	for i, field := range fields {
+		switch field.Name {
+		case "__typename":
+			out.Values[i] = graphql.MarshalString("DuplicateShops")
+		case "shop":
+			out.Values[i] = ec._DuplicateShops_shop(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "other":
+			out.Values[i] = ec._DuplicateShops_other(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "distanceMeters":
+			out.Values[i] = ec._DuplicateShops_distanceMeters(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		default:
+			panic("unknown field " + strconv.Quote(field.Name))
+		}
+	}
+	out.Dispatch(ctx)
+	if out.Invalids > 0 {
+		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
+	}
+
+	return out
+}
+
+var duplicateShopsConnectionImplementors = []string{"DuplicateShopsConnection"}
+
+func (ec *executionContext) _DuplicateShopsConnection(ctx context.Context, sel ast.SelectionSet, obj *model.DuplicateShopsConnection) graphql.Marshaler {
+	fields := graphql.CollectFields(ec.OperationContext, sel, duplicateShopsConnectionImplementors)
+
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
+	for i, field := range fields {
+		switch field.Name {
+		case "__typename":
+			out.Values[i] = graphql.MarshalString("DuplicateShopsConnection")
+		case "edges":
+			out.Values[i] = ec._DuplicateShopsConnection_edges(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "pageInfo":
+			out.Values[i] = ec._DuplicateShopsConnection_pageInfo(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		default:
+			panic("unknown field " + strconv.Quote(field.Name))
+		}
+	}
+	out.Dispatch(ctx)
+	if out.Invalids > 0 {
+		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
+	}
+
+	return out
+}
+
+var duplicateShopsEdgeImplementors = []string{"DuplicateShopsEdge"}
+
+func (ec *executionContext) _DuplicateShopsEdge(ctx context.Context, sel ast.SelectionSet, obj *model.DuplicateShopsEdge) graphql.Marshaler {
+	fields := graphql.CollectFields(ec.OperationContext, sel, duplicateShopsEdgeImplementors)
+
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
+	for i, field := range fields {
+		switch field.Name {
+		case "__typename":
+			out.Values[i] = graphql.MarshalString("DuplicateShopsEdge")
+		case "cursor":
+			out.Values[i] = ec._DuplicateShopsEdge_cursor(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "node":
+			out.Values[i] = ec._DuplicateShopsEdge_node(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
 				out.Invalids++
 			}
@@ -21580,6 +25772,39 @@ func (ec *executionContext) _JoinShopPayload(ctx context.Context, sel ast.Select
 	return out
 }
 
+var keepShopsApartPayloadImplementors = []string{"KeepShopsApartPayload"}
+
+func (ec *executionContext) _KeepShopsApartPayload(ctx context.Context, sel ast.SelectionSet, obj *model.KeepShopsApartPayload) graphql.Marshaler {
+	fields := graphql.CollectFields(ec.OperationContext, sel, keepShopsApartPayloadImplementors)
+
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
+	for i, field := range fields {
+		switch field.Name {
+		case "__typename":
+			out.Values[i] = graphql.MarshalString("KeepShopsApartPayload")
+		case "userErrors":
+			out.Values[i] = ec._KeepShopsApartPayload_userErrors(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		default:
+			panic("unknown field " + strconv.Quote(field.Name))
+		}
+	}
+	out.Dispatch(ctx)
+	if out.Invalids > 0 {
+		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
+	}
+
+	return out
+}
+
 var likeBlogPayloadImplementors = []string{"LikeBlogPayload"}
 
 func (ec *executionContext) _LikeBlogPayload(ctx context.Context, sel ast.SelectionSet, obj *model.LikeBlogPayload) graphql.Marshaler {
@@ -21851,6 +26076,44 @@ func (ec *executionContext) _MarkNotificationsReadPayload(ctx context.Context, s
 	return out
 }
 
+var mergeShopsPayloadImplementors = []string{"MergeShopsPayload"}
+
+func (ec *executionContext) _MergeShopsPayload(ctx context.Context, sel ast.SelectionSet, obj *model.MergeShopsPayload) graphql.Marshaler {
+	fields := graphql.CollectFields(ec.OperationContext, sel, mergeShopsPayloadImplementors)
+
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
+	for i, field := range fields {
+		switch field.Name {
+		case "__typename":
+			out.Values[i] = graphql.MarshalString("MergeShopsPayload")
+		case "shop":
+			out.Values[i] = ec._MergeShopsPayload_shop(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		case "userErrors":
+			out.Values[i] = ec._MergeShopsPayload_userErrors(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		default:
+			panic("unknown field " + strconv.Quote(field.Name))
+		}
+	}
+	out.Dispatch(ctx)
+	if out.Invalids > 0 {
+		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
+	}
+
+	return out
+}
+
 var mutationImplementors = []string{"Mutation"}
 
 func (ec *executionContext) _Mutation(ctx context.Context, sel ast.SelectionSet) graphql.Marshaler {
@@ -21898,6 +26161,20 @@ func (ec *executionContext) _Mutation(ctx context.Context, sel ast.SelectionSet)
 			if out.Values[i] == graphql.RequiredNull {
 				out.Invalids++
 			}
+		case "changePhone":
+			out.Values[i] = ec.OperationContext.RootResolverMiddleware(innerCtx, func(ctx context.Context) (res graphql.Marshaler) {
+				return ec._Mutation_changePhone(ctx, field)
+			})
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		case "requestDataExport":
+			out.Values[i] = ec.OperationContext.RootResolverMiddleware(innerCtx, func(ctx context.Context) (res graphql.Marshaler) {
+				return ec._Mutation_requestDataExport(ctx, field)
+			})
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
 		case "checkIn":
 			out.Values[i] = ec.OperationContext.RootResolverMiddleware(innerCtx, func(ctx context.Context) (res graphql.Marshaler) {
 				return ec._Mutation_checkIn(ctx, field)
@@ -21922,6 +26199,48 @@ func (ec *executionContext) _Mutation(ctx context.Context, sel ast.SelectionSet)
 		case "deleteBlog":
 			out.Values[i] = ec.OperationContext.RootResolverMiddleware(innerCtx, func(ctx context.Context) (res graphql.Marshaler) {
 				return ec._Mutation_deleteBlog(ctx, field)
+			})
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		case "suggestShop":
+			out.Values[i] = ec.OperationContext.RootResolverMiddleware(innerCtx, func(ctx context.Context) (res graphql.Marshaler) {
+				return ec._Mutation_suggestShop(ctx, field)
+			})
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		case "suggestShopEdit":
+			out.Values[i] = ec.OperationContext.RootResolverMiddleware(innerCtx, func(ctx context.Context) (res graphql.Marshaler) {
+				return ec._Mutation_suggestShopEdit(ctx, field)
+			})
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		case "claimShop":
+			out.Values[i] = ec.OperationContext.RootResolverMiddleware(innerCtx, func(ctx context.Context) (res graphql.Marshaler) {
+				return ec._Mutation_claimShop(ctx, field)
+			})
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		case "resolveShopRequest":
+			out.Values[i] = ec.OperationContext.RootResolverMiddleware(innerCtx, func(ctx context.Context) (res graphql.Marshaler) {
+				return ec._Mutation_resolveShopRequest(ctx, field)
+			})
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		case "mergeShops":
+			out.Values[i] = ec.OperationContext.RootResolverMiddleware(innerCtx, func(ctx context.Context) (res graphql.Marshaler) {
+				return ec._Mutation_mergeShops(ctx, field)
+			})
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		case "keepShopsApart":
+			out.Values[i] = ec.OperationContext.RootResolverMiddleware(innerCtx, func(ctx context.Context) (res graphql.Marshaler) {
+				return ec._Mutation_keepShopsApart(ctx, field)
 			})
 			if out.Values[i] == graphql.RequiredNull {
 				out.Invalids++
@@ -22094,6 +26413,13 @@ func (ec *executionContext) _Mutation(ctx context.Context, sel ast.SelectionSet)
 			if out.Values[i] == graphql.RequiredNull {
 				out.Invalids++
 			}
+		case "replyAsShop":
+			out.Values[i] = ec.OperationContext.RootResolverMiddleware(innerCtx, func(ctx context.Context) (res graphql.Marshaler) {
+				return ec._Mutation_replyAsShop(ctx, field)
+			})
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
 		case "createShopType":
 			out.Values[i] = ec.OperationContext.RootResolverMiddleware(innerCtx, func(ctx context.Context) (res graphql.Marshaler) {
 				return ec._Mutation_createShopType(ctx, field)
@@ -22167,6 +26493,20 @@ func (ec *executionContext) _Mutation(ctx context.Context, sel ast.SelectionSet)
 		case "removeStaff":
 			out.Values[i] = ec.OperationContext.RootResolverMiddleware(innerCtx, func(ctx context.Context) (res graphql.Marshaler) {
 				return ec._Mutation_removeStaff(ctx, field)
+			})
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		case "setSiteRoles":
+			out.Values[i] = ec.OperationContext.RootResolverMiddleware(innerCtx, func(ctx context.Context) (res graphql.Marshaler) {
+				return ec._Mutation_setSiteRoles(ctx, field)
+			})
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		case "setUserPhone":
+			out.Values[i] = ec.OperationContext.RootResolverMiddleware(innerCtx, func(ctx context.Context) (res graphql.Marshaler) {
+				return ec._Mutation_setUserPhone(ctx, field)
 			})
 			if out.Values[i] == graphql.RequiredNull {
 				out.Invalids++
@@ -22274,6 +26614,21 @@ func (ec *executionContext) _Notification(ctx context.Context, sel ast.Selection
 			}
 		case "removedContent":
 			out.Values[i] = ec._Notification_removedContent(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		case "excerpt":
+			out.Values[i] = ec._Notification_excerpt(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		case "reason":
+			out.Values[i] = ec._Notification_reason(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		case "shopRequest":
+			out.Values[i] = ec._Notification_shopRequest(ctx, field, obj)
 			if out.Values[i] == graphql.RequiredNull {
 				out.Invalids++
 			}
@@ -22635,6 +26990,87 @@ func (ec *executionContext) _PageInfo(ctx context.Context, sel ast.SelectionSet,
 	return out
 }
 
+var photoConnectionImplementors = []string{"PhotoConnection"}
+
+func (ec *executionContext) _PhotoConnection(ctx context.Context, sel ast.SelectionSet, obj *model.PhotoConnection) graphql.Marshaler {
+	fields := graphql.CollectFields(ec.OperationContext, sel, photoConnectionImplementors)
+
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
+	for i, field := range fields {
+		switch field.Name {
+		case "__typename":
+			out.Values[i] = graphql.MarshalString("PhotoConnection")
+		case "edges":
+			out.Values[i] = ec._PhotoConnection_edges(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "pageInfo":
+			out.Values[i] = ec._PhotoConnection_pageInfo(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		default:
+			panic("unknown field " + strconv.Quote(field.Name))
+		}
+	}
+	out.Dispatch(ctx)
+	if out.Invalids > 0 {
+		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
+	}
+
+	return out
+}
+
+var photoEdgeImplementors = []string{"PhotoEdge"}
+
+func (ec *executionContext) _PhotoEdge(ctx context.Context, sel ast.SelectionSet, obj *model.PhotoEdge) graphql.Marshaler {
+	fields := graphql.CollectFields(ec.OperationContext, sel, photoEdgeImplementors)
+
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
+	for i, field := range fields {
+		switch field.Name {
+		case "__typename":
+			out.Values[i] = graphql.MarshalString("PhotoEdge")
+		case "cursor":
+			out.Values[i] = ec._PhotoEdge_cursor(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "node":
+			out.Values[i] = ec._PhotoEdge_node(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "blog":
+			out.Values[i] = ec._PhotoEdge_blog(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		default:
+			panic("unknown field " + strconv.Quote(field.Name))
+		}
+	}
+	out.Dispatch(ctx)
+	if out.Invalids > 0 {
+		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
+	}
+
+	return out
+}
+
 var publishBlogPayloadImplementors = []string{"PublishBlogPayload"}
 
 func (ec *executionContext) _PublishBlogPayload(ctx context.Context, sel ast.SelectionSet, obj *model.PublishBlogPayload) graphql.Marshaler {
@@ -22734,6 +27170,20 @@ func (ec *executionContext) _Query(ctx context.Context, sel ast.SelectionSet) gr
 			if out.Values[i] == graphql.Null {
 				out.Invalids++
 			}
+		case "shopRequests":
+			out.Values[i] = ec.OperationContext.RootResolverMiddleware(innerCtx, func(ctx context.Context) (res graphql.Marshaler) {
+				return ec._Query_shopRequests(ctx, field)
+			})
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		case "duplicateShops":
+			out.Values[i] = ec.OperationContext.RootResolverMiddleware(innerCtx, func(ctx context.Context) (res graphql.Marshaler) {
+				return ec._Query_duplicateShops(ctx, field)
+			})
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
 		case "orders":
 			out.Values[i] = ec.OperationContext.RootResolverMiddleware(innerCtx, func(ctx context.Context) (res graphql.Marshaler) {
 				return ec._Query_orders(ctx, field)
@@ -22758,13 +27208,6 @@ func (ec *executionContext) _Query(ctx context.Context, sel ast.SelectionSet) gr
 		case "reports":
 			out.Values[i] = ec.OperationContext.RootResolverMiddleware(innerCtx, func(ctx context.Context) (res graphql.Marshaler) {
 				return ec._Query_reports(ctx, field)
-			})
-			if out.Values[i] == graphql.RequiredNull {
-				out.Invalids++
-			}
-		case "adminActs":
-			out.Values[i] = ec.OperationContext.RootResolverMiddleware(innerCtx, func(ctx context.Context) (res graphql.Marshaler) {
-				return ec._Query_adminActs(ctx, field)
 			})
 			if out.Values[i] == graphql.RequiredNull {
 				out.Invalids++
@@ -22807,6 +27250,20 @@ func (ec *executionContext) _Query(ctx context.Context, sel ast.SelectionSet) gr
 		case "userByPhone":
 			out.Values[i] = ec.OperationContext.RootResolverMiddleware(innerCtx, func(ctx context.Context) (res graphql.Marshaler) {
 				return ec._Query_userByPhone(ctx, field)
+			})
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		case "team":
+			out.Values[i] = ec.OperationContext.RootResolverMiddleware(innerCtx, func(ctx context.Context) (res graphql.Marshaler) {
+				return ec._Query_team(ctx, field)
+			})
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		case "adminActs":
+			out.Values[i] = ec.OperationContext.RootResolverMiddleware(innerCtx, func(ctx context.Context) (res graphql.Marshaler) {
+				return ec._Query_adminActs(ctx, field)
 			})
 			if out.Values[i] == graphql.RequiredNull {
 				out.Invalids++
@@ -23010,6 +27467,44 @@ func (ec *executionContext) _RemoveStaffPayload(ctx context.Context, sel ast.Sel
 	return out
 }
 
+var replyAsShopPayloadImplementors = []string{"ReplyAsShopPayload"}
+
+func (ec *executionContext) _ReplyAsShopPayload(ctx context.Context, sel ast.SelectionSet, obj *model.ReplyAsShopPayload) graphql.Marshaler {
+	fields := graphql.CollectFields(ec.OperationContext, sel, replyAsShopPayloadImplementors)
+
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
+	for i, field := range fields {
+		switch field.Name {
+		case "__typename":
+			out.Values[i] = graphql.MarshalString("ReplyAsShopPayload")
+		case "blog":
+			out.Values[i] = ec._ReplyAsShopPayload_blog(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		case "userErrors":
+			out.Values[i] = ec._ReplyAsShopPayload_userErrors(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		default:
+			panic("unknown field " + strconv.Quote(field.Name))
+		}
+	}
+	out.Dispatch(ctx)
+	if out.Invalids > 0 {
+		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
+	}
+
+	return out
+}
+
 var reportImplementors = []string{"Report", "Node"}
 
 func (ec *executionContext) _Report(ctx context.Context, sel ast.SelectionSet, obj *model.Report) graphql.Marshaler {
@@ -23038,6 +27533,11 @@ func (ec *executionContext) _Report(ctx context.Context, sel ast.SelectionSet, o
 			}
 		case "excerpt":
 			out.Values[i] = ec._Report_excerpt(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "images":
+			out.Values[i] = ec._Report_images(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
 				out.Invalids++
 			}
@@ -23177,6 +27677,44 @@ func (ec *executionContext) _ReportPayload(ctx context.Context, sel ast.Selectio
 			out.Values[i] = graphql.MarshalString("ReportPayload")
 		case "userErrors":
 			out.Values[i] = ec._ReportPayload_userErrors(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		default:
+			panic("unknown field " + strconv.Quote(field.Name))
+		}
+	}
+	out.Dispatch(ctx)
+	if out.Invalids > 0 {
+		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
+	}
+
+	return out
+}
+
+var requestDataExportPayloadImplementors = []string{"RequestDataExportPayload"}
+
+func (ec *executionContext) _RequestDataExportPayload(ctx context.Context, sel ast.SelectionSet, obj *model.RequestDataExportPayload) graphql.Marshaler {
+	fields := graphql.CollectFields(ec.OperationContext, sel, requestDataExportPayloadImplementors)
+
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
+	for i, field := range fields {
+		switch field.Name {
+		case "__typename":
+			out.Values[i] = graphql.MarshalString("RequestDataExportPayload")
+		case "dataExport":
+			out.Values[i] = ec._RequestDataExportPayload_dataExport(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		case "userErrors":
+			out.Values[i] = ec._RequestDataExportPayload_userErrors(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
 				out.Invalids++
 			}
@@ -23516,6 +28054,82 @@ func (ec *executionContext) _SetShopStaffPayload(ctx context.Context, sel ast.Se
 	return out
 }
 
+var setSiteRolesPayloadImplementors = []string{"SetSiteRolesPayload"}
+
+func (ec *executionContext) _SetSiteRolesPayload(ctx context.Context, sel ast.SelectionSet, obj *model.SetSiteRolesPayload) graphql.Marshaler {
+	fields := graphql.CollectFields(ec.OperationContext, sel, setSiteRolesPayloadImplementors)
+
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
+	for i, field := range fields {
+		switch field.Name {
+		case "__typename":
+			out.Values[i] = graphql.MarshalString("SetSiteRolesPayload")
+		case "teamMember":
+			out.Values[i] = ec._SetSiteRolesPayload_teamMember(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		case "userErrors":
+			out.Values[i] = ec._SetSiteRolesPayload_userErrors(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		default:
+			panic("unknown field " + strconv.Quote(field.Name))
+		}
+	}
+	out.Dispatch(ctx)
+	if out.Invalids > 0 {
+		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
+	}
+
+	return out
+}
+
+var setUserPhonePayloadImplementors = []string{"SetUserPhonePayload"}
+
+func (ec *executionContext) _SetUserPhonePayload(ctx context.Context, sel ast.SelectionSet, obj *model.SetUserPhonePayload) graphql.Marshaler {
+	fields := graphql.CollectFields(ec.OperationContext, sel, setUserPhonePayloadImplementors)
+
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
+	for i, field := range fields {
+		switch field.Name {
+		case "__typename":
+			out.Values[i] = graphql.MarshalString("SetUserPhonePayload")
+		case "user":
+			out.Values[i] = ec._SetUserPhonePayload_user(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		case "userErrors":
+			out.Values[i] = ec._SetUserPhonePayload_userErrors(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		default:
+			panic("unknown field " + strconv.Quote(field.Name))
+		}
+	}
+	out.Dispatch(ctx)
+	if out.Invalids > 0 {
+		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
+	}
+
+	return out
+}
+
 var shopImplementors = []string{"Shop", "Node"}
 
 func (ec *executionContext) _Shop(ctx context.Context, sel ast.SelectionSet, obj *model.Shop) graphql.Marshaler {
@@ -23632,8 +28246,38 @@ func (ec *executionContext) _Shop(ctx context.Context, sel ast.SelectionSet, obj
 			if out.Values[i] == graphql.Null {
 				out.Invalids++
 			}
+		case "isClaimed":
+			out.Values[i] = ec._Shop_isClaimed(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "mergedInto":
+			out.Values[i] = ec._Shop_mergedInto(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
 		case "sales":
 			out.Values[i] = ec._Shop_sales(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		case "reviews":
+			out.Values[i] = ec._Shop_reviews(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "myReview":
+			out.Values[i] = ec._Shop_myReview(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		case "photos":
+			out.Values[i] = ec._Shop_photos(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "coverImage":
+			out.Values[i] = ec._Shop_coverImage(ctx, field, obj)
 			if out.Values[i] == graphql.RequiredNull {
 				out.Invalids++
 			}
@@ -23645,6 +28289,49 @@ func (ec *executionContext) _Shop(ctx context.Context, sel ast.SelectionSet, obj
 		case "allVouchers":
 			out.Values[i] = ec._Shop_allVouchers(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		default:
+			panic("unknown field " + strconv.Quote(field.Name))
+		}
+	}
+	out.Dispatch(ctx)
+	if out.Invalids > 0 {
+		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
+	}
+
+	return out
+}
+
+var shopChangeImplementors = []string{"ShopChange"}
+
+func (ec *executionContext) _ShopChange(ctx context.Context, sel ast.SelectionSet, obj *shop.Difference) graphql.Marshaler {
+	fields := graphql.CollectFields(ec.OperationContext, sel, shopChangeImplementors)
+
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
+	for i, field := range fields {
+		switch field.Name {
+		case "__typename":
+			out.Values[i] = graphql.MarshalString("ShopChange")
+		case "field":
+			out.Values[i] = ec._ShopChange_field(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "from":
+			out.Values[i] = ec._ShopChange_from(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		case "to":
+			out.Values[i] = ec._ShopChange_to(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
 				out.Invalids++
 			}
 		default:
@@ -23726,6 +28413,241 @@ func (ec *executionContext) _ShopEdge(ctx context.Context, sel ast.SelectionSet,
 		case "distanceMeters":
 			out.Values[i] = ec._ShopEdge_distanceMeters(ctx, field, obj)
 			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		default:
+			panic("unknown field " + strconv.Quote(field.Name))
+		}
+	}
+	out.Dispatch(ctx)
+	if out.Invalids > 0 {
+		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
+	}
+
+	return out
+}
+
+var shopReplyImplementors = []string{"ShopReply", "Node"}
+
+func (ec *executionContext) _ShopReply(ctx context.Context, sel ast.SelectionSet, obj *ent.ShopReply) graphql.Marshaler {
+	fields := graphql.CollectFields(ec.OperationContext, sel, shopReplyImplementors)
+
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
+	for i, field := range fields {
+		switch field.Name {
+		case "__typename":
+			out.Values[i] = graphql.MarshalString("ShopReply")
+		case "id":
+			out.Values[i] = ec._ShopReply_id(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "content":
+			out.Values[i] = ec._ShopReply_content(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "createdAt":
+			out.Values[i] = ec._ShopReply_createdAt(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "editedAt":
+			out.Values[i] = ec._ShopReply_editedAt(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		default:
+			panic("unknown field " + strconv.Quote(field.Name))
+		}
+	}
+	out.Dispatch(ctx)
+	if out.Invalids > 0 {
+		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
+	}
+
+	return out
+}
+
+var shopRequestImplementors = []string{"ShopRequest", "Node"}
+
+func (ec *executionContext) _ShopRequest(ctx context.Context, sel ast.SelectionSet, obj *model.ShopRequest) graphql.Marshaler {
+	fields := graphql.CollectFields(ec.OperationContext, sel, shopRequestImplementors)
+
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
+	for i, field := range fields {
+		switch field.Name {
+		case "__typename":
+			out.Values[i] = graphql.MarshalString("ShopRequest")
+		case "id":
+			out.Values[i] = ec._ShopRequest_id(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "kind":
+			out.Values[i] = ec._ShopRequest_kind(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "status":
+			out.Values[i] = ec._ShopRequest_status(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "author":
+			out.Values[i] = ec._ShopRequest_author(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "shop":
+			out.Values[i] = ec._ShopRequest_shop(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		case "changes":
+			out.Values[i] = ec._ShopRequest_changes(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "note":
+			out.Values[i] = ec._ShopRequest_note(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		case "reason":
+			out.Values[i] = ec._ShopRequest_reason(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		case "createdAt":
+			out.Values[i] = ec._ShopRequest_createdAt(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		default:
+			panic("unknown field " + strconv.Quote(field.Name))
+		}
+	}
+	out.Dispatch(ctx)
+	if out.Invalids > 0 {
+		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
+	}
+
+	return out
+}
+
+var shopRequestConnectionImplementors = []string{"ShopRequestConnection"}
+
+func (ec *executionContext) _ShopRequestConnection(ctx context.Context, sel ast.SelectionSet, obj *model.ShopRequestConnection) graphql.Marshaler {
+	fields := graphql.CollectFields(ec.OperationContext, sel, shopRequestConnectionImplementors)
+
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
+	for i, field := range fields {
+		switch field.Name {
+		case "__typename":
+			out.Values[i] = graphql.MarshalString("ShopRequestConnection")
+		case "edges":
+			out.Values[i] = ec._ShopRequestConnection_edges(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "pageInfo":
+			out.Values[i] = ec._ShopRequestConnection_pageInfo(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		default:
+			panic("unknown field " + strconv.Quote(field.Name))
+		}
+	}
+	out.Dispatch(ctx)
+	if out.Invalids > 0 {
+		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
+	}
+
+	return out
+}
+
+var shopRequestEdgeImplementors = []string{"ShopRequestEdge"}
+
+func (ec *executionContext) _ShopRequestEdge(ctx context.Context, sel ast.SelectionSet, obj *model.ShopRequestEdge) graphql.Marshaler {
+	fields := graphql.CollectFields(ec.OperationContext, sel, shopRequestEdgeImplementors)
+
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
+	for i, field := range fields {
+		switch field.Name {
+		case "__typename":
+			out.Values[i] = graphql.MarshalString("ShopRequestEdge")
+		case "cursor":
+			out.Values[i] = ec._ShopRequestEdge_cursor(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "node":
+			out.Values[i] = ec._ShopRequestEdge_node(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		default:
+			panic("unknown field " + strconv.Quote(field.Name))
+		}
+	}
+	out.Dispatch(ctx)
+	if out.Invalids > 0 {
+		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
+	}
+
+	return out
+}
+
+var shopRequestPayloadImplementors = []string{"ShopRequestPayload"}
+
+func (ec *executionContext) _ShopRequestPayload(ctx context.Context, sel ast.SelectionSet, obj *model.ShopRequestPayload) graphql.Marshaler {
+	fields := graphql.CollectFields(ec.OperationContext, sel, shopRequestPayloadImplementors)
+
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
+	for i, field := range fields {
+		switch field.Name {
+		case "__typename":
+			out.Values[i] = graphql.MarshalString("ShopRequestPayload")
+		case "shopRequest":
+			out.Values[i] = ec._ShopRequestPayload_shopRequest(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		case "userErrors":
+			out.Values[i] = ec._ShopRequestPayload_userErrors(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
 				out.Invalids++
 			}
 		default:
@@ -23926,6 +28848,49 @@ func (ec *executionContext) _SuspendUserPayload(ctx context.Context, sel ast.Sel
 			}
 		case "userErrors":
 			out.Values[i] = ec._SuspendUserPayload_userErrors(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		default:
+			panic("unknown field " + strconv.Quote(field.Name))
+		}
+	}
+	out.Dispatch(ctx)
+	if out.Invalids > 0 {
+		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
+	}
+
+	return out
+}
+
+var teamMemberImplementors = []string{"TeamMember"}
+
+func (ec *executionContext) _TeamMember(ctx context.Context, sel ast.SelectionSet, obj *model.TeamMember) graphql.Marshaler {
+	fields := graphql.CollectFields(ec.OperationContext, sel, teamMemberImplementors)
+
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
+	for i, field := range fields {
+		switch field.Name {
+		case "__typename":
+			out.Values[i] = graphql.MarshalString("TeamMember")
+		case "user":
+			out.Values[i] = ec._TeamMember_user(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "roles":
+			out.Values[i] = ec._TeamMember_roles(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "isAdmin":
+			out.Values[i] = ec._TeamMember_isAdmin(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
 				out.Invalids++
 			}
@@ -24513,6 +29478,11 @@ func (ec *executionContext) _User(ctx context.Context, sel ast.SelectionSet, obj
 			if out.Values[i] == graphql.RequiredNull {
 				out.Invalids++
 			}
+		case "phone":
+			out.Values[i] = ec._User_phone(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
 		default:
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
@@ -24695,6 +29665,16 @@ func (ec *executionContext) _Viewer(ctx context.Context, sel ast.SelectionSet, o
 			if out.Values[i] == graphql.Null {
 				out.Invalids++
 			}
+		case "dataExport":
+			out.Values[i] = ec._Viewer_dataExport(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		case "shopRequests":
+			out.Values[i] = ec._Viewer_shopRequests(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
 		case "suspendedUntil":
 			out.Values[i] = ec._Viewer_suspendedUntil(ctx, field, obj)
 			if out.Values[i] == graphql.RequiredNull {
@@ -24727,6 +29707,11 @@ func (ec *executionContext) _Viewer(ctx context.Context, sel ast.SelectionSet, o
 			}
 		case "staffRoles":
 			out.Values[i] = ec._Viewer_staffRoles(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "roles":
+			out.Values[i] = ec._Viewer_roles(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
 				out.Invalids++
 			}
@@ -25497,6 +30482,38 @@ func (ec *executionContext) marshalNDate2timeᚐTime(ctx context.Context, sel as
 	return res
 }
 
+func (ec *executionContext) marshalNDuplicateShops2ᚖgithubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐDuplicateShops(ctx context.Context, sel ast.SelectionSet, v *model.DuplicateShops) graphql.Marshaler {
+	if v == nil {
+		graphql.AddInvalidNullError(ctx, "DuplicateShops!")
+		return graphql.Null
+	}
+	return ec._DuplicateShops(ctx, sel, v)
+}
+
+func (ec *executionContext) marshalNDuplicateShopsEdge2ᚕᚖgithubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐDuplicateShopsEdgeᚄ(ctx context.Context, sel ast.SelectionSet, v []*model.DuplicateShopsEdge) graphql.Marshaler {
+	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 1, false, func(ctx context.Context, i int) graphql.Marshaler {
+		fc := graphql.GetFieldContext(ctx)
+		fc.Result = &v[i]
+		return ec.marshalNDuplicateShopsEdge2ᚖgithubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐDuplicateShopsEdge(ctx, sel, v[i])
+	})
+
+	for _, e := range ret {
+		if e == graphql.Null {
+			return graphql.Null
+		}
+	}
+
+	return ret
+}
+
+func (ec *executionContext) marshalNDuplicateShopsEdge2ᚖgithubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐDuplicateShopsEdge(ctx context.Context, sel ast.SelectionSet, v *model.DuplicateShopsEdge) graphql.Marshaler {
+	if v == nil {
+		graphql.AddInvalidNullError(ctx, "DuplicateShopsEdge!")
+		return graphql.Null
+	}
+	return ec._DuplicateShopsEdge(ctx, sel, v)
+}
+
 func (ec *executionContext) marshalNFeedEvent2ᚖgithubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐFeedEvent(ctx context.Context, sel ast.SelectionSet, v *model.FeedEvent) graphql.Marshaler {
 	if v == nil {
 		graphql.AddInvalidNullError(ctx, "FeedEvent!")
@@ -25635,6 +30652,14 @@ func (ec *executionContext) marshalNImage2ᚕgithubᚗcomᚋtandianᚋta
 	}
 
 	return ret
+}
+
+func (ec *executionContext) marshalNImage2ᚖgithubᚗcomᚋtandianᚋtandianᚋinternalᚋmediaᚐImage(ctx context.Context, sel ast.SelectionSet, v *media.Image) graphql.Marshaler {
+	if v == nil {
+		graphql.AddInvalidNullError(ctx, "Image!")
+		return graphql.Null
+	}
+	return ec._Image(ctx, sel, v)
 }
 
 func (ec *executionContext) unmarshalNInt2int(ctx context.Context, v any) (int, error) {
@@ -25853,6 +30878,38 @@ func (ec *executionContext) marshalNPageInfo2ᚖgithubᚗcomᚋtandian�
 	return ec._PageInfo(ctx, sel, v)
 }
 
+func (ec *executionContext) marshalNPhotoConnection2ᚖgithubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐPhotoConnection(ctx context.Context, sel ast.SelectionSet, v *model.PhotoConnection) graphql.Marshaler {
+	if v == nil {
+		graphql.AddInvalidNullError(ctx, "PhotoConnection!")
+		return graphql.Null
+	}
+	return ec._PhotoConnection(ctx, sel, v)
+}
+
+func (ec *executionContext) marshalNPhotoEdge2ᚕᚖgithubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐPhotoEdgeᚄ(ctx context.Context, sel ast.SelectionSet, v []*model.PhotoEdge) graphql.Marshaler {
+	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 1, false, func(ctx context.Context, i int) graphql.Marshaler {
+		fc := graphql.GetFieldContext(ctx)
+		fc.Result = &v[i]
+		return ec.marshalNPhotoEdge2ᚖgithubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐPhotoEdge(ctx, sel, v[i])
+	})
+
+	for _, e := range ret {
+		if e == graphql.Null {
+			return graphql.Null
+		}
+	}
+
+	return ret
+}
+
+func (ec *executionContext) marshalNPhotoEdge2ᚖgithubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐPhotoEdge(ctx context.Context, sel ast.SelectionSet, v *model.PhotoEdge) graphql.Marshaler {
+	if v == nil {
+		graphql.AddInvalidNullError(ctx, "PhotoEdge!")
+		return graphql.Null
+	}
+	return ec._PhotoEdge(ctx, sel, v)
+}
+
 func (ec *executionContext) unmarshalNPublishBlogInput2githubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐPublishBlogInput(ctx context.Context, v any) (model.PublishBlogInput, error) {
 	res, err := ec.unmarshalInputPublishBlogInput(ctx, v)
 	return res, graphql.ErrorOnPath(ctx, err)
@@ -25948,6 +31005,30 @@ func (ec *executionContext) marshalNShop2ᚖgithubᚗcomᚋtandianᚋtan
 	return ec._Shop(ctx, sel, v)
 }
 
+func (ec *executionContext) marshalNShopChange2ᚕᚖgithubᚗcomᚋtandianᚋtandianᚋinternalᚋshopᚐDifferenceᚄ(ctx context.Context, sel ast.SelectionSet, v []*shop.Difference) graphql.Marshaler {
+	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 1, false, func(ctx context.Context, i int) graphql.Marshaler {
+		fc := graphql.GetFieldContext(ctx)
+		fc.Result = &v[i]
+		return ec.marshalNShopChange2ᚖgithubᚗcomᚋtandianᚋtandianᚋinternalᚋshopᚐDifference(ctx, sel, v[i])
+	})
+
+	for _, e := range ret {
+		if e == graphql.Null {
+			return graphql.Null
+		}
+	}
+
+	return ret
+}
+
+func (ec *executionContext) marshalNShopChange2ᚖgithubᚗcomᚋtandianᚋtandianᚋinternalᚋshopᚐDifference(ctx context.Context, sel ast.SelectionSet, v *shop.Difference) graphql.Marshaler {
+	if v == nil {
+		graphql.AddInvalidNullError(ctx, "ShopChange!")
+		return graphql.Null
+	}
+	return ec._ShopChange(ctx, sel, v)
+}
+
 func (ec *executionContext) marshalNShopConnection2ᚖgithubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐShopConnection(ctx context.Context, sel ast.SelectionSet, v *model.ShopConnection) graphql.Marshaler {
 	if v == nil {
 		graphql.AddInvalidNullError(ctx, "ShopConnection!")
@@ -25980,6 +31061,66 @@ func (ec *executionContext) marshalNShopEdge2ᚖgithubᚗcomᚋtandian�
 	return ec._ShopEdge(ctx, sel, v)
 }
 
+func (ec *executionContext) marshalNShopRequest2ᚖgithubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐShopRequest(ctx context.Context, sel ast.SelectionSet, v *model.ShopRequest) graphql.Marshaler {
+	if v == nil {
+		graphql.AddInvalidNullError(ctx, "ShopRequest!")
+		return graphql.Null
+	}
+	return ec._ShopRequest(ctx, sel, v)
+}
+
+func (ec *executionContext) marshalNShopRequestConnection2ᚖgithubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐShopRequestConnection(ctx context.Context, sel ast.SelectionSet, v *model.ShopRequestConnection) graphql.Marshaler {
+	if v == nil {
+		graphql.AddInvalidNullError(ctx, "ShopRequestConnection!")
+		return graphql.Null
+	}
+	return ec._ShopRequestConnection(ctx, sel, v)
+}
+
+func (ec *executionContext) marshalNShopRequestEdge2ᚕᚖgithubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐShopRequestEdgeᚄ(ctx context.Context, sel ast.SelectionSet, v []*model.ShopRequestEdge) graphql.Marshaler {
+	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 1, false, func(ctx context.Context, i int) graphql.Marshaler {
+		fc := graphql.GetFieldContext(ctx)
+		fc.Result = &v[i]
+		return ec.marshalNShopRequestEdge2ᚖgithubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐShopRequestEdge(ctx, sel, v[i])
+	})
+
+	for _, e := range ret {
+		if e == graphql.Null {
+			return graphql.Null
+		}
+	}
+
+	return ret
+}
+
+func (ec *executionContext) marshalNShopRequestEdge2ᚖgithubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐShopRequestEdge(ctx context.Context, sel ast.SelectionSet, v *model.ShopRequestEdge) graphql.Marshaler {
+	if v == nil {
+		graphql.AddInvalidNullError(ctx, "ShopRequestEdge!")
+		return graphql.Null
+	}
+	return ec._ShopRequestEdge(ctx, sel, v)
+}
+
+func (ec *executionContext) unmarshalNShopRequestKind2githubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐShopRequestKind(ctx context.Context, v any) (model.ShopRequestKind, error) {
+	var res model.ShopRequestKind
+	err := res.UnmarshalGQL(v)
+	return res, graphql.ErrorOnPath(ctx, err)
+}
+
+func (ec *executionContext) marshalNShopRequestKind2githubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐShopRequestKind(ctx context.Context, sel ast.SelectionSet, v model.ShopRequestKind) graphql.Marshaler {
+	return v
+}
+
+func (ec *executionContext) unmarshalNShopRequestStatus2githubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐShopRequestStatus(ctx context.Context, v any) (model.ShopRequestStatus, error) {
+	var res model.ShopRequestStatus
+	err := res.UnmarshalGQL(v)
+	return res, graphql.ErrorOnPath(ctx, err)
+}
+
+func (ec *executionContext) marshalNShopRequestStatus2githubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐShopRequestStatus(ctx context.Context, sel ast.SelectionSet, v model.ShopRequestStatus) graphql.Marshaler {
+	return v
+}
+
 func (ec *executionContext) marshalNShopType2ᚕᚖgithubᚗcomᚋtandianᚋtandianᚋentᚐShopTypeᚄ(ctx context.Context, sel ast.SelectionSet, v []*ent.ShopType) graphql.Marshaler {
 	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 1, false, func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
@@ -26010,6 +31151,51 @@ func (ec *executionContext) marshalNSite2ᚖgithubᚗcomᚋtandianᚋtan
 		return graphql.Null
 	}
 	return ec._Site(ctx, sel, v)
+}
+
+func (ec *executionContext) unmarshalNSiteRole2githubᚗcomᚋtandianᚋtandianᚋinternalᚋaccountᚐRole(ctx context.Context, v any) (account.Role, error) {
+	tmp, err := graphql.UnmarshalString(v)
+	res := account.Role(tmp)
+	return res, graphql.ErrorOnPath(ctx, err)
+}
+
+func (ec *executionContext) marshalNSiteRole2githubᚗcomᚋtandianᚋtandianᚋinternalᚋaccountᚐRole(ctx context.Context, sel ast.SelectionSet, v account.Role) graphql.Marshaler {
+	_ = sel
+	res := graphql.MarshalString(string(v))
+	if res == graphql.Null {
+		graphql.AddInvalidNullFromMarshaler(ctx, "SiteRole!")
+	}
+	return res
+}
+
+func (ec *executionContext) unmarshalNSiteRole2ᚕgithubᚗcomᚋtandianᚋtandianᚋinternalᚋaccountᚐRoleᚄ(ctx context.Context, v any) ([]account.Role, error) {
+	vSlice := graphql.CoerceList(v)
+	var err error
+	res := make([]account.Role, len(vSlice))
+	for i := range vSlice {
+		ctx := graphql.WithPathContext(ctx, graphql.NewPathWithIndex(i))
+		res[i], err = ec.unmarshalNSiteRole2githubᚗcomᚋtandianᚋtandianᚋinternalᚋaccountᚐRole(ctx, vSlice[i])
+		if err != nil {
+			return nil, err
+		}
+	}
+	return res, nil
+}
+
+func (ec *executionContext) marshalNSiteRole2ᚕgithubᚗcomᚋtandianᚋtandianᚋinternalᚋaccountᚐRoleᚄ(ctx context.Context, sel ast.SelectionSet, v []account.Role) graphql.Marshaler {
+	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 1, false, func(ctx context.Context, i int) graphql.Marshaler {
+		fc := graphql.GetFieldContext(ctx)
+		fc.Result = &v[i]
+		return ec.marshalNSiteRole2githubᚗcomᚋtandianᚋtandianᚋinternalᚋaccountᚐRole(ctx, sel, v[i])
+	})
+
+	for _, e := range ret {
+		if e == graphql.Null {
+			return graphql.Null
+		}
+	}
+
+	return ret
 }
 
 func (ec *executionContext) marshalNStaffMember2ᚕᚖgithubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐStaffMemberᚄ(ctx context.Context, sel ast.SelectionSet, v []*model.StaffMember) graphql.Marshaler {
@@ -26087,6 +31273,14 @@ func (ec *executionContext) marshalNString2ᚕstringᚄ(ctx context.Context, sel
 	}
 
 	return ret
+}
+
+func (ec *executionContext) marshalNTeamMember2ᚖgithubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐTeamMember(ctx context.Context, sel ast.SelectionSet, v *model.TeamMember) graphql.Marshaler {
+	if v == nil {
+		graphql.AddInvalidNullError(ctx, "TeamMember!")
+		return graphql.Null
+	}
+	return ec._TeamMember(ctx, sel, v)
 }
 
 func (ec *executionContext) unmarshalNTime2timeᚐTime(ctx context.Context, v any) (time.Time, error) {
@@ -26518,6 +31712,13 @@ func (ec *executionContext) marshalOCancelOrderPayload2ᚖgithubᚗcomᚋseedᚑ
 	return ec._CancelOrderPayload(ctx, sel, v)
 }
 
+func (ec *executionContext) marshalOChangePhonePayload2ᚖgithubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐChangePhonePayload(ctx context.Context, sel ast.SelectionSet, v *model.ChangePhonePayload) graphql.Marshaler {
+	if v == nil {
+		return graphql.Null
+	}
+	return ec._ChangePhonePayload(ctx, sel, v)
+}
+
 func (ec *executionContext) marshalOCheckInPayload2ᚖgithubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐCheckInPayload(ctx context.Context, sel ast.SelectionSet, v *model.CheckInPayload) graphql.Marshaler {
 	if v == nil {
 		return graphql.Null
@@ -26605,6 +31806,13 @@ func (ec *executionContext) marshalODailyVisitors2ᚕᚖgithubᚗcomᚋseedᚑd0
 	return ret
 }
 
+func (ec *executionContext) marshalODataExport2ᚖgithubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐDataExport(ctx context.Context, sel ast.SelectionSet, v *model.DataExport) graphql.Marshaler {
+	if v == nil {
+		return graphql.Null
+	}
+	return ec._DataExport(ctx, sel, v)
+}
+
 func (ec *executionContext) unmarshalODatum2ᚖgithubᚗcomᚋtandianᚋtandianᚋinternalᚋgeoᚐDatum(ctx context.Context, v any) (*geo.Datum, error) {
 	if v == nil {
 		return nil, nil
@@ -26650,6 +31858,13 @@ func (ec *executionContext) marshalODeleteShopTypePayload2ᚖgithubᚗcomᚋseed
 		return graphql.Null
 	}
 	return ec._DeleteShopTypePayload(ctx, sel, v)
+}
+
+func (ec *executionContext) marshalODuplicateShopsConnection2ᚖgithubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐDuplicateShopsConnection(ctx context.Context, sel ast.SelectionSet, v *model.DuplicateShopsConnection) graphql.Marshaler {
+	if v == nil {
+		return graphql.Null
+	}
+	return ec._DuplicateShopsConnection(ctx, sel, v)
 }
 
 func (ec *executionContext) marshalOFeedConnection2ᚖgithubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐFeedConnection(ctx context.Context, sel ast.SelectionSet, v *model.FeedConnection) graphql.Marshaler {
@@ -26740,6 +31955,13 @@ func (ec *executionContext) marshalOJoinShopPayload2ᚖgithubᚗcomᚋseedᚑd04
 	return ec._JoinShopPayload(ctx, sel, v)
 }
 
+func (ec *executionContext) marshalOKeepShopsApartPayload2ᚖgithubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐKeepShopsApartPayload(ctx context.Context, sel ast.SelectionSet, v *model.KeepShopsApartPayload) graphql.Marshaler {
+	if v == nil {
+		return graphql.Null
+	}
+	return ec._KeepShopsApartPayload(ctx, sel, v)
+}
+
 func (ec *executionContext) marshalOLikeBlogPayload2ᚖgithubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐLikeBlogPayload(ctx context.Context, sel ast.SelectionSet, v *model.LikeBlogPayload) graphql.Marshaler {
 	if v == nil {
 		return graphql.Null
@@ -26774,6 +31996,13 @@ func (ec *executionContext) marshalOMarkNotificationsReadPayload2ᚖgithubᚗcom
 		return graphql.Null
 	}
 	return ec._MarkNotificationsReadPayload(ctx, sel, v)
+}
+
+func (ec *executionContext) marshalOMergeShopsPayload2ᚖgithubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐMergeShopsPayload(ctx context.Context, sel ast.SelectionSet, v *model.MergeShopsPayload) graphql.Marshaler {
+	if v == nil {
+		return graphql.Null
+	}
+	return ec._MergeShopsPayload(ctx, sel, v)
 }
 
 func (ec *executionContext) marshalONode2githubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐNode(ctx context.Context, sel ast.SelectionSet, v model.Node) graphql.Marshaler {
@@ -26908,6 +32137,13 @@ func (ec *executionContext) marshalORemovedContent2ᚖgithubᚗcomᚋseedᚑd043
 	return v
 }
 
+func (ec *executionContext) marshalOReplyAsShopPayload2ᚖgithubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐReplyAsShopPayload(ctx context.Context, sel ast.SelectionSet, v *model.ReplyAsShopPayload) graphql.Marshaler {
+	if v == nil {
+		return graphql.Null
+	}
+	return ec._ReplyAsShopPayload(ctx, sel, v)
+}
+
 func (ec *executionContext) marshalOReport2ᚖgithubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐReport(ctx context.Context, sel ast.SelectionSet, v *model.Report) graphql.Marshaler {
 	if v == nil {
 		return graphql.Null
@@ -26945,6 +32181,13 @@ func (ec *executionContext) marshalOReportStatus2ᚖgithubᚗcomᚋseedᚑd043fd
 	return v
 }
 
+func (ec *executionContext) marshalORequestDataExportPayload2ᚖgithubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐRequestDataExportPayload(ctx context.Context, sel ast.SelectionSet, v *model.RequestDataExportPayload) graphql.Marshaler {
+	if v == nil {
+		return graphql.Null
+	}
+	return ec._RequestDataExportPayload(ctx, sel, v)
+}
+
 func (ec *executionContext) marshalORequestRefundPayload2ᚖgithubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐRequestRefundPayload(ctx context.Context, sel ast.SelectionSet, v *model.RequestRefundPayload) graphql.Marshaler {
 	if v == nil {
 		return graphql.Null
@@ -26964,6 +32207,14 @@ func (ec *executionContext) marshalORestockVoucherPayload2ᚖgithubᚗcomᚋseed
 		return graphql.Null
 	}
 	return ec._RestockVoucherPayload(ctx, sel, v)
+}
+
+func (ec *executionContext) unmarshalOReviewFilter2ᚖgithubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐReviewFilter(ctx context.Context, v any) (*model.ReviewFilter, error) {
+	if v == nil {
+		return nil, nil
+	}
+	res, err := ec.unmarshalInputReviewFilter(ctx, v)
+	return &res, graphql.ErrorOnPath(ctx, err)
 }
 
 func (ec *executionContext) marshalOSaveShopPayload2ᚖgithubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐSaveShopPayload(ctx context.Context, sel ast.SelectionSet, v *model.SaveShopPayload) graphql.Marshaler {
@@ -27009,6 +32260,20 @@ func (ec *executionContext) marshalOSetShopStaffPayload2ᚖgithubᚗcomᚋseed�
 	return ec._SetShopStaffPayload(ctx, sel, v)
 }
 
+func (ec *executionContext) marshalOSetSiteRolesPayload2ᚖgithubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐSetSiteRolesPayload(ctx context.Context, sel ast.SelectionSet, v *model.SetSiteRolesPayload) graphql.Marshaler {
+	if v == nil {
+		return graphql.Null
+	}
+	return ec._SetSiteRolesPayload(ctx, sel, v)
+}
+
+func (ec *executionContext) marshalOSetUserPhonePayload2ᚖgithubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐSetUserPhonePayload(ctx context.Context, sel ast.SelectionSet, v *model.SetUserPhonePayload) graphql.Marshaler {
+	if v == nil {
+		return graphql.Null
+	}
+	return ec._SetUserPhonePayload(ctx, sel, v)
+}
+
 func (ec *executionContext) marshalOShop2ᚖgithubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐShop(ctx context.Context, sel ast.SelectionSet, v *model.Shop) graphql.Marshaler {
 	if v == nil {
 		return graphql.Null
@@ -27034,6 +32299,50 @@ func (ec *executionContext) unmarshalOShopOrder2ᚖgithubᚗcomᚋseedᚑd043fd8
 }
 
 func (ec *executionContext) marshalOShopOrder2ᚖgithubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐShopOrder(ctx context.Context, sel ast.SelectionSet, v *model.ShopOrder) graphql.Marshaler {
+	if v == nil {
+		return graphql.Null
+	}
+	return v
+}
+
+func (ec *executionContext) marshalOShopReply2ᚖgithubᚗcomᚋtandianᚋtandianᚋentᚐShopReply(ctx context.Context, sel ast.SelectionSet, v *ent.ShopReply) graphql.Marshaler {
+	if v == nil {
+		return graphql.Null
+	}
+	return ec._ShopReply(ctx, sel, v)
+}
+
+func (ec *executionContext) marshalOShopRequest2ᚖgithubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐShopRequest(ctx context.Context, sel ast.SelectionSet, v *model.ShopRequest) graphql.Marshaler {
+	if v == nil {
+		return graphql.Null
+	}
+	return ec._ShopRequest(ctx, sel, v)
+}
+
+func (ec *executionContext) marshalOShopRequestConnection2ᚖgithubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐShopRequestConnection(ctx context.Context, sel ast.SelectionSet, v *model.ShopRequestConnection) graphql.Marshaler {
+	if v == nil {
+		return graphql.Null
+	}
+	return ec._ShopRequestConnection(ctx, sel, v)
+}
+
+func (ec *executionContext) marshalOShopRequestPayload2ᚖgithubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐShopRequestPayload(ctx context.Context, sel ast.SelectionSet, v *model.ShopRequestPayload) graphql.Marshaler {
+	if v == nil {
+		return graphql.Null
+	}
+	return ec._ShopRequestPayload(ctx, sel, v)
+}
+
+func (ec *executionContext) unmarshalOShopRequestStatus2ᚖgithubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐShopRequestStatus(ctx context.Context, v any) (*model.ShopRequestStatus, error) {
+	if v == nil {
+		return nil, nil
+	}
+	var res = new(model.ShopRequestStatus)
+	err := res.UnmarshalGQL(v)
+	return res, graphql.ErrorOnPath(ctx, err)
+}
+
+func (ec *executionContext) marshalOShopRequestStatus2ᚖgithubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐShopRequestStatus(ctx context.Context, sel ast.SelectionSet, v *model.ShopRequestStatus) graphql.Marshaler {
 	if v == nil {
 		return graphql.Null
 	}
@@ -27147,6 +32456,32 @@ func (ec *executionContext) marshalOSuspendUserPayload2ᚖgithubᚗcomᚋseedᚑ
 		return graphql.Null
 	}
 	return ec._SuspendUserPayload(ctx, sel, v)
+}
+
+func (ec *executionContext) marshalOTeamMember2ᚕᚖgithubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐTeamMemberᚄ(ctx context.Context, sel ast.SelectionSet, v []*model.TeamMember) graphql.Marshaler {
+	if v == nil {
+		return graphql.Null
+	}
+	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 1, false, func(ctx context.Context, i int) graphql.Marshaler {
+		fc := graphql.GetFieldContext(ctx)
+		fc.Result = &v[i]
+		return ec.marshalNTeamMember2ᚖgithubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐTeamMember(ctx, sel, v[i])
+	})
+
+	for _, e := range ret {
+		if e == graphql.Null {
+			return graphql.Null
+		}
+	}
+
+	return ret
+}
+
+func (ec *executionContext) marshalOTeamMember2ᚖgithubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐTeamMember(ctx context.Context, sel ast.SelectionSet, v *model.TeamMember) graphql.Marshaler {
+	if v == nil {
+		return graphql.Null
+	}
+	return ec._TeamMember(ctx, sel, v)
 }
 
 func (ec *executionContext) unmarshalOTime2ᚖtimeᚐTime(ctx context.Context, v any) (*time.Time, error) {

@@ -11,11 +11,13 @@ import (
 	"github.com/tandian/tandian/ent"
 	"github.com/tandian/tandian/graph/execute"
 	"github.com/tandian/tandian/graph/model"
+	"github.com/tandian/tandian/internal/account"
 	"github.com/tandian/tandian/internal/blog"
 	"github.com/tandian/tandian/internal/geo"
 	"github.com/tandian/tandian/internal/media"
 	"github.com/tandian/tandian/internal/order"
 	"github.com/tandian/tandian/internal/platform/fault"
+	"github.com/tandian/tandian/internal/shop"
 	"github.com/tandian/tandian/internal/visit"
 )
 
@@ -32,9 +34,16 @@ var ArgumentDecoders = map[string]func(context.Context, map[string]any) (map[str
 	"Mutation.login":                    stock.field_Mutation_login_args,
 	"Mutation.logout":                   stock.field_Mutation_logout_args,
 	"Mutation.updateProfile":            stock.field_Mutation_updateProfile_args,
+	"Mutation.changePhone":              stock.field_Mutation_changePhone_args,
 	"Mutation.publishBlog":              stock.field_Mutation_publishBlog_args,
 	"Mutation.updateBlog":               stock.field_Mutation_updateBlog_args,
 	"Mutation.deleteBlog":               stock.field_Mutation_deleteBlog_args,
+	"Mutation.suggestShop":              stock.field_Mutation_suggestShop_args,
+	"Mutation.suggestShopEdit":          stock.field_Mutation_suggestShopEdit_args,
+	"Mutation.claimShop":                stock.field_Mutation_claimShop_args,
+	"Mutation.resolveShopRequest":       stock.field_Mutation_resolveShopRequest_args,
+	"Mutation.mergeShops":               stock.field_Mutation_mergeShops_args,
+	"Mutation.keepShopsApart":           stock.field_Mutation_keepShopsApart_args,
 	"Mutation.addComment":               stock.field_Mutation_addComment_args,
 	"Mutation.deleteComment":            stock.field_Mutation_deleteComment_args,
 	"Mutation.followUsers":              stock.field_Mutation_followUsers_args,
@@ -59,6 +68,7 @@ var ArgumentDecoders = map[string]func(context.Context, map[string]any) (map[str
 	"Mutation.redeemOrder":              stock.field_Mutation_redeemOrder_args,
 	"Mutation.requestRefund":            stock.field_Mutation_requestRefund_args,
 	"Mutation.refundOrder":              stock.field_Mutation_refundOrder_args,
+	"Mutation.replyAsShop":              stock.field_Mutation_replyAsShop_args,
 	"Mutation.createShopType":           stock.field_Mutation_createShopType_args,
 	"Mutation.updateShopType":           stock.field_Mutation_updateShopType_args,
 	"Mutation.deleteShopType":           stock.field_Mutation_deleteShopType_args,
@@ -70,6 +80,8 @@ var ArgumentDecoders = map[string]func(context.Context, map[string]any) (map[str
 	"Mutation.inviteStaff":              stock.field_Mutation_inviteStaff_args,
 	"Mutation.joinShop":                 stock.field_Mutation_joinShop_args,
 	"Mutation.removeStaff":              stock.field_Mutation_removeStaff_args,
+	"Mutation.setSiteRoles":             stock.field_Mutation_setSiteRoles_args,
+	"Mutation.setUserPhone":             stock.field_Mutation_setUserPhone_args,
 	"Mutation.recordVisit":              stock.field_Mutation_recordVisit_args,
 	"Mutation.createVoucher":            stock.field_Mutation_createVoucher_args,
 	"Mutation.updateVoucher":            stock.field_Mutation_updateVoucher_args,
@@ -78,16 +90,18 @@ var ArgumentDecoders = map[string]func(context.Context, map[string]any) (map[str
 	"Query.user":                        stock.field_Query_user_args,
 	"Query.blog":                        stock.field_Query_blog_args,
 	"Query.hotBlogs":                    stock.field_Query_hotBlogs_args,
+	"Query.shopRequests":                stock.field_Query_shopRequests_args,
+	"Query.duplicateShops":              stock.field_Query_duplicateShops_args,
 	"Query.orders":                      stock.field_Query_orders_args,
 	"Query.orderByCode":                 stock.field_Query_orderByCode_args,
 	"Query.feed":                        stock.field_Query_feed_args,
 	"Query.reports":                     stock.field_Query_reports_args,
-	"Query.adminActs":                   stock.field_Query_adminActs_args,
 	"Query.latestBlogs":                 stock.field_Query_latestBlogs_args,
 	"Query.order":                       stock.field_Query_order_args,
 	"Query.shops":                       stock.field_Query_shops_args,
 	"Query.shop":                        stock.field_Query_shop_args,
 	"Query.userByPhone":                 stock.field_Query_userByPhone_args,
+	"Query.adminActs":                   stock.field_Query_adminActs_args,
 	"Query.uniqueVisitors":              stock.field_Query_uniqueVisitors_args,
 	"Query.voucher":                     stock.field_Query_voucher_args,
 	"Query.vouchers":                    stock.field_Query_vouchers_args,
@@ -96,6 +110,8 @@ var ArgumentDecoders = map[string]func(context.Context, map[string]any) (map[str
 	"Shop.blogs":                        stock.field_Shop_blogs_args,
 	"Shop.vouchers":                     stock.field_Shop_vouchers_args,
 	"Shop.sales":                        stock.field_Shop_sales_args,
+	"Shop.reviews":                      stock.field_Shop_reviews_args,
+	"Shop.photos":                       stock.field_Shop_photos_args,
 	"Shop.allVouchers":                  stock.field_Shop_allVouchers_args,
 	"Subscription.feedUpdated":          stock.field_Subscription_feedUpdated_args,
 	"Subscription.notificationReceived": stock.field_Subscription_notificationReceived_args,
@@ -106,6 +122,7 @@ var ArgumentDecoders = map[string]func(context.Context, map[string]any) (map[str
 	"User.following":                    stock.field_User_following_args,
 	"User.commonFollows":                stock.field_User_commonFollows_args,
 	"Viewer.orders":                     stock.field_Viewer_orders_args,
+	"Viewer.shopRequests":               stock.field_Viewer_shopRequests_args,
 	"Viewer.blockedUsers":               stock.field_Viewer_blockedUsers_args,
 	"Viewer.comments":                   stock.field_Viewer_comments_args,
 	"Viewer.notifications":              stock.field_Viewer_notifications_args,
@@ -116,6 +133,7 @@ var ArgumentDecoders = map[string]func(context.Context, map[string]any) (map[str
 var ResolvedFields = []string{
 	"AdminAct.admin",
 	"AdminAct.subjectId",
+	"AdminAct.person",
 	"Blog.id",
 	"Blog.author",
 	"Blog.shop",
@@ -123,6 +141,9 @@ var ResolvedFields = []string{
 	"Blog.topLikers",
 	"Blog.likers",
 	"Blog.comments",
+	"Blog.shopReply",
+	"Blog.isVerifiedVisit",
+	"Blog.isByStaff",
 	"BlogConnection.totalCount",
 	"Comment.id",
 	"Comment.blog",
@@ -133,10 +154,18 @@ var ResolvedFields = []string{
 	"Mutation.login",
 	"Mutation.logout",
 	"Mutation.updateProfile",
+	"Mutation.changePhone",
+	"Mutation.requestDataExport",
 	"Mutation.checkIn",
 	"Mutation.publishBlog",
 	"Mutation.updateBlog",
 	"Mutation.deleteBlog",
+	"Mutation.suggestShop",
+	"Mutation.suggestShopEdit",
+	"Mutation.claimShop",
+	"Mutation.resolveShopRequest",
+	"Mutation.mergeShops",
+	"Mutation.keepShopsApart",
 	"Mutation.addComment",
 	"Mutation.deleteComment",
 	"Mutation.followUsers",
@@ -161,6 +190,7 @@ var ResolvedFields = []string{
 	"Mutation.redeemOrder",
 	"Mutation.requestRefund",
 	"Mutation.refundOrder",
+	"Mutation.replyAsShop",
 	"Mutation.createShopType",
 	"Mutation.updateShopType",
 	"Mutation.deleteShopType",
@@ -172,6 +202,8 @@ var ResolvedFields = []string{
 	"Mutation.inviteStaff",
 	"Mutation.joinShop",
 	"Mutation.removeStaff",
+	"Mutation.setSiteRoles",
+	"Mutation.setUserPhone",
 	"Mutation.recordVisit",
 	"Mutation.createVoucher",
 	"Mutation.updateVoucher",
@@ -182,6 +214,9 @@ var ResolvedFields = []string{
 	"Notification.comment",
 	"Notification.order",
 	"Notification.voucher",
+	"Notification.excerpt",
+	"Notification.reason",
+	"Notification.shopRequest",
 	"Order.id",
 	"Order.voucher",
 	"Order.buyer",
@@ -197,17 +232,20 @@ var ResolvedFields = []string{
 	"Query.user",
 	"Query.blog",
 	"Query.hotBlogs",
+	"Query.shopRequests",
+	"Query.duplicateShops",
 	"Query.orders",
 	"Query.orderByCode",
 	"Query.feed",
 	"Query.reports",
-	"Query.adminActs",
 	"Query.latestBlogs",
 	"Query.order",
 	"Query.shops",
 	"Query.shop",
 	"Query.shopTypes",
 	"Query.userByPhone",
+	"Query.team",
+	"Query.adminActs",
 	"Query.uniqueVisitors",
 	"Query.voucher",
 	"Query.vouchers",
@@ -222,15 +260,27 @@ var ResolvedFields = []string{
 	"Shop.isSaved",
 	"Shop.blogs",
 	"Shop.vouchers",
+	"Shop.isClaimed",
+	"Shop.mergedInto",
 	"Shop.sales",
+	"Shop.reviews",
+	"Shop.myReview",
+	"Shop.photos",
+	"Shop.coverImage",
 	"Shop.staff",
 	"Shop.allVouchers",
+	"ShopReply.id",
+	"ShopRequest.id",
+	"ShopRequest.author",
+	"ShopRequest.shop",
+	"ShopRequest.changes",
 	"ShopType.id",
 	"StaffMember.shop",
 	"StaffMember.user",
 	"Subscription.feedUpdated",
 	"Subscription.notificationReceived",
 	"Subscription.orderUpdated",
+	"TeamMember.user",
 	"User.id",
 	"User.isFollowing",
 	"User.isFollowedBy",
@@ -242,11 +292,14 @@ var ResolvedFields = []string{
 	"User.commonFollows",
 	"User.isBlocked",
 	"User.suspendedUntil",
+	"User.phone",
 	"Viewer.id",
 	"Viewer.user",
 	"Viewer.checkedInToday",
 	"Viewer.checkInStreak",
 	"Viewer.orders",
+	"Viewer.dataExport",
+	"Viewer.shopRequests",
 	"Viewer.suspendedUntil",
 	"Viewer.blockedUsers",
 	"Viewer.comments",
@@ -254,6 +307,7 @@ var ResolvedFields = []string{
 	"Viewer.unreadNotificationCount",
 	"Viewer.savedShops",
 	"Viewer.staffRoles",
+	"Viewer.roles",
 	"Voucher.id",
 	"Voucher.shop",
 	"Voucher.seckill",
@@ -274,9 +328,12 @@ type writers struct {
 	resolveQuery          QueryResolver
 	resolveReport         ReportResolver
 	resolveShop           ShopResolver
+	resolveShopReply      ShopReplyResolver
+	resolveShopRequest    ShopRequestResolver
 	resolveShopType       ShopTypeResolver
 	resolveStaffMember    StaffMemberResolver
 	resolveSubscription   SubscriptionResolver
+	resolveTeamMember     TeamMemberResolver
 	resolveUser           UserResolver
 	resolveViewer         ViewerResolver
 	resolveVoucher        VoucherResolver
@@ -297,9 +354,12 @@ func NewExecutor(config Config) *execute.Executor {
 		resolveQuery:          config.Resolvers.Query(),
 		resolveReport:         config.Resolvers.Report(),
 		resolveShop:           config.Resolvers.Shop(),
+		resolveShopReply:      config.Resolvers.ShopReply(),
+		resolveShopRequest:    config.Resolvers.ShopRequest(),
 		resolveShopType:       config.Resolvers.ShopType(),
 		resolveStaffMember:    config.Resolvers.StaffMember(),
 		resolveSubscription:   config.Resolvers.Subscription(),
+		resolveTeamMember:     config.Resolvers.TeamMember(),
 		resolveUser:           config.Resolvers.User(),
 		resolveViewer:         config.Resolvers.Viewer(),
 		resolveVoucher:        config.Resolvers.Voucher(),
@@ -344,12 +404,21 @@ func (r *writers) writeAdminAct(w *execute.Writer, obj *model.AdminAct) execute.
 				return w.Fail(err)
 			}
 			return w.String(v)
+		case "person":
+			v, err := r.resolveAdminAct.Person(ctx, obj)
+			if err != nil {
+				return w.Fail(err)
+			}
+			return r.writeUser(w, v)
 		case "at":
 			v := obj.At
 			return w.Time(v)
 		case "until":
 			v := obj.Until
 			return execute.Optional(v, w.Time)
+		case "reason":
+			v := obj.Reason
+			return execute.Optional(v, w.String)
 		}
 		panic("unknown field")
 	})
@@ -478,6 +547,24 @@ func (r *writers) writeBlog(w *execute.Writer, obj *model.Blog) execute.Result {
 				return w.Fail(err)
 			}
 			return r.writeCommentConnection(w, v)
+		case "shopReply":
+			v, err := r.resolveBlog.ShopReply(ctx, obj)
+			if err != nil {
+				return w.Fail(err)
+			}
+			return r.writeShopReply(w, v)
+		case "isVerifiedVisit":
+			v, err := r.resolveBlog.IsVerifiedVisit(ctx, obj)
+			if err != nil {
+				return w.Fail(err)
+			}
+			return w.Boolean(v)
+		case "isByStaff":
+			v, err := r.resolveBlog.IsByStaff(ctx, obj)
+			if err != nil {
+				return w.Fail(err)
+			}
+			return w.Boolean(v)
 		}
 		panic("unknown field")
 	})
@@ -549,6 +636,23 @@ func (r *writers) writeCancelOrderPayload(w *execute.Writer, obj *model.CancelOr
 		case "order":
 			v := obj.Order
 			return r.writeOrder(w, v)
+		case "userErrors":
+			v := obj.UserErrors
+			return execute.List(w, v, func(v *fault.Refusal) execute.Result { return r.writeUserError(w, v) })
+		}
+		panic("unknown field")
+	})
+}
+
+func (r *writers) writeChangePhonePayload(w *execute.Writer, obj *model.ChangePhonePayload) execute.Result {
+	if obj == nil {
+		return execute.Null
+	}
+	return w.Object("ChangePhonePayload", func(ctx context.Context, fc *graphql.FieldContext) execute.Result {
+		switch fc.Field.Name {
+		case "viewer":
+			v := obj.Viewer
+			return r.writeViewer(w, v)
 		case "userErrors":
 			v := obj.UserErrors
 			return execute.List(w, v, func(v *fault.Refusal) execute.Result { return r.writeUserError(w, v) })
@@ -757,6 +861,26 @@ func (r *writers) writeDailyVisitors(w *execute.Writer, obj *visit.Day) execute.
 	})
 }
 
+func (r *writers) writeDataExport(w *execute.Writer, obj *model.DataExport) execute.Result {
+	if obj == nil {
+		return execute.Null
+	}
+	return w.Object("DataExport", func(ctx context.Context, fc *graphql.FieldContext) execute.Result {
+		switch fc.Field.Name {
+		case "requestedAt":
+			v := obj.RequestedAt
+			return w.Time(v)
+		case "url":
+			v := obj.URL
+			return execute.Optional(v, w.String)
+		case "expiresAt":
+			v := obj.ExpiresAt
+			return execute.Optional(v, w.Time)
+		}
+		panic("unknown field")
+	})
+}
+
 func (r *writers) writeDeleteAccountPayload(w *execute.Writer, obj *model.DeleteAccountPayload) execute.Result {
 	if obj == nil {
 		return execute.Null
@@ -817,6 +941,60 @@ func (r *writers) writeDeleteShopTypePayload(w *execute.Writer, obj *model.Delet
 		case "userErrors":
 			v := obj.UserErrors
 			return execute.List(w, v, func(v *fault.Refusal) execute.Result { return r.writeUserError(w, v) })
+		}
+		panic("unknown field")
+	})
+}
+
+func (r *writers) writeDuplicateShops(w *execute.Writer, obj *model.DuplicateShops) execute.Result {
+	if obj == nil {
+		return execute.Null
+	}
+	return w.Object("DuplicateShops", func(ctx context.Context, fc *graphql.FieldContext) execute.Result {
+		switch fc.Field.Name {
+		case "shop":
+			v := obj.Shop
+			return r.writeShop(w, v)
+		case "other":
+			v := obj.Other
+			return r.writeShop(w, v)
+		case "distanceMeters":
+			v := obj.DistanceMeters
+			return w.Float(v)
+		}
+		panic("unknown field")
+	})
+}
+
+func (r *writers) writeDuplicateShopsConnection(w *execute.Writer, obj *model.DuplicateShopsConnection) execute.Result {
+	if obj == nil {
+		return execute.Null
+	}
+	return w.Object("DuplicateShopsConnection", func(ctx context.Context, fc *graphql.FieldContext) execute.Result {
+		switch fc.Field.Name {
+		case "edges":
+			v := obj.Edges
+			return execute.List(w, v, func(v *model.DuplicateShopsEdge) execute.Result { return r.writeDuplicateShopsEdge(w, v) })
+		case "pageInfo":
+			v := obj.PageInfo
+			return r.writePageInfo(w, v)
+		}
+		panic("unknown field")
+	})
+}
+
+func (r *writers) writeDuplicateShopsEdge(w *execute.Writer, obj *model.DuplicateShopsEdge) execute.Result {
+	if obj == nil {
+		return execute.Null
+	}
+	return w.Object("DuplicateShopsEdge", func(ctx context.Context, fc *graphql.FieldContext) execute.Result {
+		switch fc.Field.Name {
+		case "cursor":
+			v := obj.Cursor
+			return w.String(v)
+		case "node":
+			v := obj.Node
+			return r.writeDuplicateShops(w, v)
 		}
 		panic("unknown field")
 	})
@@ -1005,6 +1183,20 @@ func (r *writers) writeJoinShopPayload(w *execute.Writer, obj *model.JoinShopPay
 	})
 }
 
+func (r *writers) writeKeepShopsApartPayload(w *execute.Writer, obj *model.KeepShopsApartPayload) execute.Result {
+	if obj == nil {
+		return execute.Null
+	}
+	return w.Object("KeepShopsApartPayload", func(ctx context.Context, fc *graphql.FieldContext) execute.Result {
+		switch fc.Field.Name {
+		case "userErrors":
+			v := obj.UserErrors
+			return execute.List(w, v, func(v *fault.Refusal) execute.Result { return r.writeUserError(w, v) })
+		}
+		panic("unknown field")
+	})
+}
+
 func (r *writers) writeLikeBlogPayload(w *execute.Writer, obj *model.LikeBlogPayload) execute.Result {
 	if obj == nil {
 		return execute.Null
@@ -1127,6 +1319,23 @@ func (r *writers) writeMarkNotificationsReadPayload(w *execute.Writer, obj *mode
 	})
 }
 
+func (r *writers) writeMergeShopsPayload(w *execute.Writer, obj *model.MergeShopsPayload) execute.Result {
+	if obj == nil {
+		return execute.Null
+	}
+	return w.Object("MergeShopsPayload", func(ctx context.Context, fc *graphql.FieldContext) execute.Result {
+		switch fc.Field.Name {
+		case "shop":
+			v := obj.Shop
+			return r.writeShop(w, v)
+		case "userErrors":
+			v := obj.UserErrors
+			return execute.List(w, v, func(v *fault.Refusal) execute.Result { return r.writeUserError(w, v) })
+		}
+		panic("unknown field")
+	})
+}
+
 func (r *writers) Mutation(ctx context.Context, w *execute.Writer, fc *graphql.FieldContext) execute.Result {
 	switch fc.Field.Name {
 	case "sendLoginCode":
@@ -1153,6 +1362,18 @@ func (r *writers) Mutation(ctx context.Context, w *execute.Writer, fc *graphql.F
 			return w.Fail(err)
 		}
 		return w.Payload(func() execute.Result { return r.writeUpdateProfilePayload(w, v) })
+	case "changePhone":
+		v, err := r.resolveMutation.ChangePhone(ctx, fc.Args["phone"].(string), fc.Args["code"].(string), fc.Args["currentCode"].(string))
+		if err != nil {
+			return w.Fail(err)
+		}
+		return w.Payload(func() execute.Result { return r.writeChangePhonePayload(w, v) })
+	case "requestDataExport":
+		v, err := r.resolveMutation.RequestDataExport(ctx)
+		if err != nil {
+			return w.Fail(err)
+		}
+		return w.Payload(func() execute.Result { return r.writeRequestDataExportPayload(w, v) })
 	case "checkIn":
 		v, err := r.resolveMutation.CheckIn(ctx)
 		if err != nil {
@@ -1172,11 +1393,47 @@ func (r *writers) Mutation(ctx context.Context, w *execute.Writer, fc *graphql.F
 		}
 		return w.Payload(func() execute.Result { return r.writeUpdateBlogPayload(w, v) })
 	case "deleteBlog":
-		v, err := r.resolveMutation.DeleteBlog(ctx, fc.Args["id"].(string))
+		v, err := r.resolveMutation.DeleteBlog(ctx, fc.Args["id"].(string), fc.Args["reason"].(*string))
 		if err != nil {
 			return w.Fail(err)
 		}
 		return w.Payload(func() execute.Result { return r.writeDeleteBlogPayload(w, v) })
+	case "suggestShop":
+		v, err := r.resolveMutation.SuggestShop(ctx, fc.Args["input"].(model.CreateShopInput), fc.Args["note"].(*string))
+		if err != nil {
+			return w.Fail(err)
+		}
+		return w.Payload(func() execute.Result { return r.writeShopRequestPayload(w, v) })
+	case "suggestShopEdit":
+		v, err := r.resolveMutation.SuggestShopEdit(ctx, fc.Args["id"].(string), fc.Args["input"].(model.UpdateShopInput), fc.Args["note"].(*string))
+		if err != nil {
+			return w.Fail(err)
+		}
+		return w.Payload(func() execute.Result { return r.writeShopRequestPayload(w, v) })
+	case "claimShop":
+		v, err := r.resolveMutation.ClaimShop(ctx, fc.Args["id"].(string), fc.Args["note"].(string))
+		if err != nil {
+			return w.Fail(err)
+		}
+		return w.Payload(func() execute.Result { return r.writeShopRequestPayload(w, v) })
+	case "resolveShopRequest":
+		v, err := r.resolveMutation.ResolveShopRequest(ctx, fc.Args["id"].(string), fc.Args["approve"].(bool), fc.Args["reason"].(*string))
+		if err != nil {
+			return w.Fail(err)
+		}
+		return w.Payload(func() execute.Result { return r.writeShopRequestPayload(w, v) })
+	case "mergeShops":
+		v, err := r.resolveMutation.MergeShops(ctx, fc.Args["id"].(string), fc.Args["into"].(string))
+		if err != nil {
+			return w.Fail(err)
+		}
+		return w.Payload(func() execute.Result { return r.writeMergeShopsPayload(w, v) })
+	case "keepShopsApart":
+		v, err := r.resolveMutation.KeepShopsApart(ctx, fc.Args["id"].(string), fc.Args["other"].(string))
+		if err != nil {
+			return w.Fail(err)
+		}
+		return w.Payload(func() execute.Result { return r.writeKeepShopsApartPayload(w, v) })
 	case "addComment":
 		v, err := r.resolveMutation.AddComment(ctx, fc.Args["input"].(model.AddCommentInput), fc.Args["idempotencyKey"].(*string))
 		if err != nil {
@@ -1184,7 +1441,7 @@ func (r *writers) Mutation(ctx context.Context, w *execute.Writer, fc *graphql.F
 		}
 		return w.Payload(func() execute.Result { return r.writeAddCommentPayload(w, v) })
 	case "deleteComment":
-		v, err := r.resolveMutation.DeleteComment(ctx, fc.Args["id"].(string))
+		v, err := r.resolveMutation.DeleteComment(ctx, fc.Args["id"].(string), fc.Args["reason"].(*string))
 		if err != nil {
 			return w.Fail(err)
 		}
@@ -1244,13 +1501,13 @@ func (r *writers) Mutation(ctx context.Context, w *execute.Writer, fc *graphql.F
 		}
 		return w.Payload(func() execute.Result { return r.writeReportPayload(w, v) })
 	case "resolveReport":
-		v, err := r.resolveMutation.ResolveReport(ctx, fc.Args["id"].(string), fc.Args["uphold"].(bool))
+		v, err := r.resolveMutation.ResolveReport(ctx, fc.Args["id"].(string), fc.Args["uphold"].(bool), fc.Args["reason"].(*string))
 		if err != nil {
 			return w.Fail(err)
 		}
 		return w.Payload(func() execute.Result { return r.writeResolveReportPayload(w, v) })
 	case "suspendUser":
-		v, err := r.resolveMutation.SuspendUser(ctx, fc.Args["id"].(string), fc.Args["until"].(*time.Time))
+		v, err := r.resolveMutation.SuspendUser(ctx, fc.Args["id"].(string), fc.Args["until"].(*time.Time), fc.Args["reason"].(*string))
 		if err != nil {
 			return w.Fail(err)
 		}
@@ -1321,6 +1578,12 @@ func (r *writers) Mutation(ctx context.Context, w *execute.Writer, fc *graphql.F
 			return w.Fail(err)
 		}
 		return w.Payload(func() execute.Result { return r.writeRefundOrderPayload(w, v) })
+	case "replyAsShop":
+		v, err := r.resolveMutation.ReplyAsShop(ctx, fc.Args["blogId"].(string), fc.Args["content"].(*string))
+		if err != nil {
+			return w.Fail(err)
+		}
+		return w.Payload(func() execute.Result { return r.writeReplyAsShopPayload(w, v) })
 	case "createShopType":
 		v, err := r.resolveMutation.CreateShopType(ctx, fc.Args["input"].(model.CreateShopTypeInput))
 		if err != nil {
@@ -1387,6 +1650,18 @@ func (r *writers) Mutation(ctx context.Context, w *execute.Writer, fc *graphql.F
 			return w.Fail(err)
 		}
 		return w.Payload(func() execute.Result { return r.writeRemoveStaffPayload(w, v) })
+	case "setSiteRoles":
+		v, err := r.resolveMutation.SetSiteRoles(ctx, fc.Args["userId"].(string), fc.Args["roles"].([]account.Role))
+		if err != nil {
+			return w.Fail(err)
+		}
+		return w.Payload(func() execute.Result { return r.writeSetSiteRolesPayload(w, v) })
+	case "setUserPhone":
+		v, err := r.resolveMutation.SetUserPhone(ctx, fc.Args["id"].(string), fc.Args["phone"].(string), fc.Args["reason"].(string))
+		if err != nil {
+			return w.Fail(err)
+		}
+		return w.Payload(func() execute.Result { return r.writeSetUserPhonePayload(w, v) })
 	case "recordVisit":
 		v, err := r.resolveMutation.RecordVisit(ctx, fc.Args["visitorId"].(*string))
 		if err != nil {
@@ -1469,6 +1744,24 @@ func (r *writers) writeNotification(w *execute.Writer, obj *model.Notification) 
 		case "removedContent":
 			v := obj.RemovedContent()
 			return w.Marshal(stock.marshalORemovedContent2ᚖgithubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐRemovedContent(w.Context(), nil, v))
+		case "excerpt":
+			v, err := r.resolveNotification.Excerpt(ctx, obj)
+			if err != nil {
+				return w.Fail(err)
+			}
+			return execute.Optional(v, w.String)
+		case "reason":
+			v, err := r.resolveNotification.Reason(ctx, obj)
+			if err != nil {
+				return w.Fail(err)
+			}
+			return execute.Optional(v, w.String)
+		case "shopRequest":
+			v, err := r.resolveNotification.ShopRequest(ctx, obj)
+			if err != nil {
+				return w.Fail(err)
+			}
+			return r.writeShopRequest(w, v)
 		case "at":
 			v := obj.At()
 			return w.Time(v)
@@ -1665,6 +1958,43 @@ func (r *writers) writePageInfo(w *execute.Writer, obj *model.PageInfo) execute.
 	})
 }
 
+func (r *writers) writePhotoConnection(w *execute.Writer, obj *model.PhotoConnection) execute.Result {
+	if obj == nil {
+		return execute.Null
+	}
+	return w.Object("PhotoConnection", func(ctx context.Context, fc *graphql.FieldContext) execute.Result {
+		switch fc.Field.Name {
+		case "edges":
+			v := obj.Edges
+			return execute.List(w, v, func(v *model.PhotoEdge) execute.Result { return r.writePhotoEdge(w, v) })
+		case "pageInfo":
+			v := obj.PageInfo
+			return r.writePageInfo(w, v)
+		}
+		panic("unknown field")
+	})
+}
+
+func (r *writers) writePhotoEdge(w *execute.Writer, obj *model.PhotoEdge) execute.Result {
+	if obj == nil {
+		return execute.Null
+	}
+	return w.Object("PhotoEdge", func(ctx context.Context, fc *graphql.FieldContext) execute.Result {
+		switch fc.Field.Name {
+		case "cursor":
+			v := obj.Cursor
+			return w.String(v)
+		case "node":
+			v := obj.Node
+			return r.writeImage(w, v)
+		case "blog":
+			v := obj.Blog
+			return r.writeBlog(w, v)
+		}
+		panic("unknown field")
+	})
+}
+
 func (r *writers) writePublishBlogPayload(w *execute.Writer, obj *model.PublishBlogPayload) execute.Result {
 	if obj == nil {
 		return execute.Null
@@ -1720,6 +2050,18 @@ func (r *writers) Query(ctx context.Context, w *execute.Writer, fc *graphql.Fiel
 			return w.Fail(err)
 		}
 		return r.writeHotBlogConnection(w, v)
+	case "shopRequests":
+		v, err := r.resolveQuery.ShopRequests(ctx, fc.Args["status"].(*model.ShopRequestStatus), fc.Args["first"].(*int), fc.Args["after"].(*string))
+		if err != nil {
+			return w.Fail(err)
+		}
+		return r.writeShopRequestConnection(w, v)
+	case "duplicateShops":
+		v, err := r.resolveQuery.DuplicateShops(ctx, fc.Args["first"].(*int), fc.Args["after"].(*string))
+		if err != nil {
+			return w.Fail(err)
+		}
+		return r.writeDuplicateShopsConnection(w, v)
 	case "orders":
 		v, err := r.resolveQuery.Orders(ctx, fc.Args["filter"].(*model.OrderFilter), fc.Args["first"].(*int), fc.Args["after"].(*string))
 		if err != nil {
@@ -1744,12 +2086,6 @@ func (r *writers) Query(ctx context.Context, w *execute.Writer, fc *graphql.Fiel
 			return w.Fail(err)
 		}
 		return r.writeReportConnection(w, v)
-	case "adminActs":
-		v, err := r.resolveQuery.AdminActs(ctx, fc.Args["first"].(*int), fc.Args["after"].(*string))
-		if err != nil {
-			return w.Fail(err)
-		}
-		return r.writeAdminActConnection(w, v)
 	case "latestBlogs":
 		v, err := r.resolveQuery.LatestBlogs(ctx, fc.Args["first"].(*int), fc.Args["after"].(*string))
 		if err != nil {
@@ -1786,6 +2122,18 @@ func (r *writers) Query(ctx context.Context, w *execute.Writer, fc *graphql.Fiel
 			return w.Fail(err)
 		}
 		return r.writeUser(w, v)
+	case "team":
+		v, err := r.resolveQuery.Team(ctx)
+		if err != nil {
+			return w.Fail(err)
+		}
+		return execute.List(w, v, func(v *model.TeamMember) execute.Result { return r.writeTeamMember(w, v) })
+	case "adminActs":
+		v, err := r.resolveQuery.AdminActs(ctx, fc.Args["first"].(*int), fc.Args["after"].(*string))
+		if err != nil {
+			return w.Fail(err)
+		}
+		return r.writeAdminActConnection(w, v)
 	case "uniqueVisitors":
 		v, err := r.resolveQuery.UniqueVisitors(ctx, fc.Args["from"].(time.Time), fc.Args["to"].(time.Time))
 		if err != nil {
@@ -1873,6 +2221,23 @@ func (r *writers) writeRemoveStaffPayload(w *execute.Writer, obj *model.RemoveSt
 	})
 }
 
+func (r *writers) writeReplyAsShopPayload(w *execute.Writer, obj *model.ReplyAsShopPayload) execute.Result {
+	if obj == nil {
+		return execute.Null
+	}
+	return w.Object("ReplyAsShopPayload", func(ctx context.Context, fc *graphql.FieldContext) execute.Result {
+		switch fc.Field.Name {
+		case "blog":
+			v := obj.Blog
+			return r.writeBlog(w, v)
+		case "userErrors":
+			v := obj.UserErrors
+			return execute.List(w, v, func(v *fault.Refusal) execute.Result { return r.writeUserError(w, v) })
+		}
+		panic("unknown field")
+	})
+}
+
 func (r *writers) writeReport(w *execute.Writer, obj *model.Report) execute.Result {
 	if obj == nil {
 		return execute.Null
@@ -1900,6 +2265,9 @@ func (r *writers) writeReport(w *execute.Writer, obj *model.Report) execute.Resu
 		case "excerpt":
 			v := obj.Excerpt
 			return w.String(v)
+		case "images":
+			v := obj.Images()
+			return execute.List(w, v, func(v media.Image) execute.Result { return r.writeImage(w, &v) })
 		case "reasons":
 			v := obj.Reasons()
 			return execute.List(w, v, func(v model.ReportReason) execute.Result {
@@ -1971,6 +2339,23 @@ func (r *writers) writeReportPayload(w *execute.Writer, obj *model.ReportPayload
 	}
 	return w.Object("ReportPayload", func(ctx context.Context, fc *graphql.FieldContext) execute.Result {
 		switch fc.Field.Name {
+		case "userErrors":
+			v := obj.UserErrors
+			return execute.List(w, v, func(v *fault.Refusal) execute.Result { return r.writeUserError(w, v) })
+		}
+		panic("unknown field")
+	})
+}
+
+func (r *writers) writeRequestDataExportPayload(w *execute.Writer, obj *model.RequestDataExportPayload) execute.Result {
+	if obj == nil {
+		return execute.Null
+	}
+	return w.Object("RequestDataExportPayload", func(ctx context.Context, fc *graphql.FieldContext) execute.Result {
+		switch fc.Field.Name {
+		case "dataExport":
+			v := obj.DataExport
+			return r.writeDataExport(w, v)
 		case "userErrors":
 			v := obj.UserErrors
 			return execute.List(w, v, func(v *fault.Refusal) execute.Result { return r.writeUserError(w, v) })
@@ -2124,6 +2509,40 @@ func (r *writers) writeSetShopStaffPayload(w *execute.Writer, obj *model.SetShop
 	})
 }
 
+func (r *writers) writeSetSiteRolesPayload(w *execute.Writer, obj *model.SetSiteRolesPayload) execute.Result {
+	if obj == nil {
+		return execute.Null
+	}
+	return w.Object("SetSiteRolesPayload", func(ctx context.Context, fc *graphql.FieldContext) execute.Result {
+		switch fc.Field.Name {
+		case "teamMember":
+			v := obj.TeamMember
+			return r.writeTeamMember(w, v)
+		case "userErrors":
+			v := obj.UserErrors
+			return execute.List(w, v, func(v *fault.Refusal) execute.Result { return r.writeUserError(w, v) })
+		}
+		panic("unknown field")
+	})
+}
+
+func (r *writers) writeSetUserPhonePayload(w *execute.Writer, obj *model.SetUserPhonePayload) execute.Result {
+	if obj == nil {
+		return execute.Null
+	}
+	return w.Object("SetUserPhonePayload", func(ctx context.Context, fc *graphql.FieldContext) execute.Result {
+		switch fc.Field.Name {
+		case "user":
+			v := obj.User
+			return r.writeUser(w, v)
+		case "userErrors":
+			v := obj.UserErrors
+			return execute.List(w, v, func(v *fault.Refusal) execute.Result { return r.writeUserError(w, v) })
+		}
+		panic("unknown field")
+	})
+}
+
 func (r *writers) writeShop(w *execute.Writer, obj *model.Shop) execute.Result {
 	if obj == nil {
 		return execute.Null
@@ -2211,12 +2630,48 @@ func (r *writers) writeShop(w *execute.Writer, obj *model.Shop) execute.Result {
 				return w.Fail(err)
 			}
 			return r.writeVoucherConnection(w, v)
+		case "isClaimed":
+			v, err := r.resolveShop.IsClaimed(ctx, obj)
+			if err != nil {
+				return w.Fail(err)
+			}
+			return w.Boolean(v)
+		case "mergedInto":
+			v, err := r.resolveShop.MergedInto(ctx, obj)
+			if err != nil {
+				return w.Fail(err)
+			}
+			return r.writeShop(w, v)
 		case "sales":
 			v, err := r.resolveShop.Sales(ctx, obj, fc.Args["from"].(time.Time), fc.Args["to"].(time.Time))
 			if err != nil {
 				return w.Fail(err)
 			}
 			return execute.List(w, v, func(v *order.DailySales) execute.Result { return r.writeDailySales(w, v) })
+		case "reviews":
+			v, err := r.resolveShop.Reviews(ctx, obj, fc.Args["filter"].(*model.ReviewFilter), fc.Args["first"].(*int), fc.Args["after"].(*string))
+			if err != nil {
+				return w.Fail(err)
+			}
+			return r.writeBlogConnection(w, v)
+		case "myReview":
+			v, err := r.resolveShop.MyReview(ctx, obj)
+			if err != nil {
+				return w.Fail(err)
+			}
+			return r.writeBlog(w, v)
+		case "photos":
+			v, err := r.resolveShop.Photos(ctx, obj, fc.Args["first"].(*int), fc.Args["after"].(*string))
+			if err != nil {
+				return w.Fail(err)
+			}
+			return r.writePhotoConnection(w, v)
+		case "coverImage":
+			v, err := r.resolveShop.CoverImage(ctx, obj)
+			if err != nil {
+				return w.Fail(err)
+			}
+			return r.writeImage(w, v)
 		case "staff":
 			v, err := r.resolveShop.Staff(ctx, obj)
 			if err != nil {
@@ -2229,6 +2684,26 @@ func (r *writers) writeShop(w *execute.Writer, obj *model.Shop) execute.Result {
 				return w.Fail(err)
 			}
 			return r.writeVoucherConnection(w, v)
+		}
+		panic("unknown field")
+	})
+}
+
+func (r *writers) writeShopChange(w *execute.Writer, obj *shop.Difference) execute.Result {
+	if obj == nil {
+		return execute.Null
+	}
+	return w.Object("ShopChange", func(ctx context.Context, fc *graphql.FieldContext) execute.Result {
+		switch fc.Field.Name {
+		case "field":
+			v := obj.Field
+			return w.String(v)
+		case "from":
+			v := obj.From
+			return execute.Optional(v, w.String)
+		case "to":
+			v := obj.To
+			return execute.Optional(v, w.String)
 		}
 		panic("unknown field")
 	})
@@ -2266,6 +2741,133 @@ func (r *writers) writeShopEdge(w *execute.Writer, obj *model.ShopEdge) execute.
 		case "distanceMeters":
 			v := obj.DistanceMeters
 			return execute.Optional(v, w.Float)
+		}
+		panic("unknown field")
+	})
+}
+
+func (r *writers) writeShopReply(w *execute.Writer, obj *ent.ShopReply) execute.Result {
+	if obj == nil {
+		return execute.Null
+	}
+	return w.Object("ShopReply", func(ctx context.Context, fc *graphql.FieldContext) execute.Result {
+		switch fc.Field.Name {
+		case "id":
+			v, err := r.resolveShopReply.ID(ctx, obj)
+			if err != nil {
+				return w.Fail(err)
+			}
+			return w.String(v)
+		case "content":
+			v := obj.Content
+			return w.String(v)
+		case "createdAt":
+			v := obj.CreatedAt
+			return w.Time(v)
+		case "editedAt":
+			v := obj.EditedAt
+			return execute.Optional(v, w.Time)
+		}
+		panic("unknown field")
+	})
+}
+
+func (r *writers) writeShopRequest(w *execute.Writer, obj *model.ShopRequest) execute.Result {
+	if obj == nil {
+		return execute.Null
+	}
+	return w.Object("ShopRequest", func(ctx context.Context, fc *graphql.FieldContext) execute.Result {
+		switch fc.Field.Name {
+		case "id":
+			v, err := r.resolveShopRequest.ID(ctx, obj)
+			if err != nil {
+				return w.Fail(err)
+			}
+			return w.String(v)
+		case "kind":
+			v := obj.Kind()
+			return w.Marshal(stock.marshalNShopRequestKind2githubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐShopRequestKind(w.Context(), nil, v))
+		case "status":
+			v := obj.Status()
+			return w.Marshal(stock.marshalNShopRequestStatus2githubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐShopRequestStatus(w.Context(), nil, v))
+		case "author":
+			v, err := r.resolveShopRequest.Author(ctx, obj)
+			if err != nil {
+				return w.Fail(err)
+			}
+			return r.writeUser(w, v)
+		case "shop":
+			v, err := r.resolveShopRequest.Shop(ctx, obj)
+			if err != nil {
+				return w.Fail(err)
+			}
+			return r.writeShop(w, v)
+		case "changes":
+			v, err := r.resolveShopRequest.Changes(ctx, obj)
+			if err != nil {
+				return w.Fail(err)
+			}
+			return execute.List(w, v, func(v *shop.Difference) execute.Result { return r.writeShopChange(w, v) })
+		case "note":
+			v := obj.Note
+			return execute.Optional(v, w.String)
+		case "reason":
+			v := obj.Reason
+			return execute.Optional(v, w.String)
+		case "createdAt":
+			v := obj.CreatedAt
+			return w.Time(v)
+		}
+		panic("unknown field")
+	})
+}
+
+func (r *writers) writeShopRequestConnection(w *execute.Writer, obj *model.ShopRequestConnection) execute.Result {
+	if obj == nil {
+		return execute.Null
+	}
+	return w.Object("ShopRequestConnection", func(ctx context.Context, fc *graphql.FieldContext) execute.Result {
+		switch fc.Field.Name {
+		case "edges":
+			v := obj.Edges
+			return execute.List(w, v, func(v *model.ShopRequestEdge) execute.Result { return r.writeShopRequestEdge(w, v) })
+		case "pageInfo":
+			v := obj.PageInfo
+			return r.writePageInfo(w, v)
+		}
+		panic("unknown field")
+	})
+}
+
+func (r *writers) writeShopRequestEdge(w *execute.Writer, obj *model.ShopRequestEdge) execute.Result {
+	if obj == nil {
+		return execute.Null
+	}
+	return w.Object("ShopRequestEdge", func(ctx context.Context, fc *graphql.FieldContext) execute.Result {
+		switch fc.Field.Name {
+		case "cursor":
+			v := obj.Cursor
+			return w.String(v)
+		case "node":
+			v := obj.Node
+			return r.writeShopRequest(w, v)
+		}
+		panic("unknown field")
+	})
+}
+
+func (r *writers) writeShopRequestPayload(w *execute.Writer, obj *model.ShopRequestPayload) execute.Result {
+	if obj == nil {
+		return execute.Null
+	}
+	return w.Object("ShopRequestPayload", func(ctx context.Context, fc *graphql.FieldContext) execute.Result {
+		switch fc.Field.Name {
+		case "shopRequest":
+			v := obj.ShopRequest
+			return r.writeShopRequest(w, v)
+		case "userErrors":
+			v := obj.UserErrors
+			return execute.List(w, v, func(v *fault.Refusal) execute.Result { return r.writeUserError(w, v) })
 		}
 		panic("unknown field")
 	})
@@ -2379,6 +2981,29 @@ func (r *writers) writeSuspendUserPayload(w *execute.Writer, obj *model.SuspendU
 		case "userErrors":
 			v := obj.UserErrors
 			return execute.List(w, v, func(v *fault.Refusal) execute.Result { return r.writeUserError(w, v) })
+		}
+		panic("unknown field")
+	})
+}
+
+func (r *writers) writeTeamMember(w *execute.Writer, obj *model.TeamMember) execute.Result {
+	if obj == nil {
+		return execute.Null
+	}
+	return w.Object("TeamMember", func(ctx context.Context, fc *graphql.FieldContext) execute.Result {
+		switch fc.Field.Name {
+		case "user":
+			v, err := r.resolveTeamMember.User(ctx, obj)
+			if err != nil {
+				return w.Fail(err)
+			}
+			return r.writeUser(w, v)
+		case "roles":
+			v := obj.Roles
+			return execute.List(w, v, func(v account.Role) execute.Result { return w.String(string(v)) })
+		case "isAdmin":
+			v := obj.IsAdmin
+			return w.Boolean(v)
 		}
 		panic("unknown field")
 	})
@@ -2687,6 +3312,12 @@ func (r *writers) writeUser(w *execute.Writer, obj *model.User) execute.Result {
 				return w.Fail(err)
 			}
 			return execute.Optional(v, w.Time)
+		case "phone":
+			v, err := r.resolveUser.Phone(ctx, obj)
+			if err != nil {
+				return w.Fail(err)
+			}
+			return execute.Optional(v, w.String)
 		}
 		panic("unknown field")
 	})
@@ -2783,11 +3414,23 @@ func (r *writers) writeViewer(w *execute.Writer, obj *model.Viewer) execute.Resu
 			}
 			return w.Int(v)
 		case "orders":
-			v, err := r.resolveViewer.Orders(ctx, obj, fc.Args["status"].(*model.OrderStatus), fc.Args["first"].(*int), fc.Args["after"].(*string))
+			v, err := r.resolveViewer.Orders(ctx, obj, fc.Args["status"].(*model.OrderStatus), fc.Args["statuses"].([]model.OrderStatus), fc.Args["first"].(*int), fc.Args["after"].(*string))
 			if err != nil {
 				return w.Fail(err)
 			}
 			return r.writeOrderConnection(w, v)
+		case "dataExport":
+			v, err := r.resolveViewer.DataExport(ctx, obj)
+			if err != nil {
+				return w.Fail(err)
+			}
+			return r.writeDataExport(w, v)
+		case "shopRequests":
+			v, err := r.resolveViewer.ShopRequests(ctx, obj, fc.Args["first"].(*int), fc.Args["after"].(*string))
+			if err != nil {
+				return w.Fail(err)
+			}
+			return r.writeShopRequestConnection(w, v)
 		case "suspendedUntil":
 			v, err := r.resolveViewer.SuspendedUntil(ctx, obj)
 			if err != nil {
@@ -2830,6 +3473,12 @@ func (r *writers) writeViewer(w *execute.Writer, obj *model.Viewer) execute.Resu
 				return w.Fail(err)
 			}
 			return execute.List(w, v, func(v *model.StaffMember) execute.Result { return r.writeStaffMember(w, v) })
+		case "roles":
+			v, err := r.resolveViewer.Roles(ctx, obj)
+			if err != nil {
+				return w.Fail(err)
+			}
+			return execute.List(w, v, func(v account.Role) execute.Result { return w.String(string(v)) })
 		}
 		panic("unknown field")
 	})
@@ -2964,6 +3613,14 @@ func (r *writers) writeNode(w *execute.Writer, obj model.Node) execute.Result {
 		return r.writeShopType(w, &obj)
 	case *ent.ShopType:
 		return r.writeShopType(w, obj)
+	case model.ShopRequest:
+		return r.writeShopRequest(w, &obj)
+	case *model.ShopRequest:
+		return r.writeShopRequest(w, obj)
+	case ent.ShopReply:
+		return r.writeShopReply(w, &obj)
+	case *ent.ShopReply:
+		return r.writeShopReply(w, obj)
 	case model.Shop:
 		return r.writeShop(w, &obj)
 	case *model.Shop:

@@ -44,11 +44,11 @@ type AdminActConnection struct {
 	PageInfo *PageInfo `json:"pageInfo"`
 }
 
-// One act in a list.
+// An act in a list.
 type AdminActEdge struct {
-	// Give this as `after` to continue from here.
+	// Pass it as `after` to go on from this item.
 	Cursor string `json:"cursor"`
-	// The act.
+	// The item.
 	Node *AdminAct `json:"node"`
 }
 
@@ -88,6 +88,14 @@ type BuyVoucherPayload struct {
 type CancelOrderPayload struct {
 	// The order as it is now. It also comes with ALREADY_ORDERED and WRONG_STATUS.
 	Order *Order `json:"order,omitempty"`
+	// Why it was refused; empty on success.
+	UserErrors []*fault.Refusal `json:"userErrors"`
+}
+
+// The answer to changePhone.
+type ChangePhonePayload struct {
+	// The signed-in user; null if refused.
+	Viewer *Viewer `json:"viewer,omitempty"`
 	// Why it was refused; empty on success.
 	UserErrors []*fault.Refusal `json:"userErrors"`
 }
@@ -236,6 +244,32 @@ type DeleteShopTypePayload struct {
 	UserErrors []*fault.Refusal `json:"userErrors"`
 }
 
+// Two shops that may be one.
+type DuplicateShops struct {
+	// The older.
+	Shop *Shop `json:"shop"`
+	// The newer.
+	Other *Shop `json:"other"`
+	// How far apart they are.
+	DistanceMeters float64 `json:"distanceMeters"`
+}
+
+// A page of pairs of shops.
+type DuplicateShopsConnection struct {
+	// The items of this page, each with its cursor.
+	Edges []*DuplicateShopsEdge `json:"edges"`
+	// Where this page stands in the list.
+	PageInfo *PageInfo `json:"pageInfo"`
+}
+
+// A pair in a list.
+type DuplicateShopsEdge struct {
+	// Pass it as `after` to go on from this item.
+	Cursor string `json:"cursor"`
+	// The item.
+	Node *DuplicateShops `json:"node"`
+}
+
 // A page of the viewer's feed.
 type FeedConnection struct {
 	// The items of this page, each with its cursor.
@@ -302,6 +336,12 @@ type JoinShopPayload struct {
 	UserErrors []*fault.Refusal `json:"userErrors"`
 }
 
+// The answer to keepShopsApart.
+type KeepShopsApartPayload struct {
+	// Why it was refused; empty on success.
+	UserErrors []*fault.Refusal `json:"userErrors"`
+}
+
 // The answer to likeBlog.
 type LikeBlogPayload struct {
 	// The blog as it is now; null if refused.
@@ -362,6 +402,14 @@ type MarkNotificationsReadPayload struct {
 	UserErrors []*fault.Refusal `json:"userErrors"`
 }
 
+// The answer to mergeShops.
+type MergeShopsPayload struct {
+	// The shop that stays; null if refused.
+	Shop *Shop `json:"shop,omitempty"`
+	// Why it was refused; empty on success.
+	UserErrors []*fault.Refusal `json:"userErrors"`
+}
+
 // A page of notifications.
 type NotificationConnection struct {
 	// The items of this page, each with its cursor.
@@ -402,9 +450,9 @@ type OrderFilter struct {
 	ShopID graphql.Omittable[*string] `json:"shopId,omitempty"`
 	// Of this voucher.
 	VoucherID graphql.Omittable[*string] `json:"voucherId,omitempty"`
-	// Admins. Of the account with this phone.
+	// SUPPORT and FINANCE. Of the account with this phone.
 	BuyerPhone graphql.Omittable[*string] `json:"buyerPhone,omitempty"`
-	// Admins. Paid by this payment.
+	// SUPPORT and FINANCE. Paid by this payment.
 	PaymentReference graphql.Omittable[*string] `json:"paymentReference,omitempty"`
 	// Created at or after this time.
 	From graphql.Omittable[*time.Time] `json:"from,omitempty"`
@@ -422,6 +470,24 @@ type PageInfo struct {
 	StartCursor *string `json:"startCursor,omitempty"`
 	// The last item's cursor; null on an empty page.
 	EndCursor *string `json:"endCursor,omitempty"`
+}
+
+// A page of photos.
+type PhotoConnection struct {
+	// The items of this page, each with its cursor.
+	Edges []*PhotoEdge `json:"edges"`
+	// Where this page stands in the list.
+	PageInfo *PageInfo `json:"pageInfo"`
+}
+
+// A photo in a list.
+type PhotoEdge struct {
+	// Pass it as `after` to go on from this item.
+	Cursor string `json:"cursor"`
+	// The item.
+	Node *media.Image `json:"node"`
+	// The blog that it is in.
+	Blog *Blog `json:"blog"`
 }
 
 // A new blog.
@@ -476,6 +542,14 @@ type RemoveStaffPayload struct {
 	UserErrors []*fault.Refusal `json:"userErrors"`
 }
 
+// The answer to replyAsShop.
+type ReplyAsShopPayload struct {
+	// The blog, with its reply as it is now; null if refused.
+	Blog *Blog `json:"blog,omitempty"`
+	// Why it was refused; empty on success.
+	UserErrors []*fault.Refusal `json:"userErrors"`
+}
+
 // A page of reports.
 type ReportConnection struct {
 	// The items of this page, each with its cursor.
@@ -494,6 +568,14 @@ type ReportEdge struct {
 
 // The result of report.
 type ReportPayload struct {
+	// Why it was refused; empty on success.
+	UserErrors []*fault.Refusal `json:"userErrors"`
+}
+
+// The answer to requestDataExport.
+type RequestDataExportPayload struct {
+	// The export; null if refused.
+	DataExport *DataExport `json:"dataExport,omitempty"`
 	// Why it was refused; empty on success.
 	UserErrors []*fault.Refusal `json:"userErrors"`
 }
@@ -520,6 +602,14 @@ type RestockVoucherPayload struct {
 	Voucher *Voucher `json:"voucher,omitempty"`
 	// Why it was refused; empty on success.
 	UserErrors []*fault.Refusal `json:"userErrors"`
+}
+
+// A review must meet every condition that is given.
+type ReviewFilter struct {
+	// Only those with this many stars, from 1 to 5.
+	Rating graphql.Omittable[*int] `json:"rating,omitempty"`
+	// True keeps only those that have photos.
+	WithImages graphql.Omittable[*bool] `json:"withImages,omitempty"`
 }
 
 // The answer to saveShop.
@@ -568,6 +658,22 @@ type SetShopStaffPayload struct {
 	UserErrors []*fault.Refusal `json:"userErrors"`
 }
 
+// The answer to setSiteRoles.
+type SetSiteRolesPayload struct {
+	// The person, with the roles that they now have; null if refused.
+	TeamMember *TeamMember `json:"teamMember,omitempty"`
+	// Why it was refused; empty on success.
+	UserErrors []*fault.Refusal `json:"userErrors"`
+}
+
+// The answer to setUserPhone.
+type SetUserPhonePayload struct {
+	// The person; null if refused.
+	User *User `json:"user,omitempty"`
+	// Why it was refused; empty on success.
+	UserErrors []*fault.Refusal `json:"userErrors"`
+}
+
 // A page of shops.
 type ShopConnection struct {
 	// The items of this page, each with its cursor.
@@ -609,6 +715,30 @@ type ShopFilter struct {
 	MaxAveragePrice graphql.Omittable[*int] `json:"maxAveragePrice,omitempty"`
 	// Only shops with an averageRating of at least this.
 	MinRating graphql.Omittable[*float64] `json:"minRating,omitempty"`
+}
+
+// A page of requests.
+type ShopRequestConnection struct {
+	// The items of this page, each with its cursor.
+	Edges []*ShopRequestEdge `json:"edges"`
+	// Where this page stands in the list.
+	PageInfo *PageInfo `json:"pageInfo"`
+}
+
+// A request in a list.
+type ShopRequestEdge struct {
+	// Pass it as `after` to go on from this item.
+	Cursor string `json:"cursor"`
+	// The item.
+	Node *ShopRequest `json:"node"`
+}
+
+// The answer to a mutation on a request.
+type ShopRequestPayload struct {
+	// The request as it is now; null if refused.
+	ShopRequest *ShopRequest `json:"shopRequest,omitempty"`
+	// Why it was refused; empty on success.
+	UserErrors []*fault.Refusal `json:"userErrors"`
 }
 
 // The settings that clients need to show prices and days.
@@ -691,6 +821,8 @@ type UpdateBlogInput struct {
 	ImageUrls graphql.Omittable[[]string] `json:"imageUrls,omitempty"`
 	// 1 to 5 stars for the blog's shop, unless that has closed.
 	Rating graphql.Omittable[*int] `json:"rating,omitempty"`
+	// The shop that it is about. Any rating goes with it, and the earlier shop's reply is deleted.
+	ShopID graphql.Omittable[*string] `json:"shopId,omitempty"`
 }
 
 // The answer to updateBlog.
@@ -858,7 +990,7 @@ type WatchSalePayload struct {
 	UserErrors []*fault.Refusal `json:"userErrors"`
 }
 
-// What an admin can do as a moderator.
+// What the site's team can do. More may be added.
 type AdminAction string
 
 const (
@@ -866,6 +998,10 @@ const (
 	AdminActionBlogDeleted AdminAction = "BLOG_DELETED"
 	// Deleted someone else's comment.
 	AdminActionCommentDeleted AdminAction = "COMMENT_DELETED"
+	// Deleted a shop's reply.
+	AdminActionReplyDeleted AdminAction = "REPLY_DELETED"
+	// Took a voucher down.
+	AdminActionVoucherRemoved AdminAction = "VOUCHER_REMOVED"
 	// Reset a user's nickname, avatar, bio and city.
 	AdminActionProfileReset AdminAction = "PROFILE_RESET"
 	// Upheld a report.
@@ -876,21 +1012,95 @@ const (
 	AdminActionUserSuspended AdminAction = "USER_SUSPENDED"
 	// Lifted a suspension.
 	AdminActionSuspensionLifted AdminAction = "SUSPENSION_LIFTED"
+	// Replaced a person's roles.
+	AdminActionRolesSet AdminAction = "ROLES_SET"
+	// Ran `tandian token`.
+	AdminActionTokenIssued AdminAction = "TOKEN_ISSUED"
+	// Found a person, or their orders, by phone.
+	AdminActionPersonFound AdminAction = "PERSON_FOUND"
+	// Saw a person's phone.
+	AdminActionPhoneViewed AdminAction = "PHONE_VIEWED"
+	// Moved an account to a new phone.
+	AdminActionPhoneChanged AdminAction = "PHONE_CHANGED"
+	// Added a shop.
+	AdminActionShopCreated AdminAction = "SHOP_CREATED"
+	// Changed a shop.
+	AdminActionShopUpdated AdminAction = "SHOP_UPDATED"
+	// Merged the shop into another.
+	AdminActionShopsMerged AdminAction = "SHOPS_MERGED"
+	// Said that the shop is no duplicate of another.
+	AdminActionShopsKeptApart AdminAction = "SHOPS_KEPT_APART"
+	// Set or removed a shop's reply to the blog.
+	AdminActionShopReplied AdminAction = "SHOP_REPLIED"
+	// Added a type of shop.
+	AdminActionTypeCreated AdminAction = "TYPE_CREATED"
+	// Changed a type.
+	AdminActionTypeUpdated AdminAction = "TYPE_UPDATED"
+	// Deleted or merged a type.
+	AdminActionTypeDeleted AdminAction = "TYPE_DELETED"
+	// Approved a request.
+	AdminActionRequestApproved AdminAction = "REQUEST_APPROVED"
+	// Rejected a request.
+	AdminActionRequestRejected AdminAction = "REQUEST_REJECTED"
+	// Gave a person a role at the shop.
+	AdminActionStaffSet AdminAction = "STAFF_SET"
+	// Made an invitation to the shop.
+	AdminActionStaffInvited AdminAction = "STAFF_INVITED"
+	// Ended a person's role at the shop.
+	AdminActionStaffRemoved AdminAction = "STAFF_REMOVED"
+	// Added a voucher.
+	AdminActionVoucherCreated AdminAction = "VOUCHER_CREATED"
+	// Changed or restocked a voucher.
+	AdminActionVoucherUpdated AdminAction = "VOUCHER_UPDATED"
+	// Confirmed a payment.
+	AdminActionPaymentConfirmed AdminAction = "PAYMENT_CONFIRMED"
+	// Asked for a buyer's refund.
+	AdminActionRefundRequested AdminAction = "REFUND_REQUESTED"
+	// Said that money went back.
+	AdminActionOrderRefunded AdminAction = "ORDER_REFUNDED"
+	// Redeemed an order.
+	AdminActionOrderRedeemed AdminAction = "ORDER_REDEEMED"
 )
 
 var AllAdminAction = []AdminAction{
 	AdminActionBlogDeleted,
 	AdminActionCommentDeleted,
+	AdminActionReplyDeleted,
+	AdminActionVoucherRemoved,
 	AdminActionProfileReset,
 	AdminActionReportUpheld,
 	AdminActionReportDismissed,
 	AdminActionUserSuspended,
 	AdminActionSuspensionLifted,
+	AdminActionRolesSet,
+	AdminActionTokenIssued,
+	AdminActionPersonFound,
+	AdminActionPhoneViewed,
+	AdminActionPhoneChanged,
+	AdminActionShopCreated,
+	AdminActionShopUpdated,
+	AdminActionShopsMerged,
+	AdminActionShopsKeptApart,
+	AdminActionShopReplied,
+	AdminActionTypeCreated,
+	AdminActionTypeUpdated,
+	AdminActionTypeDeleted,
+	AdminActionRequestApproved,
+	AdminActionRequestRejected,
+	AdminActionStaffSet,
+	AdminActionStaffInvited,
+	AdminActionStaffRemoved,
+	AdminActionVoucherCreated,
+	AdminActionVoucherUpdated,
+	AdminActionPaymentConfirmed,
+	AdminActionRefundRequested,
+	AdminActionOrderRefunded,
+	AdminActionOrderRedeemed,
 }
 
 func (e AdminAction) IsValid() bool {
 	switch e {
-	case AdminActionBlogDeleted, AdminActionCommentDeleted, AdminActionProfileReset, AdminActionReportUpheld, AdminActionReportDismissed, AdminActionUserSuspended, AdminActionSuspensionLifted:
+	case AdminActionBlogDeleted, AdminActionCommentDeleted, AdminActionReplyDeleted, AdminActionVoucherRemoved, AdminActionProfileReset, AdminActionReportUpheld, AdminActionReportDismissed, AdminActionUserSuspended, AdminActionSuspensionLifted, AdminActionRolesSet, AdminActionTokenIssued, AdminActionPersonFound, AdminActionPhoneViewed, AdminActionPhoneChanged, AdminActionShopCreated, AdminActionShopUpdated, AdminActionShopsMerged, AdminActionShopsKeptApart, AdminActionShopReplied, AdminActionTypeCreated, AdminActionTypeUpdated, AdminActionTypeDeleted, AdminActionRequestApproved, AdminActionRequestRejected, AdminActionStaffSet, AdminActionStaffInvited, AdminActionStaffRemoved, AdminActionVoucherCreated, AdminActionVoucherUpdated, AdminActionPaymentConfirmed, AdminActionRefundRequested, AdminActionOrderRefunded, AdminActionOrderRedeemed:
 		return true
 	}
 	return false
@@ -951,6 +1161,16 @@ const (
 	NotificationKindBackInStock NotificationKind = "BACK_IN_STOCK"
 	// A moderator removed something of the viewer's.
 	NotificationKindContentRemoved NotificationKind = "CONTENT_REMOVED"
+	// A moderator suspended the viewer, until Viewer.suspendedUntil.
+	NotificationKindSuspended NotificationKind = "SUSPENDED"
+	// Someone rated a shop that the viewer manages.
+	NotificationKindShopReviewed NotificationKind = "SHOP_REVIEWED"
+	// A shop answered the viewer's blog.
+	NotificationKindShopReplied NotificationKind = "SHOP_REPLIED"
+	// The viewer's request was approved or rejected.
+	NotificationKindRequestResolved NotificationKind = "REQUEST_RESOLVED"
+	// Viewer.dataExport can be fetched.
+	NotificationKindExportReady NotificationKind = "EXPORT_READY"
 )
 
 var AllNotificationKind = []NotificationKind{
@@ -962,11 +1182,16 @@ var AllNotificationKind = []NotificationKind{
 	NotificationKindSaleOpened,
 	NotificationKindBackInStock,
 	NotificationKindContentRemoved,
+	NotificationKindSuspended,
+	NotificationKindShopReviewed,
+	NotificationKindShopReplied,
+	NotificationKindRequestResolved,
+	NotificationKindExportReady,
 }
 
 func (e NotificationKind) IsValid() bool {
 	switch e {
-	case NotificationKindLiked, NotificationKindCommented, NotificationKindReplied, NotificationKindFollowed, NotificationKindOrderChanged, NotificationKindSaleOpened, NotificationKindBackInStock, NotificationKindContentRemoved:
+	case NotificationKindLiked, NotificationKindCommented, NotificationKindReplied, NotificationKindFollowed, NotificationKindOrderChanged, NotificationKindSaleOpened, NotificationKindBackInStock, NotificationKindContentRemoved, NotificationKindSuspended, NotificationKindShopReviewed, NotificationKindShopReplied, NotificationKindRequestResolved, NotificationKindExportReady:
 		return true
 	}
 	return false
@@ -1099,17 +1324,23 @@ const (
 	RemovedContentComment RemovedContent = "COMMENT"
 	// The nickname, avatar and other details of the profile.
 	RemovedContentProfile RemovedContent = "PROFILE"
+	// A reply that the viewer wrote for a shop.
+	RemovedContentReply RemovedContent = "REPLY"
+	// A voucher of a shop that the viewer manages.
+	RemovedContentVoucher RemovedContent = "VOUCHER"
 )
 
 var AllRemovedContent = []RemovedContent{
 	RemovedContentBlog,
 	RemovedContentComment,
 	RemovedContentProfile,
+	RemovedContentReply,
+	RemovedContentVoucher,
 }
 
 func (e RemovedContent) IsValid() bool {
 	switch e {
-	case RemovedContentBlog, RemovedContentComment, RemovedContentProfile:
+	case RemovedContentBlog, RemovedContentComment, RemovedContentProfile, RemovedContentReply, RemovedContentVoucher:
 		return true
 	}
 	return false
@@ -1221,11 +1452,11 @@ func (e ReportReason) MarshalJSON() ([]byte, error) {
 type ReportStatus string
 
 const (
-	// It waits for an admin.
+	// It waits for a moderator.
 	ReportStatusOpen ReportStatus = "OPEN"
-	// An admin agreed with it.
+	// A moderator agreed with it.
 	ReportStatusUpheld ReportStatus = "UPHELD"
-	// An admin found nothing wrong.
+	// A moderator found nothing wrong.
 	ReportStatusDismissed ReportStatus = "DISMISSED"
 )
 
@@ -1343,6 +1574,128 @@ func (e *ShopOrder) UnmarshalJSON(b []byte) error {
 }
 
 func (e ShopOrder) MarshalJSON() ([]byte, error) {
+	var buf bytes.Buffer
+	e.MarshalGQL(&buf)
+	return buf.Bytes(), nil
+}
+
+// What a request can ask for.
+type ShopRequestKind string
+
+const (
+	// A missing shop.
+	ShopRequestKindNewShop ShopRequestKind = "NEW_SHOP"
+	// A correction.
+	ShopRequestKindEdit ShopRequestKind = "EDIT"
+	// That its author manage the shop.
+	ShopRequestKindClaim ShopRequestKind = "CLAIM"
+)
+
+var AllShopRequestKind = []ShopRequestKind{
+	ShopRequestKindNewShop,
+	ShopRequestKindEdit,
+	ShopRequestKindClaim,
+}
+
+func (e ShopRequestKind) IsValid() bool {
+	switch e {
+	case ShopRequestKindNewShop, ShopRequestKindEdit, ShopRequestKindClaim:
+		return true
+	}
+	return false
+}
+
+func (e ShopRequestKind) String() string {
+	return string(e)
+}
+
+func (e *ShopRequestKind) UnmarshalGQL(v any) error {
+	str, ok := v.(string)
+	if !ok {
+		return fmt.Errorf("enums must be strings")
+	}
+
+	*e = ShopRequestKind(str)
+	if !e.IsValid() {
+		return fmt.Errorf("%s is not a valid ShopRequestKind", str)
+	}
+	return nil
+}
+
+func (e ShopRequestKind) MarshalGQL(w io.Writer) {
+	_, _ = fmt.Fprint(w, strconv.Quote(e.String()))
+}
+
+func (e *ShopRequestKind) UnmarshalJSON(b []byte) error {
+	s, err := strconv.Unquote(string(b))
+	if err != nil {
+		return err
+	}
+	return e.UnmarshalGQL(s)
+}
+
+func (e ShopRequestKind) MarshalJSON() ([]byte, error) {
+	var buf bytes.Buffer
+	e.MarshalGQL(&buf)
+	return buf.Bytes(), nil
+}
+
+// Where a request stands.
+type ShopRequestStatus string
+
+const (
+	// It waits for the team.
+	ShopRequestStatusOpen ShopRequestStatus = "OPEN"
+	// It has taken effect.
+	ShopRequestStatusApproved ShopRequestStatus = "APPROVED"
+	// It changed nothing.
+	ShopRequestStatusRejected ShopRequestStatus = "REJECTED"
+)
+
+var AllShopRequestStatus = []ShopRequestStatus{
+	ShopRequestStatusOpen,
+	ShopRequestStatusApproved,
+	ShopRequestStatusRejected,
+}
+
+func (e ShopRequestStatus) IsValid() bool {
+	switch e {
+	case ShopRequestStatusOpen, ShopRequestStatusApproved, ShopRequestStatusRejected:
+		return true
+	}
+	return false
+}
+
+func (e ShopRequestStatus) String() string {
+	return string(e)
+}
+
+func (e *ShopRequestStatus) UnmarshalGQL(v any) error {
+	str, ok := v.(string)
+	if !ok {
+		return fmt.Errorf("enums must be strings")
+	}
+
+	*e = ShopRequestStatus(str)
+	if !e.IsValid() {
+		return fmt.Errorf("%s is not a valid ShopRequestStatus", str)
+	}
+	return nil
+}
+
+func (e ShopRequestStatus) MarshalGQL(w io.Writer) {
+	_, _ = fmt.Fprint(w, strconv.Quote(e.String()))
+}
+
+func (e *ShopRequestStatus) UnmarshalJSON(b []byte) error {
+	s, err := strconv.Unquote(string(b))
+	if err != nil {
+		return err
+	}
+	return e.UnmarshalGQL(s)
+}
+
+func (e ShopRequestStatus) MarshalJSON() ([]byte, error) {
 	var buf bytes.Buffer
 	e.MarshalGQL(&buf)
 	return buf.Bytes(), nil

@@ -4,6 +4,7 @@ import (
 	"time"
 
 	"github.com/tandian/tandian/ent"
+	"github.com/tandian/tandian/internal/media"
 	"github.com/tandian/tandian/internal/platform/slice"
 )
 
@@ -21,11 +22,13 @@ func Reports(rows ...*ent.Report) []*Report {
 func (r *Report) Status() ReportStatus { return ReportStatus(r.Report.Status) }
 func (r *Report) CreatedAt() time.Time { return time.UnixMicro(r.Report.CreatedAt) }
 
+func (r *Report) Images() []media.Image { return slice.Map(r.ImageUrls, media.Describe) }
+
 func (r *Report) Reasons() []ReportReason {
 	return slice.Map(r.Report.Reasons, func(reason string) ReportReason { return ReportReason(reason) })
 }
 
-// AdminAct is one thing that an admin did as a moderator.
+// AdminAct is one use of a role.
 type AdminAct struct {
 	*ent.AdminAct
 	Sibling[AdminAct]

@@ -10,8 +10,11 @@ import (
 	"github.com/tandian/tandian/ent"
 	"github.com/tandian/tandian/graph/generated"
 	"github.com/tandian/tandian/graph/model"
+	"github.com/tandian/tandian/internal/account"
 	"github.com/tandian/tandian/internal/blog"
+	"github.com/tandian/tandian/internal/media"
 	"github.com/tandian/tandian/internal/order"
+	"github.com/tandian/tandian/internal/shop"
 	"github.com/tandian/tandian/internal/visit"
 )
 
@@ -19,15 +22,19 @@ type Stubs struct {
 	AdminActResolver struct {
 		Admin     func(ctx context.Context, obj *model.AdminAct) (*model.User, error)
 		SubjectID func(ctx context.Context, obj *model.AdminAct) (string, error)
+		Person    func(ctx context.Context, obj *model.AdminAct) (*model.User, error)
 	}
 	BlogResolver struct {
-		ID        func(ctx context.Context, obj *model.Blog) (string, error)
-		Author    func(ctx context.Context, obj *model.Blog) (*model.User, error)
-		Shop      func(ctx context.Context, obj *model.Blog) (*model.Shop, error)
-		IsLiked   func(ctx context.Context, obj *model.Blog) (bool, error)
-		TopLikers func(ctx context.Context, obj *model.Blog, first *int) ([]*model.User, error)
-		Likers    func(ctx context.Context, obj *model.Blog, first *int, after *string) (*model.LikerConnection, error)
-		Comments  func(ctx context.Context, obj *model.Blog, first *int, after *string) (*model.CommentConnection, error)
+		ID              func(ctx context.Context, obj *model.Blog) (string, error)
+		Author          func(ctx context.Context, obj *model.Blog) (*model.User, error)
+		Shop            func(ctx context.Context, obj *model.Blog) (*model.Shop, error)
+		IsLiked         func(ctx context.Context, obj *model.Blog) (bool, error)
+		TopLikers       func(ctx context.Context, obj *model.Blog, first *int) ([]*model.User, error)
+		Likers          func(ctx context.Context, obj *model.Blog, first *int, after *string) (*model.LikerConnection, error)
+		Comments        func(ctx context.Context, obj *model.Blog, first *int, after *string) (*model.CommentConnection, error)
+		ShopReply       func(ctx context.Context, obj *model.Blog) (*ent.ShopReply, error)
+		IsVerifiedVisit func(ctx context.Context, obj *model.Blog) (bool, error)
+		IsByStaff       func(ctx context.Context, obj *model.Blog) (bool, error)
 	}
 	BlogConnectionResolver struct {
 		TotalCount func(ctx context.Context, obj *model.BlogConnection) (int, error)
@@ -46,12 +53,20 @@ type Stubs struct {
 		Login                 func(ctx context.Context, phone string, code string) (*model.LoginPayload, error)
 		Logout                func(ctx context.Context, everywhere *bool) (*model.LogoutPayload, error)
 		UpdateProfile         func(ctx context.Context, input model.UpdateProfileInput) (*model.UpdateProfilePayload, error)
+		ChangePhone           func(ctx context.Context, phone string, code string, currentCode string) (*model.ChangePhonePayload, error)
+		RequestDataExport     func(ctx context.Context) (*model.RequestDataExportPayload, error)
 		CheckIn               func(ctx context.Context) (*model.CheckInPayload, error)
 		PublishBlog           func(ctx context.Context, input model.PublishBlogInput, idempotencyKey *string) (*model.PublishBlogPayload, error)
 		UpdateBlog            func(ctx context.Context, id string, input model.UpdateBlogInput) (*model.UpdateBlogPayload, error)
-		DeleteBlog            func(ctx context.Context, id string) (*model.DeleteBlogPayload, error)
+		DeleteBlog            func(ctx context.Context, id string, reason *string) (*model.DeleteBlogPayload, error)
+		SuggestShop           func(ctx context.Context, input model.CreateShopInput, note *string) (*model.ShopRequestPayload, error)
+		SuggestShopEdit       func(ctx context.Context, id string, input model.UpdateShopInput, note *string) (*model.ShopRequestPayload, error)
+		ClaimShop             func(ctx context.Context, id string, note string) (*model.ShopRequestPayload, error)
+		ResolveShopRequest    func(ctx context.Context, id string, approve bool, reason *string) (*model.ShopRequestPayload, error)
+		MergeShops            func(ctx context.Context, id string, into string) (*model.MergeShopsPayload, error)
+		KeepShopsApart        func(ctx context.Context, id string, other string) (*model.KeepShopsApartPayload, error)
 		AddComment            func(ctx context.Context, input model.AddCommentInput, idempotencyKey *string) (*model.AddCommentPayload, error)
-		DeleteComment         func(ctx context.Context, id string) (*model.DeleteCommentPayload, error)
+		DeleteComment         func(ctx context.Context, id string, reason *string) (*model.DeleteCommentPayload, error)
 		FollowUsers           func(ctx context.Context, ids []string) (*model.FollowUsersPayload, error)
 		UnfollowUsers         func(ctx context.Context, ids []string) (*model.UnfollowUsersPayload, error)
 		LikeBlog              func(ctx context.Context, id string) (*model.LikeBlogPayload, error)
@@ -61,8 +76,8 @@ type Stubs struct {
 		BlockUser             func(ctx context.Context, id string) (*model.BlockUserPayload, error)
 		UnblockUser           func(ctx context.Context, id string) (*model.UnblockUserPayload, error)
 		Report                func(ctx context.Context, id string, reason model.ReportReason, note *string) (*model.ReportPayload, error)
-		ResolveReport         func(ctx context.Context, id string, uphold bool) (*model.ResolveReportPayload, error)
-		SuspendUser           func(ctx context.Context, id string, until *time.Time) (*model.SuspendUserPayload, error)
+		ResolveReport         func(ctx context.Context, id string, uphold bool, reason *string) (*model.ResolveReportPayload, error)
+		SuspendUser           func(ctx context.Context, id string, until *time.Time, reason *string) (*model.SuspendUserPayload, error)
 		DeleteAccount         func(ctx context.Context, code string) (*model.DeleteAccountPayload, error)
 		MarkNotificationsRead func(ctx context.Context, through *string) (*model.MarkNotificationsReadPayload, error)
 		WatchSale             func(ctx context.Context, id string) (*model.WatchSalePayload, error)
@@ -74,6 +89,7 @@ type Stubs struct {
 		RedeemOrder           func(ctx context.Context, id string, code *string) (*model.RedeemOrderPayload, error)
 		RequestRefund         func(ctx context.Context, id string) (*model.RequestRefundPayload, error)
 		RefundOrder           func(ctx context.Context, id string) (*model.RefundOrderPayload, error)
+		ReplyAsShop           func(ctx context.Context, blogID string, content *string) (*model.ReplyAsShopPayload, error)
 		CreateShopType        func(ctx context.Context, input model.CreateShopTypeInput) (*model.CreateShopTypePayload, error)
 		UpdateShopType        func(ctx context.Context, id string, input model.UpdateShopTypeInput) (*model.UpdateShopTypePayload, error)
 		DeleteShopType        func(ctx context.Context, id string, moveTo *string) (*model.DeleteShopTypePayload, error)
@@ -85,18 +101,23 @@ type Stubs struct {
 		InviteStaff           func(ctx context.Context, shopID string, role model.StaffRole) (*model.InviteStaffPayload, error)
 		JoinShop              func(ctx context.Context, code string) (*model.JoinShopPayload, error)
 		RemoveStaff           func(ctx context.Context, shopID string, userID string) (*model.RemoveStaffPayload, error)
+		SetSiteRoles          func(ctx context.Context, userID string, roles []account.Role) (*model.SetSiteRolesPayload, error)
+		SetUserPhone          func(ctx context.Context, id string, phone string, reason string) (*model.SetUserPhonePayload, error)
 		RecordVisit           func(ctx context.Context, visitorID *string) (*model.RecordVisitPayload, error)
 		CreateVoucher         func(ctx context.Context, input model.CreateVoucherInput) (*model.CreateVoucherPayload, error)
 		UpdateVoucher         func(ctx context.Context, id string, input model.UpdateVoucherInput) (*model.UpdateVoucherPayload, error)
 		RestockVoucher        func(ctx context.Context, id string, amount int) (*model.RestockVoucherPayload, error)
 	}
 	NotificationResolver struct {
-		ID      func(ctx context.Context, obj *model.Notification) (string, error)
-		Actors  func(ctx context.Context, obj *model.Notification) ([]*model.User, error)
-		Blog    func(ctx context.Context, obj *model.Notification) (*model.Blog, error)
-		Comment func(ctx context.Context, obj *model.Notification) (*model.Comment, error)
-		Order   func(ctx context.Context, obj *model.Notification) (*model.Order, error)
-		Voucher func(ctx context.Context, obj *model.Notification) (*model.Voucher, error)
+		ID          func(ctx context.Context, obj *model.Notification) (string, error)
+		Actors      func(ctx context.Context, obj *model.Notification) ([]*model.User, error)
+		Blog        func(ctx context.Context, obj *model.Notification) (*model.Blog, error)
+		Comment     func(ctx context.Context, obj *model.Notification) (*model.Comment, error)
+		Order       func(ctx context.Context, obj *model.Notification) (*model.Order, error)
+		Voucher     func(ctx context.Context, obj *model.Notification) (*model.Voucher, error)
+		Excerpt     func(ctx context.Context, obj *model.Notification) (*string, error)
+		Reason      func(ctx context.Context, obj *model.Notification) (*string, error)
+		ShopRequest func(ctx context.Context, obj *model.Notification) (*model.ShopRequest, error)
 	}
 	OrderResolver struct {
 		ID               func(ctx context.Context, obj *model.Order) (string, error)
@@ -118,17 +139,20 @@ type Stubs struct {
 		User           func(ctx context.Context, id string) (*model.User, error)
 		Blog           func(ctx context.Context, id string) (*model.Blog, error)
 		HotBlogs       func(ctx context.Context, first *int, after *string) (*model.HotBlogConnection, error)
+		ShopRequests   func(ctx context.Context, status *model.ShopRequestStatus, first *int, after *string) (*model.ShopRequestConnection, error)
+		DuplicateShops func(ctx context.Context, first *int, after *string) (*model.DuplicateShopsConnection, error)
 		Orders         func(ctx context.Context, filter *model.OrderFilter, first *int, after *string) (*model.OrderConnection, error)
 		OrderByCode    func(ctx context.Context, shopID string, code string) (*model.Order, error)
 		Feed           func(ctx context.Context, first *int, after *string) (*model.FeedConnection, error)
 		Reports        func(ctx context.Context, status *model.ReportStatus, first *int, after *string) (*model.ReportConnection, error)
-		AdminActs      func(ctx context.Context, first *int, after *string) (*model.AdminActConnection, error)
 		LatestBlogs    func(ctx context.Context, first *int, after *string) (*model.HotBlogConnection, error)
 		Order          func(ctx context.Context, id string) (*model.Order, error)
 		Shops          func(ctx context.Context, filter *model.ShopFilter, orderBy *model.ShopOrder, first *int, after *string) (*model.ShopConnection, error)
 		Shop           func(ctx context.Context, id string) (*model.Shop, error)
 		ShopTypes      func(ctx context.Context) ([]*ent.ShopType, error)
 		UserByPhone    func(ctx context.Context, phone string) (*model.User, error)
+		Team           func(ctx context.Context) ([]*model.TeamMember, error)
+		AdminActs      func(ctx context.Context, first *int, after *string) (*model.AdminActConnection, error)
 		UniqueVisitors func(ctx context.Context, from time.Time, to time.Time) ([]*visit.Day, error)
 		Voucher        func(ctx context.Context, id string) (*model.Voucher, error)
 		Vouchers       func(ctx context.Context, filter *model.VoucherFilter, first *int, after *string) (*model.VoucherConnection, error)
@@ -147,9 +171,24 @@ type Stubs struct {
 		IsSaved     func(ctx context.Context, obj *model.Shop) (bool, error)
 		Blogs       func(ctx context.Context, obj *model.Shop, orderBy *blog.Order, first *int, after *string) (*model.BlogConnection, error)
 		Vouchers    func(ctx context.Context, obj *model.Shop, first *int, after *string) (*model.VoucherConnection, error)
+		IsClaimed   func(ctx context.Context, obj *model.Shop) (bool, error)
+		MergedInto  func(ctx context.Context, obj *model.Shop) (*model.Shop, error)
 		Sales       func(ctx context.Context, obj *model.Shop, from time.Time, to time.Time) ([]*order.DailySales, error)
+		Reviews     func(ctx context.Context, obj *model.Shop, filter *model.ReviewFilter, first *int, after *string) (*model.BlogConnection, error)
+		MyReview    func(ctx context.Context, obj *model.Shop) (*model.Blog, error)
+		Photos      func(ctx context.Context, obj *model.Shop, first *int, after *string) (*model.PhotoConnection, error)
+		CoverImage  func(ctx context.Context, obj *model.Shop) (*media.Image, error)
 		Staff       func(ctx context.Context, obj *model.Shop) ([]*model.StaffMember, error)
 		AllVouchers func(ctx context.Context, obj *model.Shop, first *int, after *string) (*model.VoucherConnection, error)
+	}
+	ShopReplyResolver struct {
+		ID func(ctx context.Context, obj *ent.ShopReply) (string, error)
+	}
+	ShopRequestResolver struct {
+		ID      func(ctx context.Context, obj *model.ShopRequest) (string, error)
+		Author  func(ctx context.Context, obj *model.ShopRequest) (*model.User, error)
+		Shop    func(ctx context.Context, obj *model.ShopRequest) (*model.Shop, error)
+		Changes func(ctx context.Context, obj *model.ShopRequest) ([]*shop.Difference, error)
 	}
 	ShopTypeResolver struct {
 		ID func(ctx context.Context, obj *ent.ShopType) (string, error)
@@ -163,6 +202,9 @@ type Stubs struct {
 		NotificationReceived func(ctx context.Context, since *string) (<-chan *model.NotificationEdge, error)
 		OrderUpdated         func(ctx context.Context, id string) (<-chan *model.Order, error)
 	}
+	TeamMemberResolver struct {
+		User func(ctx context.Context, obj *model.TeamMember) (*model.User, error)
+	}
 	UserResolver struct {
 		ID             func(ctx context.Context, obj *model.User) (string, error)
 		IsFollowing    func(ctx context.Context, obj *model.User) (bool, error)
@@ -175,13 +217,16 @@ type Stubs struct {
 		CommonFollows  func(ctx context.Context, obj *model.User, first *int, after *string) (*model.UserConnection, error)
 		IsBlocked      func(ctx context.Context, obj *model.User) (bool, error)
 		SuspendedUntil func(ctx context.Context, obj *model.User) (*time.Time, error)
+		Phone          func(ctx context.Context, obj *model.User) (*string, error)
 	}
 	ViewerResolver struct {
 		ID                      func(ctx context.Context, obj *model.Viewer) (string, error)
 		User                    func(ctx context.Context, obj *model.Viewer) (*model.User, error)
 		CheckedInToday          func(ctx context.Context, obj *model.Viewer) (bool, error)
 		CheckInStreak           func(ctx context.Context, obj *model.Viewer) (int, error)
-		Orders                  func(ctx context.Context, obj *model.Viewer, status *model.OrderStatus, first *int, after *string) (*model.OrderConnection, error)
+		Orders                  func(ctx context.Context, obj *model.Viewer, status *model.OrderStatus, statuses []model.OrderStatus, first *int, after *string) (*model.OrderConnection, error)
+		DataExport              func(ctx context.Context, obj *model.Viewer) (*model.DataExport, error)
+		ShopRequests            func(ctx context.Context, obj *model.Viewer, first *int, after *string) (*model.ShopRequestConnection, error)
 		SuspendedUntil          func(ctx context.Context, obj *model.Viewer) (*time.Time, error)
 		BlockedUsers            func(ctx context.Context, obj *model.Viewer, first *int, after *string) (*model.UserConnection, error)
 		Comments                func(ctx context.Context, obj *model.Viewer, first *int, after *string) (*model.CommentConnection, error)
@@ -189,6 +234,7 @@ type Stubs struct {
 		UnreadNotificationCount func(ctx context.Context, obj *model.Viewer) (int, error)
 		SavedShops              func(ctx context.Context, obj *model.Viewer, first *int, after *string) (*model.ShopConnection, error)
 		StaffRoles              func(ctx context.Context, obj *model.Viewer) ([]*model.StaffMember, error)
+		Roles                   func(ctx context.Context, obj *model.Viewer) ([]account.Role, error)
 	}
 	VoucherResolver struct {
 		ID        func(ctx context.Context, obj *model.Voucher) (string, error)
@@ -235,6 +281,12 @@ func (r *Stubs) Report() generated.ReportResolver {
 func (r *Stubs) Shop() generated.ShopResolver {
 	return &stubsShop{r}
 }
+func (r *Stubs) ShopReply() generated.ShopReplyResolver {
+	return &stubsShopReply{r}
+}
+func (r *Stubs) ShopRequest() generated.ShopRequestResolver {
+	return &stubsShopRequest{r}
+}
 func (r *Stubs) ShopType() generated.ShopTypeResolver {
 	return &stubsShopType{r}
 }
@@ -243,6 +295,9 @@ func (r *Stubs) StaffMember() generated.StaffMemberResolver {
 }
 func (r *Stubs) Subscription() generated.SubscriptionResolver {
 	return &stubsSubscription{r}
+}
+func (r *Stubs) TeamMember() generated.TeamMemberResolver {
+	return &stubsTeamMember{r}
 }
 func (r *Stubs) User() generated.UserResolver {
 	return &stubsUser{r}
@@ -261,6 +316,9 @@ func (r *stubsAdminAct) Admin(ctx context.Context, obj *model.AdminAct) (*model.
 }
 func (r *stubsAdminAct) SubjectID(ctx context.Context, obj *model.AdminAct) (string, error) {
 	return r.AdminActResolver.SubjectID(ctx, obj)
+}
+func (r *stubsAdminAct) Person(ctx context.Context, obj *model.AdminAct) (*model.User, error) {
+	return r.AdminActResolver.Person(ctx, obj)
 }
 
 type stubsBlog struct{ *Stubs }
@@ -285,6 +343,15 @@ func (r *stubsBlog) Likers(ctx context.Context, obj *model.Blog, first *int, aft
 }
 func (r *stubsBlog) Comments(ctx context.Context, obj *model.Blog, first *int, after *string) (*model.CommentConnection, error) {
 	return r.BlogResolver.Comments(ctx, obj, first, after)
+}
+func (r *stubsBlog) ShopReply(ctx context.Context, obj *model.Blog) (*ent.ShopReply, error) {
+	return r.BlogResolver.ShopReply(ctx, obj)
+}
+func (r *stubsBlog) IsVerifiedVisit(ctx context.Context, obj *model.Blog) (bool, error) {
+	return r.BlogResolver.IsVerifiedVisit(ctx, obj)
+}
+func (r *stubsBlog) IsByStaff(ctx context.Context, obj *model.Blog) (bool, error) {
+	return r.BlogResolver.IsByStaff(ctx, obj)
 }
 
 type stubsBlogConnection struct{ *Stubs }
@@ -328,6 +395,12 @@ func (r *stubsMutation) Logout(ctx context.Context, everywhere *bool) (*model.Lo
 func (r *stubsMutation) UpdateProfile(ctx context.Context, input model.UpdateProfileInput) (*model.UpdateProfilePayload, error) {
 	return r.MutationResolver.UpdateProfile(ctx, input)
 }
+func (r *stubsMutation) ChangePhone(ctx context.Context, phone string, code string, currentCode string) (*model.ChangePhonePayload, error) {
+	return r.MutationResolver.ChangePhone(ctx, phone, code, currentCode)
+}
+func (r *stubsMutation) RequestDataExport(ctx context.Context) (*model.RequestDataExportPayload, error) {
+	return r.MutationResolver.RequestDataExport(ctx)
+}
 func (r *stubsMutation) CheckIn(ctx context.Context) (*model.CheckInPayload, error) {
 	return r.MutationResolver.CheckIn(ctx)
 }
@@ -337,14 +410,32 @@ func (r *stubsMutation) PublishBlog(ctx context.Context, input model.PublishBlog
 func (r *stubsMutation) UpdateBlog(ctx context.Context, id string, input model.UpdateBlogInput) (*model.UpdateBlogPayload, error) {
 	return r.MutationResolver.UpdateBlog(ctx, id, input)
 }
-func (r *stubsMutation) DeleteBlog(ctx context.Context, id string) (*model.DeleteBlogPayload, error) {
-	return r.MutationResolver.DeleteBlog(ctx, id)
+func (r *stubsMutation) DeleteBlog(ctx context.Context, id string, reason *string) (*model.DeleteBlogPayload, error) {
+	return r.MutationResolver.DeleteBlog(ctx, id, reason)
+}
+func (r *stubsMutation) SuggestShop(ctx context.Context, input model.CreateShopInput, note *string) (*model.ShopRequestPayload, error) {
+	return r.MutationResolver.SuggestShop(ctx, input, note)
+}
+func (r *stubsMutation) SuggestShopEdit(ctx context.Context, id string, input model.UpdateShopInput, note *string) (*model.ShopRequestPayload, error) {
+	return r.MutationResolver.SuggestShopEdit(ctx, id, input, note)
+}
+func (r *stubsMutation) ClaimShop(ctx context.Context, id string, note string) (*model.ShopRequestPayload, error) {
+	return r.MutationResolver.ClaimShop(ctx, id, note)
+}
+func (r *stubsMutation) ResolveShopRequest(ctx context.Context, id string, approve bool, reason *string) (*model.ShopRequestPayload, error) {
+	return r.MutationResolver.ResolveShopRequest(ctx, id, approve, reason)
+}
+func (r *stubsMutation) MergeShops(ctx context.Context, id string, into string) (*model.MergeShopsPayload, error) {
+	return r.MutationResolver.MergeShops(ctx, id, into)
+}
+func (r *stubsMutation) KeepShopsApart(ctx context.Context, id string, other string) (*model.KeepShopsApartPayload, error) {
+	return r.MutationResolver.KeepShopsApart(ctx, id, other)
 }
 func (r *stubsMutation) AddComment(ctx context.Context, input model.AddCommentInput, idempotencyKey *string) (*model.AddCommentPayload, error) {
 	return r.MutationResolver.AddComment(ctx, input, idempotencyKey)
 }
-func (r *stubsMutation) DeleteComment(ctx context.Context, id string) (*model.DeleteCommentPayload, error) {
-	return r.MutationResolver.DeleteComment(ctx, id)
+func (r *stubsMutation) DeleteComment(ctx context.Context, id string, reason *string) (*model.DeleteCommentPayload, error) {
+	return r.MutationResolver.DeleteComment(ctx, id, reason)
 }
 func (r *stubsMutation) FollowUsers(ctx context.Context, ids []string) (*model.FollowUsersPayload, error) {
 	return r.MutationResolver.FollowUsers(ctx, ids)
@@ -373,11 +464,11 @@ func (r *stubsMutation) UnblockUser(ctx context.Context, id string) (*model.Unbl
 func (r *stubsMutation) Report(ctx context.Context, id string, reason model.ReportReason, note *string) (*model.ReportPayload, error) {
 	return r.MutationResolver.Report(ctx, id, reason, note)
 }
-func (r *stubsMutation) ResolveReport(ctx context.Context, id string, uphold bool) (*model.ResolveReportPayload, error) {
-	return r.MutationResolver.ResolveReport(ctx, id, uphold)
+func (r *stubsMutation) ResolveReport(ctx context.Context, id string, uphold bool, reason *string) (*model.ResolveReportPayload, error) {
+	return r.MutationResolver.ResolveReport(ctx, id, uphold, reason)
 }
-func (r *stubsMutation) SuspendUser(ctx context.Context, id string, until *time.Time) (*model.SuspendUserPayload, error) {
-	return r.MutationResolver.SuspendUser(ctx, id, until)
+func (r *stubsMutation) SuspendUser(ctx context.Context, id string, until *time.Time, reason *string) (*model.SuspendUserPayload, error) {
+	return r.MutationResolver.SuspendUser(ctx, id, until, reason)
 }
 func (r *stubsMutation) DeleteAccount(ctx context.Context, code string) (*model.DeleteAccountPayload, error) {
 	return r.MutationResolver.DeleteAccount(ctx, code)
@@ -412,6 +503,9 @@ func (r *stubsMutation) RequestRefund(ctx context.Context, id string) (*model.Re
 func (r *stubsMutation) RefundOrder(ctx context.Context, id string) (*model.RefundOrderPayload, error) {
 	return r.MutationResolver.RefundOrder(ctx, id)
 }
+func (r *stubsMutation) ReplyAsShop(ctx context.Context, blogID string, content *string) (*model.ReplyAsShopPayload, error) {
+	return r.MutationResolver.ReplyAsShop(ctx, blogID, content)
+}
 func (r *stubsMutation) CreateShopType(ctx context.Context, input model.CreateShopTypeInput) (*model.CreateShopTypePayload, error) {
 	return r.MutationResolver.CreateShopType(ctx, input)
 }
@@ -445,6 +539,12 @@ func (r *stubsMutation) JoinShop(ctx context.Context, code string) (*model.JoinS
 func (r *stubsMutation) RemoveStaff(ctx context.Context, shopID string, userID string) (*model.RemoveStaffPayload, error) {
 	return r.MutationResolver.RemoveStaff(ctx, shopID, userID)
 }
+func (r *stubsMutation) SetSiteRoles(ctx context.Context, userID string, roles []account.Role) (*model.SetSiteRolesPayload, error) {
+	return r.MutationResolver.SetSiteRoles(ctx, userID, roles)
+}
+func (r *stubsMutation) SetUserPhone(ctx context.Context, id string, phone string, reason string) (*model.SetUserPhonePayload, error) {
+	return r.MutationResolver.SetUserPhone(ctx, id, phone, reason)
+}
 func (r *stubsMutation) RecordVisit(ctx context.Context, visitorID *string) (*model.RecordVisitPayload, error) {
 	return r.MutationResolver.RecordVisit(ctx, visitorID)
 }
@@ -477,6 +577,15 @@ func (r *stubsNotification) Order(ctx context.Context, obj *model.Notification) 
 }
 func (r *stubsNotification) Voucher(ctx context.Context, obj *model.Notification) (*model.Voucher, error) {
 	return r.NotificationResolver.Voucher(ctx, obj)
+}
+func (r *stubsNotification) Excerpt(ctx context.Context, obj *model.Notification) (*string, error) {
+	return r.NotificationResolver.Excerpt(ctx, obj)
+}
+func (r *stubsNotification) Reason(ctx context.Context, obj *model.Notification) (*string, error) {
+	return r.NotificationResolver.Reason(ctx, obj)
+}
+func (r *stubsNotification) ShopRequest(ctx context.Context, obj *model.Notification) (*model.ShopRequest, error) {
+	return r.NotificationResolver.ShopRequest(ctx, obj)
 }
 
 type stubsOrder struct{ *Stubs }
@@ -532,6 +641,12 @@ func (r *stubsQuery) Blog(ctx context.Context, id string) (*model.Blog, error) {
 func (r *stubsQuery) HotBlogs(ctx context.Context, first *int, after *string) (*model.HotBlogConnection, error) {
 	return r.QueryResolver.HotBlogs(ctx, first, after)
 }
+func (r *stubsQuery) ShopRequests(ctx context.Context, status *model.ShopRequestStatus, first *int, after *string) (*model.ShopRequestConnection, error) {
+	return r.QueryResolver.ShopRequests(ctx, status, first, after)
+}
+func (r *stubsQuery) DuplicateShops(ctx context.Context, first *int, after *string) (*model.DuplicateShopsConnection, error) {
+	return r.QueryResolver.DuplicateShops(ctx, first, after)
+}
 func (r *stubsQuery) Orders(ctx context.Context, filter *model.OrderFilter, first *int, after *string) (*model.OrderConnection, error) {
 	return r.QueryResolver.Orders(ctx, filter, first, after)
 }
@@ -543,9 +658,6 @@ func (r *stubsQuery) Feed(ctx context.Context, first *int, after *string) (*mode
 }
 func (r *stubsQuery) Reports(ctx context.Context, status *model.ReportStatus, first *int, after *string) (*model.ReportConnection, error) {
 	return r.QueryResolver.Reports(ctx, status, first, after)
-}
-func (r *stubsQuery) AdminActs(ctx context.Context, first *int, after *string) (*model.AdminActConnection, error) {
-	return r.QueryResolver.AdminActs(ctx, first, after)
 }
 func (r *stubsQuery) LatestBlogs(ctx context.Context, first *int, after *string) (*model.HotBlogConnection, error) {
 	return r.QueryResolver.LatestBlogs(ctx, first, after)
@@ -564,6 +676,12 @@ func (r *stubsQuery) ShopTypes(ctx context.Context) ([]*ent.ShopType, error) {
 }
 func (r *stubsQuery) UserByPhone(ctx context.Context, phone string) (*model.User, error) {
 	return r.QueryResolver.UserByPhone(ctx, phone)
+}
+func (r *stubsQuery) Team(ctx context.Context) ([]*model.TeamMember, error) {
+	return r.QueryResolver.Team(ctx)
+}
+func (r *stubsQuery) AdminActs(ctx context.Context, first *int, after *string) (*model.AdminActConnection, error) {
+	return r.QueryResolver.AdminActs(ctx, first, after)
 }
 func (r *stubsQuery) UniqueVisitors(ctx context.Context, from time.Time, to time.Time) ([]*visit.Day, error) {
 	return r.QueryResolver.UniqueVisitors(ctx, from, to)
@@ -613,14 +731,53 @@ func (r *stubsShop) Blogs(ctx context.Context, obj *model.Shop, orderBy *blog.Or
 func (r *stubsShop) Vouchers(ctx context.Context, obj *model.Shop, first *int, after *string) (*model.VoucherConnection, error) {
 	return r.ShopResolver.Vouchers(ctx, obj, first, after)
 }
+func (r *stubsShop) IsClaimed(ctx context.Context, obj *model.Shop) (bool, error) {
+	return r.ShopResolver.IsClaimed(ctx, obj)
+}
+func (r *stubsShop) MergedInto(ctx context.Context, obj *model.Shop) (*model.Shop, error) {
+	return r.ShopResolver.MergedInto(ctx, obj)
+}
 func (r *stubsShop) Sales(ctx context.Context, obj *model.Shop, from time.Time, to time.Time) ([]*order.DailySales, error) {
 	return r.ShopResolver.Sales(ctx, obj, from, to)
+}
+func (r *stubsShop) Reviews(ctx context.Context, obj *model.Shop, filter *model.ReviewFilter, first *int, after *string) (*model.BlogConnection, error) {
+	return r.ShopResolver.Reviews(ctx, obj, filter, first, after)
+}
+func (r *stubsShop) MyReview(ctx context.Context, obj *model.Shop) (*model.Blog, error) {
+	return r.ShopResolver.MyReview(ctx, obj)
+}
+func (r *stubsShop) Photos(ctx context.Context, obj *model.Shop, first *int, after *string) (*model.PhotoConnection, error) {
+	return r.ShopResolver.Photos(ctx, obj, first, after)
+}
+func (r *stubsShop) CoverImage(ctx context.Context, obj *model.Shop) (*media.Image, error) {
+	return r.ShopResolver.CoverImage(ctx, obj)
 }
 func (r *stubsShop) Staff(ctx context.Context, obj *model.Shop) ([]*model.StaffMember, error) {
 	return r.ShopResolver.Staff(ctx, obj)
 }
 func (r *stubsShop) AllVouchers(ctx context.Context, obj *model.Shop, first *int, after *string) (*model.VoucherConnection, error) {
 	return r.ShopResolver.AllVouchers(ctx, obj, first, after)
+}
+
+type stubsShopReply struct{ *Stubs }
+
+func (r *stubsShopReply) ID(ctx context.Context, obj *ent.ShopReply) (string, error) {
+	return r.ShopReplyResolver.ID(ctx, obj)
+}
+
+type stubsShopRequest struct{ *Stubs }
+
+func (r *stubsShopRequest) ID(ctx context.Context, obj *model.ShopRequest) (string, error) {
+	return r.ShopRequestResolver.ID(ctx, obj)
+}
+func (r *stubsShopRequest) Author(ctx context.Context, obj *model.ShopRequest) (*model.User, error) {
+	return r.ShopRequestResolver.Author(ctx, obj)
+}
+func (r *stubsShopRequest) Shop(ctx context.Context, obj *model.ShopRequest) (*model.Shop, error) {
+	return r.ShopRequestResolver.Shop(ctx, obj)
+}
+func (r *stubsShopRequest) Changes(ctx context.Context, obj *model.ShopRequest) ([]*shop.Difference, error) {
+	return r.ShopRequestResolver.Changes(ctx, obj)
 }
 
 type stubsShopType struct{ *Stubs }
@@ -648,6 +805,12 @@ func (r *stubsSubscription) NotificationReceived(ctx context.Context, since *str
 }
 func (r *stubsSubscription) OrderUpdated(ctx context.Context, id string) (<-chan *model.Order, error) {
 	return r.SubscriptionResolver.OrderUpdated(ctx, id)
+}
+
+type stubsTeamMember struct{ *Stubs }
+
+func (r *stubsTeamMember) User(ctx context.Context, obj *model.TeamMember) (*model.User, error) {
+	return r.TeamMemberResolver.User(ctx, obj)
 }
 
 type stubsUser struct{ *Stubs }
@@ -685,6 +848,9 @@ func (r *stubsUser) IsBlocked(ctx context.Context, obj *model.User) (bool, error
 func (r *stubsUser) SuspendedUntil(ctx context.Context, obj *model.User) (*time.Time, error) {
 	return r.UserResolver.SuspendedUntil(ctx, obj)
 }
+func (r *stubsUser) Phone(ctx context.Context, obj *model.User) (*string, error) {
+	return r.UserResolver.Phone(ctx, obj)
+}
 
 type stubsViewer struct{ *Stubs }
 
@@ -700,8 +866,14 @@ func (r *stubsViewer) CheckedInToday(ctx context.Context, obj *model.Viewer) (bo
 func (r *stubsViewer) CheckInStreak(ctx context.Context, obj *model.Viewer) (int, error) {
 	return r.ViewerResolver.CheckInStreak(ctx, obj)
 }
-func (r *stubsViewer) Orders(ctx context.Context, obj *model.Viewer, status *model.OrderStatus, first *int, after *string) (*model.OrderConnection, error) {
-	return r.ViewerResolver.Orders(ctx, obj, status, first, after)
+func (r *stubsViewer) Orders(ctx context.Context, obj *model.Viewer, status *model.OrderStatus, statuses []model.OrderStatus, first *int, after *string) (*model.OrderConnection, error) {
+	return r.ViewerResolver.Orders(ctx, obj, status, statuses, first, after)
+}
+func (r *stubsViewer) DataExport(ctx context.Context, obj *model.Viewer) (*model.DataExport, error) {
+	return r.ViewerResolver.DataExport(ctx, obj)
+}
+func (r *stubsViewer) ShopRequests(ctx context.Context, obj *model.Viewer, first *int, after *string) (*model.ShopRequestConnection, error) {
+	return r.ViewerResolver.ShopRequests(ctx, obj, first, after)
 }
 func (r *stubsViewer) SuspendedUntil(ctx context.Context, obj *model.Viewer) (*time.Time, error) {
 	return r.ViewerResolver.SuspendedUntil(ctx, obj)
@@ -723,6 +895,9 @@ func (r *stubsViewer) SavedShops(ctx context.Context, obj *model.Viewer, first *
 }
 func (r *stubsViewer) StaffRoles(ctx context.Context, obj *model.Viewer) ([]*model.StaffMember, error) {
 	return r.ViewerResolver.StaffRoles(ctx, obj)
+}
+func (r *stubsViewer) Roles(ctx context.Context, obj *model.Viewer) ([]account.Role, error) {
+	return r.ViewerResolver.Roles(ctx, obj)
 }
 
 type stubsVoucher struct{ *Stubs }

@@ -2,12 +2,10 @@
 package account
 
 import (
-	"context"
 	"slices"
 	"time"
 
 	"github.com/tandian/tandian/ent"
-	entsession "github.com/tandian/tandian/ent/session"
 	"github.com/tandian/tandian/internal/blockedwords"
 	"github.com/tandian/tandian/internal/media"
 	"github.com/tandian/tandian/internal/platform/batch"
@@ -49,7 +47,7 @@ type Service struct {
 	ProfileReset *event.Kind[Event]
 	// StandingChanged is recorded when a suspension begins or ends, with the user's row locked and already changed.
 	StandingChanged *event.Kind[Event]
-	// Returned is recorded when the phone of a deleted account opens a new one, whose row is locked.
+	// Returned is recorded when an account, whose row is locked, gets a phone that another has had.
 	Returned *event.Kind[Return]
 
 	db       *store.DB
@@ -97,13 +95,21 @@ func (s *Service) Hooks() feature.Hooks {
 			{Name: "prune sessions", Every: time.Minute, Pass: s.pruneSessions},
 		},
 		People: []feature.PersonColumn{
-			{Name: "sessions.user_id", Close: func(ctx context.Context, tx *outbox.Tx, userID int64) error {
-				return s.endSessions(ctx, tx, entsession.UserID(userID))
+			{Name: "users.id", Kept: "Delete empties the row, which its orders need.", Export: feature.Export{
+				File:   "profile",
+				Fields: `id AS "user", phone, nickname, avatar_url AS photo, bio, city, created_at, checked_in_on, check_in_streak, suspended_until AS suspension_ends_at`,
 			}},
-			{Name: "users.successor_id", Kept: "It links a phone's accounts, so that signing up again resets nothing."},
-			feature.Deleted(s.db, "idempotency_keys.user_id"),
+			{Name: "sessions.user_id", Close: s.endAllSessions, Export: feature.Export{File: "sessions", Fields: "expires_at"}},
+			{Name: "users.successor_id", Kept: linksPhones, Withheld: earlierOwners},
+			{Name: "former_phones.user_id", Kept: linksPhones, Withheld: "It holds only a keyed hash."},
+			feature.Deleted(s.db, "idempotency_keys.user_id").NotExported("It holds only a client's own random keys."),
 		},
 	}
 }
+
+const (
+	linksPhones   = "It links a phone's accounts, so that signing up again resets nothing."
+	earlierOwners = "An earlier account of the phone may have been someone else's."
+)
 
 func (s *Service) isAdmin(phone string) bool { return slices.Contains(s.settings.AdminPhones, phone) }

@@ -107,7 +107,7 @@ func (s *Service) Login(ctx context.Context, typedPhone, typedCode string) (toke
 	if err != nil {
 		return "", user, err
 	}
-	if err := s.checkCode(ctx, phone, typedCode, spendCode); err != nil {
+	if err := s.checkCode(ctx, phone, "code", typedCode, spendCode); err != nil {
 		return "", user, err
 	}
 	return s.StartSession(ctx, phone)
@@ -119,8 +119,8 @@ const (
 	keepCode  = "keep"
 )
 
-// checkCode refuses a wrong code, which uses up one of the tries.
-func (s *Service) checkCode(ctx context.Context, phone, typedCode, ifRight string) error {
+// checkCode refuses a wrong code, which uses up one of the tries, and blames the argument at path.
+func (s *Service) checkCode(ctx context.Context, phone, path, typedCode, ifRight string) error {
 	guess := strings.ReplaceAll(input.Visible(width.Narrow.String(typedCode)), " ", "")
 	verdict, err := verify.Run(ctx, s.redis, s.codeKey(phone), guess, maxTries, ifRight)
 	if err != nil {
@@ -135,7 +135,7 @@ func (s *Service) checkCode(ctx context.Context, phone, typedCode, ifRight strin
 	case "spent":
 		problem = "the code is wrong, and that was the last try; ask for a new one"
 	}
-	return fault.Refuse(fault.WrongCode, "code", "%s", problem)
+	return fault.Refuse(fault.WrongCode, path, "%s", problem)
 }
 
 func (s *Service) codeKey(phone string) []string {

@@ -3,6 +3,7 @@ package account
 import (
 	"context"
 	"strconv"
+	"sync"
 	"time"
 
 	"github.com/samber/lo"
@@ -22,8 +23,8 @@ const deletedNickname = "Deleted user"
 // Event names the account that something happened to.
 type Event struct {
 	UserID int64
-	// ModeratorID is the admin who reset the profile, or 0.
-	ModeratorID int64
+	// ModeratorID is who reset the profile, and ActID the record of that.
+	ModeratorID, ActID int64
 }
 
 // OnDeletion adds columns to those that a deletion deals with, in order. Call it before the server starts.
@@ -38,10 +39,11 @@ func (s *Service) Delete(ctx context.Context, by actor.Actor, typedCode string) 
 	if err := by.RequireUser(); err != nil { // A suspended user may leave too.
 		return err
 	}
-	// The code is checked before anything is locked. It is spent by the commit, so a refusal wastes none.
-	if err := s.checkCode(ctx, by.Phone, typedCode, keepCode); err != nil {
+	// The code is checked before anything is locked. It is spent later, so that a refusal wastes none.
+	if err := s.checkCode(ctx, by.Phone, "code", typedCode, keepCode); err != nil {
 		return err
 	}
+	spend := sync.OnceValue(func() error { return s.checkCode(ctx, by.Phone, "code", typedCode, spendCode) })
 	return s.changeOwn(ctx, by, func(ctx context.Context, tx *outbox.Tx, user *ent.User) error {
 		for _, column := range s.people {
 			if column.Close == nil {
@@ -51,13 +53,15 @@ func (s *Service) Delete(ctx context.Context, by actor.Actor, typedCode string) 
 				return err
 			}
 		}
-		tx.Drop(s.codeKey(by.Phone)...)
+		if err := spend(); err != nil {
+			return err
+		}
 		tx.Drop(s.ejected.Key())
 		// The row keeps a keyed hash of the phone. By that, a new account is known as this one's successor, and an
 		// import knows not to bring this one back.
 		err := tx.Ent().User.UpdateOneID(user.ID).SetDeletedAt(time.Now()).
 			SetPhone("deleted " + strconv.FormatInt(user.ID, 10)).SetFormerPhone(s.phoneDigest(user.Phone)).
-			ClearCheckedInOn().SetCheckInStreak(0).Exec(ctx)
+			ClearCheckedInOn().SetCheckInStreak(0).SetSiteRoles(0).Exec(ctx)
 		if err != nil {
 			return err
 		}

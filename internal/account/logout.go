@@ -24,6 +24,10 @@ func (s *Service) Logout(ctx context.Context, by actor.Actor, everywhere bool) e
 	return s.writer.Tx(ctx, func(ctx context.Context, tx *outbox.Tx) error { return s.endSessions(ctx, tx, which) })
 }
 
+func (s *Service) endAllSessions(ctx context.Context, tx *outbox.Tx, userID int64) error {
+	return s.endSessions(ctx, tx, entsession.UserID(userID))
+}
+
 // endSessions deletes sessions, and has their streams ended on every instance.
 func (s *Service) endSessions(ctx context.Context, tx *outbox.Tx, which predicate.Session) error {
 	ids, err := tx.Ent().Session.Query().Where(which).IDs(ctx)

@@ -6,10 +6,13 @@ import (
 	"crypto/rand"
 	"strings"
 
+	"github.com/samber/lo"
+
 	"github.com/tandian/tandian/ent"
+	"github.com/tandian/tandian/internal/acts"
 	"github.com/tandian/tandian/internal/media"
 	"github.com/tandian/tandian/internal/platform/actor"
-	"github.com/tandian/tandian/internal/platform/fault"
+	"github.com/tandian/tandian/internal/platform/ident"
 	"github.com/tandian/tandian/internal/platform/input"
 	"github.com/tandian/tandian/internal/platform/outbox"
 )
@@ -47,18 +50,26 @@ func (s *Service) UpdateProfile(ctx context.Context, by actor.Actor, change Prof
 }
 
 // ResetProfile is a moderator's way to take away a user's nickname, avatar, bio and city.
-func (s *Service) ResetProfile(ctx context.Context, tx *outbox.Tx, by actor.Actor, userID int64) error {
-	users, err := Lock(ctx, tx, userID)
+func (s *Service) ResetProfile(ctx context.Context, tx *outbox.Tx, by actor.Actor, userID int64, reason *string) error {
+	user, err := lockOne(ctx, tx, userID, "id")
 	if err != nil {
 		return err
 	}
-	if users[userID] == nil {
-		return fault.Missing("id", "user")
-	}
-	if err := s.changeProfile(ctx, tx, users[userID], blankProfile(NewNickname()), true); err != nil {
+	actID, err := acts.RecordForTelling(ctx, tx, by, acts.Act{
+		Action: acts.ProfileReset, Kind: ident.User, ID: userID, PersonID: userID, Reason: reason, Removed: ProfileText(user),
+	})
+	if err != nil {
 		return err
 	}
-	return s.ProfileReset.Record(ctx, tx, Event{UserID: userID, ModeratorID: by.UserID})
+	if err := s.changeProfile(ctx, tx, user, blankProfile(NewNickname()), true); err != nil {
+		return err
+	}
+	return s.ProfileReset.Record(ctx, tx, Event{UserID: userID, ModeratorID: by.UserID, ActID: actID})
+}
+
+// ProfileText is all that a user has written in their profile.
+func ProfileText(user *ent.User) string {
+	return strings.Join(lo.Compact([]string{user.Nickname, lo.FromPtr(user.Bio), lo.FromPtr(user.City)}), "\n")
 }
 
 func blankProfile(nickname string) ProfileChange {

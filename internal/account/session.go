@@ -26,12 +26,26 @@ type session struct {
 	TokenHash      []byte     `json:"h" sql:"token_hash"`
 	ExpiresAt      time.Time  `json:"e" sql:"expires_at"`
 	SuspendedUntil *time.Time `json:"s,omitempty" sql:"suspended_until"`
+	Roles          int        `json:"r,omitempty" sql:"site_roles"`
+}
+
+func sessionOf(user *ent.User) *session {
+	return &session{UserID: user.ID, Phone: user.Phone, SuspendedUntil: user.SuspendedUntil, Roles: user.SiteRoles}
+}
+
+// refreshSessions is for a change to what a locked user's sessions copy. It also has their streams looked at.
+func (s *Service) refreshSessions(ctx context.Context, tx *outbox.Tx, userID int64) error {
+	ids, err := tx.Ent().Session.Query().Where(entsession.UserID(userID)).IDs(ctx)
+	tx.Drop(s.sessions.Keys(ids)...)
+	tx.AfterCommit(s.logouts.Announce)
+	s.Invalidate(tx, userID)
+	return err
 }
 
 // loadSessions is written by hand, since ent would take a second statement for the users.
 func (s *Service) loadSessions(ctx context.Context, ids []int64) (map[int64]*session, error) {
 	rows, err := store.Select[*session](ctx, s.db, `
-		SELECT s.id, user_id, phone, token_hash, expires_at, suspended_until
+		SELECT s.id, user_id, phone, token_hash, expires_at, suspended_until, site_roles
 		FROM sessions s JOIN users u ON u.id = user_id WHERE s.id = ANY($1)`, ids)
 	return lo.KeyBy(rows, func(row *session) int64 { return row.ID }), err
 }
@@ -50,7 +64,7 @@ func (s *Service) StartSession(ctx context.Context, phone string) (token string,
 		if err != nil {
 			return err
 		}
-		user = s.actorOf(row.ID, &session{UserID: account.ID, Phone: phone, SuspendedUntil: account.SuspendedUntil})
+		user = s.actorOf(row.ID, sessionOf(account))
 		tx.Drop(s.sessions.Key(row.ID)) // a guess at this ID may be remembered as a miss
 		return nil
 	})
@@ -69,7 +83,7 @@ func (s *Service) findOrCreate(ctx context.Context, tx *outbox.Tx, phone string)
 	if err != nil {
 		return nil, err
 	}
-	return account, s.succeed(ctx, tx, account)
+	return account, s.inherit(ctx, tx, account)
 }
 
 // freshExpiry adds a tenth to the idle time, so that a session is written at
@@ -107,6 +121,8 @@ func (s *Service) actorOf(sessionID int64, current *session) actor.Actor {
 	by := actor.Actor{UserID: current.UserID, SessionID: sessionID, Phone: current.Phone, SuspendedUntil: lo.FromPtr(current.SuspendedUntil)}
 	if s.isAdmin(current.Phone) {
 		by.Permissions = actor.All
+	} else if by.SuspendedUntil.Before(time.Now()) {
+		by.Permissions = permissionsOf(current.Roles)
 	}
 	return by
 }

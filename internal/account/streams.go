@@ -16,6 +16,8 @@ const maxStreamsPerUser = 100
 // ErrSessionEnded is for a session that ended while its request or stream was under way.
 var ErrSessionEnded = fault.New(fault.Unauthenticated, "the session has ended; sign in again")
 
+var errRoleEnded = fault.New(fault.Forbidden, "a role that you had when you subscribed has ended; subscribe again")
+
 // streams are this instance's open subscriptions.
 type streams struct {
 	mu     sync.Mutex
@@ -23,8 +25,9 @@ type streams struct {
 }
 
 type stream struct {
-	session int64
-	end     context.CancelCauseFunc
+	session     int64
+	permissions actor.Permission
+	end         context.CancelCauseFunc
 }
 
 // OpenStream returns a context that ends when the actor's session does. The
@@ -40,7 +43,7 @@ func (s *Service) OpenStream(ctx context.Context, by actor.Actor) (_ context.Con
 		return nil, nil, fault.New(fault.QueryTooComplex, "a user may have at most %d open subscriptions", maxStreamsPerUser)
 	}
 	ctx, cancel := context.WithCancelCause(ctx)
-	mine := &stream{session: by.SessionID, end: cancel}
+	mine := &stream{session: by.SessionID, permissions: by.Permissions, end: cancel}
 	open.byUser[by.UserID] = append(open.byUser[by.UserID], mine)
 	return ctx, func() {
 		cancel(nil)
@@ -53,6 +56,7 @@ func (s *Service) OpenStream(ctx context.Context, by actor.Actor) (_ context.Con
 	}, nil
 }
 
+// endDeadStreams ends the streams whose sessions were logged out or have expired, or have lost a role.
 func (s *Service) endDeadStreams(ctx context.Context) error {
 	var open []*stream
 	s.streams.mu.Lock()
@@ -65,6 +69,8 @@ func (s *Service) endDeadStreams(ctx context.Context) error {
 	for i, current := range sessions {
 		if current == nil || !current.ExpiresAt.After(now) {
 			open[i].end(ErrSessionEnded)
+		} else if !s.actorOf(0, current).Can(open[i].permissions) {
+			open[i].end(errRoleEnded)
 		}
 	}
 	return err

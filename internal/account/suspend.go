@@ -8,8 +8,8 @@ import (
 	"github.com/samber/lo"
 
 	"github.com/tandian/tandian/ent"
-	entsession "github.com/tandian/tandian/ent/session"
 	entuser "github.com/tandian/tandian/ent/user"
+	"github.com/tandian/tandian/internal/platform/actor"
 	"github.com/tandian/tandian/internal/platform/cache"
 	"github.com/tandian/tandian/internal/platform/event"
 	"github.com/tandian/tandian/internal/platform/fault"
@@ -18,9 +18,9 @@ import (
 	"github.com/tandian/tandian/internal/platform/store"
 )
 
-// Suspend suspends a user until a time or, with nil, lifts the suspension. The caller has checked that an admin asks
-// for it. A deleted account can be suspended too, which holds for its phone's next account, or its present one.
-func (s *Service) Suspend(ctx context.Context, tx *outbox.Tx, userID int64, until *time.Time) (*ent.User, error) {
+// Suspend suspends a user until a time or, with nil, lifts the suspension. The caller has checked the actor's
+// permission. A deleted account can be suspended too, which holds for its phone's next account, or its present one.
+func (s *Service) Suspend(ctx context.Context, tx *outbox.Tx, by actor.Actor, userID int64, until *time.Time) (*ent.User, error) {
 	user, err := store.Found(tx.Ent().User.Query().Where(entuser.ID(userID), store.Locked).Only(ctx))
 	switch {
 	case err != nil:
@@ -28,22 +28,21 @@ func (s *Service) Suspend(ctx context.Context, tx *outbox.Tx, userID int64, unti
 	case user == nil:
 		return nil, fault.Missing("id", "user")
 	case user.SuccessorID != 0:
-		return s.Suspend(ctx, tx, user.SuccessorID, until)
+		return s.Suspend(ctx, tx, by, user.SuccessorID, until)
 	case until != nil && s.isAdmin(user.Phone):
 		return nil, input.Refuse("id", "is an admin; take the phone out of --admin-phones first")
+	}
+	if err := s.RequireImpartial(ctx, tx, by, userID); err != nil {
+		return nil, err
 	}
 	return user, s.setSuspension(ctx, tx, user, until)
 }
 
 // setSuspension writes to a locked user.
 func (s *Service) setSuspension(ctx context.Context, tx *outbox.Tx, user *ent.User, until *time.Time) error {
-	// A session's cached copy says whether its user is suspended.
-	sessions, err := tx.Ent().Session.Query().Where(entsession.UserID(user.ID)).IDs(ctx)
-	if err != nil {
+	if err := s.refreshSessions(ctx, tx, user.ID); err != nil {
 		return err
 	}
-	tx.Drop(s.sessions.Keys(sessions)...)
-	s.Invalidate(tx, user.ID)
 	tx.Drop(s.ejected.Key())
 
 	onlyMoved := SuspendedUntil(user) != nil && until != nil

@@ -9,6 +9,7 @@ import (
 	"github.com/tandian/tandian/ent"
 	entuser "github.com/tandian/tandian/ent/user"
 	"github.com/tandian/tandian/internal/platform/actor"
+	"github.com/tandian/tandian/internal/platform/fault"
 	"github.com/tandian/tandian/internal/platform/outbox"
 	"github.com/tandian/tandian/internal/platform/store"
 )
@@ -45,4 +46,13 @@ func (s *Service) Invalidate(tx *outbox.Tx, ids ...int64) { tx.Drop(s.users.Keys
 func Lock(ctx context.Context, tx *outbox.Tx, ids ...int64) (map[int64]*ent.User, error) {
 	rows, err := tx.Ent().User.Query().Where(store.In(entuser.FieldID, ids), store.Locked).All(ctx)
 	return lo.KeyBy(slices.DeleteFunc(rows, func(row *ent.User) bool { return row.DeletedAt != nil }), idOf), err
+}
+
+// lockOne locks an account that is not deleted, or else blames the argument at path.
+func lockOne(ctx context.Context, tx *outbox.Tx, id int64, path string) (*ent.User, error) {
+	users, err := Lock(ctx, tx, id)
+	if err == nil && users[id] == nil {
+		return nil, fault.Missing(path, "user")
+	}
+	return users[id], err
 }

@@ -28,6 +28,7 @@ import (
 	"github.com/tandian/tandian/internal/api/backlog"
 	"github.com/tandian/tandian/internal/api/playground"
 	"github.com/tandian/tandian/internal/api/query"
+	"github.com/tandian/tandian/internal/export"
 	"github.com/tandian/tandian/internal/media"
 	"github.com/tandian/tandian/internal/platform/fair"
 	"github.com/tandian/tandian/internal/platform/kv"
@@ -103,6 +104,7 @@ func New(options Options) *Server {
 	routes.HandleFunc("GET /healthz", serveHealth)
 	routes.HandleFunc("GET /readyz", s.serveReadiness)
 	routes.Handle("GET "+media.PathPrefix, options.Features.Media)
+	routes.Handle("GET "+export.PathPrefix, options.Features.Exports)
 	routes.Handle("/", playground.Handler(options.Playground))
 	s.Handler = routes
 	if len(options.CORSOrigins) > 0 { // to the library, none means all

@@ -107,7 +107,7 @@ func (s *Server) identify(ctx context.Context, from caller) (by actor.Actor, cou
 	return by, giveBack != nil && by.IsGuest(), nil
 }
 
-// count spends the caller's allowance. Admins are exempt, since one admin's token confirms all of a sale's payments.
+// count spends the caller's allowance. A payment service is exempt.
 func (s *Server) count(ctx context.Context, rule *ratelimit.Rule, by actor.Actor, n int) error {
 	if by.Can(actor.ExceedRateLimits) {
 		return nil

@@ -16,7 +16,7 @@ import (
 
 // What a guest, a stranger, the owner and an admin each get, and then the shop's manager, its
 // cashier and another shop's manager. Where those three are left out, they get what a stranger
-// does. ok is a value with no error, and null is what a thing that does not exist would give.
+// does, as do the roles on the site that byRole does not name. ok is a value with no error, and null is what a thing that does not exist would give.
 const (
 	anyone       = "ok ok ok ok"
 	signedIn     = "UNAUTHENTICATED ok ok ok"
@@ -48,6 +48,9 @@ var permissions = map[string]struct{ rest, outcomes string }{
 	"vouchers":       {`{edges{cursor}}`, anyone},
 	"orders":         {`(filter:{shopId:$shop}){edges{cursor}}`, managers},
 	"orderByCode":    {`(shopId:$shop, code:$redeemCode){id}`, shopStaff},
+	"team":           {`{isAdmin}`, admins},
+	"shopRequests":   {`{edges{cursor}}`, admins},
+	"duplicateShops": {`{edges{cursor}}`, admins},
 	"userByPhone":    {`(phone:"13800000001"){id}`, admins},
 
 	"sendLoginCode":       {`(phone:"13900000000")`, anyone},
@@ -95,6 +98,18 @@ var permissions = map[string]struct{ rest, outcomes string }{
 	"joinShop":            {`(code:$invitation)`, signedIn},
 	"removeStaff":         {`(shopId:$shop, userId:$bystander)`, managers},
 
+	"setSiteRoles":       {`(userId:$newcomer, roles:[])`, admins},
+	"setUserPhone":       {`(id:$passerby, phone:$freePhone, reason:"Lost")`, admins},
+	"changePhone":        {`(phone:"13900000001", code:"", currentCode:"")`, "UNAUTHENTICATED WRONG_CODE WRONG_CODE WRONG_CODE"},
+	"requestDataExport":  {``, signedIn},
+	"suggestShop":        {`(input:{name:"E", typeId:$type, location:{latitude:1, longitude:2}})`, signedIn},
+	"suggestShopEdit":    {`(id:$shop, input:{name:"Other"})`, signedIn},
+	"claimShop":          {`(id:$branch, note:"Mine")`, signedIn},
+	"resolveShopRequest": {`(id:$request, approve:true)`, admins},
+	"mergeShops":         {`(id:$branch, into:$shop)`, admins},
+	"keepShopsApart":     {`(id:$branch, other:$shop)`, admins},
+	"replyAsShop":        {`(blogId:$review, content:"Thanks")`, managers},
+
 	"markNotificationsRead": {``, signedIn},
 	"watchSale":             {`(id:$sale)`, signedIn},
 	"unwatchSale":           {`(id:$sale)`, signedIn},
@@ -102,6 +117,15 @@ var permissions = map[string]struct{ rest, outcomes string }{
 
 	"feedUpdated":  {`{kind}`, signedIn},
 	"orderUpdated": {`(id:$order){status}`, "UNAUTHENTICATED BAD_USER_INPUT ok ok"},
+}
+
+// byRole lists the root fields in which each role on the site gets what an admin does.
+var byRole = map[string]string{
+	"MODERATOR": "reports resolveReport suspendUser deleteBlog deleteComment",
+	"CATALOG": `createShopType updateShopType deleteShopType createShop updateShop setShopStaff inviteStaff removeStaff
+		shopRequests resolveShopRequest duplicateShops mergeShops keepShopsApart`,
+	"SUPPORT": "userByPhone setUserPhone node order orders orderUpdated requestRefund cancelOrder",
+	"FINANCE": "node order orders orderUpdated requestRefund cancelOrder confirmOrderPayment refundOrder",
 }
 
 func TestWhoMayDoWhat(t *testing.T) {
@@ -131,7 +155,7 @@ func TestWhoMayDoWhat(t *testing.T) {
 			}
 			outcomes = append(outcomes, cmp.Or(answer.Code(), map[string]string{"null": "null"}[answer.Payload().Raw], "ok"))
 		}
-		assert.Equal(t, forWholeCast(row.outcomes), strings.Join(outcomes, " "), field.Name)
+		assert.Equal(t, forWholeCast(field.Name, row.outcomes), strings.Join(outcomes, " "), field.Name)
 	}
 }
 
@@ -147,7 +171,9 @@ func thingsOf(site *testkit.Site) (fill func(string) string) {
 	owner, admin, bystander, shop := site.User(1), site.Admin(), site.User(3), site.Shop()
 	voucher := admin.Must(`createVoucher(input:{shopId:?, title:"V", price:1, faceValue:2})`, "voucher{id}", shop).Get("voucher.id").Str
 	order := func() string { return owner.Must("buyVoucher(id:?)", "order{id}", voucher).Get("order.id").Str }
+	branch := func() string { return admin.NewShop("Branch", admin.Get("shopTypes{id}").Get("0.id").Str, 30, 120) }
 	hireStaff(site, shop)
+	made := 0
 	makers := map[string]func() string{
 		"$owner":     func() string { return owner.ID },
 		"$bystander": func() string { return bystander.ID },
@@ -155,6 +181,13 @@ func thingsOf(site *testkit.Site) (fill func(string) string) {
 		"$report": func() string {
 			owner.Must("report(id:?, reason:SPAM)", "", shop)
 			return admin.Get("reports{edges{node{id}}}").Get("edges.0.node.id").Str
+		},
+		"$passerby":  func() string { made++; return site.User(100 + made).ID },
+		"$freePhone": func() string { made++; return testkit.Phone(100 + made) },
+		"$branch":    branch,
+		"$review":    func() string { return owner.Review(shop, 4) },
+		"$request": func() string {
+			return owner.Must(`claimShop(id:?, note:"Mine")`, "shopRequest{id}", branch()).Get("shopRequest.id").Str
 		},
 		"$shop":    func() string { return shop },
 		"$voucher": func() string { return voucher },
@@ -167,8 +200,7 @@ func thingsOf(site *testkit.Site) (fill func(string) string) {
 			return owner.Must(`addComment(input:{blogId:?, content:"Mine"})`, "commentEdge{node{id}}", bystander.Publish("Theirs")).Get("commentEdge.node.id").Str
 		},
 		"$invitation": func() string {
-			branch := admin.NewShop("Branch", admin.Get("shopTypes{id}").Get("0.id").Str, 30, 120)
-			return admin.Must("inviteStaff(shopId:?, role:CASHIER)", "code", branch).Get("code").Str
+			return admin.Must("inviteStaff(shopId:?, role:CASHIER)", "code", branch()).Get("code").Str
 		},
 		"$paid":       func() string { return admin.Pay(order()) },
 		"$redeemCode": func() string { return owner.Get("order(id:?){redeemCode}", admin.Pay(order())).Get("redeemCode").Str },

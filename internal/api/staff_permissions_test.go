@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/samber/lo"
 	"github.com/stretchr/testify/assert"
@@ -23,24 +24,31 @@ func TestWhoMaySeeWhichField(t *testing.T) {
 	const fields = "{redeemCode paymentReference steps{by{id}}}"
 	// Each root says who gets the order through it.
 	for _, root := range []struct{ field, path, readers string }{
-		{`order(id:"` + order + `")` + fields, "order", "owner admin"},
-		{`node(id:"` + order + `"){... on Order` + fields + `}`, "node", "owner admin"},
+		{`order(id:"` + order + `")` + fields, "order", "owner admin SUPPORT FINANCE"},
+		{`node(id:"` + order + `"){... on Order` + fields + `}`, "node", "owner admin SUPPORT FINANCE"},
 		{`viewer{orders{edges{node` + fields + `}}}`, "viewer.orders.edges.0.node", "owner"},
-		{`orders(filter:{shopId:"` + shop + `"}){edges{node` + fields + `}}`, "orders.edges.0.node", "admin manager"},
+		{`orders(filter:{shopId:"` + shop + `"}){edges{node` + fields + `}}`, "orders.edges.0.node", "admin manager SUPPORT FINANCE"},
 		{`orderByCode(shopId:"` + shop + `", code:"` + code + `")` + fields, "orderByCode", "admin manager cashier"},
 	} {
 		readers := strings.Fields(root.readers)
 		assert.Equal(t, readers, whoSees(site, root.field, root.path), root.path)
-		for field, allowed := range map[string]string{"redeemCode": "owner", "paymentReference": "admin", "steps.1.by": "admin manager"} {
+		for field, allowed := range map[string]string{"redeemCode": "owner", "paymentReference": "admin SUPPORT FINANCE", "steps.1.by": "admin manager SUPPORT FINANCE"} {
 			assert.ElementsMatch(t, lo.Intersect(readers, strings.Fields(allowed)), whoSees(site, root.field, root.path+"."+field), root.path, field)
 		}
 	}
 	page := `shop(id:"` + shop + `"){staff{role} sales(from:"2026-01-01", to:"2026-01-01"){paid} allVouchers{edges{cursor}}}`
-	for _, field := range []string{"staff", "sales", "allVouchers.edges.0"} {
-		assert.Equal(t, []string{"admin", "manager"}, whoSees(site, page, "shop."+field), field)
+	for field, readers := range map[string]string{"staff": "admin manager CATALOG", "sales": "admin manager FINANCE", "allVouchers.edges.0": "admin manager"} {
+		assert.Equal(t, strings.Fields(readers), whoSees(site, page, "shop."+field), field)
 	}
+	admin.Must("suspendUser(id:?, until:?)", "", site.User(9).ID, time.Now().Add(time.Hour))
+	profile := `user(id:"` + site.User(9).ID + `"){phone suspendedUntil}`
+	assert.Equal(t, []string{"admin", "SUPPORT"}, whoSees(site, profile, "user.phone"))
+	assert.Equal(t, []string{"admin", "MODERATOR"}, whoSees(site, profile, "user.suspendedUntil"))
+	assert.Equal(t, []string{"admin"}, whoSees(site, `user(id:"`+admin.ID+`"){phone}`, "user.phone"))
+	claim := owner.Must(`claimShop(id:?, note:"Mine")`, "shopRequest{id}", shop).Get("shopRequest.id").Str
+	assert.Equal(t, []string{"owner", "admin", "CATALOG"}, whoSees(site, `node(id:"`+claim+`"){id}`, "node"))
 
-	// These arguments are for admins, also at a manager's own shop.
+	// These arguments are not for managers, even at their own shop.
 	manager := site.User(4)
 	for _, filter := range []string{`buyerPhone:"` + testkit.Phone(1) + `"`, `paymentReference:"paid"`} {
 		assert.Equal(t, "FORBIDDEN", manager.Do("{orders(filter:{shopId:?, "+filter+"}){edges{cursor}}}", shop).Code())
@@ -53,7 +61,7 @@ func TestWhoMaySeeWhichField(t *testing.T) {
 func whoSees(site *testkit.Site, root, path string) (names []string) {
 	for i, person := range castOf(site) {
 		if person.Do("{"+root+"}").Get("data."+path).Value() != nil {
-			names = append(names, castNames[i])
+			names = append(names, slices.Concat(castNames, siteRoles)[i])
 		}
 	}
 	return names
@@ -61,20 +69,34 @@ func whoSees(site *testkit.Site, root, path string) (names []string) {
 
 var castNames = []string{"guest", "stranger", "owner", "admin", "manager", "cashier", "another shop's manager"}
 
-// castOf signs in the people of castNames.
+var siteRoles = []string{"MODERATOR", "CATALOG", "SUPPORT", "FINANCE"}
+
+// castOf signs in the people of castNames, and then one for each role on the site.
 func castOf(site *testkit.Site) []*testkit.Client {
-	return []*testkit.Client{site.Guest(), site.User(2), site.User(1), site.Admin(), site.User(4), site.User(5), site.User(6)}
+	cast := []*testkit.Client{site.Guest(), site.User(2), site.User(1), site.Admin(), site.User(4), site.User(5), site.User(6)}
+	for i := range siteRoles {
+		cast = append(cast, site.User(20+i))
+	}
+	return cast
 }
 
 func hireStaff(site *testkit.Site, shop string) {
 	admin := site.Admin()
+	for i, role := range siteRoles {
+		site.Teammate(20+i, role)
+	}
 	site.Hire(4, "MANAGER", shop)
 	site.Hire(5, "CASHIER", shop)
 	site.Hire(6, "MANAGER", admin.NewShop("Rival", admin.Get("shopTypes{id}").Get("0.id").Str, 30, 120))
 }
 
-// forWholeCast completes a row that gives the shop's staff no more than a stranger.
-func forWholeCast(outcomes string) string {
+// forWholeCast completes a row that gives the shop's staff no more than a stranger, and adds the roles on the site.
+func forWholeCast(field, outcomes string) string {
 	given := strings.Fields(outcomes)
-	return strings.Join(append(given, slices.Repeat(given[1:2], len(castNames)-len(given))...), " ")
+	stranger, admin := given[1], given[3]
+	given = append(given, slices.Repeat([]string{stranger}, len(castNames)-len(given))...)
+	for _, role := range siteRoles {
+		given = append(given, lo.Ternary(slices.Contains(strings.Fields(byRole[role]), field), admin, stranger))
+	}
+	return strings.Join(given, " ")
 }

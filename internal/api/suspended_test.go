@@ -14,9 +14,10 @@ import (
 )
 
 // openWhileSuspended is what a suspended user may still do: read, sign in and out,
-// use their orders and delete the account.
+// use their orders, take their data and delete the account.
 var openWhileSuspended = []string{
-	"recordVisit", "markNotificationsRead", "sendLoginCode", "login", "logout", "cancelOrder", "requestRefund", "deleteAccount",
+	"recordVisit", "markNotificationsRead", "sendLoginCode", "login", "logout", "cancelOrder", "requestRefund",
+	"requestDataExport", "deleteAccount",
 }
 
 func TestASuspendedUserChangesNothingElse(t *testing.T) {
@@ -27,7 +28,7 @@ func TestASuspendedUserChangesNothingElse(t *testing.T) {
 	for _, field := range api.Schema().Mutation.Fields {
 		row := permissions[field.Name]
 		for _, place := range []int{owner, manager} {
-			usual := strings.Fields(forWholeCast(row.outcomes))[place]
+			usual := strings.Fields(forWholeCast(field.Name, row.outcomes))[place]
 			if usual == "FORBIDDEN" || usual == "NOT_FOUND" {
 				continue
 			}

@@ -18,7 +18,10 @@ import (
 
 	"github.com/tandian/tandian/graph"
 	"github.com/tandian/tandian/internal/account"
+	"github.com/tandian/tandian/internal/acts"
 	"github.com/tandian/tandian/internal/blog"
+	"github.com/tandian/tandian/internal/duplicate"
+	"github.com/tandian/tandian/internal/export"
 	"github.com/tandian/tandian/internal/feed"
 	"github.com/tandian/tandian/internal/follow"
 	"github.com/tandian/tandian/internal/like"
@@ -37,6 +40,8 @@ import (
 	"github.com/tandian/tandian/internal/platform/ratelimit"
 	"github.com/tandian/tandian/internal/platform/store"
 	"github.com/tandian/tandian/internal/rating"
+	"github.com/tandian/tandian/internal/request"
+	"github.com/tandian/tandian/internal/review"
 	"github.com/tandian/tandian/internal/sale"
 	"github.com/tandian/tandian/internal/search"
 	"github.com/tandian/tandian/internal/shop"
@@ -142,34 +147,43 @@ func (a *App) wire(ctx context.Context, settings Settings, serving *ServeSetting
 
 	// A feature is built on earlier ones. That order also suits a deletion: an account's blogs go before its follows,
 	// so that its followers' open feeds hear of each.
-	on := a.Platform
+	on, words := a.Platform, serving.blockedWords
 	a.Media = gather(a, media.New(on, images, serving.imageHosts))
+	a.Acts = gather(a, acts.New(on))
 	a.Accounts = gather(a, account.New(on, a.Media, accounts))
+	a.Exports = gather(a, export.New(on, images, a.IDs))
 	a.Visibility = visibility.New(on, a.Accounts)
 	a.Staff = gather(a, staff.New(on, a.Accounts, shop.Lock))
-	a.Shops = gather(a, shop.New(on, a.Staff, a.Media))
+	a.Shops = gather(a, shop.New(on, a.Staff, a.Media, words))
 	a.Search = gather(a, search.New(on, a.Shops))
+	a.Duplicates = gather(a, duplicate.New(on, a.Shops))
+	a.Requests = gather(a, request.New(on, request.Features{Accounts: a.Accounts, Shops: a.Shops, Staff: a.Staff, Words: words}, a.Media))
 	ratings := gather(a, rating.New(on, a.Accounts, a.Staff, a.Shops))
-	a.Blogs = gather(a, blog.New(on, a.Shops, ratings, a.Media, a.Visibility, serving.blockedWords))
+	a.Blogs = gather(a, blog.New(on, a.Accounts, a.Shops, ratings, a.Media, a.Visibility, words))
+	a.Reviews = gather(a, review.New(on, a.Blogs, ratings, a.Staff, a.Visibility, words))
 	a.Follows = gather(a, follow.New(on, a.Accounts, a.Visibility))
 	a.Likes = gather(a, like.New(on, a.Blogs, a.Visibility))
 	a.Feed = gather(a, feed.New(on, a.Accounts, a.Follows, a.Blogs, a.Visibility))
-	a.Vouchers = voucher.New(on, a.Shops, a.Staff)
+	a.Vouchers = gather(a, voucher.New(on, a.Shops, a.Staff, words))
 	a.Orders = gather(a, order.New(on, order.Features{
 		Accounts: a.Accounts, Shops: a.Shops, Staff: a.Staff, Vouchers: a.Vouchers,
 	}, settings.OrderTTL))
 	a.Sales = gather(a, sale.New(on, a.Vouchers, a.Orders))
 	a.Moderation = gather(a, moderation.New(on, moderation.Features{
-		Accounts: a.Accounts, Blogs: a.Blogs, Follows: a.Follows, Shops: a.Shops, Visibility: a.Visibility,
+		Accounts: a.Accounts, Blogs: a.Blogs, Follows: a.Follows, Media: a.Media, Reviews: a.Reviews, Shops: a.Shops,
+		Vouchers: a.Vouchers, Visibility: a.Visibility,
 	}))
 	a.Notifications = gather(a, notification.New(on, notification.Features{
-		Accounts: a.Accounts, Blogs: a.Blogs, Likes: a.Likes, Follows: a.Follows, Sales: a.Sales, Orders: a.Orders,
+		Accounts: a.Accounts, Blogs: a.Blogs, Likes: a.Likes, Follows: a.Follows, Sales: a.Sales, Orders: a.Orders, Staff: a.Staff,
+		Vouchers: a.Vouchers, Reviews: a.Reviews, Requests: a.Requests, Exports: a.Exports, Moderation: a.Moderation,
 	}))
 	a.Visits = gather(a, visit.New(on))
 	if err := a.wireWebhooks(ctx, serving.WebhookSettings); err != nil {
 		return err
 	}
 	a.Accounts.OnDeletion(a.PersonColumns()...)
+	a.Exports.Include(a.PersonColumns()...)
+	a.Shops.OnMerge(a.ShopColumns()...)
 	return nil
 }
 
@@ -179,9 +193,14 @@ func gather[F interface{ Hooks() feature.Hooks }](a *App, built F) F {
 	return built
 }
 
-// PersonColumns lists what the features do when an account is deleted.
+// PersonColumns lists what the features do when an account is deleted or exported.
 func (a *App) PersonColumns() []feature.PersonColumn {
 	return lo.FlatMap(a.hooks, func(hooks feature.Hooks, _ int) []feature.PersonColumn { return hooks.People })
+}
+
+// ShopColumns lists what they do when a shop is merged.
+func (a *App) ShopColumns() []feature.ShopColumn {
+	return lo.FlatMap(a.hooks, func(hooks feature.Hooks, _ int) []feature.ShopColumn { return hooks.Shops })
 }
 
 func (a *App) webhookSecret() string {

@@ -59,7 +59,7 @@ func (c *tokenCommand) Run(ctx context.Context, settings *Settings, console Cons
 		if err != nil {
 			return err
 		}
-		token, _, err := a.Accounts.StartSession(ctx, phone)
+		token, err := a.Accounts.IssueToken(ctx, phone)
 		if err == nil {
 			_, err = fmt.Fprintln(console.Out, token)
 		}

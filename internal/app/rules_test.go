@@ -19,6 +19,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/tandian/tandian/internal/platform/feature"
 	"github.com/tandian/tandian/internal/testkit"
 )
 
@@ -26,21 +27,26 @@ var loadSchema = sync.OnceValues(func() (*gen.Graph, error) {
 	return entc.LoadGraph("../../ent/schema", &gen.Config{IDType: &field.TypeInfo{Type: field.TypeInt64}})
 })
 
-// notPeople are the columns of IDs that name something other than a user. Any other is taken for a user's.
-var notPeople = strings.Fields(`shop_id type_id blog_id comment_id reply_to_id voucher_id order_id notification_id report_id
-	subject_id result_id row_id`)
+// A column of IDs that is in neither list is taken for a user's.
+var (
+	ofShops   = strings.Fields(`shop_id other_id merged_into_id`)
+	ofTheRest = strings.Fields(`type_id blog_id comment_id reply_to_id voucher_id order_id notification_id report_id request_id act_id
+		subject_id result_id row_id`)
+)
 
-func TestEveryColumnOfPeopleOrImagesHasAHook(t *testing.T) {
+func TestEveryColumnOfPeopleShopsOrImagesHasAHook(t *testing.T) {
 	t.Parallel()
 	schema, err := loadSchema()
 	require.NoError(t, err)
 	site := testkit.Start(t, testkit.OneInstance)
 
-	people := []string{"notification_clocks.id"}
+	people, shops := []string{"users.id", "notification_clocks.id"}, []string{"reports.subject_id"}
 	for _, table := range schema.Nodes {
 		for _, field := range table.Fields {
 			name := table.Table() + "." + field.StorageKey()
-			if strings.HasSuffix(field.Name, "_id") && !slices.Contains(notPeople, field.Name) {
+			if slices.Contains(ofShops, field.Name) {
+				shops = append(shops, name)
+			} else if strings.HasSuffix(field.Name, "_id") && !slices.Contains(ofTheRest, field.Name) {
 				people = append(people, name)
 			}
 			if strings.Contains(field.Name, "_url") {
@@ -51,16 +57,26 @@ func TestEveryColumnOfPeopleOrImagesHasAHook(t *testing.T) {
 	var hooked []string
 	for _, column := range testkit.PersonColumnsOf(site) {
 		hooked = append(hooked, column.Name)
-		assert.True(t, column.Close != nil || column.Erase != nil || column.Kept != "", column.Name)
+		assert.True(t, column.Close != nil || column.Erase != nil || column.Kept != "", "%s is not erased", column.Name)
+		assert.True(t, column.Export.File != "" || column.Withheld != "", "%s is not exported", column.Name)
 	}
 	assert.ElementsMatch(t, people, hooked)
+	assert.ElementsMatch(t, shops, lo.Map(testkit.ShopColumnsOf(site), func(column feature.ShopColumn, _ int) string {
+		assert.True(t, column.Move != nil || column.MovedBy != "", "%s is not merged", column.Name)
+		return column.Name
+	}))
 }
 
 // owners gives each table's feature. The platform's tables are open to all.
 var owners = map[string]string{
 	"platform":     "sites events outbox_entries idempotency_keys",
 	"media":        "stored_images image_holds image_uses",
-	"account":      "users sessions",
+	"account":      "users sessions former_phones",
+	"acts":         "admin_acts",
+	"export":       "data_exports",
+	"request":      "shop_requests",
+	"duplicate":    "shop_pairs pair_scans",
+	"review":       "shop_replies",
 	"visibility":   "blocks",
 	"staff":        "staff_members staff_invitations",
 	"shop":         "shops shop_types former_type_names shop_clocks shop_sources saved_shops",
@@ -72,7 +88,7 @@ var owners = map[string]string{
 	"voucher":      "vouchers",
 	"order":        "orders order_steps daily_sales",
 	"sale":         "sale_watches awaited_sales",
-	"moderation":   "reports complaints admin_acts",
+	"moderation":   "reports complaints",
 	"notification": "notifications notification_actors notification_clocks",
 	"visit":        "visit_days",
 	"importer":     "import_marks",

@@ -44,7 +44,7 @@ func (a *App) wireWebhooks(ctx context.Context, settings WebhookSettings) (err e
 		return "order." + strings.ToLower(string(e.Status)), e.ID(a.IDs)
 	})
 	webhook.Forward(a.webhooks, a.Moderation.Reported, "reports", func(e moderation.ReportEvent) (string, string) {
-		return "report.created", a.IDs.Encode(moderation.ReportID, e.ReportID)
+		return "report.created", a.IDs.Encode(ident.Report, e.ReportID)
 	})
 	webhook.Forward(a.webhooks, a.Accounts.Deleted, "accounts", func(e account.Event) (string, string) {
 		return "account.deleted", a.IDs.Encode(ident.User, e.UserID)

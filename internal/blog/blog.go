@@ -9,6 +9,7 @@ import (
 	"github.com/tandian/tandian/ent"
 	entblog "github.com/tandian/tandian/ent/blog"
 	entcomment "github.com/tandian/tandian/ent/comment"
+	"github.com/tandian/tandian/internal/account"
 	"github.com/tandian/tandian/internal/blockedwords"
 	"github.com/tandian/tandian/internal/media"
 	"github.com/tandian/tandian/internal/platform/actor"
@@ -33,9 +34,14 @@ type Service struct {
 	// Deleting is recorded earlier, with only the blog and its author locked, for what must go with the blog.
 	Deleting                  *event.Kind[Event]
 	Commented, CommentDeleted *event.Kind[CommentEvent]
+	// Reviewed is recorded when a blog first rates a shop.
+	Reviewed *event.Kind[Review]
+	// LeftShop is recorded with the ID of a blog whose author has made it about another shop, or none.
+	LeftShop *event.Kind[int64]
 
 	db         *store.DB
 	writer     *outbox.Writer
+	accounts   *account.Service
 	shops      *shop.Service
 	ratings    *rating.Service
 	images     *media.Column
@@ -55,19 +61,23 @@ type Event struct {
 	BlogID, AuthorID int64
 	// At is the change's time on the clock.
 	At int64
-	// ModeratorID is the admin who deleted someone else's blog, or 0.
-	ModeratorID int64
+	// ModeratorID is who deleted someone else's blog, or 0. ActID is the record of that.
+	ModeratorID, ActID int64
 }
 
+// Review is a rated blog.
+type Review struct{ BlogID, AuthorID, ShopID int64 }
+
 // New returns the feature.
-func New(on feature.Platform, shops *shop.Service, ratings *rating.Service, media *media.Service,
+func New(on feature.Platform, accounts *account.Service, shops *shop.Service, ratings *rating.Service, media *media.Service,
 	visibility *visibility.Service, words *blockedwords.List,
 ) *Service {
 	s := &Service{
 		Published: event.NewKind[Event](on.Events), Edited: event.NewKind[Event](on.Events), Deleted: event.NewKind[Event](on.Events),
 		Deleting:  event.NewKind[Event](on.Events),
 		Commented: event.NewKind[CommentEvent](on.Events), CommentDeleted: event.NewKind[CommentEvent](on.Events),
-		db: on.DB, writer: on.Writer, shops: shops, ratings: ratings, visibility: visibility, words: words,
+		Reviewed: event.NewKind[Review](on.Events), LeftShop: event.NewKind[int64](on.Events),
+		db: on.DB, writer: on.Writer, accounts: accounts, shops: shops, ratings: ratings, visibility: visibility, words: words,
 	}
 	s.images = media.Declare(s.imageColumn())
 	s.blogs = cache.New(on.Caches, cache.Spec[ent.Blog]{Name: "blog", Load: s.loadBlogs})
@@ -87,12 +97,21 @@ func New(on feature.Platform, shops *shop.Service, ratings *rating.Service, medi
 	return s
 }
 
-// Hooks audit the votes and comment counts, and erase a deleted account's blogs and comments.
+// Hooks audit the votes and comment counts, erase a deleted account's blogs and comments, and move a merged shop's.
 func (s *Service) Hooks() feature.Hooks {
-	return feature.Hooks{Audit: s.audit, People: []feature.PersonColumn{
-		{Name: "blogs.author_id", Erase: s.eraseBlogs},
-		{Name: "comments.author_id", Erase: s.eraseComments},
-	}}
+	return feature.Hooks{
+		Audit: s.audit,
+		People: []feature.PersonColumn{
+			{Name: "blogs.author_id", Erase: s.eraseBlogs, Export: feature.Export{
+				File: "blogs", Order: "score, id",
+				Fields: "id AS blog, shop_id AS shop, title, content, rating, image_urls AS photos, score AS published_at, edited_at, like_count",
+			}},
+			{Name: "comments.author_id", Erase: s.eraseComments, Export: feature.Export{
+				File: "comments", Fields: "id AS comment, blog_id AS blog, content, created_at", Order: "created_at, id",
+			}},
+		},
+		Shops: []feature.ShopColumn{{Name: "blogs.shop_id", Move: s.moveBlogs}},
+	}
 }
 
 func (s *Service) loadBlogs(ctx context.Context, ids []int64) (map[int64]*ent.Blog, error) {

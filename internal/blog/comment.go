@@ -8,9 +8,11 @@ import (
 	"github.com/tandian/tandian/ent"
 	entblog "github.com/tandian/tandian/ent/blog"
 	entcomment "github.com/tandian/tandian/ent/comment"
+	"github.com/tandian/tandian/internal/acts"
 	"github.com/tandian/tandian/internal/platform/actor"
 	"github.com/tandian/tandian/internal/platform/fault"
 	"github.com/tandian/tandian/internal/platform/idempotency"
+	"github.com/tandian/tandian/internal/platform/ident"
 	"github.com/tandian/tandian/internal/platform/input"
 	"github.com/tandian/tandian/internal/platform/outbox"
 	"github.com/tandian/tandian/internal/platform/store"
@@ -29,8 +31,8 @@ type NewComment struct {
 // CommentEvent is a comment that was added or deleted.
 type CommentEvent struct {
 	CommentID, BlogID, AuthorID int64
-	// ModeratorID is the admin who deleted someone else's comment, or 0.
-	ModeratorID int64
+	// ModeratorID is who deleted someone else's comment, or 0. ActID is the record of that.
+	ModeratorID, ActID int64
 }
 
 // AddComment adds a comment or a reply.
@@ -100,15 +102,15 @@ func (s *Service) insertComment(ctx context.Context, tx *outbox.Tx, authorID int
 }
 
 // DeleteComment removes a comment. Its replies stay, with no replyTo.
-func (s *Service) DeleteComment(ctx context.Context, by actor.Actor, id int64) error {
-	if err := by.RequireActive(); err != nil {
+func (s *Service) DeleteComment(ctx context.Context, by actor.Actor, id int64, reason *string) error {
+	if err := cmp.Or(by.RequireActive(), acts.CheckReason(reason)); err != nil {
 		return err
 	}
-	return s.writer.Tx(ctx, func(ctx context.Context, tx *outbox.Tx) error { return s.DeleteCommentIn(ctx, tx, by, id) })
+	return s.writer.Tx(ctx, func(ctx context.Context, tx *outbox.Tx) error { return s.DeleteCommentIn(ctx, tx, by, id, reason) })
 }
 
 // DeleteCommentIn is DeleteComment within a larger transaction.
-func (s *Service) DeleteCommentIn(ctx context.Context, tx *outbox.Tx, by actor.Actor, id int64) error {
+func (s *Service) DeleteCommentIn(ctx context.Context, tx *outbox.Tx, by actor.Actor, id int64, reason *string) error {
 	comment, err := store.Found(tx.Ent().Comment.Get(ctx, id))
 	if err != nil {
 		return err
@@ -122,11 +124,15 @@ func (s *Service) DeleteCommentIn(ctx context.Context, tx *outbox.Tx, by actor.A
 	}
 	deleted := CommentEvent{CommentID: id, BlogID: blog.ID, AuthorID: comment.AuthorID}
 	switch {
-	case by.UserID == comment.AuthorID:
+	case by.UserID == comment.AuthorID, by.UserID == blog.AuthorID && reason == nil:
 	case by.Can(actor.Moderate):
 		deleted.ModeratorID = by.UserID
+		act := acts.Act{Action: acts.CommentDeleted, Kind: ident.Comment, ID: id, PersonID: comment.AuthorID, Reason: reason, Removed: comment.Content}
+		if deleted.ActID, err = s.moderate(ctx, tx, by, blog.ShopID, act); err != nil {
+			return err
+		}
 	case by.UserID != blog.AuthorID:
-		return fault.New(fault.Forbidden, "only its author, the blog's author or an admin may delete a comment")
+		return fault.New(fault.Forbidden, "only its author, the blog's author or a moderator may delete a comment")
 	}
 	removed, err := tx.Ent().Comment.Delete().Where(entcomment.ID(id)).Exec(ctx)
 	if err != nil {

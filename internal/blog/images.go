@@ -6,6 +6,7 @@ import (
 	"github.com/tandian/tandian/ent"
 	"github.com/tandian/tandian/internal/media"
 	"github.com/tandian/tandian/internal/platform/fault"
+	"github.com/tandian/tandian/internal/platform/input"
 	"github.com/tandian/tandian/internal/platform/outbox"
 )
 
@@ -19,15 +20,20 @@ func (s *Service) saveImages(ctx context.Context, tx *outbox.Tx, before []string
 
 // removeImage tells open feeds of the change. It does not mark the blog as edited, since its author did nothing.
 func (s *Service) removeImage(ctx context.Context, tx *outbox.Tx, id int64, upload string) error {
-	before, err := s.lock(ctx, tx, id, "id")
+	before, err := s.lockWithAuthor(ctx, tx, id)
 	if err != nil {
 		return fault.IgnoreMissing(err)
 	}
-	at, err := Tick(ctx, tx)
+	update := tx.Ent().Blog.UpdateOneID(id)
+	Change{ImageURLs: input.To(media.Without(before.ImageUrls, upload))}.writeTo(update.Mutation())
+	row, err := update.Save(ctx)
 	if err != nil {
 		return err
 	}
-	row, err := tx.Ent().Blog.UpdateOneID(id).SetImageUrls(media.Without(before.ImageUrls, upload)).Save(ctx)
+	if err := s.recastOne(ctx, tx, before, row); err != nil {
+		return err
+	}
+	at, err := Tick(ctx, tx)
 	if err != nil {
 		return err
 	}

@@ -25,7 +25,7 @@ func (s *Service) eraseBlogs(ctx context.Context, userID int64) (more bool, err 
 	if err != nil || len(ids) == 0 {
 		return false, err
 	}
-	return true, fault.IgnoreMissing(s.Delete(ctx, actor.Actor{UserID: userID}, ids[0]))
+	return true, fault.IgnoreMissing(s.Delete(ctx, actor.Actor{UserID: userID}, ids[0], nil))
 }
 
 // eraseComments deletes some of a deleted account's comments.

@@ -7,6 +7,7 @@ import (
 
 	"github.com/tandian/tandian/ent"
 	entblog "github.com/tandian/tandian/ent/blog"
+	"github.com/tandian/tandian/internal/account"
 	"github.com/tandian/tandian/internal/blockedwords"
 	"github.com/tandian/tandian/internal/media"
 	"github.com/tandian/tandian/internal/platform/actor"
@@ -14,7 +15,6 @@ import (
 	"github.com/tandian/tandian/internal/platform/idempotency"
 	"github.com/tandian/tandian/internal/platform/input"
 	"github.com/tandian/tandian/internal/platform/outbox"
-	"github.com/tandian/tandian/internal/platform/page"
 	"github.com/tandian/tandian/internal/platform/store"
 )
 
@@ -29,14 +29,12 @@ type Change struct {
 	Title, Content input.Change[string]
 	ImageURLs      input.Change[[]string]
 	Rating         input.Change[int]
+	ShopID         input.Change[int64]
 }
 
-func (c Change) check(hasShop bool, words *blockedwords.List) error {
+func (c Change) check(words *blockedwords.List) error {
 	if stars := c.Rating.Value; stars != nil && (*stars < 1 || *stars > 5) {
 		return input.Refuse("input.rating", "must be from 1 to 5")
-	}
-	if c.Rating.Value != nil && !hasShop {
-		return input.Refuse("input.rating", "needs a shop to rate")
 	}
 	return cmp.Or(input.ChangedText("input.title", c.Title, MaxTitle), input.ChangedMultiline("input.content", c.Content, MaxContent),
 		media.CheckURLs("input.imageUrls", c.ImageURLs.OrZero()),
@@ -48,30 +46,41 @@ func (c Change) writeTo(row *ent.BlogMutation) {
 	c.Content.Apply(row.SetContent, nil)
 	c.ImageURLs.Apply(row.SetImageUrls, row.ClearImageUrls)
 	c.Rating.Apply(row.SetRating, row.ClearRating)
+	c.ShopID.Apply(row.SetShopID, row.ClearShopID)
+	if c.ImageURLs.Set {
+		row.SetHasImages(len(c.ImageURLs.OrZero()) > 0)
+	}
 }
 
-// Publish adds a blog, about a shop unless shopID is nil.
-func (s *Service) Publish(ctx context.Context, by actor.Actor, shopID *int64, draft Change, key *string) (row *ent.Blog, err error) {
-	if err := cmp.Or(by.RequireActive(), draft.check(shopID != nil, s.words)); err != nil {
+// withCurrentShop refuses a shop that does not exist, and puts its heir in place of one that was merged.
+func (s *Service) withCurrentShop(ctx context.Context, c Change) (Change, error) {
+	if c.ShopID.Value == nil {
+		return c, nil
+	}
+	current, err := s.shops.Current(ctx, *c.ShopID.Value, "input.shopId")
+	if err == nil {
+		c.ShopID = input.To(current.ID)
+	}
+	return c, err
+}
+
+// Publish adds a blog.
+func (s *Service) Publish(ctx context.Context, by actor.Actor, draft Change, key *string) (row *ent.Blog, err error) {
+	if err := cmp.Or(by.RequireActive(), draft.check(s.words)); err != nil {
 		return nil, err
 	}
-	if shopID != nil {
-		found, err := page.Loader[ent.Shop](s.shops.Read).One(ctx, by, *shopID)
-		if err != nil {
-			return nil, err
-		}
-		if found == nil {
-			return nil, fault.Missing("input.shopId", "shop")
-		}
+	askedShop := draft.ShopID.Value
+	if draft, err = s.withCurrentShop(ctx, draft); err != nil {
+		return nil, err
 	}
 	err = s.writer.Tx(ctx, func(ctx context.Context, tx *outbox.Tx) error {
 		row = nil
 		once := idempotency.Key{UserID: by.UserID, Operation: "publishBlog", Client: key, Input: idempotency.Input{
-			"shop": shopID, "title": draft.Title.Value, "content": draft.Content.Value,
+			"shop": askedShop, "title": draft.Title.Value, "content": draft.Content.Value,
 			"images": draft.ImageURLs.Value, "rating": draft.Rating.Value,
 		}}
 		id, err := once.Once(ctx, tx.Tx, func() (int64, error) {
-			if row, err = s.insert(ctx, tx, by.UserID, shopID, draft); err != nil {
+			if row, err = s.insert(ctx, tx, by.UserID, draft); err != nil {
 				return 0, err
 			}
 			return row.ID, nil
@@ -87,21 +96,27 @@ func (s *Service) Publish(ctx context.Context, by actor.Actor, shopID *int64, dr
 	return row, err
 }
 
-func (s *Service) insert(ctx context.Context, tx *outbox.Tx, authorID int64, shopID *int64, draft Change) (*ent.Blog, error) {
+func (s *Service) insert(ctx context.Context, tx *outbox.Tx, authorID int64, draft Change) (*ent.Blog, error) {
 	tx.Drop(s.hot.Key())
-	if stars := draft.Rating.Value; stars != nil {
-		if err := s.vote(ctx, tx, *shopID, authorID, *stars); err != nil {
+	if draft.Rating.Value != nil {
+		if _, err := account.Lock(ctx, tx, authorID); err != nil {
 			return nil, err
 		}
+	}
+	if err := prepareRating(ctx, tx, &ent.Blog{}, draft); err != nil {
+		return nil, err
 	}
 	at, err := Tick(ctx, tx)
 	if err != nil {
 		return nil, err
 	}
-	create := tx.Ent().Blog.Create().SetAuthorID(authorID).SetNillableShopID(shopID).SetPublishedAt(at)
+	create := tx.Ent().Blog.Create().SetAuthorID(authorID).SetPublishedAt(at)
 	draft.writeTo(create.Mutation())
 	row, err := create.Save(ctx)
 	if err != nil {
+		return nil, err
+	}
+	if err := s.finishRating(ctx, tx, &ent.Blog{}, row); err != nil {
 		return nil, err
 	}
 	if err := s.saveImages(ctx, tx, nil, row); err != nil {
@@ -115,6 +130,9 @@ func (s *Service) Update(ctx context.Context, by actor.Actor, id int64, change C
 	if err := by.RequireActive(); err != nil {
 		return nil, err
 	}
+	if change, err = s.withCurrentShop(ctx, change); err != nil {
+		return nil, err
+	}
 	err = s.writer.Tx(ctx, func(ctx context.Context, tx *outbox.Tx) error {
 		before, err := s.lockWithAuthor(ctx, tx, id)
 		if err != nil {
@@ -123,14 +141,12 @@ func (s *Service) Update(ctx context.Context, by actor.Actor, id int64, change C
 		if before.AuthorID != by.UserID {
 			return fault.New(fault.Forbidden, "only its author may edit a blog")
 		}
-		if err := change.check(before.ShopID != 0, s.words); err != nil || change == (Change{}) {
+		if err := change.check(s.words); err != nil || change == (Change{}) {
 			row = before
 			return err
 		}
-		if change.Rating.Set {
-			if err := s.revote(ctx, tx, before, change.Rating.OrZero()); err != nil {
-				return err
-			}
+		if err := prepareRating(ctx, tx, before, change); err != nil {
+			return err
 		}
 		at, err := Tick(ctx, tx)
 		if err != nil {
@@ -140,6 +156,14 @@ func (s *Service) Update(ctx context.Context, by actor.Actor, id int64, change C
 		change.writeTo(update.Mutation())
 		if row, err = update.Save(ctx); err != nil {
 			return err
+		}
+		if err := s.finishRating(ctx, tx, before, row); err != nil {
+			return err
+		}
+		if row.ShopID != before.ShopID {
+			if err := s.LeftShop.Record(ctx, tx, id); err != nil {
+				return err
+			}
 		}
 		if change.ImageURLs.Set {
 			if err := s.saveImages(ctx, tx, before.ImageUrls, row); err != nil {

@@ -122,7 +122,8 @@ func (b *builder) follow(ctx context.Context) error {
 func (b *builder) publish(ctx context.Context) error {
 	for _, p := range posts {
 		draft := blog.Change{Title: input.To(p.title), Content: input.To(p.content), Rating: input.To(p.rating)}
-		row, err := b.Blogs.Publish(ctx, b.people[p.author], &b.shops[p.place], draft, nil)
+		draft.ShopID = input.To(b.shops[p.place])
+		row, err := b.Blogs.Publish(ctx, b.people[p.author], draft, nil)
 		if err != nil {
 			return err
 		}

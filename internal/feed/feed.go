@@ -76,7 +76,9 @@ func (s *Service) Hooks() feature.Hooks {
 			{Name: "push blogs", When: hasUnpushed, Wake: s.pushDue, Pass: s.push},
 			{Name: "prune feed events", Every: time.Minute, Pass: s.prune},
 		},
-		People: []feature.PersonColumn{{Name: "feed_events.author_id", Kept: "The journal holds only IDs, and for an hour."}},
+		People: []feature.PersonColumn{{
+			Name: "feed_events.author_id", Kept: "The journal holds only IDs, and for an hour.", Withheld: "It repeats the times of blogs.",
+		}},
 	}
 }
 

@@ -82,7 +82,12 @@ func New(on feature.Platform, accounts *account.Service, visibility *visibility.
 
 // Hooks audit the follow counts, and end a deleted account's follows.
 func (s *Service) Hooks() feature.Hooks {
-	return feature.Hooks{Audit: s.audit, People: []feature.PersonColumn{s.erased(entfollow.FieldFollowerID), s.erased(entfollow.FieldFolloweeID)}}
+	return feature.Hooks{Audit: s.audit, People: []feature.PersonColumn{
+		s.erased(entfollow.FieldFollowerID).
+			Exported(feature.Export{File: "following", Fields: `followee_id AS "user", followed_at`, Order: "followed_at, followee_id"}),
+		s.erased(entfollow.FieldFolloweeID).
+			Exported(feature.Export{File: "followers", Fields: `follower_id AS "user", followed_at`, Order: "followed_at, follower_id"}),
+	}}
 }
 
 // SetOf returns whom a user follows: nobody, for a guest.

@@ -87,7 +87,10 @@ func New(on feature.Platform, blogs *blog.Service, visibility *visibility.Servic
 
 // Hooks audit the like counts, and take back a deleted account's likes.
 func (s *Service) Hooks() feature.Hooks {
-	return feature.Hooks{Audit: s.audit, People: []feature.PersonColumn{{Name: "likes.user_id", Erase: s.erase}}}
+	return feature.Hooks{Audit: s.audit, People: []feature.PersonColumn{{
+		Name: "likes.user_id", Erase: s.erase,
+		Export: feature.Export{File: "likes", Fields: "blog_id AS blog, liked_at", Order: "liked_at, blog_id"},
+	}}}
 }
 
 // firstOf loads the start of each owner's list.

@@ -73,12 +73,12 @@ func (h Hosts) problemWith(imageURL string) string {
 
 var uploadName = regexp.MustCompile(`[0-9a-f]{32}-\d{1,5}x\d{1,5}\.(?:jpg|png|webp)`)
 
-// uploadsIn returns the names of the uploads that the URLs lead to, each once. A name counts anywhere in a URL, since
+// UploadsIn returns the names of the uploads that the URLs lead to, each once. A name counts anywhere in a URL, since
 // a CDN, a resizer or the bucket may serve the file under any address.
-func uploadsIn(imageURLs ...string) (names []string) {
+func UploadsIn(imageURLs ...string) (names []string) {
 	for _, imageURL := range imageURLs {
 		if decoded, err := url.PathUnescape(imageURL); err == nil && decoded != imageURL {
-			names = append(names, uploadsIn(decoded)...)
+			names = append(names, UploadsIn(decoded)...)
 		} else {
 			names = append(names, uploadName.FindAllString(imageURL, -1)...)
 		}

@@ -74,6 +74,16 @@ func (b *Bucket) Put(ctx context.Context, name, contentType string, content []by
 	return nil
 }
 
+// PutStream stores an object in parts, of which one is in memory at a time.
+func (b *Bucket) PutStream(ctx context.Context, name, contentType string, content io.Reader) error {
+	const partBytes = 16 << 20 // S3 allows 10,000 parts.
+	_, err := b.client.PutObject(ctx, b.name, name, content, -1, minio.PutObjectOptions{ContentType: contentType, PartSize: partBytes})
+	if err != nil {
+		return fault.Outage(fmt.Errorf("S3: %w", err))
+	}
+	return nil
+}
+
 // Open opens an object. Its first answer must come soon; the rest may take as long as ctx allows.
 func (b *Bucket) Open(ctx context.Context, name string) (io.ReadSeekCloser, error) {
 	probe, cancel := context.WithTimeout(ctx, bucketTimeout)

@@ -52,8 +52,8 @@ func (c *Column) Save(ctx context.Context, tx *outbox.Tx, change Change) error {
 			return fault.Refuse(fault.Invalid, c.Argument, "the image URL %.100q %s", imageURL, problem)
 		}
 	}
-	shown := uploadsIn(change.After...)
-	removed, added := lo.Difference(uploadsIn(change.Before...), shown)
+	shown := UploadsIn(change.After...)
+	removed, added := lo.Difference(UploadsIn(change.Before...), shown)
 	if err := c.addUses(ctx, tx, change, added); err != nil {
 		return err
 	}
@@ -62,6 +62,20 @@ func (c *Column) Save(ctx context.Context, tx *outbox.Tx, change Change) error {
 		return err
 	}
 	return c.endUses(ctx, tx, change, removed)
+}
+
+// Retain keeps the uploads that some row shows now for this row too, whatever becomes of the other. Save lets them go.
+func (c *Column) Retain(ctx context.Context, tx *outbox.Tx, rowID int64, imageURLs []string) error {
+	names := UploadsIn(imageURLs...)
+	if len(names) == 0 {
+		return nil
+	}
+	if err := lock(ctx, tx, names...); err != nil {
+		return err
+	}
+	_, err := tx.Exec(ctx, `INSERT INTO image_uses (name, column_name, row_id, user_id)
+		SELECT DISTINCT name, $2::text, $3::bigint, 0 FROM image_uses WHERE name = ANY($1)`, names, c.Name, rowID)
+	return err
 }
 
 func (c *Column) addUses(ctx context.Context, tx *outbox.Tx, change Change, names []string) error {
@@ -136,7 +150,7 @@ func (s *Service) removeRevoked(ctx context.Context, e event.Occurrence[revokedU
 
 // Without returns the URLs that do not lead to an upload.
 func Without(imageURLs []string, upload string) []string {
-	return lo.Reject(imageURLs, func(imageURL string, _ int) bool { return slices.Contains(uploadsIn(imageURL), upload) })
+	return lo.Reject(imageURLs, func(imageURL string, _ int) bool { return slices.Contains(UploadsIn(imageURL), upload) })
 }
 
 // List returns an optional URL as a list, for a Change.

@@ -1,6 +1,7 @@
 package media
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"io"
@@ -18,14 +19,19 @@ type Folder string
 const drafts = ".drafts"
 
 // Put makes the file appear whole or not at all. A failure, such as a full disk, is an outage.
-func (f Folder) Put(_ context.Context, name, _ string, content []byte) error {
+func (f Folder) Put(ctx context.Context, name, contentType string, content []byte) error {
+	return f.PutStream(ctx, name, contentType, bytes.NewReader(content))
+}
+
+// PutStream is Put for content of unknown length.
+func (f Folder) PutStream(_ context.Context, name, _ string, content io.Reader) error {
 	if err := f.write(name, content); err != nil {
 		return fault.Outage(err)
 	}
 	return nil
 }
 
-func (f Folder) write(name string, content []byte) error {
+func (f Folder) write(name string, content io.Reader) error {
 	if err := os.MkdirAll(f.path(drafts), 0o750); err != nil {
 		return err
 	}
@@ -33,7 +39,7 @@ func (f Folder) write(name string, content []byte) error {
 	if err != nil {
 		return err
 	}
-	_, err = draft.Write(content)
+	_, err = io.Copy(draft, content)
 	if err = errors.Join(err, draft.Sync(), draft.Close()); err != nil {
 		return errors.Join(err, os.Remove(draft.Name()))
 	}

@@ -30,6 +30,8 @@ const (
 // Storage keeps files by name. A name always has the same content.
 type Storage interface {
 	Put(ctx context.Context, name, contentType string, content []byte) error
+	// PutStream is Put for content of unknown length.
+	PutStream(ctx context.Context, name, contentType string, content io.Reader) error
 	// Open fails with fs.ErrNotExist for an unknown name.
 	Open(ctx context.Context, name string) (io.ReadSeekCloser, error)
 	// Delete succeeds for an unknown name too.
@@ -71,8 +73,8 @@ func New(on feature.Platform, storage Storage, hosts Hosts) *Service {
 // Hooks let go of a deleted account's uploads.
 func (s *Service) Hooks() feature.Hooks {
 	return feature.Hooks{People: []feature.PersonColumn{
-		{Name: "image_holds.user_id", Erase: s.eraseHolds},
-		{Name: "image_uses.user_id", Kept: "A use ends with the row that shows the image, and a shop's photo stays."},
+		{Name: "image_holds.user_id", Erase: s.eraseHolds, Export: feature.Export{File: "unused-uploads", Fields: "name AS photo"}},
+		{Name: "image_uses.user_id", Kept: "A use ends with the row that shows the image, and a shop's photo stays.", Withheld: "Each photo comes with the row that shows it."},
 	}}
 }
 

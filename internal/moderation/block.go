@@ -37,10 +37,7 @@ func (s *Service) Block(ctx context.Context, by actor.Actor, userID int64) error
 		if blocks > maxBlocks {
 			return fault.Refuse(fault.LimitReached, "id", "you can block at most %d people", maxBlocks)
 		}
-		if err := s.features.Follows.Remove(ctx, tx, by.UserID, userID); err != nil {
-			return err
-		}
-		return s.features.Follows.Remove(ctx, tx, userID, by.UserID)
+		return s.endFollows(ctx, tx, by.UserID, []int64{userID})
 	})
 }
 
@@ -73,17 +70,48 @@ func (s *Service) changeBlock(ctx context.Context, by actor.Actor, userID int64,
 	})
 }
 
-// moveBlocks has the blocks against a deleted account hold against its phone's new one.
-func (s *Service) moveBlocks(ctx context.Context, tx *outbox.Tx, returns []account.Return) error {
+// inheritBlocks has the blocks against a phone's earlier account hold against its present one.
+func (s *Service) inheritBlocks(ctx context.Context, tx *outbox.Tx, returns []account.Return) error {
 	for _, r := range returns {
-		blockers, err := store.Select[int64](ctx, tx,
-			`UPDATE blocks SET blocked_id = $1 WHERE blocked_id = $2 RETURNING blocker_id`, r.UserID, r.FormerID)
+		blockers, err := store.Select[int64](ctx, tx, `
+			INSERT INTO blocks (blocker_id, blocked_id, blocked_at)
+			SELECT blocker_id, $1, blocked_at FROM blocks WHERE blocked_id = $2 AND blocker_id <> $1
+			ON CONFLICT DO NOTHING RETURNING blocker_id`, r.UserID, r.FormerID)
 		if err != nil {
-			return fmt.Errorf("moving blocks to a new account: %w", err)
+			return fmt.Errorf("giving blocks to a phone's new account: %w", err)
 		}
 		s.features.Visibility.InvalidateBlocks(tx, append(blockers, r.UserID, r.FormerID)...)
+		if !r.Moved {
+			former, err := store.Select[int64](ctx, tx, `DELETE FROM blocks WHERE blocked_id = $1 RETURNING blocker_id`, r.FormerID)
+			if err != nil {
+				return fmt.Errorf("ending the blocks of a deleted account: %w", err)
+			}
+			s.features.Visibility.InvalidateBlocks(tx, former...)
+		}
+		if err := s.endFollows(ctx, tx, r.UserID, blockers); err != nil {
+			return err
+		}
 	}
 	return nil
+}
+
+// endFollows ends the follows, either way, between a locked user and some others.
+func (s *Service) endFollows(ctx context.Context, tx *outbox.Tx, userID int64, others []int64) error {
+	tied, err := store.Select[int64](ctx, tx, `
+		SELECT followee_id FROM follows WHERE follower_id = $1 AND followee_id = ANY($2)
+		UNION SELECT follower_id FROM follows WHERE followee_id = $1 AND follower_id = ANY($2)`, userID, others)
+	if err != nil || len(tied) == 0 {
+		return err
+	}
+	if _, err := account.Lock(ctx, tx, tied...); err != nil {
+		return err
+	}
+	for _, other := range tied {
+		if err := s.features.Follows.Remove(ctx, tx, other, userID); err != nil {
+			return err
+		}
+	}
+	return s.features.Follows.Remove(ctx, tx, userID, tied...)
 }
 
 // IsBlocked reports whether the actor blocks a user.

@@ -28,7 +28,7 @@ type path struct {
 
 var (
 	ownOnly   = path{exempt: "it is the viewer's own"}
-	adminOnly = path{exempt: "it is for admins, who must see everyone"}
+	adminOnly = path{exempt: "it is for the site's team, who must see everyone"}
 	profile   = path{exempt: "a profile stays, so that one can unblock"}
 	business  = path{exempt: "orders and staff lists name their people for good"}
 )
@@ -49,6 +49,10 @@ var paths = map[string]path{
 	"User.following":     {probe: `{user(id:$bystander){following NODES}}`},
 	"User.commonFollows": {probe: `{user(id:$bystander){commonFollows NODES}}`},
 	"Shop.blogs":         {probe: `{shop(id:$shop){a:blogs NODES b:blogs(orderBy:MOST_LIKED) NODES}}`},
+	"Shop.reviews":       {probe: `{shop(id:$shop){a:reviews NODES b:reviews(filter:{rating:2, withImages:true}) NODES}}`},
+	"PhotoEdge.blog":     {probe: `{shop(id:$shop){photos{edges{blog{id}}}}}`},
+	"Shop.coverImage":    {probe: `{shop(id:$shop){coverImage{url}}}`},
+	"Shop.myReview":      ownOnly,
 	"Blog.author":        {probe: `{latestBlogs{edges{node{author{id}}}}}`},
 	"Blog.likers":        {probe: `{blog(id:$ownBlog){likers NODES}}`},
 	"Blog.topLikers":     {probe: `{blog(id:$ownBlog){topLikers{id}}}`},
@@ -78,14 +82,19 @@ var paths = map[string]path{
 	"PublishBlogPayload.blog":       ownOnly,
 	"UpdateBlogPayload.blog":        ownOnly,
 
-	"SuspendUserPayload.user": adminOnly,
-	"Report.subject":          adminOnly,
-	"Report.author":           adminOnly,
-	"Report.resolvedBy":       adminOnly,
-	"AdminAct.admin":          adminOnly,
-	"Order.buyer":             business,
-	"OrderStep.by":            business,
-	"StaffMember.user":        business,
+	"SuspendUserPayload.user":  adminOnly,
+	"Report.subject":           adminOnly,
+	"Report.author":            adminOnly,
+	"Report.resolvedBy":        adminOnly,
+	"AdminAct.admin":           adminOnly,
+	"AdminAct.person":          adminOnly,
+	"TeamMember.user":          adminOnly,
+	"SetUserPhonePayload.user": adminOnly,
+	"ShopRequest.author":       adminOnly,
+	"ReplyAsShopPayload.blog":  {exempt: "a shop answers all that a guest sees"},
+	"Order.buyer":              business,
+	"OrderStep.by":             business,
+	"StaffMember.user":         business,
 }
 
 // leadsToPeople looks through connections and edges to what they hold.
@@ -101,10 +110,11 @@ func TestEveryPathToAPersonHasARow(t *testing.T) {
 	t.Parallel()
 	schema := api.Schema()
 	// A subscription that gives notifications has a row of its own, as it filters apart from the list.
-	found := []string{"Subscription.notificationReceived"}
+	// So has a cover, which may be a person's photo.
+	found := []string{"Subscription.notificationReceived", "Shop.coverImage"}
 	for name, definition := range schema.Types {
 		for _, field := range definition.Fields {
-			if !strings.HasSuffix(name, "Connection") && !strings.HasSuffix(name, "Edge") && leadsToPeople(schema, field) {
+			if field.Name != "edges" && (field.Name != "node" || name == "Query") && leadsToPeople(schema, field) {
 				found = append(found, name+"."+field.Name)
 			}
 		}
@@ -132,7 +142,8 @@ func newScene(t *testing.T) scene {
 	firstNotification := viewer.Get("viewer{notifications{edges{cursor}}}").Get("notifications.edges.0.cursor").Str
 
 	person.Follow(viewer, bystander)
-	blog := person.Must(`publishBlog(input:{title:"Theirs", content:"B", shopId:?})`, "blog{id}", shop).Get("blog.id").Str
+	photo := person.UploadPixel()
+	blog := person.Review(shop, 2, photo)
 	bystander.Like(blog)
 	person.Like(ownBlog)
 	comment, commentOnBlog := person.Comment(ownBlog, "Theirs"), viewer.Comment(blog, "Mine")
@@ -148,7 +159,7 @@ func newScene(t *testing.T) scene {
 	} {
 		values = append(values, pair[0], strconv.Quote(pair[1]))
 	}
-	return scene{site, viewer, person, bystander, strings.NewReplacer(values...), []string{person.ID, blog, comment}}
+	return scene{site, viewer, person, bystander, strings.NewReplacer(values...), []string{person.ID, blog, comment, photo}}
 }
 
 // shows reports whether a probe gives any trace of the person.

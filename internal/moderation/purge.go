@@ -2,10 +2,13 @@ package moderation
 
 import (
 	"context"
+	"errors"
 	"time"
 
 	"github.com/tandian/tandian/ent"
 	entblock "github.com/tandian/tandian/ent/block"
+	entreport "github.com/tandian/tandian/ent/report"
+	"github.com/tandian/tandian/internal/media"
 	"github.com/tandian/tandian/internal/platform/outbox"
 	"github.com/tandian/tandian/internal/platform/slice"
 	"github.com/tandian/tandian/internal/platform/store"
@@ -46,8 +49,28 @@ func (s *Service) eraseNotes(ctx context.Context, userID int64) (more bool, err 
 }
 
 func (s *Service) eraseOldEvidence(ctx context.Context) error {
-	_, err := s.db.Write(ctx, `
-		UPDATE reports SET excerpt = '' WHERE status = 'OPEN' AND excerpt <> ''
-		AND (SELECT deleted_at FROM users WHERE users.id = author_id) < $1`, time.Now().Add(evidenceCheck-evidenceLife))
-	return err
+	return s.writer.Tx(ctx, func(ctx context.Context, tx *outbox.Tx) error {
+		ids, err := store.Select[int64](ctx, tx, `
+			UPDATE reports SET excerpt = '' WHERE status = 'OPEN' AND excerpt <> ''
+			AND (SELECT deleted_at FROM users WHERE users.id = author_id) < $1 RETURNING id`, time.Now().Add(evidenceCheck-evidenceLife))
+		if err != nil || len(ids) == 0 {
+			return err
+		}
+		reports, err := tx.Ent().Report.Query().Where(store.In(entreport.FieldID, ids)).All(ctx)
+		for _, report := range reports {
+			err = errors.Join(err, s.releaseImages(ctx, tx, report))
+		}
+		return err
+	})
+}
+
+// releaseImages lets go of a locked report's evidence.
+func (s *Service) releaseImages(ctx context.Context, tx *outbox.Tx, report *ent.Report) error {
+	if len(report.ImageUrls) == 0 {
+		return nil
+	}
+	if err := tx.Ent().Report.UpdateOneID(report.ID).ClearImageUrls().Exec(ctx); err != nil {
+		return err
+	}
+	return s.images.Save(ctx, tx, media.Change{RowID: report.ID, Before: report.ImageUrls})
 }

@@ -19,9 +19,6 @@ import (
 	"github.com/tandian/tandian/internal/platform/store"
 )
 
-// ReportID is the kind of a report's ID in the API.
-const ReportID ident.Kind = "report"
-
 const maxNote = 500
 
 // Reason is the API's ReportReason.
@@ -30,7 +27,7 @@ type Reason string
 // Status is the API's ReportStatus.
 type Status string
 
-// A report is open until an admin resolves it.
+// A report is open until a moderator resolves it.
 const (
 	Open      Status = "OPEN"
 	Upheld    Status = "UPHELD"
@@ -51,10 +48,13 @@ func (s *Service) Report(ctx context.Context, by actor.Actor, subject Subject, r
 		return err
 	}
 	if found == nil {
-		return fault.Missing("id", "blog, comment, user or shop")
+		return fault.Missing("id", "blog, comment, reply, user, shop or voucher")
 	}
 	if found.authorID == by.UserID {
 		return input.Refuse("id", "is your own, so you cannot report it")
+	}
+	if subject.Kind == ident.Shop {
+		subject.ID = found.shopID
 	}
 	return s.writer.Tx(ctx, func(ctx context.Context, tx *outbox.Tx) error {
 		report, err := openReport(ctx, tx, subject, found)
@@ -62,7 +62,7 @@ func (s *Service) Report(ctx context.Context, by actor.Actor, subject Subject, r
 			return err
 		}
 		if report.ReporterCount == 0 {
-			if err := s.Reported.Record(ctx, tx, ReportEvent{report.ID}); err != nil {
+			if err := cmp.Or(s.images.Retain(ctx, tx, report.ID, found.images), s.Reported.Record(ctx, tx, ReportEvent{report.ID})); err != nil {
 				return err
 			}
 		}
@@ -79,7 +79,7 @@ func openReport(ctx context.Context, tx *outbox.Tx, subject Subject, found *quot
 		return nil, err
 	}
 	id, err := tx.Ent().Report.Create().SetSubjectKind(string(subject.Kind)).SetSubjectID(subject.ID).
-		SetAuthorID(found.authorID).SetExcerpt(found.text).SetStatus(string(Open)).SetCreatedAt(createdAt).
+		SetAuthorID(found.authorID).SetExcerpt(found.text).SetImageUrls(found.images).SetStatus(string(Open)).SetCreatedAt(createdAt).
 		OnConflict(
 			entsql.ConflictColumns(entreport.FieldSubjectKind, entreport.FieldSubjectID),
 			entsql.ConflictWhere(entsql.ExprP("status = 'OPEN'")),
@@ -106,4 +106,34 @@ func complain(ctx context.Context, tx *outbox.Tx, report *ent.Report, reporterID
 		return err
 	}
 	return update.Exec(ctx)
+}
+
+// moveReports gives a merged shop's reports to its heir. If both have an open one, the two become one.
+func (s *Service) moveReports(ctx context.Context, tx *outbox.Tx, from, to int64) (more bool, err error) {
+	ofShops := entreport.SubjectKind(string(ident.Shop))
+	open, err := tx.Ent().Report.Query().Where(ofShops, entreport.SubjectIDIn(from, to), entreport.Status(string(Open)), store.Locked).All(ctx)
+	if err != nil {
+		return false, err
+	}
+	if len(open) == 2 {
+		if err := s.joinReports(ctx, tx, open[0], open[1]); err != nil {
+			return false, err
+		}
+	}
+	return false, tx.Ent().Report.Update().Where(ofShops, entreport.SubjectID(from)).SetSubjectID(to).Exec(ctx)
+}
+
+func (s *Service) joinReports(ctx context.Context, tx *outbox.Tx, kept, other *ent.Report) error {
+	added, err := tx.Exec(ctx, `UPDATE complaints SET report_id = $1
+		WHERE report_id = $2 AND reporter_id NOT IN (SELECT reporter_id FROM complaints WHERE report_id = $1)`, kept.ID, other.ID)
+	if err != nil {
+		return err
+	}
+	if _, err := tx.Ent().Complaint.Delete().Where(entcomplaint.ReportID(other.ID)).Exec(ctx); err != nil {
+		return err
+	}
+	if err := kept.Update().AddReporterCount(int(added)).SetReasons(lo.Union(kept.Reasons, other.Reasons)).Exec(ctx); err != nil {
+		return err
+	}
+	return cmp.Or(s.releaseImages(ctx, tx, other), tx.Ent().Report.DeleteOne(other).Exec(ctx))
 }

@@ -82,7 +82,7 @@ func TestUpholdingRemovesEachKindOfSubject(t *testing.T) {
 	assert.Len(t, reportsOf(admin, "UPHELD"), len(subjects))
 
 	acts := actsOf(admin)
-	assert.Len(t, acts, 9)
+	assert.Len(t, acts, 11)
 	for _, act := range []string{
 		"BLOG_DELETED " + gone, "BLOG_DELETED " + blog, "COMMENT_DELETED " + comment, "PROFILE_RESET " + author.ID, "REPORT_UPHELD " + reports[3],
 	} {

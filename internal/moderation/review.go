@@ -1,15 +1,21 @@
 package moderation
 
 import (
+	"cmp"
 	"context"
+	"slices"
+	"strings"
 	"time"
 
 	entsql "entgo.io/ent/dialect/sql"
+	"github.com/samber/lo"
 
 	"github.com/tandian/tandian/ent"
 	entcomplaint "github.com/tandian/tandian/ent/complaint"
 	entreport "github.com/tandian/tandian/ent/report"
 	entuser "github.com/tandian/tandian/ent/user"
+	"github.com/tandian/tandian/internal/account"
+	"github.com/tandian/tandian/internal/acts"
 	"github.com/tandian/tandian/internal/platform/actor"
 	"github.com/tandian/tandian/internal/platform/fault"
 	"github.com/tandian/tandian/internal/platform/ident"
@@ -18,16 +24,18 @@ import (
 	"github.com/tandian/tandian/internal/platform/page"
 	"github.com/tandian/tandian/internal/platform/slice"
 	"github.com/tandian/tandian/internal/platform/store"
+	"github.com/tandian/tandian/internal/staff"
 )
 
 var reportCursors = page.NewKind(18)
 
-// Read returns a report for each ID: nil if there is none, or the viewer is no admin.
+// Read returns a report for each ID: nil if there is none, or the viewer is no moderator. Only an admin sees those about themselves.
 func (s *Service) Read(ctx context.Context, by actor.Actor, ids []int64) ([]*ent.Report, error) {
 	if !by.Can(actor.Moderate) {
 		return make([]*ent.Report, len(ids)), nil
 	}
 	rows, err := s.db.Ent().Report.Query().Where(store.In(entreport.FieldID, ids)).All(ctx)
+	rows = slices.DeleteFunc(rows, func(row *ent.Report) bool { return row.AuthorID == by.UserID && !by.Can(actor.LeadTeam) })
 	return slice.InOrder(ids, rows, func(row *ent.Report) int64 { return row.ID }), err
 }
 
@@ -63,65 +71,85 @@ func (s *Service) Notes(ctx context.Context, by actor.Actor, reportIDs []int64) 
 	}), err
 }
 
-// Resolve closes an open report. Upholding it removes its subject, if that is still there.
-func (s *Service) Resolve(ctx context.Context, by actor.Actor, id int64, uphold bool) (report *ent.Report, err error) {
-	if err := by.Require(actor.Moderate); err != nil {
+// Resolve closes an open report. Upholding it removes its subject, if that is still there. Without a reason, the
+// subject's author is told what the complaints gave.
+func (s *Service) Resolve(ctx context.Context, by actor.Actor, id int64, uphold bool, reason *string) (*ent.Report, error) {
+	if err := cmp.Or(by.Require(actor.Moderate), acts.CheckReason(reason)); err != nil {
 		return nil, err
 	}
-	status, action := Dismissed, ReportDismissed
-	if uphold {
-		status, action = Upheld, ReportUpheld
+	if err := s.requireNoStake(ctx, by, id); err != nil {
+		return nil, err
 	}
-	err = s.writer.Tx(ctx, func(ctx context.Context, tx *outbox.Tx) error {
-		open, err := store.Found(tx.Ent().Report.Query().Where(entreport.ID(id), store.Locked).Only(ctx))
+	status, action := Dismissed, acts.ReportDismissed
+	if uphold {
+		status, action = Upheld, acts.ReportUpheld
+	}
+	return outbox.Result(ctx, s.writer, func(ctx context.Context, tx *outbox.Tx) (*ent.Report, error) {
+		open, err := tx.Ent().Report.Query().Where(entreport.ID(id), store.Locked).Only(ctx)
 		if err != nil {
-			return err
-		}
-		if open == nil {
-			return fault.Missing("id", "report")
+			return nil, err
 		}
 		if Status(open.Status) != Open {
-			return fault.Refuse(fault.WrongStatus, "id", "the report is %s already", open.Status)
+			return nil, fault.Refuse(fault.WrongStatus, "id", "the report is %s already", open.Status)
 		}
-		update := tx.Ent().Report.UpdateOneID(id).SetStatus(string(status)).SetResolvedByID(by.UserID)
+		if err := acts.Record(ctx, tx, by, acts.Act{Action: action, Kind: ident.Report, ID: id, Reason: reason}); err != nil {
+			return nil, err
+		}
+		if uphold {
+			told := cmp.Or(reason, new(strings.Join(open.Reasons, ", ")))
+			if err := fault.IgnoreMissing(s.remove(ctx, tx, by, SubjectOf(open), told)); err != nil {
+				return nil, err
+			}
+		}
+		if err := s.releaseImages(ctx, tx, open); err != nil {
+			return nil, err
+		}
+		update := open.Update().SetStatus(string(status)).SetResolvedByID(by.UserID)
 		authorLeft, err := tx.Ent().User.Query().Where(entuser.ID(open.AuthorID), entuser.DeletedAtNotNil()).Exist(ctx)
 		if err != nil {
-			return err
+			return nil, err
 		}
 		if authorLeft {
 			update.SetExcerpt("") // It was kept only as evidence.
 		}
-		if report, err = update.Save(ctx); err != nil {
-			return err
-		}
-		if err := newAct(tx, by.UserID, action, Subject{ReportID, id}).Exec(ctx); err != nil || !uphold {
-			return err
-		}
-		return fault.IgnoreMissing(s.remove(ctx, tx, by, SubjectOf(open)))
+		return update.Save(ctx)
 	})
-	if err != nil {
-		return nil, err
+}
+
+// requireNoStake keeps a moderator from judging what the team wrote, or what is about a shop where they work.
+func (s *Service) requireNoStake(ctx context.Context, by actor.Actor, id int64) error {
+	report, err := store.Found(s.db.Ent().Report.Get(ctx, id))
+	if report == nil {
+		return cmp.Or[error](err, fault.Missing("id", "report"))
 	}
-	return report, nil
+	subject, err := s.quote(ctx, SubjectOf(report))
+	if err != nil {
+		return err
+	}
+	return cmp.Or(s.features.Accounts.RequireImpartial(ctx, s.db, by, report.AuthorID), staff.RequireOutsider(ctx, s.db, by, lo.FromPtr(subject).shopID))
 }
 
 // Suspend hides a user and stops their writes until a time or, with nil, lifts that.
-func (s *Service) Suspend(ctx context.Context, by actor.Actor, userID int64, until *time.Time) (user *ent.User, err error) {
-	if err := by.Require(actor.Moderate); err != nil {
+func (s *Service) Suspend(ctx context.Context, by actor.Actor, userID int64, until *time.Time, reason *string) (*ent.User, error) {
+	if err := cmp.Or(by.Require(actor.Moderate), acts.CheckReason(reason)); err != nil {
 		return nil, err
 	}
-	action := SuspensionLifted
+	action := acts.SuspensionLifted
 	if until != nil {
 		if until.Before(time.Now()) {
 			return nil, input.Refuse("until", "must be in the future; null lifts a suspension")
 		}
-		action, until = UserSuspended, new(until.Truncate(time.Microsecond))
+		action, until = acts.UserSuspended, new(until.Truncate(time.Microsecond))
 	}
-	err = s.writer.Tx(ctx, func(ctx context.Context, tx *outbox.Tx) error {
-		if user, err = s.features.Accounts.Suspend(ctx, tx, userID, until); err != nil {
-			return err
+	return outbox.Result(ctx, s.writer, func(ctx context.Context, tx *outbox.Tx) (*ent.User, error) {
+		user, err := s.features.Accounts.Suspend(ctx, tx, by, userID, until)
+		if err != nil {
+			return nil, err
 		}
-		return newAct(tx, by.UserID, action, Subject{ident.User, userID}).SetNillableUntil(until).Exec(ctx)
+		actID, err := acts.RecordForTelling(ctx, tx, by, acts.Act{Action: action, Kind: ident.User, ID: userID, PersonID: user.ID, Reason: reason, Until: until})
+		if err != nil || until == nil {
+			return user, err
+		}
+		return user, s.Suspended.Record(ctx, tx, account.Event{UserID: user.ID, ModeratorID: by.UserID, ActID: actID})
 	})
-	return user, err
 }

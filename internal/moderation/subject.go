@@ -1,16 +1,21 @@
 package moderation
 
 import (
+	"cmp"
 	"context"
 	"strings"
 
 	"github.com/samber/lo"
 
 	"github.com/tandian/tandian/ent"
+	"github.com/tandian/tandian/internal/account"
+	"github.com/tandian/tandian/internal/blog"
+	"github.com/tandian/tandian/internal/media"
 	"github.com/tandian/tandian/internal/platform/actor"
 	"github.com/tandian/tandian/internal/platform/ident"
 	"github.com/tandian/tandian/internal/platform/outbox"
 	"github.com/tandian/tandian/internal/platform/page"
+	"github.com/tandian/tandian/internal/voucher"
 )
 
 // SubjectOf returns what a report is about.
@@ -31,10 +36,13 @@ func Evidence[T any](load page.Loader[T]) page.Loader[T] {
 	}
 }
 
-// quotation is a subject's text as it is now. A shop has no author.
+// quotation is a subject as it is now. A shop and a voucher have no author.
 type quotation struct {
 	authorID int64
-	text     string
+	// shopID is the shop that it is about, or 0.
+	shopID int64
+	text   string
+	images []string
 }
 
 // quote returns nil if there is no such subject. It looks past blocks, since
@@ -42,44 +50,63 @@ type quotation struct {
 func (s *Service) quote(ctx context.Context, subject Subject) (*quotation, error) {
 	switch subject.Kind {
 	case ident.Blog:
-		return quoteRow(ctx, s.features.Blogs.Read, subject.ID, func(row *ent.Blog) (int64, []string) {
-			return row.AuthorID, []string{row.Title, row.Content}
+		return quoteRow(ctx, s.features.Blogs.Read, subject.ID, func(row *ent.Blog) quotation {
+			return quotation{authorID: row.AuthorID, shopID: row.ShopID, text: blog.Text(row), images: row.ImageUrls}
 		})
 	case ident.Comment:
-		return quoteRow(ctx, s.features.Blogs.ReadComments, subject.ID, func(row *ent.Comment) (int64, []string) {
-			return row.AuthorID, []string{row.Content}
+		return quoteRow(ctx, s.features.Blogs.ReadComments, subject.ID, func(row *ent.Comment) quotation {
+			return quotation{authorID: row.AuthorID, text: row.Content}
 		})
+	case ident.ShopReply:
+		return s.quoteReply(ctx, subject.ID)
 	case ident.User:
-		return quoteRow(ctx, s.features.Accounts.Profiles, subject.ID, func(row *ent.User) (int64, []string) {
-			return row.ID, []string{row.Nickname, lo.FromPtr(row.Bio), lo.FromPtr(row.City)}
+		return quoteRow(ctx, s.features.Accounts.Profiles, subject.ID, func(row *ent.User) quotation {
+			return quotation{authorID: row.ID, text: account.ProfileText(row), images: media.List(row.AvatarURL)}
 		})
 	case ident.Shop:
-		return quoteRow(ctx, s.features.Shops.Read, subject.ID, func(row *ent.Shop) (int64, []string) {
-			return 0, []string{row.Name, lo.FromPtr(row.Address)}
+		return quoteRow(ctx, s.features.Shops.Read, subject.ID, func(row *ent.Shop) quotation {
+			text := strings.Join(lo.Compact([]string{row.Name, lo.FromPtr(row.Address)}), "\n")
+			return quotation{shopID: cmp.Or(row.MergedIntoID, row.ID), text: text, images: row.ImageUrls}
+		})
+	case ident.Voucher:
+		return quoteRow(ctx, s.features.Vouchers.Read, subject.ID, func(row *ent.Voucher) quotation {
+			return quotation{shopID: row.ShopID, text: voucher.Text(row)}
 		})
 	}
 	return nil, nil
 }
 
-func quoteRow[T any](ctx context.Context, load page.Loader[T], id int64, describe func(*T) (authorID int64, lines []string),
-) (*quotation, error) {
+func (s *Service) quoteReply(ctx context.Context, id int64) (*quotation, error) {
+	reply, err := page.Loader[ent.ShopReply](s.features.Reviews.ReadReplies).One(ctx, impartial, id)
+	if reply == nil {
+		return nil, err
+	}
+	return quoteRow(ctx, s.features.Blogs.Read, reply.BlogID, func(row *ent.Blog) quotation {
+		return quotation{authorID: reply.AuthorID, shopID: row.ShopID, text: reply.Content}
+	})
+}
+
+func quoteRow[T any](ctx context.Context, load page.Loader[T], id int64, describe func(*T) quotation) (*quotation, error) {
 	row, err := load.One(ctx, impartial, id)
 	if row == nil {
 		return nil, err
 	}
-	authorID, lines := describe(row)
-	return &quotation{authorID, strings.Join(lo.Compact(lines), "\n")}, nil
+	return new(describe(row)), nil
 }
 
-// remove deletes a blog or comment, or resets a profile. It leaves a shop as it is.
-func (s *Service) remove(ctx context.Context, tx *outbox.Tx, by actor.Actor, subject Subject) error {
+// remove deletes a blog, comment or reply, resets a profile, or takes a voucher down. It leaves a shop as it is.
+func (s *Service) remove(ctx context.Context, tx *outbox.Tx, by actor.Actor, subject Subject, reason *string) error {
 	switch subject.Kind {
 	case ident.Blog:
-		return s.features.Blogs.DeleteIn(ctx, tx, by, subject.ID)
+		return s.features.Blogs.DeleteIn(ctx, tx, by, subject.ID, reason)
 	case ident.Comment:
-		return s.features.Blogs.DeleteCommentIn(ctx, tx, by, subject.ID)
+		return s.features.Blogs.DeleteCommentIn(ctx, tx, by, subject.ID, reason)
+	case ident.ShopReply:
+		return s.features.Reviews.RemoveReply(ctx, tx, by, subject.ID, reason)
 	case ident.User:
-		return s.features.Accounts.ResetProfile(ctx, tx, by, subject.ID)
+		return s.features.Accounts.ResetProfile(ctx, tx, by, subject.ID, reason)
+	case ident.Voucher:
+		return s.features.Vouchers.Remove(ctx, tx, by, subject.ID, reason)
 	}
 	return nil
 }

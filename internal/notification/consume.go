@@ -11,6 +11,7 @@ import (
 	entcomment "github.com/tandian/tandian/ent/comment"
 	"github.com/tandian/tandian/internal/account"
 	"github.com/tandian/tandian/internal/blog"
+	"github.com/tandian/tandian/internal/export"
 	"github.com/tandian/tandian/internal/follow"
 	"github.com/tandian/tandian/internal/like"
 	"github.com/tandian/tandian/internal/order"
@@ -18,7 +19,11 @@ import (
 	"github.com/tandian/tandian/internal/platform/outbox"
 	"github.com/tandian/tandian/internal/platform/slice"
 	"github.com/tandian/tandian/internal/platform/store"
+	"github.com/tandian/tandian/internal/request"
+	"github.com/tandian/tandian/internal/review"
 	"github.com/tandian/tandian/internal/sale"
+	"github.com/tandian/tandian/internal/staff"
+	"github.com/tandian/tandian/internal/voucher"
 )
 
 // consume delivers a notice for each event that describe accepts.
@@ -41,6 +46,9 @@ func (s *Service) consumeActs(on Features) {
 		to := addressTo(e.Buyer, "order "+string(e.Status), e.Key)
 		n := notice{address: to, kind: OrderChanged, detail: string(e.Status), orderID: e.Key, voucherID: e.Voucher}
 		return n, e.By != e.Buyer
+	})
+	consume(s, on.Exports.Ready, "notify of exports", func(e export.Event) (notice, bool) {
+		return notice{address: addressTo(e.UserID, "export", e.ExportID), kind: ExportReady}, true
 	})
 	on.Blogs.Commented.InBatches(event.Options{Name: "notify of comments"}, s.deliverComments)
 }
@@ -76,28 +84,66 @@ func (s *Service) deliverComments(ctx context.Context, events []blog.CommentEven
 	return s.deliver(ctx, notices)
 }
 
-// removal says what kind of thing was removed, as the API names it. It keeps nothing that leads to the moderator.
-func removal(userID int64, content string, id int64) notice {
-	return notice{address: addressTo(userID, "removed "+content, id), kind: ContentRemoved, detail: content}
+// removal says what kind of thing was removed, as the API names it. Its owner is never told by whom.
+func removal(userID int64, content string, id, actID int64) notice {
+	return notice{address: addressTo(userID, "removed "+content, id), kind: ContentRemoved, detail: content, actID: actID}
 }
 
 func (s *Service) consumeRemovals(on Features) {
 	consume(s, on.Blogs.Deleted, "notify of removed blogs", func(e blog.Event) (notice, bool) {
-		return removal(e.AuthorID, "BLOG", e.BlogID), e.ModeratorID != 0
+		return removal(e.AuthorID, "BLOG", e.BlogID, e.ActID), e.ModeratorID != 0
 	})
 	consume(s, on.Blogs.CommentDeleted, "notify of removed comments", func(e blog.CommentEvent) (notice, bool) {
-		return removal(e.AuthorID, "COMMENT", e.CommentID), e.ModeratorID != 0
+		return removal(e.AuthorID, "COMMENT", e.CommentID, e.ActID), e.ModeratorID != 0
 	})
-	on.Accounts.ProfileReset.OneByOne(event.Options{Name: "notify of reset profiles"}, s.deliverReset)
+	consume(s, on.Reviews.ReplyRemoved, "notify of removed replies", func(e review.ReplyEvent) (notice, bool) {
+		return removal(e.UserID, "REPLY", e.ReplyID, e.ActID), true
+	})
+	consume(s, on.Accounts.ProfileReset, "notify of reset profiles", func(e account.Event) (notice, bool) {
+		return removal(e.UserID, "PROFILE", e.ActID, e.ActID), e.ModeratorID != e.UserID
+	})
+	consume(s, on.Moderation.Suspended, "notify of suspensions", func(e account.Event) (notice, bool) {
+		return notice{address: addressTo(e.UserID, "suspended", e.ActID), kind: Suspended, actID: e.ActID}, true
+	})
+	tellManagers(s, on.Staff, on.Vouchers.Removed, "notify of removed vouchers",
+		func(e voucher.Removal) int64 { return e.ShopID },
+		func(e voucher.Removal, managerID int64) notice {
+			n := removal(managerID, "VOUCHER", e.VoucherID, e.ActID)
+			n.voucherID = e.VoucherID
+			return n
+		})
 }
 
-func (s *Service) deliverReset(ctx context.Context, reset event.Occurrence[account.Event]) error {
-	if reset.Item.ModeratorID == reset.Item.UserID {
-		return nil
-	}
-	n := removal(reset.Item.UserID, "PROFILE", 0)
-	n.recurredAt = reset.At.UnixMicro()
-	return s.deliver(ctx, []notice{n})
+func (s *Service) consumeShopNews(on Features) {
+	// One person's many blogs about a shop are told once.
+	tellManagers(s, on.Staff, on.Blogs.Reviewed, "notify of reviews",
+		func(e blog.Review) int64 { return e.ShopID },
+		func(e blog.Review, managerID int64) notice {
+			to := addressTo(managerID, fmt.Sprint("review by ", e.AuthorID), e.ShopID)
+			return notice{address: to, kind: ShopReviewed, actorID: e.AuthorID, blogID: e.BlogID}
+		})
+	// The notice has no actor, since the reply is the shop's.
+	consume(s, on.Reviews.Replied, "notify of replies", func(e review.ReplyEvent) (notice, bool) {
+		return notice{address: addressTo(e.UserID, "shop reply", e.BlogID), kind: ShopReplied, blogID: e.BlogID}, true
+	})
+	consume(s, on.Requests.Resolved, "notify of requests", func(e request.Event) (notice, bool) {
+		return notice{address: addressTo(e.AuthorID, "request", e.RequestID), kind: RequestResolved, requestID: e.RequestID, actID: e.ActID}, true
+	})
+}
+
+// tellManagers delivers a notice to each manager of the shop that an event is about.
+func tellManagers[T any](s *Service, employment *staff.Service, kind *event.Kind[T], name string, shopOf func(T) int64,
+	describe func(item T, managerID int64) notice,
+) {
+	kind.InBatches(event.Options{Name: name}, func(ctx context.Context, items []T) error {
+		managers, err := employment.Managers(ctx, slice.Map(items, shopOf))
+		if err != nil {
+			return fmt.Errorf("finding shops' managers: %w", err)
+		}
+		return s.deliver(ctx, lo.FlatMap(items, func(item T, _ int) []notice {
+			return slice.Map(managers[shopOf(item)], func(managerID int64) notice { return describe(item, managerID) })
+		}))
+	})
 }
 
 func (s *Service) tellWatchers(ctx context.Context, tx *outbox.Tx, announcements []sale.Announcement) error {

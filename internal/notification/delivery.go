@@ -133,7 +133,7 @@ func create(ctx context.Context, tx *outbox.Tx, changes []*change) error {
 		c := changes[i]
 		row.SetUserID(c.UserID).SetCause(c.Cause).SetKind(string(c.kind)).SetDetail(c.detail).
 			SetBlogID(c.blogID).SetCommentID(c.commentID).SetOrderID(c.orderID).SetVoucherID(c.voucherID).
-			SetActorCount(len(c.actorIDs)).SetHappenedAt(c.happenedAt)
+			SetRequestID(c.requestID).SetActID(c.actID).SetActorCount(len(c.actorIDs)).SetHappenedAt(c.happenedAt)
 	}).Save(ctx)
 	for i, row := range rows {
 		changes[i].id = row.ID

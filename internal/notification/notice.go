@@ -29,7 +29,7 @@ type notice struct {
 	// unless the user has been told since then. With 0, the user is told only once.
 	recurredAt int64
 
-	blogID, blogAuthorID, commentID, orderID, voucherID int64
+	blogID, blogAuthorID, commentID, orderID, voucherID, requestID, actID int64
 }
 
 // address is whom a notice is for, and what it is about.

@@ -12,8 +12,10 @@ import (
 	entnotification "github.com/tandian/tandian/ent/notification"
 	"github.com/tandian/tandian/internal/account"
 	"github.com/tandian/tandian/internal/blog"
+	"github.com/tandian/tandian/internal/export"
 	"github.com/tandian/tandian/internal/follow"
 	"github.com/tandian/tandian/internal/like"
+	"github.com/tandian/tandian/internal/moderation"
 	"github.com/tandian/tandian/internal/order"
 	"github.com/tandian/tandian/internal/platform/audit"
 	"github.com/tandian/tandian/internal/platform/batch"
@@ -24,7 +26,11 @@ import (
 	"github.com/tandian/tandian/internal/platform/outbox"
 	"github.com/tandian/tandian/internal/platform/page"
 	"github.com/tandian/tandian/internal/platform/store"
+	"github.com/tandian/tandian/internal/request"
+	"github.com/tandian/tandian/internal/review"
 	"github.com/tandian/tandian/internal/sale"
+	"github.com/tandian/tandian/internal/staff"
+	"github.com/tandian/tandian/internal/voucher"
 )
 
 // Kind is what happened, as the API names it.
@@ -32,12 +38,17 @@ type Kind string
 
 // These are the kinds of notification, beside those of sale.Announcement.
 const (
-	Liked          Kind = "LIKED"
-	Commented      Kind = "COMMENTED"
-	Replied        Kind = "REPLIED"
-	Followed       Kind = "FOLLOWED"
-	OrderChanged   Kind = "ORDER_CHANGED"
-	ContentRemoved Kind = "CONTENT_REMOVED"
+	Liked           Kind = "LIKED"
+	Commented       Kind = "COMMENTED"
+	Replied         Kind = "REPLIED"
+	Followed        Kind = "FOLLOWED"
+	OrderChanged    Kind = "ORDER_CHANGED"
+	ContentRemoved  Kind = "CONTENT_REMOVED"
+	Suspended       Kind = "SUSPENDED"
+	ShopReviewed    Kind = "SHOP_REVIEWED"
+	ShopReplied     Kind = "SHOP_REPLIED"
+	RequestResolved Kind = "REQUEST_RESOLVED"
+	ExportReady     Kind = "EXPORT_READY"
 )
 
 // Notification is a row as its owner sees it.
@@ -56,12 +67,18 @@ type Event struct {
 
 // Features are those whose events become notifications.
 type Features struct {
-	Accounts *account.Service
-	Blogs    *blog.Service
-	Likes    *like.Service
-	Follows  *follow.Service
-	Sales    *sale.Service
-	Orders   *order.Service
+	Accounts   *account.Service
+	Blogs      *blog.Service
+	Likes      *like.Service
+	Follows    *follow.Service
+	Sales      *sale.Service
+	Orders     *order.Service
+	Staff      *staff.Service
+	Vouchers   *voucher.Service
+	Reviews    *review.Service
+	Requests   *request.Service
+	Exports    *export.Service
+	Moderation *moderation.Service
 }
 
 // Service is the feature.
@@ -96,6 +113,7 @@ func New(on feature.Platform, features Features) *Service {
 	s.topic = live.NewTopic(on.Hub, "notification", s.advancedClocks)
 	s.consumeActs(features)
 	s.consumeRemovals(features)
+	s.consumeShopNews(features)
 	features.Sales.Announced.Inline(s.tellWatchers)
 	return s
 }
@@ -106,10 +124,13 @@ func (s *Service) Hooks() feature.Hooks {
 		Jobs:  []job.Job{{Name: "prune notifications", Every: time.Minute, Pass: s.Prune}},
 		Audit: s.audit,
 		People: []feature.PersonColumn{
-			{Name: "notification_actors.actor_id", Erase: s.eraseActs},
-			{Name: "notifications.user_id", Erase: s.eraseReceived},
-			{Name: "notification_actors.user_id", Kept: "These rows go with their notification."},
-			feature.Deleted(s.db, "notification_clocks.id"),
+			{Name: "notification_actors.actor_id", Erase: s.eraseActs, Withheld: "It repeats the person's likes, follows and comments."},
+			{Name: "notifications.user_id", Erase: s.eraseReceived, Export: feature.Export{
+				File: "notifications", Order: "happened_at, id",
+				Fields: "kind, detail, blog_id AS blog, comment_id AS comment, voucher_id AS voucher, actor_count, happened_at",
+			}},
+			{Name: "notification_actors.user_id", Kept: "These rows go with their notification.", Withheld: "They say what others did."},
+			feature.Deleted(s.db, "notification_clocks.id").NotExported("It holds only a place in the list."),
 		},
 	}
 }

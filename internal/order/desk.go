@@ -44,7 +44,15 @@ type search struct {
 	below page.Place
 }
 
-// List is the order desk: a page of orders, newest first. It is for admins, and for managers at their own shop.
+// inStatuses searches all time. No statuses mean all but FAILED, which never were orders.
+func inStatuses(statuses []Status) search {
+	return search{
+		statuses: slice.Map(lo.Uniq(lo.CoalesceSliceOrEmpty(statuses, placedStatuses)), func(status Status) string { return string(status) }),
+		from:     math.MinInt64, below: page.Place{Key: math.MaxInt64, ID: math.MinInt64},
+	}
+}
+
+// List is the order desk: a page of orders, newest first. A manager must name their own shop.
 func (s *Service) List(ctx context.Context, by actor.Actor, filter Filter, request page.Request) (page.Page[ent.Order], error) {
 	wanted, err := s.checkFilter(ctx, by, filter)
 	if err != nil {
@@ -70,17 +78,13 @@ func (s *Service) checkFilter(ctx context.Context, by actor.Actor, f Filter) (se
 			return search{}, err
 		}
 	}
-	if err := s.staff.Require(ctx, by, staff.Manager, lo.FromPtr(f.ShopID)); err != nil {
+	if err := s.staff.Require(ctx, by, staff.Manager, actor.ReadOrders, lo.FromPtr(f.ShopID)); err != nil {
 		return search{}, err
 	}
 	if f.From != nil && f.To != nil && f.From.After(*f.To) {
 		return search{}, input.Refuse("filter.from", "must not be later than filter.to")
 	}
-	statuses := lo.Uniq(lo.CoalesceSliceOrEmpty(f.Statuses, placedStatuses))
-	wanted := search{
-		statuses: slice.Map(statuses, func(status Status) string { return string(status) }),
-		from:     math.MinInt64, below: page.Place{Key: math.MaxInt64, ID: math.MinInt64},
-	}
+	wanted := inStatuses(f.Statuses)
 	if f.From != nil {
 		wanted.from = f.From.UnixMicro()
 	}
@@ -88,7 +92,7 @@ func (s *Service) checkFilter(ctx context.Context, by actor.Actor, f Filter) (se
 		wanted.below.Key = f.To.UnixMicro()
 	}
 	var err error
-	if wanted.few, err = s.fewOrders(ctx, f); err != nil {
+	if wanted.few, err = s.fewOrders(ctx, by, f); err != nil {
 		return search{}, err
 	}
 	if wanted.byVoucher = f.ShopID != nil || f.VoucherID != nil; wanted.byVoucher {
@@ -97,7 +101,7 @@ func (s *Service) checkFilter(ctx context.Context, by actor.Actor, f Filter) (se
 	return wanted, err
 }
 
-func (s *Service) fewOrders(ctx context.Context, f Filter) (conditions []predicate.Order, err error) {
+func (s *Service) fewOrders(ctx context.Context, by actor.Actor, f Filter) (conditions []predicate.Order, err error) {
 	if f.PaymentReference != nil {
 		if err := input.Opaque("filter.paymentReference", *f.PaymentReference, maxReference); err != nil {
 			return nil, err
@@ -106,7 +110,7 @@ func (s *Service) fewOrders(ctx context.Context, f Filter) (conditions []predica
 		conditions = append(conditions, entorder.PaymentReferenceIn(*f.PaymentReference, strings.TrimSpace(*f.PaymentReference)))
 	}
 	if f.BuyerPhone != nil {
-		buyer, err := s.accounts.IDByPhone(ctx, *f.BuyerPhone)
+		buyer, err := s.accounts.Find(ctx, by, *f.BuyerPhone)
 		if err != nil {
 			return nil, err
 		}

@@ -4,13 +4,19 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"slices"
+
+	"github.com/samber/lo"
 
 	"github.com/tandian/tandian/ent"
 	entorder "github.com/tandian/tandian/ent/order"
 	entuser "github.com/tandian/tandian/ent/user"
+	"github.com/tandian/tandian/internal/acts"
 	"github.com/tandian/tandian/internal/platform/actor"
 	"github.com/tandian/tandian/internal/platform/fault"
+	"github.com/tandian/tandian/internal/platform/ident"
 	"github.com/tandian/tandian/internal/platform/input"
+	"github.com/tandian/tandian/internal/staff"
 )
 
 const maxReference = 128
@@ -19,7 +25,9 @@ const maxReference = 128
 type request struct {
 	ticket Ticket
 	wanted transition
-	by     int64
+	by     actor.Actor
+	// action is how the step goes on the record, if it took a role on the site.
+	action acts.Action
 	// reference is the provider's ID of a payment.
 	reference string
 	// code, if set, must be the order's.
@@ -34,7 +42,7 @@ func (s *Service) Cancel(ctx context.Context, by actor.Actor, ticket Ticket) (*e
 	if by.UserID != ticket.Buyer {
 		return nil, fault.New(fault.Forbidden, "only its buyer may cancel an order")
 	}
-	return s.advance(ctx, request{ticket: ticket, wanted: cancelling, by: by.UserID})
+	return s.advance(ctx, request{ticket: ticket, wanted: cancelling, by: by})
 }
 
 // RequestRefund gives up an unused voucher. It is for those who may read the order, also a suspended buyer.
@@ -42,7 +50,7 @@ func (s *Service) RequestRefund(ctx context.Context, by actor.Actor, ticket Tick
 	if err := requireVisible(by, ticket); err != nil {
 		return nil, err
 	}
-	return s.advance(ctx, request{ticket: ticket, wanted: returning, by: by.UserID})
+	return s.advance(ctx, request{ticket: ticket, wanted: returning, by: by, action: lo.Ternary(by.UserID == ticket.Buyer, "", acts.RefundRequested)})
 }
 
 func requireVisible(by actor.Actor, ticket Ticket) error {
@@ -52,20 +60,28 @@ func requireVisible(by actor.Actor, ticket Ticket) error {
 	return fault.Missing("id", "order")
 }
 
+// requireBookkeeper keeps all but admins from saying that their own order was paid or refunded.
+func requireBookkeeper(by actor.Actor, ticket Ticket) error {
+	if err := by.Require(actor.RecordPayments); err != nil || by.UserID != ticket.Buyer || by.Can(actor.LeadTeam) {
+		return err
+	}
+	return fault.New(fault.Forbidden, "this is your own order, so it is left to someone else")
+}
+
 // Refund records that the money went back.
 func (s *Service) Refund(ctx context.Context, by actor.Actor, ticket Ticket) (*ent.Order, error) {
-	if err := by.Require(actor.RecordPayments); err != nil {
+	if err := requireBookkeeper(by, ticket); err != nil {
 		return nil, err
 	}
-	return s.advance(ctx, request{ticket: ticket, wanted: refunding, by: by.UserID})
+	return s.advance(ctx, request{ticket: ticket, wanted: refunding, by: by, action: acts.OrderRefunded})
 }
 
 // ConfirmPayment records the provider's payment. A repeat changes nothing.
 func (s *Service) ConfirmPayment(ctx context.Context, by actor.Actor, ticket Ticket, reference string) (*ent.Order, error) {
-	if err := cmp.Or(by.Require(actor.RecordPayments), input.Opaque("reference", reference, maxReference)); err != nil {
+	if err := cmp.Or(requireBookkeeper(by, ticket), input.Opaque("reference", reference, maxReference)); err != nil {
 		return nil, err
 	}
-	row, err := s.advance(ctx, request{ticket: ticket, wanted: paying, by: by.UserID, reference: reference})
+	row, err := s.advance(ctx, request{ticket: ticket, wanted: paying, by: by, action: acts.PaymentConfirmed, reference: reference})
 	if !ent.IsConstraintError(err) {
 		return row, err
 	}
@@ -88,8 +104,10 @@ func (s *Service) advance(ctx context.Context, r request) (*ent.Order, error) {
 	var done bool
 	if StatusOf(row) != Pending {
 		err = s.changeOrders(ctx, r.ticket.Voucher, func(ctx context.Context, c *change) (err error) {
-			row, done, err = c.apply(ctx, r)
-			return err
+			if row, done, err = c.apply(ctx, r); err != nil {
+				return err
+			}
+			return c.record(ctx, r)
 		})
 	}
 	if err != nil {
@@ -115,7 +133,7 @@ func (c *change) apply(ctx context.Context, r request) (row *ent.Order, done boo
 	if r.code != nil && StatusOf(row) == Paid && *r.code != *row.RedeemCode {
 		return nil, false, errWrongCode
 	}
-	return row, c.take(row, r.wanted, r.by), nil
+	return row, c.take(row, r.wanted, r.by.UserID), nil
 }
 
 func (c *change) pay(ctx context.Context, row *ent.Order, r request) (bool, error) {
@@ -133,10 +151,22 @@ func (c *change) pay(ctx context.Context, row *ent.Order, r request) (bool, erro
 	if deleted {
 		c.take(row, cancelling, byServer)
 	}
-	if !c.take(row, paying, r.by) {
+	if !c.take(row, paying, r.by.UserID) {
 		return false, nil
 	}
 	row.PaymentReference = &r.reference
 	c.applyDeadlines(row) // The voucher may have run out, or its shop closed, while the buyer paid.
 	return true, nil
+}
+
+// record puts a request on the record if its actor took a step by a role on the site. A repeat takes none.
+func (c *change) record(ctx context.Context, r request) error {
+	if r.action == "" || !slices.ContainsFunc(c.events, func(e Event) bool { return e.By == r.by.UserID }) {
+		return nil
+	}
+	act := acts.Act{Action: r.action, Kind: ident.Order, ID: r.ticket.Key, PersonID: r.ticket.Buyer}
+	if r.code != nil {
+		return staff.RecordOutsider(ctx, c.tx, r.by, staff.Cashier, c.voucher.ShopID, act)
+	}
+	return acts.Record(ctx, c.tx, r.by, act)
 }

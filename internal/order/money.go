@@ -13,9 +13,11 @@ import (
 	entdailysale "github.com/tandian/tandian/ent/dailysale"
 	"github.com/tandian/tandian/ent/predicate"
 	"github.com/tandian/tandian/internal/platform/actor"
+	"github.com/tandian/tandian/internal/platform/outbox"
 	"github.com/tandian/tandian/internal/platform/site"
 	"github.com/tandian/tandian/internal/platform/store"
 	"github.com/tandian/tandian/internal/staff"
+	"github.com/tandian/tandian/internal/voucher"
 )
 
 // DailySales is the money that moved at a shop on one day, in the minor unit.
@@ -30,7 +32,7 @@ func (s *Service) Sales(ctx context.Context, by actor.Actor, shopIDs []int64, fr
 	if err != nil {
 		return nil, err
 	}
-	manages, err := s.staff.Holds(ctx, by, staff.Manager)
+	manages, err := s.staff.Holds(ctx, by, staff.Manager, actor.ReadSales)
 	if err != nil {
 		return nil, err
 	}
@@ -122,6 +124,32 @@ func (t totals) addToDailySales(ctx context.Context, tx *store.Tx) error {
 			AddPaid(more.paid).AddRefunded(more.refunded).AddRedeemed(more.redeemed).Exec(ctx)
 		if err != nil {
 			return fmt.Errorf("adding to the sales of shop %d on %s: %w", key.shop, key.day, err)
+		}
+	}
+	return nil
+}
+
+// moveTotals follows a merged shop's vouchers. Their locks keep its figures still.
+func (s *Service) moveTotals(ctx context.Context, tx *outbox.Tx, moves []voucher.Move) error {
+	for _, move := range moves {
+		old, err := tx.Ent().Shop.Get(ctx, move.From)
+		if err != nil {
+			return err
+		}
+		sold := old.SoldCount - old.BaseSoldCount
+		if err := s.shops.AddSold(ctx, tx, map[int64]int{move.From: -sold, move.To: sold}); err != nil {
+			return err
+		}
+		days, err := storedTotals(ctx, tx, entdailysale.ShopID(move.From))
+		if err != nil {
+			return err
+		}
+		if _, err := tx.Ent().DailySale.Delete().Where(entdailysale.ShopID(move.From)).Exec(ctx); err != nil {
+			return err
+		}
+		moved := totals(lo.MapKeys(days, func(_ amounts, key shopDay) shopDay { return shopDay{move.To, key.day} }))
+		if err := moved.addToDailySales(ctx, tx.Tx); err != nil {
+			return err
 		}
 	}
 	return nil

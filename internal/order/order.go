@@ -14,7 +14,6 @@ import (
 	"github.com/tandian/tandian/internal/platform/job"
 	"github.com/tandian/tandian/internal/platform/live"
 	"github.com/tandian/tandian/internal/platform/outbox"
-	"github.com/tandian/tandian/internal/platform/page"
 	"github.com/tandian/tandian/internal/platform/ratelimit"
 	"github.com/tandian/tandian/internal/platform/store"
 	"github.com/tandian/tandian/internal/shop"
@@ -47,10 +46,9 @@ type Service struct {
 	ttl      time.Duration
 	zone     *time.Location
 
-	orders   *batch.Loader[int64, *ent.Order]
-	steps    *batch.Loader[int64, []*ent.OrderStep]
-	byStatus map[Status]*page.Table
-	updates  *live.Topic[*watcher, []*ent.Order]
+	orders  *batch.Loader[int64, *ent.Order]
+	steps   *batch.Loader[int64, []*ent.OrderStep]
+	updates *live.Topic[*watcher, []*ent.Order]
 	// voucherLocks lets one transaction at a time wait for each voucher's row. Otherwise the payments for one large
 	// sale, or for a voucher that someone has left locked, would take every connection in the pool.
 	voucherLocks *fair.Semaphore
@@ -70,12 +68,13 @@ func New(on feature.Platform, features Features, ttl time.Duration) *Service {
 		Changed: event.NewKind[Event](on.Events), Released: event.NewKind[Ticket](on.Events),
 		db: on.DB, writer: on.Writer, limiter: on.Limiter, ttl: ttl, zone: on.Site.Zone,
 		accounts: features.Accounts, shops: features.Shops, staff: features.Staff, vouchers: features.Vouchers,
-		byStatus: buyerLists(on.DB), voucherLocks: fair.PerCaller(1),
+		voucherLocks: fair.PerCaller(1),
 	}
 	s.orders = batch.NewLoader(func(ctx context.Context, ids []int64) (map[int64]*ent.Order, error) { return Find(ctx, on.DB, ids) })
 	s.steps = batch.NewLoader(s.loadSteps)
 	s.updates = live.NewTopic(on.Hub, "orders", s.changedOrders)
 	s.followClosings()
+	features.Vouchers.Moved.Inline(s.moveTotals)
 	return s
 }
 
@@ -86,8 +85,12 @@ func (s *Service) Hooks() feature.Hooks {
 		Jobs:  []job.Job{{Name: "apply deadlines", When: hasDeadlines, Wake: job.NewSignal(), Pass: s.sweep}},
 		Audit: s.audit,
 		People: []feature.PersonColumn{
-			{Name: "orders.buyer_id", Close: s.closeAccount},
-			{Name: "order_steps.user_id", Kept: "The books say who took each step."},
+			{Name: "orders.buyer_id", Close: s.closeAccount, Export: feature.Export{
+				File: "orders", Order: "created_at, id",
+				Fields: `voucher_id AS voucher, (SELECT title FROM vouchers WHERE vouchers.id = voucher_id) AS title, status, price, created_at`,
+			}},
+			{Name: "order_steps.user_id", Kept: "The books say who took each step.", Withheld: "A step at a till is of someone else's order."},
 		},
+		Shops: []feature.ShopColumn{{Name: "daily_sales.shop_id", MovedBy: "The move of the shop's vouchers."}},
 	}
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/tandian/tandian/ent"
 	entorder "github.com/tandian/tandian/ent/order"
+	"github.com/tandian/tandian/ent/predicate"
 	"github.com/tandian/tandian/internal/platform/actor"
 	"github.com/tandian/tandian/internal/platform/page"
 	"github.com/tandian/tandian/internal/platform/scope"
@@ -83,21 +84,24 @@ func (s *Service) find(ctx context.Context, ticket Ticket) (*ent.Order, error) {
 
 var buyerCursors = page.NewKind(10)
 
-func buyerLists(db *store.DB) map[Status]*page.Table {
-	spec := page.Spec{Table: "orders", Owner: "buyer_id", Key: "created_at", ID: "id", Where: "status <> 'FAILED'"}
-	lists := map[Status]*page.Table{"": page.NewTable(db, spec)}
-	for _, status := range append([]Status{Pending, Failed}, placedStatuses...) {
-		spec.Where = "status = '" + string(status) + "'"
-		lists[status] = page.NewTable(db, spec)
+// Own returns a page of the actor's orders, newest first.
+func (s *Service) Own(ctx context.Context, by actor.Actor, statuses []Status, request page.Request) (page.Page[ent.Order], error) {
+	wanted := inStatuses(statuses)
+	wanted.few = []predicate.Order{entorder.BuyerID(by.UserID)}
+	next := func(ctx context.Context, after *page.Place, limit int) ([]page.Place, error) {
+		wanted.below = lo.FromPtrOr(after, wanted.below)
+		return s.selectFew(store.Unprepared(ctx), wanted, limit)
 	}
-	return lists
+	return page.List[ent.Order]{Kind: buyerCursors, Select: page.Whole(next), Load: s.Read}.Page(ctx, by, 0, request)
 }
 
-// Own returns a page of the actor's orders, newest first. An empty status means all but the FAILED ones, which never
-// were orders.
-func (s *Service) Own(ctx context.Context, by actor.Actor, status Status, request page.Request) (page.Page[ent.Order], error) {
-	list := page.List[ent.Order]{Kind: buyerCursors, Select: s.byStatus[status].Select, Load: s.Read}
-	return list.Page(ctx, by, by.UserID, request)
+// HaveRedeemed reports which of the people have redeemed a voucher at the shop beside them.
+func (s *Service) HaveRedeemed(ctx context.Context, userIDs, shopIDs []int64) ([]bool, error) {
+	return store.Select[bool](ctx, s.db, `
+		SELECT (SELECT count(*) FROM orders WHERE buyer_id = u AND status = 'REDEEMED'
+			AND (SELECT shop_id FROM vouchers WHERE vouchers.id = voucher_id) = s) > 0
+		FROM unnest($1::bigint[], $2::bigint[], $3::bigint[]) AS asked(u, s, place) ORDER BY place`,
+		userIDs, shopIDs, lo.RangeFrom(int64(0), len(userIDs)))
 }
 
 // PaymentReference returns nil unless the actor may read all orders.

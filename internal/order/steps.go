@@ -55,7 +55,7 @@ func (s *Service) loadSteps(ctx context.Context, orderIDs []int64) (map[int64][]
 
 // Histories returns the pasts of orders that the actor may see. Only those who manage the shop learn who took a step.
 func (s *Service) Histories(ctx context.Context, by actor.Actor, rows []*ent.Order) ([]History, error) {
-	manages, err := s.staff.Holds(ctx, by, staff.Manager)
+	manages, err := s.staff.Holds(ctx, by, staff.Manager, actor.ReadOrders)
 	if err != nil {
 		return nil, err
 	}

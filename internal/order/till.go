@@ -12,6 +12,7 @@ import (
 	"github.com/tandian/tandian/ent"
 	entorder "github.com/tandian/tandian/ent/order"
 	entvoucher "github.com/tandian/tandian/ent/voucher"
+	"github.com/tandian/tandian/internal/acts"
 	"github.com/tandian/tandian/internal/platform/actor"
 	"github.com/tandian/tandian/internal/platform/fault"
 	"github.com/tandian/tandian/internal/platform/ratelimit"
@@ -49,7 +50,7 @@ func RedeemCode(by actor.Actor, row *ent.Order) *string {
 
 // ByCode is for a shop's staff. It returns the shop's order with that code, in any status, or nil.
 func (s *Service) ByCode(ctx context.Context, by actor.Actor, shopID int64, typed string) (*ent.Order, error) {
-	if err := s.staff.Require(ctx, by, staff.Cashier, shopID); err != nil {
+	if err := s.staff.Require(ctx, by, staff.Cashier, actor.RunShops, shopID); err != nil {
 		return nil, err
 	}
 	giveBack, err := s.reserveGuess(ctx, by, shopID)
@@ -74,10 +75,10 @@ func (s *Service) Redeem(ctx context.Context, by actor.Actor, ticket Ticket, typ
 		return nil, err
 	}
 	shopID := lo.FromPtr(offer).ShopID
-	if err := s.staff.RequireActive(ctx, by, staff.Cashier, shopID); err != nil {
+	if err := s.staff.RequireActive(ctx, by, staff.Cashier, actor.RunShops, shopID); err != nil {
 		return nil, err
 	}
-	redemption := request{ticket: ticket, wanted: redeeming, by: by.UserID}
+	redemption := request{ticket: ticket, wanted: redeeming, by: by, action: acts.OrderRedeemed}
 	if typedCode == nil && by.Can(actor.RedeemWithoutCode) {
 		return s.advance(ctx, redemption)
 	}

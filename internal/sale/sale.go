@@ -77,8 +77,9 @@ func (s *Service) Hooks() feature.Hooks {
 			{Name: "repair sales", Every: time.Second, Pass: s.repairSales},
 			{Name: "prune watches", Every: time.Minute, Pass: s.pruneWatches},
 		},
-		Audit:  s.audit,
-		People: []feature.PersonColumn{feature.Deleted(s.db, "sale_watches.user_id")},
+		Audit: s.audit,
+		People: []feature.PersonColumn{feature.Deleted(s.db, "sale_watches.user_id").
+			Exported(feature.Export{File: "watched-sales", Fields: "voucher_id AS voucher, watched_at"})},
 	}
 }
 

@@ -9,6 +9,7 @@ import (
 	"github.com/samber/lo"
 
 	"github.com/tandian/tandian/ent"
+	"github.com/tandian/tandian/internal/blockedwords"
 	"github.com/tandian/tandian/internal/geo"
 	"github.com/tandian/tandian/internal/media"
 	"github.com/tandian/tandian/internal/platform/fold"
@@ -27,15 +28,20 @@ const (
 )
 
 // Change is an update of a shop. A new shop needs Name, TypeID and Location.
+// Requests store it under these names.
 type Change struct {
-	Name                     input.Change[string]
-	TypeID                   input.Change[int64]
-	Location                 input.Change[geo.Location]
-	ImageURLs, Tags          input.Change[[]string]
-	Area, Address, OpenHours input.Change[string]
-	Phone, Website           input.Change[string]
-	AveragePrice             input.Change[int]
-	Closed                   input.Change[bool]
+	Name         input.Change[string]       `json:"name,omitzero"`
+	TypeID       input.Change[int64]        `json:"type,omitzero"`
+	Location     input.Change[geo.Location] `json:"location,omitzero"`
+	ImageURLs    input.Change[[]string]     `json:"images,omitzero"`
+	Tags         input.Change[[]string]     `json:"tags,omitzero"`
+	Area         input.Change[string]       `json:"area,omitzero"`
+	Address      input.Change[string]       `json:"address,omitzero"`
+	OpenHours    input.Change[string]       `json:"hours,omitzero"`
+	Phone        input.Change[string]       `json:"phone,omitzero"`
+	Website      input.Change[string]       `json:"website,omitzero"`
+	AveragePrice input.Change[int]          `json:"price,omitzero"`
+	Closed       input.Change[bool]         `json:"closed,omitzero"`
 }
 
 // Check refuses a value that no shop may have.
@@ -54,6 +60,18 @@ func (c Change) Check() error {
 		checkWebsite("input.website", c.Website.Value),
 		checkTags("input.tags", c.Tags.OrZero()),
 		c.Closed.Required("input.closed"))
+}
+
+// CheckWords refuses text that holds a blocked word.
+func (c Change) CheckWords(words *blockedwords.List) error {
+	refusals := []error{
+		words.Check("input.name", c.Name.Value), words.Check("input.area", c.Area.Value), words.Check("input.address", c.Address.Value),
+		words.Check("input.openHours", c.OpenHours.Value), words.Check("input.phone", c.Phone.Value), words.Check("input.website", c.Website.Value),
+	}
+	for _, tag := range c.Tags.OrZero() {
+		refusals = append(refusals, words.Check("input.tags", &tag))
+	}
+	return cmp.Or(refusals...)
 }
 
 // checkPhone is lenient, since shops give landlines, extensions and several numbers at once.

@@ -8,8 +8,10 @@ import (
 
 	"github.com/tandian/tandian/ent"
 	entshop "github.com/tandian/tandian/ent/shop"
+	"github.com/tandian/tandian/internal/acts"
 	"github.com/tandian/tandian/internal/platform/actor"
 	"github.com/tandian/tandian/internal/platform/fault"
+	"github.com/tandian/tandian/internal/platform/ident"
 	"github.com/tandian/tandian/internal/platform/outbox"
 	"github.com/tandian/tandian/internal/platform/store"
 	"github.com/tandian/tandian/internal/staff"
@@ -17,12 +19,21 @@ import (
 
 // Create adds a shop.
 func (s *Service) Create(ctx context.Context, by actor.Actor, change Change) (*ent.Shop, error) {
-	return outbox.Result(ctx, s.writer, func(ctx context.Context, tx *outbox.Tx) (*ent.Shop, error) { return s.CreateIn(ctx, tx, by, change) })
+	if err := by.Require(actor.EditCatalog); err != nil {
+		return nil, err
+	}
+	return outbox.Result(ctx, s.writer, func(ctx context.Context, tx *outbox.Tx) (*ent.Shop, error) {
+		row, err := s.CreateIn(ctx, tx, by.UserID, change)
+		if err != nil {
+			return nil, err
+		}
+		return row, acts.Record(ctx, tx, by, acts.Act{Action: acts.ShopCreated, Kind: ident.Shop, ID: row.ID})
+	})
 }
 
-// CreateIn is Create within a larger transaction.
-func (s *Service) CreateIn(ctx context.Context, tx *outbox.Tx, by actor.Actor, change Change) (*ent.Shop, error) {
-	if err := cmp.Or(by.Require(actor.EditCatalog), change.Check()); err != nil {
+// CreateIn adds a shop, whose images are the author's, for a caller that has checked the right to.
+func (s *Service) CreateIn(ctx context.Context, tx *outbox.Tx, authorID int64, change Change) (*ent.Shop, error) {
+	if err := cmp.Or(change.Check(), change.CheckWords(s.words)); err != nil {
 		return nil, err
 	}
 	if err := requireType(ctx, tx, "input.typeId", change.TypeID.Value); err != nil {
@@ -34,7 +45,7 @@ func (s *Service) CreateIn(ctx context.Context, tx *outbox.Tx, by actor.Actor, c
 	if err != nil {
 		return nil, err
 	}
-	return rows[0], s.saveImages(ctx, tx, by.UserID, nil, rows[0])
+	return rows[0], s.saveImages(ctx, tx, authorID, nil, rows[0])
 }
 
 // Insert stores new shops whose columns have been set.
@@ -51,16 +62,20 @@ func (s *Service) Insert(ctx context.Context, tx *outbox.Tx, rows []*ent.ShopCre
 
 // Update changes a shop. Its managers may too, but they cannot close or reopen it.
 func (s *Service) Update(ctx context.Context, by actor.Actor, id int64, change Change) (*ent.Shop, error) {
-	if err := s.staff.RequireActive(ctx, by, staff.Manager, id); err != nil {
+	if err := s.staff.RequireActive(ctx, by, staff.Manager, actor.EditCatalog, id); err != nil {
 		return nil, err
 	}
 	return outbox.Result(ctx, s.writer, func(ctx context.Context, tx *outbox.Tx) (*ent.Shop, error) {
-		return s.UpdateIn(ctx, tx, by, id, change)
+		row, err := s.UpdateIn(ctx, tx, by, by.UserID, id, change)
+		if err != nil {
+			return nil, err
+		}
+		return row, staff.RecordOutsider(ctx, tx, by, staff.Manager, id, acts.Act{Action: acts.ShopUpdated, Kind: ident.Shop, ID: id})
 	})
 }
 
-// UpdateIn is Update within a larger transaction, for a caller that has checked the actor's right to edit the shop.
-func (s *Service) UpdateIn(ctx context.Context, tx *outbox.Tx, by actor.Actor, id int64, change Change) (*ent.Shop, error) {
+// UpdateIn is Update for a caller that has checked the actor's right to edit the shop. New images are the author's.
+func (s *Service) UpdateIn(ctx context.Context, tx *outbox.Tx, by actor.Actor, authorID, id int64, change Change) (*ent.Shop, error) {
 	if err := change.Check(); err != nil {
 		return nil, err
 	}
@@ -74,8 +89,20 @@ func (s *Service) UpdateIn(ctx context.Context, tx *outbox.Tx, by actor.Actor, i
 	if before == nil {
 		return nil, fault.Missing("id", "shop")
 	}
-	if !by.Can(actor.EditCatalog) && differs(change.Closed, &before.Closed) {
-		return nil, fault.New(fault.Forbidden, "only admins may close or reopen a shop")
+	if before.MergedIntoID != 0 {
+		return nil, errMerged("id")
+	}
+	// Words that an import brought do not stand in the way of other changes.
+	if err := change.Unlike(before).CheckWords(s.words); err != nil {
+		return nil, err
+	}
+	if differs(change.Closed, &before.Closed) {
+		if !by.Can(actor.EditCatalog) {
+			return nil, fault.New(fault.Forbidden, "a manager may not close or reopen a shop")
+		}
+		if err := staff.RequireOutsider(ctx, tx, by, id); err != nil {
+			return nil, err
+		}
 	}
 	if err := markEdited(ctx, tx, before, change); err != nil {
 		return nil, err
@@ -84,7 +111,7 @@ func (s *Service) UpdateIn(ctx context.Context, tx *outbox.Tx, by actor.Actor, i
 	if err != nil || !change.ImageURLs.Set {
 		return row, err
 	}
-	return row, s.saveImages(ctx, tx, by.UserID, before.ImageUrls, row)
+	return row, s.saveImages(ctx, tx, authorID, before.ImageUrls, row)
 }
 
 // markEdited records the fields that a person is changing, so that no file changes them afterwards.

@@ -106,3 +106,16 @@ func (c Change) fieldsUnlike(current map[string]string) []string {
 		return isSet && text != current[field]
 	})
 }
+
+// Unlike returns the part of the change that differs from a shop, which is nil for a new one.
+func (c Change) Unlike(row *ent.Shop) Change {
+	var current map[string]string
+	if row != nil {
+		current = textsOf(row)
+	}
+	differing := c.tidied().only(c.fieldsUnlike(current))
+	if c.ImageURLs.Set && !slices.Equal(c.ImageURLs.OrZero(), lo.FromPtr(row).ImageUrls) {
+		differing.ImageURLs = c.ImageURLs
+	}
+	return differing
+}

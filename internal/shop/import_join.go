@@ -26,13 +26,8 @@ func (s *Service) Join(ctx context.Context, tx *outbox.Tx, predecessors map[int6
 	}
 	for _, row := range rows {
 		old := predecessors[row.ID]
-		tenths := old.Votes * old.AverageTenths
-		rank := (row.RatingTenths + tenths) * rankScale / max(row.RatingCount+old.Votes, 1)
-		err := tx.Ent().Shop.Update().Where(entshop.ID(row.ID)).
-			AddBaseRatingCount(old.Votes).AddRatingCount(old.Votes).AddBaseRatingTenths(tenths).AddRatingTenths(tenths).
-			SetRatingRank(rank).AddBaseSoldCount(old.Sold).AddSoldCount(old.Sold).Exec(ctx)
-		if err != nil {
-			return fmt.Errorf("adding to the baselines of shop %d: %w", row.ID, err)
+		if err := s.addBaseline(ctx, tx, row, baseline{old.Votes, old.Votes * old.AverageTenths, old.Sold}); err != nil {
+			return err
 		}
 		gaps := old.only(Record{Change: old.Change}.planFor(row, nil).taken)
 		if len(row.ImageUrls) == 0 {

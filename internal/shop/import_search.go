@@ -4,14 +4,15 @@ import (
 	"context"
 	"fmt"
 	"math"
+	"slices"
 
 	"github.com/samber/lo"
 
 	"github.com/tandian/tandian/ent"
-	entshop "github.com/tandian/tandian/ent/shop"
 	entsource "github.com/tandian/tandian/ent/shopsource"
 	"github.com/tandian/tandian/internal/geo"
 	"github.com/tandian/tandian/internal/platform/fold"
+	"github.com/tandian/tandian/internal/platform/slice"
 	"github.com/tandian/tandian/internal/platform/store"
 )
 
@@ -61,29 +62,12 @@ func (s *Service) Neighbours(ctx context.Context, points []geo.Location, newestI
 		return nil, nil
 	}
 	ctx = store.Unprepared(ctx)
-	var strips []int64
-	var wests, easts, souths, norths []float64
-	for _, point := range lo.Uniq(points) {
-		box := point.BoxAround(TwinMeters)
-		for strip := box.SouthStrip; strip <= box.NorthStrip; strip++ {
-			strips = append(strips, strip)
-			wests, easts = append(wests, box.West), append(easts, box.East)
-			souths, norths = append(souths, box.South), append(norths, box.North)
-		}
-	}
-	ids, err := store.Select[int64](ctx, s.db, `
-		SELECT DISTINCT s.id
-		FROM unnest($1::bigint[], $2::float8[], $3::float8[], $4::float8[], $5::float8[]) AS box(strip, west, east, south, north)
-		CROSS JOIN shops s
-		WHERE s.strip = box.strip AND s.longitude BETWEEN box.west AND box.east
-			AND s.latitude BETWEEN box.south AND box.north AND s.id <= $6`, strips, wests, easts, souths, norths, newestID)
+	rows, err := Around(ctx, s.db, points, TwinMeters)
 	if err != nil {
-		return nil, fmt.Errorf("looking for shops nearby: %w", err)
+		return nil, err
 	}
-	rows, err := s.db.Ent().Shop.Query().Where(store.In(entshop.FieldID, ids)).Order(entshop.ByID()).Select(shownColumns...).All(ctx)
-	if err != nil {
-		return nil, fmt.Errorf("loading the shops nearby: %w", err)
-	}
+	rows = slices.DeleteFunc(rows, func(row *ent.Shop) bool { return row.ID > newestID })
+	ids := slice.Map(rows, func(row *ent.Shop) int64 { return row.ID })
 	sources, err := s.db.Ent().ShopSource.Query().Where(store.In(entsource.FieldShopID, ids)).All(ctx)
 	if err != nil {
 		return nil, fmt.Errorf("loading what files call the shops nearby: %w", err)

@@ -1,6 +1,7 @@
 package shop
 
 import (
+	"cmp"
 	"context"
 	"maps"
 
@@ -82,6 +83,9 @@ func (s *Service) Import(ctx context.Context, records []Record, dryRun bool) (ou
 func (b *importBatch) lock(ctx context.Context, records []Record) error {
 	// These are planned afresh, since the tables may have been empty when this import began.
 	ctx = store.Unprepared(ctx)
+	if err := b.followMerges(ctx, records); err != nil {
+		return err
+	}
 	ids := lo.Compact(slice.Map(records, func(r Record) int64 { return r.ShopID }))
 	rows, err := b.tx.Ent().Shop.Query().Where(store.In(entshop.FieldID, ids), store.Locked).All(ctx)
 	if err != nil {
@@ -94,6 +98,17 @@ func (b *importBatch) lock(ctx context.Context, records []Record) error {
 	}
 	b.sources = lo.KeyBy(sources, func(row *ent.ShopSource) string { return row.Key })
 	b.typeIDs, err = loadTypeIndex(ctx, b.tx)
+	return err
+}
+
+// followMerges points the records of a merged shop at the one that took its place.
+func (b *importBatch) followMerges(ctx context.Context, records []Record) error {
+	merged, err := b.tx.Ent().Shop.Query().
+		Where(store.In(entshop.FieldID, slice.Map(records, func(r Record) int64 { return r.ShopID })), entshop.MergedIntoIDNEQ(0)).All(ctx)
+	heirs := lo.Associate(merged, func(row *ent.Shop) (int64, int64) { return row.ID, row.MergedIntoID })
+	for i, record := range records {
+		records[i].ShopID = cmp.Or(heirs[record.ShopID], record.ShopID)
+	}
 	return err
 }
 

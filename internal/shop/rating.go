@@ -10,7 +10,6 @@ import (
 	"github.com/tandian/tandian/ent"
 	entshop "github.com/tandian/tandian/ent/shop"
 	"github.com/tandian/tandian/internal/platform/outbox"
-	"github.com/tandian/tandian/internal/platform/store"
 )
 
 // rankScale turns tenths of a star into the millionths that shops sort by.
@@ -42,28 +41,38 @@ func RatingCounts(row *ent.Shop) []int {
 }
 
 // Revote is a change in the stars that one person gives a shop. 0 is no vote.
-type Revote struct{ From, To int }
+type Revote struct {
+	ShopID   int64
+	From, To int
+}
 
-// Rerate moves the ratings of shops, given by ID.
-func (s *Service) Rerate(ctx context.Context, tx *outbox.Tx, changes map[int64]Revote) error {
+// LockRatings takes the locks that Rerate will need, for a caller that must take later ones first.
+func LockRatings(ctx context.Context, tx *outbox.Tx, ids ...int64) (rows map[int64]*ent.Shop, revision int64, err error) {
+	if rows, err = lock(ctx, tx, ids...); err != nil {
+		return nil, 0, err
+	}
+	revision, err = nextRevision(ctx, tx)
+	return rows, revision, err
+}
+
+// Rerate moves the ratings of shops.
+func (s *Service) Rerate(ctx context.Context, tx *outbox.Tx, changes []Revote) error {
 	if len(changes) == 0 {
 		return nil
 	}
-	rows, err := tx.Ent().Shop.Query().Where(store.In(entshop.FieldID, lo.Keys(changes)), store.Locked).All(ctx)
-	if err != nil {
-		return fmt.Errorf("locking shops to rate: %w", err)
-	}
-	revision, err := nextRevision(ctx, tx)
+	byShop := lo.GroupBy(changes, func(change Revote) int64 { return change.ShopID })
+	rows, revision, err := LockRatings(ctx, tx, lo.Keys(byShop)...)
 	if err != nil {
 		return err
 	}
 	for _, row := range rows {
-		change := changes[row.ID]
-		count := row.RatingCount + min(change.To, 1) - min(change.From, 1)
-		tenths := row.RatingTenths + 10*(change.To-change.From)
-		byStars := append([]int{0}, RatingCounts(row)...)
-		byStars[change.From]--
-		byStars[change.To]++
+		count, tenths, byStars := row.RatingCount, row.RatingTenths, append([]int{0}, RatingCounts(row)...)
+		for _, change := range byShop[row.ID] {
+			count += min(change.To, 1) - min(change.From, 1)
+			tenths += 10 * (change.To - change.From)
+			byStars[change.From]--
+			byStars[change.To]++
+		}
 		s.Invalidate(tx, row.ID)
 		err := tx.Ent().Shop.Update().Where(entshop.ID(row.ID)).SetRevision(revision).
 			SetRatingCount(count).SetRatingTenths(tenths).SetRatingRank(tenths * rankScale / max(count, 1)).

@@ -10,7 +10,6 @@ import (
 	"github.com/tandian/tandian/ent"
 	entsaved "github.com/tandian/tandian/ent/savedshop"
 	"github.com/tandian/tandian/internal/platform/actor"
-	"github.com/tandian/tandian/internal/platform/fault"
 	"github.com/tandian/tandian/internal/platform/outbox"
 	"github.com/tandian/tandian/internal/platform/page"
 	"github.com/tandian/tandian/internal/platform/slice"
@@ -24,19 +23,16 @@ func (s *Service) SetSaved(ctx context.Context, by actor.Actor, id int64, saved 
 	if err := by.RequireActive(); err != nil {
 		return nil, err
 	}
-	row, err := page.Loader[ent.Shop](s.Read).One(ctx, by, id)
+	row, err := s.Current(ctx, id, "id")
 	if err != nil {
 		return nil, err
 	}
-	if row == nil {
-		return nil, fault.Missing("id", "shop")
-	}
 	err = s.writer.Tx(ctx, func(ctx context.Context, tx *outbox.Tx) error {
 		if !saved {
-			_, err := tx.Ent().SavedShop.Delete().Where(entsaved.UserID(by.UserID), entsaved.ShopID(id)).Exec(ctx)
+			_, err := tx.Ent().SavedShop.Delete().Where(entsaved.UserID(by.UserID), entsaved.ShopIDIn(id, row.ID)).Exec(ctx)
 			return err
 		}
-		return tx.Ent().SavedShop.Create().SetUserID(by.UserID).SetShopID(id).SetSavedAt(time.Now().UnixMicro()).
+		return tx.Ent().SavedShop.Create().SetUserID(by.UserID).SetShopID(row.ID).SetSavedAt(time.Now().UnixMicro()).
 			OnConflictColumns(entsaved.FieldUserID, entsaved.FieldShopID).UpdateShopID().Exec(ctx)
 	})
 	if err != nil {
@@ -64,4 +60,16 @@ func (s *Service) AreSaved(ctx context.Context, by actor.Actor, ids []int64) ([]
 	}
 	saved := lo.Keyify(savedIDs)
 	return slice.Map(ids, func(id int64) bool { return lo.HasKey(saved, id) }), nil
+}
+
+// moveSaves keeps the save of the other shop for someone who has saved both.
+func moveSaves(ctx context.Context, tx *outbox.Tx, from, to int64) (more bool, err error) {
+	saves, err := store.Select[*ent.SavedShop](ctx, tx, `
+		DELETE FROM saved_shops WHERE id IN (SELECT id FROM saved_shops WHERE shop_id = $1 LIMIT $2) RETURNING user_id, saved_at`, from, moveBatch)
+	if err != nil || len(saves) == 0 {
+		return false, err
+	}
+	return true, tx.Ent().SavedShop.MapCreateBulk(saves, func(row *ent.SavedShopCreate, i int) {
+		row.SetShopID(to).SetUserID(saves[i].UserID).SetSavedAt(saves[i].SavedAt)
+	}).OnConflictColumns(entsaved.FieldUserID, entsaved.FieldShopID).UpdateShopID().Exec(store.Unprepared(ctx))
 }

@@ -6,6 +6,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/tandian/tandian/ent"
 	entshop "github.com/tandian/tandian/ent/shop"
 	"github.com/tandian/tandian/internal/platform/outbox"
 )
@@ -17,6 +18,25 @@ func (s *Service) AddSold(ctx context.Context, tx *outbox.Tx, orders map[int64]i
 		if err := tx.Ent().Shop.Update().Where(entshop.ID(id)).AddSoldCount(orders[id]).Exec(ctx); err != nil {
 			return fmt.Errorf("counting the sales of shop %d: %w", id, err)
 		}
+	}
+	return nil
+}
+
+// baseline is imported totals that have no rows.
+type baseline struct{ votes, tenths, sold int }
+
+func (s *Service) addBaseline(ctx context.Context, tx *outbox.Tx, locked *ent.Shop, more baseline) error {
+	revision, err := nextRevision(ctx, tx)
+	if err != nil {
+		return err
+	}
+	s.Invalidate(tx, locked.ID)
+	rank := (locked.RatingTenths + more.tenths) * rankScale / max(locked.RatingCount+more.votes, 1)
+	err = tx.Ent().Shop.Update().Where(entshop.ID(locked.ID)).SetRevision(revision).SetRatingRank(rank).
+		AddBaseRatingCount(more.votes).AddRatingCount(more.votes).AddBaseRatingTenths(more.tenths).AddRatingTenths(more.tenths).
+		AddBaseSoldCount(more.sold).AddSoldCount(more.sold).Exec(ctx)
+	if err != nil {
+		return fmt.Errorf("adding to the baselines of shop %d: %w", locked.ID, err)
 	}
 	return nil
 }

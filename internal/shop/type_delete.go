@@ -7,6 +7,7 @@ import (
 	"github.com/tandian/tandian/ent"
 	entformer "github.com/tandian/tandian/ent/formertypename"
 	entshop "github.com/tandian/tandian/ent/shop"
+	"github.com/tandian/tandian/internal/acts"
 	"github.com/tandian/tandian/internal/media"
 	"github.com/tandian/tandian/internal/platform/actor"
 	"github.com/tandian/tandian/internal/platform/input"
@@ -34,8 +35,10 @@ func (s *Service) DeleteType(ctx context.Context, by actor.Actor, id int64, move
 	defer cancel()
 	for deleted := false; !deleted; {
 		err := s.writer.Tx(ctx, func(ctx context.Context, tx *outbox.Tx) (err error) {
-			deleted, err = s.emptyOrDeleteType(ctx, tx, id, moveTo)
-			return err
+			if deleted, err = s.emptyOrDeleteType(ctx, tx, id, moveTo); err != nil || !deleted {
+				return err
+			}
+			return recordType(ctx, tx, by, acts.TypeDeleted, id)
 		})
 		if ent.IsConstraintError(err) {
 			// A shop joined the type, or the other type was deleted, at that very moment. The next step sees which.

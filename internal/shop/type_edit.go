@@ -8,9 +8,11 @@ import (
 	"github.com/tandian/tandian/ent"
 	entformer "github.com/tandian/tandian/ent/formertypename"
 	enttype "github.com/tandian/tandian/ent/shoptype"
+	"github.com/tandian/tandian/internal/acts"
 	"github.com/tandian/tandian/internal/media"
 	"github.com/tandian/tandian/internal/platform/actor"
 	"github.com/tandian/tandian/internal/platform/fault"
+	"github.com/tandian/tandian/internal/platform/ident"
 	"github.com/tandian/tandian/internal/platform/input"
 	"github.com/tandian/tandian/internal/platform/outbox"
 	"github.com/tandian/tandian/internal/platform/slice"
@@ -40,11 +42,14 @@ func (c TypeChange) check() error {
 // CreateType refuses a name that differs from another's only by case or accents.
 func (s *Service) CreateType(ctx context.Context, by actor.Actor, in NewType) (row *ent.ShopType, err error) {
 	values := TypeChange{Name: input.To(in.Name), IconURL: input.Change[string]{Value: in.IconURL}}
-	if err := cmp.Or(by.Require(actor.EditCatalog), values.check()); err != nil {
+	if err := cmp.Or(by.Require(actor.EditCatalog), values.check(), s.words.Check("input.name", &in.Name)); err != nil {
 		return nil, err
 	}
 	err = s.writer.Tx(ctx, func(ctx context.Context, tx *outbox.Tx) error {
 		if row, err = s.newTypeRow(tx, in).Save(ctx); err != nil {
+			return err
+		}
+		if err := recordType(ctx, tx, by, acts.TypeCreated, row.ID); err != nil {
 			return err
 		}
 		return s.saveIcon(ctx, tx, by.UserID, nil, row)
@@ -94,7 +99,7 @@ func (s *Service) newTypeRow(tx *outbox.Tx, in NewType) *ent.ShopTypeCreate {
 // UpdateType renames a type, moves it in the list or changes its icon.
 func (s *Service) UpdateType(ctx context.Context, by actor.Actor, id int64, change TypeChange,
 ) (row *ent.ShopType, err error) {
-	if err := cmp.Or(by.Require(actor.EditCatalog), change.check()); err != nil {
+	if err := cmp.Or(by.Require(actor.EditCatalog), change.check(), s.words.Check("input.name", change.Name.Value)); err != nil {
 		return nil, err
 	}
 	err = s.writer.Tx(ctx, func(ctx context.Context, tx *outbox.Tx) error {
@@ -114,6 +119,9 @@ func (s *Service) UpdateType(ctx context.Context, by actor.Actor, id int64, chan
 			return err
 		}
 		tx.Drop(s.types.Key())
+		if err := recordType(ctx, tx, by, acts.TypeUpdated, id); err != nil {
+			return err
+		}
 		if _, err = nextRevision(ctx, tx); err != nil || !change.IconURL.Set {
 			return err
 		}
@@ -123,6 +131,10 @@ func (s *Service) UpdateType(ctx context.Context, by actor.Actor, id int64, chan
 		return nil, nameIsTaken()
 	}
 	return row, err
+}
+
+func recordType(ctx context.Context, tx *outbox.Tx, by actor.Actor, action acts.Action, id int64) error {
+	return acts.Record(ctx, tx, by, acts.Act{Action: action, Kind: ident.ShopType, ID: id})
 }
 
 func lockType(ctx context.Context, tx *outbox.Tx, id int64) (*ent.ShopType, error) {

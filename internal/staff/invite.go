@@ -1,6 +1,7 @@
 package staff
 
 import (
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"fmt"
@@ -10,8 +11,10 @@ import (
 	"github.com/tandian/tandian/ent"
 	entstaffinvitation "github.com/tandian/tandian/ent/staffinvitation"
 	"github.com/tandian/tandian/internal/account"
+	"github.com/tandian/tandian/internal/acts"
 	"github.com/tandian/tandian/internal/platform/actor"
 	"github.com/tandian/tandian/internal/platform/fault"
+	"github.com/tandian/tandian/internal/platform/ident"
 	"github.com/tandian/tandian/internal/platform/input"
 	"github.com/tandian/tandian/internal/platform/outbox"
 	"github.com/tandian/tandian/internal/platform/ratelimit"
@@ -37,14 +40,14 @@ type Invitation struct {
 	ExpiresAt time.Time
 }
 
-// Invite is for admins, and for a manager who needs a cashier.
+// Invite is for a manager who needs a cashier, and for those who appoint any shop's staff.
 func (s *Service) Invite(ctx context.Context, by actor.Actor, shopID int64, role Role) (Invitation, error) {
-	if err := s.RequireActive(ctx, by, Manager, shopID); err != nil {
+	if err := s.RequireActive(ctx, by, Manager, actor.AppointStaff, shopID); err != nil {
 		return Invitation{}, err
 	}
-	if !by.Can(actor.RunShops) {
+	if !by.Can(actor.AppointStaff) {
 		if role == Manager {
-			return Invitation{}, fault.New(fault.Forbidden, "only admins may invite a manager")
+			return Invitation{}, fault.New(fault.Forbidden, "a manager may invite only cashiers")
 		}
 		if err := s.limiter.Take(ctx, invitations, strconv.FormatInt(by.UserID, 10), 1); err != nil {
 			return Invitation{}, err
@@ -56,8 +59,11 @@ func (s *Service) Invite(ctx context.Context, by actor.Actor, shopID int64, role
 		if err != nil {
 			return err
 		}
-		if inviter.role != Manager && !by.Can(actor.RunShops) {
-			return fault.New(fault.Forbidden, "you no longer manage this shop")
+		if inviter.role != Manager || role == Manager {
+			act := acts.Act{Action: acts.StaffInvited, Kind: ident.Shop, ID: shopID, Reason: new(string(role))}
+			if err := cmp.Or(by.Require(actor.AppointStaff), RequireOutsider(ctx, tx, by, shopID), acts.Record(ctx, tx, by, act)); err != nil {
+				return err
+			}
 		}
 		if _, err := tx.Ent().StaffInvitation.Delete().Where(entstaffinvitation.ExpiresAtLT(time.Now())).Exec(ctx); err != nil {
 			return fmt.Errorf("deleting expired invitations: %w", err)
@@ -90,6 +96,9 @@ func (s *Service) Join(ctx context.Context, by actor.Actor, typedCode string) (m
 		if !at.hasAccount {
 			return account.ErrSessionEnded
 		}
+		if err := s.checkInviter(ctx, tx, offer, by.UserID); err != nil {
+			return err
+		}
 		spent, err := tx.Ent().StaffInvitation.Delete().Where(entstaffinvitation.ID(offer.ID)).Exec(ctx)
 		if err != nil {
 			return err
@@ -108,6 +117,19 @@ func (s *Service) Join(ctx context.Context, by actor.Actor, typedCode string) (m
 		return nil, err
 	}
 	return member, nil
+}
+
+// checkInviter holds a code that came from a role on the site to that role's rules, and lets it die with the role.
+func (s *Service) checkInviter(ctx context.Context, tx *outbox.Tx, offer *ent.StaffInvitation, joinerID int64) error {
+	own, err := RoleAt(ctx, tx, offer.ShopID, offer.InviterID)
+	if err != nil || own == Manager && Role(offer.Role) == Cashier {
+		return err
+	}
+	inviter := s.accounts.RightsOf(offer.Edges.Inviter)
+	if !inviter.Can(actor.AppointStaff) {
+		return errNoInvitation
+	}
+	return s.accounts.RequireImpartial(ctx, tx, inviter, joinerID)
 }
 
 func hashOf(code string) []byte {

@@ -39,3 +39,6 @@ func FeaturesOf(s *Site) graph.Features { return s.server.(*app.Server).Features
 
 // PersonColumnsOf returns what the features do when an account is deleted.
 func PersonColumnsOf(s *Site) []feature.PersonColumn { return s.server.(*app.Server).PersonColumns() }
+
+// ShopColumnsOf returns what the features do when a shop is merged.
+func ShopColumnsOf(s *Site) []feature.ShopColumn { return s.server.(*app.Server).ShopColumns() }

@@ -6,8 +6,10 @@ import (
 	"time"
 
 	"github.com/tandian/tandian/ent"
+	"github.com/tandian/tandian/internal/acts"
 	"github.com/tandian/tandian/internal/platform/actor"
 	"github.com/tandian/tandian/internal/platform/fault"
+	"github.com/tandian/tandian/internal/platform/ident"
 	"github.com/tandian/tandian/internal/platform/input"
 	"github.com/tandian/tandian/internal/platform/outbox"
 	"github.com/tandian/tandian/internal/platform/page"
@@ -88,7 +90,8 @@ func (in NewVoucher) checkValidUntil() error {
 
 // Create adds a voucher.
 func (s *Service) Create(ctx context.Context, by actor.Actor, in NewVoucher) (row *ent.Voucher, err error) {
-	if err := cmp.Or(s.staff.RequireActive(ctx, by, staff.Manager, in.ShopID), in.check()); err != nil {
+	if err := cmp.Or(s.staff.RequireActive(ctx, by, staff.Manager, actor.RunShops, in.ShopID), in.check(),
+		s.checkWords(&in.Title, in.Subtitle, in.Rules)); err != nil {
 		return nil, err
 	}
 	seller, err := page.Loader[ent.Shop](s.shops.Read).One(ctx, by, in.ShopID)
@@ -98,7 +101,7 @@ func (s *Service) Create(ctx context.Context, by actor.Actor, in NewVoucher) (ro
 	if seller == nil {
 		return nil, fault.Missing("input.shopId", "shop")
 	}
-	if seller.Closed {
+	if seller.Closed || seller.MergedIntoID != 0 {
 		return nil, input.Refuse("input.shopId", "names a shop that has closed")
 	}
 	err = s.writer.Tx(ctx, func(ctx context.Context, tx *outbox.Tx) error {
@@ -110,10 +113,16 @@ func (s *Service) Create(ctx context.Context, by actor.Actor, in NewVoucher) (ro
 		if sale := in.Sale; sale != nil {
 			create.SetIssued(sale.Stock).SetStock(sale.Stock).SetBeginsAt(stored(sale.BeginsAt)).SetEndsAt(stored(sale.EndsAt))
 		}
-		row, err = create.Save(ctx)
-		return err
+		if row, err = create.Save(ctx); err != nil {
+			return err
+		}
+		return staff.RecordOutsider(ctx, tx, by, staff.Manager, in.ShopID, acts.Act{Action: acts.VoucherCreated, Kind: ident.Voucher, ID: row.ID})
 	})
 	return row, err
+}
+
+func (s *Service) checkWords(title, subtitle, rules *string) error {
+	return cmp.Or(s.words.Check("input.title", title), s.words.Check("input.subtitle", subtitle), s.words.Check("input.rules", rules))
 }
 
 // stored returns a time as both databases keep it.

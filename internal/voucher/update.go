@@ -8,7 +8,9 @@ import (
 	"github.com/samber/lo"
 
 	"github.com/tandian/tandian/ent"
+	"github.com/tandian/tandian/internal/acts"
 	"github.com/tandian/tandian/internal/platform/actor"
+	"github.com/tandian/tandian/internal/platform/ident"
 	"github.com/tandian/tandian/internal/platform/input"
 	"github.com/tandian/tandian/internal/platform/outbox"
 	"github.com/tandian/tandian/internal/staff"
@@ -79,7 +81,7 @@ func (c Change) writeTo(row *ent.VoucherMutation) {
 func (s *Service) Update(ctx context.Context, by actor.Actor, id int64, change Change) (*ent.Voucher, error) {
 	return s.edit(ctx, by, id, func(before *ent.Voucher, update *ent.VoucherUpdateOne) error {
 		change.writeTo(update.Mutation())
-		return change.check(before)
+		return cmp.Or(change.check(before), s.checkWords(change.Title.Value, change.Subtitle.Value, change.Rules.Value))
 	})
 }
 
@@ -105,12 +107,19 @@ func (s *Service) edit(ctx context.Context, by actor.Actor, id int64,
 	if err != nil {
 		return nil, err
 	}
-	if err := s.staff.RequireActive(ctx, by, staff.Manager, lo.FromPtr(row).ShopID); err != nil {
+	if err := s.staff.RequireActive(ctx, by, staff.Manager, actor.RunShops, lo.FromPtr(row).ShopID); err != nil {
 		return nil, err
 	}
 	var locked *Locked
 	err = s.writer.Tx(ctx, func(ctx context.Context, tx *outbox.Tx) (err error) {
 		if locked, err = LockOne(ctx, tx, id); err != nil {
+			return err
+		}
+		if locked.Removed {
+			return input.Refuse("id", "names a voucher that a moderator has removed")
+		}
+		act := acts.Act{Action: acts.VoucherUpdated, Kind: ident.Voucher, ID: id}
+		if err := staff.RecordOutsider(ctx, tx, by, staff.Manager, locked.ShopID, act); err != nil {
 			return err
 		}
 		update := tx.Ent().Voucher.UpdateOneID(id)

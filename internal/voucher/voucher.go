@@ -10,6 +10,7 @@ import (
 
 	"github.com/tandian/tandian/ent"
 	entvoucher "github.com/tandian/tandian/ent/voucher"
+	"github.com/tandian/tandian/internal/blockedwords"
 	"github.com/tandian/tandian/internal/platform/actor"
 	"github.com/tandian/tandian/internal/platform/cache"
 	"github.com/tandian/tandian/internal/platform/event"
@@ -28,11 +29,16 @@ type Service struct {
 	BackInStock *event.Kind[Event]
 	// TermsChanged is recorded when anything but an order changes whether a voucher can be bought.
 	TermsChanged *event.Kind[Event]
+	// Moved is recorded when all of a merged shop's vouchers, which are locked, have gone to its heir.
+	Moved *event.Kind[Move]
+	// Removed is recorded when a moderator takes a voucher down.
+	Removed *event.Kind[Removal]
 
 	db     *store.DB
 	writer *outbox.Writer
 	shops  *shop.Service
 	staff  *staff.Service
+	words  *blockedwords.List
 
 	vouchers    *cache.Cache[ent.Voucher]
 	onSale, all *page.Table
@@ -46,10 +52,11 @@ type Event struct {
 }
 
 // New returns the feature.
-func New(on feature.Platform, shops *shop.Service, staff *staff.Service) *Service {
+func New(on feature.Platform, shops *shop.Service, staff *staff.Service, words *blockedwords.List) *Service {
 	s := &Service{
 		BackInStock: event.NewKind[Event](on.Events), TermsChanged: event.NewKind[Event](on.Events),
-		db: on.DB, writer: on.Writer, shops: shops, staff: staff,
+		Moved: event.NewKind[Move](on.Events), Removed: event.NewKind[Removal](on.Events),
+		db: on.DB, writer: on.Writer, shops: shops, staff: staff, words: words,
 	}
 	s.vouchers = cache.New(on.Caches, cache.Spec[ent.Voucher]{Name: "voucher", Load: s.Fresh})
 	byShop := page.Spec{Table: "vouchers", Owner: "shop_id", Key: "id", ID: "id"}
@@ -58,6 +65,11 @@ func New(on feature.Platform, shops *shop.Service, staff *staff.Service) *Servic
 	s.onSale = page.NewTable(on.DB, byShop)
 	shops.Closed.Inline(s.followClosings)
 	return s
+}
+
+// Hooks move a merged shop's vouchers.
+func (s *Service) Hooks() feature.Hooks {
+	return feature.Hooks{Shops: []feature.ShopColumn{{Name: "vouchers.shop_id", Move: s.move}}}
 }
 
 // Fresh reads vouchers from SQL, past the cache.
@@ -117,7 +129,7 @@ func (s *Service) OnSale(ctx context.Context, by actor.Actor, shopIDs []int64, r
 // All is OnSale with those that have ended or are off sale. A page is empty unless the actor manages its shop.
 func (s *Service) All(ctx context.Context, by actor.Actor, shopIDs []int64, request page.Request,
 ) ([]page.Page[ent.Voucher], error) {
-	manages, err := s.staff.Holds(ctx, by, staff.Manager)
+	manages, err := s.staff.Holds(ctx, by, staff.Manager, actor.RunShops)
 	if err != nil {
 		return nil, err
 	}

@@ -17,6 +17,7 @@ func Migrations() []*goose.Migration {
 			keepCurrencyDigits, linkSuccessors, awaitSuspensionEnds, countVotes,
 			fixOrderedTerms, refundFreeOrders, refundClosedShops, moveOrderSteps,
 			keepShopIdentities, protectCorrections, dateImportMarks, recordImageUses, pruneStoredImages),
+		migration(20261230013000, linkReviews),
 	}
 }
 

@@ -37,11 +37,11 @@ func (r *run) importBlogs(ctx context.Context) error {
 	r.blogs, err = table[*ent.BlogCreate]{
 		from: "tb_blog", as: "blogs",
 		convert: func(tx *outbox.Tx, rec *record) *ent.BlogCreate {
-			likes, author := rec.amount("liked"), rec.reference("user_id", r.users)
+			likes, author, images := rec.amount("liked"), rec.reference("user_id", r.users), rec.images("images")
 			rec.refuseIfUnmarked(author)
 			row := tx.Ent().Blog.Create().SetSourceKey(rec.sourceKey()).SetAuthorID(author).
 				SetTitle(rec.text("title")).SetContent(lineBreak.ReplaceAllString(rec.text("content"), "\n")).
-				SetImageUrls(rec.images("images")).
+				SetImageUrls(images).SetHasImages(len(images) > 0).
 				SetPublishedAt(uniqueTime(rec.created().UnixMicro())).SetBaseLikeCount(likes).SetLikeCount(likes)
 			if shop := rec.number("shop_id"); r.shops[shop] != 0 {
 				row.SetShopID(r.shops[shop])

@@ -1,6 +1,7 @@
 package hmdp
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -78,7 +79,7 @@ func (r *run) findTwins(ctx context.Context, known idMap) (idMap, error) {
 		for _, rec := range batch {
 			// Two shops of the dump stay two.
 			if twin := neighbours.Twin(rec.text("name"), r.locationOf(rec)); twin != nil && !lo.HasKey(taken, twin.ID) {
-				twins[rec.id] = twin.ID
+				twins[rec.id] = cmp.Or(twin.MergedIntoID, twin.ID)
 				taken[twin.ID] = struct{}{}
 			}
 		}

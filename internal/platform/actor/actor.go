@@ -15,18 +15,25 @@ type Permission uint
 const (
 	// Moderate is to judge reports, remove what others wrote, suspend people, and see those who are hidden.
 	Moderate Permission = 1 << iota
-	// EditCatalog is to create, change and close shops and their types.
+	// EditCatalog is to create, change, close and merge shops and their types, and to judge requests.
 	EditCatalog
-	// RunShops is to appoint any shop's staff, and to do all that they may.
+	// AppointStaff is to see, appoint and remove any shop's staff.
+	AppointStaff
+	// RunShops is to do at any shop what only its staff may: its vouchers, its till and its replies.
 	RunShops
 	FindPeople
+	// MoveAccounts is to give someone's account another phone.
+	MoveAccounts
 	// ReadOrders is to see anyone's orders and their payments, and to ask for their refund.
 	ReadOrders
 	// RecordPayments is to confirm that money came in or went back.
 	RecordPayments
+	ReadSales
 	RedeemWithoutCode
 	// ReadRecords is to see the visitor counts and the record of acts.
 	ReadRecords
+	// LeadTeam is to give roles, and to use the other permissions on oneself and on the team.
+	LeadTeam
 	ExceedRateLimits
 
 	// All is what an admin has.
@@ -77,7 +84,7 @@ func (a Actor) Require(permission Permission) error {
 	if a.Can(permission) {
 		return nil
 	}
-	return a.Forbid("only admins may do this")
+	return a.Forbid("you have no role that allows this")
 }
 
 // Forbid is the error for an actor who lacks a right. A guest is asked to sign in instead.
@@ -106,5 +113,5 @@ func With(ctx context.Context, a Actor) context.Context {
 // From returns the actor that With was given.
 func From(ctx context.Context) Actor { return *ctx.Value(contextKey{}).(*Actor) }
 
-// Become has the rest of a login's payload resolved for the user who signed in.
+// Become has the rest of a payload resolved for the user who has just signed in, or changed their phone.
 func Become(ctx context.Context, a Actor) { *ctx.Value(contextKey{}).(*Actor) = a }

@@ -1,5 +1,5 @@
-// Package fair is the one way to share what is scarce. A caller stands as far back in the queue as the time for which
-// they have lately held slots. So more requests, or slower ones, win no larger share, and nobody is passed for ever.
+// Package fair is the one way to share what is scarce. The longer a caller has lately held slots, the further back in
+// the queue they stand. So more requests, or slower ones, win no larger share, and nobody is passed for ever.
 package fair
 
 import (
@@ -39,7 +39,7 @@ func Holding(ctx context.Context) context.Context { return With(ctx, Caller{}) }
 
 // Semaphore is a number of slots on one instance.
 type Semaphore struct {
-	perCaller int
+	slots, perCaller int
 
 	mu       sync.Mutex
 	free     int
@@ -50,15 +50,15 @@ type Semaphore struct {
 }
 
 type waiter struct {
-	caller Caller
-	// due is when the work would end if it had begun at once.
-	due     time.Time
-	granted chan struct{}
+	caller   Caller
+	estimate time.Duration
+	came     time.Time
+	granted  chan struct{}
 }
 
 // New returns a Semaphore of whose slots one caller may hold perCaller.
 func New(slots, perCaller int) *Semaphore {
-	return &Semaphore{free: slots, perCaller: perCaller, held: map[Caller]int{}, used: map[Caller]time.Duration{}}
+	return &Semaphore{slots: slots, free: slots, perCaller: perCaller, held: map[Caller]int{}, used: map[Caller]time.Duration{}}
 }
 
 // PerCaller returns a Semaphore that limits only each caller.
@@ -67,7 +67,7 @@ func PerCaller(slots int) *Semaphore { return New(math.MaxInt, slots) }
 // Acquire waits for a slot until ctx ends. estimate is how long the work will take, if that is known, so that short
 // work goes first. release may be called more than once.
 func (s *Semaphore) Acquire(ctx context.Context, caller Caller, estimate time.Duration) (release func(), err error) {
-	w := &waiter{caller: caller, due: time.Now().Add(estimate), granted: make(chan struct{})}
+	w := &waiter{caller: caller, estimate: estimate, came: time.Now(), granted: make(chan struct{})}
 	s.mu.Lock()
 	s.waiting = append(s.waiting, w)
 	s.grant()
@@ -117,9 +117,12 @@ func (s *Semaphore) grant() {
 	if s.free == 0 {
 		return
 	}
+	// In an even share, this much time passes for each moment that one waiter is served.
+	crowding := time.Duration(1 + len(s.waiting)/s.slots)
 	next, earliest := -1, time.Time{}
 	for i, w := range s.waiting {
-		if turn := w.due.Add(s.used[w.caller]); (next < 0 || turn.Before(earliest)) && s.held[w.caller] < s.perCaller {
+		turn := w.came.Add(crowding * (s.used[w.caller] + w.estimate))
+		if (next < 0 || turn.Before(earliest)) && s.held[w.caller] < s.perCaller {
 			next, earliest = i, turn
 		}
 	}

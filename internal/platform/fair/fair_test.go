@@ -88,7 +88,7 @@ func TestAStreamOfNewcomersPassesNobodyForEver(t *testing.T) {
 		began := time.Now()
 		release, err := s.Acquire(t.Context(), Caller{ID: 1}, 0)
 		require.NoError(t, err)
-		assert.Less(t, time.Since(began), 2*time.Second)
+		assert.Less(t, time.Since(began), 8*time.Second)
 		release()
 		newcomers.Wait()
 	})

@@ -3,9 +3,7 @@ package feature
 
 import (
 	"context"
-	"fmt"
 	"log/slog"
-	"strings"
 
 	"github.com/tandian/tandian/internal/platform/audit"
 	"github.com/tandian/tandian/internal/platform/cache"
@@ -18,9 +16,6 @@ import (
 	"github.com/tandian/tandian/internal/platform/site"
 	"github.com/tandian/tandian/internal/platform/store"
 )
-
-// eraseBatch bounds the rows that one transaction deletes.
-const eraseBatch = 1000
 
 // Platform is the stores and the plumbing on them.
 type Platform struct {
@@ -45,26 +40,6 @@ type Hooks struct {
 	Audit func(context.Context, *audit.Report) error
 	// People has an entry for each of the feature's columns that names a user.
 	People []PersonColumn
-}
-
-// PersonColumn says what becomes of a column's rows when their user deletes the account.
-type PersonColumn struct {
-	// Name is TABLE.COLUMN.
-	Name string
-	// Close runs in the transaction that deletes the account, with the user's row locked. It may refuse.
-	Close func(ctx context.Context, tx *outbox.Tx, userID int64) error
-	// Erase runs later, until it reports no more. Each call does a bounded part, and is safe to repeat.
-	Erase func(ctx context.Context, userID int64) (more bool, err error)
-	// Kept is the reason for a column that needs neither.
-	Kept string
-}
-
-// Deleted is a column whose rows are simply deleted with their user.
-func Deleted(db *store.DB, name string) PersonColumn {
-	table, column, _ := strings.Cut(name, ".")
-	return PersonColumn{Name: name, Erase: func(ctx context.Context, userID int64) (bool, error) {
-		deleted, err := db.Write(ctx, fmt.Sprintf(`DELETE FROM %[1]s WHERE id IN (SELECT id FROM %[1]s WHERE %s = $1 LIMIT $2)`, table, column),
-			userID, eraseBatch)
-		return deleted == eraseBatch, err
-	}}
+	// Shops has an entry for each that names a shop.
+	Shops []ShopColumn
 }

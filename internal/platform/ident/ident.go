@@ -31,6 +31,9 @@ const (
 	Order    Kind = "order"
 
 	Notification Kind = "notice"
+	Report       Kind = "report"
+	ShopReply    Kind = "reply"
+	ShopRequest  Kind = "request"
 )
 
 const signatureSize = 12

@@ -9,8 +9,8 @@ import (
 
 // Change is a field of an update: kept unless Set, and cleared by a nil Value.
 type Change[T any] struct {
-	Set   bool
-	Value *T
+	Set   bool `json:"set"`
+	Value *T   `json:"value"`
 }
 
 // To is a Change to value.

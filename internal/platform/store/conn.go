@@ -6,6 +6,7 @@ import (
 
 	"entgo.io/ent/dialect"
 	entsql "entgo.io/ent/dialect/sql"
+	"github.com/samber/lo"
 
 	"github.com/tandian/tandian/ent"
 )
@@ -66,27 +67,44 @@ func (c *Conn) OnPostgres(ctx context.Context, statement string) (err error) {
 
 // Select returns a query's rows as values, or as structs whose fields match
 // the columns by `sql` tag or by name.
-func Select[T any](ctx context.Context, from Querier, query string, args ...any) ([]T, error) {
-	c := from.conn()
+func Select[T any](ctx context.Context, from Querier, query string, args ...any) (all []T, err error) {
+	err = from.conn().query(ctx, query, args, func(rows *sql.Rows) error { return entsql.ScanSlice(rows, &all) })
+	return all, err
+}
+
+// SelectMaps returns a query's rows by the columns' names, with values as the driver gives them.
+func SelectMaps(ctx context.Context, from Querier, query string, args ...any) (all []map[string]any, err error) {
+	err = from.conn().query(ctx, query, args, func(rows *sql.Rows) error {
+		names, err := rows.Columns()
+		for err == nil && rows.Next() {
+			values := make([]any, len(names))
+			err = rows.Scan(lo.ToAnySlice(lo.ToSlicePtr(values))...)
+			all = append(all, lo.SliceToMap(lo.Zip2(names, values), lo.Tuple2[string, any].Unpack))
+		}
+		return err
+	})
+	return all, err
+}
+
+func (c *Conn) query(ctx context.Context, query string, args []any, read func(*sql.Rows) error) error {
 	query, err := c.translate(query)
 	if err != nil {
-		return nil, err
+		return err
 	}
 	release, err := c.shares.acquire(ctx)
 	if err != nil {
-		return nil, err
+		return err
 	}
 	defer release()
 	rows, err := c.link.QueryContext(ctx, query, c.encode(args)...)
 	if err != nil {
-		return nil, err
+		return err
 	}
 	defer rows.Close()
-	var all []T
-	if err := entsql.ScanSlice(rows, &all); err != nil {
-		return nil, classify(err)
+	if err := read(rows); err != nil {
+		return classify(err)
 	}
-	return all, classify(rows.Err())
+	return classify(rows.Err())
 }
 
 // SelectOne returns a query's first row, or the zero value.

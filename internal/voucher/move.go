@@ -1,0 +1,32 @@
+package voucher
+
+import (
+	"context"
+
+	entvoucher "github.com/tandian/tandian/ent/voucher"
+	"github.com/tandian/tandian/internal/platform/outbox"
+	"github.com/tandian/tandian/internal/platform/slice"
+	"github.com/tandian/tandian/internal/platform/store"
+)
+
+// Move names a merged shop and its heir.
+type Move struct{ From, To int64 }
+
+// move takes all of a merged shop's vouchers at once, so that its totals can go with them. A running sale only waits
+// for the lock. Those of a shop that had closed stay off sale.
+func (s *Service) move(ctx context.Context, tx *outbox.Tx, from, to int64) (more bool, err error) {
+	ids, err := tx.Ent().Voucher.Query().Where(entvoucher.ShopID(from), store.Locked).IDs(ctx)
+	if err != nil || len(ids) == 0 {
+		return false, err
+	}
+	s.Invalidate(tx, ids...)
+	_, err = tx.Exec(ctx, `
+		UPDATE vouchers SET shop_id = $2, withdrawn = withdrawn OR (SELECT closed FROM shops WHERE id = $1) WHERE id = ANY($3)`, from, to, ids)
+	if err != nil {
+		return false, err
+	}
+	if err := s.TermsChanged.Record(ctx, tx, slice.Map(ids, func(id int64) Event { return Event{VoucherID: id} })...); err != nil {
+		return false, err
+	}
+	return false, s.Moved.Record(ctx, tx, Move{From: from, To: to})
+}
