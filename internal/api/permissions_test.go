@@ -1,6 +1,7 @@
 package api_test
 
 import (
+	"strconv"
 	"cmp"
 	"slices"
 	"strings"
@@ -78,11 +79,11 @@ var permissions = map[string]struct{ rest, outcomes string }{
 	"buyVoucher":          {`(id:$voucher)`, signedIn},
 	"seckillVoucher":      {`(id:$sale)`, signedIn},
 	"cancelOrder":         {`(id:$order)`, "UNAUTHENTICATED NOT_FOUND ok FORBIDDEN"},
-	"confirmOrderPayment": {`(id:$order, reference:"bank 1")`, admins},
+	"confirmOrderPayment": {`(id:$order, reference:$unique)`, admins},
 	"redeemOrder":         {`(id:$paid)`, admins + " WRONG_CODE WRONG_CODE FORBIDDEN"},
 	"requestRefund":       {`(id:$paid)`, "UNAUTHENTICATED NOT_FOUND ok ok"},
 	"refundOrder":         {`(id:$paid)`, admins},
-	"createShopType":      {`(input:{name:"Bars"})`, admins},
+	"createShopType":      {`(input:{name:$unique})`, admins},
 	"createShop":          {`(input:{name:"E", typeId:$type, location:{latitude:1, longitude:2}})`, admins},
 	"updateShop":          {`(id:$shop, input:{name:"F"})`, managers},
 	"updateShopType":      {`(id:$type, input:{sort:1})`, admins},
@@ -184,6 +185,7 @@ func thingsOf(site *testkit.Site) (fill func(string) string) {
 		},
 		"$passerby":  func() string { made++; return site.User(100 + made).ID },
 		"$freePhone": func() string { made++; return testkit.Phone(100 + made) },
+		"$unique":    func() string { made++; return "No. " + strconv.Itoa(made) },
 		"$branch":    branch,
 		"$review":    func() string { return owner.Review(shop, 4) },
 		"$request": func() string {

@@ -53,9 +53,10 @@ func tradeThroughCrashes(t *testing.T, seed uint64) {
 		admin.NewVoucher(shop, 799, ""), admin.NewSale(shop, shoppers, -time.Minute, time.Hour),
 		admin.NewVoucher(shop, 0, ""), admin.NewVoucher(shop, 1303, "validUntil:?", time.Now().Add(time.Hour)),
 	}}
+	finance := site.Teammate(2, "FINANCE")
 	bank := &provider{random: rand.New(rand.NewPCG(seed, 0))}
 	m.service = &paymentService{t: t, provider: bank, ask: func(document string, values ...any) testkit.Answer {
-		return m.anyServer(admin).Do(document, values...)
+		return m.anyServer(finance).Do(document, values...)
 	}}
 	m.servers = []*daemon.Tandian{serve(t, site.StoreFlags()...), serve(t, site.StoreFlags()...)}
 

@@ -43,6 +43,9 @@ func assertRecordedAnswers(t *testing.T, site *testkit.Release) {
 			if name := recording.Get("as").Str; name != "" {
 				asker = site.Person(name)
 			}
+			if recording.Get("name").Str == "adminActs" {
+				site.Exec(`DELETE FROM admin_acts WHERE action IN ('PERSON_FOUND', 'PHONE_VIEWED')`) // The other recordings made these.
+			}
 			query, expected := asUpgraded(recording)
 			answer := asker.Post(testkit.Object{"query": query, "variables": recording.Get("variables").Value()})
 			assert.JSONEq(t, rounded(expected), rounded(answer.Body), "%s (%s)", recording.Get("name"), caches)

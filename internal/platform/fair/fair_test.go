@@ -75,9 +75,9 @@ func TestAStreamOfNewcomersPassesNobodyForEver(t *testing.T) {
 		s := New(1, 1)
 		queue(t, s, []int64{1})
 		var newcomers sync.WaitGroup
-		for id := range int64(100) {
+		for id := range int64(200) {
 			newcomers.Go(func() {
-				time.Sleep(time.Duration(id) * 90 * time.Millisecond)
+				time.Sleep(time.Duration(id) * 99 * time.Millisecond)
 				release, err := s.Acquire(t.Context(), Caller{ID: 100 + id}, 0)
 				assert.NoError(t, err)
 				time.Sleep(100 * time.Millisecond)
