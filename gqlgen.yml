@@ -46,6 +46,10 @@ models:
   DailySales: { model: github.com/tandian/tandian/internal/order.DailySales }
   SiteRole: { model: github.com/tandian/tandian/internal/account.Role }
   ShopChange: { model: github.com/tandian/tandian/internal/shop.Difference }
+  OpeningSpan: { model: github.com/tandian/tandian/internal/hours.Span }
+  ShopFacets: { model: github.com/tandian/tandian/internal/search.Facets }
+  Facet: { model: github.com/tandian/tandian/internal/search.Facet }
+  TypeFacet: { model: github.com/tandian/tandian/internal/search.TypeFacet }
   FeedEventKind: { model: github.com/tandian/tandian/internal/feed.Kind }
 
   # A row's number is encrypted on its way out.
@@ -60,6 +64,7 @@ models:
   Report: { fields: { id: { resolver: true } } }
   AdminAct: { fields: { subjectId: { resolver: true } } }
   Shop: { fields: { id: { resolver: true }, location: { fieldName: LocationIn } } }
+  ShopCluster: { fields: { location: { fieldName: LocationIn } } }
   Blog: { fields: { id: { resolver: true } } }
   Comment: { fields: { id: { resolver: true } } }
   Notification: { fields: { id: { resolver: true } } }

@@ -14,6 +14,8 @@ const pageSize = 10
 // dataset is the same for every server, and is what answers are checked
 // against. Rows count from 0 here and from 1 in the stores. Later blogs are newer.
 type dataset struct {
+	// varied gives the blogs a year of dates and words of their own, and the shops tags, areas and prices.
+	varied       bool
 	users, shops int
 	// authors and likeCounts are by blog; the rest are by user, and rise.
 	authors, likeCounts []int

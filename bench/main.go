@@ -67,6 +67,13 @@ func run(o options) error {
 			return err
 		}
 	}
+	if o.only.MatchString("discovery") {
+		varied := *data
+		varied.varied = true
+		if err := onNewSite(ctx, o, &varied, measureDiscovery); err != nil {
+			return err
+		}
+	}
 	if o.only.MatchString("order desk") {
 		if err := onNewSite(ctx, o, data, measureOrders); err != nil {
 			return err

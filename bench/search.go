@@ -97,8 +97,11 @@ var searchKinds = []searchKind{
 	{"One letter", func(shop int) (string, func([]string) bool) {
 		return `"query":"` + proprietor(shop)[:1] + `"`, isFullPage
 	}},
+	{"A word left out", func(shop int) (string, func([]string) bool) {
+		return `"query":"` + dish(shop) + " " + proprietor(shop) + `qq"`, allContain(dish(shop))
+	}},
 	{"No match", func(shop int) (string, func([]string) bool) {
-		return `"query":"` + dish(shop) + " " + proprietor(shop) + `qq"`, func(names []string) bool { return len(names) == 0 }
+		return `"query":"best ` + proprietor(shop) + `qq"`, func(names []string) bool { return len(names) == 0 }
 	}},
 	{"Open now", func(shop int) (string, func([]string) bool) {
 		return `"openAt":"` + hoursFromNow(0) + `",` + within50km(place(shop)), isFullPage

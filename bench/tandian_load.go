@@ -3,6 +3,7 @@ package main
 import (
 	"context"
 	"encoding/json"
+	"fmt"
 	"time"
 
 	"github.com/tandian/tandian/internal/geo"
@@ -24,6 +25,10 @@ func (t *tandian) load(ctx context.Context) error {
 	if err := t.addShops(ctx, 0, d.shops); err != nil {
 		return err
 	}
+	spacing, words := int64(1), func(int) string { return "" }
+	if d.varied {
+		spacing, words = (365*24*time.Hour).Microseconds()/int64(len(blogs)), wordsOf
+	}
 	followers, followees := pairs(d.follows)
 	likers, liked := pairs(d.likes)
 	blockers, blocked := pairs(d.blocks)
@@ -43,10 +48,10 @@ func (t *tandian) load(ctx context.Context) error {
 		exec(`INSERT INTO follows (follower_id, followee_id, followed_at) SELECT a, b, $3 FROM unnest($1::bigint[], $2::bigint[]) AS u(a, b)`,
 			followers, followees, yesterday)
 		exec(`INSERT INTO blogs (author_id, title, image_urls, like_count, content, shop_id, score)
-			SELECT a, t, i::jsonb, l, $5, (n - 1) % $6 + 1, $7 + n
-			FROM unnest($1::bigint[], $2::text[], $3::text[], $4::bigint[]) WITH ORDINALITY AS u(a, t, i, l, n)`,
+			SELECT a, t, i::jsonb, l, $5 || w, (n - 1) % $6 + 1, $7 + (n - $8) * $9
+			FROM unnest($1::bigint[], $2::text[], $3::text[], $4::bigint[], $10::text[]) WITH ORDINALITY AS u(a, t, i, l, w, n)`,
 			slice.Map(d.authors, rowOf), slice.Map(blogs, title), slice.Map(blogs, photosAsJSON), occurrences(liked, len(blogs)),
-			blogText, d.shops, yesterday)
+			blogText, d.shops, yesterday, len(blogs), spacing, slice.Map(blogs, words))
 		exec(`INSERT INTO likes (user_id, blog_id, liked_at) SELECT a, b, $3 + a FROM unnest($1::bigint[], $2::bigint[]) AS u(a, b)`, likers, liked, yesterday)
 		exec(`INSERT INTO blocks (blocker_id, blocked_id, blocked_at) SELECT a, b, $3 FROM unnest($1::bigint[], $2::bigint[]) AS u(a, b)`,
 			blockers, blocked, yesterday)
@@ -56,6 +61,9 @@ func (t *tandian) load(ctx context.Context) error {
 		return err
 	})
 	if err != nil {
+		return err
+	}
+	if err := t.stores.Discover.Fill(ctx); err != nil {
 		return err
 	}
 	return t.tidy(ctx)
@@ -76,11 +84,16 @@ func (t *tandian) addShops(ctx context.Context, from, to int) error {
 		records := slice.Map(upTo(min(500, to-from)), func(i int) shop.Record {
 			i += from
 			latitude, longitude := place(i)
-			return shop.Record{SourceKey: address(i), TypeName: dish(i), Change: shop.Change{
+			record := shop.Record{SourceKey: address(i), TypeName: dish(i), Change: shop.Change{
 				Name: input.To(shopName(i)), Location: input.To(geo.Location{Latitude: latitude, Longitude: longitude}),
 				ImageURLs: input.To(photos("shop", i)), Area: input.To("西湖"), Address: input.To(address(i)),
 				OpenHours: input.To("10:00-22:00"), AveragePrice: input.To(8000),
 			}}
+			if t.data.varied {
+				record.Area, record.Tags = input.To(fmt.Sprint("Ward ", i%199)), input.To([]string{styleOf(i), fmt.Sprint("mood ", i%7)})
+				record.OpenHours, record.AveragePrice = input.To(cityHours(i)), input.To(100*(20+i%181))
+			}
+			return record
 		})
 		if _, err := t.stores.Shops.Import(ctx, records, false); err != nil {
 			return err

@@ -96,7 +96,7 @@ func (r *queryResolver) Blog(ctx context.Context, id string) (*model.Blog, error
 
 func (r *queryResolver) HotBlogs(ctx context.Context, first *int, after *string) (*model.HotBlogConnection, error) {
 	found, err := r.app.Blogs.Hot(ctx, actor.From(ctx), page.Request{First: first, After: after})
-	return &model.HotBlogConnection{Edges: edgesOf(found, model.Blogs, blogEdge), PageInfo: pageInfo(found)}, err
+	return hotBlogConnection(found), err
 }
 
 func (r *Resolver) Blog() generated.BlogResolver { return &blogResolver{r} }

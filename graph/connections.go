@@ -86,6 +86,10 @@ func followConnections(pages []follow.Page, owners []int64, opposite func(owner,
 	return all
 }
 
+func hotBlogConnection(found blog.Page) *model.HotBlogConnection {
+	return &model.HotBlogConnection{Edges: edgesOf(found, model.Blogs, blogEdge), PageInfo: pageInfo(found)}
+}
+
 func userConnection(edges []*model.UserEdge, info *model.PageInfo) *model.UserConnection {
 	return &model.UserConnection{Edges: edges, PageInfo: info}
 }

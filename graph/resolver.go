@@ -8,6 +8,7 @@ import (
 	"github.com/tandian/tandian/internal/account"
 	"github.com/tandian/tandian/internal/acts"
 	"github.com/tandian/tandian/internal/blog"
+	"github.com/tandian/tandian/internal/discover"
 	"github.com/tandian/tandian/internal/duplicate"
 	"github.com/tandian/tandian/internal/export"
 	"github.com/tandian/tandian/internal/feed"
@@ -38,6 +39,7 @@ type Features struct {
 	Visibility    *visibility.Service
 	Shops         *shop.Service
 	Search        *search.Service
+	Discover      *discover.Service
 	Blogs         *blog.Service
 	Likes         *like.Service
 	Follows       *follow.Service

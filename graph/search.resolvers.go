@@ -12,20 +12,26 @@ import (
 
 	"github.com/tandian/tandian/graph/model"
 	"github.com/tandian/tandian/internal/platform/actor"
-	"github.com/tandian/tandian/internal/platform/ident"
 	"github.com/tandian/tandian/internal/platform/page"
 	"github.com/tandian/tandian/internal/search"
 )
 
 func (r *queryResolver) Shops(ctx context.Context, filter *model.ShopFilter, orderBy *model.ShopOrder, first *int, after *string) (*model.ShopConnection, error) {
-	given := lo.FromPtr(filter)
-	wanted := search.Filter{
-		Query: given.Query.Value(), Text: given.Text.Value(), Area: given.Area.Value(),
-		TypeID: r.optionalID(ident.ShopType, given.TypeID.Value()), OpenAt: given.OpenAt.Value(),
-		Near: location(given.Near.Value()), RadiusMeters: given.RadiusMeters.Value(), Bounds: bounds(given.Bounds.Value()),
-		MaxAveragePrice: given.MaxAveragePrice.Value(), MinRating: given.MinRating.Value(),
-	}
-	request := page.Request{First: first, After: after}
+	wanted, request := r.shopFilter(filter), page.Request{First: first, After: after}
 	found, err := r.app.Search.Shops(ctx, actor.From(ctx), wanted, search.Order(lo.FromPtr(orderBy)), request)
-	return shopConnection(found, wanted.Near), err
+	connection := shopConnection(found.Page, wanted.Near)
+	connection.IgnoredWords = found.IgnoredWords
+	return connection, err
+}
+
+func (r *queryResolver) ShopFacets(ctx context.Context, filter *model.ShopFilter) (*search.Facets, error) {
+	return r.app.Search.Facets(ctx, actor.From(ctx), r.shopFilter(filter))
+}
+
+func (r *queryResolver) ShopClusters(ctx context.Context, filter model.ShopFilter) ([]*model.ShopCluster, error) {
+	found, err := r.app.Search.Clusters(ctx, actor.From(ctx), r.shopFilter(&filter))
+	if err != nil {
+		return nil, err
+	}
+	return r.shopClusters(ctx, found)
 }

@@ -49,3 +49,13 @@ func (r *Resolver) shopChange(given model.UpdateShopInput) shop.Change {
 		Phone: change(given.Phone), Website: change(given.Website), Tags: changeList(given.Tags), Closed: change(given.Closed),
 	}
 }
+
+func (r *Resolver) shopFilter(filter *model.ShopFilter) search.Filter {
+	given := lo.FromPtr(filter)
+	return search.Filter{
+		Query: given.Query.Value(), Text: given.Text.Value(), Area: given.Area.Value(), Tags: given.Tags.Value(),
+		TypeID: r.optionalID(ident.ShopType, given.TypeID.Value()), OpenAt: given.OpenAt.Value(),
+		Near: location(given.Near.Value()), RadiusMeters: given.RadiusMeters.Value(), Bounds: bounds(given.Bounds.Value()),
+		MaxAveragePrice: given.MaxAveragePrice.Value(), MinRating: given.MinRating.Value(), HasVouchers: given.HasVouchers.Value(),
+	}
+}

@@ -57,7 +57,8 @@ func (r *queryResolver) Vouchers(ctx context.Context, filter *model.VoucherFilte
 	if err != nil {
 		return nil, err
 	}
-	return voucherConnection(edgesOf(found, model.Vouchers, voucherEdge), pageInfo(found)), nil
+	edge := lo.Ternary(given.Near.Value() == nil, voucherEdge, dealEdge)
+	return voucherConnection(edgesOf(found, model.Vouchers, edge), pageInfo(found)), nil
 }
 
 func (r *shopResolver) AllVouchers(ctx context.Context, obj *model.Shop, first *int, after *string) (*model.VoucherConnection, error) {

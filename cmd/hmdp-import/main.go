@@ -51,7 +51,7 @@ func (c *command) Run(ctx context.Context, console app.Console) error {
 	return app.With(ctx, c.Settings, console, func(a *app.App) error {
 		target := hmdp.Target{
 			DB: a.DB, Writer: a.Writer, Site: a.Site, Accounts: a.Accounts, Shops: a.Shops, Orders: a.Orders, Feed: a.Feed,
-			DropCopies: a.DropCopies,
+			Discover: a.Discover, DropCopies: a.DropCopies,
 		}
 		return hmdp.Import(ctx, target, dump, hmdp.Options{
 			PhoneRegion: a.Site.PhoneRegion, OrderTTL: c.OrderTTL, ImageBase: c.ImageBase, LikesFrom: c.LikesFrom,

@@ -20,9 +20,12 @@ import (
 	"github.com/tandian/tandian/internal/blog"
 	"github.com/tandian/tandian/internal/feed"
 	"github.com/tandian/tandian/internal/geo"
+	"github.com/tandian/tandian/internal/hours"
 	"github.com/tandian/tandian/internal/media"
 	"github.com/tandian/tandian/internal/order"
 	"github.com/tandian/tandian/internal/platform/fault"
+	"github.com/tandian/tandian/internal/search"
+	"github.com/tandian/tandian/internal/search/index"
 	"github.com/tandian/tandian/internal/shop"
 	"github.com/tandian/tandian/internal/visit"
 	"github.com/tandian/tandian/internal/voucher"
@@ -205,11 +208,17 @@ type QueryResolver interface {
 	DuplicateShops(ctx context.Context, first *int, after *string) (*model.DuplicateShopsConnection, error)
 	Orders(ctx context.Context, filter *model.OrderFilter, first *int, after *string) (*model.OrderConnection, error)
 	OrderByCode(ctx context.Context, shopID string, code string) (*model.Order, error)
+	TrendingBlogs(ctx context.Context, near *model.LocationInput, radiusMeters *int, first *int, after *string) (*model.HotBlogConnection, error)
+	SearchBlogs(ctx context.Context, query string, shopID *string, first *int, after *string) (*model.HotBlogConnection, error)
+	SearchUsers(ctx context.Context, query string, first *int, after *string) (*model.UserConnection, error)
+	SuggestedUsers(ctx context.Context, first *int) ([]*model.User, error)
 	Feed(ctx context.Context, first *int, after *string) (*model.FeedConnection, error)
 	Reports(ctx context.Context, status *model.ReportStatus, first *int, after *string) (*model.ReportConnection, error)
 	LatestBlogs(ctx context.Context, first *int, after *string) (*model.HotBlogConnection, error)
 	Order(ctx context.Context, id string) (*model.Order, error)
 	Shops(ctx context.Context, filter *model.ShopFilter, orderBy *model.ShopOrder, first *int, after *string) (*model.ShopConnection, error)
+	ShopFacets(ctx context.Context, filter *model.ShopFilter) (*search.Facets, error)
+	ShopClusters(ctx context.Context, filter model.ShopFilter) ([]*model.ShopCluster, error)
 	Shop(ctx context.Context, id string) (*model.Shop, error)
 	ShopTypes(ctx context.Context) ([]*ent.ShopType, error)
 	UserByPhone(ctx context.Context, phone string) (*model.User, error)
@@ -1200,6 +1209,45 @@ type DailySales {
   refunded: Float!
   "The prices of the orders that were redeemed."
   redeemed: Float!
+}
+`, BuiltIn: false},
+	{Name: "../schema/discover.graphqls", Input: `extend type Query {
+  "By likes whose worth halves for each three days of a blog's age, so that today's best outranks last year's."
+  trendingBlogs(
+    "Only blogs about shops within radiusMeters of this point."
+    near: LocationInput @cost(statement: 2000)
+    "With near: 5,000 unless given, at most 50,000."
+    radiusMeters: Int
+    "How many items to return, from 0 to 100."
+    first: Int = 10
+    "The cursor of the last item seen."
+    after: String
+  ): HotBlogConnection!
+  "The blogs that have every word in their title or text, newest first."
+  searchBlogs(
+    "Up to 100 characters. Case, accents and the like are ignored as in shop search, and Chinese is found inside a sentence."
+    query: String!
+    "Only blogs about this shop."
+    shopId: ID
+    "How many items to return, from 0 to 100."
+    first: Int = 10
+    "The cursor of the last item seen."
+    after: String
+  ): HotBlogConnection! @cost(statement: 2000)
+  "Finds people by nickname, never by phone. Whole nicknames come first, and then the newest accounts."
+  searchUsers(
+    "Up to 100 characters. A word may be unfinished."
+    query: String!
+    "How many items to return, from 0 to 100."
+    first: Int = 10
+    "The cursor of the last item seen."
+    after: String
+  ): UserConnection! @cost(statement: 2000)
+  "Those whom the people that the viewer follows follow, and then well-liked writers. None that the viewer follows."
+  suggestedUsers(
+    "How many to return, from 0 to 100."
+    first: Int = 10
+  ): [User!]! @cost(statement: 2000)
 }
 `, BuiltIn: false},
 	{Name: "../schema/feed.graphqls", Input: `extend type Query {
@@ -2212,13 +2260,24 @@ type Subscription
     "The cursor of the last item seen."
     after: String
   ): ShopConnection! @cost(statement: 2000)
+  "Counts all the shops that ` + "`" + `shops` + "`" + ` would list."
+  shopFacets(
+    "Every condition given must hold."
+    filter: ShopFilter
+  ): ShopFacets! @cost(statement: 2000)
+  "Groups all the shops that ` + "`" + `shops` + "`" + ` would list by where they are. There are at most 300 groups."
+  shopClusters(
+    "It must have bounds."
+    filter: ShopFilter!
+  ): [ShopCluster!]! @cost(statement: 2000, items: 300)
 }
 
 "Conditions on shops."
 input ShopFilter {
   """
-  What a person typed, up to 100 characters: words in any order, over name, type, tags and area.
-  The last may be unfinished, a longer one may have a typo, and pinyin finds Chinese.
+  What a person typed, up to 100 characters: words in any order, over name, type, tags, area and address.
+  Filler does not count, the last word may be unfinished, a longer one may have a typo, and pinyin finds Chinese.
+  If no shop has all the words, some are left out: see ShopConnection.ignoredWords.
   """
   query: String
   "Part of the name, ignoring case, accents, character width, and Traditional or Simplified Chinese."
@@ -2233,12 +2292,16 @@ input ShopFilter {
   typeId: ID
   "Only shops within radiusMeters of this point."
   near: LocationInput
-  "With near: 5,000 unless given, at most 50,000."
+  "With near, at most 50,000. Unless given it is 5,000, or unlimited with a query."
   radiusMeters: Int
   "Only shops with a known averagePrice of at most this."
   maxAveragePrice: Int
   "Only shops with an averageRating of at least this."
   minRating: Float
+  "Only shops that have all of these, at most 20. Each is compared as area is."
+  tags: [String!]
+  "Only shops for which Shop.vouchers lists something, or if false, nothing."
+  hasVouchers: Boolean
 }
 
 "The corners of a map. Across the date line, its western longitude is the greater."
@@ -2271,6 +2334,8 @@ type ShopConnection {
   edges: [ShopEdge!]!
   "Where this page stands in the list."
   pageInfo: PageInfo!
+  "Words of filter.query that were left out so that something is found, in lower case and without accents."
+  ignoredWords: [String!]!
 }
 
 "A shop in a list."
@@ -2281,6 +2346,47 @@ type ShopEdge {
   node: Shop!
   "From filter.near; null without it."
   distanceMeters: Float
+}
+
+"How many shops pass a filter. Each list has its 50 largest, largest first."
+type ShopFacets {
+  "All of them."
+  totalCount: Int!
+  "By type."
+  types: [TypeFacet!]! @cost(items: 50)
+  "By tag. A shop counts once for each of its tags."
+  tags: [Facet!]! @cost(items: 50)
+  "By area. A shop that has none is not counted."
+  areas: [Facet!]! @cost(items: 50)
+}
+
+"A tag or an area."
+type Facet @cost(load: 0) {
+  "Give it to filter.tags or filter.area to list these shops."
+  value: String!
+  "How many of the shops have it."
+  count: Int!
+}
+
+"A type of shop."
+type TypeFacet @cost(load: 0) {
+  "The type."
+  type: ShopType!
+  "How many of the shops are of it."
+  count: Int!
+}
+
+"Shops that are near each other on a map."
+type ShopCluster @cost(load: 0) {
+  "Their middle."
+  location(
+    "The datum of the map that will show it."
+    datum: Datum = WGS84
+  ): Location!
+  "How many they are."
+  count: Int!
+  "The shop, when count is 1."
+  shop: Shop
 }
 `, BuiltIn: false},
 	{Name: "../schema/shop.graphqls", Input: `extend type Query {
@@ -2431,6 +2537,8 @@ type Shop implements Node {
     "Now unless given."
     at: Time
   ): Boolean @cost(statement: 0, weight: 5)
+  "openHours as a week, in order. Null if it is missing or not understood."
+  weeklyHours: [OpeningSpan!] @cost(statement: 0, weight: 5, items: 14)
   "1 to 5: the mean of each user's latest rating, leaving out suspended users and the shop's staff, past and present. Null while unrated."
   averageRating: Float
   "How many users have rated it."
@@ -2457,6 +2565,16 @@ type Shop implements Node {
     "The cursor of the last item seen."
     after: String
   ): VoucherConnection!
+}
+
+"A time in the week when a shop is open, by the clocks of Site.timeZone."
+type OpeningSpan @cost(load: 0) {
+  "From 1, Monday, to 7."
+  day: Int!
+  "Minutes from that day's midnight."
+  opens: Int!
+  "The same. It passes 1440 for a night."
+  closes: Int!
 }
 
 "A new type. Its name must differ from the others by more than case or accents."
@@ -2495,7 +2613,7 @@ input CreateShopInput {
   address: String
   "What one guest spends, in the minor unit of Site.currency."
   averagePrice: Int
-  "Up to 300 characters. isOpen understands OpenStreetMap's syntax, such as ` + "`" + `Mo-Fr 11:00-22:00; Sa 10:00-02:00` + "`" + `."
+  "Up to 300 characters. isOpen understands OpenStreetMap's syntax, ` + "`" + `Mon-Fri 11am-10pm` + "`" + ` and ` + "`" + `周一至周五 11:00-22:00` + "`" + `."
   openHours: String
   "Up to 100 characters, with a number among them."
   phone: String
@@ -2521,7 +2639,7 @@ input UpdateShopInput {
   address: String
   "What one guest spends, in the minor unit of Site.currency."
   averagePrice: Int
-  "Up to 300 characters. isOpen understands OpenStreetMap's syntax, such as ` + "`" + `Mo-Fr 11:00-22:00; Sa 10:00-02:00` + "`" + `."
+  "Up to 300 characters. isOpen understands OpenStreetMap's syntax, ` + "`" + `Mon-Fri 11am-10pm` + "`" + ` and ` + "`" + `周一至周五 11:00-22:00` + "`" + `."
   openHours: String
   "Up to 100 characters, with a number among them."
   phone: String
@@ -3080,6 +3198,8 @@ type VoucherEdge {
   cursor: String!
   "The item."
   node: Voucher!
+  "From filter.near to its shop, if that was given."
+  distanceMeters: Float
 }
 
 "The answer to createVoucher."
@@ -3461,6 +3581,16 @@ func (ec *executionContext) childFields_DuplicateShopsEdge(ctx context.Context, 
 	return nil, fmt.Errorf("no field named %q was found under type DuplicateShopsEdge", field.Name)
 }
 
+func (ec *executionContext) childFields_Facet(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "value":
+		return ec.fieldContext_Facet_value(ctx, field)
+	case "count":
+		return ec.fieldContext_Facet_count(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type Facet", field.Name)
+}
+
 func (ec *executionContext) childFields_FeedConnection(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 	switch field.Name {
 	case "edges":
@@ -3713,6 +3843,18 @@ func (ec *executionContext) childFields_NotificationEdge(ctx context.Context, fi
 		return ec.fieldContext_NotificationEdge_node(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type NotificationEdge", field.Name)
+}
+
+func (ec *executionContext) childFields_OpeningSpan(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "day":
+		return ec.fieldContext_OpeningSpan_day(ctx, field)
+	case "opens":
+		return ec.fieldContext_OpeningSpan_opens(ctx, field)
+	case "closes":
+		return ec.fieldContext_OpeningSpan_closes(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type OpeningSpan", field.Name)
 }
 
 func (ec *executionContext) childFields_Order(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
@@ -4073,6 +4215,8 @@ func (ec *executionContext) childFields_Shop(ctx context.Context, field graphql.
 		return ec.fieldContext_Shop_openHours(ctx, field)
 	case "isOpen":
 		return ec.fieldContext_Shop_isOpen(ctx, field)
+	case "weeklyHours":
+		return ec.fieldContext_Shop_weeklyHours(ctx, field)
 	case "averageRating":
 		return ec.fieldContext_Shop_averageRating(ctx, field)
 	case "ratingCount":
@@ -4121,12 +4265,26 @@ func (ec *executionContext) childFields_ShopChange(ctx context.Context, field gr
 	return nil, fmt.Errorf("no field named %q was found under type ShopChange", field.Name)
 }
 
+func (ec *executionContext) childFields_ShopCluster(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "location":
+		return ec.fieldContext_ShopCluster_location(ctx, field)
+	case "count":
+		return ec.fieldContext_ShopCluster_count(ctx, field)
+	case "shop":
+		return ec.fieldContext_ShopCluster_shop(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type ShopCluster", field.Name)
+}
+
 func (ec *executionContext) childFields_ShopConnection(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 	switch field.Name {
 	case "edges":
 		return ec.fieldContext_ShopConnection_edges(ctx, field)
 	case "pageInfo":
 		return ec.fieldContext_ShopConnection_pageInfo(ctx, field)
+	case "ignoredWords":
+		return ec.fieldContext_ShopConnection_ignoredWords(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type ShopConnection", field.Name)
 }
@@ -4141,6 +4299,20 @@ func (ec *executionContext) childFields_ShopEdge(ctx context.Context, field grap
 		return ec.fieldContext_ShopEdge_distanceMeters(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type ShopEdge", field.Name)
+}
+
+func (ec *executionContext) childFields_ShopFacets(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "totalCount":
+		return ec.fieldContext_ShopFacets_totalCount(ctx, field)
+	case "types":
+		return ec.fieldContext_ShopFacets_types(ctx, field)
+	case "tags":
+		return ec.fieldContext_ShopFacets_tags(ctx, field)
+	case "areas":
+		return ec.fieldContext_ShopFacets_areas(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type ShopFacets", field.Name)
 }
 
 func (ec *executionContext) childFields_ShopReply(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
@@ -4281,6 +4453,16 @@ func (ec *executionContext) childFields_ToggleBlogLikePayload(ctx context.Contex
 		return ec.fieldContext_ToggleBlogLikePayload_userErrors(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type ToggleBlogLikePayload", field.Name)
+}
+
+func (ec *executionContext) childFields_TypeFacet(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "type":
+		return ec.fieldContext_TypeFacet_type(ctx, field)
+	case "count":
+		return ec.fieldContext_TypeFacet_count(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type TypeFacet", field.Name)
 }
 
 func (ec *executionContext) childFields_UnblockUserPayload(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
@@ -4559,6 +4741,8 @@ func (ec *executionContext) childFields_VoucherEdge(ctx context.Context, field g
 		return ec.fieldContext_VoucherEdge_cursor(ctx, field)
 	case "node":
 		return ec.fieldContext_VoucherEdge_node(ctx, field)
+	case "distanceMeters":
+		return ec.fieldContext_VoucherEdge_distanceMeters(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type VoucherEdge", field.Name)
 }
@@ -6097,6 +6281,102 @@ func (ec *executionContext) field_Query_reports_args(ctx context.Context, rawArg
 	return args, nil
 }
 
+func (ec *executionContext) field_Query_searchBlogs_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "query",
+		func(ctx context.Context, v any) (string, error) {
+			return ec.unmarshalNString2string(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["query"] = arg0
+	arg1, err := graphql.ProcessArgField(ctx, rawArgs, "shopId",
+		func(ctx context.Context, v any) (*string, error) {
+			return ec.unmarshalOID2ᚖstring(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["shopId"] = arg1
+	arg2, err := graphql.ProcessArgField(ctx, rawArgs, "first",
+		func(ctx context.Context, v any) (*int, error) {
+			return ec.unmarshalOInt2ᚖint(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["first"] = arg2
+	arg3, err := graphql.ProcessArgField(ctx, rawArgs, "after",
+		func(ctx context.Context, v any) (*string, error) {
+			return ec.unmarshalOString2ᚖstring(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["after"] = arg3
+	return args, nil
+}
+
+func (ec *executionContext) field_Query_searchUsers_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "query",
+		func(ctx context.Context, v any) (string, error) {
+			return ec.unmarshalNString2string(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["query"] = arg0
+	arg1, err := graphql.ProcessArgField(ctx, rawArgs, "first",
+		func(ctx context.Context, v any) (*int, error) {
+			return ec.unmarshalOInt2ᚖint(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["first"] = arg1
+	arg2, err := graphql.ProcessArgField(ctx, rawArgs, "after",
+		func(ctx context.Context, v any) (*string, error) {
+			return ec.unmarshalOString2ᚖstring(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["after"] = arg2
+	return args, nil
+}
+
+func (ec *executionContext) field_Query_shopClusters_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "filter",
+		func(ctx context.Context, v any) (model.ShopFilter, error) {
+			return ec.unmarshalNShopFilter2githubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐShopFilter(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["filter"] = arg0
+	return args, nil
+}
+
+func (ec *executionContext) field_Query_shopFacets_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "filter",
+		func(ctx context.Context, v any) (*model.ShopFilter, error) {
+			return ec.unmarshalOShopFilter2ᚖgithubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐShopFilter(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["filter"] = arg0
+	return args, nil
+}
+
 func (ec *executionContext) field_Query_shopRequests_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
 	var err error
 	args := map[string]any{}
@@ -6160,6 +6440,58 @@ func (ec *executionContext) field_Query_shops_args(ctx context.Context, rawArgs 
 		return nil, err
 	}
 	args["orderBy"] = arg1
+	arg2, err := graphql.ProcessArgField(ctx, rawArgs, "first",
+		func(ctx context.Context, v any) (*int, error) {
+			return ec.unmarshalOInt2ᚖint(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["first"] = arg2
+	arg3, err := graphql.ProcessArgField(ctx, rawArgs, "after",
+		func(ctx context.Context, v any) (*string, error) {
+			return ec.unmarshalOString2ᚖstring(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["after"] = arg3
+	return args, nil
+}
+
+func (ec *executionContext) field_Query_suggestedUsers_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "first",
+		func(ctx context.Context, v any) (*int, error) {
+			return ec.unmarshalOInt2ᚖint(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["first"] = arg0
+	return args, nil
+}
+
+func (ec *executionContext) field_Query_trendingBlogs_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "near",
+		func(ctx context.Context, v any) (*model.LocationInput, error) {
+			return ec.unmarshalOLocationInput2ᚖgithubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐLocationInput(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["near"] = arg0
+	arg1, err := graphql.ProcessArgField(ctx, rawArgs, "radiusMeters",
+		func(ctx context.Context, v any) (*int, error) {
+			return ec.unmarshalOInt2ᚖint(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["radiusMeters"] = arg1
 	arg2, err := graphql.ProcessArgField(ctx, rawArgs, "first",
 		func(ctx context.Context, v any) (*int, error) {
 			return ec.unmarshalOInt2ᚖint(ctx, v)
@@ -6270,6 +6602,20 @@ func (ec *executionContext) field_Query_vouchers_args(ctx context.Context, rawAr
 		return nil, err
 	}
 	args["after"] = arg2
+	return args, nil
+}
+
+func (ec *executionContext) field_ShopCluster_location_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "datum",
+		func(ctx context.Context, v any) (*geo.Datum, error) {
+			return ec.unmarshalODatum2ᚖgithubᚗcomᚋtandianᚋtandianᚋinternalᚋgeoᚐDatum(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["datum"] = arg0
 	return args, nil
 }
 
@@ -9316,6 +9662,52 @@ func (ec *executionContext) fieldContext_DuplicateShopsEdge_node(_ context.Conte
 		},
 	}
 	return fc, nil
+}
+
+func (ec *executionContext) _Facet_value(ctx context.Context, field graphql.CollectedField, obj *index.Facet) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Facet_value(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Value, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v string) graphql.Marshaler {
+			return ec.marshalNString2string(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Facet_value(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Facet", field, false, false, "String")
+}
+
+func (ec *executionContext) _Facet_count(ctx context.Context, field graphql.CollectedField, obj *index.Facet) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Facet_count(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Count, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v int) graphql.Marshaler {
+			return ec.marshalNInt2int(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Facet_count(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Facet", field, false, false, "Int")
 }
 
 func (ec *executionContext) _FeedConnection_edges(ctx context.Context, field graphql.CollectedField, obj *model.FeedConnection) (ret graphql.Marshaler) {
@@ -13663,6 +14055,75 @@ func (ec *executionContext) fieldContext_NotificationEdge_node(_ context.Context
 	return fc, nil
 }
 
+func (ec *executionContext) _OpeningSpan_day(ctx context.Context, field graphql.CollectedField, obj *hours.Span) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_OpeningSpan_day(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Day, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v int) graphql.Marshaler {
+			return ec.marshalNInt2int(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_OpeningSpan_day(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("OpeningSpan", field, false, false, "Int")
+}
+
+func (ec *executionContext) _OpeningSpan_opens(ctx context.Context, field graphql.CollectedField, obj *hours.Span) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_OpeningSpan_opens(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Opens, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v int) graphql.Marshaler {
+			return ec.marshalNInt2int(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_OpeningSpan_opens(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("OpeningSpan", field, false, false, "Int")
+}
+
+func (ec *executionContext) _OpeningSpan_closes(ctx context.Context, field graphql.CollectedField, obj *hours.Span) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_OpeningSpan_closes(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Closes, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v int) graphql.Marshaler {
+			return ec.marshalNInt2int(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_OpeningSpan_closes(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("OpeningSpan", field, false, false, "Int")
+}
+
 func (ec *executionContext) _Order_id(ctx context.Context, field graphql.CollectedField, obj *model.Order) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
@@ -14886,6 +15347,182 @@ func (ec *executionContext) fieldContext_Query_orderByCode(ctx context.Context, 
 	return fc, nil
 }
 
+func (ec *executionContext) _Query_trendingBlogs(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Query_trendingBlogs(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.Query().TrendingBlogs(ctx, fc.Args["near"].(*model.LocationInput), fc.Args["radiusMeters"].(*int), fc.Args["first"].(*int), fc.Args["after"].(*string))
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *model.HotBlogConnection) graphql.Marshaler {
+			return ec.marshalNHotBlogConnection2ᚖgithubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐHotBlogConnection(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Query_trendingBlogs(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Query",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_HotBlogConnection(ctx, field)
+		},
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			err = ec.Recover(ctx, r)
+			ec.Error(ctx, err)
+		}
+	}()
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_Query_trendingBlogs_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Query_searchBlogs(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Query_searchBlogs(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.Query().SearchBlogs(ctx, fc.Args["query"].(string), fc.Args["shopId"].(*string), fc.Args["first"].(*int), fc.Args["after"].(*string))
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *model.HotBlogConnection) graphql.Marshaler {
+			return ec.marshalNHotBlogConnection2ᚖgithubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐHotBlogConnection(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Query_searchBlogs(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Query",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_HotBlogConnection(ctx, field)
+		},
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			err = ec.Recover(ctx, r)
+			ec.Error(ctx, err)
+		}
+	}()
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_Query_searchBlogs_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Query_searchUsers(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Query_searchUsers(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.Query().SearchUsers(ctx, fc.Args["query"].(string), fc.Args["first"].(*int), fc.Args["after"].(*string))
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *model.UserConnection) graphql.Marshaler {
+			return ec.marshalNUserConnection2ᚖgithubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐUserConnection(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Query_searchUsers(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Query",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_UserConnection(ctx, field)
+		},
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			err = ec.Recover(ctx, r)
+			ec.Error(ctx, err)
+		}
+	}()
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_Query_searchUsers_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Query_suggestedUsers(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Query_suggestedUsers(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.Query().SuggestedUsers(ctx, fc.Args["first"].(*int))
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v []*model.User) graphql.Marshaler {
+			return ec.marshalNUser2ᚕᚖgithubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐUserᚄ(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Query_suggestedUsers(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Query",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_User(ctx, field)
+		},
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			err = ec.Recover(ctx, r)
+			ec.Error(ctx, err)
+		}
+	}()
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_Query_suggestedUsers_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
+
 func (ec *executionContext) _Query_feed(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
@@ -15100,6 +15737,94 @@ func (ec *executionContext) fieldContext_Query_shops(ctx context.Context, field 
 	}()
 	ctx = graphql.WithFieldContext(ctx, fc)
 	if fc.Args, err = ec.field_Query_shops_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Query_shopFacets(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Query_shopFacets(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.Query().ShopFacets(ctx, fc.Args["filter"].(*model.ShopFilter))
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *search.Facets) graphql.Marshaler {
+			return ec.marshalNShopFacets2ᚖgithubᚗcomᚋtandianᚋtandianᚋinternalᚋsearchᚐFacets(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Query_shopFacets(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Query",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_ShopFacets(ctx, field)
+		},
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			err = ec.Recover(ctx, r)
+			ec.Error(ctx, err)
+		}
+	}()
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_Query_shopFacets_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Query_shopClusters(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Query_shopClusters(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.Query().ShopClusters(ctx, fc.Args["filter"].(model.ShopFilter))
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v []*model.ShopCluster) graphql.Marshaler {
+			return ec.marshalNShopCluster2ᚕᚖgithubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐShopClusterᚄ(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Query_shopClusters(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Query",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_ShopCluster(ctx, field)
+		},
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			err = ec.Recover(ctx, r)
+			ec.Error(ctx, err)
+		}
+	}()
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_Query_shopClusters_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
 		ec.Error(ctx, err)
 		return fc, err
 	}
@@ -17366,6 +18091,38 @@ func (ec *executionContext) fieldContext_Shop_isOpen(ctx context.Context, field 
 	return fc, nil
 }
 
+func (ec *executionContext) _Shop_weeklyHours(ctx context.Context, field graphql.CollectedField, obj *model.Shop) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Shop_weeklyHours(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.WeeklyHours(), nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v []*hours.Span) graphql.Marshaler {
+			return ec.marshalOOpeningSpan2ᚕᚖgithubᚗcomᚋtandianᚋtandianᚋinternalᚋhoursᚐSpanᚄ(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_Shop_weeklyHours(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Shop",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_OpeningSpan(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
 func (ec *executionContext) _Shop_averageRating(ctx context.Context, field graphql.CollectedField, obj *model.Shop) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
@@ -17965,6 +18722,105 @@ func (ec *executionContext) fieldContext_ShopChange_to(_ context.Context, field 
 	return graphql.NewScalarFieldContext("ShopChange", field, false, false, "String")
 }
 
+func (ec *executionContext) _ShopCluster_location(ctx context.Context, field graphql.CollectedField, obj *model.ShopCluster) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_ShopCluster_location(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return obj.LocationIn(fc.Args["datum"].(*geo.Datum)), nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v geo.Location) graphql.Marshaler {
+			return ec.marshalNLocation2githubᚗcomᚋtandianᚋtandianᚋinternalᚋgeoᚐLocation(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_ShopCluster_location(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "ShopCluster",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_Location(ctx, field)
+		},
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			err = ec.Recover(ctx, r)
+			ec.Error(ctx, err)
+		}
+	}()
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_ShopCluster_location_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _ShopCluster_count(ctx context.Context, field graphql.CollectedField, obj *model.ShopCluster) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_ShopCluster_count(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Count, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v int) graphql.Marshaler {
+			return ec.marshalNInt2int(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_ShopCluster_count(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("ShopCluster", field, false, false, "Int")
+}
+
+func (ec *executionContext) _ShopCluster_shop(ctx context.Context, field graphql.CollectedField, obj *model.ShopCluster) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_ShopCluster_shop(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Shop, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *model.Shop) graphql.Marshaler {
+			return ec.marshalOShop2ᚖgithubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐShop(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_ShopCluster_shop(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "ShopCluster",
+		Field:      field,
+		IsMethod:   false,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_Shop(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
 func (ec *executionContext) _ShopConnection_edges(ctx context.Context, field graphql.CollectedField, obj *model.ShopConnection) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
@@ -18027,6 +18883,29 @@ func (ec *executionContext) fieldContext_ShopConnection_pageInfo(_ context.Conte
 		},
 	}
 	return fc, nil
+}
+
+func (ec *executionContext) _ShopConnection_ignoredWords(ctx context.Context, field graphql.CollectedField, obj *model.ShopConnection) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_ShopConnection_ignoredWords(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.IgnoredWords, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v []string) graphql.Marshaler {
+			return ec.marshalNString2ᚕstringᚄ(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_ShopConnection_ignoredWords(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("ShopConnection", field, false, false, "String")
 }
 
 func (ec *executionContext) _ShopEdge_cursor(ctx context.Context, field graphql.CollectedField, obj *model.ShopEdge) (ret graphql.Marshaler) {
@@ -18105,6 +18984,125 @@ func (ec *executionContext) _ShopEdge_distanceMeters(ctx context.Context, field 
 }
 func (ec *executionContext) fieldContext_ShopEdge_distanceMeters(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
 	return graphql.NewScalarFieldContext("ShopEdge", field, false, false, "Float")
+}
+
+func (ec *executionContext) _ShopFacets_totalCount(ctx context.Context, field graphql.CollectedField, obj *search.Facets) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_ShopFacets_totalCount(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.TotalCount, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v int) graphql.Marshaler {
+			return ec.marshalNInt2int(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_ShopFacets_totalCount(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("ShopFacets", field, false, false, "Int")
+}
+
+func (ec *executionContext) _ShopFacets_types(ctx context.Context, field graphql.CollectedField, obj *search.Facets) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_ShopFacets_types(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Types, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v []*search.TypeFacet) graphql.Marshaler {
+			return ec.marshalNTypeFacet2ᚕᚖgithubᚗcomᚋtandianᚋtandianᚋinternalᚋsearchᚐTypeFacetᚄ(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_ShopFacets_types(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "ShopFacets",
+		Field:      field,
+		IsMethod:   false,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_TypeFacet(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _ShopFacets_tags(ctx context.Context, field graphql.CollectedField, obj *search.Facets) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_ShopFacets_tags(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Tags, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v []*search.Facet) graphql.Marshaler {
+			return ec.marshalNFacet2ᚕᚖgithubᚗcomᚋtandianᚋtandianᚋinternalᚋsearchᚋindexᚐFacetᚄ(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_ShopFacets_tags(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "ShopFacets",
+		Field:      field,
+		IsMethod:   false,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_Facet(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _ShopFacets_areas(ctx context.Context, field graphql.CollectedField, obj *search.Facets) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_ShopFacets_areas(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Areas, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v []*search.Facet) graphql.Marshaler {
+			return ec.marshalNFacet2ᚕᚖgithubᚗcomᚋtandianᚋtandianᚋinternalᚋsearchᚋindexᚐFacetᚄ(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_ShopFacets_areas(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "ShopFacets",
+		Field:      field,
+		IsMethod:   false,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_Facet(ctx, field)
+		},
+	}
+	return fc, nil
 }
 
 func (ec *executionContext) _ShopReply_id(ctx context.Context, field graphql.CollectedField, obj *ent.ShopReply) (ret graphql.Marshaler) {
@@ -19223,6 +20221,61 @@ func (ec *executionContext) fieldContext_ToggleBlogLikePayload_userErrors(_ cont
 		},
 	}
 	return fc, nil
+}
+
+func (ec *executionContext) _TypeFacet_type(ctx context.Context, field graphql.CollectedField, obj *search.TypeFacet) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_TypeFacet_type(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Type, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *ent.ShopType) graphql.Marshaler {
+			return ec.marshalNShopType2ᚖgithubᚗcomᚋtandianᚋtandianᚋentᚐShopType(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_TypeFacet_type(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "TypeFacet",
+		Field:      field,
+		IsMethod:   false,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_ShopType(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _TypeFacet_count(ctx context.Context, field graphql.CollectedField, obj *search.TypeFacet) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_TypeFacet_count(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Count, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v int) graphql.Marshaler {
+			return ec.marshalNInt2int(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_TypeFacet_count(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("TypeFacet", field, false, false, "Int")
 }
 
 func (ec *executionContext) _UnblockUserPayload_user(ctx context.Context, field graphql.CollectedField, obj *model.UnblockUserPayload) (ret graphql.Marshaler) {
@@ -21671,6 +22724,29 @@ func (ec *executionContext) fieldContext_VoucherEdge_node(_ context.Context, fie
 	return fc, nil
 }
 
+func (ec *executionContext) _VoucherEdge_distanceMeters(ctx context.Context, field graphql.CollectedField, obj *model.VoucherEdge) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_VoucherEdge_distanceMeters(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.DistanceMeters, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *float64) graphql.Marshaler {
+			return ec.marshalOFloat2ᚖfloat64(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_VoucherEdge_distanceMeters(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("VoucherEdge", field, false, false, "Float")
+}
+
 func (ec *executionContext) _WatchSalePayload_voucher(ctx context.Context, field graphql.CollectedField, obj *model.WatchSalePayload) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
@@ -23505,7 +24581,7 @@ func (ec *executionContext) unmarshalInputShopFilter(ctx context.Context, obj an
 		asMap[k] = v
 	}
 
-	fieldsInOrder := [...]string{"query", "text", "area", "bounds", "openAt", "typeId", "near", "radiusMeters", "maxAveragePrice", "minRating"}
+	fieldsInOrder := [...]string{"query", "text", "area", "bounds", "openAt", "typeId", "near", "radiusMeters", "maxAveragePrice", "minRating", "tags", "hasVouchers"}
 	for _, k := range fieldsInOrder {
 		v, ok := asMap[k]
 		if !ok {
@@ -23582,6 +24658,20 @@ func (ec *executionContext) unmarshalInputShopFilter(ctx context.Context, obj an
 				return it, err
 			}
 			it.MinRating = graphql.OmittableOf(data)
+		case "tags":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("tags"))
+			data, err := ec.unmarshalOString2ᚕstringᚄ(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Tags = graphql.OmittableOf(data)
+		case "hasVouchers":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("hasVouchers"))
+			data, err := ec.unmarshalOBoolean2ᚖbool(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.HasVouchers = graphql.OmittableOf(data)
 		}
 	}
 	return it, nil
@@ -25385,6 +26475,44 @@ func (ec *executionContext) _DuplicateShopsEdge(ctx context.Context, sel ast.Sel
 	return out
 }
 
+var facetImplementors = []string{"Facet"}
+
+func (ec *executionContext) _Facet(ctx context.Context, sel ast.SelectionSet, obj *index.Facet) graphql.Marshaler {
+	fields := graphql.CollectFields(ec.OperationContext, sel, facetImplementors)
+
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
+	for i, field := range fields {
+		switch field.Name {
+		case "__typename":
+			out.Values[i] = graphql.MarshalString("Facet")
+		case "value":
+			out.Values[i] = ec._Facet_value(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "count":
+			out.Values[i] = ec._Facet_count(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		default:
+			panic("unknown field " + strconv.Quote(field.Name))
+		}
+	}
+	out.Dispatch(ctx)
+	if out.Invalids > 0 {
+		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
+	}
+
+	return out
+}
+
 var feedConnectionImplementors = []string{"FeedConnection"}
 
 func (ec *executionContext) _FeedConnection(ctx context.Context, sel ast.SelectionSet, obj *model.FeedConnection) graphql.Marshaler {
@@ -26735,6 +27863,49 @@ func (ec *executionContext) _NotificationEdge(ctx context.Context, sel ast.Selec
 	return out
 }
 
+var openingSpanImplementors = []string{"OpeningSpan"}
+
+func (ec *executionContext) _OpeningSpan(ctx context.Context, sel ast.SelectionSet, obj *hours.Span) graphql.Marshaler {
+	fields := graphql.CollectFields(ec.OperationContext, sel, openingSpanImplementors)
+
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
+	for i, field := range fields {
+		switch field.Name {
+		case "__typename":
+			out.Values[i] = graphql.MarshalString("OpeningSpan")
+		case "day":
+			out.Values[i] = ec._OpeningSpan_day(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "opens":
+			out.Values[i] = ec._OpeningSpan_opens(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "closes":
+			out.Values[i] = ec._OpeningSpan_closes(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		default:
+			panic("unknown field " + strconv.Quote(field.Name))
+		}
+	}
+	out.Dispatch(ctx)
+	if out.Invalids > 0 {
+		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
+	}
+
+	return out
+}
+
 var orderImplementors = []string{"Order", "Node"}
 
 func (ec *executionContext) _Order(ctx context.Context, sel ast.SelectionSet, obj *model.Order) graphql.Marshaler {
@@ -27198,6 +28369,34 @@ func (ec *executionContext) _Query(ctx context.Context, sel ast.SelectionSet) gr
 			if out.Values[i] == graphql.RequiredNull {
 				out.Invalids++
 			}
+		case "trendingBlogs":
+			out.Values[i] = ec.OperationContext.RootResolverMiddleware(innerCtx, func(ctx context.Context) (res graphql.Marshaler) {
+				return ec._Query_trendingBlogs(ctx, field)
+			})
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "searchBlogs":
+			out.Values[i] = ec.OperationContext.RootResolverMiddleware(innerCtx, func(ctx context.Context) (res graphql.Marshaler) {
+				return ec._Query_searchBlogs(ctx, field)
+			})
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "searchUsers":
+			out.Values[i] = ec.OperationContext.RootResolverMiddleware(innerCtx, func(ctx context.Context) (res graphql.Marshaler) {
+				return ec._Query_searchUsers(ctx, field)
+			})
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "suggestedUsers":
+			out.Values[i] = ec.OperationContext.RootResolverMiddleware(innerCtx, func(ctx context.Context) (res graphql.Marshaler) {
+				return ec._Query_suggestedUsers(ctx, field)
+			})
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
 		case "feed":
 			out.Values[i] = ec.OperationContext.RootResolverMiddleware(innerCtx, func(ctx context.Context) (res graphql.Marshaler) {
 				return ec._Query_feed(ctx, field)
@@ -27229,6 +28428,20 @@ func (ec *executionContext) _Query(ctx context.Context, sel ast.SelectionSet) gr
 		case "shops":
 			out.Values[i] = ec.OperationContext.RootResolverMiddleware(innerCtx, func(ctx context.Context) (res graphql.Marshaler) {
 				return ec._Query_shops(ctx, field)
+			})
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "shopFacets":
+			out.Values[i] = ec.OperationContext.RootResolverMiddleware(innerCtx, func(ctx context.Context) (res graphql.Marshaler) {
+				return ec._Query_shopFacets(ctx, field)
+			})
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "shopClusters":
+			out.Values[i] = ec.OperationContext.RootResolverMiddleware(innerCtx, func(ctx context.Context) (res graphql.Marshaler) {
+				return ec._Query_shopClusters(ctx, field)
 			})
 			if out.Values[i] == graphql.Null {
 				out.Invalids++
@@ -28211,6 +29424,11 @@ func (ec *executionContext) _Shop(ctx context.Context, sel ast.SelectionSet, obj
 			if out.Values[i] == graphql.RequiredNull {
 				out.Invalids++
 			}
+		case "weeklyHours":
+			out.Values[i] = ec._Shop_weeklyHours(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
 		case "averageRating":
 			out.Values[i] = ec._Shop_averageRating(ctx, field, obj)
 			if out.Values[i] == graphql.RequiredNull {
@@ -28351,6 +29569,49 @@ func (ec *executionContext) _ShopChange(ctx context.Context, sel ast.SelectionSe
 	return out
 }
 
+var shopClusterImplementors = []string{"ShopCluster"}
+
+func (ec *executionContext) _ShopCluster(ctx context.Context, sel ast.SelectionSet, obj *model.ShopCluster) graphql.Marshaler {
+	fields := graphql.CollectFields(ec.OperationContext, sel, shopClusterImplementors)
+
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
+	for i, field := range fields {
+		switch field.Name {
+		case "__typename":
+			out.Values[i] = graphql.MarshalString("ShopCluster")
+		case "location":
+			out.Values[i] = ec._ShopCluster_location(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "count":
+			out.Values[i] = ec._ShopCluster_count(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "shop":
+			out.Values[i] = ec._ShopCluster_shop(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		default:
+			panic("unknown field " + strconv.Quote(field.Name))
+		}
+	}
+	out.Dispatch(ctx)
+	if out.Invalids > 0 {
+		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
+	}
+
+	return out
+}
+
 var shopConnectionImplementors = []string{"ShopConnection"}
 
 func (ec *executionContext) _ShopConnection(ctx context.Context, sel ast.SelectionSet, obj *model.ShopConnection) graphql.Marshaler {
@@ -28369,6 +29630,11 @@ func (ec *executionContext) _ShopConnection(ctx context.Context, sel ast.Selecti
 			}
 		case "pageInfo":
 			out.Values[i] = ec._ShopConnection_pageInfo(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "ignoredWords":
+			out.Values[i] = ec._ShopConnection_ignoredWords(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
 				out.Invalids++
 			}
@@ -28413,6 +29679,54 @@ func (ec *executionContext) _ShopEdge(ctx context.Context, sel ast.SelectionSet,
 		case "distanceMeters":
 			out.Values[i] = ec._ShopEdge_distanceMeters(ctx, field, obj)
 			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		default:
+			panic("unknown field " + strconv.Quote(field.Name))
+		}
+	}
+	out.Dispatch(ctx)
+	if out.Invalids > 0 {
+		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
+	}
+
+	return out
+}
+
+var shopFacetsImplementors = []string{"ShopFacets"}
+
+func (ec *executionContext) _ShopFacets(ctx context.Context, sel ast.SelectionSet, obj *search.Facets) graphql.Marshaler {
+	fields := graphql.CollectFields(ec.OperationContext, sel, shopFacetsImplementors)
+
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
+	for i, field := range fields {
+		switch field.Name {
+		case "__typename":
+			out.Values[i] = graphql.MarshalString("ShopFacets")
+		case "totalCount":
+			out.Values[i] = ec._ShopFacets_totalCount(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "types":
+			out.Values[i] = ec._ShopFacets_types(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "tags":
+			out.Values[i] = ec._ShopFacets_tags(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "areas":
+			out.Values[i] = ec._ShopFacets_areas(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
 				out.Invalids++
 			}
 		default:
@@ -28929,6 +30243,44 @@ func (ec *executionContext) _ToggleBlogLikePayload(ctx context.Context, sel ast.
 			}
 		case "userErrors":
 			out.Values[i] = ec._ToggleBlogLikePayload_userErrors(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		default:
+			panic("unknown field " + strconv.Quote(field.Name))
+		}
+	}
+	out.Dispatch(ctx)
+	if out.Invalids > 0 {
+		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
+	}
+
+	return out
+}
+
+var typeFacetImplementors = []string{"TypeFacet"}
+
+func (ec *executionContext) _TypeFacet(ctx context.Context, sel ast.SelectionSet, obj *search.TypeFacet) graphql.Marshaler {
+	fields := graphql.CollectFields(ec.OperationContext, sel, typeFacetImplementors)
+
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
+	for i, field := range fields {
+		switch field.Name {
+		case "__typename":
+			out.Values[i] = graphql.MarshalString("TypeFacet")
+		case "type":
+			out.Values[i] = ec._TypeFacet_type(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "count":
+			out.Values[i] = ec._TypeFacet_count(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
 				out.Invalids++
 			}
@@ -29879,6 +31231,11 @@ func (ec *executionContext) _VoucherEdge(ctx context.Context, sel ast.SelectionS
 			if out.Values[i] == graphql.Null {
 				out.Invalids++
 			}
+		case "distanceMeters":
+			out.Values[i] = ec._VoucherEdge_distanceMeters(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
 		default:
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
@@ -30514,6 +31871,30 @@ func (ec *executionContext) marshalNDuplicateShopsEdge2ᚖgithubᚗcomᚋseedᚑ
 	return ec._DuplicateShopsEdge(ctx, sel, v)
 }
 
+func (ec *executionContext) marshalNFacet2ᚕᚖgithubᚗcomᚋtandianᚋtandianᚋinternalᚋsearchᚋindexᚐFacetᚄ(ctx context.Context, sel ast.SelectionSet, v []*search.Facet) graphql.Marshaler {
+	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 1, false, func(ctx context.Context, i int) graphql.Marshaler {
+		fc := graphql.GetFieldContext(ctx)
+		fc.Result = &v[i]
+		return ec.marshalNFacet2ᚖgithubᚗcomᚋtandianᚋtandianᚋinternalᚋsearchᚋindexᚐFacet(ctx, sel, v[i])
+	})
+
+	for _, e := range ret {
+		if e == graphql.Null {
+			return graphql.Null
+		}
+	}
+
+	return ret
+}
+
+func (ec *executionContext) marshalNFacet2ᚖgithubᚗcomᚋtandianᚋtandianᚋinternalᚋsearchᚋindexᚐFacet(ctx context.Context, sel ast.SelectionSet, v *search.Facet) graphql.Marshaler {
+	if v == nil {
+		graphql.AddInvalidNullError(ctx, "Facet!")
+		return graphql.Null
+	}
+	return ec._Facet(ctx, sel, v)
+}
+
 func (ec *executionContext) marshalNFeedEvent2ᚖgithubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐFeedEvent(ctx context.Context, sel ast.SelectionSet, v *model.FeedEvent) graphql.Marshaler {
 	if v == nil {
 		graphql.AddInvalidNullError(ctx, "FeedEvent!")
@@ -30796,6 +32177,14 @@ func (ec *executionContext) marshalNNotificationKind2githubᚗcomᚋseedᚑd043f
 	return v
 }
 
+func (ec *executionContext) marshalNOpeningSpan2ᚖgithubᚗcomᚋtandianᚋtandianᚋinternalᚋhoursᚐSpan(ctx context.Context, sel ast.SelectionSet, v *hours.Span) graphql.Marshaler {
+	if v == nil {
+		graphql.AddInvalidNullError(ctx, "OpeningSpan!")
+		return graphql.Null
+	}
+	return ec._OpeningSpan(ctx, sel, v)
+}
+
 func (ec *executionContext) marshalNOrder2ᚖgithubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐOrder(ctx context.Context, sel ast.SelectionSet, v *model.Order) graphql.Marshaler {
 	if v == nil {
 		graphql.AddInvalidNullError(ctx, "Order!")
@@ -31029,6 +32418,30 @@ func (ec *executionContext) marshalNShopChange2ᚖgithubᚗcomᚋtandian
 	return ec._ShopChange(ctx, sel, v)
 }
 
+func (ec *executionContext) marshalNShopCluster2ᚕᚖgithubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐShopClusterᚄ(ctx context.Context, sel ast.SelectionSet, v []*model.ShopCluster) graphql.Marshaler {
+	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 1, false, func(ctx context.Context, i int) graphql.Marshaler {
+		fc := graphql.GetFieldContext(ctx)
+		fc.Result = &v[i]
+		return ec.marshalNShopCluster2ᚖgithubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐShopCluster(ctx, sel, v[i])
+	})
+
+	for _, e := range ret {
+		if e == graphql.Null {
+			return graphql.Null
+		}
+	}
+
+	return ret
+}
+
+func (ec *executionContext) marshalNShopCluster2ᚖgithubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐShopCluster(ctx context.Context, sel ast.SelectionSet, v *model.ShopCluster) graphql.Marshaler {
+	if v == nil {
+		graphql.AddInvalidNullError(ctx, "ShopCluster!")
+		return graphql.Null
+	}
+	return ec._ShopCluster(ctx, sel, v)
+}
+
 func (ec *executionContext) marshalNShopConnection2ᚖgithubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐShopConnection(ctx context.Context, sel ast.SelectionSet, v *model.ShopConnection) graphql.Marshaler {
 	if v == nil {
 		graphql.AddInvalidNullError(ctx, "ShopConnection!")
@@ -31059,6 +32472,19 @@ func (ec *executionContext) marshalNShopEdge2ᚖgithubᚗcomᚋtandian�
 		return graphql.Null
 	}
 	return ec._ShopEdge(ctx, sel, v)
+}
+
+func (ec *executionContext) marshalNShopFacets2ᚖgithubᚗcomᚋtandianᚋtandianᚋinternalᚋsearchᚐFacets(ctx context.Context, sel ast.SelectionSet, v *search.Facets) graphql.Marshaler {
+	if v == nil {
+		graphql.AddInvalidNullError(ctx, "ShopFacets!")
+		return graphql.Null
+	}
+	return ec._ShopFacets(ctx, sel, v)
+}
+
+func (ec *executionContext) unmarshalNShopFilter2githubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐShopFilter(ctx context.Context, v any) (model.ShopFilter, error) {
+	res, err := ec.unmarshalInputShopFilter(ctx, v)
+	return res, graphql.ErrorOnPath(ctx, err)
 }
 
 func (ec *executionContext) marshalNShopRequest2ᚖgithubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐShopRequest(ctx context.Context, sel ast.SelectionSet, v *model.ShopRequest) graphql.Marshaler {
@@ -31295,6 +32721,30 @@ func (ec *executionContext) marshalNTime2timeᚐTime(ctx context.Context, sel as
 		graphql.AddInvalidNullFromMarshaler(ctx, "Time!")
 	}
 	return res
+}
+
+func (ec *executionContext) marshalNTypeFacet2ᚕᚖgithubᚗcomᚋtandianᚋtandianᚋinternalᚋsearchᚐTypeFacetᚄ(ctx context.Context, sel ast.SelectionSet, v []*search.TypeFacet) graphql.Marshaler {
+	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 1, false, func(ctx context.Context, i int) graphql.Marshaler {
+		fc := graphql.GetFieldContext(ctx)
+		fc.Result = &v[i]
+		return ec.marshalNTypeFacet2ᚖgithubᚗcomᚋtandianᚋtandianᚋinternalᚋsearchᚐTypeFacet(ctx, sel, v[i])
+	})
+
+	for _, e := range ret {
+		if e == graphql.Null {
+			return graphql.Null
+		}
+	}
+
+	return ret
+}
+
+func (ec *executionContext) marshalNTypeFacet2ᚖgithubᚗcomᚋtandianᚋtandianᚋinternalᚋsearchᚐTypeFacet(ctx context.Context, sel ast.SelectionSet, v *search.TypeFacet) graphql.Marshaler {
+	if v == nil {
+		graphql.AddInvalidNullError(ctx, "TypeFacet!")
+		return graphql.Null
+	}
+	return ec._TypeFacet(ctx, sel, v)
 }
 
 func (ec *executionContext) unmarshalNUpdateBlogInput2githubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐUpdateBlogInput(ctx context.Context, v any) (model.UpdateBlogInput, error) {
@@ -32010,6 +33460,25 @@ func (ec *executionContext) marshalONode2githubᚗcomᚋtandianᚋtandia
 		return graphql.Null
 	}
 	return ec._Node(ctx, sel, v)
+}
+
+func (ec *executionContext) marshalOOpeningSpan2ᚕᚖgithubᚗcomᚋtandianᚋtandianᚋinternalᚋhoursᚐSpanᚄ(ctx context.Context, sel ast.SelectionSet, v []*hours.Span) graphql.Marshaler {
+	if v == nil {
+		return graphql.Null
+	}
+	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 1, false, func(ctx context.Context, i int) graphql.Marshaler {
+		fc := graphql.GetFieldContext(ctx)
+		fc.Result = &v[i]
+		return ec.marshalNOpeningSpan2ᚖgithubᚗcomᚋtandianᚋtandianᚋinternalᚋhoursᚐSpan(ctx, sel, v[i])
+	})
+
+	for _, e := range ret {
+		if e == graphql.Null {
+			return graphql.Null
+		}
+	}
+
+	return ret
 }
 
 func (ec *executionContext) marshalOOrder2ᚖgithubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐOrder(ctx context.Context, sel ast.SelectionSet, v *model.Order) graphql.Marshaler {

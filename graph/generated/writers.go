@@ -14,9 +14,12 @@ import (
 	"github.com/tandian/tandian/internal/account"
 	"github.com/tandian/tandian/internal/blog"
 	"github.com/tandian/tandian/internal/geo"
+	"github.com/tandian/tandian/internal/hours"
 	"github.com/tandian/tandian/internal/media"
 	"github.com/tandian/tandian/internal/order"
 	"github.com/tandian/tandian/internal/platform/fault"
+	"github.com/tandian/tandian/internal/search"
+	"github.com/tandian/tandian/internal/search/index"
 	"github.com/tandian/tandian/internal/shop"
 	"github.com/tandian/tandian/internal/visit"
 )
@@ -94,11 +97,17 @@ var ArgumentDecoders = map[string]func(context.Context, map[string]any) (map[str
 	"Query.duplicateShops":              stock.field_Query_duplicateShops_args,
 	"Query.orders":                      stock.field_Query_orders_args,
 	"Query.orderByCode":                 stock.field_Query_orderByCode_args,
+	"Query.trendingBlogs":               stock.field_Query_trendingBlogs_args,
+	"Query.searchBlogs":                 stock.field_Query_searchBlogs_args,
+	"Query.searchUsers":                 stock.field_Query_searchUsers_args,
+	"Query.suggestedUsers":              stock.field_Query_suggestedUsers_args,
 	"Query.feed":                        stock.field_Query_feed_args,
 	"Query.reports":                     stock.field_Query_reports_args,
 	"Query.latestBlogs":                 stock.field_Query_latestBlogs_args,
 	"Query.order":                       stock.field_Query_order_args,
 	"Query.shops":                       stock.field_Query_shops_args,
+	"Query.shopFacets":                  stock.field_Query_shopFacets_args,
+	"Query.shopClusters":                stock.field_Query_shopClusters_args,
 	"Query.shop":                        stock.field_Query_shop_args,
 	"Query.userByPhone":                 stock.field_Query_userByPhone_args,
 	"Query.adminActs":                   stock.field_Query_adminActs_args,
@@ -113,6 +122,7 @@ var ArgumentDecoders = map[string]func(context.Context, map[string]any) (map[str
 	"Shop.reviews":                      stock.field_Shop_reviews_args,
 	"Shop.photos":                       stock.field_Shop_photos_args,
 	"Shop.allVouchers":                  stock.field_Shop_allVouchers_args,
+	"ShopCluster.location":              stock.field_ShopCluster_location_args,
 	"Subscription.feedUpdated":          stock.field_Subscription_feedUpdated_args,
 	"Subscription.notificationReceived": stock.field_Subscription_notificationReceived_args,
 	"Subscription.orderUpdated":         stock.field_Subscription_orderUpdated_args,
@@ -236,11 +246,17 @@ var ResolvedFields = []string{
 	"Query.duplicateShops",
 	"Query.orders",
 	"Query.orderByCode",
+	"Query.trendingBlogs",
+	"Query.searchBlogs",
+	"Query.searchUsers",
+	"Query.suggestedUsers",
 	"Query.feed",
 	"Query.reports",
 	"Query.latestBlogs",
 	"Query.order",
 	"Query.shops",
+	"Query.shopFacets",
+	"Query.shopClusters",
 	"Query.shop",
 	"Query.shopTypes",
 	"Query.userByPhone",
@@ -995,6 +1011,23 @@ func (r *writers) writeDuplicateShopsEdge(w *execute.Writer, obj *model.Duplicat
 		case "node":
 			v := obj.Node
 			return r.writeDuplicateShops(w, v)
+		}
+		panic("unknown field")
+	})
+}
+
+func (r *writers) writeFacet(w *execute.Writer, obj *index.Facet) execute.Result {
+	if obj == nil {
+		return execute.Null
+	}
+	return w.Object("Facet", func(ctx context.Context, fc *graphql.FieldContext) execute.Result {
+		switch fc.Field.Name {
+		case "value":
+			v := obj.Value
+			return w.String(v)
+		case "count":
+			v := obj.Count
+			return w.Int(v)
 		}
 		panic("unknown field")
 	})
@@ -1807,6 +1840,26 @@ func (r *writers) writeNotificationEdge(w *execute.Writer, obj *model.Notificati
 	})
 }
 
+func (r *writers) writeOpeningSpan(w *execute.Writer, obj *hours.Span) execute.Result {
+	if obj == nil {
+		return execute.Null
+	}
+	return w.Object("OpeningSpan", func(ctx context.Context, fc *graphql.FieldContext) execute.Result {
+		switch fc.Field.Name {
+		case "day":
+			v := obj.Day
+			return w.Int(v)
+		case "opens":
+			v := obj.Opens
+			return w.Int(v)
+		case "closes":
+			v := obj.Closes
+			return w.Int(v)
+		}
+		panic("unknown field")
+	})
+}
+
 func (r *writers) writeOrder(w *execute.Writer, obj *model.Order) execute.Result {
 	if obj == nil {
 		return execute.Null
@@ -2074,6 +2127,30 @@ func (r *writers) Query(ctx context.Context, w *execute.Writer, fc *graphql.Fiel
 			return w.Fail(err)
 		}
 		return r.writeOrder(w, v)
+	case "trendingBlogs":
+		v, err := r.resolveQuery.TrendingBlogs(ctx, fc.Args["near"].(*model.LocationInput), fc.Args["radiusMeters"].(*int), fc.Args["first"].(*int), fc.Args["after"].(*string))
+		if err != nil {
+			return w.Fail(err)
+		}
+		return r.writeHotBlogConnection(w, v)
+	case "searchBlogs":
+		v, err := r.resolveQuery.SearchBlogs(ctx, fc.Args["query"].(string), fc.Args["shopId"].(*string), fc.Args["first"].(*int), fc.Args["after"].(*string))
+		if err != nil {
+			return w.Fail(err)
+		}
+		return r.writeHotBlogConnection(w, v)
+	case "searchUsers":
+		v, err := r.resolveQuery.SearchUsers(ctx, fc.Args["query"].(string), fc.Args["first"].(*int), fc.Args["after"].(*string))
+		if err != nil {
+			return w.Fail(err)
+		}
+		return r.writeUserConnection(w, v)
+	case "suggestedUsers":
+		v, err := r.resolveQuery.SuggestedUsers(ctx, fc.Args["first"].(*int))
+		if err != nil {
+			return w.Fail(err)
+		}
+		return execute.List(w, v, func(v *model.User) execute.Result { return r.writeUser(w, v) })
 	case "feed":
 		v, err := r.resolveQuery.Feed(ctx, fc.Args["first"].(*int), fc.Args["after"].(*string))
 		if err != nil {
@@ -2104,6 +2181,18 @@ func (r *writers) Query(ctx context.Context, w *execute.Writer, fc *graphql.Fiel
 			return w.Fail(err)
 		}
 		return r.writeShopConnection(w, v)
+	case "shopFacets":
+		v, err := r.resolveQuery.ShopFacets(ctx, fc.Args["filter"].(*model.ShopFilter))
+		if err != nil {
+			return w.Fail(err)
+		}
+		return r.writeShopFacets(w, v)
+	case "shopClusters":
+		v, err := r.resolveQuery.ShopClusters(ctx, fc.Args["filter"].(model.ShopFilter))
+		if err != nil {
+			return w.Fail(err)
+		}
+		return execute.List(w, v, func(v *model.ShopCluster) execute.Result { return r.writeShopCluster(w, v) })
 	case "shop":
 		v, err := r.resolveQuery.Shop(ctx, fc.Args["id"].(string))
 		if err != nil {
@@ -2600,6 +2689,9 @@ func (r *writers) writeShop(w *execute.Writer, obj *model.Shop) execute.Result {
 				return w.Fail(err)
 			}
 			return execute.Optional(v, w.Boolean)
+		case "weeklyHours":
+			v := obj.WeeklyHours()
+			return execute.List(w, v, func(v *hours.Span) execute.Result { return r.writeOpeningSpan(w, v) })
 		case "averageRating":
 			v := obj.AverageRating()
 			return execute.Optional(v, w.Float)
@@ -2709,6 +2801,26 @@ func (r *writers) writeShopChange(w *execute.Writer, obj *shop.Difference) execu
 	})
 }
 
+func (r *writers) writeShopCluster(w *execute.Writer, obj *model.ShopCluster) execute.Result {
+	if obj == nil {
+		return execute.Null
+	}
+	return w.Object("ShopCluster", func(ctx context.Context, fc *graphql.FieldContext) execute.Result {
+		switch fc.Field.Name {
+		case "location":
+			v := obj.LocationIn(fc.Args["datum"].(*geo.Datum))
+			return r.writeLocation(w, &v)
+		case "count":
+			v := obj.Count
+			return w.Int(v)
+		case "shop":
+			v := obj.Shop
+			return r.writeShop(w, v)
+		}
+		panic("unknown field")
+	})
+}
+
 func (r *writers) writeShopConnection(w *execute.Writer, obj *model.ShopConnection) execute.Result {
 	if obj == nil {
 		return execute.Null
@@ -2721,6 +2833,9 @@ func (r *writers) writeShopConnection(w *execute.Writer, obj *model.ShopConnecti
 		case "pageInfo":
 			v := obj.PageInfo
 			return r.writePageInfo(w, v)
+		case "ignoredWords":
+			v := obj.IgnoredWords
+			return execute.List(w, v, func(v string) execute.Result { return w.String(v) })
 		}
 		panic("unknown field")
 	})
@@ -2741,6 +2856,29 @@ func (r *writers) writeShopEdge(w *execute.Writer, obj *model.ShopEdge) execute.
 		case "distanceMeters":
 			v := obj.DistanceMeters
 			return execute.Optional(v, w.Float)
+		}
+		panic("unknown field")
+	})
+}
+
+func (r *writers) writeShopFacets(w *execute.Writer, obj *search.Facets) execute.Result {
+	if obj == nil {
+		return execute.Null
+	}
+	return w.Object("ShopFacets", func(ctx context.Context, fc *graphql.FieldContext) execute.Result {
+		switch fc.Field.Name {
+		case "totalCount":
+			v := obj.TotalCount
+			return w.Int(v)
+		case "types":
+			v := obj.Types
+			return execute.List(w, v, func(v *search.TypeFacet) execute.Result { return r.writeTypeFacet(w, v) })
+		case "tags":
+			v := obj.Tags
+			return execute.List(w, v, func(v *search.Facet) execute.Result { return r.writeFacet(w, v) })
+		case "areas":
+			v := obj.Areas
+			return execute.List(w, v, func(v *search.Facet) execute.Result { return r.writeFacet(w, v) })
 		}
 		panic("unknown field")
 	})
@@ -3021,6 +3159,23 @@ func (r *writers) writeToggleBlogLikePayload(w *execute.Writer, obj *model.Toggl
 		case "userErrors":
 			v := obj.UserErrors
 			return execute.List(w, v, func(v *fault.Refusal) execute.Result { return r.writeUserError(w, v) })
+		}
+		panic("unknown field")
+	})
+}
+
+func (r *writers) writeTypeFacet(w *execute.Writer, obj *search.TypeFacet) execute.Result {
+	if obj == nil {
+		return execute.Null
+	}
+	return w.Object("TypeFacet", func(ctx context.Context, fc *graphql.FieldContext) execute.Result {
+		switch fc.Field.Name {
+		case "type":
+			v := obj.Type
+			return r.writeShopType(w, v)
+		case "count":
+			v := obj.Count
+			return w.Int(v)
 		}
 		panic("unknown field")
 	})
@@ -3575,6 +3730,9 @@ func (r *writers) writeVoucherEdge(w *execute.Writer, obj *model.VoucherEdge) ex
 		case "node":
 			v := obj.Node
 			return r.writeVoucher(w, v)
+		case "distanceMeters":
+			v := obj.DistanceMeters
+			return execute.Optional(v, w.Float)
 		}
 		panic("unknown field")
 	})

@@ -148,7 +148,7 @@ type CreateShopInput struct {
 	Address graphql.Omittable[*string] `json:"address,omitempty"`
 	// What one guest spends, in the minor unit of Site.currency.
 	AveragePrice graphql.Omittable[*int] `json:"averagePrice,omitempty"`
-	// Up to 300 characters. isOpen understands OpenStreetMap's syntax, such as `Mo-Fr 11:00-22:00; Sa 10:00-02:00`.
+	// Up to 300 characters. isOpen understands OpenStreetMap's syntax, `Mon-Fri 11am-10pm` and `周一至周五 11:00-22:00`.
 	OpenHours graphql.Omittable[*string] `json:"openHours,omitempty"`
 	// Up to 100 characters, with a number among them.
 	Phone graphql.Omittable[*string] `json:"phone,omitempty"`
@@ -680,6 +680,8 @@ type ShopConnection struct {
 	Edges []*ShopEdge `json:"edges"`
 	// Where this page stands in the list.
 	PageInfo *PageInfo `json:"pageInfo"`
+	// Words of filter.query that were left out so that something is found, in lower case and without accents.
+	IgnoredWords []string `json:"ignoredWords"`
 }
 
 // A shop in a list.
@@ -694,8 +696,9 @@ type ShopEdge struct {
 
 // Conditions on shops.
 type ShopFilter struct {
-	// What a person typed, up to 100 characters: words in any order, over name, type, tags and area.
-	// The last may be unfinished, a longer one may have a typo, and pinyin finds Chinese.
+	// What a person typed, up to 100 characters: words in any order, over name, type, tags, area and address.
+	// Filler does not count, the last word may be unfinished, a longer one may have a typo, and pinyin finds Chinese.
+	// If no shop has all the words, some are left out: see ShopConnection.ignoredWords.
 	Query graphql.Omittable[*string] `json:"query,omitempty"`
 	// Part of the name, ignoring case, accents, character width, and Traditional or Simplified Chinese.
 	Text graphql.Omittable[*string] `json:"text,omitempty"`
@@ -709,12 +712,16 @@ type ShopFilter struct {
 	TypeID graphql.Omittable[*string] `json:"typeId,omitempty"`
 	// Only shops within radiusMeters of this point.
 	Near graphql.Omittable[*LocationInput] `json:"near,omitempty"`
-	// With near: 5,000 unless given, at most 50,000.
+	// With near, at most 50,000. Unless given it is 5,000, or unlimited with a query.
 	RadiusMeters graphql.Omittable[*int] `json:"radiusMeters,omitempty"`
 	// Only shops with a known averagePrice of at most this.
 	MaxAveragePrice graphql.Omittable[*int] `json:"maxAveragePrice,omitempty"`
 	// Only shops with an averageRating of at least this.
 	MinRating graphql.Omittable[*float64] `json:"minRating,omitempty"`
+	// Only shops that have all of these, at most 20. Each is compared as area is.
+	Tags graphql.Omittable[[]string] `json:"tags,omitempty"`
+	// Only shops for which Shop.vouchers lists something, or if false, nothing.
+	HasVouchers graphql.Omittable[*bool] `json:"hasVouchers,omitempty"`
 }
 
 // A page of requests.
@@ -869,7 +876,7 @@ type UpdateShopInput struct {
 	Address graphql.Omittable[*string] `json:"address,omitempty"`
 	// What one guest spends, in the minor unit of Site.currency.
 	AveragePrice graphql.Omittable[*int] `json:"averagePrice,omitempty"`
-	// Up to 300 characters. isOpen understands OpenStreetMap's syntax, such as `Mo-Fr 11:00-22:00; Sa 10:00-02:00`.
+	// Up to 300 characters. isOpen understands OpenStreetMap's syntax, `Mon-Fri 11am-10pm` and `周一至周五 11:00-22:00`.
 	OpenHours graphql.Omittable[*string] `json:"openHours,omitempty"`
 	// Up to 100 characters, with a number among them.
 	Phone graphql.Omittable[*string] `json:"phone,omitempty"`
@@ -968,6 +975,8 @@ type VoucherEdge struct {
 	Cursor string `json:"cursor"`
 	// The item.
 	Node *Voucher `json:"node"`
+	// From filter.near to its shop, if that was given.
+	DistanceMeters *float64 `json:"distanceMeters,omitempty"`
 }
 
 // A voucher must meet every condition that is given.

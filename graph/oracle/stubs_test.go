@@ -14,6 +14,7 @@ import (
 	"github.com/tandian/tandian/internal/blog"
 	"github.com/tandian/tandian/internal/media"
 	"github.com/tandian/tandian/internal/order"
+	"github.com/tandian/tandian/internal/search"
 	"github.com/tandian/tandian/internal/shop"
 	"github.com/tandian/tandian/internal/visit"
 )
@@ -143,11 +144,17 @@ type Stubs struct {
 		DuplicateShops func(ctx context.Context, first *int, after *string) (*model.DuplicateShopsConnection, error)
 		Orders         func(ctx context.Context, filter *model.OrderFilter, first *int, after *string) (*model.OrderConnection, error)
 		OrderByCode    func(ctx context.Context, shopID string, code string) (*model.Order, error)
+		TrendingBlogs  func(ctx context.Context, near *model.LocationInput, radiusMeters *int, first *int, after *string) (*model.HotBlogConnection, error)
+		SearchBlogs    func(ctx context.Context, query string, shopID *string, first *int, after *string) (*model.HotBlogConnection, error)
+		SearchUsers    func(ctx context.Context, query string, first *int, after *string) (*model.UserConnection, error)
+		SuggestedUsers func(ctx context.Context, first *int) ([]*model.User, error)
 		Feed           func(ctx context.Context, first *int, after *string) (*model.FeedConnection, error)
 		Reports        func(ctx context.Context, status *model.ReportStatus, first *int, after *string) (*model.ReportConnection, error)
 		LatestBlogs    func(ctx context.Context, first *int, after *string) (*model.HotBlogConnection, error)
 		Order          func(ctx context.Context, id string) (*model.Order, error)
 		Shops          func(ctx context.Context, filter *model.ShopFilter, orderBy *model.ShopOrder, first *int, after *string) (*model.ShopConnection, error)
+		ShopFacets     func(ctx context.Context, filter *model.ShopFilter) (*search.Facets, error)
+		ShopClusters   func(ctx context.Context, filter model.ShopFilter) ([]*model.ShopCluster, error)
 		Shop           func(ctx context.Context, id string) (*model.Shop, error)
 		ShopTypes      func(ctx context.Context) ([]*ent.ShopType, error)
 		UserByPhone    func(ctx context.Context, phone string) (*model.User, error)
@@ -653,6 +660,18 @@ func (r *stubsQuery) Orders(ctx context.Context, filter *model.OrderFilter, firs
 func (r *stubsQuery) OrderByCode(ctx context.Context, shopID string, code string) (*model.Order, error) {
 	return r.QueryResolver.OrderByCode(ctx, shopID, code)
 }
+func (r *stubsQuery) TrendingBlogs(ctx context.Context, near *model.LocationInput, radiusMeters *int, first *int, after *string) (*model.HotBlogConnection, error) {
+	return r.QueryResolver.TrendingBlogs(ctx, near, radiusMeters, first, after)
+}
+func (r *stubsQuery) SearchBlogs(ctx context.Context, query string, shopID *string, first *int, after *string) (*model.HotBlogConnection, error) {
+	return r.QueryResolver.SearchBlogs(ctx, query, shopID, first, after)
+}
+func (r *stubsQuery) SearchUsers(ctx context.Context, query string, first *int, after *string) (*model.UserConnection, error) {
+	return r.QueryResolver.SearchUsers(ctx, query, first, after)
+}
+func (r *stubsQuery) SuggestedUsers(ctx context.Context, first *int) ([]*model.User, error) {
+	return r.QueryResolver.SuggestedUsers(ctx, first)
+}
 func (r *stubsQuery) Feed(ctx context.Context, first *int, after *string) (*model.FeedConnection, error) {
 	return r.QueryResolver.Feed(ctx, first, after)
 }
@@ -667,6 +686,12 @@ func (r *stubsQuery) Order(ctx context.Context, id string) (*model.Order, error)
 }
 func (r *stubsQuery) Shops(ctx context.Context, filter *model.ShopFilter, orderBy *model.ShopOrder, first *int, after *string) (*model.ShopConnection, error) {
 	return r.QueryResolver.Shops(ctx, filter, orderBy, first, after)
+}
+func (r *stubsQuery) ShopFacets(ctx context.Context, filter *model.ShopFilter) (*search.Facets, error) {
+	return r.QueryResolver.ShopFacets(ctx, filter)
+}
+func (r *stubsQuery) ShopClusters(ctx context.Context, filter model.ShopFilter) ([]*model.ShopCluster, error) {
+	return r.QueryResolver.ShopClusters(ctx, filter)
 }
 func (r *stubsQuery) Shop(ctx context.Context, id string) (*model.Shop, error) {
 	return r.QueryResolver.Shop(ctx, id)

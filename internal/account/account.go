@@ -43,6 +43,8 @@ type Settings struct {
 type Service struct {
 	// Deleted is recorded with the user's row locked and already emptied.
 	Deleted *event.Kind[Event]
+	// Renamed is recorded with the ID of an account, whose row is locked, that is new or has a new nickname.
+	Renamed *event.Kind[int64]
 	// ProfileReset is recorded when a moderator resets a profile.
 	ProfileReset *event.Kind[Event]
 	// StandingChanged is recorded when a suspension begins or ends, with the user's row locked and already changed.
@@ -81,7 +83,7 @@ func New(on feature.Platform, media *media.Service, settings Settings) *Service 
 	s.streams.byUser = map[int64][]*stream{}
 	s.Deleted, s.ProfileReset, s.purgedAgain = event.NewKind[Event](on.Events), event.NewKind[Event](on.Events), event.NewKind[Event](on.Events)
 	s.StandingChanged, s.suspensionEnds = event.NewKind[Event](on.Events), event.NewKind[Event](on.Events)
-	s.Returned = event.NewKind[Return](on.Events)
+	s.Returned, s.Renamed = event.NewKind[Return](on.Events), event.NewKind[int64](on.Events)
 	s.suspensionEnds.OneByOne(event.Options{Name: "end suspensions"}, s.endSuspension)
 	s.consumeDeletions()
 	return s

@@ -85,8 +85,16 @@ func (s *Service) changeProfile(ctx context.Context, tx *outbox.Tx, user *ent.Us
 	change.Bio.Apply(row.SetBio, row.ClearBio)
 	change.City.Apply(row.SetCity, row.ClearCity)
 	s.Invalidate(tx, user.ID)
-	if err := update.Exec(ctx); err != nil || !change.AvatarURL.Set {
+	if err := update.Exec(ctx); err != nil {
 		return err
+	}
+	if change.Nickname.Set {
+		if err := s.Renamed.Record(ctx, tx, user.ID); err != nil {
+			return err
+		}
+	}
+	if !change.AvatarURL.Set {
+		return nil
 	}
 	return s.avatars.Save(ctx, tx, media.Change{
 		RowID: user.ID, Before: media.List(user.AvatarURL), After: media.List(change.AvatarURL.Value),

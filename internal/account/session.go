@@ -73,8 +73,9 @@ func (s *Service) StartSession(ctx context.Context, phone string) (token string,
 
 // findOrCreate returns the phone's account, locked.
 func (s *Service) findOrCreate(ctx context.Context, tx *outbox.Tx, phone string) (*ent.User, error) {
+	nickname := NewNickname()
 	// A conflict updates a column that is no key, and so locks the row without holding up its orders.
-	id, err := tx.Ent().User.Create().SetPhone(phone).SetNickname(NewNickname()).SetCreatedAt(time.Now().Truncate(time.Microsecond)).
+	id, err := tx.Ent().User.Create().SetPhone(phone).SetNickname(nickname).SetCreatedAt(time.Now().Truncate(time.Microsecond)).
 		OnConflictColumns(entuser.FieldPhone).Update(func(existing *ent.UserUpsert) { existing.SetIgnore(entuser.FieldNickname) }).ID(ctx)
 	if err != nil {
 		return nil, err
@@ -82,6 +83,11 @@ func (s *Service) findOrCreate(ctx context.Context, tx *outbox.Tx, phone string)
 	account, err := tx.Ent().User.Get(ctx, id)
 	if err != nil {
 		return nil, err
+	}
+	if isNew := account.Nickname == nickname; isNew {
+		if err := s.Renamed.Record(ctx, tx, id); err != nil {
+			return nil, err
+		}
 	}
 	return account, s.inherit(ctx, tx, account)
 }

@@ -1,9 +1,9 @@
 package api_test
 
 import (
-	"strconv"
 	"cmp"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 	"time"
@@ -36,6 +36,12 @@ var permissions = map[string]struct{ rest, outcomes string }{
 	"user":           {`(id:$owner){id}`, anyone},
 	"blog":           {`(id:$blog){id}`, anyone},
 	"hotBlogs":       {`{edges{cursor}}`, anyone},
+	"trendingBlogs":  {`{edges{cursor}}`, anyone},
+	"searchBlogs":    {`(query:"a"){edges{cursor}}`, anyone},
+	"searchUsers":    {`(query:"a"){edges{cursor}}`, anyone},
+	"suggestedUsers": {`{id}`, anyone},
+	"shopFacets":     {`{totalCount}`, anyone},
+	"shopClusters":   {`(filter:{bounds:{southWest:{latitude:1, longitude:1}, northEast:{latitude:2, longitude:2}}}){count}`, anyone},
 	"latestBlogs":    {`{edges{cursor}}`, anyone},
 	"reports":        {`{edges{cursor}}`, admins},
 	"adminActs":      {`{edges{cursor}}`, admins},

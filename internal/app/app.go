@@ -20,6 +20,7 @@ import (
 	"github.com/tandian/tandian/internal/account"
 	"github.com/tandian/tandian/internal/acts"
 	"github.com/tandian/tandian/internal/blog"
+	"github.com/tandian/tandian/internal/discover"
 	"github.com/tandian/tandian/internal/duplicate"
 	"github.com/tandian/tandian/internal/export"
 	"github.com/tandian/tandian/internal/feed"
@@ -155,7 +156,6 @@ func (a *App) wire(ctx context.Context, settings Settings, serving *ServeSetting
 	a.Visibility = visibility.New(on, a.Accounts)
 	a.Staff = gather(a, staff.New(on, a.Accounts, shop.Lock))
 	a.Shops = gather(a, shop.New(on, a.Staff, a.Media, words))
-	a.Search = gather(a, search.New(on, a.Shops))
 	a.Duplicates = gather(a, duplicate.New(on, a.Shops))
 	a.Requests = gather(a, request.New(on, request.Features{Accounts: a.Accounts, Shops: a.Shops, Staff: a.Staff, Words: words}, a.Media))
 	ratings := gather(a, rating.New(on, a.Accounts, a.Staff, a.Shops))
@@ -164,7 +164,9 @@ func (a *App) wire(ctx context.Context, settings Settings, serving *ServeSetting
 	a.Follows = gather(a, follow.New(on, a.Accounts, a.Visibility))
 	a.Likes = gather(a, like.New(on, a.Blogs, a.Visibility))
 	a.Feed = gather(a, feed.New(on, a.Accounts, a.Follows, a.Blogs, a.Visibility))
+	a.Discover = gather(a, discover.New(on, a.Accounts, a.Blogs, a.Follows, a.Visibility))
 	a.Vouchers = gather(a, voucher.New(on, a.Shops, a.Staff, words))
+	a.Search = gather(a, search.New(on, a.Shops, a.Vouchers, serving.synonyms))
 	a.Orders = gather(a, order.New(on, order.Features{
 		Accounts: a.Accounts, Shops: a.Shops, Staff: a.Staff, Vouchers: a.Vouchers,
 	}, settings.OrderTTL))

@@ -14,6 +14,7 @@ import (
 	"github.com/tandian/tandian/internal/blockedwords"
 	"github.com/tandian/tandian/internal/media"
 	"github.com/tandian/tandian/internal/platform/ratelimit"
+	"github.com/tandian/tandian/internal/search/lexicon"
 )
 
 // ServeSettings are the flags of the server alone.
@@ -37,13 +38,15 @@ type ServeSettings struct {
 	RateLimit      []string      `help:"Set one limit, such as codes-from=300/1h or requests=off. Repeat it for others." placeholder:"NAME=COUNT/PERIOD"`
 	CORSOrigins    []string      `help:"Origins of other web pages that may call the API, comma-separated, or *." name:"cors-origins" placeholder:"ORIGIN"`
 	TrustedProxies []string      `help:"Addresses or ranges of proxies whose X-Forwarded-For is believed, comma-separated." placeholder:"CIDR"`
-	BlockedWords   string        `help:"A file of words that blogs, comments and profiles must not hold, one on each line." placeholder:"FILE"`
+	BlockedWords   string        `help:"A file of words that posts and profiles must not hold, one on each line." placeholder:"FILE"`
+	Synonyms       string        `help:"A file of words that find each other in a search of shops, a group on each line." placeholder:"FILE"`
 	KeepAlive      time.Duration `default:"15s" help:"Time between pings to a subscriber, and how long one may stall."`
 	CacheMegabytes uint          `default:"128" help:"Memory in which this instance keeps rows."`
 
 	proxies       []net.IPNet
 	rateOverrides ratelimit.Overrides
 	blockedWords  *blockedwords.List
+	synonyms      *lexicon.Lexicon
 	imageHosts    media.Hosts
 }
 
@@ -79,6 +82,9 @@ func (s *ServeSettings) normalise() (err error) {
 		if s.blockedWords, err = blockedwords.Read(s.BlockedWords); err != nil {
 			return fmt.Errorf("--blocked-words: %w", err)
 		}
+	}
+	if s.synonyms, err = lexicon.Read(s.Synonyms); err != nil {
+		return fmt.Errorf("--synonyms: %w", err)
 	}
 	return s.normaliseLimits()
 }

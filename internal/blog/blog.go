@@ -38,6 +38,8 @@ type Service struct {
 	Reviewed *event.Kind[Review]
 	// LeftShop is recorded with the ID of a blog whose author has made it about another shop, or none.
 	LeftShop *event.Kind[int64]
+	// Moved is recorded with the IDs of locked blogs that a merge has given to another shop.
+	Moved *event.Kind[int64]
 
 	db         *store.DB
 	writer     *outbox.Writer
@@ -48,9 +50,9 @@ type Service struct {
 	visibility *visibility.Service
 	words      *blockedwords.List
 
-	blogs    *cache.Cache[ent.Blog]
-	hot      *cache.Single[page.Packed]
-	comments *batch.Loader[int64, *ent.Comment]
+	blogs         *cache.Cache[ent.Blog]
+	hot, trending ranking
+	comments      *batch.Loader[int64, *ent.Comment]
 
 	byAuthor, byShop, mostLikedByShop *page.Table
 	commentsByBlog, commentsByAuthor  *page.Table
@@ -76,12 +78,12 @@ func New(on feature.Platform, accounts *account.Service, shops *shop.Service, ra
 		Published: event.NewKind[Event](on.Events), Edited: event.NewKind[Event](on.Events), Deleted: event.NewKind[Event](on.Events),
 		Deleting:  event.NewKind[Event](on.Events),
 		Commented: event.NewKind[CommentEvent](on.Events), CommentDeleted: event.NewKind[CommentEvent](on.Events),
-		Reviewed: event.NewKind[Review](on.Events), LeftShop: event.NewKind[int64](on.Events),
+		Reviewed: event.NewKind[Review](on.Events), LeftShop: event.NewKind[int64](on.Events), Moved: event.NewKind[int64](on.Events),
 		db: on.DB, writer: on.Writer, accounts: accounts, shops: shops, ratings: ratings, visibility: visibility, words: words,
 	}
 	s.images = media.Declare(s.imageColumn())
 	s.blogs = cache.New(on.Caches, cache.Spec[ent.Blog]{Name: "blog", Load: s.loadBlogs})
-	s.hot = cache.NewSingle(on.Caches, cache.SingleSpec[page.Packed]{Name: "hot", TTL: hotLag, SkipAudit: true, Load: s.loadHot})
+	s.hot, s.trending = newRanking(on.Caches, "hot", s.mostLiked), newRanking(on.Caches, "trending", s.mostTrending)
 	s.comments = batch.NewLoader(s.loadComments)
 
 	table := func(name, owner, key string, oldestFirst bool) *page.Table {

@@ -42,7 +42,7 @@ func (s *Service) DeleteIn(ctx context.Context, tx *outbox.Tx, by actor.Actor, i
 	if err := s.Deleting.Record(ctx, tx, deleted); err != nil {
 		return err
 	}
-	tx.Drop(s.hot.Key())
+	tx.Drop(s.hot.top.Key(), s.trending.top.Key())
 	if err := tx.Ent().Blog.DeleteOneID(id).Exec(ctx); err != nil {
 		return err
 	}

@@ -6,6 +6,7 @@ import (
 
 	entblog "github.com/tandian/tandian/ent/blog"
 	"github.com/tandian/tandian/internal/platform/actor"
+	"github.com/tandian/tandian/internal/platform/cache"
 	"github.com/tandian/tandian/internal/platform/page"
 )
 
@@ -16,24 +17,37 @@ const (
 	hotLag = 900 * time.Millisecond
 )
 
-func (s *Service) loadHot(ctx context.Context) (page.Packed, error) {
-	places, err := s.highest(ctx, entblog.FieldLikeCount, nil, hotSize)
-	return page.Pack(places), err
+// ranking is a falling list of all blogs, whose top is cached.
+type ranking struct {
+	top  *cache.Single[page.Packed]
+	read func(ctx context.Context, after *page.Place, limit int) ([]page.Place, error)
 }
 
-// Hot returns a page of the most liked blogs.
-func (s *Service) Hot(ctx context.Context, by actor.Actor, request page.Request) (Page, error) {
-	return s.list(hotCursors, page.Whole(s.selectHot)).Page(ctx, by, 0, request)
+func newRanking(caches *cache.Group, name string, read func(context.Context, *page.Place, int) ([]page.Place, error)) ranking {
+	load := func(ctx context.Context) (page.Packed, error) {
+		places, err := read(ctx, nil, hotSize)
+		return page.Pack(places), err
+	}
+	return ranking{cache.NewSingle(caches, cache.SingleSpec[page.Packed]{Name: name, TTL: hotLag, SkipAudit: true, Load: load}), read}
 }
 
-// selectHot reads the cached ranking, or SQL where that runs out.
-func (s *Service) selectHot(ctx context.Context, after *page.Place, limit int) ([]page.Place, error) {
-	cached, err := s.hot.Get(ctx)
+// next reads the cached top, or SQL where that runs out.
+func (r ranking) next(ctx context.Context, after *page.Place, limit int) ([]page.Place, error) {
+	cached, err := r.top.Get(ctx)
 	if err != nil {
 		return nil, err
 	}
 	if places := cached.After(after, limit); len(places) == limit || len(*cached) < hotSize {
 		return places, nil
 	}
+	return r.read(ctx, after, limit)
+}
+
+// Hot returns a page of the most liked blogs.
+func (s *Service) Hot(ctx context.Context, by actor.Actor, request page.Request) (Page, error) {
+	return s.list(hotCursors, page.Whole(s.hot.next)).Page(ctx, by, 0, request)
+}
+
+func (s *Service) mostLiked(ctx context.Context, after *page.Place, limit int) ([]page.Place, error) {
 	return s.highest(ctx, entblog.FieldLikeCount, after, limit)
 }

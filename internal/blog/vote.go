@@ -112,6 +112,9 @@ func (s *Service) moveBlogs(ctx context.Context, tx *outbox.Tx, from, to int64) 
 	if _, err := tx.Exec(ctx, `UPDATE blogs SET shop_id = $1 WHERE id = ANY($2)`, to, ids); err != nil {
 		return false, err
 	}
+	if err := s.Moved.Record(ctx, tx, ids...); err != nil {
+		return false, err
+	}
 	return true, s.recast(ctx, tx, authors, from, to)
 }
 

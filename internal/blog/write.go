@@ -97,7 +97,7 @@ func (s *Service) Publish(ctx context.Context, by actor.Actor, draft Change, key
 }
 
 func (s *Service) insert(ctx context.Context, tx *outbox.Tx, authorID int64, draft Change) (*ent.Blog, error) {
-	tx.Drop(s.hot.Key())
+	tx.Drop(s.hot.top.Key(), s.trending.top.Key())
 	if draft.Rating.Value != nil {
 		if _, err := account.Lock(ctx, tx, authorID); err != nil {
 			return nil, err

@@ -32,6 +32,12 @@ func (s *Service) Following(ctx context.Context, by actor.Actor, userIDs []int64
 	return s.list(by, followCursors, s.following.Select).Pages(ctx, by, userIDs, request)
 }
 
+// LatestFollowed returns, in one list, the last few people whom each user has followed. It hides nobody.
+func (s *Service) LatestFollowed(ctx context.Context, userIDs []int64, each int) ([]int64, error) {
+	places, err := s.following.Select(ctx, slice.Map(userIDs, func(id int64) page.Start { return page.Start{Owner: id} }), each)
+	return page.IDs(slices.Concat(places...)), err
+}
+
 // Common returns, for each user, a page of the people whom the actor follows
 // too, the newest accounts first.
 func (s *Service) Common(ctx context.Context, by actor.Actor, userIDs []int64, request page.Request) ([]Page, error) {

@@ -66,6 +66,8 @@ func TestPlacesAbroadAreNotShifted(t *testing.T) {
 		"Seoul": at(37.57, 126.98), "Osaka": at(34.69, 135.5), "Hanoi": at(21.03, 105.85), "Bangkok": at(13.75, 100.5),
 		"Singapore": at(1.35, 103.82), "Delhi": at(28.61, 77.21), "Kathmandu": at(27.71, 85.32), "Almaty": at(43.24, 76.89),
 		"Ulaanbaatar": at(47.92, 106.92), "Vladivostok": at(43.12, 131.89), "New York": at(40.75, -73.98), "the pole": at(90, 0),
+		"Lạng Sơn": at(21.85, 106.76), "Blagoveshchensk": at(50.29, 127.53), "its centre": at(50.27, 127.54), "Sinuiju": at(40.1, 124.4),
+		"Cao Bằng": at(22.67, 106.26), "Hà Giang": at(22.82, 104.98), "Gangtok": at(27.33, 88.61), "Zamyn-Üüd": at(43.72, 111.9),
 	} {
 		for _, datum := range []geo.Datum{geo.GCJ02, geo.BD09} {
 			assert.Equal(t, point, at(datum.FromWGS84(point.Lat(), point.Lon())), city)

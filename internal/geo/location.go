@@ -1,6 +1,7 @@
 package geo
 
 import (
+	"fmt"
 	"math"
 
 	"github.com/samber/lo"
@@ -43,15 +44,22 @@ func (l Location) MetersTo(other Location) float64 {
 // Strip is stored with each shop, so its width cannot change.
 func (l Location) Strip() int64 { return int64(math.Floor(l.Latitude * 100)) }
 
-// Radius returns a filter's radius in metres, after checking it and its centre.
-func Radius(near *Location, meters *int) (float64, error) {
+// Radius returns a radius in metres, after checking it and its centre. prefix goes before the arguments' names.
+func Radius(prefix string, near *Location, meters *int) (float64, error) {
 	const defaultRadius, maxRadius = 5_000, 50_000
 	radius := lo.FromPtrOr(meters, defaultRadius)
 	switch {
 	case meters != nil && near == nil:
-		return 0, input.Refuse("filter.radiusMeters", "needs filter.near")
+		return 0, input.Refuse(prefix+"radiusMeters", "needs %snear", prefix)
 	case radius < 1 || radius > maxRadius:
-		return 0, input.Refuse("filter.radiusMeters", "must be from 1 to %d", maxRadius)
+		return 0, input.Refuse(prefix+"radiusMeters", "must be from 1 to %d", maxRadius)
 	}
-	return float64(radius), near.Check("filter.near")
+	return float64(radius), near.Check(prefix + "near")
+}
+
+// MetersSQL is MetersTo in SQL: from a row of shops that is called s, to the point that two parameters give.
+func MetersSQL(latitude, longitude string) string {
+	return fmt.Sprintf(`2 * %[3]v * asin(sqrt(LEAST(1, power(sin(radians(s.latitude - %[1]s::float8) / 2), 2) +
+		cos(radians(s.latitude)) * cos(radians(%[1]s::float8)) * power(sin(radians(s.longitude - %[2]s::float8) / 2), 2))))`,
+		latitude, longitude, EarthRadius)
 }

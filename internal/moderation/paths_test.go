@@ -35,13 +35,17 @@ var (
 
 // paths has a row for every field that gives users, blogs or comments, alone or in a connection.
 var paths = map[string]path{
-	"Query.node":        {probe: `{a:node(id:$blog){id} b:node(id:$comment){id} c:node(id:$commentOnBlog){...on Comment{blog{id}}}}`},
-	"Query.blog":        {probe: `{blog(id:$blog){id}}`},
-	"Query.hotBlogs":    {probe: `{hotBlogs NODES}`},
-	"Query.latestBlogs": {probe: `{latestBlogs NODES}`},
-	"Query.feed":        {probe: `{feed NODES}`},
-	"Query.user":        profile,
-	"Query.userByPhone": adminOnly,
+	"Query.node":           {probe: `{a:node(id:$blog){id} b:node(id:$comment){id} c:node(id:$commentOnBlog){...on Comment{blog{id}}}}`},
+	"Query.blog":           {probe: `{blog(id:$blog){id}}`},
+	"Query.hotBlogs":       {probe: `{hotBlogs NODES}`},
+	"Query.latestBlogs":    {probe: `{latestBlogs NODES}`},
+	"Query.trendingBlogs":  {probe: `{a:trendingBlogs NODES b:trendingBlogs(near:{latitude:30, longitude:120}, radiusMeters:50000) NODES}`},
+	"Query.searchBlogs":    {probe: `{a:searchBlogs(query:"hungry") NODES b:searchBlogs(query:"visit", shopId:$shop) NODES}`},
+	"Query.searchUsers":    {probe: `{searchUsers(query:"user") NODES}`},
+	"Query.suggestedUsers": {exempt: "it leaves out whom the viewer follows, so package discover has its test"},
+	"Query.feed":           {probe: `{feed NODES}`},
+	"Query.user":           profile,
+	"Query.userByPhone":    adminOnly,
 
 	"User.blogs":         {probe: `{user(id:$person){blogs NODES}}`},
 	"User.likedBlogs":    {probe: `{user(id:$bystander){likedBlogs NODES}}`},

@@ -30,10 +30,14 @@ func TestSearchInRealCities(t *testing.T) {
 			t.Parallel()
 			site := testkit.Start(t)
 			site.ImportShops(testkit.SharedFile(t, "data/"+file), city.flags...)
-			shops := site.Admin().Edges("shops(PAGE) EDGES", "", "node{id name location{latitude longitude}}", 100)
+			shops := site.Admin().Edges("shops(PAGE) EDGES", "", "node{id name address tags location{latitude longitude}}", 100)
 			require.Len(t, shops, city.shops)
 			t.Run("nearby matches brute force", func(t *testing.T) { checkNearby(t, site.Guest().In(t), shops) })
 			t.Run("names are found as typed", func(t *testing.T) { checkTypedNames(t, site.Guest().In(t), shops) })
+			t.Run("shops are found as people ask", func(t *testing.T) { checkSpeech(t, site.Guest().In(t), shops) })
+			if city.flags == nil {
+				t.Run("New York", func(t *testing.T) { checkNewYork(t, site.Guest().In(t)) })
+			}
 		})
 	}
 }

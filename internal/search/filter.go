@@ -12,6 +12,7 @@ import (
 	"github.com/tandian/tandian/internal/hours"
 	"github.com/tandian/tandian/internal/platform/fold"
 	"github.com/tandian/tandian/internal/platform/input"
+	"github.com/tandian/tandian/internal/platform/slice"
 	"github.com/tandian/tandian/internal/search/index"
 	"github.com/tandian/tandian/internal/shop"
 )
@@ -29,11 +30,21 @@ type Filter struct {
 	MaxAveragePrice   *int
 	MinRating         *float64
 	OpenAt            *time.Time
+	Tags              []string
+	HasVouchers       *bool
 }
 
 func (f Filter) check() error {
 	if f.MinRating != nil && !(*f.MinRating >= 0 && *f.MinRating <= 5) {
 		return input.Refuse("filter.minRating", "must be from 0 to 5")
+	}
+	if len(f.Tags) > shop.MaxTags {
+		return input.Refuse("filter.tags", "may have at most %d", shop.MaxTags)
+	}
+	for _, tag := range f.Tags {
+		if err := input.OptionalMultiline("filter.tags", &tag, shop.MaxName); err != nil {
+			return err
+		}
 	}
 	return cmp.Or(
 		input.OptionalMultiline("filter.query", f.Query, shop.MaxName),
@@ -74,8 +85,11 @@ func (f Filter) query(zone *time.Location, radius float64) index.Query {
 	const roundingError = 1e-3
 	query := index.Query{
 		Words: f.words(), FoldedText: fold.Text(lo.FromPtr(f.Text)), FoldedArea: fold.Text(lo.FromPtr(f.Area)),
-		TypeID: f.TypeID, Bounds: f.Bounds, Near: f.Near, RadiusMeters: radius,
+		FoldedTags: lo.Compact(slice.Map(f.Tags, fold.Text)), TypeID: f.TypeID, Bounds: f.Bounds, Near: f.Near, RadiusMeters: radius,
 		MaxPrice: f.MaxAveragePrice, MinRating: int64(lo.FromPtr(f.MinRating)*millionths + roundingError),
+	}
+	if query.Words != "" && f.RadiusMeters == nil {
+		query.RadiusMeters = math.Inf(1)
 	}
 	if f.OpenAt != nil {
 		query.OpenAt = new(hours.MinuteOf(*f.OpenAt, zone))

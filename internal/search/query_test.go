@@ -46,7 +46,7 @@ func TestAQueryFindsWhatPeopleMean(t *testing.T) {
 			assert.Equal(t, []string{name}, best(guest, query, 10), query)
 		}
 	}
-	for _, nonsense := range []string{"xqzvw", "?!", "pier 18", "湖江", "rue thistle", "plum thistle", "mctxvxsh", "tavish"} {
+	for _, nonsense := range []string{"xqzvw", "?!", "湖江", "mctxvxsh", "tavish", "best xqzvw near me", "xqzvw wvzqx", "附近的魑魅魍魉"} {
 		assert.Empty(t, best(guest, nonsense, 10), nonsense)
 	}
 	assert.Len(t, best(guest, " ", 100), len(cases), "an empty search box is no condition")

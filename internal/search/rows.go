@@ -22,7 +22,7 @@ const millionths = 1_000_000
 var indexedColumns = []string{
 	entshop.FieldName, entshop.FieldTypeID, entshop.FieldLatitude, entshop.FieldLongitude, entshop.FieldAveragePrice,
 	entshop.FieldRatingRank, entshop.FieldRatingCount, entshop.FieldRatingTenths,
-	entshop.FieldArea, entshop.FieldTags, entshop.FieldOpenHours, entshop.FieldClosed, entshop.FieldRevision,
+	entshop.FieldArea, entshop.FieldAddress, entshop.FieldTags, entshop.FieldOpenHours, entshop.FieldClosed, entshop.FieldRevision,
 }
 
 func readShops(ctx context.Context, query *ent.ShopQuery) ([]*ent.Shop, error) {
@@ -37,7 +37,8 @@ func indexedShop(row *ent.Shop) index.Shop {
 	indexed := index.Shop{
 		ID: row.ID, TypeID: row.TypeID, Location: shop.LocationOf(row), Price: index.UnknownPrice,
 		Rating: int32(row.RatingRank), RatingCount: int32(min(row.RatingCount, math.MaxInt32)),
-		Recommendation: recommendation(row), FoldedName: fold.Text(row.Name), Area: lo.FromPtr(row.Area),
+		Recommendation: recommendation(row), FoldedName: fold.Text(row.Name), FoldedAddress: fold.Text(lo.FromPtr(row.Address)),
+		Area: lo.FromPtr(row.Area),
 		Tags: strings.Join(row.Tags, "\x00"), OpenHours: lo.FromPtr(row.OpenHours), Closed: row.Closed,
 	}
 	if row.AveragePrice != nil {

@@ -17,7 +17,9 @@ import (
 	"github.com/tandian/tandian/internal/platform/page"
 	"github.com/tandian/tandian/internal/platform/store"
 	"github.com/tandian/tandian/internal/search/index"
+	"github.com/tandian/tandian/internal/search/lexicon"
 	"github.com/tandian/tandian/internal/shop"
+	"github.com/tandian/tandian/internal/voucher"
 )
 
 // maxCatchUpWait is how long a search waits for SQL before it answers from the index as it is.
@@ -50,9 +52,11 @@ var orders = map[Order]struct {
 
 // Service is the feature.
 type Service struct {
-	db    *store.DB
-	shops *shop.Service
-	zone  *time.Location
+	db       *store.DB
+	shops    *shop.Service
+	vouchers *voucher.Service
+	lexicon  *lexicon.Lexicon
+	zone     *time.Location
 
 	index *index.Index
 	// catchUps lets the searches that arrive together share one look at SQL.
@@ -63,33 +67,60 @@ type Service struct {
 }
 
 // New returns the feature.
-func New(on feature.Platform, shops *shop.Service) *Service {
-	s := &Service{db: on.DB, shops: shops, zone: on.Site.Zone}
+func New(on feature.Platform, shops *shop.Service, vouchers *voucher.Service, lexicon *lexicon.Lexicon) *Service {
+	s := &Service{db: on.DB, shops: shops, vouchers: vouchers, lexicon: lexicon, zone: on.Site.Zone}
 	s.catchUps = batch.New(batch.Limits{Workers: 1, Size: 4096}, func(ctx context.Context, calls []struct{}) ([]struct{}, error) {
 		return calls, s.catchUp(ctx)
 	})
 	return s
 }
 
+// Results is a page of shops.
+type Results struct {
+	page.Page[ent.Shop]
+	// IgnoredWords were left out of the query so that something is found.
+	IgnoredWords []string
+}
+
 // Shops returns a page of the open shops that pass the filter. An empty order means the filter's natural one.
-func (s *Service) Shops(ctx context.Context, by actor.Actor, filter Filter, order Order, request page.Request,
-) (page.Page[ent.Shop], error) {
+func (s *Service) Shops(ctx context.Context, by actor.Actor, filter Filter, order Order, request page.Request) (Results, error) {
 	order = cmp.Or(order, filter.naturalOrder())
-	radius, err := geo.Radius(filter.Near, filter.RadiusMeters)
-	if err := cmp.Or(checkOrder(order, filter), err, filter.check()); err != nil {
-		return page.Page[ent.Shop]{}, err
+	if err := checkOrder(order, filter); err != nil {
+		return Results{}, err
 	}
-	if err := s.awaitCatchUp(ctx, by); err != nil {
-		return page.Page[ent.Shop]{}, err
+	search, err := s.begin(ctx, by, filter)
+	if err != nil {
+		return Results{}, err
 	}
-	query := filter.query(s.zone, radius)
-	query.Order = orders[order].inIndex
 	next := func(ctx context.Context, after *page.Place, limit int) ([]page.Place, error) {
-		query.After, query.Limit = after, limit
-		return s.index.Search(query), ctx.Err()
+		return search.Places(orders[order].inIndex, after, limit), ctx.Err()
 	}
 	list := page.List[ent.Shop]{Kind: orders[order].cursors, Select: page.Whole(next), Load: s.shops.Read}
-	return list.Page(ctx, by, 0, request)
+	found, err := list.Page(ctx, by, 0, request)
+	return Results{found, search.IgnoredWords}, err
+}
+
+func (s *Service) begin(ctx context.Context, by actor.Actor, filter Filter) (*index.Search, error) {
+	radius, err := geo.Radius("filter.", filter.Near, filter.RadiusMeters)
+	if err := cmp.Or(err, filter.check()); err != nil {
+		return nil, err
+	}
+	if err := s.awaitCatchUp(ctx, by); err != nil {
+		return nil, err
+	}
+	query := filter.query(s.zone, radius)
+	if filter.HasVouchers != nil {
+		sellers, err := s.vouchers.Sellers(ctx)
+		if err != nil {
+			return nil, err
+		}
+		if *filter.HasVouchers {
+			query.Among = &sellers
+		} else {
+			query.Except = sellers
+		}
+	}
+	return s.index.Search(query, s.lexicon), nil
 }
 
 func checkOrder(order Order, filter Filter) error {

@@ -23,7 +23,7 @@ func TestConcurrentWritersEachFindTheirShopAtOnce(t *testing.T) {
 		shop := admin.NewShop(name, food, 30, 120)
 		assert.Equal(t, []string{name}, best(admin, name, 10))
 		admin.Must("updateShop(id:?, input:{name:?})", "", shop, fmt.Sprint("Kiosk ", 100+i))
-		assert.Empty(t, best(admin, name, 10))
+		assert.Empty(t, names(admin, "filter:{text:?}", name))
 	})
 	assert.Len(t, best(admin, "kiosk", 100), 40)
 }

@@ -90,6 +90,9 @@ func (s *stormyTown) toggleSuspension(person *member) {
 		person = pick(s.random, suspended)
 	}
 	person.suspended = !person.suspended
+	if person.suspended {
+		person.tell(topic{kind: "SUSPENDED"}, nil, nil, nil)
+	}
 	s.must(s.admin, "suspendUser(id:?, until:?)", person.ID, lo.Ternary(person.suspended, new(time.Now().Add(time.Hour)), nil))
 }
 

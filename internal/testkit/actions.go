@@ -154,6 +154,7 @@ func (s *Site) LoadUsers(first, count int) []int64 {
 	s.Exec(`INSERT INTO users (phone, nickname, created_at) SELECT p, 'Guest', $2 FROM unnest($1::text[]) AS u(p)`, phones, time.Now())
 	rows, err := store.Select[int64](s.t.Context(), s.DB, `SELECT id FROM users WHERE id > $1 ORDER BY phone`, before)
 	require.NoError(s.t, err)
+	require.NoError(s.t, FeaturesOf(s).Discover.Fill(s.t.Context()))
 	return rows
 }
 
@@ -171,6 +172,7 @@ func (s *Site) LoadBlogs(authors []int64) []string {
 	}))
 	rows, err := store.Select[int64](s.t.Context(), s.DB, `SELECT id FROM blogs WHERE score BETWEEN $1 AND $2 ORDER BY score`, start, scores[len(scores)-1])
 	require.NoError(s.t, err)
+	require.NoError(s.t, FeaturesOf(s).Discover.Fill(s.t.Context()))
 	return slice.Map(rows, func(row int64) string { return s.IDs.Encode(ident.Blog, row) })
 }
 

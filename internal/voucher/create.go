@@ -116,6 +116,7 @@ func (s *Service) Create(ctx context.Context, by actor.Actor, in NewVoucher) (ro
 		if row, err = create.Save(ctx); err != nil {
 			return err
 		}
+		tx.Drop(s.sellers.Key())
 		return staff.RecordOutsider(ctx, tx, by, staff.Manager, in.ShopID, acts.Act{Action: acts.VoucherCreated, Kind: ident.Voucher, ID: row.ID})
 	})
 	return row, err

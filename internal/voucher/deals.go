@@ -34,7 +34,7 @@ type Filter struct {
 // Deals returns a page of the vouchers that can be bought now, or whose sale is yet to open.
 func (s *Service) Deals(ctx context.Context, by actor.Actor, filter Filter, request page.Request,
 ) (page.Page[ent.Voucher], error) {
-	radius, err := geo.Radius(filter.Near, filter.RadiusMeters)
+	radius, err := geo.Radius("filter.", filter.Near, filter.RadiusMeters)
 	if err != nil {
 		return page.Page[ent.Voucher]{}, err
 	}
@@ -65,12 +65,10 @@ func (s *Service) newestDeals(ctx context.Context, f Filter, after *page.Place, 
 }
 
 // nearbyDeals orders the deals in a box by the haversine distance, in whole millimetres, from the point $3, $4.
-const nearbyDeals = `SELECT millimetres, id FROM (
-		SELECT v.id, floor(2000 * $5::float8 * asin(sqrt(LEAST(1, power(sin(radians(s.latitude - $3::float8) / 2), 2) +
-			cos(radians(s.latitude)) * cos(radians($3::float8)) * power(sin(radians(s.longitude - $4::float8) / 2), 2))))
-		) AS millimetres
-		FROM ` + matchingDeals + ` AND s.strip BETWEEN $6 AND $7 AND s.longitude BETWEEN $8 AND $9
-	) deals WHERE millimetres <= $10 AND (millimetres, id) > ($11, $12) ORDER BY millimetres, id LIMIT $13`
+var nearbyDeals = `SELECT millimetres, id FROM (
+		SELECT v.id, floor(1000 * ` + geo.MetersSQL("$3", "$4") + `) AS millimetres
+		FROM ` + matchingDeals + ` AND s.strip BETWEEN $5 AND $6 AND s.longitude BETWEEN $7 AND $8
+	) deals WHERE millimetres <= $9 AND (millimetres, id) > ($10, $11) ORDER BY millimetres, id LIMIT $12`
 
 // nearestDeals widens a circle until it holds a page, so that a page in a dense city measures few shops.
 func (s *Service) nearestDeals(ctx context.Context, f Filter, radius float64, after *page.Place, limit int) ([]page.Place, error) {
@@ -83,7 +81,7 @@ func (s *Service) nearestDeals(ctx context.Context, f Filter, radius float64, af
 		metres := min(max(float64(start.Key)/1000, 0)+reach, radius)
 		box := f.Near.BoxAround(metres)
 		deals, err := store.Select[deal](ctx, s.db, nearbyDeals, lo.FromPtrOr(f.TypeID, -1), f.FlashOnly,
-			f.Near.Latitude, f.Near.Longitude, geo.EarthRadius, box.SouthStrip, box.NorthStrip, box.West, box.East,
+			f.Near.Latitude, f.Near.Longitude, box.SouthStrip, box.NorthStrip, box.West, box.East,
 			metres*1000, float64(start.Key), start.ID, limit)
 		if err != nil || len(deals) == limit || metres == radius {
 			return slice.Map(deals, func(d deal) page.Place { return page.Place{Key: int64(d.Millimetres), ID: d.ID} }), err

@@ -41,6 +41,7 @@ type Service struct {
 	words  *blockedwords.List
 
 	vouchers    *cache.Cache[ent.Voucher]
+	sellers     *cache.Single[sellers]
 	onSale, all *page.Table
 }
 
@@ -59,6 +60,8 @@ func New(on feature.Platform, shops *shop.Service, staff *staff.Service, words *
 		db: on.DB, writer: on.Writer, shops: shops, staff: staff, words: words,
 	}
 	s.vouchers = cache.New(on.Caches, cache.Spec[ent.Voucher]{Name: "voucher", Load: s.Fresh})
+	s.sellers = cache.NewSingle(on.Caches, cache.SingleSpec[sellers]{Name: "sellers", SkipAudit: true, Load: s.loadSellers})
+	s.TermsChanged.Inline(s.dropSellers)
 	byShop := page.Spec{Table: "vouchers", Owner: "shop_id", Key: "id", ID: "id"}
 	s.all = page.NewTable(on.DB, byShop)
 	byShop.Where = offered + " AND NOT (SELECT closed FROM shops WHERE shops.id = shop_id)"

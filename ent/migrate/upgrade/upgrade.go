@@ -1,4 +1,4 @@
-// Package upgrade holds the migrations that move data, which are the same for both databases. They use plain SQL and
+// Package upgrade holds the migrations that move data, or make what ent cannot describe. They use plain SQL and
 // none of the features' code, since they must go on doing the same when those change.
 package upgrade
 
@@ -11,13 +11,13 @@ import (
 )
 
 // Migrations are numbered among the files of package migrate, and run in turn with them.
-func Migrations() []*goose.Migration {
+func Migrations(postgres bool) []*goose.Migration {
 	return []*goose.Migration{
 		migration(20261230010000,
 			keepCurrencyDigits, linkSuccessors, awaitSuspensionEnds, countVotes,
 			fixOrderedTerms, refundFreeOrders, refundClosedShops, moveOrderSteps,
 			keepShopIdentities, protectCorrections, dateImportMarks, recordImageUses, pruneStoredImages),
-		migration(20261230013000, linkReviews),
+		migration(20261230013000, linkReviews, addDiscovery(postgres)),
 	}
 }
 

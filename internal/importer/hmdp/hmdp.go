@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/tandian/tandian/internal/account"
+	"github.com/tandian/tandian/internal/discover"
 	"github.com/tandian/tandian/internal/feed"
 	"github.com/tandian/tandian/internal/geo"
 	"github.com/tandian/tandian/internal/importer/mysqldump"
@@ -45,6 +46,7 @@ type Target struct {
 	Shops    *shop.Service
 	Orders   *order.Service
 	Feed     *feed.Service
+	Discover *discover.Service
 	// DropCopies deletes what Redis holds of the rows, so that a running server sees the new ones.
 	DropCopies func(context.Context) error
 }
@@ -90,7 +92,7 @@ func Import(ctx context.Context, target Target, dump string, options Options) er
 	var err error
 	for _, step := range []func(context.Context) error{
 		r.readMarks, r.importUsers, r.importFollows, r.importTypes, r.importShops, r.shiftShops,
-		r.importBlogs, r.importComments, r.importVouchers, r.importOrders, r.importLikes,
+		r.importBlogs, r.importComments, r.importVouchers, r.importOrders, r.importLikes, r.Discover.Fill,
 	} {
 		if err = step(ctx); err != nil {
 			break

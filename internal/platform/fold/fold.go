@@ -1,5 +1,6 @@
 // Package fold removes the differences between texts that people do not mean, so that what one person typed can be
-// compared with what another wrote. Its results may improve from release to release, so they must not be stored.
+// compared with what another wrote. Its results are stored only in the full-text indexes, so a release that changes
+// them must empty those in a migration.
 package fold
 
 import (
@@ -68,4 +69,15 @@ func isAccent(r rune) bool {
 
 func isInvisible(r rune) bool {
 	return unicode.In(r, unicode.Cf, unicode.Other_Default_Ignorable_Code_Point, unicode.Variation_Selector)
+}
+
+// Kana writes hiragana as katakana. Search does that and blocked words do not, since the script sets a word apart from
+// its neighbours.
+func Kana(text string) string {
+	return strings.Map(func(r rune) rune {
+		if r >= 'ぁ' && r <= 'ゖ' {
+			return r + 'ァ' - 'ぁ'
+		}
+		return r
+	}, text)
 }

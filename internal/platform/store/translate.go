@@ -39,7 +39,7 @@ var rewrites = []struct {
 // that the rewrites produce, and keywords.
 var known = strings.Fields(`
 	abs avg coalesce count length max min nullif replace substr sum trim
-	acos asin atan2 ceil cos floor power radians sin sqrt
+	acos asin atan2 ceil cos floor ln power radians sin sqrt
 	dense_rank lag lead rank row_number
 	instr json_each strftime
 	and as cast conflict exists filter in not on or over using values where`)

@@ -17,8 +17,8 @@ type Shop struct {
 	Price      int64
 	// Rating and Recommendation are in millionths of a star. Rating is 0 for an unrated shop.
 	Rating, Recommendation, RatingCount int32
-	// FoldedName is the name after fold.Text.
-	FoldedName string
+	// These have been through fold.Text.
+	FoldedName, FoldedAddress string
 	// Tags are separated by NUL, which no tag contains.
 	Area, Tags, OpenHours string
 	Closed                bool
@@ -30,7 +30,7 @@ type entry struct {
 	location                            geo.Location
 	price                               int64
 	rating, recommendation, ratingCount int32
-	nameStart, nameEnd                  uint32
+	nameStart, nameEnd, addressEnd      uint32
 	// These three are positions in table.texts.
 	area, tags, openHours uint32
 }
@@ -38,7 +38,7 @@ type entry struct {
 // table holds shops compactly. A shop's position in it is its slot.
 type table struct {
 	entries []entry
-	// names holds every name, end to end, and texts each other distinct text once.
+	// names holds every name and address, end to end, and texts each other distinct text once.
 	names string
 	texts []string
 }
@@ -48,12 +48,18 @@ func (t *table) name(slot uint32) string {
 	return t.names[e.nameStart:e.nameEnd]
 }
 
+func (t *table) address(slot uint32) string {
+	e := &t.entries[slot]
+	return t.names[e.nameEnd:e.addressEnd]
+}
+
 func (t *table) shop(slot uint32) Shop {
 	e := &t.entries[slot]
 	return Shop{
 		ID: e.id, TypeID: e.typeID, Location: e.location, Price: e.price,
 		Rating: e.rating, Recommendation: e.recommendation, RatingCount: e.ratingCount,
-		FoldedName: t.name(slot), Area: t.texts[e.area], Tags: t.texts[e.tags], OpenHours: t.texts[e.openHours],
+		FoldedName: t.name(slot), FoldedAddress: t.address(slot),
+		Area: t.texts[e.area], Tags: t.texts[e.tags], OpenHours: t.texts[e.openHours],
 	}
 }
 
@@ -72,10 +78,12 @@ func (b *Builder) Add(shop Shop) {
 	}
 	nameStart := b.names.Len()
 	b.names.WriteString(shop.FoldedName)
+	nameEnd := b.names.Len()
+	b.names.WriteString(shop.FoldedAddress)
 	b.entries = append(b.entries, entry{
 		id: shop.ID, typeID: shop.TypeID, location: shop.Location, price: shop.Price,
 		rating: shop.Rating, recommendation: shop.Recommendation, ratingCount: shop.RatingCount,
-		nameStart: uint32(nameStart), nameEnd: uint32(b.names.Len()),
+		nameStart: uint32(nameStart), nameEnd: uint32(nameEnd), addressEnd: uint32(b.names.Len()),
 		area: b.intern(shop.Area), tags: b.intern(shop.Tags), openHours: b.intern(shop.OpenHours),
 	})
 }

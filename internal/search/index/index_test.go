@@ -3,6 +3,7 @@ package index_test
 import (
 	"cmp"
 	"fmt"
+	"math"
 	"math/rand/v2"
 	"slices"
 	"strings"
@@ -46,14 +47,21 @@ func (w world) put(id int64) index.Shop {
 	return w.shops[id]
 }
 
-func (w world) query() index.Query {
-	q := index.Query{Order: index.Order(w.IntN(6)), Limit: 1 + w.IntN(150), RadiusMeters: 1 + 30_000*w.Float64()}
+type query struct {
+	index.Query
+	Order index.Order
+	Limit int
+}
+
+func (w world) query() query {
+	q := query{index.Query{RadiusMeters: 1 + 30_000*w.Float64()}, index.Order(w.IntN(6)), 1 + w.IntN(150)}
 	sometimes := func() bool { return w.IntN(4) == 0 }
 	if sometimes() || q.Order == index.ByDistance {
 		q.Near = new(w.place())
 	}
 	if sometimes() || q.Order == index.ByRelevance {
 		q.Words = w.word()
+		q.RadiusMeters = lo.Ternary(sometimes(), math.Inf(1), q.RadiusMeters)
 	}
 	if sometimes() {
 		q.FoldedText = w.word()[1:3]
@@ -73,7 +81,7 @@ func (w world) query() index.Query {
 	return q
 }
 
-func passes(q index.Query, s index.Shop) bool {
+func passes(q query, s index.Shop) bool {
 	if b, at := q.Bounds, s.Location; b != nil {
 		east, west := at.Longitude >= b.SouthWest.Longitude, at.Longitude <= b.NorthEast.Longitude
 		inside := east && west || b.SouthWest.Longitude > b.NorthEast.Longitude && (east || west)
@@ -88,7 +96,7 @@ func passes(q index.Query, s index.Shop) bool {
 		(q.Near == nil || q.Near.MetersTo(s.Location) <= q.RadiusMeters)
 }
 
-func (w world) bruteForce(q index.Query) []int64 {
+func (w world) bruteForce(q query) []int64 {
 	var keys [][3]int64
 	for _, s := range w.shops {
 		if !passes(q, s) {
@@ -134,14 +142,21 @@ func TestPagesMatchBruteForceThroughUpdatesAndMerges(t *testing.T) {
 		for range 12 {
 			q := w.query()
 			want, got := w.bruteForce(q), []int64{}
+			search, after := x.Search(q.Query, nil), (*page.Place)(nil)
 			for pages := 0; pages < 5; pages++ {
-				places := x.Search(q)
+				places := search.Places(q.Order, after, q.Limit)
 				if got = append(got, page.IDs(places)...); len(places) < q.Limit {
 					break
 				}
-				q.After = &places[len(places)-1]
+				after = &places[len(places)-1]
 			}
 			require.Equal(t, want[:min(len(want), 5*q.Limit)], got, "%+v", q)
+			require.Equal(t, len(want), search.Facets().Total, "%+v", q)
+			if q.Bounds != nil && q.Bounds.SouthWest.Latitude <= q.Bounds.NorthEast.Latitude {
+				clusters := search.Clusters()
+				require.LessOrEqual(t, len(clusters), 300)
+				require.Equal(t, len(want), lo.SumBy(clusters, func(c index.Cluster) int { return c.Count }), "%+v", q)
+			}
 		}
 	}
 

@@ -8,7 +8,7 @@ import (
 	"github.com/tandian/tandian/internal/platform/fold"
 )
 
-// word is a word of a name, type, tag or area.
+// word is a word of a name, type, tag, area or address.
 type word struct {
 	text string
 	// listed says whether a match may begin here.
@@ -22,7 +22,7 @@ func appendWords(words []word, folded string) []word {
 	finish := func(end int) {
 		if start >= 0 {
 			isPossessive := folded[start:end] == "s" && strings.HasSuffix(folded[:start], "'")
-			words, start = append(words, word{folded[start:end], !isPossessive}), -1
+			words, start = append(words, word{spell(folded[start:end]), !isPossessive}), -1
 		}
 	}
 	var previous rune
@@ -54,10 +54,16 @@ type dictionaryBuilder struct {
 	words, usual, other []word
 }
 
-// add lists a folded text, and a Chinese one also in pinyin and by the initials of its pinyin.
+// addAsWritten lists a folded text.
+func (b *dictionaryBuilder) addAsWritten(folded string, owner int) {
+	if b.words = appendWords(b.words[:0], folded); len(b.words) > 0 {
+		b.addLine(b.words, owner)
+	}
+}
+
+// add also lists a Chinese text in pinyin, and by the initials of its pinyin.
 func (b *dictionaryBuilder) add(folded string, owner int) {
-	b.words = appendWords(b.words[:0], folded)
-	b.addLine(b.words, owner)
+	b.addAsWritten(folded, owner)
 
 	b.usual, b.other = b.usual[:0], b.other[:0]
 	var initials []byte

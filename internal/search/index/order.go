@@ -24,7 +24,7 @@ func (r rank) before(other rank) bool {
 	return r.Key < other.Key || r.Key == other.Key && r.ID < other.ID
 }
 
-// The key of ByRelevance holds the tier, the distance in millimetres and the recommendation, from high bits to low.
+// The key of ByRelevance holds the tier, the distance and the recommendation, from high bits to low.
 const (
 	tierShift     = 58
 	distanceShift = 31
@@ -53,7 +53,9 @@ func (o Order) distanceKey(meters float64) int64 {
 	case ByDistance:
 		return int64(meters * 1000)
 	case ByRelevance:
-		return int64(meters*1000) << distanceShift
+		// Its 27 bits count millimetres as far as this, and metres from there to the far side of the earth.
+		const fine = 100_000
+		return int64(min(meters, fine)*1000+max(meters-fine, 0)) << distanceShift
 	}
 	return 0
 }

@@ -1,10 +1,11 @@
 package index
 
 import (
-	"slices"
+	"strings"
 	"unicode"
 
 	"github.com/tandian/tandian/internal/platform/fold"
+	"github.com/tandian/tandian/internal/search/lexicon"
 )
 
 // Lengths in letters. Shorter words have too many neighbours for a typo to be told from another word.
@@ -22,6 +23,8 @@ const (
 type phrase struct {
 	letters []letter
 	words   int
+	// isFinished forbids the last word to be the start of a longer one.
+	isFinished bool
 }
 
 type letter struct {
@@ -30,22 +33,41 @@ type letter struct {
 	beginsWord bool
 	mayBeTypo  bool
 	isChinese  bool
+	// variants are other ways to say what begins here.
+	variants []variant
 }
 
-func newPhrase(typed string) phrase {
-	words := fold.Words(typed)
-	if isAnd := func(word string) bool { return word == "and" }; len(words) > 1 {
-		words = slices.DeleteFunc(words, isAnd)
-	}
+// variant is whole words of a dictionary, which stand for the phrase's letters up to a position.
+type variant struct {
+	text string
+	end  int
+}
+
+// newPhrase takes folded words.
+func newPhrase(words []string, known *lexicon.Lexicon) phrase {
 	p := phrase{words: len(words)}
+	// positions turns a count of the words' characters into a count of letters, since a Korean syllable is several.
+	var positions []int
 	for _, word := range words {
-		runes := []rune(word)
-		for i, r := range runes {
-			p.letters = append(p.letters, letter{
-				text: string(r), beginsWord: i == 0, isChinese: unicode.Is(unicode.Han, r),
-				mayBeTypo: len(runes) >= minTypoWord && isAlphabetic(r),
-			})
+		characters := []rune(word)
+		for i, character := range characters {
+			positions = append(positions, p.end())
+			for j, r := range spell(string(character)) {
+				p.letters = append(p.letters, letter{
+					text: string(r), beginsWord: i == 0 && j == 0, isChinese: unicode.Is(unicode.Han, r),
+					mayBeTypo: len(characters) >= minTypoWord && isAlphabetic(r),
+				})
+			}
 		}
+	}
+	positions = append(positions, p.end())
+	for _, other := range known.Variants(words) {
+		var text strings.Builder
+		for _, w := range appendWords(nil, other.Text) {
+			text.WriteString(w.text + endOfWord)
+		}
+		first := &p.letters[positions[other.From]]
+		first.variants = append(first.variants, variant{text.String(), positions[other.To]})
 	}
 	return p
 }

@@ -15,6 +15,8 @@ import (
 // ranking keeps the best shops that a search has met so far.
 type ranking struct {
 	Query
+	Order    Order
+	Limit    int
 	centre   point
 	maxPrice int64
 	after    rank
@@ -26,16 +28,16 @@ type ranking struct {
 	tierKey int64
 }
 
-func newRanking(query Query) *ranking {
-	r := &ranking{Query: query, maxPrice: UnknownPrice, after: rank{math.MinInt64, math.MinInt64}}
+func newRanking(query Query, order Order, after *page.Place, limit int) *ranking {
+	r := &ranking{Query: query, Order: order, Limit: limit, maxPrice: UnknownPrice, after: rank{math.MinInt64, math.MinInt64}}
 	if query.Near != nil {
 		r.centre = pointOf(*query.Near)
 	}
 	if query.MaxPrice != nil {
 		r.maxPrice = int64(*query.MaxPrice)
 	}
-	if query.After != nil {
-		r.after = query.Order.turn(rank{query.After.Key, query.After.ID})
+	if after != nil {
+		r.after = order.turn(rank{after.Key, after.ID})
 	}
 	return r
 }
@@ -73,19 +75,10 @@ func (r *ranking) consider(s *segment, shops *roaring.Bitmap, tier int) {
 // considerShop makes the cheap checks first.
 func (r *ranking) considerShop(slot uint32) {
 	e := &r.segment.entries[slot]
-	if e.price > r.maxPrice || int64(e.rating) < r.MinRating {
-		return
-	}
 	candidate := r.Order.fixedRank(e)
 	candidate.Key += r.tierKey
 	isFinal := r.Near == nil || r.Order.distanceKey(1) == 0
-	if !r.hasRoomFor(candidate) || isFinal && !r.after.before(candidate) {
-		return
-	}
-	if r.Bounds != nil && !r.Bounds.overlaps(e.location, e.location) {
-		return
-	}
-	if r.FoldedText != "" && !strings.Contains(r.segment.name(slot), r.FoldedText) {
+	if !r.hasRoomFor(candidate) || isFinal && !r.after.before(candidate) || !r.passes(slot) {
 		return
 	}
 	if r.Near != nil {
@@ -99,6 +92,14 @@ func (r *ranking) considerShop(slot uint32) {
 		position := sort.Search(len(r.best), func(i int) bool { return candidate.before(r.best[i]) })
 		r.best = slices.Insert(r.best[:min(len(r.best), r.Limit-1)], position, candidate)
 	}
+}
+
+// passes checks all that has no set of its own, except the radius.
+func (r *ranking) passes(slot uint32) bool {
+	e := &r.segment.entries[slot]
+	return e.price <= r.maxPrice && int64(e.rating) >= r.MinRating &&
+		(r.Bounds == nil || r.Bounds.overlaps(e.location, e.location)) &&
+		(r.FoldedText == "" || strings.Contains(r.segment.name(slot), r.FoldedText))
 }
 
 // bound returns a rank that no shop below a node comes before, and false if none of them can be wanted.

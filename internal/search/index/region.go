@@ -22,6 +22,19 @@ func (b *Bounds) overlaps(southWest, northEast geo.Location) bool {
 	return reachesWestEdge && reachesEastEdge
 }
 
+// holds takes a box that does not cross the date line.
+func (b *Bounds) holds(box Bounds) bool {
+	if box.SouthWest.Latitude < b.SouthWest.Latitude || box.NorthEast.Latitude > b.NorthEast.Latitude {
+		return false
+	}
+	eastOfWestEdge := box.SouthWest.Longitude >= b.SouthWest.Longitude
+	westOfEastEdge := box.NorthEast.Longitude <= b.NorthEast.Longitude
+	if b.SouthWest.Longitude > b.NorthEast.Longitude {
+		return eastOfWestEdge || westOfEastEdge
+	}
+	return eastOfWestEdge && westOfEastEdge
+}
+
 // point is a place in space, in metres from the centre of the earth. Distances between points need no special care
 // at the poles or the date line.
 type point [3]float64
@@ -55,14 +68,19 @@ func (r *region) include(other region) {
 	}
 }
 
-// distances bounds how far the region's shops are from a point, in metres. It measures straight through the earth,
-// which within any search's radius is less than a metre shorter than the way over its surface.
+// distances bounds how far the region's shops are from a point, in metres.
 func (r *region) distances(from point) (nearest, farthest float64) {
-	const rounding, curvature = 0.001, 1
 	for axis, at := range from {
 		near := max(r.low[axis]-at, at-r.high[axis], 0)
 		far := max(at-r.low[axis], r.high[axis]-at)
 		nearest, farthest = nearest+near*near, farthest+far*far
 	}
-	return max(math.Sqrt(nearest)-rounding, 0), math.Sqrt(farthest) + curvature
+	// Rounding errors grow with the distance.
+	const millimetre, relative = 0.001, 1e-7
+	return max(overSurface(nearest)*(1-relative)-millimetre, 0), overSurface(farthest)*(1+relative) + millimetre
+}
+
+// overSurface takes the square of a distance straight through the earth.
+func overSurface(square float64) float64 {
+	return 2 * geo.EarthRadius * math.Asin(min(math.Sqrt(square)/(2*geo.EarthRadius), 1))
 }

@@ -3,7 +3,6 @@ package index
 import (
 	"cmp"
 	"slices"
-	"strings"
 
 	"github.com/RoaringBitmap/roaring/v2"
 	lru "github.com/hashicorp/golang-lru/v2"
@@ -23,15 +22,13 @@ type segment struct {
 	tree      tree
 
 	byType postings[int64]
-	// byArea is keyed by the folded area.
-	byArea postings[string]
 	byGram postings[gram]
 	// schedules are by position in texts, and nil where the hours are not understood.
 	schedules []hours.Schedule
 
-	// nameWords leads to slots. labelWords holds the areas and tags, and leads to positions in byLabel.
-	nameWords, labelWords *dictionary
-	byLabel               []*roaring.Bitmap
+	// These lead to slots.
+	nameWords, addressWords *dictionary
+	areas, tags             labels
 
 	sets *lru.Cache[setKey, *roaring.Bitmap]
 }
@@ -42,7 +39,8 @@ func (b *Builder) build() part {
 	s.tree = newTree(s.entries)
 	s.indexIDs()
 	s.indexNames()
-	s.indexLabels()
+	s.areas = s.newLabels(func(e *entry) uint32 { return e.area })
+	s.tags = s.newLabels(func(e *entry) uint32 { return e.tags })
 	s.parseHours()
 	live := roaring.New()
 	live.AddRange(0, uint64(len(s.entries)))
@@ -69,42 +67,17 @@ func (s *segment) slotOf(id int64) (uint32, bool) {
 }
 
 func (s *segment) indexNames() {
-	var words dictionaryBuilder
+	var words, addresses dictionaryBuilder
 	s.byGram = postings[gram]{}
 	for slot := range s.entries {
 		name := s.name(uint32(slot))
 		words.add(name, slot)
+		addresses.addAsWritten(s.address(uint32(slot)), slot)
 		for g := range gramsOf(name) {
 			s.byGram.add(g, slot)
 		}
 	}
-	s.nameWords = words.build()
-}
-
-func (s *segment) indexLabels() {
-	areas, tagLists := postings[uint32]{}, postings[uint32]{}
-	for slot, e := range s.entries {
-		areas.add(e.area, slot)
-		tagLists.add(e.tags, slot)
-	}
-	labels := postings[string]{}
-	s.byArea = postings[string]{}
-	for position, shops := range areas {
-		area := fold.Text(s.texts[position])
-		s.byArea.of(area).Or(shops)
-		labels.of(area).Or(shops)
-	}
-	for position, shops := range tagLists {
-		for tag := range strings.SplitSeq(s.texts[position], "\x00") {
-			labels.of(fold.Text(tag)).Or(shops)
-		}
-	}
-	var words dictionaryBuilder
-	for label, shops := range labels {
-		words.add(label, len(s.byLabel))
-		s.byLabel = append(s.byLabel, shops)
-	}
-	s.labelWords = words.build()
+	s.nameWords, s.addressWords = words.build(), addresses.build()
 }
 
 func (s *segment) parseHours() {

@@ -61,10 +61,11 @@ func intersection(some, others []*roaring.Bitmap) (both []*roaring.Bitmap) {
 	return both
 }
 
-// setKey names a set that is slow to build: the shops of a range of suffixes, or those open at a minute.
+// setKey names a set that is slow to build: the shops of a range of suffixes, those open at a minute, or those of a list.
 type setKey struct {
 	words  suffixes
 	openAt hours.Minute
+	list   *int64
 }
 
 func (s *segment) remember(key setKey, build func() *roaring.Bitmap) *roaring.Bitmap {
@@ -89,7 +90,23 @@ func (s *segment) openAt(minute hours.Minute) *roaring.Bitmap {
 	})
 }
 
-// named returns the shops of a range in nameWords.
+// listed returns the shops with some IDs. A list is known by its address, so it must not change.
+func (s *segment) listed(ids []int64) *roaring.Bitmap {
+	if len(ids) == 0 {
+		return noShops
+	}
+	return s.remember(setKey{list: &ids[0]}, func() *roaring.Bitmap {
+		found := newMask(len(s.entries))
+		for _, id := range ids {
+			if slot, ok := s.slotOf(id); ok {
+				found.add(slot)
+			}
+		}
+		return roaring.FromDense(found, true)
+	})
+}
+
+// named returns the shops of a range in nameWords or addressWords.
 func (s *segment) named(words suffixes) *roaring.Bitmap {
 	const worthRemembering = 512
 	if words.len() < worthRemembering {
@@ -104,11 +121,11 @@ func (s *segment) named(words suffixes) *roaring.Bitmap {
 	})
 }
 
-// labelled returns the shops of a range in labelWords.
-func (s *segment) labelled(words suffixes) *roaring.Bitmap {
+// labelled returns the shops of a range in the words of some labels.
+func (s *segment) labelled(in labels, words suffixes) *roaring.Bitmap {
 	const worthRemembering = 8
 	build := func() *roaring.Bitmap {
-		return union(slice.Map(words.owners(), func(label uint32) *roaring.Bitmap { return s.byLabel[label] }))
+		return union(slice.Map(words.owners(), func(label uint32) *roaring.Bitmap { return in.all[label].shops }))
 	}
 	if words.len() < worthRemembering {
 		return build()

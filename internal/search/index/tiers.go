@@ -13,9 +13,11 @@ const (
 	// wholeName wants the name to be the phrase, and startOfName to begin with it.
 	wholeName scope = iota
 	startOfName
-	// inName and anywhere take the words in any order.
+	// The rest take the words in any order. inKind is the tags and the type, and inDetails adds the name and the area.
 	inName
-	anywhere
+	inKind
+	inDetails
+	withAddress
 )
 
 // tier is one grade of relevance.
@@ -26,10 +28,13 @@ type tier struct {
 
 // tiers run from the best match to the worst. The last holds every shop that matches at all.
 var tiers = []tier{
-	{exact, wholeName}, {exact, inName}, {exact, anywhere},
-	{partial, startOfName}, {partial, inName}, {partial, anywhere},
-	{mistyped, wholeName}, {mistyped, inName}, {mistyped, anywhere},
+	{exact, wholeName}, {exact, inName}, {exact, inDetails},
+	{partial, startOfName}, {partial, inName}, {partial, inDetails},
+	{exact, withAddress}, {partial, withAddress},
+	{mistyped, wholeName}, {mistyped, inName}, {mistyped, inDetails}, anyMatch,
 }
+
+var anyMatch = tier{mistyped, withAddress}
 
 // matcher finds one phrase in one segment.
 type matcher struct {
@@ -97,14 +102,8 @@ func (m *matcher) inAnyOrder(t tier, among *roaring.Bitmap) *roaring.Bitmap {
 		if start > 0 && len(reached[start]) == 0 {
 			continue
 		}
-		sources := []endings{m.walk(m.segment.nameWords, m.segment.named, start, t.closeness)}
-		if t.scope == anywhere {
-			sources = append(sources,
-				m.walk(m.segment.labelWords, m.segment.labelled, start, t.closeness),
-				m.walk(m.types.words, m.ofTypes, start, t.closeness))
-		}
-		for _, source := range sources {
-			for end, sets := range source {
+		for _, source := range m.sources(t.scope) {
+			for end, sets := range m.walk(source, start, t.closeness) {
 				if start > 0 {
 					sets = intersection(reached[start], sets)
 				}
@@ -115,16 +114,51 @@ func (m *matcher) inAnyOrder(t tier, among *roaring.Bitmap) *roaring.Bitmap {
 	return roaring.And(among, union(reached[m.phrase.end()]))
 }
 
-func (m *matcher) walk(in *dictionary, shopsOf func(suffixes) *roaring.Bitmap, start int, allowed closeness) endings {
-	key := walkKey{in, start, allowed}
+// source is a dictionary, and the way from its ranges to shops.
+type source struct {
+	words   *dictionary
+	shopsOf func(suffixes) *roaring.Bitmap
+}
+
+func (m *matcher) sources(wanted scope) []source {
+	s := m.segment
+	labelled := func(in labels) source {
+		return source{in.words, func(words suffixes) *roaring.Bitmap { return s.labelled(in, words) }}
+	}
+	names, tags, types := source{s.nameWords, s.named}, labelled(s.tags), source{m.types.words, m.ofTypes}
+	switch wanted {
+	case inKind:
+		return []source{tags, types}
+	case inDetails:
+		return []source{names, tags, types, labelled(s.areas)}
+	case withAddress:
+		return []source{names, tags, types, labelled(s.areas), {s.addressWords, s.named}}
+	}
+	return []source{names}
+}
+
+func (m *matcher) walk(in source, start int, allowed closeness) endings {
+	key := walkKey{in.words, start, allowed}
 	if m.known[key] == nil {
 		ends := endings{}
-		for found := range m.phrase.matches(in.all(), start, allowed) {
-			ends[found.end] = append(ends[found.end], shopsOf(found.words))
+		for found := range m.phrase.matches(in.words.all(), start, allowed) {
+			ends[found.end] = append(ends[found.end], in.shopsOf(found.words))
 		}
 		m.known[key] = ends
 	}
 	return m.known[key]
+}
+
+// isWholeKind reports whether the phrase is all of a tag, or of a type's name.
+func (m *matcher) isWholeKind() bool {
+	for _, in := range m.sources(inKind) {
+		for found := range m.phrase.matches(in.words.all().then(startOfLine), 0, exact) {
+			if found.end == m.phrase.end() && found.words.thatEndTheLine().len() > 0 {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 func (m *matcher) ofTypes(words suffixes) *roaring.Bitmap {

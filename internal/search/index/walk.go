@@ -42,7 +42,7 @@ type walker struct {
 // matches returns what the suffixes hold of the phrase from a position on.
 func (p phrase) matches(among suffixes, start int, allowed closeness) map[match]bool {
 	w := walker{phrase: p, closeness: allowed, start: start, found: map[match]bool{}}
-	w.readLetter(among, start, noTypo)
+	w.readWord(among, start, noTypo)
 	return w.found
 }
 
@@ -57,11 +57,30 @@ func (w *walker) afterLetter(at suffixes, position int, made typo) {
 		return
 	}
 	w.readLetter(at, position, made)
-	w.readLetter(wordEnds, position, made)
-	w.readLetter(wordEnds.then("and"+endOfWord), position, made)
+	w.afterWord(wordEnds, position, made)
 	if w.isBetweenWords(position) && w.forgives(position-1, made) {
 		for longer := range alphabeticBranches(at) {
 			w.afterLetter(longer, position, missingOrSwapped)
+		}
+	}
+}
+
+func (w *walker) afterWord(at suffixes, position int, made typo) {
+	w.readWord(at, position, made)
+	w.readWord(at.then("and"+endOfWord), position, made)
+}
+
+// readWord goes on from suffixes that are at the start of a word.
+func (w *walker) readWord(at suffixes, position int, made typo) {
+	w.readLetter(at, position, made)
+	for _, other := range w.letters[position].variants {
+		ended := at.then(other.text)
+		if ended.len() == 0 {
+			continue
+		}
+		w.record(ended, ended, other.end, made)
+		if other.end < w.end() {
+			w.afterWord(ended, other.end, made)
 		}
 	}
 }
@@ -96,7 +115,7 @@ func (w *walker) record(at, wordEnds suffixes, position int, made typo) {
 	switch {
 	case isCut && (w.closeness == exact || made != noTypo || !w.isFragment(w.start, position)):
 	case made == missingOrSwapped && length < minTypoWord, made == wrongOrExtra && length < minAnyTypo:
-	case position == w.end() && w.closeness != exact && (made == noTypo || length >= minUnfinishedTypo):
+	case position == w.end() && !w.isFinished && w.closeness != exact && (made == noTypo || length >= minUnfinishedTypo):
 		w.found[match{at, position}] = true
 	case wordEnds.len() > 0:
 		w.found[match{wordEnds, position}] = true

@@ -5,20 +5,22 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-
-	"github.com/tandian/tandian/internal/platform/fold"
 )
 
 // The patterns match folded text.
 const (
-	dayPattern   = `(?:mon?|tue?|wed?|thu?|fri?|sat?|sun?)`
-	daysPattern  = dayPattern + `(?: ?- ?` + dayPattern + `)?`
-	timesPattern = `(\d\d?):([0-5]\d) ?[-~] ?(\d\d?):([0-5]\d)`
+	dayPattern = `(?:mon?|tue?|wed?|thu?|fri?|sat?|sun?)`
+	// A holiday is public, of the schools, Easter, a date such as "dec 24-25", or a day such as "nov th[4]".
+	holidayPattern = `(?:ph|sh|easter|` + monthPattern + ` ?(?:\d\d?(?:-\d\d?)?|` + dayPattern + `\[-?\d\]))`
+	monthPattern   = `(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)`
+	daysPattern    = `(?:` + dayPattern + `(?: ?- ?` + dayPattern + `)?|` + holidayPattern + `)`
+	timesPattern   = `(\d\d?):([0-5]\d) ?[-~] ?(\d\d?):([0-5]\d)`
 )
 
 var (
 	rulePattern = regexp.MustCompile(`^(?P<days>` + daysPattern + `(?: ?, ?` + daysPattern + `)*)? ?` +
 		`(?P<times>` + timesPattern + `(?: ?, ?` + timesPattern + `)*)? ?(?P<off>off|closed)? ?(?P<separator>[;,]|$) ?`)
+	holiday   = regexp.MustCompile(`^ ?` + holidayPattern)
 	timeRange = regexp.MustCompile(timesPattern)
 
 	dayNames = []string{"mo", "tu", "we", "th", "fr", "sa", "su"}
@@ -33,13 +35,12 @@ type rule struct {
 	adds bool
 }
 
-// Parse reports false if any part of the text is not understood.
-func Parse(text string) (Schedule, bool) {
-	rest := fold.Text(text)
+// parseOSM returns nil unless the text is understood. isOSM is false if it is not in OpenStreetMap's syntax.
+func parseOSM(rest string) (schedule Schedule, isOSM bool) {
 	if after, ok := strings.CutPrefix(rest, "24/7"); ok {
 		rest = "00:00-24:00" + after
 	}
-	var schedule Schedule
+	isSure := true
 	for adds := false; rest != ""; {
 		match := rulePattern.FindStringSubmatch(rest)
 		if match == nil {
@@ -49,12 +50,15 @@ func Parse(text string) (Schedule, bool) {
 		periods, ok := rule{days: part("days"), times: part("times"), off: part("off") != "", adds: adds}.periods()
 		// In "11:00-14:00; 17:00-22:00" the syntax says that the second replaces the first, but people mean both.
 		if !ok || part("days") == "" && schedule != nil {
-			return nil, false
+			isSure = false
 		}
 		schedule = append(schedule, periods...)
 		rest, adds = rest[len(match[0]):], part("separator") == ","
 	}
-	return schedule, schedule != nil
+	if !isSure {
+		return nil, true
+	}
+	return schedule, true
 }
 
 func (r rule) periods() ([]period, bool) {
@@ -81,21 +85,28 @@ func (r rule) periods() ([]period, bool) {
 	return periods, true
 }
 
-// parseDays numbers Monday 0. No text means every day, and a range may pass Sunday.
+// parseDays numbers Monday 0, and leaves out holidays. No text means every day.
 func parseDays(text string) (days []int) {
 	if text == "" {
 		text = "mo-su"
 	}
 	number := func(name string) int { return slices.Index(dayNames, strings.TrimSpace(name)[:2]) }
 	for item := range strings.SplitSeq(text, ",") {
-		ends := strings.Split(item, "-")
-		first, last := number(ends[0]), number(ends[len(ends)-1])
-		for i := range (last-first+7)%7 + 1 {
-			days = append(days, (first+i)%7)
+		if !holiday.MatchString(item) {
+			ends := strings.Split(item, "-")
+			days = append(days, dayRange(number(ends[0]), number(ends[len(ends)-1]))...)
 		}
 	}
 	slices.Sort(days)
 	return slices.Compact(days)
+}
+
+// dayRange may pass Sunday.
+func dayRange(first, last int) (days []int) {
+	for i := range (last-first+7)%7 + 1 {
+		days = append(days, (first+i)%7)
+	}
+	return days
 }
 
 // parseTimes returns periods that start within one day.
