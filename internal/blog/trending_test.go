@@ -53,6 +53,10 @@ func TestTrendingRepeatsNothingWhileLikesArrive(t *testing.T) {
 	}
 	assert.Len(t, lo.Uniq(seen), 160)
 
+	if !testkit.HasRealStores() {
+		assert.Equal(t, 1, site.Number(`SELECT count(*) FROM sqlite_schema WHERE name = 'blog_trend'`), "a migration has lost the index")
+		return
+	}
 	cost := site.Measure(func() { site.Guest().Get("trendingBlogs(after:?){edges{cursor}}", after) })
 	ranking, found := lo.Find(cost.SQL, func(s testkit.Statement) bool { return strings.Contains(s.Text, "AS trend") })
 	require.True(t, found)

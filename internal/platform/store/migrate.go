@@ -124,7 +124,7 @@ func saveSequences(ctx context.Context, pool *sql.DB) (sequences string, err err
 }
 
 func newProvider(dialect goose.Dialect, pool *sql.DB, files fs.FS, options ...goose.ProviderOption) (*goose.Provider, error) {
-	return goose.NewProvider(dialect, pool, files, append(options, goose.WithGoMigrations(upgrade.Migrations(dialect == goose.DialectPostgres)...))...)
+	return goose.NewProvider(dialect, pool, files, append(options, goose.WithGoMigrations(upgrade.Migrations(dialect != goose.DialectSQLite3)...))...)
 }
 
 func apply(ctx context.Context, dialect goose.Dialect, pool *sql.DB, files fs.FS, options ...goose.ProviderOption) (changed bool, err error) {
