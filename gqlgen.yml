@@ -50,6 +50,7 @@ models:
   ShopFacets: { model: github.com/tandian/tandian/internal/search.Facets }
   Facet: { model: github.com/tandian/tandian/internal/search.Facet }
   TypeFacet: { model: github.com/tandian/tandian/internal/search.TypeFacet }
+  LedgerKind: { model: github.com/tandian/tandian/internal/order.Kind }
   FeedEventKind: { model: github.com/tandian/tandian/internal/feed.Kind }
 
   # A row's number is encrypted on its way out.

@@ -8,9 +8,10 @@ import (
 	"github.com/tidwall/gjson"
 )
 
-// wordsOf gives a blog a word that half of all have, one that a three-hundredth have, and one that hardly any has.
+// wordsOf gives a blog a word that half of all have, one that a three-hundredth have, and one that five have, so that
+// no searcher has blocked them all.
 func wordsOf(blog int) string {
-	return fmt.Sprintf(" %s spice%d %s", []string{"savoury", "bland"}[blog%2], blog%300, proprietor(blog))
+	return fmt.Sprintf(" %s spice%d %s", []string{"savoury", "bland"}[blog%2], blog%300, proprietor(blog/5))
 }
 
 func styleOf(shop int) string { return fmt.Sprint("style ", shop%97) }

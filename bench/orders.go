@@ -67,7 +67,23 @@ func (t *tandian) deskKinds(count int) []deskKind {
 	before := func(order int) string {
 		return fmt.Sprintf(`"to":%q`, time.Now().AddDate(0, 0, -order%300).Format(time.RFC3339))
 	}
+	ledger := func(name string, more func(order int) string) deskKind {
+		const query = "query($from:Time!,$to:Time!,$shopId:ID){ledger(from:$from,to:$to,shopId:$shopId,first:20){" +
+			"edges{node{at kind amount reference by{nickname} order{number voucher{title}}}} pageInfo{hasNextPage}}}"
+		return deskKind{name, fullPage, func(order int) []byte { return graphQL(t.data.admin(), query, week(order)+more(order)) }}
+	}
+	aMonth := func(name, want, field string) deskKind {
+		return deskKind{name, want, func(order int) []byte {
+			days := fmt.Sprintf(`"from":%q,"to":%q`, t.stores.Site.Day(-30-order%300), t.stores.Site.Day(-order%300))
+			return graphQL(t.data.admin(), "query($from:Date!,$to:Date!){"+field+"}", days)
+		}}
+	}
 	return []deskKind{
+		ledger("Ledger: a page", always("")),
+		ledger("Ledger: a page of the large shop", always(","+shopID(0))),
+		aMonth("A month of salesByShop, 100 shops", fullPage,
+			"salesByShop(from:$from,to:$to,first:100){edges{node{shop{name} paid refunded redeemed}} pageInfo{hasNextPage}}"),
+		aMonth("A month of the site's sales", `"paid":`, "sales(from:$from,to:$to){date paid refunded redeemed}"),
 		desk("no filter", fullPage, always("")),
 		desk("refunds owed", "REFUND_DUE", always(`"statuses":["REFUND_DUE"]`)),
 		desk("a week", fullPage, week),
@@ -113,10 +129,14 @@ func (t *tandian) loadOrders(ctx context.Context, count int) error {
 				CASE WHEN n % 10 = 0 THEN 'EXPIRED' WHEN n % 10 = 1 THEN 'CANCELLED' WHEN n % 997 = 2 THEN 'REFUND_DUE'
 					WHEN n % 10 = 2 THEN 'PAID' WHEN n % 10 = 3 THEN 'REFUNDED' ELSE 'REDEEMED' END AS status) b;
 
-		INSERT INTO order_steps (order_id, status, at, user_id)
-		SELECT id, 'PAID', created_at, 0 FROM orders WHERE payment_reference IS NOT NULL;
+		INSERT INTO order_steps (order_id, status, at, user_id, kind, amount, booked_at, voucher_id)
+		SELECT id, 'PAID', created_at, 0, 'PAID', price, created_at, voucher_id FROM orders WHERE payment_reference IS NOT NULL;
 
-		INSERT INTO order_steps (order_id, status, at, user_id) SELECT id, status, created_at, 0 FROM orders WHERE status <> 'PAID';
+		INSERT INTO order_steps (order_id, status, at, user_id, kind, amount, booked_at, voucher_id)
+		SELECT id, status, created_at, 0, status, price, created_at, voucher_id FROM orders WHERE status IN ('REDEEMED', 'REFUNDED');
+
+		INSERT INTO order_steps (order_id, status, at, user_id)
+		SELECT id, status, created_at, 0 FROM orders WHERE status IN ('EXPIRED', 'CANCELLED', 'REFUND_DUE');
 
 		INSERT INTO daily_sales (shop_id, day, paid, refunded, redeemed)
 		SELECT shop_id, to_char(to_timestamp(created_at / 1e6) AT TIME ZONE '{zone}', 'YYYY-MM-DD'), sum(o.price),

@@ -39,6 +39,7 @@ import (
 	"github.com/tandian/tandian/ent/orderstep"
 	"github.com/tandian/tandian/ent/outboxentry"
 	"github.com/tandian/tandian/ent/pairscan"
+	"github.com/tandian/tandian/ent/payment"
 	"github.com/tandian/tandian/ent/report"
 	"github.com/tandian/tandian/ent/salewatch"
 	"github.com/tandian/tandian/ent/savedshop"
@@ -115,6 +116,8 @@ type Client struct {
 	OutboxEntry *OutboxEntryClient
 	// PairScan is the client for interacting with the PairScan builders.
 	PairScan *PairScanClient
+	// Payment is the client for interacting with the Payment builders.
+	Payment *PaymentClient
 	// Report is the client for interacting with the Report builders.
 	Report *ReportClient
 	// SaleWatch is the client for interacting with the SaleWatch builders.
@@ -189,6 +192,7 @@ func (c *Client) init() {
 	c.OrderStep = NewOrderStepClient(c.config)
 	c.OutboxEntry = NewOutboxEntryClient(c.config)
 	c.PairScan = NewPairScanClient(c.config)
+	c.Payment = NewPaymentClient(c.config)
 	c.Report = NewReportClient(c.config)
 	c.SaleWatch = NewSaleWatchClient(c.config)
 	c.SavedShop = NewSavedShopClient(c.config)
@@ -326,6 +330,7 @@ func (c *Client) Tx(ctx context.Context) (*Tx, error) {
 		OrderStep:         NewOrderStepClient(cfg),
 		OutboxEntry:       NewOutboxEntryClient(cfg),
 		PairScan:          NewPairScanClient(cfg),
+		Payment:           NewPaymentClient(cfg),
 		Report:            NewReportClient(cfg),
 		SaleWatch:         NewSaleWatchClient(cfg),
 		SavedShop:         NewSavedShopClient(cfg),
@@ -390,6 +395,7 @@ func (c *Client) BeginTx(ctx context.Context, opts *sql.TxOptions) (*Tx, error) 
 		OrderStep:         NewOrderStepClient(cfg),
 		OutboxEntry:       NewOutboxEntryClient(cfg),
 		PairScan:          NewPairScanClient(cfg),
+		Payment:           NewPaymentClient(cfg),
 		Report:            NewReportClient(cfg),
 		SaleWatch:         NewSaleWatchClient(cfg),
 		SavedShop:         NewSavedShopClient(cfg),
@@ -442,10 +448,10 @@ func (c *Client) Use(hooks ...Hook) {
 		c.DataExport, c.Event, c.FeedClock, c.FeedEvent, c.Follow, c.FormerPhone,
 		c.FormerTypeName, c.IdempotencyKey, c.ImageHold, c.ImageUse, c.ImportMark,
 		c.Like, c.Notification, c.NotificationActor, c.NotificationClock, c.Order,
-		c.OrderStep, c.OutboxEntry, c.PairScan, c.Report, c.SaleWatch, c.SavedShop,
-		c.Session, c.Shop, c.ShopClock, c.ShopPair, c.ShopReply, c.ShopRequest,
-		c.ShopSource, c.ShopType, c.Site, c.StaffInvitation, c.StaffMember,
-		c.StoredImage, c.User, c.VisitDay, c.Vote, c.Voucher,
+		c.OrderStep, c.OutboxEntry, c.PairScan, c.Payment, c.Report, c.SaleWatch,
+		c.SavedShop, c.Session, c.Shop, c.ShopClock, c.ShopPair, c.ShopReply,
+		c.ShopRequest, c.ShopSource, c.ShopType, c.Site, c.StaffInvitation,
+		c.StaffMember, c.StoredImage, c.User, c.VisitDay, c.Vote, c.Voucher,
 	} {
 		n.Use(hooks...)
 	}
@@ -459,10 +465,10 @@ func (c *Client) Intercept(interceptors ...Interceptor) {
 		c.DataExport, c.Event, c.FeedClock, c.FeedEvent, c.Follow, c.FormerPhone,
 		c.FormerTypeName, c.IdempotencyKey, c.ImageHold, c.ImageUse, c.ImportMark,
 		c.Like, c.Notification, c.NotificationActor, c.NotificationClock, c.Order,
-		c.OrderStep, c.OutboxEntry, c.PairScan, c.Report, c.SaleWatch, c.SavedShop,
-		c.Session, c.Shop, c.ShopClock, c.ShopPair, c.ShopReply, c.ShopRequest,
-		c.ShopSource, c.ShopType, c.Site, c.StaffInvitation, c.StaffMember,
-		c.StoredImage, c.User, c.VisitDay, c.Vote, c.Voucher,
+		c.OrderStep, c.OutboxEntry, c.PairScan, c.Payment, c.Report, c.SaleWatch,
+		c.SavedShop, c.Session, c.Shop, c.ShopClock, c.ShopPair, c.ShopReply,
+		c.ShopRequest, c.ShopSource, c.ShopType, c.Site, c.StaffInvitation,
+		c.StaffMember, c.StoredImage, c.User, c.VisitDay, c.Vote, c.Voucher,
 	} {
 		n.Intercept(interceptors...)
 	}
@@ -523,6 +529,8 @@ func (c *Client) Mutate(ctx context.Context, m Mutation) (Value, error) {
 		return c.OutboxEntry.mutate(ctx, m)
 	case *PairScanMutation:
 		return c.PairScan.mutate(ctx, m)
+	case *PaymentMutation:
+		return c.Payment.mutate(ctx, m)
 	case *ReportMutation:
 		return c.Report.mutate(ctx, m)
 	case *SaleWatchMutation:
@@ -4311,6 +4319,155 @@ func (c *PairScanClient) mutate(ctx context.Context, m *PairScanMutation) (Value
 	}
 }
 
+// PaymentClient is a client for the Payment schema.
+type PaymentClient struct {
+	config
+}
+
+// NewPaymentClient returns a client for the Payment from the given config.
+func NewPaymentClient(c config) *PaymentClient {
+	return &PaymentClient{config: c}
+}
+
+// Use adds a list of mutation hooks to the hooks stack.
+// A call to `Use(f, g, h)` equals to `payment.Hooks(f(g(h())))`.
+func (c *PaymentClient) Use(hooks ...Hook) {
+	c.hooks.Payment = append(c.hooks.Payment, hooks...)
+}
+
+// Intercept adds a list of query interceptors to the interceptors stack.
+// A call to `Intercept(f, g, h)` equals to `payment.Intercept(f(g(h())))`.
+func (c *PaymentClient) Intercept(interceptors ...Interceptor) {
+	c.inters.Payment = append(c.inters.Payment, interceptors...)
+}
+
+// Create returns a builder for creating a Payment entity.
+func (c *PaymentClient) Create() *PaymentCreate {
+	mutation := newPaymentMutation(c.config, OpCreate)
+	return &PaymentCreate{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// CreateBulk returns a builder for creating a bulk of Payment entities.
+func (c *PaymentClient) CreateBulk(builders ...*PaymentCreate) *PaymentCreateBulk {
+	return &PaymentCreateBulk{config: c.config, builders: builders}
+}
+
+// MapCreateBulk creates a bulk creation builder from the given slice. For each item in the slice, the function creates
+// a builder and applies setFunc on it.
+func (c *PaymentClient) MapCreateBulk(slice any, setFunc func(*PaymentCreate, int)) *PaymentCreateBulk {
+	rv := reflect.ValueOf(slice)
+	if rv.Kind() != reflect.Slice {
+		return &PaymentCreateBulk{err: fmt.Errorf("calling to PaymentClient.MapCreateBulk with wrong type %T, need slice", slice)}
+	}
+	builders := make([]*PaymentCreate, rv.Len())
+	for i := 0; i < rv.Len(); i++ {
+		builders[i] = c.Create()
+		setFunc(builders[i], i)
+	}
+	return &PaymentCreateBulk{config: c.config, builders: builders}
+}
+
+// Update returns an update builder for Payment.
+func (c *PaymentClient) Update() *PaymentUpdate {
+	mutation := newPaymentMutation(c.config, OpUpdate)
+	return &PaymentUpdate{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// UpdateOne returns an update builder for the given entity.
+func (c *PaymentClient) UpdateOne(_m *Payment) *PaymentUpdateOne {
+	mutation := newPaymentMutation(c.config, OpUpdateOne, withPayment(_m))
+	return &PaymentUpdateOne{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// UpdateOneID returns an update builder for the given id.
+func (c *PaymentClient) UpdateOneID(id int64) *PaymentUpdateOne {
+	mutation := newPaymentMutation(c.config, OpUpdateOne, withPaymentID(id))
+	return &PaymentUpdateOne{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// Delete returns a delete builder for Payment.
+func (c *PaymentClient) Delete() *PaymentDelete {
+	mutation := newPaymentMutation(c.config, OpDelete)
+	return &PaymentDelete{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// DeleteOne returns a builder for deleting the given entity.
+func (c *PaymentClient) DeleteOne(_m *Payment) *PaymentDeleteOne {
+	return c.DeleteOneID(_m.ID)
+}
+
+// DeleteOneID returns a builder for deleting the given entity by its id.
+func (c *PaymentClient) DeleteOneID(id int64) *PaymentDeleteOne {
+	builder := c.Delete().Where(payment.ID(id))
+	builder.mutation.id = &id
+	builder.mutation.op = OpDeleteOne
+	return &PaymentDeleteOne{builder}
+}
+
+// Query returns a query builder for Payment.
+func (c *PaymentClient) Query() *PaymentQuery {
+	return &PaymentQuery{
+		config: c.config,
+		ctx:    &QueryContext{Type: TypePayment},
+		inters: c.Interceptors(),
+	}
+}
+
+// Get returns a Payment entity by its id.
+func (c *PaymentClient) Get(ctx context.Context, id int64) (*Payment, error) {
+	return c.Query().Where(payment.ID(id)).Only(ctx)
+}
+
+// GetX is like Get, but panics if an error occurs.
+func (c *PaymentClient) GetX(ctx context.Context, id int64) *Payment {
+	obj, err := c.Get(ctx, id)
+	if err != nil {
+		panic(err)
+	}
+	return obj
+}
+
+// QueryOrder queries the order edge of a Payment.
+func (c *PaymentClient) QueryOrder(_m *Payment) *OrderQuery {
+	query := (&OrderClient{config: c.config}).Query()
+	query.path = func(context.Context) (fromV *sql.Selector, _ error) {
+		id := _m.ID
+		step := sqlgraph.NewStep(
+			sqlgraph.From(payment.Table, payment.FieldID, id),
+			sqlgraph.To(order.Table, order.FieldID),
+			sqlgraph.Edge(sqlgraph.M2O, false, payment.OrderTable, payment.OrderColumn),
+		)
+		fromV = sqlgraph.Neighbors(_m.driver.Dialect(), step)
+		return fromV, nil
+	}
+	return query
+}
+
+// Hooks returns the client hooks.
+func (c *PaymentClient) Hooks() []Hook {
+	return c.hooks.Payment
+}
+
+// Interceptors returns the client interceptors.
+func (c *PaymentClient) Interceptors() []Interceptor {
+	return c.inters.Payment
+}
+
+func (c *PaymentClient) mutate(ctx context.Context, m *PaymentMutation) (Value, error) {
+	switch m.Op() {
+	case OpCreate:
+		return (&PaymentCreate{config: c.config, hooks: c.Hooks(), mutation: m}).Save(ctx)
+	case OpUpdate:
+		return (&PaymentUpdate{config: c.config, hooks: c.Hooks(), mutation: m}).Save(ctx)
+	case OpUpdateOne:
+		return (&PaymentUpdateOne{config: c.config, hooks: c.Hooks(), mutation: m}).Save(ctx)
+	case OpDelete, OpDeleteOne:
+		return (&PaymentDelete{config: c.config, hooks: c.Hooks(), mutation: m}).Exec(ctx)
+	default:
+		return nil, fmt.Errorf("ent: unknown Payment mutation op: %q", m.Op())
+	}
+}
+
 // ReportClient is a client for the Report schema.
 type ReportClient struct {
 	config
@@ -7117,17 +7274,17 @@ type (
 		Event, FeedClock, FeedEvent, Follow, FormerPhone, FormerTypeName,
 		IdempotencyKey, ImageHold, ImageUse, ImportMark, Like, Notification,
 		NotificationActor, NotificationClock, Order, OrderStep, OutboxEntry, PairScan,
-		Report, SaleWatch, SavedShop, Session, Shop, ShopClock, ShopPair, ShopReply,
-		ShopRequest, ShopSource, ShopType, Site, StaffInvitation, StaffMember,
-		StoredImage, User, VisitDay, Vote, Voucher []ent.Hook
+		Payment, Report, SaleWatch, SavedShop, Session, Shop, ShopClock, ShopPair,
+		ShopReply, ShopRequest, ShopSource, ShopType, Site, StaffInvitation,
+		StaffMember, StoredImage, User, VisitDay, Vote, Voucher []ent.Hook
 	}
 	inters struct {
 		AdminAct, AwaitedSale, Block, Blog, Comment, Complaint, DailySale, DataExport,
 		Event, FeedClock, FeedEvent, Follow, FormerPhone, FormerTypeName,
 		IdempotencyKey, ImageHold, ImageUse, ImportMark, Like, Notification,
 		NotificationActor, NotificationClock, Order, OrderStep, OutboxEntry, PairScan,
-		Report, SaleWatch, SavedShop, Session, Shop, ShopClock, ShopPair, ShopReply,
-		ShopRequest, ShopSource, ShopType, Site, StaffInvitation, StaffMember,
-		StoredImage, User, VisitDay, Vote, Voucher []ent.Interceptor
+		Payment, Report, SaleWatch, SavedShop, Session, Shop, ShopClock, ShopPair,
+		ShopReply, ShopRequest, ShopSource, ShopType, Site, StaffInvitation,
+		StaffMember, StoredImage, User, VisitDay, Vote, Voucher []ent.Interceptor
 	}
 )

@@ -38,6 +38,7 @@ import (
 	"github.com/tandian/tandian/ent/orderstep"
 	"github.com/tandian/tandian/ent/outboxentry"
 	"github.com/tandian/tandian/ent/pairscan"
+	"github.com/tandian/tandian/ent/payment"
 	"github.com/tandian/tandian/ent/report"
 	"github.com/tandian/tandian/ent/salewatch"
 	"github.com/tandian/tandian/ent/savedshop"
@@ -143,6 +144,7 @@ func checkColumn(t, c string) error {
 			orderstep.Table:         orderstep.ValidColumn,
 			outboxentry.Table:       outboxentry.ValidColumn,
 			pairscan.Table:          pairscan.ValidColumn,
+			payment.Table:           payment.ValidColumn,
 			report.Table:            report.ValidColumn,
 			salewatch.Table:         salewatch.ValidColumn,
 			savedshop.Table:         savedshop.ValidColumn,

@@ -37,6 +37,7 @@ import (
 	"github.com/tandian/tandian/ent/orderstep"
 	"github.com/tandian/tandian/ent/outboxentry"
 	"github.com/tandian/tandian/ent/pairscan"
+	"github.com/tandian/tandian/ent/payment"
 	"github.com/tandian/tandian/ent/predicate"
 	"github.com/tandian/tandian/ent/report"
 	"github.com/tandian/tandian/ent/salewatch"
@@ -94,6 +95,7 @@ const (
 	TypeOrderStep         = "OrderStep"
 	TypeOutboxEntry       = "OutboxEntry"
 	TypePairScan          = "PairScan"
+	TypePayment           = "Payment"
 	TypeReport            = "Report"
 	TypeSaleWatch         = "SaleWatch"
 	TypeSavedShop         = "SavedShop"
@@ -15305,20 +15307,29 @@ func (m *OrderMutation) ResetEdge(name string) error {
 // OrderStepMutation represents an operation that mutates the OrderStep nodes in the graph.
 type OrderStepMutation struct {
 	config
-	op            Op
-	typ           string
-	id            *int64
-	status        *string
-	at            *int64
-	addat         *int64
-	user_id       *int64
-	adduser_id    *int64
-	clearedFields map[string]struct{}
-	_order        *int64
-	cleared_order bool
-	done          bool
-	oldValue      func(context.Context) (*OrderStep, error)
-	predicates    []predicate.OrderStep
+	op              Op
+	typ             string
+	id              *int64
+	status          *string
+	at              *int64
+	addat           *int64
+	user_id         *int64
+	adduser_id      *int64
+	reason          *string
+	kind            *string
+	amount          *int64
+	addamount       *int64
+	booked_at       *int64
+	addbooked_at    *int64
+	voucher_id      *int64
+	addvoucher_id   *int64
+	stray_reference *string
+	clearedFields   map[string]struct{}
+	_order          *int64
+	cleared_order   bool
+	done            bool
+	oldValue        func(context.Context) (*OrderStep, error)
+	predicates      []predicate.OrderStep
 }
 
 var _ ent.Mutation = (*OrderStepMutation)(nil)
@@ -15603,6 +15614,308 @@ func (m *OrderStepMutation) ResetUserID() {
 	m.adduser_id = nil
 }
 
+// SetReason sets the "reason" field.
+func (m *OrderStepMutation) SetReason(s string) {
+	m.reason = &s
+}
+
+// Reason returns the value of the "reason" field in the mutation.
+func (m *OrderStepMutation) Reason() (r string, exists bool) {
+	v := m.reason
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldReason returns the old "reason" field's value of the OrderStep entity.
+// If the OrderStep object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *OrderStepMutation) OldReason(ctx context.Context) (v *string, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldReason is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldReason requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldReason: %w", err)
+	}
+	return oldValue.Reason, nil
+}
+
+// ClearReason clears the value of the "reason" field.
+func (m *OrderStepMutation) ClearReason() {
+	m.reason = nil
+	m.clearedFields[orderstep.FieldReason] = struct{}{}
+}
+
+// ReasonCleared returns if the "reason" field was cleared in this mutation.
+func (m *OrderStepMutation) ReasonCleared() bool {
+	_, ok := m.clearedFields[orderstep.FieldReason]
+	return ok
+}
+
+// ResetReason resets all changes to the "reason" field.
+func (m *OrderStepMutation) ResetReason() {
+	m.reason = nil
+	delete(m.clearedFields, orderstep.FieldReason)
+}
+
+// SetKind sets the "kind" field.
+func (m *OrderStepMutation) SetKind(s string) {
+	m.kind = &s
+}
+
+// Kind returns the value of the "kind" field in the mutation.
+func (m *OrderStepMutation) Kind() (r string, exists bool) {
+	v := m.kind
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldKind returns the old "kind" field's value of the OrderStep entity.
+// If the OrderStep object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *OrderStepMutation) OldKind(ctx context.Context) (v string, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldKind is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldKind requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldKind: %w", err)
+	}
+	return oldValue.Kind, nil
+}
+
+// ResetKind resets all changes to the "kind" field.
+func (m *OrderStepMutation) ResetKind() {
+	m.kind = nil
+}
+
+// SetAmount sets the "amount" field.
+func (m *OrderStepMutation) SetAmount(i int64) {
+	m.amount = &i
+	m.addamount = nil
+}
+
+// Amount returns the value of the "amount" field in the mutation.
+func (m *OrderStepMutation) Amount() (r int64, exists bool) {
+	v := m.amount
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldAmount returns the old "amount" field's value of the OrderStep entity.
+// If the OrderStep object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *OrderStepMutation) OldAmount(ctx context.Context) (v int64, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldAmount is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldAmount requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldAmount: %w", err)
+	}
+	return oldValue.Amount, nil
+}
+
+// AddAmount adds i to the "amount" field.
+func (m *OrderStepMutation) AddAmount(i int64) {
+	if m.addamount != nil {
+		*m.addamount += i
+	} else {
+		m.addamount = &i
+	}
+}
+
+// AddedAmount returns the value that was added to the "amount" field in this mutation.
+func (m *OrderStepMutation) AddedAmount() (r int64, exists bool) {
+	v := m.addamount
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// ResetAmount resets all changes to the "amount" field.
+func (m *OrderStepMutation) ResetAmount() {
+	m.amount = nil
+	m.addamount = nil
+}
+
+// SetBookedAt sets the "booked_at" field.
+func (m *OrderStepMutation) SetBookedAt(i int64) {
+	m.booked_at = &i
+	m.addbooked_at = nil
+}
+
+// BookedAt returns the value of the "booked_at" field in the mutation.
+func (m *OrderStepMutation) BookedAt() (r int64, exists bool) {
+	v := m.booked_at
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldBookedAt returns the old "booked_at" field's value of the OrderStep entity.
+// If the OrderStep object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *OrderStepMutation) OldBookedAt(ctx context.Context) (v int64, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldBookedAt is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldBookedAt requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldBookedAt: %w", err)
+	}
+	return oldValue.BookedAt, nil
+}
+
+// AddBookedAt adds i to the "booked_at" field.
+func (m *OrderStepMutation) AddBookedAt(i int64) {
+	if m.addbooked_at != nil {
+		*m.addbooked_at += i
+	} else {
+		m.addbooked_at = &i
+	}
+}
+
+// AddedBookedAt returns the value that was added to the "booked_at" field in this mutation.
+func (m *OrderStepMutation) AddedBookedAt() (r int64, exists bool) {
+	v := m.addbooked_at
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// ResetBookedAt resets all changes to the "booked_at" field.
+func (m *OrderStepMutation) ResetBookedAt() {
+	m.booked_at = nil
+	m.addbooked_at = nil
+}
+
+// SetVoucherID sets the "voucher_id" field.
+func (m *OrderStepMutation) SetVoucherID(i int64) {
+	m.voucher_id = &i
+	m.addvoucher_id = nil
+}
+
+// VoucherID returns the value of the "voucher_id" field in the mutation.
+func (m *OrderStepMutation) VoucherID() (r int64, exists bool) {
+	v := m.voucher_id
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldVoucherID returns the old "voucher_id" field's value of the OrderStep entity.
+// If the OrderStep object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *OrderStepMutation) OldVoucherID(ctx context.Context) (v int64, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldVoucherID is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldVoucherID requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldVoucherID: %w", err)
+	}
+	return oldValue.VoucherID, nil
+}
+
+// AddVoucherID adds i to the "voucher_id" field.
+func (m *OrderStepMutation) AddVoucherID(i int64) {
+	if m.addvoucher_id != nil {
+		*m.addvoucher_id += i
+	} else {
+		m.addvoucher_id = &i
+	}
+}
+
+// AddedVoucherID returns the value that was added to the "voucher_id" field in this mutation.
+func (m *OrderStepMutation) AddedVoucherID() (r int64, exists bool) {
+	v := m.addvoucher_id
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// ResetVoucherID resets all changes to the "voucher_id" field.
+func (m *OrderStepMutation) ResetVoucherID() {
+	m.voucher_id = nil
+	m.addvoucher_id = nil
+}
+
+// SetStrayReference sets the "stray_reference" field.
+func (m *OrderStepMutation) SetStrayReference(s string) {
+	m.stray_reference = &s
+}
+
+// StrayReference returns the value of the "stray_reference" field in the mutation.
+func (m *OrderStepMutation) StrayReference() (r string, exists bool) {
+	v := m.stray_reference
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldStrayReference returns the old "stray_reference" field's value of the OrderStep entity.
+// If the OrderStep object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *OrderStepMutation) OldStrayReference(ctx context.Context) (v *string, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldStrayReference is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldStrayReference requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldStrayReference: %w", err)
+	}
+	return oldValue.StrayReference, nil
+}
+
+// ClearStrayReference clears the value of the "stray_reference" field.
+func (m *OrderStepMutation) ClearStrayReference() {
+	m.stray_reference = nil
+	m.clearedFields[orderstep.FieldStrayReference] = struct{}{}
+}
+
+// StrayReferenceCleared returns if the "stray_reference" field was cleared in this mutation.
+func (m *OrderStepMutation) StrayReferenceCleared() bool {
+	_, ok := m.clearedFields[orderstep.FieldStrayReference]
+	return ok
+}
+
+// ResetStrayReference resets all changes to the "stray_reference" field.
+func (m *OrderStepMutation) ResetStrayReference() {
+	m.stray_reference = nil
+	delete(m.clearedFields, orderstep.FieldStrayReference)
+}
+
 // ClearOrder clears the "order" edge to the Order entity.
 func (m *OrderStepMutation) ClearOrder() {
 	m.cleared_order = true
@@ -15664,7 +15977,7 @@ func (m *OrderStepMutation) Type() string {
 // order to get all numeric fields that were incremented/decremented, call
 // AddedFields().
 func (m *OrderStepMutation) Fields() []string {
-	fields := make([]string, 0, 4)
+	fields := make([]string, 0, 10)
 	if m._order != nil {
 		fields = append(fields, orderstep.FieldOrderID)
 	}
@@ -15676,6 +15989,24 @@ func (m *OrderStepMutation) Fields() []string {
 	}
 	if m.user_id != nil {
 		fields = append(fields, orderstep.FieldUserID)
+	}
+	if m.reason != nil {
+		fields = append(fields, orderstep.FieldReason)
+	}
+	if m.kind != nil {
+		fields = append(fields, orderstep.FieldKind)
+	}
+	if m.amount != nil {
+		fields = append(fields, orderstep.FieldAmount)
+	}
+	if m.booked_at != nil {
+		fields = append(fields, orderstep.FieldBookedAt)
+	}
+	if m.voucher_id != nil {
+		fields = append(fields, orderstep.FieldVoucherID)
+	}
+	if m.stray_reference != nil {
+		fields = append(fields, orderstep.FieldStrayReference)
 	}
 	return fields
 }
@@ -15693,6 +16024,18 @@ func (m *OrderStepMutation) Field(name string) (ent.Value, bool) {
 		return m.At()
 	case orderstep.FieldUserID:
 		return m.UserID()
+	case orderstep.FieldReason:
+		return m.Reason()
+	case orderstep.FieldKind:
+		return m.Kind()
+	case orderstep.FieldAmount:
+		return m.Amount()
+	case orderstep.FieldBookedAt:
+		return m.BookedAt()
+	case orderstep.FieldVoucherID:
+		return m.VoucherID()
+	case orderstep.FieldStrayReference:
+		return m.StrayReference()
 	}
 	return nil, false
 }
@@ -15710,6 +16053,18 @@ func (m *OrderStepMutation) OldField(ctx context.Context, name string) (ent.Valu
 		return m.OldAt(ctx)
 	case orderstep.FieldUserID:
 		return m.OldUserID(ctx)
+	case orderstep.FieldReason:
+		return m.OldReason(ctx)
+	case orderstep.FieldKind:
+		return m.OldKind(ctx)
+	case orderstep.FieldAmount:
+		return m.OldAmount(ctx)
+	case orderstep.FieldBookedAt:
+		return m.OldBookedAt(ctx)
+	case orderstep.FieldVoucherID:
+		return m.OldVoucherID(ctx)
+	case orderstep.FieldStrayReference:
+		return m.OldStrayReference(ctx)
 	}
 	return nil, fmt.Errorf("unknown OrderStep field %s", name)
 }
@@ -15747,6 +16102,48 @@ func (m *OrderStepMutation) SetField(name string, value ent.Value) error {
 		}
 		m.SetUserID(v)
 		return nil
+	case orderstep.FieldReason:
+		v, ok := value.(string)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetReason(v)
+		return nil
+	case orderstep.FieldKind:
+		v, ok := value.(string)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetKind(v)
+		return nil
+	case orderstep.FieldAmount:
+		v, ok := value.(int64)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetAmount(v)
+		return nil
+	case orderstep.FieldBookedAt:
+		v, ok := value.(int64)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetBookedAt(v)
+		return nil
+	case orderstep.FieldVoucherID:
+		v, ok := value.(int64)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetVoucherID(v)
+		return nil
+	case orderstep.FieldStrayReference:
+		v, ok := value.(string)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetStrayReference(v)
+		return nil
 	}
 	return fmt.Errorf("unknown OrderStep field %s", name)
 }
@@ -15761,6 +16158,15 @@ func (m *OrderStepMutation) AddedFields() []string {
 	if m.adduser_id != nil {
 		fields = append(fields, orderstep.FieldUserID)
 	}
+	if m.addamount != nil {
+		fields = append(fields, orderstep.FieldAmount)
+	}
+	if m.addbooked_at != nil {
+		fields = append(fields, orderstep.FieldBookedAt)
+	}
+	if m.addvoucher_id != nil {
+		fields = append(fields, orderstep.FieldVoucherID)
+	}
 	return fields
 }
 
@@ -15773,6 +16179,12 @@ func (m *OrderStepMutation) AddedField(name string) (ent.Value, bool) {
 		return m.AddedAt()
 	case orderstep.FieldUserID:
 		return m.AddedUserID()
+	case orderstep.FieldAmount:
+		return m.AddedAmount()
+	case orderstep.FieldBookedAt:
+		return m.AddedBookedAt()
+	case orderstep.FieldVoucherID:
+		return m.AddedVoucherID()
 	}
 	return nil, false
 }
@@ -15796,6 +16208,27 @@ func (m *OrderStepMutation) AddField(name string, value ent.Value) error {
 		}
 		m.AddUserID(v)
 		return nil
+	case orderstep.FieldAmount:
+		v, ok := value.(int64)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.AddAmount(v)
+		return nil
+	case orderstep.FieldBookedAt:
+		v, ok := value.(int64)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.AddBookedAt(v)
+		return nil
+	case orderstep.FieldVoucherID:
+		v, ok := value.(int64)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.AddVoucherID(v)
+		return nil
 	}
 	return fmt.Errorf("unknown OrderStep numeric field %s", name)
 }
@@ -15803,7 +16236,14 @@ func (m *OrderStepMutation) AddField(name string, value ent.Value) error {
 // ClearedFields returns all nullable fields that were cleared during this
 // mutation.
 func (m *OrderStepMutation) ClearedFields() []string {
-	return nil
+	var fields []string
+	if m.FieldCleared(orderstep.FieldReason) {
+		fields = append(fields, orderstep.FieldReason)
+	}
+	if m.FieldCleared(orderstep.FieldStrayReference) {
+		fields = append(fields, orderstep.FieldStrayReference)
+	}
+	return fields
 }
 
 // FieldCleared returns a boolean indicating if a field with the given name was
@@ -15816,6 +16256,14 @@ func (m *OrderStepMutation) FieldCleared(name string) bool {
 // ClearField clears the value of the field with the given name. It returns an
 // error if the field is not defined in the schema.
 func (m *OrderStepMutation) ClearField(name string) error {
+	switch name {
+	case orderstep.FieldReason:
+		m.ClearReason()
+		return nil
+	case orderstep.FieldStrayReference:
+		m.ClearStrayReference()
+		return nil
+	}
 	return fmt.Errorf("unknown OrderStep nullable field %s", name)
 }
 
@@ -15834,6 +16282,24 @@ func (m *OrderStepMutation) ResetField(name string) error {
 		return nil
 	case orderstep.FieldUserID:
 		m.ResetUserID()
+		return nil
+	case orderstep.FieldReason:
+		m.ResetReason()
+		return nil
+	case orderstep.FieldKind:
+		m.ResetKind()
+		return nil
+	case orderstep.FieldAmount:
+		m.ResetAmount()
+		return nil
+	case orderstep.FieldBookedAt:
+		m.ResetBookedAt()
+		return nil
+	case orderstep.FieldVoucherID:
+		m.ResetVoucherID()
+		return nil
+	case orderstep.FieldStrayReference:
+		m.ResetStrayReference()
 		return nil
 	}
 	return fmt.Errorf("unknown OrderStep field %s", name)
@@ -16776,6 +17242,1524 @@ func (m *PairScanMutation) ClearEdge(name string) error {
 // It returns an error if the edge is not defined in the schema.
 func (m *PairScanMutation) ResetEdge(name string) error {
 	return fmt.Errorf("unknown PairScan edge %s", name)
+}
+
+// PaymentMutation represents an operation that mutates the Payment nodes in the graph.
+type PaymentMutation struct {
+	config
+	op                 Op
+	typ                string
+	id                 *int64
+	provider           *string
+	state              *string
+	created_at         *int64
+	addcreated_at      *int64
+	checkout           *string
+	page               *string
+	reference          *string
+	charged            *int64
+	addcharged         *int64
+	amount             *int64
+	addamount          *int64
+	returned           *bool
+	refund_pending     *bool
+	failed_refunds     *int
+	addfailed_refunds  *int
+	refused_refunds    *int
+	addrefused_refunds *int
+	changed_at         *int64
+	addchanged_at      *int64
+	check_at           *int64
+	addcheck_at        *int64
+	claimed_until      *int64
+	addclaimed_until   *int64
+	clearedFields      map[string]struct{}
+	_order             *int64
+	cleared_order      bool
+	done               bool
+	oldValue           func(context.Context) (*Payment, error)
+	predicates         []predicate.Payment
+}
+
+var _ ent.Mutation = (*PaymentMutation)(nil)
+
+// paymentOption allows management of the mutation configuration using functional options.
+type paymentOption func(*PaymentMutation)
+
+// newPaymentMutation creates new mutation for the Payment entity.
+func newPaymentMutation(c config, op Op, opts ...paymentOption) *PaymentMutation {
+	m := &PaymentMutation{
+		config:        c,
+		op:            op,
+		typ:           TypePayment,
+		clearedFields: make(map[string]struct{}),
+	}
+	for _, opt := range opts {
+		opt(m)
+	}
+	return m
+}
+
+// withPaymentID sets the ID field of the mutation.
+func withPaymentID(id int64) paymentOption {
+	return func(m *PaymentMutation) {
+		var (
+			err   error
+			once  sync.Once
+			value *Payment
+		)
+		m.oldValue = func(ctx context.Context) (*Payment, error) {
+			once.Do(func() {
+				if m.done {
+					err = errors.New("querying old values post mutation is not allowed")
+				} else {
+					value, err = m.Client().Payment.Get(ctx, id)
+				}
+			})
+			return value, err
+		}
+		m.id = &id
+	}
+}
+
+// withPayment sets the old Payment of the mutation.
+func withPayment(node *Payment) paymentOption {
+	return func(m *PaymentMutation) {
+		m.oldValue = func(context.Context) (*Payment, error) {
+			return node, nil
+		}
+		m.id = &node.ID
+	}
+}
+
+// Client returns a new `ent.Client` from the mutation. If the mutation was
+// executed in a transaction (ent.Tx), a transactional client is returned.
+func (m PaymentMutation) Client() *Client {
+	client := &Client{config: m.config}
+	client.init()
+	return client
+}
+
+// Tx returns an `ent.Tx` for mutations that were executed in transactions;
+// it returns an error otherwise.
+func (m PaymentMutation) Tx() (*Tx, error) {
+	if _, ok := m.driver.(*txDriver); !ok {
+		return nil, errors.New("ent: mutation is not running in a transaction")
+	}
+	tx := &Tx{config: m.config}
+	tx.init()
+	return tx, nil
+}
+
+// ID returns the ID value in the mutation. Note that the ID is only available
+// if it was provided to the builder or after it was returned from the database.
+func (m *PaymentMutation) ID() (id int64, exists bool) {
+	if m.id == nil {
+		return
+	}
+	return *m.id, true
+}
+
+// IDs queries the database and returns the entity ids that match the mutation's predicate.
+// That means, if the mutation is applied within a transaction with an isolation level such
+// as sql.LevelSerializable, the returned ids match the ids of the rows that will be updated
+// or updated by the mutation.
+func (m *PaymentMutation) IDs(ctx context.Context) ([]int64, error) {
+	switch {
+	case m.op.Is(OpUpdateOne | OpDeleteOne):
+		id, exists := m.ID()
+		if exists {
+			return []int64{id}, nil
+		}
+		fallthrough
+	case m.op.Is(OpUpdate | OpDelete):
+		return m.Client().Payment.Query().Where(m.predicates...).IDs(ctx)
+	default:
+		return nil, fmt.Errorf("IDs is not allowed on %s operations", m.op)
+	}
+}
+
+// SetOrderID sets the "order_id" field.
+func (m *PaymentMutation) SetOrderID(i int64) {
+	m._order = &i
+}
+
+// OrderID returns the value of the "order_id" field in the mutation.
+func (m *PaymentMutation) OrderID() (r int64, exists bool) {
+	v := m._order
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldOrderID returns the old "order_id" field's value of the Payment entity.
+// If the Payment object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *PaymentMutation) OldOrderID(ctx context.Context) (v int64, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldOrderID is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldOrderID requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldOrderID: %w", err)
+	}
+	return oldValue.OrderID, nil
+}
+
+// ResetOrderID resets all changes to the "order_id" field.
+func (m *PaymentMutation) ResetOrderID() {
+	m._order = nil
+}
+
+// SetProvider sets the "provider" field.
+func (m *PaymentMutation) SetProvider(s string) {
+	m.provider = &s
+}
+
+// Provider returns the value of the "provider" field in the mutation.
+func (m *PaymentMutation) Provider() (r string, exists bool) {
+	v := m.provider
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldProvider returns the old "provider" field's value of the Payment entity.
+// If the Payment object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *PaymentMutation) OldProvider(ctx context.Context) (v string, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldProvider is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldProvider requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldProvider: %w", err)
+	}
+	return oldValue.Provider, nil
+}
+
+// ResetProvider resets all changes to the "provider" field.
+func (m *PaymentMutation) ResetProvider() {
+	m.provider = nil
+}
+
+// SetState sets the "state" field.
+func (m *PaymentMutation) SetState(s string) {
+	m.state = &s
+}
+
+// State returns the value of the "state" field in the mutation.
+func (m *PaymentMutation) State() (r string, exists bool) {
+	v := m.state
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldState returns the old "state" field's value of the Payment entity.
+// If the Payment object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *PaymentMutation) OldState(ctx context.Context) (v string, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldState is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldState requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldState: %w", err)
+	}
+	return oldValue.State, nil
+}
+
+// ResetState resets all changes to the "state" field.
+func (m *PaymentMutation) ResetState() {
+	m.state = nil
+}
+
+// SetCreatedAt sets the "created_at" field.
+func (m *PaymentMutation) SetCreatedAt(i int64) {
+	m.created_at = &i
+	m.addcreated_at = nil
+}
+
+// CreatedAt returns the value of the "created_at" field in the mutation.
+func (m *PaymentMutation) CreatedAt() (r int64, exists bool) {
+	v := m.created_at
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldCreatedAt returns the old "created_at" field's value of the Payment entity.
+// If the Payment object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *PaymentMutation) OldCreatedAt(ctx context.Context) (v int64, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldCreatedAt is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldCreatedAt requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldCreatedAt: %w", err)
+	}
+	return oldValue.CreatedAt, nil
+}
+
+// AddCreatedAt adds i to the "created_at" field.
+func (m *PaymentMutation) AddCreatedAt(i int64) {
+	if m.addcreated_at != nil {
+		*m.addcreated_at += i
+	} else {
+		m.addcreated_at = &i
+	}
+}
+
+// AddedCreatedAt returns the value that was added to the "created_at" field in this mutation.
+func (m *PaymentMutation) AddedCreatedAt() (r int64, exists bool) {
+	v := m.addcreated_at
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// ResetCreatedAt resets all changes to the "created_at" field.
+func (m *PaymentMutation) ResetCreatedAt() {
+	m.created_at = nil
+	m.addcreated_at = nil
+}
+
+// SetCheckout sets the "checkout" field.
+func (m *PaymentMutation) SetCheckout(s string) {
+	m.checkout = &s
+}
+
+// Checkout returns the value of the "checkout" field in the mutation.
+func (m *PaymentMutation) Checkout() (r string, exists bool) {
+	v := m.checkout
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldCheckout returns the old "checkout" field's value of the Payment entity.
+// If the Payment object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *PaymentMutation) OldCheckout(ctx context.Context) (v string, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldCheckout is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldCheckout requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldCheckout: %w", err)
+	}
+	return oldValue.Checkout, nil
+}
+
+// ClearCheckout clears the value of the "checkout" field.
+func (m *PaymentMutation) ClearCheckout() {
+	m.checkout = nil
+	m.clearedFields[payment.FieldCheckout] = struct{}{}
+}
+
+// CheckoutCleared returns if the "checkout" field was cleared in this mutation.
+func (m *PaymentMutation) CheckoutCleared() bool {
+	_, ok := m.clearedFields[payment.FieldCheckout]
+	return ok
+}
+
+// ResetCheckout resets all changes to the "checkout" field.
+func (m *PaymentMutation) ResetCheckout() {
+	m.checkout = nil
+	delete(m.clearedFields, payment.FieldCheckout)
+}
+
+// SetPage sets the "page" field.
+func (m *PaymentMutation) SetPage(s string) {
+	m.page = &s
+}
+
+// Page returns the value of the "page" field in the mutation.
+func (m *PaymentMutation) Page() (r string, exists bool) {
+	v := m.page
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldPage returns the old "page" field's value of the Payment entity.
+// If the Payment object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *PaymentMutation) OldPage(ctx context.Context) (v string, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldPage is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldPage requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldPage: %w", err)
+	}
+	return oldValue.Page, nil
+}
+
+// ResetPage resets all changes to the "page" field.
+func (m *PaymentMutation) ResetPage() {
+	m.page = nil
+}
+
+// SetReference sets the "reference" field.
+func (m *PaymentMutation) SetReference(s string) {
+	m.reference = &s
+}
+
+// Reference returns the value of the "reference" field in the mutation.
+func (m *PaymentMutation) Reference() (r string, exists bool) {
+	v := m.reference
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldReference returns the old "reference" field's value of the Payment entity.
+// If the Payment object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *PaymentMutation) OldReference(ctx context.Context) (v string, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldReference is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldReference requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldReference: %w", err)
+	}
+	return oldValue.Reference, nil
+}
+
+// ClearReference clears the value of the "reference" field.
+func (m *PaymentMutation) ClearReference() {
+	m.reference = nil
+	m.clearedFields[payment.FieldReference] = struct{}{}
+}
+
+// ReferenceCleared returns if the "reference" field was cleared in this mutation.
+func (m *PaymentMutation) ReferenceCleared() bool {
+	_, ok := m.clearedFields[payment.FieldReference]
+	return ok
+}
+
+// ResetReference resets all changes to the "reference" field.
+func (m *PaymentMutation) ResetReference() {
+	m.reference = nil
+	delete(m.clearedFields, payment.FieldReference)
+}
+
+// SetCharged sets the "charged" field.
+func (m *PaymentMutation) SetCharged(i int64) {
+	m.charged = &i
+	m.addcharged = nil
+}
+
+// Charged returns the value of the "charged" field in the mutation.
+func (m *PaymentMutation) Charged() (r int64, exists bool) {
+	v := m.charged
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldCharged returns the old "charged" field's value of the Payment entity.
+// If the Payment object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *PaymentMutation) OldCharged(ctx context.Context) (v int64, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldCharged is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldCharged requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldCharged: %w", err)
+	}
+	return oldValue.Charged, nil
+}
+
+// AddCharged adds i to the "charged" field.
+func (m *PaymentMutation) AddCharged(i int64) {
+	if m.addcharged != nil {
+		*m.addcharged += i
+	} else {
+		m.addcharged = &i
+	}
+}
+
+// AddedCharged returns the value that was added to the "charged" field in this mutation.
+func (m *PaymentMutation) AddedCharged() (r int64, exists bool) {
+	v := m.addcharged
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// ResetCharged resets all changes to the "charged" field.
+func (m *PaymentMutation) ResetCharged() {
+	m.charged = nil
+	m.addcharged = nil
+}
+
+// SetAmount sets the "amount" field.
+func (m *PaymentMutation) SetAmount(i int64) {
+	m.amount = &i
+	m.addamount = nil
+}
+
+// Amount returns the value of the "amount" field in the mutation.
+func (m *PaymentMutation) Amount() (r int64, exists bool) {
+	v := m.amount
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldAmount returns the old "amount" field's value of the Payment entity.
+// If the Payment object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *PaymentMutation) OldAmount(ctx context.Context) (v int64, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldAmount is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldAmount requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldAmount: %w", err)
+	}
+	return oldValue.Amount, nil
+}
+
+// AddAmount adds i to the "amount" field.
+func (m *PaymentMutation) AddAmount(i int64) {
+	if m.addamount != nil {
+		*m.addamount += i
+	} else {
+		m.addamount = &i
+	}
+}
+
+// AddedAmount returns the value that was added to the "amount" field in this mutation.
+func (m *PaymentMutation) AddedAmount() (r int64, exists bool) {
+	v := m.addamount
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// ResetAmount resets all changes to the "amount" field.
+func (m *PaymentMutation) ResetAmount() {
+	m.amount = nil
+	m.addamount = nil
+}
+
+// SetReturned sets the "returned" field.
+func (m *PaymentMutation) SetReturned(b bool) {
+	m.returned = &b
+}
+
+// Returned returns the value of the "returned" field in the mutation.
+func (m *PaymentMutation) Returned() (r bool, exists bool) {
+	v := m.returned
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldReturned returns the old "returned" field's value of the Payment entity.
+// If the Payment object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *PaymentMutation) OldReturned(ctx context.Context) (v bool, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldReturned is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldReturned requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldReturned: %w", err)
+	}
+	return oldValue.Returned, nil
+}
+
+// ResetReturned resets all changes to the "returned" field.
+func (m *PaymentMutation) ResetReturned() {
+	m.returned = nil
+}
+
+// SetRefundPending sets the "refund_pending" field.
+func (m *PaymentMutation) SetRefundPending(b bool) {
+	m.refund_pending = &b
+}
+
+// RefundPending returns the value of the "refund_pending" field in the mutation.
+func (m *PaymentMutation) RefundPending() (r bool, exists bool) {
+	v := m.refund_pending
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldRefundPending returns the old "refund_pending" field's value of the Payment entity.
+// If the Payment object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *PaymentMutation) OldRefundPending(ctx context.Context) (v bool, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldRefundPending is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldRefundPending requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldRefundPending: %w", err)
+	}
+	return oldValue.RefundPending, nil
+}
+
+// ResetRefundPending resets all changes to the "refund_pending" field.
+func (m *PaymentMutation) ResetRefundPending() {
+	m.refund_pending = nil
+}
+
+// SetFailedRefunds sets the "failed_refunds" field.
+func (m *PaymentMutation) SetFailedRefunds(i int) {
+	m.failed_refunds = &i
+	m.addfailed_refunds = nil
+}
+
+// FailedRefunds returns the value of the "failed_refunds" field in the mutation.
+func (m *PaymentMutation) FailedRefunds() (r int, exists bool) {
+	v := m.failed_refunds
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldFailedRefunds returns the old "failed_refunds" field's value of the Payment entity.
+// If the Payment object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *PaymentMutation) OldFailedRefunds(ctx context.Context) (v int, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldFailedRefunds is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldFailedRefunds requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldFailedRefunds: %w", err)
+	}
+	return oldValue.FailedRefunds, nil
+}
+
+// AddFailedRefunds adds i to the "failed_refunds" field.
+func (m *PaymentMutation) AddFailedRefunds(i int) {
+	if m.addfailed_refunds != nil {
+		*m.addfailed_refunds += i
+	} else {
+		m.addfailed_refunds = &i
+	}
+}
+
+// AddedFailedRefunds returns the value that was added to the "failed_refunds" field in this mutation.
+func (m *PaymentMutation) AddedFailedRefunds() (r int, exists bool) {
+	v := m.addfailed_refunds
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// ResetFailedRefunds resets all changes to the "failed_refunds" field.
+func (m *PaymentMutation) ResetFailedRefunds() {
+	m.failed_refunds = nil
+	m.addfailed_refunds = nil
+}
+
+// SetRefusedRefunds sets the "refused_refunds" field.
+func (m *PaymentMutation) SetRefusedRefunds(i int) {
+	m.refused_refunds = &i
+	m.addrefused_refunds = nil
+}
+
+// RefusedRefunds returns the value of the "refused_refunds" field in the mutation.
+func (m *PaymentMutation) RefusedRefunds() (r int, exists bool) {
+	v := m.refused_refunds
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldRefusedRefunds returns the old "refused_refunds" field's value of the Payment entity.
+// If the Payment object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *PaymentMutation) OldRefusedRefunds(ctx context.Context) (v int, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldRefusedRefunds is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldRefusedRefunds requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldRefusedRefunds: %w", err)
+	}
+	return oldValue.RefusedRefunds, nil
+}
+
+// AddRefusedRefunds adds i to the "refused_refunds" field.
+func (m *PaymentMutation) AddRefusedRefunds(i int) {
+	if m.addrefused_refunds != nil {
+		*m.addrefused_refunds += i
+	} else {
+		m.addrefused_refunds = &i
+	}
+}
+
+// AddedRefusedRefunds returns the value that was added to the "refused_refunds" field in this mutation.
+func (m *PaymentMutation) AddedRefusedRefunds() (r int, exists bool) {
+	v := m.addrefused_refunds
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// ResetRefusedRefunds resets all changes to the "refused_refunds" field.
+func (m *PaymentMutation) ResetRefusedRefunds() {
+	m.refused_refunds = nil
+	m.addrefused_refunds = nil
+}
+
+// SetChangedAt sets the "changed_at" field.
+func (m *PaymentMutation) SetChangedAt(i int64) {
+	m.changed_at = &i
+	m.addchanged_at = nil
+}
+
+// ChangedAt returns the value of the "changed_at" field in the mutation.
+func (m *PaymentMutation) ChangedAt() (r int64, exists bool) {
+	v := m.changed_at
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldChangedAt returns the old "changed_at" field's value of the Payment entity.
+// If the Payment object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *PaymentMutation) OldChangedAt(ctx context.Context) (v int64, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldChangedAt is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldChangedAt requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldChangedAt: %w", err)
+	}
+	return oldValue.ChangedAt, nil
+}
+
+// AddChangedAt adds i to the "changed_at" field.
+func (m *PaymentMutation) AddChangedAt(i int64) {
+	if m.addchanged_at != nil {
+		*m.addchanged_at += i
+	} else {
+		m.addchanged_at = &i
+	}
+}
+
+// AddedChangedAt returns the value that was added to the "changed_at" field in this mutation.
+func (m *PaymentMutation) AddedChangedAt() (r int64, exists bool) {
+	v := m.addchanged_at
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// ResetChangedAt resets all changes to the "changed_at" field.
+func (m *PaymentMutation) ResetChangedAt() {
+	m.changed_at = nil
+	m.addchanged_at = nil
+}
+
+// SetCheckAt sets the "check_at" field.
+func (m *PaymentMutation) SetCheckAt(i int64) {
+	m.check_at = &i
+	m.addcheck_at = nil
+}
+
+// CheckAt returns the value of the "check_at" field in the mutation.
+func (m *PaymentMutation) CheckAt() (r int64, exists bool) {
+	v := m.check_at
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldCheckAt returns the old "check_at" field's value of the Payment entity.
+// If the Payment object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *PaymentMutation) OldCheckAt(ctx context.Context) (v int64, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldCheckAt is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldCheckAt requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldCheckAt: %w", err)
+	}
+	return oldValue.CheckAt, nil
+}
+
+// AddCheckAt adds i to the "check_at" field.
+func (m *PaymentMutation) AddCheckAt(i int64) {
+	if m.addcheck_at != nil {
+		*m.addcheck_at += i
+	} else {
+		m.addcheck_at = &i
+	}
+}
+
+// AddedCheckAt returns the value that was added to the "check_at" field in this mutation.
+func (m *PaymentMutation) AddedCheckAt() (r int64, exists bool) {
+	v := m.addcheck_at
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// ClearCheckAt clears the value of the "check_at" field.
+func (m *PaymentMutation) ClearCheckAt() {
+	m.check_at = nil
+	m.addcheck_at = nil
+	m.clearedFields[payment.FieldCheckAt] = struct{}{}
+}
+
+// CheckAtCleared returns if the "check_at" field was cleared in this mutation.
+func (m *PaymentMutation) CheckAtCleared() bool {
+	_, ok := m.clearedFields[payment.FieldCheckAt]
+	return ok
+}
+
+// ResetCheckAt resets all changes to the "check_at" field.
+func (m *PaymentMutation) ResetCheckAt() {
+	m.check_at = nil
+	m.addcheck_at = nil
+	delete(m.clearedFields, payment.FieldCheckAt)
+}
+
+// SetClaimedUntil sets the "claimed_until" field.
+func (m *PaymentMutation) SetClaimedUntil(i int64) {
+	m.claimed_until = &i
+	m.addclaimed_until = nil
+}
+
+// ClaimedUntil returns the value of the "claimed_until" field in the mutation.
+func (m *PaymentMutation) ClaimedUntil() (r int64, exists bool) {
+	v := m.claimed_until
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldClaimedUntil returns the old "claimed_until" field's value of the Payment entity.
+// If the Payment object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *PaymentMutation) OldClaimedUntil(ctx context.Context) (v int64, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldClaimedUntil is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldClaimedUntil requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldClaimedUntil: %w", err)
+	}
+	return oldValue.ClaimedUntil, nil
+}
+
+// AddClaimedUntil adds i to the "claimed_until" field.
+func (m *PaymentMutation) AddClaimedUntil(i int64) {
+	if m.addclaimed_until != nil {
+		*m.addclaimed_until += i
+	} else {
+		m.addclaimed_until = &i
+	}
+}
+
+// AddedClaimedUntil returns the value that was added to the "claimed_until" field in this mutation.
+func (m *PaymentMutation) AddedClaimedUntil() (r int64, exists bool) {
+	v := m.addclaimed_until
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// ResetClaimedUntil resets all changes to the "claimed_until" field.
+func (m *PaymentMutation) ResetClaimedUntil() {
+	m.claimed_until = nil
+	m.addclaimed_until = nil
+}
+
+// ClearOrder clears the "order" edge to the Order entity.
+func (m *PaymentMutation) ClearOrder() {
+	m.cleared_order = true
+	m.clearedFields[payment.FieldOrderID] = struct{}{}
+}
+
+// OrderCleared reports if the "order" edge to the Order entity was cleared.
+func (m *PaymentMutation) OrderCleared() bool {
+	return m.cleared_order
+}
+
+// OrderIDs returns the "order" edge IDs in the mutation.
+// Note that IDs always returns len(IDs) <= 1 for unique edges, and you should use
+// OrderID instead. It exists only for internal usage by the builders.
+func (m *PaymentMutation) OrderIDs() (ids []int64) {
+	if id := m._order; id != nil {
+		ids = append(ids, *id)
+	}
+	return
+}
+
+// ResetOrder resets all changes to the "order" edge.
+func (m *PaymentMutation) ResetOrder() {
+	m._order = nil
+	m.cleared_order = false
+}
+
+// Where appends a list predicates to the PaymentMutation builder.
+func (m *PaymentMutation) Where(ps ...predicate.Payment) {
+	m.predicates = append(m.predicates, ps...)
+}
+
+// WhereP appends storage-level predicates to the PaymentMutation builder. Using this method,
+// users can use type-assertion to append predicates that do not depend on any generated package.
+func (m *PaymentMutation) WhereP(ps ...func(*sql.Selector)) {
+	p := make([]predicate.Payment, len(ps))
+	for i := range ps {
+		p[i] = ps[i]
+	}
+	m.Where(p...)
+}
+
+// Op returns the operation name.
+func (m *PaymentMutation) Op() Op {
+	return m.op
+}
+
+// SetOp allows setting the mutation operation.
+func (m *PaymentMutation) SetOp(op Op) {
+	m.op = op
+}
+
+// Type returns the node type of this mutation (Payment).
+func (m *PaymentMutation) Type() string {
+	return m.typ
+}
+
+// Fields returns all fields that were changed during this mutation. Note that in
+// order to get all numeric fields that were incremented/decremented, call
+// AddedFields().
+func (m *PaymentMutation) Fields() []string {
+	fields := make([]string, 0, 16)
+	if m._order != nil {
+		fields = append(fields, payment.FieldOrderID)
+	}
+	if m.provider != nil {
+		fields = append(fields, payment.FieldProvider)
+	}
+	if m.state != nil {
+		fields = append(fields, payment.FieldState)
+	}
+	if m.created_at != nil {
+		fields = append(fields, payment.FieldCreatedAt)
+	}
+	if m.checkout != nil {
+		fields = append(fields, payment.FieldCheckout)
+	}
+	if m.page != nil {
+		fields = append(fields, payment.FieldPage)
+	}
+	if m.reference != nil {
+		fields = append(fields, payment.FieldReference)
+	}
+	if m.charged != nil {
+		fields = append(fields, payment.FieldCharged)
+	}
+	if m.amount != nil {
+		fields = append(fields, payment.FieldAmount)
+	}
+	if m.returned != nil {
+		fields = append(fields, payment.FieldReturned)
+	}
+	if m.refund_pending != nil {
+		fields = append(fields, payment.FieldRefundPending)
+	}
+	if m.failed_refunds != nil {
+		fields = append(fields, payment.FieldFailedRefunds)
+	}
+	if m.refused_refunds != nil {
+		fields = append(fields, payment.FieldRefusedRefunds)
+	}
+	if m.changed_at != nil {
+		fields = append(fields, payment.FieldChangedAt)
+	}
+	if m.check_at != nil {
+		fields = append(fields, payment.FieldCheckAt)
+	}
+	if m.claimed_until != nil {
+		fields = append(fields, payment.FieldClaimedUntil)
+	}
+	return fields
+}
+
+// Field returns the value of a field with the given name. The second boolean
+// return value indicates that this field was not set, or was not defined in the
+// schema.
+func (m *PaymentMutation) Field(name string) (ent.Value, bool) {
+	switch name {
+	case payment.FieldOrderID:
+		return m.OrderID()
+	case payment.FieldProvider:
+		return m.Provider()
+	case payment.FieldState:
+		return m.State()
+	case payment.FieldCreatedAt:
+		return m.CreatedAt()
+	case payment.FieldCheckout:
+		return m.Checkout()
+	case payment.FieldPage:
+		return m.Page()
+	case payment.FieldReference:
+		return m.Reference()
+	case payment.FieldCharged:
+		return m.Charged()
+	case payment.FieldAmount:
+		return m.Amount()
+	case payment.FieldReturned:
+		return m.Returned()
+	case payment.FieldRefundPending:
+		return m.RefundPending()
+	case payment.FieldFailedRefunds:
+		return m.FailedRefunds()
+	case payment.FieldRefusedRefunds:
+		return m.RefusedRefunds()
+	case payment.FieldChangedAt:
+		return m.ChangedAt()
+	case payment.FieldCheckAt:
+		return m.CheckAt()
+	case payment.FieldClaimedUntil:
+		return m.ClaimedUntil()
+	}
+	return nil, false
+}
+
+// OldField returns the old value of the field from the database. An error is
+// returned if the mutation operation is not UpdateOne, or the query to the
+// database failed.
+func (m *PaymentMutation) OldField(ctx context.Context, name string) (ent.Value, error) {
+	switch name {
+	case payment.FieldOrderID:
+		return m.OldOrderID(ctx)
+	case payment.FieldProvider:
+		return m.OldProvider(ctx)
+	case payment.FieldState:
+		return m.OldState(ctx)
+	case payment.FieldCreatedAt:
+		return m.OldCreatedAt(ctx)
+	case payment.FieldCheckout:
+		return m.OldCheckout(ctx)
+	case payment.FieldPage:
+		return m.OldPage(ctx)
+	case payment.FieldReference:
+		return m.OldReference(ctx)
+	case payment.FieldCharged:
+		return m.OldCharged(ctx)
+	case payment.FieldAmount:
+		return m.OldAmount(ctx)
+	case payment.FieldReturned:
+		return m.OldReturned(ctx)
+	case payment.FieldRefundPending:
+		return m.OldRefundPending(ctx)
+	case payment.FieldFailedRefunds:
+		return m.OldFailedRefunds(ctx)
+	case payment.FieldRefusedRefunds:
+		return m.OldRefusedRefunds(ctx)
+	case payment.FieldChangedAt:
+		return m.OldChangedAt(ctx)
+	case payment.FieldCheckAt:
+		return m.OldCheckAt(ctx)
+	case payment.FieldClaimedUntil:
+		return m.OldClaimedUntil(ctx)
+	}
+	return nil, fmt.Errorf("unknown Payment field %s", name)
+}
+
+// SetField sets the value of a field with the given name. It returns an error if
+// the field is not defined in the schema, or if the type mismatched the field
+// type.
+func (m *PaymentMutation) SetField(name string, value ent.Value) error {
+	switch name {
+	case payment.FieldOrderID:
+		v, ok := value.(int64)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetOrderID(v)
+		return nil
+	case payment.FieldProvider:
+		v, ok := value.(string)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetProvider(v)
+		return nil
+	case payment.FieldState:
+		v, ok := value.(string)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetState(v)
+		return nil
+	case payment.FieldCreatedAt:
+		v, ok := value.(int64)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetCreatedAt(v)
+		return nil
+	case payment.FieldCheckout:
+		v, ok := value.(string)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetCheckout(v)
+		return nil
+	case payment.FieldPage:
+		v, ok := value.(string)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetPage(v)
+		return nil
+	case payment.FieldReference:
+		v, ok := value.(string)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetReference(v)
+		return nil
+	case payment.FieldCharged:
+		v, ok := value.(int64)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetCharged(v)
+		return nil
+	case payment.FieldAmount:
+		v, ok := value.(int64)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetAmount(v)
+		return nil
+	case payment.FieldReturned:
+		v, ok := value.(bool)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetReturned(v)
+		return nil
+	case payment.FieldRefundPending:
+		v, ok := value.(bool)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetRefundPending(v)
+		return nil
+	case payment.FieldFailedRefunds:
+		v, ok := value.(int)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetFailedRefunds(v)
+		return nil
+	case payment.FieldRefusedRefunds:
+		v, ok := value.(int)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetRefusedRefunds(v)
+		return nil
+	case payment.FieldChangedAt:
+		v, ok := value.(int64)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetChangedAt(v)
+		return nil
+	case payment.FieldCheckAt:
+		v, ok := value.(int64)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetCheckAt(v)
+		return nil
+	case payment.FieldClaimedUntil:
+		v, ok := value.(int64)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetClaimedUntil(v)
+		return nil
+	}
+	return fmt.Errorf("unknown Payment field %s", name)
+}
+
+// AddedFields returns all numeric fields that were incremented/decremented during
+// this mutation.
+func (m *PaymentMutation) AddedFields() []string {
+	var fields []string
+	if m.addcreated_at != nil {
+		fields = append(fields, payment.FieldCreatedAt)
+	}
+	if m.addcharged != nil {
+		fields = append(fields, payment.FieldCharged)
+	}
+	if m.addamount != nil {
+		fields = append(fields, payment.FieldAmount)
+	}
+	if m.addfailed_refunds != nil {
+		fields = append(fields, payment.FieldFailedRefunds)
+	}
+	if m.addrefused_refunds != nil {
+		fields = append(fields, payment.FieldRefusedRefunds)
+	}
+	if m.addchanged_at != nil {
+		fields = append(fields, payment.FieldChangedAt)
+	}
+	if m.addcheck_at != nil {
+		fields = append(fields, payment.FieldCheckAt)
+	}
+	if m.addclaimed_until != nil {
+		fields = append(fields, payment.FieldClaimedUntil)
+	}
+	return fields
+}
+
+// AddedField returns the numeric value that was incremented/decremented on a field
+// with the given name. The second boolean return value indicates that this field
+// was not set, or was not defined in the schema.
+func (m *PaymentMutation) AddedField(name string) (ent.Value, bool) {
+	switch name {
+	case payment.FieldCreatedAt:
+		return m.AddedCreatedAt()
+	case payment.FieldCharged:
+		return m.AddedCharged()
+	case payment.FieldAmount:
+		return m.AddedAmount()
+	case payment.FieldFailedRefunds:
+		return m.AddedFailedRefunds()
+	case payment.FieldRefusedRefunds:
+		return m.AddedRefusedRefunds()
+	case payment.FieldChangedAt:
+		return m.AddedChangedAt()
+	case payment.FieldCheckAt:
+		return m.AddedCheckAt()
+	case payment.FieldClaimedUntil:
+		return m.AddedClaimedUntil()
+	}
+	return nil, false
+}
+
+// AddField adds the value to the field with the given name. It returns an error if
+// the field is not defined in the schema, or if the type mismatched the field
+// type.
+func (m *PaymentMutation) AddField(name string, value ent.Value) error {
+	switch name {
+	case payment.FieldCreatedAt:
+		v, ok := value.(int64)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.AddCreatedAt(v)
+		return nil
+	case payment.FieldCharged:
+		v, ok := value.(int64)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.AddCharged(v)
+		return nil
+	case payment.FieldAmount:
+		v, ok := value.(int64)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.AddAmount(v)
+		return nil
+	case payment.FieldFailedRefunds:
+		v, ok := value.(int)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.AddFailedRefunds(v)
+		return nil
+	case payment.FieldRefusedRefunds:
+		v, ok := value.(int)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.AddRefusedRefunds(v)
+		return nil
+	case payment.FieldChangedAt:
+		v, ok := value.(int64)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.AddChangedAt(v)
+		return nil
+	case payment.FieldCheckAt:
+		v, ok := value.(int64)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.AddCheckAt(v)
+		return nil
+	case payment.FieldClaimedUntil:
+		v, ok := value.(int64)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.AddClaimedUntil(v)
+		return nil
+	}
+	return fmt.Errorf("unknown Payment numeric field %s", name)
+}
+
+// ClearedFields returns all nullable fields that were cleared during this
+// mutation.
+func (m *PaymentMutation) ClearedFields() []string {
+	var fields []string
+	if m.FieldCleared(payment.FieldCheckout) {
+		fields = append(fields, payment.FieldCheckout)
+	}
+	if m.FieldCleared(payment.FieldReference) {
+		fields = append(fields, payment.FieldReference)
+	}
+	if m.FieldCleared(payment.FieldCheckAt) {
+		fields = append(fields, payment.FieldCheckAt)
+	}
+	return fields
+}
+
+// FieldCleared returns a boolean indicating if a field with the given name was
+// cleared in this mutation.
+func (m *PaymentMutation) FieldCleared(name string) bool {
+	_, ok := m.clearedFields[name]
+	return ok
+}
+
+// ClearField clears the value of the field with the given name. It returns an
+// error if the field is not defined in the schema.
+func (m *PaymentMutation) ClearField(name string) error {
+	switch name {
+	case payment.FieldCheckout:
+		m.ClearCheckout()
+		return nil
+	case payment.FieldReference:
+		m.ClearReference()
+		return nil
+	case payment.FieldCheckAt:
+		m.ClearCheckAt()
+		return nil
+	}
+	return fmt.Errorf("unknown Payment nullable field %s", name)
+}
+
+// ResetField resets all changes in the mutation for the field with the given name.
+// It returns an error if the field is not defined in the schema.
+func (m *PaymentMutation) ResetField(name string) error {
+	switch name {
+	case payment.FieldOrderID:
+		m.ResetOrderID()
+		return nil
+	case payment.FieldProvider:
+		m.ResetProvider()
+		return nil
+	case payment.FieldState:
+		m.ResetState()
+		return nil
+	case payment.FieldCreatedAt:
+		m.ResetCreatedAt()
+		return nil
+	case payment.FieldCheckout:
+		m.ResetCheckout()
+		return nil
+	case payment.FieldPage:
+		m.ResetPage()
+		return nil
+	case payment.FieldReference:
+		m.ResetReference()
+		return nil
+	case payment.FieldCharged:
+		m.ResetCharged()
+		return nil
+	case payment.FieldAmount:
+		m.ResetAmount()
+		return nil
+	case payment.FieldReturned:
+		m.ResetReturned()
+		return nil
+	case payment.FieldRefundPending:
+		m.ResetRefundPending()
+		return nil
+	case payment.FieldFailedRefunds:
+		m.ResetFailedRefunds()
+		return nil
+	case payment.FieldRefusedRefunds:
+		m.ResetRefusedRefunds()
+		return nil
+	case payment.FieldChangedAt:
+		m.ResetChangedAt()
+		return nil
+	case payment.FieldCheckAt:
+		m.ResetCheckAt()
+		return nil
+	case payment.FieldClaimedUntil:
+		m.ResetClaimedUntil()
+		return nil
+	}
+	return fmt.Errorf("unknown Payment field %s", name)
+}
+
+// AddedEdges returns all edge names that were set/added in this mutation.
+func (m *PaymentMutation) AddedEdges() []string {
+	edges := make([]string, 0, 1)
+	if m._order != nil {
+		edges = append(edges, payment.EdgeOrder)
+	}
+	return edges
+}
+
+// AddedIDs returns all IDs (to other nodes) that were added for the given edge
+// name in this mutation.
+func (m *PaymentMutation) AddedIDs(name string) []ent.Value {
+	switch name {
+	case payment.EdgeOrder:
+		if id := m._order; id != nil {
+			return []ent.Value{*id}
+		}
+	}
+	return nil
+}
+
+// RemovedEdges returns all edge names that were removed in this mutation.
+func (m *PaymentMutation) RemovedEdges() []string {
+	edges := make([]string, 0, 1)
+	return edges
+}
+
+// RemovedIDs returns all IDs (to other nodes) that were removed for the edge with
+// the given name in this mutation.
+func (m *PaymentMutation) RemovedIDs(name string) []ent.Value {
+	return nil
+}
+
+// ClearedEdges returns all edge names that were cleared in this mutation.
+func (m *PaymentMutation) ClearedEdges() []string {
+	edges := make([]string, 0, 1)
+	if m.cleared_order {
+		edges = append(edges, payment.EdgeOrder)
+	}
+	return edges
+}
+
+// EdgeCleared returns a boolean which indicates if the edge with the given name
+// was cleared in this mutation.
+func (m *PaymentMutation) EdgeCleared(name string) bool {
+	switch name {
+	case payment.EdgeOrder:
+		return m.cleared_order
+	}
+	return false
+}
+
+// ClearEdge clears the value of the edge with the given name. It returns an error
+// if that edge is not defined in the schema.
+func (m *PaymentMutation) ClearEdge(name string) error {
+	switch name {
+	case payment.EdgeOrder:
+		m.ClearOrder()
+		return nil
+	}
+	return fmt.Errorf("unknown Payment unique edge %s", name)
+}
+
+// ResetEdge resets all changes to the edge with the given name in this mutation.
+// It returns an error if the edge is not defined in the schema.
+func (m *PaymentMutation) ResetEdge(name string) error {
+	switch name {
+	case payment.EdgeOrder:
+		m.ResetOrder()
+		return nil
+	}
+	return fmt.Errorf("unknown Payment edge %s", name)
 }
 
 // ReportMutation represents an operation that mutates the Report nodes in the graph.

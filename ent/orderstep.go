@@ -19,12 +19,24 @@ type OrderStep struct {
 	ID int64 `json:"id,omitempty"`
 	// OrderID holds the value of the "order_id" field.
 	OrderID int64 `json:"order_id,omitempty"`
-	// Status holds the value of the "status" field.
+	// Empty for a payment that the order did not take, and for its return.
 	Status string `json:"status,omitempty"`
 	// Microseconds, or 0 if that is unknown.
 	At int64 `json:"at,omitempty"`
 	// Who took the step, or 0 for the server or if that is unknown.
 	UserID int64 `json:"user_id,omitempty"`
+	// Reason holds the value of the "reason" field.
+	Reason *string `json:"reason,omitempty"`
+	// Kind holds the value of the "kind" field.
+	Kind string `json:"kind,omitempty"`
+	// Amount holds the value of the "amount" field.
+	Amount int64 `json:"amount,omitempty"`
+	// The ledger's time, which stands in for an unknown one.
+	BookedAt int64 `json:"booked_at,omitempty"`
+	// The order's, so that a shop's ledger is a few ranges of an index.
+	VoucherID int64 `json:"voucher_id,omitempty"`
+	// StrayReference holds the value of the "stray_reference" field.
+	StrayReference *string `json:"stray_reference,omitempty"`
 	// Edges holds the relations/edges for other nodes in the graph.
 	// The values are being populated by the OrderStepQuery when eager-loading is set.
 	Edges        OrderStepEdges `json:"edges"`
@@ -56,9 +68,9 @@ func (*OrderStep) scanValues(columns []string) ([]any, error) {
 	values := make([]any, len(columns))
 	for i := range columns {
 		switch columns[i] {
-		case orderstep.FieldID, orderstep.FieldOrderID, orderstep.FieldAt, orderstep.FieldUserID:
+		case orderstep.FieldID, orderstep.FieldOrderID, orderstep.FieldAt, orderstep.FieldUserID, orderstep.FieldAmount, orderstep.FieldBookedAt, orderstep.FieldVoucherID:
 			values[i] = new(sql.NullInt64)
-		case orderstep.FieldStatus:
+		case orderstep.FieldStatus, orderstep.FieldReason, orderstep.FieldKind, orderstep.FieldStrayReference:
 			values[i] = new(sql.NullString)
 		default:
 			values[i] = new(sql.UnknownType)
@@ -104,6 +116,44 @@ func (_m *OrderStep) assignValues(columns []string, values []any) error {
 				return fmt.Errorf("unexpected type %T for field user_id", values[i])
 			} else if value.Valid {
 				_m.UserID = value.Int64
+			}
+		case orderstep.FieldReason:
+			if value, ok := values[i].(*sql.NullString); !ok {
+				return fmt.Errorf("unexpected type %T for field reason", values[i])
+			} else if value.Valid {
+				_m.Reason = new(string)
+				*_m.Reason = value.String
+			}
+		case orderstep.FieldKind:
+			if value, ok := values[i].(*sql.NullString); !ok {
+				return fmt.Errorf("unexpected type %T for field kind", values[i])
+			} else if value.Valid {
+				_m.Kind = value.String
+			}
+		case orderstep.FieldAmount:
+			if value, ok := values[i].(*sql.NullInt64); !ok {
+				return fmt.Errorf("unexpected type %T for field amount", values[i])
+			} else if value.Valid {
+				_m.Amount = value.Int64
+			}
+		case orderstep.FieldBookedAt:
+			if value, ok := values[i].(*sql.NullInt64); !ok {
+				return fmt.Errorf("unexpected type %T for field booked_at", values[i])
+			} else if value.Valid {
+				_m.BookedAt = value.Int64
+			}
+		case orderstep.FieldVoucherID:
+			if value, ok := values[i].(*sql.NullInt64); !ok {
+				return fmt.Errorf("unexpected type %T for field voucher_id", values[i])
+			} else if value.Valid {
+				_m.VoucherID = value.Int64
+			}
+		case orderstep.FieldStrayReference:
+			if value, ok := values[i].(*sql.NullString); !ok {
+				return fmt.Errorf("unexpected type %T for field stray_reference", values[i])
+			} else if value.Valid {
+				_m.StrayReference = new(string)
+				*_m.StrayReference = value.String
 			}
 		default:
 			_m.selectValues.Set(columns[i], values[i])
@@ -157,6 +207,28 @@ func (_m *OrderStep) String() string {
 	builder.WriteString(", ")
 	builder.WriteString("user_id=")
 	builder.WriteString(fmt.Sprintf("%v", _m.UserID))
+	builder.WriteString(", ")
+	if v := _m.Reason; v != nil {
+		builder.WriteString("reason=")
+		builder.WriteString(*v)
+	}
+	builder.WriteString(", ")
+	builder.WriteString("kind=")
+	builder.WriteString(_m.Kind)
+	builder.WriteString(", ")
+	builder.WriteString("amount=")
+	builder.WriteString(fmt.Sprintf("%v", _m.Amount))
+	builder.WriteString(", ")
+	builder.WriteString("booked_at=")
+	builder.WriteString(fmt.Sprintf("%v", _m.BookedAt))
+	builder.WriteString(", ")
+	builder.WriteString("voucher_id=")
+	builder.WriteString(fmt.Sprintf("%v", _m.VoucherID))
+	builder.WriteString(", ")
+	if v := _m.StrayReference; v != nil {
+		builder.WriteString("stray_reference=")
+		builder.WriteString(*v)
+	}
 	builder.WriteByte(')')
 	return builder.String()
 }

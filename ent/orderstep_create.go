@@ -46,6 +46,90 @@ func (_c *OrderStepCreate) SetUserID(v int64) *OrderStepCreate {
 	return _c
 }
 
+// SetReason sets the "reason" field.
+func (_c *OrderStepCreate) SetReason(v string) *OrderStepCreate {
+	_c.mutation.SetReason(v)
+	return _c
+}
+
+// SetNillableReason sets the "reason" field if the given value is not nil.
+func (_c *OrderStepCreate) SetNillableReason(v *string) *OrderStepCreate {
+	if v != nil {
+		_c.SetReason(*v)
+	}
+	return _c
+}
+
+// SetKind sets the "kind" field.
+func (_c *OrderStepCreate) SetKind(v string) *OrderStepCreate {
+	_c.mutation.SetKind(v)
+	return _c
+}
+
+// SetNillableKind sets the "kind" field if the given value is not nil.
+func (_c *OrderStepCreate) SetNillableKind(v *string) *OrderStepCreate {
+	if v != nil {
+		_c.SetKind(*v)
+	}
+	return _c
+}
+
+// SetAmount sets the "amount" field.
+func (_c *OrderStepCreate) SetAmount(v int64) *OrderStepCreate {
+	_c.mutation.SetAmount(v)
+	return _c
+}
+
+// SetNillableAmount sets the "amount" field if the given value is not nil.
+func (_c *OrderStepCreate) SetNillableAmount(v *int64) *OrderStepCreate {
+	if v != nil {
+		_c.SetAmount(*v)
+	}
+	return _c
+}
+
+// SetBookedAt sets the "booked_at" field.
+func (_c *OrderStepCreate) SetBookedAt(v int64) *OrderStepCreate {
+	_c.mutation.SetBookedAt(v)
+	return _c
+}
+
+// SetNillableBookedAt sets the "booked_at" field if the given value is not nil.
+func (_c *OrderStepCreate) SetNillableBookedAt(v *int64) *OrderStepCreate {
+	if v != nil {
+		_c.SetBookedAt(*v)
+	}
+	return _c
+}
+
+// SetVoucherID sets the "voucher_id" field.
+func (_c *OrderStepCreate) SetVoucherID(v int64) *OrderStepCreate {
+	_c.mutation.SetVoucherID(v)
+	return _c
+}
+
+// SetNillableVoucherID sets the "voucher_id" field if the given value is not nil.
+func (_c *OrderStepCreate) SetNillableVoucherID(v *int64) *OrderStepCreate {
+	if v != nil {
+		_c.SetVoucherID(*v)
+	}
+	return _c
+}
+
+// SetStrayReference sets the "stray_reference" field.
+func (_c *OrderStepCreate) SetStrayReference(v string) *OrderStepCreate {
+	_c.mutation.SetStrayReference(v)
+	return _c
+}
+
+// SetNillableStrayReference sets the "stray_reference" field if the given value is not nil.
+func (_c *OrderStepCreate) SetNillableStrayReference(v *string) *OrderStepCreate {
+	if v != nil {
+		_c.SetStrayReference(*v)
+	}
+	return _c
+}
+
 // SetOrder sets the "order" edge to the Order entity.
 func (_c *OrderStepCreate) SetOrder(v *Order) *OrderStepCreate {
 	return _c.SetOrderID(v.ID)
@@ -58,6 +142,7 @@ func (_c *OrderStepCreate) Mutation() *OrderStepMutation {
 
 // Save creates the OrderStep in the database.
 func (_c *OrderStepCreate) Save(ctx context.Context) (*OrderStep, error) {
+	_c.defaults()
 	return withHooks(ctx, _c.sqlSave, _c.mutation, _c.hooks)
 }
 
@@ -83,6 +168,26 @@ func (_c *OrderStepCreate) ExecX(ctx context.Context) {
 	}
 }
 
+// defaults sets the default values of the builder before save.
+func (_c *OrderStepCreate) defaults() {
+	if _, ok := _c.mutation.Kind(); !ok {
+		v := orderstep.DefaultKind
+		_c.mutation.SetKind(v)
+	}
+	if _, ok := _c.mutation.Amount(); !ok {
+		v := orderstep.DefaultAmount
+		_c.mutation.SetAmount(v)
+	}
+	if _, ok := _c.mutation.BookedAt(); !ok {
+		v := orderstep.DefaultBookedAt
+		_c.mutation.SetBookedAt(v)
+	}
+	if _, ok := _c.mutation.VoucherID(); !ok {
+		v := orderstep.DefaultVoucherID
+		_c.mutation.SetVoucherID(v)
+	}
+}
+
 // check runs all checks and user-defined validators on the builder.
 func (_c *OrderStepCreate) check() error {
 	if _, ok := _c.mutation.OrderID(); !ok {
@@ -96,6 +201,18 @@ func (_c *OrderStepCreate) check() error {
 	}
 	if _, ok := _c.mutation.UserID(); !ok {
 		return &ValidationError{Name: "user_id", err: errors.New(`ent: missing required field "OrderStep.user_id"`)}
+	}
+	if _, ok := _c.mutation.Kind(); !ok {
+		return &ValidationError{Name: "kind", err: errors.New(`ent: missing required field "OrderStep.kind"`)}
+	}
+	if _, ok := _c.mutation.Amount(); !ok {
+		return &ValidationError{Name: "amount", err: errors.New(`ent: missing required field "OrderStep.amount"`)}
+	}
+	if _, ok := _c.mutation.BookedAt(); !ok {
+		return &ValidationError{Name: "booked_at", err: errors.New(`ent: missing required field "OrderStep.booked_at"`)}
+	}
+	if _, ok := _c.mutation.VoucherID(); !ok {
+		return &ValidationError{Name: "voucher_id", err: errors.New(`ent: missing required field "OrderStep.voucher_id"`)}
 	}
 	if len(_c.mutation.OrderIDs()) == 0 {
 		return &ValidationError{Name: "order", err: errors.New(`ent: missing required edge "OrderStep.order"`)}
@@ -138,6 +255,30 @@ func (_c *OrderStepCreate) createSpec() (*OrderStep, *sqlgraph.CreateSpec) {
 	if value, ok := _c.mutation.UserID(); ok {
 		_spec.SetField(orderstep.FieldUserID, field.TypeInt64, value)
 		_node.UserID = value
+	}
+	if value, ok := _c.mutation.Reason(); ok {
+		_spec.SetField(orderstep.FieldReason, field.TypeString, value)
+		_node.Reason = &value
+	}
+	if value, ok := _c.mutation.Kind(); ok {
+		_spec.SetField(orderstep.FieldKind, field.TypeString, value)
+		_node.Kind = value
+	}
+	if value, ok := _c.mutation.Amount(); ok {
+		_spec.SetField(orderstep.FieldAmount, field.TypeInt64, value)
+		_node.Amount = value
+	}
+	if value, ok := _c.mutation.BookedAt(); ok {
+		_spec.SetField(orderstep.FieldBookedAt, field.TypeInt64, value)
+		_node.BookedAt = value
+	}
+	if value, ok := _c.mutation.VoucherID(); ok {
+		_spec.SetField(orderstep.FieldVoucherID, field.TypeInt64, value)
+		_node.VoucherID = value
+	}
+	if value, ok := _c.mutation.StrayReference(); ok {
+		_spec.SetField(orderstep.FieldStrayReference, field.TypeString, value)
+		_node.StrayReference = &value
 	}
 	if nodes := _c.mutation.OrderIDs(); len(nodes) > 0 {
 		edge := &sqlgraph.EdgeSpec{
@@ -268,6 +409,108 @@ func (u *OrderStepUpsert) AddUserID(v int64) *OrderStepUpsert {
 	return u
 }
 
+// SetReason sets the "reason" field.
+func (u *OrderStepUpsert) SetReason(v string) *OrderStepUpsert {
+	u.Set(orderstep.FieldReason, v)
+	return u
+}
+
+// UpdateReason sets the "reason" field to the value that was provided on create.
+func (u *OrderStepUpsert) UpdateReason() *OrderStepUpsert {
+	u.SetExcluded(orderstep.FieldReason)
+	return u
+}
+
+// ClearReason clears the value of the "reason" field.
+func (u *OrderStepUpsert) ClearReason() *OrderStepUpsert {
+	u.SetNull(orderstep.FieldReason)
+	return u
+}
+
+// SetKind sets the "kind" field.
+func (u *OrderStepUpsert) SetKind(v string) *OrderStepUpsert {
+	u.Set(orderstep.FieldKind, v)
+	return u
+}
+
+// UpdateKind sets the "kind" field to the value that was provided on create.
+func (u *OrderStepUpsert) UpdateKind() *OrderStepUpsert {
+	u.SetExcluded(orderstep.FieldKind)
+	return u
+}
+
+// SetAmount sets the "amount" field.
+func (u *OrderStepUpsert) SetAmount(v int64) *OrderStepUpsert {
+	u.Set(orderstep.FieldAmount, v)
+	return u
+}
+
+// UpdateAmount sets the "amount" field to the value that was provided on create.
+func (u *OrderStepUpsert) UpdateAmount() *OrderStepUpsert {
+	u.SetExcluded(orderstep.FieldAmount)
+	return u
+}
+
+// AddAmount adds v to the "amount" field.
+func (u *OrderStepUpsert) AddAmount(v int64) *OrderStepUpsert {
+	u.Add(orderstep.FieldAmount, v)
+	return u
+}
+
+// SetBookedAt sets the "booked_at" field.
+func (u *OrderStepUpsert) SetBookedAt(v int64) *OrderStepUpsert {
+	u.Set(orderstep.FieldBookedAt, v)
+	return u
+}
+
+// UpdateBookedAt sets the "booked_at" field to the value that was provided on create.
+func (u *OrderStepUpsert) UpdateBookedAt() *OrderStepUpsert {
+	u.SetExcluded(orderstep.FieldBookedAt)
+	return u
+}
+
+// AddBookedAt adds v to the "booked_at" field.
+func (u *OrderStepUpsert) AddBookedAt(v int64) *OrderStepUpsert {
+	u.Add(orderstep.FieldBookedAt, v)
+	return u
+}
+
+// SetVoucherID sets the "voucher_id" field.
+func (u *OrderStepUpsert) SetVoucherID(v int64) *OrderStepUpsert {
+	u.Set(orderstep.FieldVoucherID, v)
+	return u
+}
+
+// UpdateVoucherID sets the "voucher_id" field to the value that was provided on create.
+func (u *OrderStepUpsert) UpdateVoucherID() *OrderStepUpsert {
+	u.SetExcluded(orderstep.FieldVoucherID)
+	return u
+}
+
+// AddVoucherID adds v to the "voucher_id" field.
+func (u *OrderStepUpsert) AddVoucherID(v int64) *OrderStepUpsert {
+	u.Add(orderstep.FieldVoucherID, v)
+	return u
+}
+
+// SetStrayReference sets the "stray_reference" field.
+func (u *OrderStepUpsert) SetStrayReference(v string) *OrderStepUpsert {
+	u.Set(orderstep.FieldStrayReference, v)
+	return u
+}
+
+// UpdateStrayReference sets the "stray_reference" field to the value that was provided on create.
+func (u *OrderStepUpsert) UpdateStrayReference() *OrderStepUpsert {
+	u.SetExcluded(orderstep.FieldStrayReference)
+	return u
+}
+
+// ClearStrayReference clears the value of the "stray_reference" field.
+func (u *OrderStepUpsert) ClearStrayReference() *OrderStepUpsert {
+	u.SetNull(orderstep.FieldStrayReference)
+	return u
+}
+
 // UpdateNewValues updates the mutable fields using the new values that were set on create.
 // Using this option is equivalent to using:
 //
@@ -378,6 +621,125 @@ func (u *OrderStepUpsertOne) UpdateUserID() *OrderStepUpsertOne {
 	})
 }
 
+// SetReason sets the "reason" field.
+func (u *OrderStepUpsertOne) SetReason(v string) *OrderStepUpsertOne {
+	return u.Update(func(s *OrderStepUpsert) {
+		s.SetReason(v)
+	})
+}
+
+// UpdateReason sets the "reason" field to the value that was provided on create.
+func (u *OrderStepUpsertOne) UpdateReason() *OrderStepUpsertOne {
+	return u.Update(func(s *OrderStepUpsert) {
+		s.UpdateReason()
+	})
+}
+
+// ClearReason clears the value of the "reason" field.
+func (u *OrderStepUpsertOne) ClearReason() *OrderStepUpsertOne {
+	return u.Update(func(s *OrderStepUpsert) {
+		s.ClearReason()
+	})
+}
+
+// SetKind sets the "kind" field.
+func (u *OrderStepUpsertOne) SetKind(v string) *OrderStepUpsertOne {
+	return u.Update(func(s *OrderStepUpsert) {
+		s.SetKind(v)
+	})
+}
+
+// UpdateKind sets the "kind" field to the value that was provided on create.
+func (u *OrderStepUpsertOne) UpdateKind() *OrderStepUpsertOne {
+	return u.Update(func(s *OrderStepUpsert) {
+		s.UpdateKind()
+	})
+}
+
+// SetAmount sets the "amount" field.
+func (u *OrderStepUpsertOne) SetAmount(v int64) *OrderStepUpsertOne {
+	return u.Update(func(s *OrderStepUpsert) {
+		s.SetAmount(v)
+	})
+}
+
+// AddAmount adds v to the "amount" field.
+func (u *OrderStepUpsertOne) AddAmount(v int64) *OrderStepUpsertOne {
+	return u.Update(func(s *OrderStepUpsert) {
+		s.AddAmount(v)
+	})
+}
+
+// UpdateAmount sets the "amount" field to the value that was provided on create.
+func (u *OrderStepUpsertOne) UpdateAmount() *OrderStepUpsertOne {
+	return u.Update(func(s *OrderStepUpsert) {
+		s.UpdateAmount()
+	})
+}
+
+// SetBookedAt sets the "booked_at" field.
+func (u *OrderStepUpsertOne) SetBookedAt(v int64) *OrderStepUpsertOne {
+	return u.Update(func(s *OrderStepUpsert) {
+		s.SetBookedAt(v)
+	})
+}
+
+// AddBookedAt adds v to the "booked_at" field.
+func (u *OrderStepUpsertOne) AddBookedAt(v int64) *OrderStepUpsertOne {
+	return u.Update(func(s *OrderStepUpsert) {
+		s.AddBookedAt(v)
+	})
+}
+
+// UpdateBookedAt sets the "booked_at" field to the value that was provided on create.
+func (u *OrderStepUpsertOne) UpdateBookedAt() *OrderStepUpsertOne {
+	return u.Update(func(s *OrderStepUpsert) {
+		s.UpdateBookedAt()
+	})
+}
+
+// SetVoucherID sets the "voucher_id" field.
+func (u *OrderStepUpsertOne) SetVoucherID(v int64) *OrderStepUpsertOne {
+	return u.Update(func(s *OrderStepUpsert) {
+		s.SetVoucherID(v)
+	})
+}
+
+// AddVoucherID adds v to the "voucher_id" field.
+func (u *OrderStepUpsertOne) AddVoucherID(v int64) *OrderStepUpsertOne {
+	return u.Update(func(s *OrderStepUpsert) {
+		s.AddVoucherID(v)
+	})
+}
+
+// UpdateVoucherID sets the "voucher_id" field to the value that was provided on create.
+func (u *OrderStepUpsertOne) UpdateVoucherID() *OrderStepUpsertOne {
+	return u.Update(func(s *OrderStepUpsert) {
+		s.UpdateVoucherID()
+	})
+}
+
+// SetStrayReference sets the "stray_reference" field.
+func (u *OrderStepUpsertOne) SetStrayReference(v string) *OrderStepUpsertOne {
+	return u.Update(func(s *OrderStepUpsert) {
+		s.SetStrayReference(v)
+	})
+}
+
+// UpdateStrayReference sets the "stray_reference" field to the value that was provided on create.
+func (u *OrderStepUpsertOne) UpdateStrayReference() *OrderStepUpsertOne {
+	return u.Update(func(s *OrderStepUpsert) {
+		s.UpdateStrayReference()
+	})
+}
+
+// ClearStrayReference clears the value of the "stray_reference" field.
+func (u *OrderStepUpsertOne) ClearStrayReference() *OrderStepUpsertOne {
+	return u.Update(func(s *OrderStepUpsert) {
+		s.ClearStrayReference()
+	})
+}
+
 // Exec executes the query.
 func (u *OrderStepUpsertOne) Exec(ctx context.Context) error {
 	if len(u.create.conflict) == 0 {
@@ -430,6 +792,7 @@ func (_c *OrderStepCreateBulk) Save(ctx context.Context) ([]*OrderStep, error) {
 	for i := range _c.builders {
 		func(i int, root context.Context) {
 			builder := _c.builders[i]
+			builder.defaults()
 			var mut Mutator = MutateFunc(func(ctx context.Context, m Mutation) (Value, error) {
 				mutation, ok := m.(*OrderStepMutation)
 				if !ok {
@@ -648,6 +1011,125 @@ func (u *OrderStepUpsertBulk) AddUserID(v int64) *OrderStepUpsertBulk {
 func (u *OrderStepUpsertBulk) UpdateUserID() *OrderStepUpsertBulk {
 	return u.Update(func(s *OrderStepUpsert) {
 		s.UpdateUserID()
+	})
+}
+
+// SetReason sets the "reason" field.
+func (u *OrderStepUpsertBulk) SetReason(v string) *OrderStepUpsertBulk {
+	return u.Update(func(s *OrderStepUpsert) {
+		s.SetReason(v)
+	})
+}
+
+// UpdateReason sets the "reason" field to the value that was provided on create.
+func (u *OrderStepUpsertBulk) UpdateReason() *OrderStepUpsertBulk {
+	return u.Update(func(s *OrderStepUpsert) {
+		s.UpdateReason()
+	})
+}
+
+// ClearReason clears the value of the "reason" field.
+func (u *OrderStepUpsertBulk) ClearReason() *OrderStepUpsertBulk {
+	return u.Update(func(s *OrderStepUpsert) {
+		s.ClearReason()
+	})
+}
+
+// SetKind sets the "kind" field.
+func (u *OrderStepUpsertBulk) SetKind(v string) *OrderStepUpsertBulk {
+	return u.Update(func(s *OrderStepUpsert) {
+		s.SetKind(v)
+	})
+}
+
+// UpdateKind sets the "kind" field to the value that was provided on create.
+func (u *OrderStepUpsertBulk) UpdateKind() *OrderStepUpsertBulk {
+	return u.Update(func(s *OrderStepUpsert) {
+		s.UpdateKind()
+	})
+}
+
+// SetAmount sets the "amount" field.
+func (u *OrderStepUpsertBulk) SetAmount(v int64) *OrderStepUpsertBulk {
+	return u.Update(func(s *OrderStepUpsert) {
+		s.SetAmount(v)
+	})
+}
+
+// AddAmount adds v to the "amount" field.
+func (u *OrderStepUpsertBulk) AddAmount(v int64) *OrderStepUpsertBulk {
+	return u.Update(func(s *OrderStepUpsert) {
+		s.AddAmount(v)
+	})
+}
+
+// UpdateAmount sets the "amount" field to the value that was provided on create.
+func (u *OrderStepUpsertBulk) UpdateAmount() *OrderStepUpsertBulk {
+	return u.Update(func(s *OrderStepUpsert) {
+		s.UpdateAmount()
+	})
+}
+
+// SetBookedAt sets the "booked_at" field.
+func (u *OrderStepUpsertBulk) SetBookedAt(v int64) *OrderStepUpsertBulk {
+	return u.Update(func(s *OrderStepUpsert) {
+		s.SetBookedAt(v)
+	})
+}
+
+// AddBookedAt adds v to the "booked_at" field.
+func (u *OrderStepUpsertBulk) AddBookedAt(v int64) *OrderStepUpsertBulk {
+	return u.Update(func(s *OrderStepUpsert) {
+		s.AddBookedAt(v)
+	})
+}
+
+// UpdateBookedAt sets the "booked_at" field to the value that was provided on create.
+func (u *OrderStepUpsertBulk) UpdateBookedAt() *OrderStepUpsertBulk {
+	return u.Update(func(s *OrderStepUpsert) {
+		s.UpdateBookedAt()
+	})
+}
+
+// SetVoucherID sets the "voucher_id" field.
+func (u *OrderStepUpsertBulk) SetVoucherID(v int64) *OrderStepUpsertBulk {
+	return u.Update(func(s *OrderStepUpsert) {
+		s.SetVoucherID(v)
+	})
+}
+
+// AddVoucherID adds v to the "voucher_id" field.
+func (u *OrderStepUpsertBulk) AddVoucherID(v int64) *OrderStepUpsertBulk {
+	return u.Update(func(s *OrderStepUpsert) {
+		s.AddVoucherID(v)
+	})
+}
+
+// UpdateVoucherID sets the "voucher_id" field to the value that was provided on create.
+func (u *OrderStepUpsertBulk) UpdateVoucherID() *OrderStepUpsertBulk {
+	return u.Update(func(s *OrderStepUpsert) {
+		s.UpdateVoucherID()
+	})
+}
+
+// SetStrayReference sets the "stray_reference" field.
+func (u *OrderStepUpsertBulk) SetStrayReference(v string) *OrderStepUpsertBulk {
+	return u.Update(func(s *OrderStepUpsert) {
+		s.SetStrayReference(v)
+	})
+}
+
+// UpdateStrayReference sets the "stray_reference" field to the value that was provided on create.
+func (u *OrderStepUpsertBulk) UpdateStrayReference() *OrderStepUpsertBulk {
+	return u.Update(func(s *OrderStepUpsert) {
+		s.UpdateStrayReference()
+	})
+}
+
+// ClearStrayReference clears the value of the "stray_reference" field.
+func (u *OrderStepUpsertBulk) ClearStrayReference() *OrderStepUpsertBulk {
+	return u.Update(func(s *OrderStepUpsert) {
+		s.ClearStrayReference()
 	})
 }
 

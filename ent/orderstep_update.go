@@ -98,6 +98,123 @@ func (_u *OrderStepUpdate) AddUserID(v int64) *OrderStepUpdate {
 	return _u
 }
 
+// SetReason sets the "reason" field.
+func (_u *OrderStepUpdate) SetReason(v string) *OrderStepUpdate {
+	_u.mutation.SetReason(v)
+	return _u
+}
+
+// SetNillableReason sets the "reason" field if the given value is not nil.
+func (_u *OrderStepUpdate) SetNillableReason(v *string) *OrderStepUpdate {
+	if v != nil {
+		_u.SetReason(*v)
+	}
+	return _u
+}
+
+// ClearReason clears the value of the "reason" field.
+func (_u *OrderStepUpdate) ClearReason() *OrderStepUpdate {
+	_u.mutation.ClearReason()
+	return _u
+}
+
+// SetKind sets the "kind" field.
+func (_u *OrderStepUpdate) SetKind(v string) *OrderStepUpdate {
+	_u.mutation.SetKind(v)
+	return _u
+}
+
+// SetNillableKind sets the "kind" field if the given value is not nil.
+func (_u *OrderStepUpdate) SetNillableKind(v *string) *OrderStepUpdate {
+	if v != nil {
+		_u.SetKind(*v)
+	}
+	return _u
+}
+
+// SetAmount sets the "amount" field.
+func (_u *OrderStepUpdate) SetAmount(v int64) *OrderStepUpdate {
+	_u.mutation.ResetAmount()
+	_u.mutation.SetAmount(v)
+	return _u
+}
+
+// SetNillableAmount sets the "amount" field if the given value is not nil.
+func (_u *OrderStepUpdate) SetNillableAmount(v *int64) *OrderStepUpdate {
+	if v != nil {
+		_u.SetAmount(*v)
+	}
+	return _u
+}
+
+// AddAmount adds value to the "amount" field.
+func (_u *OrderStepUpdate) AddAmount(v int64) *OrderStepUpdate {
+	_u.mutation.AddAmount(v)
+	return _u
+}
+
+// SetBookedAt sets the "booked_at" field.
+func (_u *OrderStepUpdate) SetBookedAt(v int64) *OrderStepUpdate {
+	_u.mutation.ResetBookedAt()
+	_u.mutation.SetBookedAt(v)
+	return _u
+}
+
+// SetNillableBookedAt sets the "booked_at" field if the given value is not nil.
+func (_u *OrderStepUpdate) SetNillableBookedAt(v *int64) *OrderStepUpdate {
+	if v != nil {
+		_u.SetBookedAt(*v)
+	}
+	return _u
+}
+
+// AddBookedAt adds value to the "booked_at" field.
+func (_u *OrderStepUpdate) AddBookedAt(v int64) *OrderStepUpdate {
+	_u.mutation.AddBookedAt(v)
+	return _u
+}
+
+// SetVoucherID sets the "voucher_id" field.
+func (_u *OrderStepUpdate) SetVoucherID(v int64) *OrderStepUpdate {
+	_u.mutation.ResetVoucherID()
+	_u.mutation.SetVoucherID(v)
+	return _u
+}
+
+// SetNillableVoucherID sets the "voucher_id" field if the given value is not nil.
+func (_u *OrderStepUpdate) SetNillableVoucherID(v *int64) *OrderStepUpdate {
+	if v != nil {
+		_u.SetVoucherID(*v)
+	}
+	return _u
+}
+
+// AddVoucherID adds value to the "voucher_id" field.
+func (_u *OrderStepUpdate) AddVoucherID(v int64) *OrderStepUpdate {
+	_u.mutation.AddVoucherID(v)
+	return _u
+}
+
+// SetStrayReference sets the "stray_reference" field.
+func (_u *OrderStepUpdate) SetStrayReference(v string) *OrderStepUpdate {
+	_u.mutation.SetStrayReference(v)
+	return _u
+}
+
+// SetNillableStrayReference sets the "stray_reference" field if the given value is not nil.
+func (_u *OrderStepUpdate) SetNillableStrayReference(v *string) *OrderStepUpdate {
+	if v != nil {
+		_u.SetStrayReference(*v)
+	}
+	return _u
+}
+
+// ClearStrayReference clears the value of the "stray_reference" field.
+func (_u *OrderStepUpdate) ClearStrayReference() *OrderStepUpdate {
+	_u.mutation.ClearStrayReference()
+	return _u
+}
+
 // SetOrder sets the "order" edge to the Order entity.
 func (_u *OrderStepUpdate) SetOrder(v *Order) *OrderStepUpdate {
 	return _u.SetOrderID(v.ID)
@@ -175,6 +292,39 @@ func (_u *OrderStepUpdate) sqlSave(ctx context.Context) (_node int, err error) {
 	}
 	if value, ok := _u.mutation.AddedUserID(); ok {
 		_spec.AddField(orderstep.FieldUserID, field.TypeInt64, value)
+	}
+	if value, ok := _u.mutation.Reason(); ok {
+		_spec.SetField(orderstep.FieldReason, field.TypeString, value)
+	}
+	if _u.mutation.ReasonCleared() {
+		_spec.ClearField(orderstep.FieldReason, field.TypeString)
+	}
+	if value, ok := _u.mutation.Kind(); ok {
+		_spec.SetField(orderstep.FieldKind, field.TypeString, value)
+	}
+	if value, ok := _u.mutation.Amount(); ok {
+		_spec.SetField(orderstep.FieldAmount, field.TypeInt64, value)
+	}
+	if value, ok := _u.mutation.AddedAmount(); ok {
+		_spec.AddField(orderstep.FieldAmount, field.TypeInt64, value)
+	}
+	if value, ok := _u.mutation.BookedAt(); ok {
+		_spec.SetField(orderstep.FieldBookedAt, field.TypeInt64, value)
+	}
+	if value, ok := _u.mutation.AddedBookedAt(); ok {
+		_spec.AddField(orderstep.FieldBookedAt, field.TypeInt64, value)
+	}
+	if value, ok := _u.mutation.VoucherID(); ok {
+		_spec.SetField(orderstep.FieldVoucherID, field.TypeInt64, value)
+	}
+	if value, ok := _u.mutation.AddedVoucherID(); ok {
+		_spec.AddField(orderstep.FieldVoucherID, field.TypeInt64, value)
+	}
+	if value, ok := _u.mutation.StrayReference(); ok {
+		_spec.SetField(orderstep.FieldStrayReference, field.TypeString, value)
+	}
+	if _u.mutation.StrayReferenceCleared() {
+		_spec.ClearField(orderstep.FieldStrayReference, field.TypeString)
 	}
 	if _u.mutation.OrderCleared() {
 		edge := &sqlgraph.EdgeSpec{
@@ -295,6 +445,123 @@ func (_u *OrderStepUpdateOne) AddUserID(v int64) *OrderStepUpdateOne {
 	return _u
 }
 
+// SetReason sets the "reason" field.
+func (_u *OrderStepUpdateOne) SetReason(v string) *OrderStepUpdateOne {
+	_u.mutation.SetReason(v)
+	return _u
+}
+
+// SetNillableReason sets the "reason" field if the given value is not nil.
+func (_u *OrderStepUpdateOne) SetNillableReason(v *string) *OrderStepUpdateOne {
+	if v != nil {
+		_u.SetReason(*v)
+	}
+	return _u
+}
+
+// ClearReason clears the value of the "reason" field.
+func (_u *OrderStepUpdateOne) ClearReason() *OrderStepUpdateOne {
+	_u.mutation.ClearReason()
+	return _u
+}
+
+// SetKind sets the "kind" field.
+func (_u *OrderStepUpdateOne) SetKind(v string) *OrderStepUpdateOne {
+	_u.mutation.SetKind(v)
+	return _u
+}
+
+// SetNillableKind sets the "kind" field if the given value is not nil.
+func (_u *OrderStepUpdateOne) SetNillableKind(v *string) *OrderStepUpdateOne {
+	if v != nil {
+		_u.SetKind(*v)
+	}
+	return _u
+}
+
+// SetAmount sets the "amount" field.
+func (_u *OrderStepUpdateOne) SetAmount(v int64) *OrderStepUpdateOne {
+	_u.mutation.ResetAmount()
+	_u.mutation.SetAmount(v)
+	return _u
+}
+
+// SetNillableAmount sets the "amount" field if the given value is not nil.
+func (_u *OrderStepUpdateOne) SetNillableAmount(v *int64) *OrderStepUpdateOne {
+	if v != nil {
+		_u.SetAmount(*v)
+	}
+	return _u
+}
+
+// AddAmount adds value to the "amount" field.
+func (_u *OrderStepUpdateOne) AddAmount(v int64) *OrderStepUpdateOne {
+	_u.mutation.AddAmount(v)
+	return _u
+}
+
+// SetBookedAt sets the "booked_at" field.
+func (_u *OrderStepUpdateOne) SetBookedAt(v int64) *OrderStepUpdateOne {
+	_u.mutation.ResetBookedAt()
+	_u.mutation.SetBookedAt(v)
+	return _u
+}
+
+// SetNillableBookedAt sets the "booked_at" field if the given value is not nil.
+func (_u *OrderStepUpdateOne) SetNillableBookedAt(v *int64) *OrderStepUpdateOne {
+	if v != nil {
+		_u.SetBookedAt(*v)
+	}
+	return _u
+}
+
+// AddBookedAt adds value to the "booked_at" field.
+func (_u *OrderStepUpdateOne) AddBookedAt(v int64) *OrderStepUpdateOne {
+	_u.mutation.AddBookedAt(v)
+	return _u
+}
+
+// SetVoucherID sets the "voucher_id" field.
+func (_u *OrderStepUpdateOne) SetVoucherID(v int64) *OrderStepUpdateOne {
+	_u.mutation.ResetVoucherID()
+	_u.mutation.SetVoucherID(v)
+	return _u
+}
+
+// SetNillableVoucherID sets the "voucher_id" field if the given value is not nil.
+func (_u *OrderStepUpdateOne) SetNillableVoucherID(v *int64) *OrderStepUpdateOne {
+	if v != nil {
+		_u.SetVoucherID(*v)
+	}
+	return _u
+}
+
+// AddVoucherID adds value to the "voucher_id" field.
+func (_u *OrderStepUpdateOne) AddVoucherID(v int64) *OrderStepUpdateOne {
+	_u.mutation.AddVoucherID(v)
+	return _u
+}
+
+// SetStrayReference sets the "stray_reference" field.
+func (_u *OrderStepUpdateOne) SetStrayReference(v string) *OrderStepUpdateOne {
+	_u.mutation.SetStrayReference(v)
+	return _u
+}
+
+// SetNillableStrayReference sets the "stray_reference" field if the given value is not nil.
+func (_u *OrderStepUpdateOne) SetNillableStrayReference(v *string) *OrderStepUpdateOne {
+	if v != nil {
+		_u.SetStrayReference(*v)
+	}
+	return _u
+}
+
+// ClearStrayReference clears the value of the "stray_reference" field.
+func (_u *OrderStepUpdateOne) ClearStrayReference() *OrderStepUpdateOne {
+	_u.mutation.ClearStrayReference()
+	return _u
+}
+
 // SetOrder sets the "order" edge to the Order entity.
 func (_u *OrderStepUpdateOne) SetOrder(v *Order) *OrderStepUpdateOne {
 	return _u.SetOrderID(v.ID)
@@ -402,6 +669,39 @@ func (_u *OrderStepUpdateOne) sqlSave(ctx context.Context) (_node *OrderStep, er
 	}
 	if value, ok := _u.mutation.AddedUserID(); ok {
 		_spec.AddField(orderstep.FieldUserID, field.TypeInt64, value)
+	}
+	if value, ok := _u.mutation.Reason(); ok {
+		_spec.SetField(orderstep.FieldReason, field.TypeString, value)
+	}
+	if _u.mutation.ReasonCleared() {
+		_spec.ClearField(orderstep.FieldReason, field.TypeString)
+	}
+	if value, ok := _u.mutation.Kind(); ok {
+		_spec.SetField(orderstep.FieldKind, field.TypeString, value)
+	}
+	if value, ok := _u.mutation.Amount(); ok {
+		_spec.SetField(orderstep.FieldAmount, field.TypeInt64, value)
+	}
+	if value, ok := _u.mutation.AddedAmount(); ok {
+		_spec.AddField(orderstep.FieldAmount, field.TypeInt64, value)
+	}
+	if value, ok := _u.mutation.BookedAt(); ok {
+		_spec.SetField(orderstep.FieldBookedAt, field.TypeInt64, value)
+	}
+	if value, ok := _u.mutation.AddedBookedAt(); ok {
+		_spec.AddField(orderstep.FieldBookedAt, field.TypeInt64, value)
+	}
+	if value, ok := _u.mutation.VoucherID(); ok {
+		_spec.SetField(orderstep.FieldVoucherID, field.TypeInt64, value)
+	}
+	if value, ok := _u.mutation.AddedVoucherID(); ok {
+		_spec.AddField(orderstep.FieldVoucherID, field.TypeInt64, value)
+	}
+	if value, ok := _u.mutation.StrayReference(); ok {
+		_spec.SetField(orderstep.FieldStrayReference, field.TypeString, value)
+	}
+	if _u.mutation.StrayReferenceCleared() {
+		_spec.ClearField(orderstep.FieldStrayReference, field.TypeString)
 	}
 	if _u.mutation.OrderCleared() {
 		edge := &sqlgraph.EdgeSpec{

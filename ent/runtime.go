@@ -9,6 +9,8 @@ import (
 	"github.com/tandian/tandian/ent/event"
 	"github.com/tandian/tandian/ent/imagehold"
 	"github.com/tandian/tandian/ent/notification"
+	"github.com/tandian/tandian/ent/orderstep"
+	"github.com/tandian/tandian/ent/payment"
 	"github.com/tandian/tandian/ent/report"
 	"github.com/tandian/tandian/ent/schema"
 	"github.com/tandian/tandian/ent/shop"
@@ -109,6 +111,58 @@ func init() {
 	notificationDescActorCount := notificationFields[10].Descriptor()
 	// notification.DefaultActorCount holds the default value on creation for the actor_count field.
 	notification.DefaultActorCount = notificationDescActorCount.Default.(int)
+	orderstepFields := schema.OrderStep{}.Fields()
+	_ = orderstepFields
+	// orderstepDescKind is the schema descriptor for kind field.
+	orderstepDescKind := orderstepFields[5].Descriptor()
+	// orderstep.DefaultKind holds the default value on creation for the kind field.
+	orderstep.DefaultKind = orderstepDescKind.Default.(string)
+	// orderstepDescAmount is the schema descriptor for amount field.
+	orderstepDescAmount := orderstepFields[6].Descriptor()
+	// orderstep.DefaultAmount holds the default value on creation for the amount field.
+	orderstep.DefaultAmount = orderstepDescAmount.Default.(int64)
+	// orderstepDescBookedAt is the schema descriptor for booked_at field.
+	orderstepDescBookedAt := orderstepFields[7].Descriptor()
+	// orderstep.DefaultBookedAt holds the default value on creation for the booked_at field.
+	orderstep.DefaultBookedAt = orderstepDescBookedAt.Default.(int64)
+	// orderstepDescVoucherID is the schema descriptor for voucher_id field.
+	orderstepDescVoucherID := orderstepFields[8].Descriptor()
+	// orderstep.DefaultVoucherID holds the default value on creation for the voucher_id field.
+	orderstep.DefaultVoucherID = orderstepDescVoucherID.Default.(int64)
+	paymentFields := schema.Payment{}.Fields()
+	_ = paymentFields
+	// paymentDescPage is the schema descriptor for page field.
+	paymentDescPage := paymentFields[5].Descriptor()
+	// payment.DefaultPage holds the default value on creation for the page field.
+	payment.DefaultPage = paymentDescPage.Default.(string)
+	// paymentDescCharged is the schema descriptor for charged field.
+	paymentDescCharged := paymentFields[7].Descriptor()
+	// payment.DefaultCharged holds the default value on creation for the charged field.
+	payment.DefaultCharged = paymentDescCharged.Default.(int64)
+	// paymentDescAmount is the schema descriptor for amount field.
+	paymentDescAmount := paymentFields[8].Descriptor()
+	// payment.DefaultAmount holds the default value on creation for the amount field.
+	payment.DefaultAmount = paymentDescAmount.Default.(int64)
+	// paymentDescReturned is the schema descriptor for returned field.
+	paymentDescReturned := paymentFields[9].Descriptor()
+	// payment.DefaultReturned holds the default value on creation for the returned field.
+	payment.DefaultReturned = paymentDescReturned.Default.(bool)
+	// paymentDescRefundPending is the schema descriptor for refund_pending field.
+	paymentDescRefundPending := paymentFields[10].Descriptor()
+	// payment.DefaultRefundPending holds the default value on creation for the refund_pending field.
+	payment.DefaultRefundPending = paymentDescRefundPending.Default.(bool)
+	// paymentDescFailedRefunds is the schema descriptor for failed_refunds field.
+	paymentDescFailedRefunds := paymentFields[11].Descriptor()
+	// payment.DefaultFailedRefunds holds the default value on creation for the failed_refunds field.
+	payment.DefaultFailedRefunds = paymentDescFailedRefunds.Default.(int)
+	// paymentDescRefusedRefunds is the schema descriptor for refused_refunds field.
+	paymentDescRefusedRefunds := paymentFields[12].Descriptor()
+	// payment.DefaultRefusedRefunds holds the default value on creation for the refused_refunds field.
+	payment.DefaultRefusedRefunds = paymentDescRefusedRefunds.Default.(int)
+	// paymentDescClaimedUntil is the schema descriptor for claimed_until field.
+	paymentDescClaimedUntil := paymentFields[15].Descriptor()
+	// payment.DefaultClaimedUntil holds the default value on creation for the claimed_until field.
+	payment.DefaultClaimedUntil = paymentDescClaimedUntil.Default.(int64)
 	reportFields := schema.Report{}.Fields()
 	_ = reportFields
 	// reportDescReporterCount is the schema descriptor for reporter_count field.

@@ -64,6 +64,8 @@ type Tx struct {
 	OutboxEntry *OutboxEntryClient
 	// PairScan is the client for interacting with the PairScan builders.
 	PairScan *PairScanClient
+	// Payment is the client for interacting with the Payment builders.
+	Payment *PaymentClient
 	// Report is the client for interacting with the Report builders.
 	Report *ReportClient
 	// SaleWatch is the client for interacting with the SaleWatch builders.
@@ -259,6 +261,7 @@ func (tx *Tx) init() {
 	tx.OrderStep = NewOrderStepClient(tx.config)
 	tx.OutboxEntry = NewOutboxEntryClient(tx.config)
 	tx.PairScan = NewPairScanClient(tx.config)
+	tx.Payment = NewPaymentClient(tx.config)
 	tx.Report = NewReportClient(tx.config)
 	tx.SaleWatch = NewSaleWatchClient(tx.config)
 	tx.SavedShop = NewSavedShopClient(tx.config)

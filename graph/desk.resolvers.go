@@ -26,7 +26,7 @@ func (r *queryResolver) Orders(ctx context.Context, filter *model.OrderFilter, f
 		ShopID:     r.optionalID(ident.Shop, given.ShopID.Value()),
 		VoucherID:  r.optionalID(ident.Voucher, given.VoucherID.Value()),
 		BuyerPhone: given.BuyerPhone.Value(), PaymentReference: given.PaymentReference.Value(),
-		From: given.From.Value(), To: given.To.Value(),
+		Number: given.Number.Value(), From: given.From.Value(), To: given.To.Value(),
 	}
 	return orderConnection(r.app.Orders.List(ctx, actor.From(ctx), wanted, page.Request{First: first, After: after}))
 }

@@ -18,6 +18,7 @@ import (
 	"github.com/tandian/tandian/internal/moderation"
 	"github.com/tandian/tandian/internal/notification"
 	"github.com/tandian/tandian/internal/order"
+	"github.com/tandian/tandian/internal/payment"
 	"github.com/tandian/tandian/internal/platform/ident"
 	"github.com/tandian/tandian/internal/platform/site"
 	"github.com/tandian/tandian/internal/request"
@@ -34,6 +35,7 @@ import (
 // Features is all that resolvers may call.
 type Features struct {
 	Installation  site.Site
+	SiteName      string
 	IDs           *ident.Codec
 	Accounts      *account.Service
 	Visibility    *visibility.Service
@@ -47,6 +49,7 @@ type Features struct {
 	Staff         *staff.Service
 	Vouchers      *voucher.Service
 	Orders        *order.Service
+	Payments      *payment.Service
 	Sales         *sale.Service
 	Moderation    *moderation.Service
 	Notifications *notification.Service

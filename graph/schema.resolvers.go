@@ -19,7 +19,7 @@ import (
 func (r *queryResolver) Site(ctx context.Context) (*model.Site, error) {
 	return &model.Site{
 		ID: r.app.IDs.Encode(ident.Site, 1), Currency: r.app.Installation.Currency, CurrencyDigits: r.app.Installation.CurrencyDigits,
-		TimeZone: r.app.Installation.Zone.String(),
+		Name: r.app.SiteName, TakesPayments: r.app.Payments.TakesPayments(), TimeZone: r.app.Installation.Zone.String(),
 	}, nil
 }
 

@@ -20,6 +20,18 @@ const (
 	FieldAt = "at"
 	// FieldUserID holds the string denoting the user_id field in the database.
 	FieldUserID = "user_id"
+	// FieldReason holds the string denoting the reason field in the database.
+	FieldReason = "reason"
+	// FieldKind holds the string denoting the kind field in the database.
+	FieldKind = "kind"
+	// FieldAmount holds the string denoting the amount field in the database.
+	FieldAmount = "amount"
+	// FieldBookedAt holds the string denoting the booked_at field in the database.
+	FieldBookedAt = "booked_at"
+	// FieldVoucherID holds the string denoting the voucher_id field in the database.
+	FieldVoucherID = "voucher_id"
+	// FieldStrayReference holds the string denoting the stray_reference field in the database.
+	FieldStrayReference = "stray_reference"
 	// EdgeOrder holds the string denoting the order edge name in mutations.
 	EdgeOrder = "order"
 	// Table holds the table name of the orderstep in the database.
@@ -40,6 +52,12 @@ var Columns = []string{
 	FieldStatus,
 	FieldAt,
 	FieldUserID,
+	FieldReason,
+	FieldKind,
+	FieldAmount,
+	FieldBookedAt,
+	FieldVoucherID,
+	FieldStrayReference,
 }
 
 // ValidColumn reports if the column name is valid (part of the table columns).
@@ -51,6 +69,17 @@ func ValidColumn(column string) bool {
 	}
 	return false
 }
+
+var (
+	// DefaultKind holds the default value on creation for the "kind" field.
+	DefaultKind string
+	// DefaultAmount holds the default value on creation for the "amount" field.
+	DefaultAmount int64
+	// DefaultBookedAt holds the default value on creation for the "booked_at" field.
+	DefaultBookedAt int64
+	// DefaultVoucherID holds the default value on creation for the "voucher_id" field.
+	DefaultVoucherID int64
+)
 
 // OrderOption defines the ordering options for the OrderStep queries.
 type OrderOption func(*sql.Selector)
@@ -78,6 +107,36 @@ func ByAt(opts ...sql.OrderTermOption) OrderOption {
 // ByUserID orders the results by the user_id field.
 func ByUserID(opts ...sql.OrderTermOption) OrderOption {
 	return sql.OrderByField(FieldUserID, opts...).ToFunc()
+}
+
+// ByReason orders the results by the reason field.
+func ByReason(opts ...sql.OrderTermOption) OrderOption {
+	return sql.OrderByField(FieldReason, opts...).ToFunc()
+}
+
+// ByKind orders the results by the kind field.
+func ByKind(opts ...sql.OrderTermOption) OrderOption {
+	return sql.OrderByField(FieldKind, opts...).ToFunc()
+}
+
+// ByAmount orders the results by the amount field.
+func ByAmount(opts ...sql.OrderTermOption) OrderOption {
+	return sql.OrderByField(FieldAmount, opts...).ToFunc()
+}
+
+// ByBookedAt orders the results by the booked_at field.
+func ByBookedAt(opts ...sql.OrderTermOption) OrderOption {
+	return sql.OrderByField(FieldBookedAt, opts...).ToFunc()
+}
+
+// ByVoucherID orders the results by the voucher_id field.
+func ByVoucherID(opts ...sql.OrderTermOption) OrderOption {
+	return sql.OrderByField(FieldVoucherID, opts...).ToFunc()
+}
+
+// ByStrayReference orders the results by the stray_reference field.
+func ByStrayReference(opts ...sql.OrderTermOption) OrderOption {
+	return sql.OrderByField(FieldStrayReference, opts...).ToFunc()
 }
 
 // ByOrderField orders the results by order field.

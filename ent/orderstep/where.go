@@ -73,6 +73,36 @@ func UserID(v int64) predicate.OrderStep {
 	return predicate.OrderStep(sql.FieldEQ(FieldUserID, v))
 }
 
+// Reason applies equality check predicate on the "reason" field. It's identical to ReasonEQ.
+func Reason(v string) predicate.OrderStep {
+	return predicate.OrderStep(sql.FieldEQ(FieldReason, v))
+}
+
+// Kind applies equality check predicate on the "kind" field. It's identical to KindEQ.
+func Kind(v string) predicate.OrderStep {
+	return predicate.OrderStep(sql.FieldEQ(FieldKind, v))
+}
+
+// Amount applies equality check predicate on the "amount" field. It's identical to AmountEQ.
+func Amount(v int64) predicate.OrderStep {
+	return predicate.OrderStep(sql.FieldEQ(FieldAmount, v))
+}
+
+// BookedAt applies equality check predicate on the "booked_at" field. It's identical to BookedAtEQ.
+func BookedAt(v int64) predicate.OrderStep {
+	return predicate.OrderStep(sql.FieldEQ(FieldBookedAt, v))
+}
+
+// VoucherID applies equality check predicate on the "voucher_id" field. It's identical to VoucherIDEQ.
+func VoucherID(v int64) predicate.OrderStep {
+	return predicate.OrderStep(sql.FieldEQ(FieldVoucherID, v))
+}
+
+// StrayReference applies equality check predicate on the "stray_reference" field. It's identical to StrayReferenceEQ.
+func StrayReference(v string) predicate.OrderStep {
+	return predicate.OrderStep(sql.FieldEQ(FieldStrayReference, v))
+}
+
 // OrderIDEQ applies the EQ predicate on the "order_id" field.
 func OrderIDEQ(v int64) predicate.OrderStep {
 	return predicate.OrderStep(sql.FieldEQ(FieldOrderID, v))
@@ -236,6 +266,341 @@ func UserIDLT(v int64) predicate.OrderStep {
 // UserIDLTE applies the LTE predicate on the "user_id" field.
 func UserIDLTE(v int64) predicate.OrderStep {
 	return predicate.OrderStep(sql.FieldLTE(FieldUserID, v))
+}
+
+// ReasonEQ applies the EQ predicate on the "reason" field.
+func ReasonEQ(v string) predicate.OrderStep {
+	return predicate.OrderStep(sql.FieldEQ(FieldReason, v))
+}
+
+// ReasonNEQ applies the NEQ predicate on the "reason" field.
+func ReasonNEQ(v string) predicate.OrderStep {
+	return predicate.OrderStep(sql.FieldNEQ(FieldReason, v))
+}
+
+// ReasonIn applies the In predicate on the "reason" field.
+func ReasonIn(vs ...string) predicate.OrderStep {
+	return predicate.OrderStep(sql.FieldIn(FieldReason, vs...))
+}
+
+// ReasonNotIn applies the NotIn predicate on the "reason" field.
+func ReasonNotIn(vs ...string) predicate.OrderStep {
+	return predicate.OrderStep(sql.FieldNotIn(FieldReason, vs...))
+}
+
+// ReasonGT applies the GT predicate on the "reason" field.
+func ReasonGT(v string) predicate.OrderStep {
+	return predicate.OrderStep(sql.FieldGT(FieldReason, v))
+}
+
+// ReasonGTE applies the GTE predicate on the "reason" field.
+func ReasonGTE(v string) predicate.OrderStep {
+	return predicate.OrderStep(sql.FieldGTE(FieldReason, v))
+}
+
+// ReasonLT applies the LT predicate on the "reason" field.
+func ReasonLT(v string) predicate.OrderStep {
+	return predicate.OrderStep(sql.FieldLT(FieldReason, v))
+}
+
+// ReasonLTE applies the LTE predicate on the "reason" field.
+func ReasonLTE(v string) predicate.OrderStep {
+	return predicate.OrderStep(sql.FieldLTE(FieldReason, v))
+}
+
+// ReasonContains applies the Contains predicate on the "reason" field.
+func ReasonContains(v string) predicate.OrderStep {
+	return predicate.OrderStep(sql.FieldContains(FieldReason, v))
+}
+
+// ReasonHasPrefix applies the HasPrefix predicate on the "reason" field.
+func ReasonHasPrefix(v string) predicate.OrderStep {
+	return predicate.OrderStep(sql.FieldHasPrefix(FieldReason, v))
+}
+
+// ReasonHasSuffix applies the HasSuffix predicate on the "reason" field.
+func ReasonHasSuffix(v string) predicate.OrderStep {
+	return predicate.OrderStep(sql.FieldHasSuffix(FieldReason, v))
+}
+
+// ReasonIsNil applies the IsNil predicate on the "reason" field.
+func ReasonIsNil() predicate.OrderStep {
+	return predicate.OrderStep(sql.FieldIsNull(FieldReason))
+}
+
+// ReasonNotNil applies the NotNil predicate on the "reason" field.
+func ReasonNotNil() predicate.OrderStep {
+	return predicate.OrderStep(sql.FieldNotNull(FieldReason))
+}
+
+// ReasonEqualFold applies the EqualFold predicate on the "reason" field.
+func ReasonEqualFold(v string) predicate.OrderStep {
+	return predicate.OrderStep(sql.FieldEqualFold(FieldReason, v))
+}
+
+// ReasonContainsFold applies the ContainsFold predicate on the "reason" field.
+func ReasonContainsFold(v string) predicate.OrderStep {
+	return predicate.OrderStep(sql.FieldContainsFold(FieldReason, v))
+}
+
+// KindEQ applies the EQ predicate on the "kind" field.
+func KindEQ(v string) predicate.OrderStep {
+	return predicate.OrderStep(sql.FieldEQ(FieldKind, v))
+}
+
+// KindNEQ applies the NEQ predicate on the "kind" field.
+func KindNEQ(v string) predicate.OrderStep {
+	return predicate.OrderStep(sql.FieldNEQ(FieldKind, v))
+}
+
+// KindIn applies the In predicate on the "kind" field.
+func KindIn(vs ...string) predicate.OrderStep {
+	return predicate.OrderStep(sql.FieldIn(FieldKind, vs...))
+}
+
+// KindNotIn applies the NotIn predicate on the "kind" field.
+func KindNotIn(vs ...string) predicate.OrderStep {
+	return predicate.OrderStep(sql.FieldNotIn(FieldKind, vs...))
+}
+
+// KindGT applies the GT predicate on the "kind" field.
+func KindGT(v string) predicate.OrderStep {
+	return predicate.OrderStep(sql.FieldGT(FieldKind, v))
+}
+
+// KindGTE applies the GTE predicate on the "kind" field.
+func KindGTE(v string) predicate.OrderStep {
+	return predicate.OrderStep(sql.FieldGTE(FieldKind, v))
+}
+
+// KindLT applies the LT predicate on the "kind" field.
+func KindLT(v string) predicate.OrderStep {
+	return predicate.OrderStep(sql.FieldLT(FieldKind, v))
+}
+
+// KindLTE applies the LTE predicate on the "kind" field.
+func KindLTE(v string) predicate.OrderStep {
+	return predicate.OrderStep(sql.FieldLTE(FieldKind, v))
+}
+
+// KindContains applies the Contains predicate on the "kind" field.
+func KindContains(v string) predicate.OrderStep {
+	return predicate.OrderStep(sql.FieldContains(FieldKind, v))
+}
+
+// KindHasPrefix applies the HasPrefix predicate on the "kind" field.
+func KindHasPrefix(v string) predicate.OrderStep {
+	return predicate.OrderStep(sql.FieldHasPrefix(FieldKind, v))
+}
+
+// KindHasSuffix applies the HasSuffix predicate on the "kind" field.
+func KindHasSuffix(v string) predicate.OrderStep {
+	return predicate.OrderStep(sql.FieldHasSuffix(FieldKind, v))
+}
+
+// KindEqualFold applies the EqualFold predicate on the "kind" field.
+func KindEqualFold(v string) predicate.OrderStep {
+	return predicate.OrderStep(sql.FieldEqualFold(FieldKind, v))
+}
+
+// KindContainsFold applies the ContainsFold predicate on the "kind" field.
+func KindContainsFold(v string) predicate.OrderStep {
+	return predicate.OrderStep(sql.FieldContainsFold(FieldKind, v))
+}
+
+// AmountEQ applies the EQ predicate on the "amount" field.
+func AmountEQ(v int64) predicate.OrderStep {
+	return predicate.OrderStep(sql.FieldEQ(FieldAmount, v))
+}
+
+// AmountNEQ applies the NEQ predicate on the "amount" field.
+func AmountNEQ(v int64) predicate.OrderStep {
+	return predicate.OrderStep(sql.FieldNEQ(FieldAmount, v))
+}
+
+// AmountIn applies the In predicate on the "amount" field.
+func AmountIn(vs ...int64) predicate.OrderStep {
+	return predicate.OrderStep(sql.FieldIn(FieldAmount, vs...))
+}
+
+// AmountNotIn applies the NotIn predicate on the "amount" field.
+func AmountNotIn(vs ...int64) predicate.OrderStep {
+	return predicate.OrderStep(sql.FieldNotIn(FieldAmount, vs...))
+}
+
+// AmountGT applies the GT predicate on the "amount" field.
+func AmountGT(v int64) predicate.OrderStep {
+	return predicate.OrderStep(sql.FieldGT(FieldAmount, v))
+}
+
+// AmountGTE applies the GTE predicate on the "amount" field.
+func AmountGTE(v int64) predicate.OrderStep {
+	return predicate.OrderStep(sql.FieldGTE(FieldAmount, v))
+}
+
+// AmountLT applies the LT predicate on the "amount" field.
+func AmountLT(v int64) predicate.OrderStep {
+	return predicate.OrderStep(sql.FieldLT(FieldAmount, v))
+}
+
+// AmountLTE applies the LTE predicate on the "amount" field.
+func AmountLTE(v int64) predicate.OrderStep {
+	return predicate.OrderStep(sql.FieldLTE(FieldAmount, v))
+}
+
+// BookedAtEQ applies the EQ predicate on the "booked_at" field.
+func BookedAtEQ(v int64) predicate.OrderStep {
+	return predicate.OrderStep(sql.FieldEQ(FieldBookedAt, v))
+}
+
+// BookedAtNEQ applies the NEQ predicate on the "booked_at" field.
+func BookedAtNEQ(v int64) predicate.OrderStep {
+	return predicate.OrderStep(sql.FieldNEQ(FieldBookedAt, v))
+}
+
+// BookedAtIn applies the In predicate on the "booked_at" field.
+func BookedAtIn(vs ...int64) predicate.OrderStep {
+	return predicate.OrderStep(sql.FieldIn(FieldBookedAt, vs...))
+}
+
+// BookedAtNotIn applies the NotIn predicate on the "booked_at" field.
+func BookedAtNotIn(vs ...int64) predicate.OrderStep {
+	return predicate.OrderStep(sql.FieldNotIn(FieldBookedAt, vs...))
+}
+
+// BookedAtGT applies the GT predicate on the "booked_at" field.
+func BookedAtGT(v int64) predicate.OrderStep {
+	return predicate.OrderStep(sql.FieldGT(FieldBookedAt, v))
+}
+
+// BookedAtGTE applies the GTE predicate on the "booked_at" field.
+func BookedAtGTE(v int64) predicate.OrderStep {
+	return predicate.OrderStep(sql.FieldGTE(FieldBookedAt, v))
+}
+
+// BookedAtLT applies the LT predicate on the "booked_at" field.
+func BookedAtLT(v int64) predicate.OrderStep {
+	return predicate.OrderStep(sql.FieldLT(FieldBookedAt, v))
+}
+
+// BookedAtLTE applies the LTE predicate on the "booked_at" field.
+func BookedAtLTE(v int64) predicate.OrderStep {
+	return predicate.OrderStep(sql.FieldLTE(FieldBookedAt, v))
+}
+
+// VoucherIDEQ applies the EQ predicate on the "voucher_id" field.
+func VoucherIDEQ(v int64) predicate.OrderStep {
+	return predicate.OrderStep(sql.FieldEQ(FieldVoucherID, v))
+}
+
+// VoucherIDNEQ applies the NEQ predicate on the "voucher_id" field.
+func VoucherIDNEQ(v int64) predicate.OrderStep {
+	return predicate.OrderStep(sql.FieldNEQ(FieldVoucherID, v))
+}
+
+// VoucherIDIn applies the In predicate on the "voucher_id" field.
+func VoucherIDIn(vs ...int64) predicate.OrderStep {
+	return predicate.OrderStep(sql.FieldIn(FieldVoucherID, vs...))
+}
+
+// VoucherIDNotIn applies the NotIn predicate on the "voucher_id" field.
+func VoucherIDNotIn(vs ...int64) predicate.OrderStep {
+	return predicate.OrderStep(sql.FieldNotIn(FieldVoucherID, vs...))
+}
+
+// VoucherIDGT applies the GT predicate on the "voucher_id" field.
+func VoucherIDGT(v int64) predicate.OrderStep {
+	return predicate.OrderStep(sql.FieldGT(FieldVoucherID, v))
+}
+
+// VoucherIDGTE applies the GTE predicate on the "voucher_id" field.
+func VoucherIDGTE(v int64) predicate.OrderStep {
+	return predicate.OrderStep(sql.FieldGTE(FieldVoucherID, v))
+}
+
+// VoucherIDLT applies the LT predicate on the "voucher_id" field.
+func VoucherIDLT(v int64) predicate.OrderStep {
+	return predicate.OrderStep(sql.FieldLT(FieldVoucherID, v))
+}
+
+// VoucherIDLTE applies the LTE predicate on the "voucher_id" field.
+func VoucherIDLTE(v int64) predicate.OrderStep {
+	return predicate.OrderStep(sql.FieldLTE(FieldVoucherID, v))
+}
+
+// StrayReferenceEQ applies the EQ predicate on the "stray_reference" field.
+func StrayReferenceEQ(v string) predicate.OrderStep {
+	return predicate.OrderStep(sql.FieldEQ(FieldStrayReference, v))
+}
+
+// StrayReferenceNEQ applies the NEQ predicate on the "stray_reference" field.
+func StrayReferenceNEQ(v string) predicate.OrderStep {
+	return predicate.OrderStep(sql.FieldNEQ(FieldStrayReference, v))
+}
+
+// StrayReferenceIn applies the In predicate on the "stray_reference" field.
+func StrayReferenceIn(vs ...string) predicate.OrderStep {
+	return predicate.OrderStep(sql.FieldIn(FieldStrayReference, vs...))
+}
+
+// StrayReferenceNotIn applies the NotIn predicate on the "stray_reference" field.
+func StrayReferenceNotIn(vs ...string) predicate.OrderStep {
+	return predicate.OrderStep(sql.FieldNotIn(FieldStrayReference, vs...))
+}
+
+// StrayReferenceGT applies the GT predicate on the "stray_reference" field.
+func StrayReferenceGT(v string) predicate.OrderStep {
+	return predicate.OrderStep(sql.FieldGT(FieldStrayReference, v))
+}
+
+// StrayReferenceGTE applies the GTE predicate on the "stray_reference" field.
+func StrayReferenceGTE(v string) predicate.OrderStep {
+	return predicate.OrderStep(sql.FieldGTE(FieldStrayReference, v))
+}
+
+// StrayReferenceLT applies the LT predicate on the "stray_reference" field.
+func StrayReferenceLT(v string) predicate.OrderStep {
+	return predicate.OrderStep(sql.FieldLT(FieldStrayReference, v))
+}
+
+// StrayReferenceLTE applies the LTE predicate on the "stray_reference" field.
+func StrayReferenceLTE(v string) predicate.OrderStep {
+	return predicate.OrderStep(sql.FieldLTE(FieldStrayReference, v))
+}
+
+// StrayReferenceContains applies the Contains predicate on the "stray_reference" field.
+func StrayReferenceContains(v string) predicate.OrderStep {
+	return predicate.OrderStep(sql.FieldContains(FieldStrayReference, v))
+}
+
+// StrayReferenceHasPrefix applies the HasPrefix predicate on the "stray_reference" field.
+func StrayReferenceHasPrefix(v string) predicate.OrderStep {
+	return predicate.OrderStep(sql.FieldHasPrefix(FieldStrayReference, v))
+}
+
+// StrayReferenceHasSuffix applies the HasSuffix predicate on the "stray_reference" field.
+func StrayReferenceHasSuffix(v string) predicate.OrderStep {
+	return predicate.OrderStep(sql.FieldHasSuffix(FieldStrayReference, v))
+}
+
+// StrayReferenceIsNil applies the IsNil predicate on the "stray_reference" field.
+func StrayReferenceIsNil() predicate.OrderStep {
+	return predicate.OrderStep(sql.FieldIsNull(FieldStrayReference))
+}
+
+// StrayReferenceNotNil applies the NotNil predicate on the "stray_reference" field.
+func StrayReferenceNotNil() predicate.OrderStep {
+	return predicate.OrderStep(sql.FieldNotNull(FieldStrayReference))
+}
+
+// StrayReferenceEqualFold applies the EqualFold predicate on the "stray_reference" field.
+func StrayReferenceEqualFold(v string) predicate.OrderStep {
+	return predicate.OrderStep(sql.FieldEqualFold(FieldStrayReference, v))
+}
+
+// StrayReferenceContainsFold applies the ContainsFold predicate on the "stray_reference" field.
+func StrayReferenceContainsFold(v string) predicate.OrderStep {
+	return predicate.OrderStep(sql.FieldContainsFold(FieldStrayReference, v))
 }
 
 // HasOrder applies the HasEdge predicate on the "order" edge.

@@ -84,6 +84,9 @@ type OutboxEntry func(*sql.Selector)
 // PairScan is the predicate function for pairscan builders.
 type PairScan func(*sql.Selector)
 
+// Payment is the predicate function for payment builders.
+type Payment func(*sql.Selector)
+
 // Report is the predicate function for report builders.
 type Report func(*sql.Selector)
 

@@ -25,5 +25,5 @@ func (DailySale) Edges() []ent.Edge {
 }
 
 func (DailySale) Indexes() []ent.Index {
-	return []ent.Index{index.Fields("shop_id", "day").Unique()}
+	return []ent.Index{index.Fields("shop_id", "day").Unique(), index.Fields("day")}
 }

@@ -47,15 +47,22 @@ func (Order) Indexes() []ent.Index {
 	}
 }
 
-// OrderStep is one status that an order has had since it was placed. Rows are only added, and their IDs give their order.
+// OrderStep is one status that an order has had since it was placed, and the money that moved with it. Rows are only
+// added, and their IDs give their order. Those that have a kind are the ledger.
 type OrderStep struct{ ent.Schema }
 
 func (OrderStep) Fields() []ent.Field {
 	return []ent.Field{
 		field.Int64("order_id"),
-		field.String("status"),
+		field.String("status").Comment("Empty for a payment that the order did not take, and for its return."),
 		field.Int64("at").Comment("Microseconds, or 0 if that is unknown."),
 		field.Int64("user_id").Comment("Who took the step, or 0 for the server or if that is unknown."),
+		optionalText("reason"),
+		field.Text("kind").Default(""),
+		field.Int64("amount").Default(0),
+		field.Int64("booked_at").Default(0).Comment("The ledger's time, which stands in for an unknown one."),
+		field.Int64("voucher_id").Default(0).Comment("The order's, so that a shop's ledger is a few ranges of an index."),
+		optionalText("stray_reference"),
 	}
 }
 
@@ -63,4 +70,11 @@ func (OrderStep) Edges() []ent.Edge {
 	return []ent.Edge{edge.From("order", Order.Type).Ref("steps").Field("order_id").Unique().Required()}
 }
 
-func (OrderStep) Indexes() []ent.Index { return []ent.Index{index.Fields("order_id", "id")} }
+func (OrderStep) Indexes() []ent.Index {
+	return []ent.Index{
+		index.Fields("order_id", "id"),
+		index.Fields("booked_at", "id").Annotations(entsql.IndexWhere("booked_at <> 0")),
+		index.Fields("voucher_id", "booked_at", "id").Annotations(entsql.IndexWhere("booked_at <> 0")),
+		index.Fields("user_id", "at", "id").Annotations(entsql.IndexWhere("user_id <> 0")),
+	}
+}

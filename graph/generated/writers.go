@@ -61,6 +61,8 @@ var ArgumentDecoders = map[string]func(context.Context, map[string]any) (map[str
 	"Mutation.resolveReport":            stock.field_Mutation_resolveReport_args,
 	"Mutation.suspendUser":              stock.field_Mutation_suspendUser_args,
 	"Mutation.deleteAccount":            stock.field_Mutation_deleteAccount_args,
+	"Mutation.startPayment":             stock.field_Mutation_startPayment_args,
+	"Mutation.undoRedemption":           stock.field_Mutation_undoRedemption_args,
 	"Mutation.markNotificationsRead":    stock.field_Mutation_markNotificationsRead_args,
 	"Mutation.watchSale":                stock.field_Mutation_watchSale_args,
 	"Mutation.unwatchSale":              stock.field_Mutation_unwatchSale_args,
@@ -104,6 +106,10 @@ var ArgumentDecoders = map[string]func(context.Context, map[string]any) (map[str
 	"Query.feed":                        stock.field_Query_feed_args,
 	"Query.reports":                     stock.field_Query_reports_args,
 	"Query.latestBlogs":                 stock.field_Query_latestBlogs_args,
+	"Query.ledger":                      stock.field_Query_ledger_args,
+	"Query.sales":                       stock.field_Query_sales_args,
+	"Query.salesByShop":                 stock.field_Query_salesByShop_args,
+	"Query.failedRefunds":               stock.field_Query_failedRefunds_args,
 	"Query.order":                       stock.field_Query_order_args,
 	"Query.shops":                       stock.field_Query_shops_args,
 	"Query.shopFacets":                  stock.field_Query_shopFacets_args,
@@ -159,7 +165,9 @@ var ResolvedFields = []string{
 	"Comment.blog",
 	"Comment.author",
 	"Comment.replyTo",
+	"FailedRefund.order",
 	"FollowEdge.followsBack",
+	"LedgerEntry.by",
 	"Mutation.sendLoginCode",
 	"Mutation.login",
 	"Mutation.logout",
@@ -190,6 +198,8 @@ var ResolvedFields = []string{
 	"Mutation.resolveReport",
 	"Mutation.suspendUser",
 	"Mutation.deleteAccount",
+	"Mutation.startPayment",
+	"Mutation.undoRedemption",
 	"Mutation.markNotificationsRead",
 	"Mutation.watchSale",
 	"Mutation.unwatchSale",
@@ -253,6 +263,10 @@ var ResolvedFields = []string{
 	"Query.feed",
 	"Query.reports",
 	"Query.latestBlogs",
+	"Query.ledger",
+	"Query.sales",
+	"Query.salesByShop",
+	"Query.failedRefunds",
 	"Query.order",
 	"Query.shops",
 	"Query.shopFacets",
@@ -290,6 +304,7 @@ var ResolvedFields = []string{
 	"ShopRequest.author",
 	"ShopRequest.shop",
 	"ShopRequest.changes",
+	"ShopSales.shop",
 	"ShopType.id",
 	"StaffMember.shop",
 	"StaffMember.user",
@@ -328,6 +343,7 @@ var ResolvedFields = []string{
 	"Voucher.shop",
 	"Voucher.seckill",
 	"Voucher.onSale",
+	"Voucher.myOrder",
 	"Voucher.isWatched",
 }
 
@@ -336,7 +352,9 @@ type writers struct {
 	resolveBlog           BlogResolver
 	resolveBlogConnection BlogConnectionResolver
 	resolveComment        CommentResolver
+	resolveFailedRefund   FailedRefundResolver
 	resolveFollowEdge     FollowEdgeResolver
+	resolveLedgerEntry    LedgerEntryResolver
 	resolveMutation       MutationResolver
 	resolveNotification   NotificationResolver
 	resolveOrder          OrderResolver
@@ -346,6 +364,7 @@ type writers struct {
 	resolveShop           ShopResolver
 	resolveShopReply      ShopReplyResolver
 	resolveShopRequest    ShopRequestResolver
+	resolveShopSales      ShopSalesResolver
 	resolveShopType       ShopTypeResolver
 	resolveStaffMember    StaffMemberResolver
 	resolveSubscription   SubscriptionResolver
@@ -362,7 +381,9 @@ func NewExecutor(config Config) *execute.Executor {
 		resolveBlog:           config.Resolvers.Blog(),
 		resolveBlogConnection: config.Resolvers.BlogConnection(),
 		resolveComment:        config.Resolvers.Comment(),
+		resolveFailedRefund:   config.Resolvers.FailedRefund(),
 		resolveFollowEdge:     config.Resolvers.FollowEdge(),
+		resolveLedgerEntry:    config.Resolvers.LedgerEntry(),
 		resolveMutation:       config.Resolvers.Mutation(),
 		resolveNotification:   config.Resolvers.Notification(),
 		resolveOrder:          config.Resolvers.Order(),
@@ -372,6 +393,7 @@ func NewExecutor(config Config) *execute.Executor {
 		resolveShop:           config.Resolvers.Shop(),
 		resolveShopReply:      config.Resolvers.ShopReply(),
 		resolveShopRequest:    config.Resolvers.ShopRequest(),
+		resolveShopSales:      config.Resolvers.ShopSales(),
 		resolveShopType:       config.Resolvers.ShopType(),
 		resolveStaffMember:    config.Resolvers.StaffMember(),
 		resolveSubscription:   config.Resolvers.Subscription(),
@@ -1033,6 +1055,69 @@ func (r *writers) writeFacet(w *execute.Writer, obj *index.Facet) execute.Result
 	})
 }
 
+func (r *writers) writeFailedRefund(w *execute.Writer, obj *model.FailedRefund) execute.Result {
+	if obj == nil {
+		return execute.Null
+	}
+	return w.Object("FailedRefund", func(ctx context.Context, fc *graphql.FieldContext) execute.Result {
+		switch fc.Field.Name {
+		case "order":
+			v, err := r.resolveFailedRefund.Order(ctx, obj)
+			if err != nil {
+				return w.Fail(err)
+			}
+			return r.writeOrder(w, v)
+		case "amount":
+			v := obj.Amount
+			return w.Int(v)
+		case "reference":
+			v := obj.Reference
+			return w.String(v)
+		case "attempts":
+			v := obj.Attempts
+			return w.Int(v)
+		case "lastAt":
+			v := obj.LastAt
+			return w.Time(v)
+		}
+		panic("unknown field")
+	})
+}
+
+func (r *writers) writeFailedRefundConnection(w *execute.Writer, obj *model.FailedRefundConnection) execute.Result {
+	if obj == nil {
+		return execute.Null
+	}
+	return w.Object("FailedRefundConnection", func(ctx context.Context, fc *graphql.FieldContext) execute.Result {
+		switch fc.Field.Name {
+		case "edges":
+			v := obj.Edges
+			return execute.List(w, v, func(v *model.FailedRefundEdge) execute.Result { return r.writeFailedRefundEdge(w, v) })
+		case "pageInfo":
+			v := obj.PageInfo
+			return r.writePageInfo(w, v)
+		}
+		panic("unknown field")
+	})
+}
+
+func (r *writers) writeFailedRefundEdge(w *execute.Writer, obj *model.FailedRefundEdge) execute.Result {
+	if obj == nil {
+		return execute.Null
+	}
+	return w.Object("FailedRefundEdge", func(ctx context.Context, fc *graphql.FieldContext) execute.Result {
+		switch fc.Field.Name {
+		case "cursor":
+			v := obj.Cursor
+			return w.String(v)
+		case "node":
+			v := obj.Node
+			return r.writeFailedRefund(w, v)
+		}
+		panic("unknown field")
+	})
+}
+
 func (r *writers) writeFeedConnection(w *execute.Writer, obj *model.FeedConnection) execute.Result {
 	if obj == nil {
 		return execute.Null
@@ -1225,6 +1310,72 @@ func (r *writers) writeKeepShopsApartPayload(w *execute.Writer, obj *model.KeepS
 		case "userErrors":
 			v := obj.UserErrors
 			return execute.List(w, v, func(v *fault.Refusal) execute.Result { return r.writeUserError(w, v) })
+		}
+		panic("unknown field")
+	})
+}
+
+func (r *writers) writeLedgerConnection(w *execute.Writer, obj *model.LedgerConnection) execute.Result {
+	if obj == nil {
+		return execute.Null
+	}
+	return w.Object("LedgerConnection", func(ctx context.Context, fc *graphql.FieldContext) execute.Result {
+		switch fc.Field.Name {
+		case "edges":
+			v := obj.Edges
+			return execute.List(w, v, func(v *model.LedgerEdge) execute.Result { return r.writeLedgerEdge(w, v) })
+		case "pageInfo":
+			v := obj.PageInfo
+			return r.writePageInfo(w, v)
+		}
+		panic("unknown field")
+	})
+}
+
+func (r *writers) writeLedgerEdge(w *execute.Writer, obj *model.LedgerEdge) execute.Result {
+	if obj == nil {
+		return execute.Null
+	}
+	return w.Object("LedgerEdge", func(ctx context.Context, fc *graphql.FieldContext) execute.Result {
+		switch fc.Field.Name {
+		case "cursor":
+			v := obj.Cursor
+			return w.String(v)
+		case "node":
+			v := obj.Node
+			return r.writeLedgerEntry(w, v)
+		}
+		panic("unknown field")
+	})
+}
+
+func (r *writers) writeLedgerEntry(w *execute.Writer, obj *model.LedgerEntry) execute.Result {
+	if obj == nil {
+		return execute.Null
+	}
+	return w.Object("LedgerEntry", func(ctx context.Context, fc *graphql.FieldContext) execute.Result {
+		switch fc.Field.Name {
+		case "at":
+			v := obj.At
+			return w.Time(v)
+		case "kind":
+			v := obj.Kind
+			return w.String(string(v))
+		case "amount":
+			v := obj.Amount
+			return w.Int(v)
+		case "order":
+			v := obj.Order
+			return r.writeOrder(w, v)
+		case "reference":
+			v := obj.Reference
+			return execute.Optional(v, w.String)
+		case "by":
+			v, err := r.resolveLedgerEntry.By(ctx, obj)
+			if err != nil {
+				return w.Fail(err)
+			}
+			return r.writeUser(w, v)
 		}
 		panic("unknown field")
 	})
@@ -1551,6 +1702,18 @@ func (r *writers) Mutation(ctx context.Context, w *execute.Writer, fc *graphql.F
 			return w.Fail(err)
 		}
 		return w.Payload(func() execute.Result { return r.writeDeleteAccountPayload(w, v) })
+	case "startPayment":
+		v, err := r.resolveMutation.StartPayment(ctx, fc.Args["orderId"].(string))
+		if err != nil {
+			return w.Fail(err)
+		}
+		return w.Payload(func() execute.Result { return r.writeStartPaymentPayload(w, v) })
+	case "undoRedemption":
+		v, err := r.resolveMutation.UndoRedemption(ctx, fc.Args["id"].(string), fc.Args["reason"].(string))
+		if err != nil {
+			return w.Fail(err)
+		}
+		return w.Payload(func() execute.Result { return r.writeUndoRedemptionPayload(w, v) })
 	case "markNotificationsRead":
 		v, err := r.resolveMutation.MarkNotificationsRead(ctx, fc.Args["through"].(*string))
 		if err != nil {
@@ -1872,6 +2035,9 @@ func (r *writers) writeOrder(w *execute.Writer, obj *model.Order) execute.Result
 				return w.Fail(err)
 			}
 			return w.String(v)
+		case "number":
+			v := obj.Number()
+			return w.String(v)
 		case "voucher":
 			v, err := r.resolveOrder.Voucher(ctx, obj)
 			if err != nil {
@@ -1983,6 +2149,9 @@ func (r *writers) writeOrderStep(w *execute.Writer, obj *model.OrderStep) execut
 				return w.Fail(err)
 			}
 			return r.writeUser(w, v)
+		case "reason":
+			v := obj.Reason
+			return execute.Optional(v, w.String)
 		}
 		panic("unknown field")
 	})
@@ -2169,6 +2338,30 @@ func (r *writers) Query(ctx context.Context, w *execute.Writer, fc *graphql.Fiel
 			return w.Fail(err)
 		}
 		return r.writeHotBlogConnection(w, v)
+	case "ledger":
+		v, err := r.resolveQuery.Ledger(ctx, fc.Args["from"].(time.Time), fc.Args["to"].(time.Time), fc.Args["shopId"].(*string), fc.Args["first"].(*int), fc.Args["after"].(*string))
+		if err != nil {
+			return w.Fail(err)
+		}
+		return r.writeLedgerConnection(w, v)
+	case "sales":
+		v, err := r.resolveQuery.Sales(ctx, fc.Args["from"].(time.Time), fc.Args["to"].(time.Time))
+		if err != nil {
+			return w.Fail(err)
+		}
+		return execute.List(w, v, func(v *order.DailySales) execute.Result { return r.writeDailySales(w, v) })
+	case "salesByShop":
+		v, err := r.resolveQuery.SalesByShop(ctx, fc.Args["from"].(time.Time), fc.Args["to"].(time.Time), fc.Args["first"].(*int), fc.Args["after"].(*string))
+		if err != nil {
+			return w.Fail(err)
+		}
+		return r.writeShopSalesConnection(w, v)
+	case "failedRefunds":
+		v, err := r.resolveQuery.FailedRefunds(ctx, fc.Args["first"].(*int), fc.Args["after"].(*string))
+		if err != nil {
+			return w.Fail(err)
+		}
+		return r.writeFailedRefundConnection(w, v)
 	case "order":
 		v, err := r.resolveQuery.Order(ctx, fc.Args["id"].(string))
 		if err != nil {
@@ -3011,6 +3204,66 @@ func (r *writers) writeShopRequestPayload(w *execute.Writer, obj *model.ShopRequ
 	})
 }
 
+func (r *writers) writeShopSales(w *execute.Writer, obj *model.ShopSales) execute.Result {
+	if obj == nil {
+		return execute.Null
+	}
+	return w.Object("ShopSales", func(ctx context.Context, fc *graphql.FieldContext) execute.Result {
+		switch fc.Field.Name {
+		case "shop":
+			v, err := r.resolveShopSales.Shop(ctx, obj)
+			if err != nil {
+				return w.Fail(err)
+			}
+			return r.writeShop(w, v)
+		case "paid":
+			v := obj.Paid
+			return w.Float(v)
+		case "refunded":
+			v := obj.Refunded
+			return w.Float(v)
+		case "redeemed":
+			v := obj.Redeemed
+			return w.Float(v)
+		}
+		panic("unknown field")
+	})
+}
+
+func (r *writers) writeShopSalesConnection(w *execute.Writer, obj *model.ShopSalesConnection) execute.Result {
+	if obj == nil {
+		return execute.Null
+	}
+	return w.Object("ShopSalesConnection", func(ctx context.Context, fc *graphql.FieldContext) execute.Result {
+		switch fc.Field.Name {
+		case "edges":
+			v := obj.Edges
+			return execute.List(w, v, func(v *model.ShopSalesEdge) execute.Result { return r.writeShopSalesEdge(w, v) })
+		case "pageInfo":
+			v := obj.PageInfo
+			return r.writePageInfo(w, v)
+		}
+		panic("unknown field")
+	})
+}
+
+func (r *writers) writeShopSalesEdge(w *execute.Writer, obj *model.ShopSalesEdge) execute.Result {
+	if obj == nil {
+		return execute.Null
+	}
+	return w.Object("ShopSalesEdge", func(ctx context.Context, fc *graphql.FieldContext) execute.Result {
+		switch fc.Field.Name {
+		case "cursor":
+			v := obj.Cursor
+			return w.String(v)
+		case "node":
+			v := obj.Node
+			return r.writeShopSales(w, v)
+		}
+		panic("unknown field")
+	})
+}
+
 func (r *writers) writeShopType(w *execute.Writer, obj *ent.ShopType) execute.Result {
 	if obj == nil {
 		return execute.Null
@@ -3046,6 +3299,12 @@ func (r *writers) writeSite(w *execute.Writer, obj *model.Site) execute.Result {
 		case "id":
 			v := obj.ID
 			return w.String(v)
+		case "name":
+			v := obj.Name
+			return w.String(v)
+		case "takesPayments":
+			v := obj.TakesPayments
+			return w.Boolean(v)
 		case "currency":
 			v := obj.Currency
 			return w.String(v)
@@ -3081,6 +3340,26 @@ func (r *writers) writeStaffMember(w *execute.Writer, obj *model.StaffMember) ex
 		case "role":
 			v := obj.Role()
 			return w.Marshal(stock.marshalNStaffRole2githubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐStaffRole(w.Context(), nil, v))
+		}
+		panic("unknown field")
+	})
+}
+
+func (r *writers) writeStartPaymentPayload(w *execute.Writer, obj *model.StartPaymentPayload) execute.Result {
+	if obj == nil {
+		return execute.Null
+	}
+	return w.Object("StartPaymentPayload", func(ctx context.Context, fc *graphql.FieldContext) execute.Result {
+		switch fc.Field.Name {
+		case "url":
+			v := obj.URL
+			return execute.Optional(v, w.String)
+		case "order":
+			v := obj.Order
+			return r.writeOrder(w, v)
+		case "userErrors":
+			v := obj.UserErrors
+			return execute.List(w, v, func(v *fault.Refusal) execute.Result { return r.writeUserError(w, v) })
 		}
 		panic("unknown field")
 	})
@@ -3190,6 +3469,23 @@ func (r *writers) writeUnblockUserPayload(w *execute.Writer, obj *model.UnblockU
 		case "user":
 			v := obj.User
 			return r.writeUser(w, v)
+		case "userErrors":
+			v := obj.UserErrors
+			return execute.List(w, v, func(v *fault.Refusal) execute.Result { return r.writeUserError(w, v) })
+		}
+		panic("unknown field")
+	})
+}
+
+func (r *writers) writeUndoRedemptionPayload(w *execute.Writer, obj *model.UndoRedemptionPayload) execute.Result {
+	if obj == nil {
+		return execute.Null
+	}
+	return w.Object("UndoRedemptionPayload", func(ctx context.Context, fc *graphql.FieldContext) execute.Result {
+		switch fc.Field.Name {
+		case "order":
+			v := obj.Order
+			return r.writeOrder(w, v)
 		case "userErrors":
 			v := obj.UserErrors
 			return execute.List(w, v, func(v *fault.Refusal) execute.Result { return r.writeUserError(w, v) })
@@ -3690,6 +3986,12 @@ func (r *writers) writeVoucher(w *execute.Writer, obj *model.Voucher) execute.Re
 		case "validUntil":
 			v := obj.ValidUntil
 			return execute.Optional(v, w.Time)
+		case "myOrder":
+			v, err := r.resolveVoucher.MyOrder(ctx, obj)
+			if err != nil {
+				return w.Fail(err)
+			}
+			return r.writeOrder(w, v)
 		case "isWatched":
 			v, err := r.resolveVoucher.IsWatched(ctx, obj)
 			if err != nil {

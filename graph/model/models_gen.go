@@ -270,6 +270,22 @@ type DuplicateShopsEdge struct {
 	Node *DuplicateShops `json:"node"`
 }
 
+// A page of failed refunds.
+type FailedRefundConnection struct {
+	// The items of this page, each with its cursor.
+	Edges []*FailedRefundEdge `json:"edges"`
+	// Where this page stands in the list.
+	PageInfo *PageInfo `json:"pageInfo"`
+}
+
+// A failed refund in a list.
+type FailedRefundEdge struct {
+	// Pass it as `after` to go on from this item.
+	Cursor string `json:"cursor"`
+	// The item.
+	Node *FailedRefund `json:"node"`
+}
+
 // A page of the viewer's feed.
 type FeedConnection struct {
 	// The items of this page, each with its cursor.
@@ -340,6 +356,22 @@ type JoinShopPayload struct {
 type KeepShopsApartPayload struct {
 	// Why it was refused; empty on success.
 	UserErrors []*fault.Refusal `json:"userErrors"`
+}
+
+// A page of the ledger.
+type LedgerConnection struct {
+	// The items of this page, each with its cursor.
+	Edges []*LedgerEdge `json:"edges"`
+	// Where this page stands in the list.
+	PageInfo *PageInfo `json:"pageInfo"`
+}
+
+// An entry in a list.
+type LedgerEdge struct {
+	// Pass it as `after` to go on from this item.
+	Cursor string `json:"cursor"`
+	// The item.
+	Node *LedgerEntry `json:"node"`
 }
 
 // The answer to likeBlog.
@@ -444,6 +476,8 @@ type OrderEdge struct {
 
 // An order must meet every condition that is given.
 type OrderFilter struct {
+	// Only the order with this number. Spaces, hyphens and case are ignored.
+	Number graphql.Omittable[*string] `json:"number,omitempty"`
 	// Any of these. If it is omitted or empty, any but FAILED.
 	Statuses graphql.Omittable[[]OrderStatus] `json:"statuses,omitempty"`
 	// Of this shop's vouchers.
@@ -748,16 +782,46 @@ type ShopRequestPayload struct {
 	UserErrors []*fault.Refusal `json:"userErrors"`
 }
 
+// A page of shops' sales.
+type ShopSalesConnection struct {
+	// The items of this page, each with its cursor.
+	Edges []*ShopSalesEdge `json:"edges"`
+	// Where this page stands in the list.
+	PageInfo *PageInfo `json:"pageInfo"`
+}
+
+// A shop's sales in a list.
+type ShopSalesEdge struct {
+	// Pass it as `after` to go on from this item.
+	Cursor string `json:"cursor"`
+	// The item.
+	Node *ShopSales `json:"node"`
+}
+
 // The settings that clients need to show prices and days.
 type Site struct {
 	// An opaque ID, unique across all types.
 	ID string `json:"id"`
+	// What the site is called.
+	Name string `json:"name"`
+	// Whether startPayment has somewhere to send a buyer.
+	TakesPayments bool `json:"takesPayments"`
 	// The ISO 4217 code of all money, such as CNY.
 	Currency string `json:"currency"`
 	// The decimals in a price: 1999 with 2 is 19.99.
 	CurrencyDigits int `json:"currencyDigits"`
 	// The IANA zone in which days begin, such as Asia/Shanghai.
 	TimeZone string `json:"timeZone"`
+}
+
+// The answer to startPayment.
+type StartPaymentPayload struct {
+	// Where the buyer pays; null if refused. It is a path on this server for the page that takes no money.
+	URL *string `json:"url,omitempty"`
+	// The order as it is, also with WRONG_STATUS.
+	Order *Order `json:"order,omitempty"`
+	// Why it was refused; empty on success.
+	UserErrors []*fault.Refusal `json:"userErrors"`
 }
 
 // The result of suspendUser.
@@ -780,6 +844,14 @@ type ToggleBlogLikePayload struct {
 type UnblockUserPayload struct {
 	// The user who is no longer blocked.
 	User *User `json:"user,omitempty"`
+	// Why it was refused; empty on success.
+	UserErrors []*fault.Refusal `json:"userErrors"`
+}
+
+// The answer to undoRedemption.
+type UndoRedemptionPayload struct {
+	// The order as it is now, also with WRONG_STATUS.
+	Order *Order `json:"order,omitempty"`
 	// Why it was refused; empty on success.
 	UserErrors []*fault.Refusal `json:"userErrors"`
 }
@@ -1069,6 +1141,8 @@ const (
 	AdminActionOrderRefunded AdminAction = "ORDER_REFUNDED"
 	// Redeemed an order.
 	AdminActionOrderRedeemed AdminAction = "ORDER_REDEEMED"
+	// Undid a redemption.
+	AdminActionRedemptionUndone AdminAction = "REDEMPTION_UNDONE"
 )
 
 var AllAdminAction = []AdminAction{
@@ -1105,11 +1179,12 @@ var AllAdminAction = []AdminAction{
 	AdminActionRefundRequested,
 	AdminActionOrderRefunded,
 	AdminActionOrderRedeemed,
+	AdminActionRedemptionUndone,
 }
 
 func (e AdminAction) IsValid() bool {
 	switch e {
-	case AdminActionBlogDeleted, AdminActionCommentDeleted, AdminActionReplyDeleted, AdminActionVoucherRemoved, AdminActionProfileReset, AdminActionReportUpheld, AdminActionReportDismissed, AdminActionUserSuspended, AdminActionSuspensionLifted, AdminActionRolesSet, AdminActionTokenIssued, AdminActionPersonFound, AdminActionPhoneViewed, AdminActionPhoneChanged, AdminActionShopCreated, AdminActionShopUpdated, AdminActionShopsMerged, AdminActionShopsKeptApart, AdminActionShopReplied, AdminActionTypeCreated, AdminActionTypeUpdated, AdminActionTypeDeleted, AdminActionRequestApproved, AdminActionRequestRejected, AdminActionStaffSet, AdminActionStaffInvited, AdminActionStaffRemoved, AdminActionVoucherCreated, AdminActionVoucherUpdated, AdminActionPaymentConfirmed, AdminActionRefundRequested, AdminActionOrderRefunded, AdminActionOrderRedeemed:
+	case AdminActionBlogDeleted, AdminActionCommentDeleted, AdminActionReplyDeleted, AdminActionVoucherRemoved, AdminActionProfileReset, AdminActionReportUpheld, AdminActionReportDismissed, AdminActionUserSuspended, AdminActionSuspensionLifted, AdminActionRolesSet, AdminActionTokenIssued, AdminActionPersonFound, AdminActionPhoneViewed, AdminActionPhoneChanged, AdminActionShopCreated, AdminActionShopUpdated, AdminActionShopsMerged, AdminActionShopsKeptApart, AdminActionShopReplied, AdminActionTypeCreated, AdminActionTypeUpdated, AdminActionTypeDeleted, AdminActionRequestApproved, AdminActionRequestRejected, AdminActionStaffSet, AdminActionStaffInvited, AdminActionStaffRemoved, AdminActionVoucherCreated, AdminActionVoucherUpdated, AdminActionPaymentConfirmed, AdminActionRefundRequested, AdminActionOrderRefunded, AdminActionOrderRedeemed, AdminActionRedemptionUndone:
 		return true
 	}
 	return false

@@ -32,6 +32,7 @@ func Orders(rows ...*ent.Order) []*Order {
 	return wrap(rows, func(row *ent.Order) Order { return Order{Order: row} })
 }
 
+func (o *Order) Number() string       { return order.Number(o.Order) }
 func (o *Order) Status() OrderStatus  { return OrderStatus(o.Order.Status) }
 func (o *Order) CreatedAt() time.Time { return time.UnixMicro(o.Order.CreatedAt) }
 
@@ -48,12 +49,13 @@ type OrderStep struct {
 	Status OrderStatus
 	At     time.Time
 	UserID int64
+	Reason *string
 }
 
 // OrderSteps makes a family.
 func OrderSteps(steps ...*order.Step) []*OrderStep {
 	return wrap(steps, func(step *order.Step) OrderStep {
-		return OrderStep{Status: OrderStatus(step.Status), At: step.At, UserID: step.By}
+		return OrderStep{Status: OrderStatus(step.Status), At: step.At, UserID: step.By, Reason: step.Reason}
 	})
 }
 

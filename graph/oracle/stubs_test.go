@@ -46,8 +46,14 @@ type Stubs struct {
 		Author  func(ctx context.Context, obj *model.Comment) (*model.User, error)
 		ReplyTo func(ctx context.Context, obj *model.Comment) (*model.Comment, error)
 	}
+	FailedRefundResolver struct {
+		Order func(ctx context.Context, obj *model.FailedRefund) (*model.Order, error)
+	}
 	FollowEdgeResolver struct {
 		FollowsBack func(ctx context.Context, obj *model.FollowEdge) (bool, error)
+	}
+	LedgerEntryResolver struct {
+		By func(ctx context.Context, obj *model.LedgerEntry) (*model.User, error)
 	}
 	MutationResolver struct {
 		SendLoginCode         func(ctx context.Context, phone string) (*model.SendLoginCodePayload, error)
@@ -80,6 +86,8 @@ type Stubs struct {
 		ResolveReport         func(ctx context.Context, id string, uphold bool, reason *string) (*model.ResolveReportPayload, error)
 		SuspendUser           func(ctx context.Context, id string, until *time.Time, reason *string) (*model.SuspendUserPayload, error)
 		DeleteAccount         func(ctx context.Context, code string) (*model.DeleteAccountPayload, error)
+		StartPayment          func(ctx context.Context, orderID string) (*model.StartPaymentPayload, error)
+		UndoRedemption        func(ctx context.Context, id string, reason string) (*model.UndoRedemptionPayload, error)
 		MarkNotificationsRead func(ctx context.Context, through *string) (*model.MarkNotificationsReadPayload, error)
 		WatchSale             func(ctx context.Context, id string) (*model.WatchSalePayload, error)
 		UnwatchSale           func(ctx context.Context, id string) (*model.UnwatchSalePayload, error)
@@ -151,6 +159,10 @@ type Stubs struct {
 		Feed           func(ctx context.Context, first *int, after *string) (*model.FeedConnection, error)
 		Reports        func(ctx context.Context, status *model.ReportStatus, first *int, after *string) (*model.ReportConnection, error)
 		LatestBlogs    func(ctx context.Context, first *int, after *string) (*model.HotBlogConnection, error)
+		Ledger         func(ctx context.Context, from time.Time, to time.Time, shopID *string, first *int, after *string) (*model.LedgerConnection, error)
+		Sales          func(ctx context.Context, from time.Time, to time.Time) ([]*order.DailySales, error)
+		SalesByShop    func(ctx context.Context, from time.Time, to time.Time, first *int, after *string) (*model.ShopSalesConnection, error)
+		FailedRefunds  func(ctx context.Context, first *int, after *string) (*model.FailedRefundConnection, error)
 		Order          func(ctx context.Context, id string) (*model.Order, error)
 		Shops          func(ctx context.Context, filter *model.ShopFilter, orderBy *model.ShopOrder, first *int, after *string) (*model.ShopConnection, error)
 		ShopFacets     func(ctx context.Context, filter *model.ShopFilter) (*search.Facets, error)
@@ -196,6 +208,9 @@ type Stubs struct {
 		Author  func(ctx context.Context, obj *model.ShopRequest) (*model.User, error)
 		Shop    func(ctx context.Context, obj *model.ShopRequest) (*model.Shop, error)
 		Changes func(ctx context.Context, obj *model.ShopRequest) ([]*shop.Difference, error)
+	}
+	ShopSalesResolver struct {
+		Shop func(ctx context.Context, obj *model.ShopSales) (*model.Shop, error)
 	}
 	ShopTypeResolver struct {
 		ID func(ctx context.Context, obj *ent.ShopType) (string, error)
@@ -248,6 +263,7 @@ type Stubs struct {
 		Shop      func(ctx context.Context, obj *model.Voucher) (*model.Shop, error)
 		Seckill   func(ctx context.Context, obj *model.Voucher) (*model.Seckill, error)
 		OnSale    func(ctx context.Context, obj *model.Voucher) (bool, error)
+		MyOrder   func(ctx context.Context, obj *model.Voucher) (*model.Order, error)
 		IsWatched func(ctx context.Context, obj *model.Voucher) (bool, error)
 	}
 }
@@ -264,8 +280,14 @@ func (r *Stubs) BlogConnection() generated.BlogConnectionResolver {
 func (r *Stubs) Comment() generated.CommentResolver {
 	return &stubsComment{r}
 }
+func (r *Stubs) FailedRefund() generated.FailedRefundResolver {
+	return &stubsFailedRefund{r}
+}
 func (r *Stubs) FollowEdge() generated.FollowEdgeResolver {
 	return &stubsFollowEdge{r}
+}
+func (r *Stubs) LedgerEntry() generated.LedgerEntryResolver {
+	return &stubsLedgerEntry{r}
 }
 func (r *Stubs) Mutation() generated.MutationResolver {
 	return &stubsMutation{r}
@@ -293,6 +315,9 @@ func (r *Stubs) ShopReply() generated.ShopReplyResolver {
 }
 func (r *Stubs) ShopRequest() generated.ShopRequestResolver {
 	return &stubsShopRequest{r}
+}
+func (r *Stubs) ShopSales() generated.ShopSalesResolver {
+	return &stubsShopSales{r}
 }
 func (r *Stubs) ShopType() generated.ShopTypeResolver {
 	return &stubsShopType{r}
@@ -382,10 +407,22 @@ func (r *stubsComment) ReplyTo(ctx context.Context, obj *model.Comment) (*model.
 	return r.CommentResolver.ReplyTo(ctx, obj)
 }
 
+type stubsFailedRefund struct{ *Stubs }
+
+func (r *stubsFailedRefund) Order(ctx context.Context, obj *model.FailedRefund) (*model.Order, error) {
+	return r.FailedRefundResolver.Order(ctx, obj)
+}
+
 type stubsFollowEdge struct{ *Stubs }
 
 func (r *stubsFollowEdge) FollowsBack(ctx context.Context, obj *model.FollowEdge) (bool, error) {
 	return r.FollowEdgeResolver.FollowsBack(ctx, obj)
+}
+
+type stubsLedgerEntry struct{ *Stubs }
+
+func (r *stubsLedgerEntry) By(ctx context.Context, obj *model.LedgerEntry) (*model.User, error) {
+	return r.LedgerEntryResolver.By(ctx, obj)
 }
 
 type stubsMutation struct{ *Stubs }
@@ -479,6 +516,12 @@ func (r *stubsMutation) SuspendUser(ctx context.Context, id string, until *time.
 }
 func (r *stubsMutation) DeleteAccount(ctx context.Context, code string) (*model.DeleteAccountPayload, error) {
 	return r.MutationResolver.DeleteAccount(ctx, code)
+}
+func (r *stubsMutation) StartPayment(ctx context.Context, orderID string) (*model.StartPaymentPayload, error) {
+	return r.MutationResolver.StartPayment(ctx, orderID)
+}
+func (r *stubsMutation) UndoRedemption(ctx context.Context, id string, reason string) (*model.UndoRedemptionPayload, error) {
+	return r.MutationResolver.UndoRedemption(ctx, id, reason)
 }
 func (r *stubsMutation) MarkNotificationsRead(ctx context.Context, through *string) (*model.MarkNotificationsReadPayload, error) {
 	return r.MutationResolver.MarkNotificationsRead(ctx, through)
@@ -681,6 +724,18 @@ func (r *stubsQuery) Reports(ctx context.Context, status *model.ReportStatus, fi
 func (r *stubsQuery) LatestBlogs(ctx context.Context, first *int, after *string) (*model.HotBlogConnection, error) {
 	return r.QueryResolver.LatestBlogs(ctx, first, after)
 }
+func (r *stubsQuery) Ledger(ctx context.Context, from time.Time, to time.Time, shopID *string, first *int, after *string) (*model.LedgerConnection, error) {
+	return r.QueryResolver.Ledger(ctx, from, to, shopID, first, after)
+}
+func (r *stubsQuery) Sales(ctx context.Context, from time.Time, to time.Time) ([]*order.DailySales, error) {
+	return r.QueryResolver.Sales(ctx, from, to)
+}
+func (r *stubsQuery) SalesByShop(ctx context.Context, from time.Time, to time.Time, first *int, after *string) (*model.ShopSalesConnection, error) {
+	return r.QueryResolver.SalesByShop(ctx, from, to, first, after)
+}
+func (r *stubsQuery) FailedRefunds(ctx context.Context, first *int, after *string) (*model.FailedRefundConnection, error) {
+	return r.QueryResolver.FailedRefunds(ctx, first, after)
+}
 func (r *stubsQuery) Order(ctx context.Context, id string) (*model.Order, error) {
 	return r.QueryResolver.Order(ctx, id)
 }
@@ -803,6 +858,12 @@ func (r *stubsShopRequest) Shop(ctx context.Context, obj *model.ShopRequest) (*m
 }
 func (r *stubsShopRequest) Changes(ctx context.Context, obj *model.ShopRequest) ([]*shop.Difference, error) {
 	return r.ShopRequestResolver.Changes(ctx, obj)
+}
+
+type stubsShopSales struct{ *Stubs }
+
+func (r *stubsShopSales) Shop(ctx context.Context, obj *model.ShopSales) (*model.Shop, error) {
+	return r.ShopSalesResolver.Shop(ctx, obj)
 }
 
 type stubsShopType struct{ *Stubs }
@@ -938,6 +999,9 @@ func (r *stubsVoucher) Seckill(ctx context.Context, obj *model.Voucher) (*model.
 }
 func (r *stubsVoucher) OnSale(ctx context.Context, obj *model.Voucher) (bool, error) {
 	return r.VoucherResolver.OnSale(ctx, obj)
+}
+func (r *stubsVoucher) MyOrder(ctx context.Context, obj *model.Voucher) (*model.Order, error) {
+	return r.VoucherResolver.MyOrder(ctx, obj)
 }
 func (r *stubsVoucher) IsWatched(ctx context.Context, obj *model.Voucher) (bool, error) {
 	return r.VoucherResolver.IsWatched(ctx, obj)

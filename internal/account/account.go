@@ -2,6 +2,7 @@
 package account
 
 import (
+	"log/slog"
 	"slices"
 	"time"
 
@@ -19,6 +20,7 @@ import (
 	"github.com/tandian/tandian/internal/platform/ratelimit"
 	"github.com/tandian/tandian/internal/platform/site"
 	"github.com/tandian/tandian/internal/platform/store"
+	"github.com/tandian/tandian/internal/sms"
 )
 
 // Settings are the operator's choices.
@@ -33,8 +35,8 @@ type Settings struct {
 	BlockedWords *blockedwords.List
 	// Dev gives each login code to whoever asked for it.
 	Dev bool
-	// Webhook delivers login codes, if set.
-	Webhook *Webhook
+	// Texts delivers login codes, if set.
+	Texts sms.Sender
 	// SMSCountries are the regions whose phones get codes. None means all.
 	SMSCountries []string
 }
@@ -56,6 +58,7 @@ type Service struct {
 	writer   *outbox.Writer
 	redis    kv.Client
 	limiter  *ratelimit.Limiter
+	log      *slog.Logger
 	avatars  *media.Column
 	settings Settings
 	ejected  *cache.Single[Ejected]
@@ -72,7 +75,7 @@ type Service struct {
 
 // New returns the feature.
 func New(on feature.Platform, media *media.Service, settings Settings) *Service {
-	s := &Service{db: on.DB, writer: on.Writer, redis: on.Redis, limiter: on.Limiter, settings: settings}
+	s := &Service{db: on.DB, writer: on.Writer, redis: on.Redis, limiter: on.Limiter, log: on.Log, settings: settings}
 	s.logouts = on.Hub.Notifier("logouts")
 	on.Hub.BeforeSend(s.endDeadStreams)
 	s.avatars = media.Declare(s.avatarColumn())

@@ -18,6 +18,7 @@ import (
 	"github.com/tandian/tandian/internal/platform/input"
 	"github.com/tandian/tandian/internal/platform/kv"
 	"github.com/tandian/tandian/internal/platform/ratelimit"
+	"github.com/tandian/tandian/internal/sms"
 )
 
 const (
@@ -36,9 +37,12 @@ var (
 	issue  = kv.NewScript(scripts, "issue.lua")
 	verify = kv.NewScript(scripts, "verify.lua")
 
+	// codesAbroad bounds the bill that fraud can run up, by asking from many addresses for texts to costly countries.
+	codesAbroad = ratelimit.Declare(ratelimit.Rule{Name: "codes-abroad", What: "codes for phones abroad", Count: 500, Per: 24 * time.Hour})
+
 	errNoDelivery = &fault.Error{
 		Code: fault.Unavailable, Message: "this server is not set up to send login codes",
-		Cause: errors.New("login codes have nowhere to go: start with --sms-webhook-url, or with --dev to try things out"),
+		Cause: errors.New("login codes have nowhere to go: start with --sms-url or --sms-webhook-url, or with --dev to try things out"),
 	}
 )
 
@@ -55,7 +59,7 @@ func (s *Service) SendCode(ctx context.Context, by actor.Actor, typedPhone strin
 	if err != nil {
 		return sent, err
 	}
-	if !s.settings.Dev && s.settings.Webhook == nil {
+	if !s.settings.Dev && s.settings.Texts == nil {
 		return sent, errNoDelivery
 	}
 	if err := s.checkServed(ctx, phone); err != nil {
@@ -72,7 +76,7 @@ func (s *Service) SendCode(ctx context.Context, by actor.Actor, typedPhone strin
 
 	// The code is stored only after it is sent. Otherwise each failure, being free, would buy five more guesses.
 	delivery := s.deliver(ctx, phone, code)
-	if delivery != nil && !errors.Is(delivery, errUnconfirmed) {
+	if delivery != nil && !errors.Is(delivery, sms.ErrUnconfirmed) {
 		giveBack()
 		return sent, delivery
 	}
@@ -95,10 +99,22 @@ func (s *Service) SendCode(ctx context.Context, by actor.Actor, typedPhone strin
 // deliver first makes sure that Redis takes writes, so that no text is paid for whose code cannot be stored.
 func (s *Service) deliver(ctx context.Context, phone, code string) error {
 	err := kv.Run(ctx, s.redis, func(pipe redis.Pipeliner) { pipe.Set(ctx, s.redis.Key("code-probe"), "", time.Second) })
-	if err != nil || s.settings.Webhook == nil {
+	if err != nil || s.settings.Texts == nil {
 		return err
 	}
-	return s.settings.Webhook.deliver(ctx, phone, code)
+	err = s.settings.Texts.Send(ctx, sms.Text{Phone: phone, Code: code, Life: codeTTL})
+	if err != nil && fault.Public(err).Code != fault.Unavailable { // An outage is logged with its request.
+		s.log.Warn("a login code was not texted", "cause", err.Error())
+	}
+	return err
+}
+
+// claimsAbroad counts a text to a mobile outside the site's region, unless the operator has named the countries.
+func (s *Service) claimsAbroad(phone string) []ratelimit.Claim {
+	if s.settings.Texts == nil || len(s.settings.SMSCountries) > 0 || checkMobile(phone, []string{s.settings.Region}) == nil {
+		return nil
+	}
+	return []ratelimit.Claim{codesAbroad.For("site", 1)}
 }
 
 // Login spends a code and starts a session.

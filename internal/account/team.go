@@ -31,7 +31,7 @@ var roles = []struct {
 }{
 	{"MODERATOR", actor.Moderate},
 	{"CATALOG", actor.EditCatalog | actor.AppointStaff},
-	{"SUPPORT", actor.FindPeople | actor.MoveAccounts | actor.ReadOrders},
+	{"SUPPORT", actor.FindPeople | actor.MoveAccounts | actor.ReadOrders | actor.UndoRedemptions},
 	// One token confirms all of a sale's payments, so it must not be rate-limited.
 	{"FINANCE", actor.ReadOrders | actor.RecordPayments | actor.ReadSales | actor.ExceedRateLimits},
 }

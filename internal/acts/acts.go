@@ -57,6 +57,7 @@ const (
 	RefundRequested  Action = "REFUND_REQUESTED"
 	OrderRefunded    Action = "ORDER_REFUNDED"
 	OrderRedeemed    Action = "ORDER_REDEEMED"
+	RedemptionUndone Action = "REDEMPTION_UNDONE"
 )
 
 const (

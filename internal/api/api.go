@@ -105,6 +105,7 @@ func New(options Options) *Server {
 	routes.HandleFunc("GET /readyz", s.serveReadiness)
 	routes.Handle("GET "+media.PathPrefix, options.Features.Media)
 	routes.Handle("GET "+export.PathPrefix, options.Features.Exports)
+	options.Features.Payments.Routes(routes)
 	routes.Handle("/", playground.Handler(options.Playground))
 	s.Handler = routes
 	if len(options.CORSOrigins) > 0 { // to the library, none means all

@@ -42,6 +42,12 @@ var permissions = map[string]struct{ rest, outcomes string }{
 	"suggestedUsers": {`{id}`, anyone},
 	"shopFacets":     {`{totalCount}`, anyone},
 	"shopClusters":   {`(filter:{bounds:{southWest:{latitude:1, longitude:1}, northEast:{latitude:2, longitude:2}}}){count}`, anyone},
+	"ledger":         {`(from:"2026-01-01T00:00:00Z", to:"2026-01-02T00:00:00Z", shopId:$shop){edges{cursor}}`, managers},
+	"sales":          {`(from:"2026-01-01", to:"2026-01-02"){paid}`, admins},
+	"salesByShop":    {`(from:"2026-01-01", to:"2026-01-02"){edges{cursor}}`, admins},
+	"failedRefunds":  {`{edges{cursor}}`, admins},
+	"startPayment":   {`(orderId:$order)`, "UNAUTHENTICATED NOT_FOUND ok FORBIDDEN"},
+	"undoRedemption": {`(id:$redeemed, reason:"A slip")`, managers},
 	"latestBlogs":    {`{edges{cursor}}`, anyone},
 	"reports":        {`{edges{cursor}}`, admins},
 	"adminActs":      {`{edges{cursor}}`, admins},
@@ -131,8 +137,9 @@ var byRole = map[string]string{
 	"MODERATOR": "reports resolveReport suspendUser deleteBlog deleteComment",
 	"CATALOG": `createShopType updateShopType deleteShopType createShop updateShop setShopStaff inviteStaff removeStaff
 		shopRequests resolveShopRequest duplicateShops mergeShops keepShopsApart`,
-	"SUPPORT": "userByPhone setUserPhone node order orders orderUpdated requestRefund cancelOrder",
-	"FINANCE": "node order orders orderUpdated requestRefund cancelOrder confirmOrderPayment refundOrder",
+	"SUPPORT": "userByPhone setUserPhone node order orders orderUpdated requestRefund cancelOrder startPayment undoRedemption",
+	"FINANCE": `node order orders orderUpdated requestRefund cancelOrder confirmOrderPayment refundOrder startPayment
+		ledger sales salesByShop failedRefunds`,
 }
 
 func TestWhoMayDoWhat(t *testing.T) {
@@ -209,6 +216,9 @@ func thingsOf(site *testkit.Site) (fill func(string) string) {
 		},
 		"$invitation": func() string {
 			return admin.Must("inviteStaff(shopId:?, role:CASHIER)", "code", branch()).Get("code").Str
+		},
+		"$redeemed": func() string {
+			return admin.Must("redeemOrder(id:?)", "order{id}", admin.Pay(order())).Get("order.id").Str
 		},
 		"$paid":       func() string { return admin.Pay(order()) },
 		"$redeemCode": func() string { return owner.Get("order(id:?){redeemCode}", admin.Pay(order())).Get("redeemCode").Str },

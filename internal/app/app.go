@@ -5,9 +5,6 @@ package app
 import (
 	"cmp"
 	"context"
-	"crypto/hmac"
-	"crypto/sha256"
-	"encoding/hex"
 	"errors"
 	"log/slog"
 	"path/filepath"
@@ -30,6 +27,7 @@ import (
 	"github.com/tandian/tandian/internal/moderation"
 	"github.com/tandian/tandian/internal/notification"
 	"github.com/tandian/tandian/internal/order"
+	"github.com/tandian/tandian/internal/payment"
 	"github.com/tandian/tandian/internal/platform/audit"
 	"github.com/tandian/tandian/internal/platform/cache"
 	"github.com/tandian/tandian/internal/platform/event"
@@ -125,7 +123,7 @@ func (a *App) connect(ctx context.Context, settings Settings, serving bool, obse
 }
 
 func (a *App) wire(ctx context.Context, settings Settings, serving *ServeSettings) (err error) {
-	a.IDs, a.Installation = ident.New(a.Site.Secret), a.Site
+	a.IDs, a.Installation, a.SiteName = ident.New(a.Site.Secret), a.Site, serving.SiteName
 	a.Caches = cache.NewGroup(a.Redis, uint64(max(1, serving.CacheMegabytes))<<20, a.metrics)
 	a.Writer = outbox.New(a.DB, a.Redis, a.Caches.Drop)
 	a.Events, a.Hub = event.NewQueue(a.DB), live.NewHub(a.Redis)
@@ -139,11 +137,8 @@ func (a *App) wire(ctx context.Context, settings Settings, serving *ServeSetting
 	}
 	accounts := account.Settings{
 		Site: a.Site, Region: settings.PhoneRegion, AdminPhones: settings.AdminPhones, SessionTTL: settings.SessionTTL, Dev: serving.Dev,
-		SMSCountries: serving.SMSCountries,
+		SMSCountries: serving.SMSCountries, Texts: a.textSender(serving),
 		BlockedWords: serving.blockedWords,
-	}
-	if serving.SMSWebhookURL != "" {
-		accounts.Webhook = &account.Webhook{URL: serving.SMSWebhookURL, Secret: cmp.Or(serving.SMSWebhookSecret, a.webhookSecret())}
 	}
 
 	// A feature is built on earlier ones. That order also suits a deletion: an account's blogs go before its follows,
@@ -171,6 +166,7 @@ func (a *App) wire(ctx context.Context, settings Settings, serving *ServeSetting
 		Accounts: a.Accounts, Shops: a.Shops, Staff: a.Staff, Vouchers: a.Vouchers,
 	}, settings.OrderTTL))
 	a.Sales = gather(a, sale.New(on, a.Vouchers, a.Orders))
+	a.Payments = gather(a, payment.New(on, a.IDs, a.Vouchers, a.Orders, a.paymentSettings(serving)))
 	a.Moderation = gather(a, moderation.New(on, moderation.Features{
 		Accounts: a.Accounts, Blogs: a.Blogs, Follows: a.Follows, Media: a.Media, Reviews: a.Reviews, Shops: a.Shops,
 		Vouchers: a.Vouchers, Visibility: a.Visibility,
@@ -203,12 +199,6 @@ func (a *App) PersonColumns() []feature.PersonColumn {
 // ShopColumns lists what they do when a shop is merged.
 func (a *App) ShopColumns() []feature.ShopColumn {
 	return lo.FlatMap(a.hooks, func(hooks feature.Hooks, _ int) []feature.ShopColumn { return hooks.Shops })
-}
-
-func (a *App) webhookSecret() string {
-	mac := hmac.New(sha256.New, a.Site.Secret)
-	mac.Write([]byte("sms webhook"))
-	return hex.EncodeToString(mac.Sum(nil))
 }
 
 // Audit compares the counters, and the exact copies in Redis, with the rows.

@@ -27,6 +27,9 @@ type commandLine struct {
 	Import struct {
 		Shops importShopsCommand `cmd:"" help:"Load shops from a file."`
 	} `cmd:"" help:"Load data from a file."`
+	Export struct {
+		Ledger exportLedgerCommand `cmd:"" help:"Print every movement of money on some days, as CSV."`
+	} `cmd:"" help:"Print data for a spreadsheet."`
 	Token          tokenCommand          `cmd:"" help:"Print a bearer token for a phone, creating its account if need be."`
 	Check          checkCommand          `cmd:"" help:"Compare counters and Redis with the rows. Exits 1 on a difference."`
 	Migrate        migrateCommand        `cmd:"" help:"Apply the database migrations and exit."`

@@ -90,6 +90,8 @@ func (c *checkCommand) Run(ctx context.Context, settings *Settings, console Cons
 		case err != nil:
 		case report.Differences == 0:
 			_, err = fmt.Fprintln(console.Out, "no differences")
+		case report.Unmendable > 0:
+			err = fmt.Errorf("differences found: %d; %d are in the books, which --repair leaves alone", report.Differences, report.Unmendable)
 		case c.Repair:
 			_, err = fmt.Fprintln(console.Out, "differences repaired:", report.Differences)
 		default:

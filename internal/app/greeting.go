@@ -11,7 +11,7 @@ import (
 
 // describe works out what the playground and the greeting tell a newcomer about this server.
 func (s *Server) describe(ctx context.Context, settings Settings, serving ServeSettings) (playground.Server, error) {
-	about := playground.Server{ReturnsCodes: serving.Dev, TextsCodes: serving.SMSWebhookURL != ""}
+	about := playground.Server{ReturnsCodes: serving.Dev, TextsCodes: serving.textsCodes()}
 	var cast []demo.Person
 	if serving.Dev {
 		var err error
@@ -46,8 +46,8 @@ func gaps(settings Settings, serving ServeSettings, hasTown bool) (found []playg
 	}
 
 	switch {
-	case !serving.Dev && serving.SMSWebhookURL == "":
-		add("Nobody can sign in, because login codes have nowhere to go. To text them:", "tandian --sms-webhook-url URL")
+	case !serving.Dev && !serving.textsCodes():
+		add("Nobody can sign in, because login codes have nowhere to go. To text them:", "tandian --sms-url URL")
 		add("To look around a sample town instead:", newTown)
 	case serving.Demo && !hasTown:
 		add("There is no sample town, because this database already had users or shops. To get one in a new folder:", newTown)
@@ -57,8 +57,8 @@ func gaps(settings Settings, serving ServeSettings, hasTown bool) (found []playg
 	if serving.Dev && len(settings.AdminPhones) == 0 {
 		add("Nobody is an admin. To name one:", "tandian --dev --admin-phones PHONE")
 	}
-	if serving.Dev && serving.SMSWebhookURL != "" {
-		add("Login codes are really texted, so use your own phone. To be anyone, leave out the webhook:", "tandian --demo")
+	if serving.Dev && serving.textsCodes() {
+		add("Login codes are really texted, so use your own phone. To be anyone, leave out the SMS settings:", "tandian --demo")
 	}
 	return found
 }
@@ -67,8 +67,8 @@ func gaps(settings Settings, serving ServeSettings, hasTown bool) (found []playg
 func (s *Server) announce(serving ServeSettings) {
 	if serving.Dev {
 		s.Log.Warn("--dev is on: login codes are returned to whoever asks, so anyone can be anyone")
-	} else if serving.SMSWebhookURL == "" {
-		s.Log.Warn("nobody can sign in by code: start with --sms-webhook-url, or with --dev to try things out")
+	} else if !serving.textsCodes() {
+		s.Log.Warn("nobody can sign in by code: start with --sms-url or --sms-webhook-url, or with --dev to try things out")
 	}
 	if s.webhooks.OnlyQueues() {
 		s.Log.Warn("the site has a webhook receiver, so messages wait for an instance with --webhook-url; --webhook-url=off ends that")

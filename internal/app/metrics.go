@@ -35,6 +35,13 @@ func (a *App) metricsHandler() http.Handler {
 		prometheus.NewCounterFunc(
 			prometheus.CounterOpts{Name: "tandian_redis_resets_total", Help: "Times that Redis was found restarted, failed over or flushed."},
 			func() float64 { return float64(a.Redis.Resets()) }),
+		prometheus.NewCounterFunc(
+			prometheus.CounterOpts{Name: "tandian_refund_failures_total", Help: "Refunds that the provider refused or failed, on the whole site."},
+			func() float64 { ever, _ := a.refundFailures(); return ever }),
+		gauge("tandian_refunds_failing", "Payments that are still owed after a refund failed.", func() float64 {
+			_, owed := a.refundFailures()
+			return owed
+		}),
 		gauge("tandian_redis_connections_in_use", "Connections taken from the Redis pool.", func() float64 {
 			pool := kv.Direct(a.Redis).PoolStats()
 			return float64(pool.TotalConns) - float64(pool.IdleConns)
@@ -61,4 +68,14 @@ func (a *App) outboxLag() float64 {
 		return math.NaN()
 	}
 	return lag.Seconds()
+}
+
+func (a *App) refundFailures() (ever, owed float64) {
+	ctx, cancel := context.WithTimeout(job.Background(context.Background()), time.Second)
+	defer cancel()
+	failed, failing, err := a.Payments.Failures(ctx)
+	if err != nil {
+		return math.NaN(), math.NaN()
+	}
+	return float64(failed), float64(failing)
 }

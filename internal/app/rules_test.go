@@ -87,6 +87,7 @@ var owners = map[string]string{
 	"feed":         "feed_events",
 	"voucher":      "vouchers",
 	"order":        "orders order_steps daily_sales",
+	"payment":      "payments",
 	"sale":         "sale_watches awaited_sales",
 	"moderation":   "reports complaints",
 	"notification": "notifications notification_actors notification_clocks",

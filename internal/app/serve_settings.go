@@ -1,6 +1,7 @@
 package app
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"net"
@@ -26,10 +27,9 @@ type ServeSettings struct {
 	Demo           bool `help:"--dev, plus a sample town when the database is empty. 13800000000 is its admin."`
 	AllowPublicDev bool `help:"Allow --dev or --demo on an address that others can reach."`
 
-	SMSWebhookURL    string   `help:"Receives login codes to deliver." name:"sms-webhook-url" placeholder:"URL"`
-	SMSWebhookSecret string   `help:"Signs the webhook's requests. Unless given, the one that 'tandian webhook-secret' prints." name:"sms-webhook-secret" placeholder:"TEXT"`
-	SMSCountries     []string `help:"Countries whose phones get login codes, as two-letter codes, comma-separated. All unless given." name:"sms-countries" placeholder:"CODE"`
-	S3URL            string   `env:"TANDIAN_S3_URL" help:"Keep images in https://KEY:SECRET@HOST/BUCKET?region=NAME, not in the data folder." name:"s3-url" placeholder:"URL"`
+	ProviderSettings
+	SMSCountries []string `help:"Countries whose phones get login codes, as two-letter codes, comma-separated. All unless given." name:"sms-countries" placeholder:"CODE"`
+	S3URL        string   `env:"TANDIAN_S3_URL" help:"Keep images in https://KEY:SECRET@HOST/BUCKET?region=NAME, not in the data folder." name:"s3-url" placeholder:"URL"`
 
 	ImageHosts []string `help:"Hosts whose image URLs may be saved beside uploads, comma-separated. None unless given." placeholder:"HOST"`
 	WebhookSettings
@@ -58,10 +58,7 @@ func (s *ServeSettings) normalise() (err error) {
 	if s.KeepAlive <= 0 {
 		return errors.New("--keep-alive must be longer than zero")
 	}
-	if _, ok := webURL(s.SMSWebhookURL); s.SMSWebhookURL != "" && !ok {
-		return errors.New("--sms-webhook-url must be an http or https URL")
-	}
-	if err := s.checkWebhook(); err != nil {
+	if err := cmp.Or(s.checkProviders(), s.checkWebhook()); err != nil {
 		return err
 	}
 	s.CORSOrigins = entries(s.CORSOrigins)
@@ -97,7 +94,7 @@ func (s *ServeSettings) normaliseLimits() (err error) {
 		}
 	}
 	var limits []string
-	if s.Demo && s.SMSWebhookURL == "" { // no text is sent, and whoever tries the demo changes person often
+	if s.Demo && !s.textsCodes() { // no text is sent, and whoever tries the demo changes person often
 		limits = []string{"resend=off", "codes-to=off", "codes-from=off"}
 	}
 	if s.rateOverrides, err = ratelimit.ParseOverrides(append(limits, entries(s.RateLimit)...)); err != nil {

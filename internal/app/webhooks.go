@@ -41,6 +41,9 @@ func (a *App) wireWebhooks(ctx context.Context, settings WebhookSettings) (err e
 	}
 	gather(a, a.webhooks)
 	webhook.Forward(a.webhooks, a.Orders.Changed, "orders", func(e order.Event) (string, string) {
+		if e.Undoes {
+			return "order.redemption_undone", e.ID(a.IDs)
+		}
 		return "order." + strings.ToLower(string(e.Status)), e.ID(a.IDs)
 	})
 	webhook.Forward(a.webhooks, a.Moderation.Reported, "reports", func(e moderation.ReportEvent) (string, string) {

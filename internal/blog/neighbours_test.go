@@ -38,7 +38,7 @@ func TestPublishingGoesOnWhileABlogsCommentsAreDeleted(t *testing.T) {
 	blog := ann.Must(rated, "blog{id}", shop).Get("blog.id").Str
 	bob.Comment(blog, "Good")
 
-	deleting := site.Hold(`DELETE FROM "comments"`, func() { ann.Must("deleteBlog(id:?)", "", blog) })
+	deleting := site.Hold(`DELETE FROM "blogs"`, func() { ann.Must("deleteBlog(id:?)", "", blog) })
 	bob.Must(rated, "", shop)
 	deleting.Release()
 	assert.Empty(t, site.Differences(false))

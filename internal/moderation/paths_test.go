@@ -97,6 +97,7 @@ var paths = map[string]path{
 	"ShopRequest.author":       adminOnly,
 	"ReplyAsShopPayload.blog":  {exempt: "a shop answers all that a guest sees"},
 	"Order.buyer":              business,
+	"LedgerEntry.by":           business,
 	"OrderStep.by":             business,
 	"StaffMember.user":         business,
 }

@@ -44,7 +44,7 @@ func (s *Service) consumeActs(on Features) {
 	// The notice has no actor, since a buyer is not shown who took an order's step.
 	consume(s, on.Orders.Changed, "notify of orders", func(e order.Event) (notice, bool) {
 		to := addressTo(e.Buyer, "order "+string(e.Status), e.Key)
-		n := notice{address: to, kind: OrderChanged, detail: string(e.Status), orderID: e.Key, voucherID: e.Voucher}
+		n := notice{address: to, kind: OrderChanged, detail: string(e.Status), orderID: e.Key, voucherID: e.Voucher, recurredAt: e.TakenAt}
 		return n, e.By != e.Buyer
 	})
 	consume(s, on.Exports.Ready, "notify of exports", func(e export.Event) (notice, bool) {

@@ -33,6 +33,9 @@ func (s *Service) audit(ctx context.Context, report *audit.Report) error {
 	if err != nil {
 		return err
 	}
+	if err := s.auditLedger(ctx, report); err != nil {
+		return err
+	}
 	zone, err := salesZone(ctx, s.db)
 	if err != nil || zone == nil {
 		return err
@@ -58,6 +61,28 @@ func (s *Service) audit(ctx context.Context, report *audit.Report) error {
 		repair := func() error { return s.db.Tx(ctx, mend.addToDailySales) }
 		const line = "sales of shop %d on %s: %s, but the orders give %s"
 		if err := report.Differs(repair, line, key.shop, key.day, stored[key], expected[key]); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// auditLedger compares each order's entries with its status. Entries are never changed, so it has no repair.
+func (s *Service) auditLedger(ctx context.Context, report *audit.Report) error {
+	wrong, err := store.Select[*ent.Order](ctx, s.db, `
+		SELECT o.id, o.status FROM orders o LEFT JOIN order_steps s ON s.order_id = o.id AND s.stray_reference IS NULL
+		GROUP BY o.id, o.status, o.price HAVING
+			COALESCE(sum(CASE kind WHEN 'PAID' THEN amount END), 0) <>
+				CASE WHEN o.status IN ('PAID', 'REDEEMED', 'REFUND_DUE', 'REFUNDED') THEN o.price ELSE 0 END
+			OR COALESCE(sum(CASE kind WHEN 'REFUNDED' THEN amount WHEN 'REFUND_FAILED' THEN -amount END), 0) <>
+				CASE o.status WHEN 'REFUNDED' THEN o.price ELSE 0 END
+			OR COALESCE(sum(CASE kind WHEN 'REDEEMED' THEN amount WHEN 'REDEMPTION_UNDONE' THEN -amount END), 0) <>
+				CASE o.status WHEN 'REDEEMED' THEN o.price ELSE 0 END`)
+	if err != nil {
+		return fmt.Errorf("checking the ledger: %w", err)
+	}
+	for _, row := range wrong {
+		if err := report.NeedsAPerson("the ledger does not add up for order %s, which is %s", Number(row), row.Status); err != nil {
 			return err
 		}
 	}
@@ -109,7 +134,7 @@ func compareDailySales(ctx context.Context, from store.Querier, zone *time.Locat
 			return nil, nil, fmt.Errorf("adding up orders: %w", err)
 		}
 		for _, row := range rows {
-			missing.addSteps(row, row.Edges.Voucher.ShopID, zone, Unpaid, row.Edges.Steps)
+			missing.addSteps(row.Edges.Voucher.ShopID, zone, row.Edges.Steps)
 			after = row.ID
 		}
 		if len(rows) < auditBatch {

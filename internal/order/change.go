@@ -35,7 +35,6 @@ type change struct {
 	events   []Event
 	released []Ticket
 	sold     int
-	money    totals
 }
 
 // awaitVoucher comes before a transaction that will lock the voucher, whose context is then fair.Holding.
@@ -69,7 +68,7 @@ func (s *Service) changeOrders(ctx context.Context, voucherID int64, decide func
 }
 
 func (s *Service) newChange(tx *outbox.Tx, locked *voucher.Locked) *change {
-	return &change{service: s, tx: tx, voucher: locked, now: time.Now(), money: totals{}}
+	return &change{service: s, tx: tx, voucher: locked, now: time.Now()}
 }
 
 // load reads orders of the voucher and applies their deadlines, so that no outcome depends on when a job last ran.
@@ -106,8 +105,11 @@ func (c *change) take(row *ent.Order, wanted transition, by int64) bool {
 	row.Status = string(to)
 	step := &ent.OrderStep{OrderID: row.ID, Status: row.Status, At: c.now.UnixMicro(), UserID: by}
 	c.moved, c.steps = append(c.moved, row), append(c.steps, step)
-	c.events = append(c.events, Event{Ticket: TicketOf(row), Status: to, By: by})
-	c.money.addSteps(row, c.voucher.ShopID, c.service.zone, from, []*ent.OrderStep{step})
+	c.events = append(c.events, Event{Ticket: TicketOf(row), Status: to, By: by, TakenAt: step.At, Undoes: from == Redeemed})
+	book(row, from, step)
+	if from == Redeemed {
+		row.RedeemCode = nil // The till has seen it.
+	}
 	if row.Flash && from.IsLive() && !to.IsLive() {
 		c.released = append(c.released, TicketOf(row))
 	}
@@ -143,7 +145,9 @@ func (c *change) save(ctx context.Context) error {
 			return err
 		}
 	}
-	if err := c.money.addToDailySales(ctx, c.tx.Tx); err != nil {
+	money := totals{}
+	money.addSteps(c.voucher.ShopID, s.zone, c.steps)
+	if err := money.addToDailySales(ctx, c.tx.Tx); err != nil {
 		return err
 	}
 	if err := s.Released.Record(ctx, c.tx, c.released...); err != nil {

@@ -28,6 +28,7 @@ type Filter struct {
 	Statuses                     []Status
 	ShopID, VoucherID            *int64
 	BuyerPhone, PaymentReference *string
+	Number                       *string
 	// From is included and To is not.
 	From, To *time.Time
 }
@@ -38,7 +39,7 @@ type search struct {
 	// vouchers limits the search if byVoucher is set.
 	vouchers  []int64
 	byVoucher bool
-	// few are conditions that leave few orders: one buyer's, or one payment's.
+	// few are conditions that leave few orders: one buyer's, or those of one payment or number.
 	few   []predicate.Order
 	from  int64
 	below page.Place
@@ -108,6 +109,9 @@ func (s *Service) fewOrders(ctx context.Context, by actor.Actor, f Filter) (cond
 		}
 		// A reference is stored as it came, and a pasted one often has a space around it.
 		conditions = append(conditions, entorder.PaymentReferenceIn(*f.PaymentReference, strings.TrimSpace(*f.PaymentReference)))
+	}
+	if f.Number != nil {
+		conditions = append(conditions, entorder.ID(parseNumber(*f.Number)))
 	}
 	if f.BuyerPhone != nil {
 		buyer, err := s.accounts.Find(ctx, by, *f.BuyerPhone)

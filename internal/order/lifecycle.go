@@ -31,7 +31,8 @@ type request struct {
 	// reference is the provider's ID of a payment.
 	reference string
 	// code, if set, must be the order's.
-	code *string
+	code   *string
+	reason *string
 }
 
 // Cancel is for the buyer, also a suspended one.
@@ -60,10 +61,14 @@ func requireVisible(by actor.Actor, ticket Ticket) error {
 	return fault.Missing("id", "order")
 }
 
-// requireBookkeeper keeps all but admins from saying that their own order was paid or refunded.
 func requireBookkeeper(by actor.Actor, ticket Ticket) error {
-	if err := by.Require(actor.RecordPayments); err != nil || by.UserID != ticket.Buyer || by.Can(actor.LeadTeam) {
-		return err
+	return cmp.Or(by.Require(actor.RecordPayments), requireAnothers(by, ticket))
+}
+
+// requireAnothers keeps all but admins from using a role on their own order.
+func requireAnothers(by actor.Actor, ticket Ticket) error {
+	if by.UserID != ticket.Buyer || by.Can(actor.LeadTeam) {
+		return nil
 	}
 	return fault.New(fault.Forbidden, "this is your own order, so it is left to someone else")
 }
@@ -133,7 +138,11 @@ func (c *change) apply(ctx context.Context, r request) (row *ent.Order, done boo
 	if r.code != nil && StatusOf(row) == Paid && *r.code != *row.RedeemCode {
 		return nil, false, errWrongCode
 	}
-	return row, c.take(row, r.wanted, r.by.UserID), nil
+	if done = c.take(row, r.wanted, r.by.UserID); !done || r.action != acts.RedemptionUndone {
+		return row, done, nil
+	}
+	c.steps[len(c.steps)-1].Reason = r.reason
+	return row, true, c.afterUndoing(ctx, row)
 }
 
 func (c *change) pay(ctx context.Context, row *ent.Order, r request) (bool, error) {
@@ -144,9 +153,9 @@ func (c *change) pay(ctx context.Context, row *ent.Order, r request) (bool, erro
 		return *row.PaymentReference == r.reference, nil
 	}
 	// An order can slip in while its account is being deleted. Nobody could use it, so its money must go back.
-	deleted, err := c.tx.Ent().User.Query().Where(entuser.ID(row.BuyerID), entuser.DeletedAtNotNil()).Exist(ctx)
+	deleted, err := c.hasLostItsBuyer(ctx, row)
 	if err != nil {
-		return false, fmt.Errorf("looking for the buyer: %w", err)
+		return false, err
 	}
 	if deleted {
 		c.take(row, cancelling, byServer)
@@ -159,14 +168,25 @@ func (c *change) pay(ctx context.Context, row *ent.Order, r request) (bool, erro
 	return true, nil
 }
 
+func (c *change) hasLostItsBuyer(ctx context.Context, row *ent.Order) (bool, error) {
+	deleted, err := c.tx.Ent().User.Query().Where(entuser.ID(row.BuyerID), entuser.DeletedAtNotNil()).Exist(ctx)
+	if err != nil {
+		return false, fmt.Errorf("looking for the buyer: %w", err)
+	}
+	return deleted, nil
+}
+
 // record puts a request on the record if its actor took a step by a role on the site. A repeat takes none.
 func (c *change) record(ctx context.Context, r request) error {
 	if r.action == "" || !slices.ContainsFunc(c.events, func(e Event) bool { return e.By == r.by.UserID }) {
 		return nil
 	}
-	act := acts.Act{Action: r.action, Kind: ident.Order, ID: r.ticket.Key, PersonID: r.ticket.Buyer}
+	act := acts.Act{Action: r.action, Kind: ident.Order, ID: r.ticket.Key, PersonID: r.ticket.Buyer, Reason: r.reason}
 	if r.code != nil {
 		return staff.RecordOutsider(ctx, c.tx, r.by, staff.Cashier, c.voucher.ShopID, act)
+	}
+	if r.action == acts.RedemptionUndone {
+		return staff.RecordOutsider(ctx, c.tx, r.by, staff.Manager, c.voucher.ShopID, act)
 	}
 	return acts.Record(ctx, c.tx, r.by, act)
 }

@@ -12,51 +12,10 @@ import (
 	"github.com/tandian/tandian/ent"
 	entdailysale "github.com/tandian/tandian/ent/dailysale"
 	"github.com/tandian/tandian/ent/predicate"
-	"github.com/tandian/tandian/internal/platform/actor"
 	"github.com/tandian/tandian/internal/platform/outbox"
-	"github.com/tandian/tandian/internal/platform/site"
 	"github.com/tandian/tandian/internal/platform/store"
-	"github.com/tandian/tandian/internal/staff"
 	"github.com/tandian/tandian/internal/voucher"
 )
-
-// DailySales is the money that moved at a shop on one day, in the minor unit.
-type DailySales struct {
-	Date                     time.Time
-	Paid, Refunded, Redeemed float64
-}
-
-// Sales returns each shop's days in a range, both ends included. A list is nil unless the actor manages that shop.
-func (s *Service) Sales(ctx context.Context, by actor.Actor, shopIDs []int64, from, to time.Time) ([][]*DailySales, error) {
-	days, err := site.Days(from, to)
-	if err != nil {
-		return nil, err
-	}
-	manages, err := s.staff.Holds(ctx, by, staff.Manager, actor.ReadSales)
-	if err != nil {
-		return nil, err
-	}
-	lists := make([][]*DailySales, len(shopIDs))
-	managed := lo.Filter(shopIDs, func(id int64, _ int) bool { return manages(id) })
-	if len(managed) == 0 {
-		return lists, nil
-	}
-	stored, err := storedTotals(ctx, s.db, store.In(entdailysale.FieldShopID, managed),
-		entdailysale.DayGTE(from.Format(time.DateOnly)), entdailysale.DayLTE(to.Format(time.DateOnly)))
-	if err != nil {
-		return nil, err
-	}
-	for i, id := range shopIDs {
-		if !manages(id) {
-			continue
-		}
-		for _, date := range days {
-			sums := stored[shopDay{id, date.Format(time.DateOnly)}]
-			lists[i] = append(lists[i], &DailySales{date, float64(sums.paid), float64(sums.refunded), float64(sums.redeemed)})
-		}
-	}
-	return lists, nil
-}
 
 type shopDay struct {
 	shop int64
@@ -82,29 +41,18 @@ func storedTotals(ctx context.Context, from store.Querier, conditions ...predica
 	}), nil
 }
 
-func (t totals) add(key shopDay, more amounts) {
-	sums := t[key]
-	t[key] = amounts{sums.paid + more.paid, sums.refunded + more.refunded, sums.redeemed + more.redeemed}
+func (a amounts) plus(more amounts) amounts {
+	return amounts{a.paid + more.paid, a.refunded + more.refunded, a.redeemed + more.redeemed}
 }
 
-// addSteps adds the money of the steps that an order took from a status. A step of unknown time counts on the day of
-// the payment, or else of the order.
-func (t totals) addSteps(row *ent.Order, shopID int64, zone *time.Location, from Status, steps []*ent.OrderStep) {
-	price, paidAt := int64(row.Price), row.CreatedAt
+func (t totals) add(key shopDay, more amounts) { t[key] = t[key].plus(more) }
+
+// addSteps adds the money of a shop's booked steps.
+func (t totals) addSteps(shopID int64, zone *time.Location, steps []*ent.OrderStep) {
 	for _, step := range steps {
-		to, at := Status(step.Status), cmp.Or(step.At, paidAt)
-		day := shopDay{shopID, time.UnixMicro(at).In(zone).Format(time.DateOnly)}
-		if to.WasPaid() && !from.WasPaid() {
-			t.add(day, amounts{paid: price})
-			paidAt = at
+		if step.Kind != "" {
+			t.add(shopDay{shopID, time.UnixMicro(step.BookedAt).In(zone).Format(time.DateOnly)}, amountsOf(step))
 		}
-		switch to {
-		case Redeemed:
-			t.add(day, amounts{redeemed: price})
-		case Refunded:
-			t.add(day, amounts{refunded: price})
-		}
-		from = to
 	}
 }
 

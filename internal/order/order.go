@@ -14,7 +14,9 @@ import (
 	"github.com/tandian/tandian/internal/platform/job"
 	"github.com/tandian/tandian/internal/platform/live"
 	"github.com/tandian/tandian/internal/platform/outbox"
+	"github.com/tandian/tandian/internal/platform/page"
 	"github.com/tandian/tandian/internal/platform/ratelimit"
+	"github.com/tandian/tandian/internal/platform/site"
 	"github.com/tandian/tandian/internal/platform/store"
 	"github.com/tandian/tandian/internal/shop"
 	"github.com/tandian/tandian/internal/staff"
@@ -45,10 +47,12 @@ type Service struct {
 	vouchers *voucher.Service
 	ttl      time.Duration
 	zone     *time.Location
+	site     site.Site
 
-	orders  *batch.Loader[int64, *ent.Order]
-	steps   *batch.Loader[int64, []*ent.OrderStep]
-	updates *live.Topic[*watcher, []*ent.Order]
+	orders          *batch.Loader[int64, *ent.Order]
+	steps           *batch.Loader[int64, []*ent.OrderStep]
+	ledgerByVoucher *page.Table
+	updates         *live.Topic[*watcher, []*ent.Order]
 	// voucherLocks lets one transaction at a time wait for each voucher's row. Otherwise the payments for one large
 	// sale, or for a voucher that someone has left locked, would take every connection in the pool.
 	voucherLocks *fair.Semaphore
@@ -60,18 +64,24 @@ type Event struct {
 	Status Status
 	// By is the user who took the step, or 0 for the server.
 	By int64
+	// TakenAt is in microseconds. Undoes is set for the step that takes back a redemption.
+	TakenAt int64
+	Undoes  bool
 }
 
 // New returns the feature. ttl is the time to pay for an order.
 func New(on feature.Platform, features Features, ttl time.Duration) *Service {
 	s := &Service{
 		Changed: event.NewKind[Event](on.Events), Released: event.NewKind[Ticket](on.Events),
-		db: on.DB, writer: on.Writer, limiter: on.Limiter, ttl: ttl, zone: on.Site.Zone,
+		db: on.DB, writer: on.Writer, limiter: on.Limiter, ttl: ttl, zone: on.Site.Zone, site: on.Site,
 		accounts: features.Accounts, shops: features.Shops, staff: features.Staff, vouchers: features.Vouchers,
 		voucherLocks: fair.PerCaller(1),
 	}
 	s.orders = batch.NewLoader(func(ctx context.Context, ids []int64) (map[int64]*ent.Order, error) { return Find(ctx, on.DB, ids) })
 	s.steps = batch.NewLoader(s.loadSteps)
+	s.ledgerByVoucher = page.NewTable(on.DB, page.Spec{
+		Table: "order_steps", Owner: "voucher_id", Key: "booked_at", ID: "id", Where: "booked_at <> 0", OldestFirst: true,
+	})
 	s.updates = live.NewTopic(on.Hub, "orders", s.changedOrders)
 	s.followClosings()
 	features.Vouchers.Moved.Inline(s.moveTotals)

@@ -66,12 +66,13 @@ func (s *Service) Import(ctx context.Context, tx *outbox.Tx, rows []*ent.Order) 
 	var steps []*ent.OrderStep
 	money, soldByShop := totals{}, map[int64]int{}
 	for _, row := range rows {
+		book(row, Unpaid, row.Edges.Steps...)
 		steps = append(steps, row.Edges.Steps...)
 		if StatusOf(row).IsSold() {
 			soldByShop[row.Edges.Voucher.ShopID]++
 		}
 		if zone != nil {
-			money.addSteps(row, row.Edges.Voucher.ShopID, zone, Unpaid, row.Edges.Steps)
+			money.addSteps(row.Edges.Voucher.ShopID, zone, row.Edges.Steps)
 		}
 	}
 	if err := insertSteps(ctx, tx, steps); err != nil {

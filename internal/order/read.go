@@ -12,6 +12,7 @@ import (
 	"github.com/tandian/tandian/internal/platform/actor"
 	"github.com/tandian/tandian/internal/platform/page"
 	"github.com/tandian/tandian/internal/platform/scope"
+	"github.com/tandian/tandian/internal/platform/slice"
 	"github.com/tandian/tandian/internal/platform/store"
 )
 
@@ -93,6 +94,20 @@ func (s *Service) Own(ctx context.Context, by actor.Actor, statuses []Status, re
 		return s.selectFew(store.Unprepared(ctx), wanted, limit)
 	}
 	return page.List[ent.Order]{Kind: buyerCursors, Select: page.Whole(next), Load: s.Read}.Page(ctx, by, 0, request)
+}
+
+// Live returns the actor's newest live order of each voucher, or nil.
+func (s *Service) Live(ctx context.Context, by actor.Actor, voucherIDs []int64) ([]*ent.Order, error) {
+	if by.IsGuest() {
+		return make([]*ent.Order, len(voucherIDs)), nil
+	}
+	rows, err := s.db.Ent().Order.Query().Where(entorder.BuyerID(by.UserID), store.In(entorder.FieldVoucherID, voucherIDs),
+		entorder.StatusIn(string(Unpaid), string(Paid), string(Redeemed))).Order(entorder.ByCreatedAt()).All(store.Unprepared(ctx))
+	if err != nil {
+		return nil, fmt.Errorf("finding a buyer's live orders: %w", err)
+	}
+	newest := lo.KeyBy(rows, func(row *ent.Order) int64 { return row.VoucherID })
+	return slice.Map(voucherIDs, func(id int64) *ent.Order { return newest[id] }), nil
 }
 
 // HaveRedeemed reports which of the people have redeemed a voucher at the shop beside them.

@@ -22,7 +22,7 @@ const (
 var placedStatuses = []Status{Unpaid, Paid, Redeemed, Cancelled, Expired, RefundDue, Refunded}
 
 // transition is something that happens to an order: from each status that allows it, to the next. These are all of
-// them, and docs/orders.md draws them. No order has the same status twice.
+// them, and docs/orders.md draws them.
 type transition struct {
 	// done completes "cannot be …".
 	done string
@@ -34,8 +34,10 @@ var (
 	cancelling = transition{"cancelled", map[Status]Status{Unpaid: Cancelled}}
 	expiring   = transition{"expired", map[Status]Status{Unpaid: Expired}}
 	redeeming  = transition{"redeemed", map[Status]Status{Paid: Redeemed}}
+	undoing    = transition{"made unused again", map[Status]Status{Redeemed: Paid}}
 	returning  = transition{"given back", map[Status]Status{Paid: RefundDue}}
 	refunding  = transition{"refunded", map[Status]Status{Paid: Refunded, RefundDue: Refunded}}
+	owingAgain = transition{"owed again", map[Status]Status{Refunded: RefundDue}}
 )
 
 // HoldsStock is the condition of a partial index, which a database uses only if a query spells it out.

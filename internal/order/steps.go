@@ -24,6 +24,8 @@ type Step struct {
 	At     time.Time
 	// By is 0 for the server, if it is not known, or if the viewer may not know.
 	By int64
+	// Reason is nil unless one was given, and the viewer may know who took the step.
+	Reason *string
 }
 
 // History is an order's past.
@@ -36,7 +38,10 @@ type History struct {
 func insertSteps(ctx context.Context, tx *outbox.Tx, steps []*ent.OrderStep) error {
 	for chunk := range slices.Chunk(steps, 1000) {
 		err := tx.Ent().OrderStep.MapCreateBulk(chunk, func(row *ent.OrderStepCreate, i int) {
-			row.SetOrderID(chunk[i].OrderID).SetStatus(chunk[i].Status).SetAt(chunk[i].At).SetUserID(chunk[i].UserID)
+			step := chunk[i]
+			row.SetOrderID(step.OrderID).SetStatus(step.Status).SetAt(step.At).SetUserID(step.UserID).SetNillableReason(step.Reason).
+				SetKind(step.Kind).SetAmount(step.Amount).SetBookedAt(step.BookedAt).SetVoucherID(step.VoucherID).
+				SetNillableStrayReference(step.StrayReference)
 		}).Exec(ctx)
 		if err != nil {
 			return fmt.Errorf("recording the steps of orders: %w", err)
@@ -46,7 +51,8 @@ func insertSteps(ctx context.Context, tx *outbox.Tx, steps []*ent.OrderStep) err
 }
 
 func (s *Service) loadSteps(ctx context.Context, orderIDs []int64) (map[int64][]*ent.OrderStep, error) {
-	rows, err := s.db.Ent().OrderStep.Query().Where(store.In(entorderstep.FieldOrderID, orderIDs)).Order(entorderstep.ByID()).All(ctx)
+	rows, err := s.db.Ent().OrderStep.Query().Where(store.In(entorderstep.FieldOrderID, orderIDs), entorderstep.StatusNEQ("")).
+		Order(entorderstep.ByID()).All(ctx)
 	if err != nil {
 		return nil, fmt.Errorf("loading the steps of orders: %w", err)
 	}
@@ -71,7 +77,9 @@ func (s *Service) Histories(ctx context.Context, by actor.Actor, rows []*ent.Ord
 	for i, row := range rows {
 		histories[i] = historyOf(row, stored[i])
 		for _, step := range histories[i].Steps {
-			step.By = lo.Ternary(manages(vouchers[i].ShopID), step.By, 0)
+			if !manages(vouchers[i].ShopID) {
+				step.By, step.Reason = 0, nil
+			}
 		}
 	}
 	return histories, nil
@@ -95,13 +103,16 @@ func historyOf(row *ent.Order, stored []*ent.OrderStep) History {
 		if isClaim := i == 0 && status == Paid && row.Price == 0 && step.UserID == row.BuyerID; isClaim {
 			placed.Status = Paid
 		} else if step.At != 0 {
-			history.Steps = append(history.Steps, &Step{Status: status, At: at, By: step.UserID})
+			history.Steps = append(history.Steps, &Step{Status: status, At: at, By: step.UserID, Reason: step.Reason})
 		}
 		if step.At != 0 && status.WasPaid() && !from.WasPaid() {
 			history.PaidAt = &at
 		}
 		if step.At != 0 && status == Redeemed {
 			history.RedeemedAt = &at
+		}
+		if from == Redeemed {
+			history.RedeemedAt = nil
 		}
 		from = status
 	}

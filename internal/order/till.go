@@ -1,6 +1,7 @@
 package order
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -92,6 +93,30 @@ func (s *Service) Redeem(ctx context.Context, by actor.Actor, ticket Ticket, typ
 		giveBack()
 	}
 	return row, err
+}
+
+// UndoRedemption makes a used order good again, with a new code. It is for SUPPORT and the shop's managers.
+func (s *Service) UndoRedemption(ctx context.Context, by actor.Actor, ticket Ticket, reason string) (*ent.Order, error) {
+	offer, err := s.vouchers.Get(ctx, ticket.Voucher)
+	if err != nil {
+		return nil, err
+	}
+	err = cmp.Or(s.staff.RequireActive(ctx, by, staff.Manager, actor.UndoRedemptions, lo.FromPtr(offer).ShopID),
+		requireAnothers(by, ticket), acts.RequireReason(reason))
+	if err != nil {
+		return nil, err
+	}
+	return s.advance(ctx, request{ticket: ticket, wanted: undoing, by: by, action: acts.RedemptionUndone, reason: &reason})
+}
+
+// afterUndoing gives the money back if the order can no longer be used.
+func (c *change) afterUndoing(ctx context.Context, row *ent.Order) error {
+	deleted, err := c.hasLostItsBuyer(ctx, row)
+	if deleted {
+		c.take(row, returning, byServer)
+	}
+	c.applyDeadlines(row)
+	return err
 }
 
 // reserveGuess counts a code as wrong until giveBack is called.

@@ -17,8 +17,9 @@ import (
 // watcher is one subscription to an order. Each update is the order as it was after each of its new steps.
 type watcher struct {
 	ticket Ticket
-	// status is that of the last row sent. Only changedOrders uses it.
-	status Status
+	// last is the last row sent, and steps how many it had. Only changedOrders uses them.
+	last  *ent.Order
+	steps int
 }
 
 type update = live.Delivery[*watcher, []*ent.Order]
@@ -32,7 +33,15 @@ func (s *Service) Watch(ctx context.Context, by actor.Actor, ticket Ticket) (ite
 	if now == nil {
 		return nil, fault.New(fault.BadUserInput, "no such order")
 	}
-	listener := s.updates.Listen(ctx, &watcher{ticket: ticket, status: StatusOf(now)})
+	w := &watcher{ticket: ticket, last: now}
+	if StatusOf(now) != Pending {
+		stored, err := s.steps.One(ctx, now.ID)
+		if err != nil {
+			return nil, err
+		}
+		w.steps = len(historyOf(now, stored).Steps)
+	}
+	listener := s.updates.Listen(ctx, w)
 	return func(yield func(*ent.Order) bool) {
 		for rows := []*ent.Order{now}; len(rows) > 0; {
 			for _, row := range rows {
@@ -60,7 +69,8 @@ func (s *Service) changedOrders(ctx context.Context) ([]update, error) {
 			// This stores it as FAILED, which a later pass sends, or tries again.
 			go func() { _, _ = s.find(context.WithoutCancel(ctx), w.ticket) }()
 		}
-		if row != nil && StatusOf(row) != w.status {
+		// A redemption that was undone at once shows only in the code.
+		if row != nil && (row.Status != w.last.Status || lo.FromPtr(row.RedeemCode) != lo.FromPtr(w.last.RedeemCode)) {
 			changed = append(changed, update{To: listeners[i], Update: []*ent.Order{row}})
 		}
 	}
@@ -69,17 +79,17 @@ func (s *Service) changedOrders(ctx context.Context) ([]update, error) {
 		return nil, err
 	}
 	for i, u := range changed {
-		changed[i].Update = statesAfter(u.To.Subject.status, u.Update[0], steps[i])
-		u.To.Subject.status = StatusOf(u.Update[0])
+		changed[i].Update = u.To.Subject.catchUp(u.Update[0], steps[i])
 	}
 	return changed, nil
 }
 
-// statesAfter returns an order as it was in each status since one.
-func statesAfter(seen Status, latest *ent.Order, stored []*ent.OrderStep) []*ent.Order {
+// catchUp returns an order as it was after each step that has not been sent.
+func (w *watcher) catchUp(latest *ent.Order, stored []*ent.OrderStep) []*ent.Order {
 	steps := historyOf(latest, stored).Steps
-	_, last, _ := lo.FindLastIndexOf(steps, func(step *Step) bool { return step.Status == seen })
-	return slice.Map(steps[last+1:], func(step *Step) *ent.Order {
+	unsent := steps[min(w.steps, len(steps)-1):]
+	w.last, w.steps = latest, len(steps)
+	return slice.Map(unsent, func(step *Step) *ent.Order {
 		earlier := *latest
 		earlier.Status = string(step.Status)
 		if !step.Status.WasPaid() {

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"math/rand/v2"
+	"slices"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -32,43 +33,60 @@ type market struct {
 	servers []*daemon.Tandian
 	turn    atomic.Int32
 	// offers are an ordinary voucher, a flash sale, a free voucher, and one that runs out.
-	offers  []string
-	cashier *testkit.Client
-	service *paymentService
+	offers           []string
+	cashier, manager *testkit.Client
+	// checkout opens a payment for an order, if it can, and returns the way to pay it, less some minor units.
+	checkout func(buyer *testkit.Client, order string) (pay func(short int64), opened bool)
 }
 
 func TestFollowingThePaymentGuideLosesNobodysMoney(t *testing.T) {
 	t.Parallel()
 	testkit.NeedTime(t)
 	for seed := range uint64(*seeds) {
-		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) { tradeThroughCrashes(t, seed) })
+		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) { followTheGuide(t, seed) })
 	}
 }
 
-func tradeThroughCrashes(t *testing.T, seed uint64) {
+func openMarket(t *testing.T, flags ...string) (m *market, shop string) {
 	testkit.NeedRealStores(t)
-	site := testkit.Start(t, testkit.OneInstance)
-	shop, admin, buyers := site.Shop(), site.Admin(), site.Users(shoppers)
-	m := &market{t: t, site: site, cashier: site.Hire(1, "CASHIER", shop), offers: []string{
+	site := testkit.Start(t, testkit.OneInstance, func(s *testkit.Settings) { s.CheckoutURL = "https://pay.example" })
+	shop, admin := site.Shop(), site.Admin()
+	m = &market{t: t, site: site, cashier: site.Hire(1, "CASHIER", shop), manager: site.Hire(3, "MANAGER", shop), offers: []string{
 		admin.NewVoucher(shop, 799, ""), admin.NewSale(shop, shoppers, -time.Minute, time.Hour),
 		admin.NewVoucher(shop, 0, ""), admin.NewVoucher(shop, 1303, "validUntil:?", time.Now().Add(time.Hour)),
 	}}
-	finance := site.Teammate(2, "FINANCE")
-	bank := &provider{random: rand.New(rand.NewPCG(seed, 0))}
-	m.service = &paymentService{t: t, provider: bank, ask: func(document string, values ...any) testkit.Answer {
+	flags = append(flags, site.StoreFlags()...)
+	m.servers = []*daemon.Tandian{serve(t, slices.Clip(flags)...), serve(t, slices.Clip(flags)...)}
+	return m, shop
+}
+
+func followTheGuide(t *testing.T, seed uint64) {
+	m, shop := openMarket(t)
+	finance, bank := m.site.Teammate(2, "FINANCE"), &provider{random: rand.New(rand.NewPCG(seed, 0))}
+	service := &paymentService{t: t, provider: bank, ask: func(document string, values ...any) testkit.Answer {
 		return m.anyServer(finance).Do(document, values...)
 	}}
-	m.servers = []*daemon.Tandian{serve(t, site.StoreFlags()...), serve(t, site.StoreFlags()...)}
+	m.checkout = func(_ *testkit.Client, order string) (func(int64), bool) {
+		price, opened := service.open(order)
+		return func(short int64) { bank.charge(order, price-short) }, opened
+	}
+	// Two copies of the refund job run, as they would on two machines.
+	returnMoney := func() { service.returnWhatIsOwed() }
+	m.trade(seed, func() { bank.callBack(service.handleCallback) }, returnMoney, returnMoney)
+	testkit.Eventually(t, "every callback to be acknowledged, and nothing to be owed", func() bool {
+		return bank.callBack(service.handleCallback) == 0 && m.hasClosed() && service.returnWhatIsOwed()
+	})
+	verifyLedger(t, m.site, bank, shop)
+	requireACleanCheck(t, m.site)
+}
 
+// trade lets everyone shop while the servers are killed, and while some other work is repeated.
+func (m *market) trade(seed uint64, others ...func()) {
+	t, site, buyers := m.t, m.site, m.site.Users(shoppers)
 	var trading sync.WaitGroup
 	var begun atomic.Int32
 	shopping, closeShop := context.WithCancel(t.Context())
-	// Two copies of the refund job run, as they would on two machines.
-	for _, work := range []func(){
-		func() { bank.callBack(m.service.handleCallback) },
-		func() { m.service.returnWhatIsOwed() },
-		func() { m.service.returnWhatIsOwed() },
-	} {
+	for _, work := range others {
 		trading.Go(func() {
 			for ; shopping.Err() == nil; time.Sleep(20 * time.Millisecond) {
 				work()
@@ -92,14 +110,12 @@ func tradeThroughCrashes(t *testing.T, seed uint64) {
 	closeShop()
 	trading.Wait()
 	site.Exec(`UPDATE orders SET pay_by = $1 WHERE status = 'UNPAID'`, time.Now().UnixMicro())
+}
 
-	testkit.Eventually(t, "every callback to be acknowledged, and nothing to be owed", func() bool {
-		const unfinished = `SELECT count(*) FROM orders o JOIN vouchers v ON v.id = o.voucher_id
-			WHERE status = 'UNPAID' OR status = 'PAID' AND valid_until IS NOT NULL`
-		return bank.callBack(m.service.handleCallback) == 0 && site.Number(unfinished) == 0 && m.service.returnWhatIsOwed()
-	})
-	verifyLedger(t, site, bank, shop)
-	requireACleanCheck(t, site)
+// hasClosed reports whether every deadline has been applied.
+func (m *market) hasClosed() bool {
+	return m.site.Number(`SELECT count(*) FROM orders o JOIN vouchers v ON v.id = o.voucher_id
+		WHERE status = 'UNPAID' OR status = 'PAID' AND valid_until IS NOT NULL`) == 0
 }
 
 func (m *market) anyServer(person *testkit.Client) *testkit.Client {
@@ -130,8 +146,7 @@ func (m *market) shop(buyer *testkit.Client, random *rand.Rand) {
 		})
 	}
 	habit, afterwards := random.IntN(10), random.IntN(3)
-	if price, opened := m.service.open(order); opened {
-		pay := func(amount int64) { m.service.provider.charge(order, amount) }
+	if pay, opened := m.checkout(buyer, order); opened {
 		switch habit {
 		case 0: // Walks away.
 			return
@@ -140,27 +155,30 @@ func (m *market) shop(buyer *testkit.Client, random *rand.Rand) {
 			awaitAnotherStatus("UNPAID")
 		case 2: // Cancels, and pays on two devices all the same.
 			m.insist(buyer, "cancelOrder(id:?)", order)
-			pay(price)
+			pay(0)
 		case 3: // Pays twice.
-			pay(price)
+			pay(0)
 		case 4: // Tampers with the amount first.
-			pay(price - 1)
+			pay(1)
 		case 5: // Pays at the last moment.
-			pay(price)
+			pay(0)
 			m.endTimeToPay(order)
 			return
 		case 6: // Cancels while the payment is on its way.
-			pay(price)
+			pay(0)
 			m.insist(buyer, "cancelOrder(id:?)", order)
 			return
 		}
-		pay(price)
+		pay(0)
 		awaitAnotherStatus("UNPAID")
 	}
 	switch afterwards {
 	case 0:
 		shown := until(m.t, func() testkit.Answer { return m.anyServer(buyer).Do("{order(id:?){redeemCode}}", order) })
 		m.insist(m.cashier, "redeemOrder(id:?, code:?)", order, shown.Payload().Get("redeemCode").Str)
+		if random.IntN(4) == 0 {
+			m.insist(m.manager, `undoRedemption(id:?, reason:"A slip")`, order)
+		}
 	case 1:
 		m.insist(buyer, "requestRefund(id:?)", order)
 	}

@@ -94,6 +94,11 @@ func (s *Service) Create(ctx context.Context, by actor.Actor, in NewVoucher) (ro
 		s.checkWords(&in.Title, in.Subtitle, in.Rules)); err != nil {
 		return nil, err
 	}
+	if s.CheckPrice != nil && in.Price > 0 {
+		if err := s.CheckPrice("input.price", in.Price); err != nil {
+			return nil, err
+		}
+	}
 	seller, err := page.Loader[ent.Shop](s.shops.Read).One(ctx, by, in.ShopID)
 	if err != nil {
 		return nil, err

@@ -34,6 +34,9 @@ type Service struct {
 	// Removed is recorded when a moderator takes a voucher down.
 	Removed *event.Kind[Removal]
 
+	// CheckPrice, if set, refuses a price that cannot be charged. It is set before the server starts.
+	CheckPrice func(path string, price int) error
+
 	db     *store.DB
 	writer *outbox.Writer
 	shops  *shop.Service

@@ -18,6 +18,7 @@ func Migrations(postgres bool) []*goose.Migration {
 			fixOrderedTerms, refundFreeOrders, refundClosedShops, moveOrderSteps,
 			keepShopIdentities, protectCorrections, dateImportMarks, recordImageUses, pruneStoredImages),
 		migration(20261230013000, linkReviews, addDiscovery(postgres)),
+		migration(20261230015000, bookSteps),
 	}
 }
 

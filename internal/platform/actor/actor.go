@@ -30,6 +30,7 @@ const (
 	RecordPayments
 	ReadSales
 	RedeemWithoutCode
+	UndoRedemptions
 	// ReadRecords is to see the visitor counts and the record of acts.
 	ReadRecords
 	// LeadTeam is to give roles, and to use the other permissions on oneself and on the team.

@@ -17,6 +17,8 @@ type Report struct {
 	Repair bool
 	// Differences counts all that were found, repaired or not.
 	Differences int
+	// Unmendable counts those among them that only a person can put right.
+	Unmendable int
 }
 
 // Differs records a difference, and runs repair if repairs were asked for.
@@ -30,5 +32,13 @@ func (r *Report) Differs(repair func() error, format string, args ...any) error 
 		line += " (repaired)"
 	}
 	_, err := fmt.Fprintln(r.Out, line)
+	return err
+}
+
+// NeedsAPerson records a difference that has no repair.
+func (r *Report) NeedsAPerson(format string, args ...any) error {
+	r.Differences++
+	r.Unmendable++
+	_, err := fmt.Fprintf(r.Out, format+"\n", args...)
 	return err
 }

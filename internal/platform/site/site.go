@@ -4,6 +4,9 @@ package site
 import (
 	"crypto/sha256"
 	"fmt"
+	"math"
+	"strconv"
+	"strings"
 	"time"
 
 	"github.com/tandian/tandian/internal/platform/fault"
@@ -45,4 +48,19 @@ func Days(from, to time.Time) (days []time.Time, err error) {
 		days = append(days, date)
 	}
 	return days, nil
+}
+
+// Major writes a stored amount in the major unit, such as 19.99.
+func (s Site) Major(amount int) string {
+	return strconv.FormatFloat(float64(amount)/math.Pow10(s.CurrencyDigits), 'f', s.CurrencyDigits, 64)
+}
+
+// ParseDay reads a day that begins with its year, and blames the named argument. With the year last, 01/02 has two readings.
+func ParseDay(name, typed string) (time.Time, error) {
+	for _, layout := range []string{"2006-1-2", "2006/1/2", "2006.1.2", "2006年1月2日", "20060102"} {
+		if day, err := time.Parse(layout, strings.TrimSpace(typed)); err == nil {
+			return day, nil
+		}
+	}
+	return time.Time{}, fault.New(fault.BadUserInput, "%s must be a day with its year first, such as 2030-01-31, not %.40q", name, typed)
 }
