@@ -51,6 +51,9 @@ models:
   Facet: { model: github.com/tandian/tandian/internal/search.Facet }
   TypeFacet: { model: github.com/tandian/tandian/internal/search.TypeFacet }
   LedgerKind: { model: github.com/tandian/tandian/internal/order.Kind }
+  MapTiles: { model: github.com/tandian/tandian/internal/launch.Tiles }
+  SamplePerson: { model: github.com/tandian/tandian/internal/launch.Person }
+  LaunchStep: { model: github.com/tandian/tandian/internal/launch.Step }
   FeedEventKind: { model: github.com/tandian/tandian/internal/feed.Kind }
 
   # A row's number is encrypted on its way out.
@@ -66,6 +69,7 @@ models:
   AdminAct: { fields: { subjectId: { resolver: true } } }
   Shop: { fields: { id: { resolver: true }, location: { fieldName: LocationIn } } }
   ShopCluster: { fields: { location: { fieldName: LocationIn } } }
+  Site: { fields: { center: { resolver: true } } }
   Blog: { fields: { id: { resolver: true } } }
   Comment: { fields: { id: { resolver: true } } }
   Notification: { fields: { id: { resolver: true } } }

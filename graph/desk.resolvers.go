@@ -19,6 +19,11 @@ import (
 	"github.com/tandian/tandian/internal/platform/slice"
 )
 
+func (r *queryResolver) Redemptions(ctx context.Context, shopID string, since time.Time, first *int, after *string) (*model.OrderConnection, error) {
+	request := page.Request{First: first, After: after}
+	return orderConnection(r.app.Orders.Redemptions(ctx, actor.From(ctx), r.app.IDs.Decode(ident.Shop, shopID), since, request))
+}
+
 func (r *queryResolver) Orders(ctx context.Context, filter *model.OrderFilter, first *int, after *string) (*model.OrderConnection, error) {
 	given := lo.FromPtr(filter)
 	wanted := order.Filter{

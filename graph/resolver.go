@@ -13,6 +13,7 @@ import (
 	"github.com/tandian/tandian/internal/export"
 	"github.com/tandian/tandian/internal/feed"
 	"github.com/tandian/tandian/internal/follow"
+	"github.com/tandian/tandian/internal/launch"
 	"github.com/tandian/tandian/internal/like"
 	"github.com/tandian/tandian/internal/media"
 	"github.com/tandian/tandian/internal/moderation"
@@ -35,7 +36,7 @@ import (
 // Features is all that resolvers may call.
 type Features struct {
 	Installation  site.Site
-	SiteName      string
+	Launch        *launch.Setup
 	IDs           *ident.Codec
 	Accounts      *account.Service
 	Visibility    *visibility.Service

@@ -7,10 +7,12 @@ package graph
 
 import (
 	"context"
+	"time"
 
 	"github.com/tandian/tandian/ent"
 	"github.com/tandian/tandian/graph/generated"
 	"github.com/tandian/tandian/graph/model"
+	"github.com/tandian/tandian/internal/launch"
 	"github.com/tandian/tandian/internal/platform/actor"
 	"github.com/tandian/tandian/internal/platform/ident"
 	"github.com/tandian/tandian/internal/platform/page"
@@ -19,7 +21,8 @@ import (
 func (r *queryResolver) Site(ctx context.Context) (*model.Site, error) {
 	return &model.Site{
 		ID: r.app.IDs.Encode(ident.Site, 1), Currency: r.app.Installation.Currency, CurrencyDigits: r.app.Installation.CurrencyDigits,
-		Name: r.app.SiteName, TakesPayments: r.app.Payments.TakesPayments(), TimeZone: r.app.Installation.Zone.String(),
+		Now: time.Now(), MapTiles: r.app.Launch.Tiles, SamplePeople: append([]*launch.Person{}, r.app.Launch.SamplePeople...),
+		Name: r.app.Launch.SiteName, TakesPayments: r.app.Payments.TakesPayments(), TimeZone: r.app.Installation.Zone.String(),
 	}, nil
 }
 
@@ -57,10 +60,13 @@ func (r *Resolver) Mutation() generated.MutationResolver { return &mutationResol
 
 func (r *Resolver) Query() generated.QueryResolver { return &queryResolver{r} }
 
+func (r *Resolver) Site() generated.SiteResolver { return &siteResolver{r} }
+
 func (r *Resolver) Subscription() generated.SubscriptionResolver { return &subscriptionResolver{r} }
 
 type (
 	mutationResolver     struct{ *Resolver }
 	queryResolver        struct{ *Resolver }
+	siteResolver         struct{ *Resolver }
 	subscriptionResolver struct{ *Resolver }
 )

@@ -21,6 +21,7 @@ import (
 	"github.com/tandian/tandian/internal/feed"
 	"github.com/tandian/tandian/internal/geo"
 	"github.com/tandian/tandian/internal/hours"
+	"github.com/tandian/tandian/internal/launch"
 	"github.com/tandian/tandian/internal/media"
 	"github.com/tandian/tandian/internal/order"
 	"github.com/tandian/tandian/internal/platform/fault"
@@ -61,6 +62,7 @@ type ResolverRoot interface {
 	ShopRequest() ShopRequestResolver
 	ShopSales() ShopSalesResolver
 	ShopType() ShopTypeResolver
+	Site() SiteResolver
 	StaffMember() StaffMemberResolver
 	Subscription() SubscriptionResolver
 	TeamMember() TeamMemberResolver
@@ -218,6 +220,7 @@ type QueryResolver interface {
 	HotBlogs(ctx context.Context, first *int, after *string) (*model.HotBlogConnection, error)
 	ShopRequests(ctx context.Context, status *model.ShopRequestStatus, first *int, after *string) (*model.ShopRequestConnection, error)
 	DuplicateShops(ctx context.Context, first *int, after *string) (*model.DuplicateShopsConnection, error)
+	Redemptions(ctx context.Context, shopID string, since time.Time, first *int, after *string) (*model.OrderConnection, error)
 	Orders(ctx context.Context, filter *model.OrderFilter, first *int, after *string) (*model.OrderConnection, error)
 	OrderByCode(ctx context.Context, shopID string, code string) (*model.Order, error)
 	TrendingBlogs(ctx context.Context, near *model.LocationInput, radiusMeters *int, first *int, after *string) (*model.HotBlogConnection, error)
@@ -225,6 +228,7 @@ type QueryResolver interface {
 	SearchUsers(ctx context.Context, query string, first *int, after *string) (*model.UserConnection, error)
 	SuggestedUsers(ctx context.Context, first *int) ([]*model.User, error)
 	Feed(ctx context.Context, first *int, after *string) (*model.FeedConnection, error)
+	LaunchGaps(ctx context.Context) ([]launch.Step, error)
 	Reports(ctx context.Context, status *model.ReportStatus, first *int, after *string) (*model.ReportConnection, error)
 	LatestBlogs(ctx context.Context, first *int, after *string) (*model.HotBlogConnection, error)
 	Ledger(ctx context.Context, from time.Time, to time.Time, shopID *string, first *int, after *string) (*model.LedgerConnection, error)
@@ -289,6 +293,9 @@ type ShopSalesResolver interface {
 }
 type ShopTypeResolver interface {
 	ID(ctx context.Context, obj *ent.ShopType) (string, error)
+}
+type SiteResolver interface {
+	Center(ctx context.Context, obj *model.Site, datum *geo.Datum) (*geo.Location, error)
 }
 type StaffMemberResolver interface {
 	Shop(ctx context.Context, obj *model.StaffMember) (*model.Shop, error)
@@ -1170,6 +1177,17 @@ directive @cost(
 ) on OBJECT | FIELD_DEFINITION | ARGUMENT_DEFINITION | INPUT_FIELD_DEFINITION
 `, BuiltIn: false},
 	{Name: "../schema/desk.graphqls", Input: `extend type Query {
+  "A shop's staff. The orders that the viewer has redeemed there, newest first, without those that were undone."
+  redemptions(
+    "The shop's ID."
+    shopId: ID!
+    "The first moment."
+    since: Time!
+    "How many items to return, from 0 to 100."
+    first: Int = 10
+    "The cursor of the last item seen."
+    after: String
+  ): OrderConnection
   "The order desk, newest first. For SUPPORT and FINANCE, or for a manager with their own filter.shopId."
   orders(
     "Which orders; all but the FAILED ones unless given."
@@ -1401,6 +1419,65 @@ type UnfollowUsersPayload {
   viewer: Viewer
   "Why it was refused; empty on success."
   userErrors: [UserError!]!
+}
+`, BuiltIn: false},
+	{Name: "../schema/launch.graphqls", Input: `extend type Query {
+  "Admins. What this server still lacks for real users. It cannot tell whether backups are taken."
+  launchGaps: [LaunchStep!] @cost(statement: 2000)
+}
+
+extend type Site {
+  "The server's clock, for a countdown on a device whose own is wrong."
+  now: Time!
+  "The pictures of the site's map; null if it has none."
+  mapTiles: MapTiles
+  "A point in the middle of the shops, where a map should open; null if there are none."
+  center(
+    "The datum of the map that will show it."
+    datum: Datum = WGS84
+  ): Location
+  "Under --demo, the people whom anyone may sign in as; else none."
+  samplePeople: [SamplePerson!]!
+}
+
+"A source of pictures for a map."
+type MapTiles {
+  "It has {z}, {x} and {y} in it, and may have {s}."
+  url: String!
+  "Plain text that must be shown with the map. It may be empty."
+  attribution: String!
+  "Ask for locations in this datum to draw them."
+  datum: Datum!
+}
+
+"An account of the sample town."
+type SamplePerson @cost(load: 0) {
+  "Give it to sendLoginCode."
+  phone: String!
+  "As it was when the town was built."
+  nickname: String!
+  "Why one would sign in as them, in English."
+  role: String!
+}
+
+"Something that a launch needs."
+enum LaunchStep {
+  "Running without --dev and --demo, which let anyone be anyone."
+  REAL_SIGN_IN
+  "PostgreSQL and Redis, in place of the embedded stores."
+  STORES
+  "A --public-url that begins with https."
+  HTTPS
+  "A way to text login codes."
+  TEXTS
+  "A way to take real money."
+  PAYMENTS
+  "Tiles for the map."
+  MAP
+  "A file of blocked words."
+  BLOCKED_WORDS
+  "An open shop."
+  SHOPS
 }
 `, BuiltIn: false},
 	{Name: "../schema/like.graphqls", Input: `extend type Mutation {
@@ -4058,6 +4135,18 @@ func (ec *executionContext) childFields_LogoutPayload(ctx context.Context, field
 	return nil, fmt.Errorf("no field named %q was found under type LogoutPayload", field.Name)
 }
 
+func (ec *executionContext) childFields_MapTiles(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "url":
+		return ec.fieldContext_MapTiles_url(ctx, field)
+	case "attribution":
+		return ec.fieldContext_MapTiles_attribution(ctx, field)
+	case "datum":
+		return ec.fieldContext_MapTiles_datum(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type MapTiles", field.Name)
+}
+
 func (ec *executionContext) childFields_MarkNotificationsReadPayload(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 	switch field.Name {
 	case "viewer":
@@ -4402,6 +4491,18 @@ func (ec *executionContext) childFields_RestockVoucherPayload(ctx context.Contex
 	return nil, fmt.Errorf("no field named %q was found under type RestockVoucherPayload", field.Name)
 }
 
+func (ec *executionContext) childFields_SamplePerson(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "phone":
+		return ec.fieldContext_SamplePerson_phone(ctx, field)
+	case "nickname":
+		return ec.fieldContext_SamplePerson_nickname(ctx, field)
+	case "role":
+		return ec.fieldContext_SamplePerson_role(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type SamplePerson", field.Name)
+}
+
 func (ec *executionContext) childFields_SaveShopPayload(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 	switch field.Name {
 	case "shop":
@@ -4738,6 +4839,14 @@ func (ec *executionContext) childFields_Site(ctx context.Context, field graphql.
 		return ec.fieldContext_Site_currencyDigits(ctx, field)
 	case "timeZone":
 		return ec.fieldContext_Site_timeZone(ctx, field)
+	case "now":
+		return ec.fieldContext_Site_now(ctx, field)
+	case "mapTiles":
+		return ec.fieldContext_Site_mapTiles(ctx, field)
+	case "center":
+		return ec.fieldContext_Site_center(ctx, field)
+	case "samplePeople":
+		return ec.fieldContext_Site_samplePeople(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type Site", field.Name)
 }
@@ -6710,6 +6819,44 @@ func (ec *executionContext) field_Query_orders_args(ctx context.Context, rawArgs
 	return args, nil
 }
 
+func (ec *executionContext) field_Query_redemptions_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "shopId",
+		func(ctx context.Context, v any) (string, error) {
+			return ec.unmarshalNID2string(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["shopId"] = arg0
+	arg1, err := graphql.ProcessArgField(ctx, rawArgs, "since",
+		func(ctx context.Context, v any) (time.Time, error) {
+			return ec.unmarshalNTime2timeᚐTime(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["since"] = arg1
+	arg2, err := graphql.ProcessArgField(ctx, rawArgs, "first",
+		func(ctx context.Context, v any) (*int, error) {
+			return ec.unmarshalOInt2ᚖint(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["first"] = arg2
+	arg3, err := graphql.ProcessArgField(ctx, rawArgs, "after",
+		func(ctx context.Context, v any) (*string, error) {
+			return ec.unmarshalOString2ᚖstring(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["after"] = arg3
+	return args, nil
+}
+
 func (ec *executionContext) field_Query_reports_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
 	var err error
 	args := map[string]any{}
@@ -7311,6 +7458,20 @@ func (ec *executionContext) field_Shop_vouchers_args(ctx context.Context, rawArg
 		return nil, err
 	}
 	args["after"] = arg1
+	return args, nil
+}
+
+func (ec *executionContext) field_Site_center_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "datum",
+		func(ctx context.Context, v any) (*geo.Datum, error) {
+			return ec.unmarshalODatum2ᚖgithubᚗcomᚋtandianᚋtandianᚋinternalᚋgeoᚐDatum(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["datum"] = arg0
 	return args, nil
 }
 
@@ -11918,6 +12079,75 @@ func (ec *executionContext) fieldContext_LogoutPayload_userErrors(_ context.Cont
 	return fc, nil
 }
 
+func (ec *executionContext) _MapTiles_url(ctx context.Context, field graphql.CollectedField, obj *launch.Tiles) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_MapTiles_url(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.URL, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v string) graphql.Marshaler {
+			return ec.marshalNString2string(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_MapTiles_url(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("MapTiles", field, false, false, "String")
+}
+
+func (ec *executionContext) _MapTiles_attribution(ctx context.Context, field graphql.CollectedField, obj *launch.Tiles) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_MapTiles_attribution(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Attribution, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v string) graphql.Marshaler {
+			return ec.marshalNString2string(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_MapTiles_attribution(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("MapTiles", field, false, false, "String")
+}
+
+func (ec *executionContext) _MapTiles_datum(ctx context.Context, field graphql.CollectedField, obj *launch.Tiles) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_MapTiles_datum(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Datum, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v geo.Datum) graphql.Marshaler {
+			return ec.marshalNDatum2githubᚗcomᚋtandianᚋtandianᚋinternalᚋgeoᚐDatum(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_MapTiles_datum(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("MapTiles", field, false, false, "Datum")
+}
+
 func (ec *executionContext) _MarkNotificationsReadPayload_viewer(ctx context.Context, field graphql.CollectedField, obj *model.MarkNotificationsReadPayload) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
@@ -16430,6 +16660,50 @@ func (ec *executionContext) fieldContext_Query_duplicateShops(ctx context.Contex
 	return fc, nil
 }
 
+func (ec *executionContext) _Query_redemptions(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Query_redemptions(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.Query().Redemptions(ctx, fc.Args["shopId"].(string), fc.Args["since"].(time.Time), fc.Args["first"].(*int), fc.Args["after"].(*string))
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *model.OrderConnection) graphql.Marshaler {
+			return ec.marshalOOrderConnection2ᚖgithubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐOrderConnection(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_Query_redemptions(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Query",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_OrderConnection(ctx, field)
+		},
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			err = ec.Recover(ctx, r)
+			ec.Error(ctx, err)
+		}
+	}()
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_Query_redemptions_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
+
 func (ec *executionContext) _Query_orders(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
@@ -16736,6 +17010,29 @@ func (ec *executionContext) fieldContext_Query_feed(ctx context.Context, field g
 		return fc, err
 	}
 	return fc, nil
+}
+
+func (ec *executionContext) _Query_launchGaps(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Query_launchGaps(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return ec.Resolvers.Query().LaunchGaps(ctx)
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v []launch.Step) graphql.Marshaler {
+			return ec.marshalOLaunchStep2ᚕgithubᚗcomᚋtandianᚋtandianᚋinternalᚋlaunchᚐStepᚄ(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_Query_launchGaps(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Query", field, true, true, "LaunchStep")
 }
 
 func (ec *executionContext) _Query_reports(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
@@ -18564,6 +18861,75 @@ func (ec *executionContext) fieldContext_RestockVoucherPayload_userErrors(_ cont
 		},
 	}
 	return fc, nil
+}
+
+func (ec *executionContext) _SamplePerson_phone(ctx context.Context, field graphql.CollectedField, obj *launch.Person) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_SamplePerson_phone(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Phone, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v string) graphql.Marshaler {
+			return ec.marshalNString2string(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_SamplePerson_phone(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("SamplePerson", field, false, false, "String")
+}
+
+func (ec *executionContext) _SamplePerson_nickname(ctx context.Context, field graphql.CollectedField, obj *launch.Person) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_SamplePerson_nickname(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Nickname, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v string) graphql.Marshaler {
+			return ec.marshalNString2string(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_SamplePerson_nickname(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("SamplePerson", field, false, false, "String")
+}
+
+func (ec *executionContext) _SamplePerson_role(ctx context.Context, field graphql.CollectedField, obj *launch.Person) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_SamplePerson_role(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Role, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v string) graphql.Marshaler {
+			return ec.marshalNString2string(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_SamplePerson_role(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("SamplePerson", field, false, false, "String")
 }
 
 func (ec *executionContext) _SaveShopPayload_shop(ctx context.Context, field graphql.CollectedField, obj *model.SaveShopPayload) (ret graphql.Marshaler) {
@@ -21409,6 +21775,137 @@ func (ec *executionContext) _Site_timeZone(ctx context.Context, field graphql.Co
 }
 func (ec *executionContext) fieldContext_Site_timeZone(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
 	return graphql.NewScalarFieldContext("Site", field, false, false, "String")
+}
+
+func (ec *executionContext) _Site_now(ctx context.Context, field graphql.CollectedField, obj *model.Site) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Site_now(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Now, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v time.Time) graphql.Marshaler {
+			return ec.marshalNTime2timeᚐTime(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Site_now(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Site", field, false, false, "Time")
+}
+
+func (ec *executionContext) _Site_mapTiles(ctx context.Context, field graphql.CollectedField, obj *model.Site) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Site_mapTiles(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.MapTiles, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *launch.Tiles) graphql.Marshaler {
+			return ec.marshalOMapTiles2ᚖgithubᚗcomᚋtandianᚋtandianᚋinternalᚋlaunchᚐTiles(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_Site_mapTiles(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Site",
+		Field:      field,
+		IsMethod:   false,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_MapTiles(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Site_center(ctx context.Context, field graphql.CollectedField, obj *model.Site) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Site_center(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.Site().Center(ctx, obj, fc.Args["datum"].(*geo.Datum))
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *geo.Location) graphql.Marshaler {
+			return ec.marshalOLocation2ᚖgithubᚗcomᚋtandianᚋtandianᚋinternalᚋgeoᚐLocation(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_Site_center(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Site",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_Location(ctx, field)
+		},
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			err = ec.Recover(ctx, r)
+			ec.Error(ctx, err)
+		}
+	}()
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_Site_center_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Site_samplePeople(ctx context.Context, field graphql.CollectedField, obj *model.Site) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Site_samplePeople(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.SamplePeople, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v []*launch.Person) graphql.Marshaler {
+			return ec.marshalNSamplePerson2ᚕᚖgithubᚗcomᚋtandianᚋtandianᚋinternalᚋlaunchᚐPersonᚄ(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Site_samplePeople(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Site",
+		Field:      field,
+		IsMethod:   false,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_SamplePerson(ctx, field)
+		},
+	}
+	return fc, nil
 }
 
 func (ec *executionContext) _StaffMember_shop(ctx context.Context, field graphql.CollectedField, obj *model.StaffMember) (ret graphql.Marshaler) {
@@ -29232,6 +29729,49 @@ func (ec *executionContext) _LogoutPayload(ctx context.Context, sel ast.Selectio
 	return out
 }
 
+var mapTilesImplementors = []string{"MapTiles"}
+
+func (ec *executionContext) _MapTiles(ctx context.Context, sel ast.SelectionSet, obj *launch.Tiles) graphql.Marshaler {
+	fields := graphql.CollectFields(ec.OperationContext, sel, mapTilesImplementors)
+
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
+	for i, field := range fields {
+		switch field.Name {
+		case "__typename":
+			out.Values[i] = graphql.MarshalString("MapTiles")
+		case "url":
+			out.Values[i] = ec._MapTiles_url(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "attribution":
+			out.Values[i] = ec._MapTiles_attribution(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "datum":
+			out.Values[i] = ec._MapTiles_datum(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		default:
+			panic("unknown field " + strconv.Quote(field.Name))
+		}
+	}
+	out.Dispatch(ctx)
+	if out.Invalids > 0 {
+		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
+	}
+
+	return out
+}
+
 var markNotificationsReadPayloadImplementors = []string{"MarkNotificationsReadPayload"}
 
 func (ec *executionContext) _MarkNotificationsReadPayload(ctx context.Context, sel ast.SelectionSet, obj *model.MarkNotificationsReadPayload) graphql.Marshaler {
@@ -30445,6 +30985,13 @@ func (ec *executionContext) _Query(ctx context.Context, sel ast.SelectionSet) gr
 			if out.Values[i] == graphql.RequiredNull {
 				out.Invalids++
 			}
+		case "redemptions":
+			out.Values[i] = ec.OperationContext.RootResolverMiddleware(innerCtx, func(ctx context.Context) (res graphql.Marshaler) {
+				return ec._Query_redemptions(ctx, field)
+			})
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
 		case "orders":
 			out.Values[i] = ec.OperationContext.RootResolverMiddleware(innerCtx, func(ctx context.Context) (res graphql.Marshaler) {
 				return ec._Query_orders(ctx, field)
@@ -30490,6 +31037,13 @@ func (ec *executionContext) _Query(ctx context.Context, sel ast.SelectionSet) gr
 		case "feed":
 			out.Values[i] = ec.OperationContext.RootResolverMiddleware(innerCtx, func(ctx context.Context) (res graphql.Marshaler) {
 				return ec._Query_feed(ctx, field)
+			})
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		case "launchGaps":
+			out.Values[i] = ec.OperationContext.RootResolverMiddleware(innerCtx, func(ctx context.Context) (res graphql.Marshaler) {
+				return ec._Query_launchGaps(ctx, field)
 			})
 			if out.Values[i] == graphql.RequiredNull {
 				out.Invalids++
@@ -31160,6 +31714,49 @@ func (ec *executionContext) _RestockVoucherPayload(ctx context.Context, sel ast.
 			}
 		case "userErrors":
 			out.Values[i] = ec._RestockVoucherPayload_userErrors(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		default:
+			panic("unknown field " + strconv.Quote(field.Name))
+		}
+	}
+	out.Dispatch(ctx)
+	if out.Invalids > 0 {
+		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
+	}
+
+	return out
+}
+
+var samplePersonImplementors = []string{"SamplePerson"}
+
+func (ec *executionContext) _SamplePerson(ctx context.Context, sel ast.SelectionSet, obj *launch.Person) graphql.Marshaler {
+	fields := graphql.CollectFields(ec.OperationContext, sel, samplePersonImplementors)
+
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
+	for i, field := range fields {
+		switch field.Name {
+		case "__typename":
+			out.Values[i] = graphql.MarshalString("SamplePerson")
+		case "phone":
+			out.Values[i] = ec._SamplePerson_phone(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "nickname":
+			out.Values[i] = ec._SamplePerson_nickname(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "role":
+			out.Values[i] = ec._SamplePerson_role(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
 				out.Invalids++
 			}
@@ -32309,6 +32906,26 @@ func (ec *executionContext) _Site(ctx context.Context, sel ast.SelectionSet, obj
 			}
 		case "timeZone":
 			out.Values[i] = ec._Site_timeZone(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "now":
+			out.Values[i] = ec._Site_now(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "mapTiles":
+			out.Values[i] = ec._Site_mapTiles(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		case "center":
+			out.Values[i] = ec._Site_center(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		case "samplePeople":
+			out.Values[i] = ec._Site_samplePeople(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
 				out.Invalids++
 			}
@@ -34177,6 +34794,21 @@ func (ec *executionContext) marshalNDate2timeᚐTime(ctx context.Context, sel as
 	return res
 }
 
+func (ec *executionContext) unmarshalNDatum2githubᚗcomᚋtandianᚋtandianᚋinternalᚋgeoᚐDatum(ctx context.Context, v any) (geo.Datum, error) {
+	tmp, err := graphql.UnmarshalString(v)
+	res := geo.Datum(tmp)
+	return res, graphql.ErrorOnPath(ctx, err)
+}
+
+func (ec *executionContext) marshalNDatum2githubᚗcomᚋtandianᚋtandianᚋinternalᚋgeoᚐDatum(ctx context.Context, sel ast.SelectionSet, v geo.Datum) graphql.Marshaler {
+	_ = sel
+	res := graphql.MarshalString(string(v))
+	if res == graphql.Null {
+		graphql.AddInvalidNullFromMarshaler(ctx, "Datum!")
+	}
+	return res
+}
+
 func (ec *executionContext) marshalNDuplicateShops2ᚖgithubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐDuplicateShops(ctx context.Context, sel ast.SelectionSet, v *model.DuplicateShops) graphql.Marshaler {
 	if v == nil {
 		graphql.AddInvalidNullError(ctx, "DuplicateShops!")
@@ -34454,6 +35086,21 @@ func (ec *executionContext) marshalNInt2ᚕintᚄ(ctx context.Context, sel ast.S
 	}
 
 	return ret
+}
+
+func (ec *executionContext) unmarshalNLaunchStep2githubᚗcomᚋtandianᚋtandianᚋinternalᚋlaunchᚐStep(ctx context.Context, v any) (launch.Step, error) {
+	tmp, err := graphql.UnmarshalString(v)
+	res := launch.Step(tmp)
+	return res, graphql.ErrorOnPath(ctx, err)
+}
+
+func (ec *executionContext) marshalNLaunchStep2githubᚗcomᚋtandianᚋtandianᚋinternalᚋlaunchᚐStep(ctx context.Context, sel ast.SelectionSet, v launch.Step) graphql.Marshaler {
+	_ = sel
+	res := graphql.MarshalString(string(v))
+	if res == graphql.Null {
+		graphql.AddInvalidNullFromMarshaler(ctx, "LaunchStep!")
+	}
+	return res
 }
 
 func (ec *executionContext) marshalNLedgerEdge2ᚕᚖgithubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐLedgerEdgeᚄ(ctx context.Context, sel ast.SelectionSet, v []*model.LedgerEdge) graphql.Marshaler {
@@ -34801,6 +35448,30 @@ func (ec *executionContext) unmarshalNReportStatus2githubᚗcomᚋseedᚑd043fd8
 
 func (ec *executionContext) marshalNReportStatus2githubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐReportStatus(ctx context.Context, sel ast.SelectionSet, v model.ReportStatus) graphql.Marshaler {
 	return v
+}
+
+func (ec *executionContext) marshalNSamplePerson2ᚕᚖgithubᚗcomᚋtandianᚋtandianᚋinternalᚋlaunchᚐPersonᚄ(ctx context.Context, sel ast.SelectionSet, v []*launch.Person) graphql.Marshaler {
+	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 1, false, func(ctx context.Context, i int) graphql.Marshaler {
+		fc := graphql.GetFieldContext(ctx)
+		fc.Result = &v[i]
+		return ec.marshalNSamplePerson2ᚖgithubᚗcomᚋtandianᚋtandianᚋinternalᚋlaunchᚐPerson(ctx, sel, v[i])
+	})
+
+	for _, e := range ret {
+		if e == graphql.Null {
+			return graphql.Null
+		}
+	}
+
+	return ret
+}
+
+func (ec *executionContext) marshalNSamplePerson2ᚖgithubᚗcomᚋtandianᚋtandianᚋinternalᚋlaunchᚐPerson(ctx context.Context, sel ast.SelectionSet, v *launch.Person) graphql.Marshaler {
+	if v == nil {
+		graphql.AddInvalidNullError(ctx, "SamplePerson!")
+		return graphql.Null
+	}
+	return ec._SamplePerson(ctx, sel, v)
 }
 
 func (ec *executionContext) marshalNShop2ᚖgithubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐShop(ctx context.Context, sel ast.SelectionSet, v *model.Shop) graphql.Marshaler {
@@ -35868,6 +36539,42 @@ func (ec *executionContext) marshalOKeepShopsApartPayload2ᚖgithubᚗcomᚋseed
 	return ec._KeepShopsApartPayload(ctx, sel, v)
 }
 
+func (ec *executionContext) unmarshalOLaunchStep2ᚕgithubᚗcomᚋtandianᚋtandianᚋinternalᚋlaunchᚐStepᚄ(ctx context.Context, v any) ([]launch.Step, error) {
+	if v == nil {
+		return nil, nil
+	}
+	vSlice := graphql.CoerceList(v)
+	var err error
+	res := make([]launch.Step, len(vSlice))
+	for i := range vSlice {
+		ctx := graphql.WithPathContext(ctx, graphql.NewPathWithIndex(i))
+		res[i], err = ec.unmarshalNLaunchStep2githubᚗcomᚋtandianᚋtandianᚋinternalᚋlaunchᚐStep(ctx, vSlice[i])
+		if err != nil {
+			return nil, err
+		}
+	}
+	return res, nil
+}
+
+func (ec *executionContext) marshalOLaunchStep2ᚕgithubᚗcomᚋtandianᚋtandianᚋinternalᚋlaunchᚐStepᚄ(ctx context.Context, sel ast.SelectionSet, v []launch.Step) graphql.Marshaler {
+	if v == nil {
+		return graphql.Null
+	}
+	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 1, false, func(ctx context.Context, i int) graphql.Marshaler {
+		fc := graphql.GetFieldContext(ctx)
+		fc.Result = &v[i]
+		return ec.marshalNLaunchStep2githubᚗcomᚋtandianᚋtandianᚋinternalᚋlaunchᚐStep(ctx, sel, v[i])
+	})
+
+	for _, e := range ret {
+		if e == graphql.Null {
+			return graphql.Null
+		}
+	}
+
+	return ret
+}
+
 func (ec *executionContext) marshalOLedgerConnection2ᚖgithubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐLedgerConnection(ctx context.Context, sel ast.SelectionSet, v *model.LedgerConnection) graphql.Marshaler {
 	if v == nil {
 		return graphql.Null
@@ -35880,6 +36587,13 @@ func (ec *executionContext) marshalOLikeBlogPayload2ᚖgithubᚗcomᚋseedᚑd04
 		return graphql.Null
 	}
 	return ec._LikeBlogPayload(ctx, sel, v)
+}
+
+func (ec *executionContext) marshalOLocation2ᚖgithubᚗcomᚋtandianᚋtandianᚋinternalᚋgeoᚐLocation(ctx context.Context, sel ast.SelectionSet, v *geo.Location) graphql.Marshaler {
+	if v == nil {
+		return graphql.Null
+	}
+	return ec._Location(ctx, sel, v)
 }
 
 func (ec *executionContext) unmarshalOLocationInput2ᚖgithubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐLocationInput(ctx context.Context, v any) (*model.LocationInput, error) {
@@ -35902,6 +36616,13 @@ func (ec *executionContext) marshalOLogoutPayload2ᚖgithubᚗcomᚋseedᚑd043f
 		return graphql.Null
 	}
 	return ec._LogoutPayload(ctx, sel, v)
+}
+
+func (ec *executionContext) marshalOMapTiles2ᚖgithubᚗcomᚋtandianᚋtandianᚋinternalᚋlaunchᚐTiles(ctx context.Context, sel ast.SelectionSet, v *launch.Tiles) graphql.Marshaler {
+	if v == nil {
+		return graphql.Null
+	}
+	return ec._MapTiles(ctx, sel, v)
 }
 
 func (ec *executionContext) marshalOMarkNotificationsReadPayload2ᚖgithubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐMarkNotificationsReadPayload(ctx context.Context, sel ast.SelectionSet, v *model.MarkNotificationsReadPayload) graphql.Marshaler {

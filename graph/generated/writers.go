@@ -15,6 +15,7 @@ import (
 	"github.com/tandian/tandian/internal/blog"
 	"github.com/tandian/tandian/internal/geo"
 	"github.com/tandian/tandian/internal/hours"
+	"github.com/tandian/tandian/internal/launch"
 	"github.com/tandian/tandian/internal/media"
 	"github.com/tandian/tandian/internal/order"
 	"github.com/tandian/tandian/internal/platform/fault"
@@ -97,6 +98,7 @@ var ArgumentDecoders = map[string]func(context.Context, map[string]any) (map[str
 	"Query.hotBlogs":                    stock.field_Query_hotBlogs_args,
 	"Query.shopRequests":                stock.field_Query_shopRequests_args,
 	"Query.duplicateShops":              stock.field_Query_duplicateShops_args,
+	"Query.redemptions":                 stock.field_Query_redemptions_args,
 	"Query.orders":                      stock.field_Query_orders_args,
 	"Query.orderByCode":                 stock.field_Query_orderByCode_args,
 	"Query.trendingBlogs":               stock.field_Query_trendingBlogs_args,
@@ -129,6 +131,7 @@ var ArgumentDecoders = map[string]func(context.Context, map[string]any) (map[str
 	"Shop.photos":                       stock.field_Shop_photos_args,
 	"Shop.allVouchers":                  stock.field_Shop_allVouchers_args,
 	"ShopCluster.location":              stock.field_ShopCluster_location_args,
+	"Site.center":                       stock.field_Site_center_args,
 	"Subscription.feedUpdated":          stock.field_Subscription_feedUpdated_args,
 	"Subscription.notificationReceived": stock.field_Subscription_notificationReceived_args,
 	"Subscription.orderUpdated":         stock.field_Subscription_orderUpdated_args,
@@ -254,6 +257,7 @@ var ResolvedFields = []string{
 	"Query.hotBlogs",
 	"Query.shopRequests",
 	"Query.duplicateShops",
+	"Query.redemptions",
 	"Query.orders",
 	"Query.orderByCode",
 	"Query.trendingBlogs",
@@ -261,6 +265,7 @@ var ResolvedFields = []string{
 	"Query.searchUsers",
 	"Query.suggestedUsers",
 	"Query.feed",
+	"Query.launchGaps",
 	"Query.reports",
 	"Query.latestBlogs",
 	"Query.ledger",
@@ -306,6 +311,7 @@ var ResolvedFields = []string{
 	"ShopRequest.changes",
 	"ShopSales.shop",
 	"ShopType.id",
+	"Site.center",
 	"StaffMember.shop",
 	"StaffMember.user",
 	"Subscription.feedUpdated",
@@ -366,6 +372,7 @@ type writers struct {
 	resolveShopRequest    ShopRequestResolver
 	resolveShopSales      ShopSalesResolver
 	resolveShopType       ShopTypeResolver
+	resolveSite           SiteResolver
 	resolveStaffMember    StaffMemberResolver
 	resolveSubscription   SubscriptionResolver
 	resolveTeamMember     TeamMemberResolver
@@ -395,6 +402,7 @@ func NewExecutor(config Config) *execute.Executor {
 		resolveShopRequest:    config.Resolvers.ShopRequest(),
 		resolveShopSales:      config.Resolvers.ShopSales(),
 		resolveShopType:       config.Resolvers.ShopType(),
+		resolveSite:           config.Resolvers.Site(),
 		resolveStaffMember:    config.Resolvers.StaffMember(),
 		resolveSubscription:   config.Resolvers.Subscription(),
 		resolveTeamMember:     config.Resolvers.TeamMember(),
@@ -1486,6 +1494,26 @@ func (r *writers) writeLogoutPayload(w *execute.Writer, obj *model.LogoutPayload
 	})
 }
 
+func (r *writers) writeMapTiles(w *execute.Writer, obj *launch.Tiles) execute.Result {
+	if obj == nil {
+		return execute.Null
+	}
+	return w.Object("MapTiles", func(ctx context.Context, fc *graphql.FieldContext) execute.Result {
+		switch fc.Field.Name {
+		case "url":
+			v := obj.URL
+			return w.String(v)
+		case "attribution":
+			v := obj.Attribution
+			return w.String(v)
+		case "datum":
+			v := obj.Datum
+			return w.String(string(v))
+		}
+		panic("unknown field")
+	})
+}
+
 func (r *writers) writeMarkNotificationsReadPayload(w *execute.Writer, obj *model.MarkNotificationsReadPayload) execute.Result {
 	if obj == nil {
 		return execute.Null
@@ -2284,6 +2312,12 @@ func (r *writers) Query(ctx context.Context, w *execute.Writer, fc *graphql.Fiel
 			return w.Fail(err)
 		}
 		return r.writeDuplicateShopsConnection(w, v)
+	case "redemptions":
+		v, err := r.resolveQuery.Redemptions(ctx, fc.Args["shopId"].(string), fc.Args["since"].(time.Time), fc.Args["first"].(*int), fc.Args["after"].(*string))
+		if err != nil {
+			return w.Fail(err)
+		}
+		return r.writeOrderConnection(w, v)
 	case "orders":
 		v, err := r.resolveQuery.Orders(ctx, fc.Args["filter"].(*model.OrderFilter), fc.Args["first"].(*int), fc.Args["after"].(*string))
 		if err != nil {
@@ -2326,6 +2360,12 @@ func (r *writers) Query(ctx context.Context, w *execute.Writer, fc *graphql.Fiel
 			return w.Fail(err)
 		}
 		return r.writeFeedConnection(w, v)
+	case "launchGaps":
+		v, err := r.resolveQuery.LaunchGaps(ctx)
+		if err != nil {
+			return w.Fail(err)
+		}
+		return execute.List(w, v, func(v launch.Step) execute.Result { return w.String(string(v)) })
 	case "reports":
 		v, err := r.resolveQuery.Reports(ctx, fc.Args["status"].(*model.ReportStatus), fc.Args["first"].(*int), fc.Args["after"].(*string))
 		if err != nil {
@@ -2692,6 +2732,26 @@ func (r *writers) writeRestockVoucherPayload(w *execute.Writer, obj *model.Resto
 		case "userErrors":
 			v := obj.UserErrors
 			return execute.List(w, v, func(v *fault.Refusal) execute.Result { return r.writeUserError(w, v) })
+		}
+		panic("unknown field")
+	})
+}
+
+func (r *writers) writeSamplePerson(w *execute.Writer, obj *launch.Person) execute.Result {
+	if obj == nil {
+		return execute.Null
+	}
+	return w.Object("SamplePerson", func(ctx context.Context, fc *graphql.FieldContext) execute.Result {
+		switch fc.Field.Name {
+		case "phone":
+			v := obj.Phone
+			return w.String(v)
+		case "nickname":
+			v := obj.Nickname
+			return w.String(v)
+		case "role":
+			v := obj.Role
+			return w.String(v)
 		}
 		panic("unknown field")
 	})
@@ -3314,6 +3374,21 @@ func (r *writers) writeSite(w *execute.Writer, obj *model.Site) execute.Result {
 		case "timeZone":
 			v := obj.TimeZone
 			return w.String(v)
+		case "now":
+			v := obj.Now
+			return w.Time(v)
+		case "mapTiles":
+			v := obj.MapTiles
+			return r.writeMapTiles(w, v)
+		case "center":
+			v, err := r.resolveSite.Center(ctx, obj, fc.Args["datum"].(*geo.Datum))
+			if err != nil {
+				return w.Fail(err)
+			}
+			return r.writeLocation(w, v)
+		case "samplePeople":
+			v := obj.SamplePeople
+			return execute.List(w, v, func(v *launch.Person) execute.Result { return r.writeSamplePerson(w, v) })
 		}
 		panic("unknown field")
 	})

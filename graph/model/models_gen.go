@@ -13,6 +13,7 @@ import (
 	"github.com/tandian/tandian/ent"
 	"github.com/tandian/tandian/internal/feed"
 	"github.com/tandian/tandian/internal/geo"
+	"github.com/tandian/tandian/internal/launch"
 	"github.com/tandian/tandian/internal/media"
 	"github.com/tandian/tandian/internal/platform/fault"
 	"github.com/tandian/tandian/internal/voucher"
@@ -812,6 +813,14 @@ type Site struct {
 	CurrencyDigits int `json:"currencyDigits"`
 	// The IANA zone in which days begin, such as Asia/Shanghai.
 	TimeZone string `json:"timeZone"`
+	// The server's clock, for a countdown on a device whose own is wrong.
+	Now time.Time `json:"now"`
+	// The pictures of the site's map; null if it has none.
+	MapTiles *launch.Tiles `json:"mapTiles,omitempty"`
+	// A point in the middle of the shops, where a map should open; null if there are none.
+	Center *geo.Location `json:"center,omitempty"`
+	// Under --demo, the people whom anyone may sign in as; else none.
+	SamplePeople []*launch.Person `json:"samplePeople"`
 }
 
 // The answer to startPayment.

@@ -9,12 +9,7 @@ import (
 )
 
 // LocationIn converts the shop's location to the caller's datum.
-func (s *Shop) LocationIn(datum *geo.Datum) geo.Location { return inDatum(s.Location(), datum) }
-
-func inDatum(at geo.Location, datum *geo.Datum) geo.Location {
-	latitude, longitude := lo.FromPtr(datum).FromWGS84(at.Latitude, at.Longitude)
-	return geo.Location{Latitude: latitude, Longitude: longitude}
-}
+func (s *Shop) LocationIn(datum *geo.Datum) geo.Location { return s.Location().In(lo.FromPtr(datum)) }
 
 // WeeklyHours is nil if the shop's hours are not understood.
 func (s *Shop) WeeklyHours() []*hours.Span { return shop.WeeklyHours(s.Shop) }
@@ -27,4 +22,6 @@ type ShopCluster struct {
 }
 
 // LocationIn converts the cluster's middle to the caller's datum.
-func (c *ShopCluster) LocationIn(datum *geo.Datum) geo.Location { return inDatum(c.Middle, datum) }
+func (c *ShopCluster) LocationIn(datum *geo.Datum) geo.Location {
+	return c.Middle.In(lo.FromPtr(datum))
+}

@@ -12,6 +12,8 @@ import (
 	"github.com/tandian/tandian/graph/model"
 	"github.com/tandian/tandian/internal/account"
 	"github.com/tandian/tandian/internal/blog"
+	"github.com/tandian/tandian/internal/geo"
+	"github.com/tandian/tandian/internal/launch"
 	"github.com/tandian/tandian/internal/media"
 	"github.com/tandian/tandian/internal/order"
 	"github.com/tandian/tandian/internal/search"
@@ -150,6 +152,7 @@ type Stubs struct {
 		HotBlogs       func(ctx context.Context, first *int, after *string) (*model.HotBlogConnection, error)
 		ShopRequests   func(ctx context.Context, status *model.ShopRequestStatus, first *int, after *string) (*model.ShopRequestConnection, error)
 		DuplicateShops func(ctx context.Context, first *int, after *string) (*model.DuplicateShopsConnection, error)
+		Redemptions    func(ctx context.Context, shopID string, since time.Time, first *int, after *string) (*model.OrderConnection, error)
 		Orders         func(ctx context.Context, filter *model.OrderFilter, first *int, after *string) (*model.OrderConnection, error)
 		OrderByCode    func(ctx context.Context, shopID string, code string) (*model.Order, error)
 		TrendingBlogs  func(ctx context.Context, near *model.LocationInput, radiusMeters *int, first *int, after *string) (*model.HotBlogConnection, error)
@@ -157,6 +160,7 @@ type Stubs struct {
 		SearchUsers    func(ctx context.Context, query string, first *int, after *string) (*model.UserConnection, error)
 		SuggestedUsers func(ctx context.Context, first *int) ([]*model.User, error)
 		Feed           func(ctx context.Context, first *int, after *string) (*model.FeedConnection, error)
+		LaunchGaps     func(ctx context.Context) ([]launch.Step, error)
 		Reports        func(ctx context.Context, status *model.ReportStatus, first *int, after *string) (*model.ReportConnection, error)
 		LatestBlogs    func(ctx context.Context, first *int, after *string) (*model.HotBlogConnection, error)
 		Ledger         func(ctx context.Context, from time.Time, to time.Time, shopID *string, first *int, after *string) (*model.LedgerConnection, error)
@@ -214,6 +218,9 @@ type Stubs struct {
 	}
 	ShopTypeResolver struct {
 		ID func(ctx context.Context, obj *ent.ShopType) (string, error)
+	}
+	SiteResolver struct {
+		Center func(ctx context.Context, obj *model.Site, datum *geo.Datum) (*geo.Location, error)
 	}
 	StaffMemberResolver struct {
 		Shop func(ctx context.Context, obj *model.StaffMember) (*model.Shop, error)
@@ -321,6 +328,9 @@ func (r *Stubs) ShopSales() generated.ShopSalesResolver {
 }
 func (r *Stubs) ShopType() generated.ShopTypeResolver {
 	return &stubsShopType{r}
+}
+func (r *Stubs) Site() generated.SiteResolver {
+	return &stubsSite{r}
 }
 func (r *Stubs) StaffMember() generated.StaffMemberResolver {
 	return &stubsStaffMember{r}
@@ -697,6 +707,9 @@ func (r *stubsQuery) ShopRequests(ctx context.Context, status *model.ShopRequest
 func (r *stubsQuery) DuplicateShops(ctx context.Context, first *int, after *string) (*model.DuplicateShopsConnection, error) {
 	return r.QueryResolver.DuplicateShops(ctx, first, after)
 }
+func (r *stubsQuery) Redemptions(ctx context.Context, shopID string, since time.Time, first *int, after *string) (*model.OrderConnection, error) {
+	return r.QueryResolver.Redemptions(ctx, shopID, since, first, after)
+}
 func (r *stubsQuery) Orders(ctx context.Context, filter *model.OrderFilter, first *int, after *string) (*model.OrderConnection, error) {
 	return r.QueryResolver.Orders(ctx, filter, first, after)
 }
@@ -717,6 +730,9 @@ func (r *stubsQuery) SuggestedUsers(ctx context.Context, first *int) ([]*model.U
 }
 func (r *stubsQuery) Feed(ctx context.Context, first *int, after *string) (*model.FeedConnection, error) {
 	return r.QueryResolver.Feed(ctx, first, after)
+}
+func (r *stubsQuery) LaunchGaps(ctx context.Context) ([]launch.Step, error) {
+	return r.QueryResolver.LaunchGaps(ctx)
 }
 func (r *stubsQuery) Reports(ctx context.Context, status *model.ReportStatus, first *int, after *string) (*model.ReportConnection, error) {
 	return r.QueryResolver.Reports(ctx, status, first, after)
@@ -870,6 +886,12 @@ type stubsShopType struct{ *Stubs }
 
 func (r *stubsShopType) ID(ctx context.Context, obj *ent.ShopType) (string, error) {
 	return r.ShopTypeResolver.ID(ctx, obj)
+}
+
+type stubsSite struct{ *Stubs }
+
+func (r *stubsSite) Center(ctx context.Context, obj *model.Site, datum *geo.Datum) (*geo.Location, error) {
+	return r.SiteResolver.Center(ctx, obj, datum)
 }
 
 type stubsStaffMember struct{ *Stubs }

@@ -1,5 +1,5 @@
 // Package api is the HTTP face of the server: GraphQL over HTTP, WebSocket and
-// server-sent events, with the playground, images and health checks beside it.
+// server-sent events, with the app, the console, the playground, images and health checks beside it.
 package api
 
 import (
@@ -26,6 +26,7 @@ import (
 	"github.com/tandian/tandian/graph/generated"
 	"github.com/tandian/tandian/internal/account"
 	"github.com/tandian/tandian/internal/api/backlog"
+	"github.com/tandian/tandian/internal/api/pages"
 	"github.com/tandian/tandian/internal/api/playground"
 	"github.com/tandian/tandian/internal/api/query"
 	"github.com/tandian/tandian/internal/export"
@@ -52,6 +53,9 @@ type Options struct {
 	KeepAlive time.Duration
 	// Playground is what the playground says of this server.
 	Playground playground.Server
+	// AppIsHome sends / to the app. ImageHosts are those from which its pages may load pictures.
+	AppIsHome  bool
+	ImageHosts []string
 }
 
 // Server is an http.Handler.
@@ -106,6 +110,11 @@ func New(options Options) *Server {
 	routes.Handle("GET "+media.PathPrefix, options.Features.Media)
 	routes.Handle("GET "+export.PathPrefix, options.Features.Exports)
 	options.Features.Payments.Routes(routes)
+	routes.Handle("GET /ledger.csv", gzhttp.GzipHandler(http.HandlerFunc(s.serveLedger)))
+	pages.Routes(routes, pages.Options{SiteName: options.Features.Launch.SiteName, ImageHosts: options.ImageHosts, Preview: s.preview})
+	if options.AppIsHome {
+		routes.Handle("GET /{$}", http.RedirectHandler("/app/", http.StatusFound))
+	}
 	routes.Handle("/", playground.Handler(options.Playground))
 	s.Handler = routes
 	if len(options.CORSOrigins) > 0 { // to the library, none means all

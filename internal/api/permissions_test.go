@@ -48,6 +48,8 @@ var permissions = map[string]struct{ rest, outcomes string }{
 	"failedRefunds":  {`{edges{cursor}}`, admins},
 	"startPayment":   {`(orderId:$order)`, "UNAUTHENTICATED NOT_FOUND ok FORBIDDEN"},
 	"undoRedemption": {`(id:$redeemed, reason:"A slip")`, managers},
+	"launchGaps":     {``, admins},
+	"redemptions":    {`(shopId:$shop, since:"2026-01-01T00:00:00Z"){edges{cursor}}`, shopStaff},
 	"latestBlogs":    {`{edges{cursor}}`, anyone},
 	"reports":        {`{edges{cursor}}`, admins},
 	"adminActs":      {`{edges{cursor}}`, admins},

@@ -123,7 +123,7 @@ func (a *App) connect(ctx context.Context, settings Settings, serving bool, obse
 }
 
 func (a *App) wire(ctx context.Context, settings Settings, serving *ServeSettings) (err error) {
-	a.IDs, a.Installation, a.SiteName = ident.New(a.Site.Secret), a.Site, serving.SiteName
+	a.IDs, a.Installation, a.Launch = ident.New(a.Site.Secret), a.Site, serving.setup(settings)
 	a.Caches = cache.NewGroup(a.Redis, uint64(max(1, serving.CacheMegabytes))<<20, a.metrics)
 	a.Writer = outbox.New(a.DB, a.Redis, a.Caches.Drop)
 	a.Events, a.Hub = event.NewQueue(a.DB), live.NewHub(a.Redis)

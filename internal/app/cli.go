@@ -23,7 +23,7 @@ func (c Console) Observers() Observers {
 type commandLine struct {
 	Settings
 
-	Serve  serveCommand `cmd:"" default:"withargs" help:"Serve the playground at / and the API at /graphql. This is the default."`
+	Serve  serveCommand `cmd:"" default:"withargs" help:"Serve the API, the app, the console and the playground. This is the default."`
 	Import struct {
 		Shops importShopsCommand `cmd:"" help:"Load shops from a file."`
 	} `cmd:"" help:"Load data from a file."`

@@ -7,6 +7,7 @@ import (
 
 	"github.com/tandian/tandian/internal/api/playground"
 	"github.com/tandian/tandian/internal/demo"
+	"github.com/tandian/tandian/internal/launch"
 )
 
 // describe works out what the playground and the greeting tell a newcomer about this server.
@@ -31,6 +32,7 @@ func (s *Server) describe(ctx context.Context, settings Settings, serving ServeS
 		}
 		if person.Phone != demo.AdminPhone || serving.Demo {
 			about.People = append(about.People, playground.Person{Phone: person.Phone, Nickname: person.Nickname, Role: person.Role})
+			s.Launch.SamplePeople = append(s.Launch.SamplePeople, &launch.Person{Phone: person.Phone, Nickname: person.Nickname, Role: person.Role})
 		}
 	}
 	return about, nil
@@ -73,12 +75,18 @@ func (s *Server) announce(serving ServeSettings) {
 	if s.webhooks.OnlyQueues() {
 		s.Log.Warn("the site has a webhook receiver, so messages wait for an instance with --webhook-url; --webhook-url=off ends that")
 	}
-	s.Log.Info("serving", "playground", s.URL+"/", "api", s.URL+"/graphql", "metrics", s.MetricsURL, "version", version())
+	s.Log.Info("serving", "playground", s.URL+s.playgroundPath, "api", s.URL+"/graphql", "metrics", s.MetricsURL, "version", version())
 }
 
 // greeting is for the person who started the server.
 func (s *Server) greeting() string {
-	lines := []string{"", "Tandian is running.", "  Playground  " + s.URL + "/", "  API         " + s.URL + "/graphql"}
+	lines := []string{
+		"", "Tandian is running.",
+		"  App         " + s.URL + "/app/",
+		"  Console     " + s.URL + "/console/",
+		"  Playground  " + s.URL + s.playgroundPath,
+		"  API         " + s.URL + "/graphql",
+	}
 	if len(s.about.People) > 0 {
 		lines = append(lines, "", "Sign in as one of the sample town's people. The login code comes back in the answer.")
 	}

@@ -20,7 +20,7 @@ import (
 
 // ServeSettings are the flags of the server alone.
 type ServeSettings struct {
-	Listen        string `default:"127.0.0.1:8080" help:"Address of the API and the playground."`
+	Listen        string `default:"127.0.0.1:8080" help:"Address of the API and the pages."`
 	MetricsListen string `help:"Address of /metrics and /debug/pprof/. Keep it private. Off unless given." placeholder:"HOST:PORT"`
 
 	Dev            bool `help:"Return each login code to whoever asks, so anyone can be anyone."`
@@ -28,6 +28,7 @@ type ServeSettings struct {
 	AllowPublicDev bool `help:"Allow --dev or --demo on an address that others can reach."`
 
 	ProviderSettings
+	PageSettings
 	SMSCountries []string `help:"Countries whose phones get login codes, as two-letter codes, comma-separated. All unless given." name:"sms-countries" placeholder:"CODE"`
 	S3URL        string   `env:"TANDIAN_S3_URL" help:"Keep images in https://KEY:SECRET@HOST/BUCKET?region=NAME, not in the data folder." name:"s3-url" placeholder:"URL"`
 
@@ -58,7 +59,7 @@ func (s *ServeSettings) normalise() (err error) {
 	if s.KeepAlive <= 0 {
 		return errors.New("--keep-alive must be longer than zero")
 	}
-	if err := cmp.Or(s.checkProviders(), s.checkWebhook()); err != nil {
+	if err := cmp.Or(s.checkProviders(), s.checkPages(), s.checkWebhook()); err != nil {
 		return err
 	}
 	s.CORSOrigins = entries(s.CORSOrigins)

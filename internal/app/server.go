@@ -11,6 +11,8 @@ import (
 	"sync"
 	"time"
 
+	"github.com/samber/lo"
+
 	"github.com/tandian/tandian/internal/api"
 	"github.com/tandian/tandian/internal/api/playground"
 	"github.com/tandian/tandian/internal/demo"
@@ -28,6 +30,8 @@ type Server struct {
 	URL, MetricsURL string
 
 	about playground.Server
+	// playgroundPath is where the greeting sends people for the playground.
+	playgroundPath string
 	// failed ends, with the cause, once the server cannot go on.
 	failed context.Context
 	fail   context.CancelCauseFunc
@@ -53,7 +57,7 @@ func Start(ctx context.Context, settings Settings, serving ServeSettings, observ
 	if err != nil {
 		return nil, errors.Join(err, listener.Close())
 	}
-	s := &Server{App: a, URL: "http://" + listener.Addr().String()}
+	s := &Server{App: a, URL: "http://" + listener.Addr().String(), playgroundPath: lo.Ternary(serving.Home == "app", "/playground", "/")}
 	s.failed, s.fail = context.WithCancelCause(context.Background())
 	if err := s.prepare(ctx, serving); err != nil {
 		return nil, errors.Join(err, listener.Close(), s.Close())
@@ -64,6 +68,7 @@ func Start(ctx context.Context, settings Settings, serving ServeSettings, observ
 	handler := api.New(api.Options{
 		Features: a.Features, Redis: a.Redis, Limiter: a.Limiter, PingSQL: a.DB.Ping, Log: a.Log, Metrics: a.metrics,
 		CORSOrigins: serving.CORSOrigins, TrustedProxies: serving.proxies, KeepAlive: serving.KeepAlive,
+		AppIsHome: serving.Home == "app", ImageHosts: append(slices.Clone(serving.imageHosts), serving.tileHost),
 		Playground: s.about, AwaitWrites: a.Writer.AwaitReplay,
 	})
 	s.onClose(func() error { handler.Wait(); return nil })
@@ -95,7 +100,7 @@ func (s *Server) prepare(ctx context.Context, serving ServeSettings) error {
 		}
 	}
 	if serving.Demo {
-		if err := demo.Fill(ctx, s.DB, s.Features); err != nil {
+		if err := demo.Fill(ctx, s.Platform, s.Features); err != nil {
 			return fmt.Errorf("--demo: %w", err)
 		}
 	}

@@ -80,7 +80,7 @@ func (s *Service) Publish(ctx context.Context, by actor.Actor, draft Change, key
 			"images": draft.ImageURLs.Value, "rating": draft.Rating.Value,
 		}}
 		id, err := once.Once(ctx, tx.Tx, func() (int64, error) {
-			if row, err = s.insert(ctx, tx, by.UserID, draft); err != nil {
+			if row, err = s.insert(ctx, tx, by.UserID, draft, time.Now()); err != nil {
 				return 0, err
 			}
 			return row.ID, nil
@@ -96,7 +96,14 @@ func (s *Service) Publish(ctx context.Context, by actor.Actor, draft Change, key
 	return row, err
 }
 
-func (s *Service) insert(ctx context.Context, tx *outbox.Tx, authorID int64, draft Change) (*ent.Blog, error) {
+// Backdate adds a trusted blog at an earlier time, or just after the latest change to any blog if that is later.
+func (s *Service) Backdate(ctx context.Context, authorID int64, draft Change, at time.Time) (*ent.Blog, error) {
+	return outbox.Result(ctx, s.writer, func(ctx context.Context, tx *outbox.Tx) (*ent.Blog, error) {
+		return s.insert(ctx, tx, authorID, draft, at)
+	})
+}
+
+func (s *Service) insert(ctx context.Context, tx *outbox.Tx, authorID int64, draft Change, now time.Time) (*ent.Blog, error) {
 	tx.Drop(s.hot.top.Key(), s.trending.top.Key())
 	if draft.Rating.Value != nil {
 		if _, err := account.Lock(ctx, tx, authorID); err != nil {
@@ -106,7 +113,7 @@ func (s *Service) insert(ctx context.Context, tx *outbox.Tx, authorID int64, dra
 	if err := prepareRating(ctx, tx, &ent.Blog{}, draft); err != nil {
 		return nil, err
 	}
-	at, err := Tick(ctx, tx)
+	at, err := tickAt(ctx, tx, now)
 	if err != nil {
 		return nil, err
 	}

@@ -33,6 +33,12 @@ func (l *Location) Check(path string) error {
 	return nil
 }
 
+// In returns the coordinates that the point has on another map.
+func (l Location) In(datum Datum) Location {
+	l.Latitude, l.Longitude = datum.FromWGS84(l.Latitude, l.Longitude)
+	return l
+}
+
 // MetersTo is the haversine distance.
 func (l Location) MetersTo(other Location) float64 {
 	north, east := math.Sin((other.Latitude-l.Latitude)*radian/2), math.Sin((other.Longitude-l.Longitude)*radian/2)

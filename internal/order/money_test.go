@@ -172,7 +172,7 @@ func TestSalesFallOnTheSitesDaysAndCheckMendsThem(t *testing.T) {
 	assert.Equal(t, "4000000000 0 0", salesOf(site, admin, shop))
 
 	// Shanghai's day begins at 16:00 UTC.
-	site.Exec(`UPDATE order_steps SET at = $1`, time.Date(2026, 3, 1, 16, 0, 0, 0, time.UTC).UnixMicro())
+	site.Exec(`UPDATE order_steps SET at = $1, booked_at = $1`, time.Date(2026, 3, 1, 16, 0, 0, 0, time.UTC).UnixMicro())
 	assert.Contains(t, site.Differences(true), "on 2026-03-02: 0 paid, 0 refunded and 0 redeemed, but the orders give 4000000000 paid")
 	assert.Empty(t, site.Differences(false))
 	assert.Equal(t, "0 0 0", salesOf(site, admin, shop))

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math"
 	"strconv"
 	"time"
 
@@ -16,6 +17,7 @@ import (
 	"github.com/tandian/tandian/internal/acts"
 	"github.com/tandian/tandian/internal/platform/actor"
 	"github.com/tandian/tandian/internal/platform/fault"
+	"github.com/tandian/tandian/internal/platform/page"
 	"github.com/tandian/tandian/internal/platform/ratelimit"
 	"github.com/tandian/tandian/internal/platform/shortcode"
 	"github.com/tandian/tandian/internal/platform/store"
@@ -93,6 +95,26 @@ func (s *Service) Redeem(ctx context.Context, by actor.Actor, ticket Ticket, typ
 		giveBack()
 	}
 	return row, err
+}
+
+var redemptionCursors = page.NewKind(37)
+
+// Redemptions returns a page of the orders that the actor has redeemed at their shop since a time, newest first.
+func (s *Service) Redemptions(ctx context.Context, by actor.Actor, shopID int64, since time.Time, request page.Request,
+) (page.Page[ent.Order], error) {
+	if err := s.staff.Require(ctx, by, staff.Cashier, actor.RunShops, shopID); err != nil {
+		return page.Page[ent.Order]{}, err
+	}
+	next := func(ctx context.Context, after *page.Place, limit int) ([]page.Place, error) {
+		below := lo.FromPtrOr(after, page.Place{Key: math.MaxInt64})
+		return store.Select[page.Place](ctx, s.db, `
+			SELECT at AS key, order_id AS id FROM order_steps s
+			WHERE user_id <> 0 AND user_id = $1 AND at >= $3 AND at <= $4 AND (at, order_id) < ($4, $5) AND status = 'REDEEMED'
+				AND (SELECT shop_id FROM orders o JOIN vouchers v ON v.id = o.voucher_id WHERE o.id = s.order_id) = $2
+				AND id = (SELECT max(id) FROM order_steps WHERE order_id = s.order_id AND status <> '')
+			ORDER BY at DESC, order_id DESC LIMIT $6`, by.UserID, shopID, since.UnixMicro(), below.Key, below.ID, limit)
+	}
+	return page.List[ent.Order]{Kind: redemptionCursors, Select: page.Whole(next), Load: s.readListed}.Page(ctx, by, 0, request)
 }
 
 // UndoRedemption makes a used order good again, with a new code. It is for SUPPORT and the shop's managers.

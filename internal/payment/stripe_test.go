@@ -159,7 +159,7 @@ func TestMoneyThatNoOrderWantsGoesBack(t *testing.T) {
 
 func TestARefundThatFailsLaterIsOwedAgain(t *testing.T) {
 	t.Parallel()
-	s := startTill(t, "")
+	s := startTill(t, "", func(s *testkit.Settings) { s.MetricsListen = "127.0.0.1:0" })
 	order, page := s.begin()
 	paid := s.stripe.Pay(page, nil)
 	s.callBack()

@@ -8,6 +8,7 @@ import (
 	"github.com/samber/lo"
 
 	"github.com/tandian/tandian/ent"
+	"github.com/tandian/tandian/internal/geo"
 	"github.com/tandian/tandian/internal/platform/actor"
 	"github.com/tandian/tandian/internal/platform/input"
 	"github.com/tandian/tandian/internal/search/index"
@@ -66,4 +67,10 @@ func (s *Service) Clusters(ctx context.Context, by actor.Actor, filter Filter) (
 		return nil, err
 	}
 	return search.Clusters(), nil
+}
+
+// Centre is where a map should open, or nil if there are no shops.
+func (s *Service) Centre(ctx context.Context, by actor.Actor) (*geo.Location, error) {
+	err := s.awaitCatchUp(ctx, by)
+	return s.index.Centre(), err
 }

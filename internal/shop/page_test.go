@@ -35,7 +35,7 @@ func TestIsOpenFollowsTheSitesClocksAndNeverGuesses(t *testing.T) {
 	site := testkit.Start(t)
 	admin, shop := site.Admin(), site.Shop()
 	for hours, want := range map[string]string{
-		`"11:30-14:00,17:00-22:00"`: "true", `"Mo-Th 10:00-22:00"`: "false", `"10:00-22:00; PH off"`: "null", `null`: "null",
+		`"11:30-14:00,17:00-22:00"`: "true", `"Mo-Th 10:00-22:00"`: "false", `"10:00-22:00 in summer"`: "null", `null`: "null",
 	} {
 		admin.Must("updateShop(id:?, input:{openHours:"+hours+"})", "", shop)
 		// It is Friday noon in Shanghai.

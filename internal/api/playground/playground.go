@@ -21,7 +21,7 @@ var files embed.FS
 const contentSecurityPolicy = "default-src 'self'; style-src 'self' 'unsafe-inline'; " +
 	"img-src 'self' data:; font-src data:; base-uri 'none'; frame-ancestors 'none'"
 
-// Handler serves the page at / and its files under /playground/, and answers
+// Handler serves the page at / and /playground, and its files under /playground/, and answers
 // 404 elsewhere. The page expects the API beside it, at graphql.
 func Handler(server Server) http.Handler {
 	mux := http.NewServeMux()
@@ -30,9 +30,10 @@ func Handler(server Server) http.Handler {
 		w.Header().Set("Cache-Control", "no-store")
 		_ = json.NewEncoder(w).Encode(server) // It fails only when the client has left.
 	})
-	mux.HandleFunc("GET /{$}", func(w http.ResponseWriter, r *http.Request) {
-		serveFile(w, r, "page/index.html")
-	})
+	for _, pattern := range []string{"GET /{$}", "GET /playground"} {
+		mux.HandleFunc(pattern, func(w http.ResponseWriter, r *http.Request) { serveFile(w, r, "page/index.html") })
+	}
+	mux.Handle("GET /playground/{$}", http.RedirectHandler("../playground", http.StatusFound))
 	mux.HandleFunc("GET /playground/{name}", func(w http.ResponseWriter, r *http.Request) {
 		serveFile(w, r, "page/"+r.PathValue("name"))
 	})

@@ -2,6 +2,7 @@ package index
 
 import (
 	"math"
+	"slices"
 
 	"github.com/samber/lo"
 
@@ -81,4 +82,21 @@ func (s *Search) Clusters() []Cluster {
 		cell.Location.Longitude /= float64(cell.Count)
 		return cell, cell.Count > 0
 	})
+}
+
+// Centre returns a point in the middle of the shops, whatever a few far ones do, or nil if there are none.
+func (x *Index) Centre() *geo.Location {
+	const sample = 200
+	parts := x.current.Load().parts
+	if len(parts) == 0 {
+		return nil
+	}
+	entries := lo.MaxBy(parts, func(a, b part) bool { return a.size() > b.size() }).entries
+	var latitudes, longitudes []float64
+	for slot := 0; slot < len(entries); slot += 1 + len(entries)/sample {
+		latitudes, longitudes = append(latitudes, entries[slot].location.Latitude), append(longitudes, entries[slot].location.Longitude)
+	}
+	slices.Sort(latitudes)
+	slices.Sort(longitudes)
+	return &geo.Location{Latitude: latitudes[len(latitudes)/2], Longitude: longitudes[len(longitudes)/2]}
 }

@@ -3,10 +3,11 @@
 import { messageOf } from "./api.js";
 import { canBeAnyone, server } from "./server.js";
 import { become, currentAuthorization, signOut } from "./session.js";
+import { restoreTour } from "./tabs.js";
 
 /** @import { Caller } from "./caller.js" */
 
-const { createElement: h, Fragment, useState } = React;
+const { createElement: h, Fragment, useEffect, useState } = React;
 const { Button } = GraphiQL.React;
 
 /** @param {Caller} caller */
@@ -63,6 +64,7 @@ function PersonChooser({ caller, onChoose }) {
 /** @param {{caller: Caller}} props */
 export function Bar({ caller }) {
   const [problem, setProblem] = useState("");
+  useEffect(() => setProblem(""), [caller.authorization]);
   /** @param {string} phone */
   const onChoose = (phone) => {
     setProblem("");
@@ -79,6 +81,9 @@ export function Bar({ caller }) {
       h("span", { role: "status" }, describe(caller)),
       canBeAnyone && !caller.isOutdated && h(PersonChooser, { caller, onChoose }),
       currentAuthorization() && h(Button, { onClick: signOut }, "Sign out"),
+      h(Button, { onClick: restoreTour }, "Restore the tour"),
+      h("a", { href: "app/" }, "App"),
+      h("a", { href: "console/" }, "Console"),
     ),
     problem && h("p", { role: "alert" }, problem),
     caller.isOutdated

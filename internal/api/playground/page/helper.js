@@ -1,9 +1,8 @@
-// The strip under the answer, which offers what the open tab needs: another person, or a friend.
+// The strip under the answer, which offers a subscription a friend to cause its event.
 
 import { messageOf } from "./api.js";
 import { callFriend } from "./friend.js";
-import { canBeAnyone, server } from "./server.js";
-import { become } from "./session.js";
+import { canBeAnyone } from "./server.js";
 
 /** @import { Caller } from "./caller.js" */
 /** @import { Tab } from "./tour.js" */
@@ -20,17 +19,11 @@ const { Button, useExecutionContext } = GraphiQL.React;
  * @returns {Offer | null}
  */
 function offerFor(tab, caller, isSubscribed) {
-  const { friend, as } = tab ?? {};
-  if (isSubscribed) {
-    if (!friend || !canBeAnyone) return { text: `Listening. ${friend?.otherwise ?? ""}` };
-    const press = () => callFriend(friend.favour, caller.authorization);
-    return { text: "Listening.", button: { label: friend.label, press } };
-  }
-  if (!as) return null;
-  const person = server.people?.find(({ role }) => role === as.role);
-  if (!person) return { text: as.otherwise };
-  if (person.phone === caller.viewer?.phone) return null;
-  return { text: `This tab is for ${as.role}.`, button: { label: `Become ${as.role}`, press: () => become(person.phone) } };
+  if (!isSubscribed) return null;
+  const friend = tab?.friend;
+  if (!friend || !canBeAnyone) return { text: `Listening. ${friend?.otherwise ?? ""}` };
+  const press = () => callFriend(friend.favour, caller.authorization);
+  return { text: "Listening.", button: { label: friend.label, press } };
 }
 
 /** @param {{tab: Tab | undefined, caller: Caller}} props */

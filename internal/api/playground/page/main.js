@@ -2,7 +2,7 @@ import { Bar } from "./bar.js";
 import { useCaller } from "./caller.js";
 import { fetcher } from "./fetcher.js";
 import { Helper } from "./helper.js";
-import { prepareTabs } from "./tabs.js";
+import { prepareTabs, tabStorage } from "./tabs.js";
 import { tour } from "./tour.js";
 
 const { createElement: h, Fragment, useEffect } = React;
@@ -28,13 +28,19 @@ function useRunKey() {
 
 /** All that the page adds to GraphiQL. It is rendered inside it, where its state can be read. */
 function Guide() {
-  const { tabs, activeTabIndex, queryEditor } = useEditorContext({ nonNull: true });
+  const { tabs, activeTabIndex, queryEditor, responseEditor } = useEditorContext({ nonNull: true });
   const { stop } = useExecutionContext({ nonNull: true });
   const caller = useCaller();
   useRunKey();
   useEffect(() => queryEditor?.setOption("lineWrapping", true), [queryEditor]);
-  // A running subscription would go on as the last person.
-  useEffect(() => stop(), [caller.authorization]);
+  // A running subscription would go on as the last person, or show its events in another tab.
+  useEffect(() => stop(), [caller.authorization, tabs[activeTabIndex].id]);
+  // An answer is for whoever asked. Only SignIn's own is what changed the person.
+  useEffect(() => {
+    if (!caller.authorization || !responseEditor?.getValue().includes(caller.authorization.replace("Bearer ", ""))) {
+      responseEditor?.setValue("");
+    }
+  }, [caller.authorization]);
 
   const tab = tour.find(({ name }) => name === tabs[activeTabIndex].title);
   return h(
@@ -49,7 +55,7 @@ prepareTabs();
 ReactDOM.createRoot(element("playground")).render(
   h(
     GraphiQL,
-    { fetcher, defaultEditorToolsVisibility: "variables", shouldPersistHeaders: false },
+    { fetcher, storage: tabStorage, defaultEditorToolsVisibility: "variables", shouldPersistHeaders: false },
     h(GraphiQL.Footer, null, h(Guide)),
   ),
 );

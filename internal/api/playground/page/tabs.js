@@ -11,11 +11,41 @@ import { tour } from "./tour.js";
  */
 
 /**
+ * Each browser tab reads back what it wrote itself, so that another cannot overwrite its queries. A new one begins with
+ * what any of them wrote last.
+ */
+export const tabStorage = {
+  /** @param {string} key */
+  getItem: (key) => sessionStorage.getItem(key) ?? localStorage.getItem(key),
+  /** @type {(key: string, value: string) => void} */
+  setItem(key, value) {
+    for (const storage of [sessionStorage, localStorage]) storage.setItem(key, value);
+  },
+  /** @param {string} key */
+  removeItem(key) {
+    for (const storage of [sessionStorage, localStorage]) storage.removeItem(key);
+  },
+  clear() {
+    const keys = [...Object.keys(sessionStorage), ...Object.keys(localStorage)];
+    for (const key of keys.filter((name) => name.startsWith("graphiql:"))) this.removeItem(key);
+  },
+  get length() {
+    return localStorage.length;
+  },
+};
+
+/** Brings back the tour's tabs as they were, and keeps the user's own. */
+export function restoreTour() {
+  sessionStorage.setItem("tandian:restore", "yes");
+  location.reload();
+}
+
+/**
  * @template T
  * @param {string} key
  * @returns {T | null}
  */
-const read = (key) => JSON.parse(localStorage.getItem(key) ?? "null");
+const read = (key) => JSON.parse(tabStorage.getItem(key) ?? "null");
 
 /** @param {Tab} tab */
 const toSaved = ({ name, query, variables }) => ({
@@ -40,7 +70,9 @@ export function prepareTabs() {
   /** @type {TabState | null} */
   let state = read("graphiql:tabState");
 
-  if (!state || JSON.stringify(texts) !== JSON.stringify(lastTexts)) {
+  const isAsked = sessionStorage.getItem("tandian:restore");
+  sessionStorage.removeItem("tandian:restore");
+  if (!state || isAsked || JSON.stringify(texts) !== JSON.stringify(lastTexts)) {
     /** @param {SavedTab} tab */
     const isFromTour = (tab) =>
       lastTexts ? lastTexts.some(({ query }) => query === tab.query) : tour.some(({ name }) => name === tab.title);
@@ -48,8 +80,8 @@ export function prepareTabs() {
     state = { activeTabIndex: 0, tabs: [...fresh, ...own] };
   }
   const open = state.tabs[state.activeTabIndex];
-  localStorage.setItem("tandian:tour", JSON.stringify(texts));
-  localStorage.setItem("graphiql:tabState", JSON.stringify(state));
-  localStorage.setItem("graphiql:query", open.query ?? "");
-  localStorage.setItem("graphiql:variables", open.variables ?? "");
+  tabStorage.setItem("tandian:tour", JSON.stringify(texts));
+  tabStorage.setItem("graphiql:tabState", JSON.stringify(state));
+  tabStorage.setItem("graphiql:query", open.query ?? "");
+  tabStorage.setItem("graphiql:variables", open.variables ?? "");
 }

@@ -13,8 +13,6 @@ import { server } from "./server.js";
  * @property {string} query
  * @property {Variables} [variables] They may hold the {{name}} of a value that an earlier tab provides.
  * @property {Record<string, Provided>} [provides]
- * @property {{role: string, otherwise: string}} [as] Who must run it: the role of one of the sample town's
- *   people, and what to say on a server that does not offer that person.
  * @property {{label: string, favour: Favour, otherwise: string}} [friend] For a subscription: a button that causes
  *   an event, and what to say on a server where the page cannot play a friend.
  */
@@ -39,8 +37,6 @@ function whereCodesGo() {
   if (server.returnsCodes) return "This server\n# puts it in the answer. Any phone will do,\n# and a new one makes a new account.";
   return "This server\n# will refuse; the note above says why. Guests\n# can still run HotBlogs and FindSale.";
 }
-
-const atTheTill = { role: "a cashier", otherwise: "Only admins and the shop's staff may run this. inviteStaff and joinShop appoint them." };
 
 /** @type {Tab[]} */
 export const tour = [
@@ -193,7 +189,7 @@ subscription WatchFeed($since: String) {
     name: "Search",
     query: `
 # Words in any order, with a typo or two. Try
-# "canal", "breakfast old bridge", "火鍋" or
+# "canal", "best bakeries near me", "火鍋" or
 # "huoguo". Nothing here needs signing in.
 
 query Search($query: String) {
@@ -205,7 +201,9 @@ query Search($query: String) {
         longitude: 120.14
       }
     }
+    first: 3
   ) {
+    ignoredWords
     edges {
       distanceMeters
       node { name tags openHours isOpen }
@@ -240,35 +238,27 @@ subscription Inbox {
   {
     name: "FindSale",
     query: `
-# The best-rated shop and its vouchers. One
-# with a seckill is a flash sale. Prices are
-# in fen or cents.
+# The newest flash sales. Prices are in fen
+# or cents.
 
 query FindSale {
   site { currency }
-  shops(orderBy: RATING, first: 1) {
+  vouchers(filter: { flashOnly: true }) {
     edges {
       node {
-        name
-        averageRating
-        vouchers {
-          edges {
-            node {
-              id
-              title
-              price
-              faceValue
-              seckill { stock beginsAt endsAt }
-            }
-          }
-        }
+        id
+        title
+        shop { name }
+        price
+        faceValue
+        seckill { stock beginsAt endsAt }
       }
     }
   }
 }`,
     provides: {
       saleId: {
-        find: ({ shops }) => nodes(shops).flatMap((shop) => nodes(shop.vouchers)).find(isOnSale)?.id,
+        find: ({ vouchers }) => nodes(vouchers).find(isOnSale)?.id,
         otherwise: "found no sale that is open, so there is none to win.",
       },
     },
@@ -300,81 +290,20 @@ mutation WinSale($id: ID!) {
   {
     name: "Pay",
     query: `
-# Tandian takes no money. Once your payment
-# provider has, your back end says so with an
-# admin's token, and the provider's reference.
-
-mutation Pay($id: ID!, $reference: String!) {
-  confirmOrderPayment(
-    id: $id
-    reference: $reference
-  ) {
-    order { status price }
-    userErrors { code message }
-  }
-}`,
-    variables: { id: "{{orderId}}", reference: "{{orderId}}" },
-    as: { role: "the admin", otherwise: "Only an admin may run this. The server's --admin-phones names them." },
-  },
-  {
-    name: "Code",
-    query: `
-# A paid order has a code to read out at the
-# till. Only its buyer sees it.
-
-query Code($id: ID!) {
-  order(id: $id) {
-    redeemCode
-    voucher { title shop { id name } }
-    steps { status at }
-  }
-}`,
-    variables: { id: "{{orderId}}" },
-    provides: {
-      redeemCode: {
-        find: ({ order }) => order?.redeemCode,
-        otherwise: "got no code. Only the buyer of a PAID order sees one.",
-      },
-      shopId: { find: ({ order }) => order?.voucher?.shop?.id, otherwise: "found no order. Run it as the buyer." },
-    },
-    as: { role: "a newcomer", otherwise: "Run this as the person who won the sale." },
-  },
-  {
-    name: "Till",
-    query: `
-# The shop's cashier types the code. Case,
-# spaces and hyphens do not matter.
-
-query Till($shopId: ID!, $code: String!) {
-  orderByCode(shopId: $shopId, code: $code) {
-    id
-    status
-    buyer { nickname }
-    voucher { title faceValue }
-  }
-}`,
-    variables: { shopId: "{{shopId}}", code: "{{redeemCode}}" },
-    provides: {
-      foundId: { find: ({ orderByCode }) => orderByCode?.id, otherwise: "found no order with that code." },
-    },
-    as: atTheTill,
-  },
-  {
-    name: "Redeem",
-    query: `
-# Use the voucher up. Run it again for
-# WRONG_STATUS: it works exactly once.
+# Send the buyer to the url. With --demo it is
+# a page that takes no money. The console has
+# the rest: the till, refunds and the books.
 #
 # The book at the top left opens the manual
 # of every field.
 
-mutation Redeem($id: ID!, $code: String!) {
-  redeemOrder(id: $id, code: $code) {
-    order { status redeemedAt }
+mutation Pay($id: ID!) {
+  startPayment(orderId: $id) {
+    url
+    order { number status price }
     userErrors { code message }
   }
 }`,
-    variables: { id: "{{foundId}}", code: "{{redeemCode}}" },
-    as: atTheTill,
+    variables: { id: "{{orderId}}" },
   },
 ];
