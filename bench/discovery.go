@@ -73,7 +73,7 @@ func inquiries(t *tandian) []inquiry {
 		search("a rare word", 1, proprietor),
 		search("a rare and a common word", 1, func(shop int) string { return "排队二十分钟 " + proprietor(shop) }),
 		search("two halves that never meet", 0, always("savoury bland")),
-		people("a whole nickname", nickname),
+		people("a nickname, unfinished", func(shop int) string { return nickname(1 + shop%(t.data.users/10-1)) }),
 		people("a start that all share", always("din")),
 		{"Suggested people", always("suggestedUsers{id nickname avatarUrl}"), "#", 1, pageSize},
 	}

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { type ChildProcess, spawn } from "node:child_process";
+import { type ChildProcess, execFileSync, spawn } from "node:child_process";
 import { randomUUID } from "node:crypto";
 import { once } from "node:events";
 import { mkdtempSync, rmSync } from "node:fs";
@@ -17,7 +17,18 @@ const { TANDIAN_TEST_DATABASE_URL: databaseURL, TANDIAN_TEST_REDIS_URL: redisURL
 export const hasRealStores = Boolean(databaseURL);
 
 /** In the demo town the reader follows both friends. */
-export const phones = { reader: "13800000001", friend: "13800000002", otherFriend: "13800000003" };
+export const phones = {
+  admin: "13800000000",
+  reader: "13800000001",
+  friend: "13800000002",
+  otherFriend: "13800000003",
+  manager: "13800000006",
+  cashier: "13800000007",
+  moderator: "13800000008",
+  cataloguer: "13800000009",
+  support: "13800000010",
+  finance: "13800000011",
+};
 
 type Stores = Record<string, string | undefined>;
 
@@ -82,7 +93,7 @@ export class Server {
   }
 
   /** Returns the first root field of an operation that must succeed. */
-  async ask<T>(token: string, query: string): Promise<T> {
+  async ask<T = any>(token: string, query: string): Promise<T> {
     const response = await fetch(this.url, {
       method: "POST",
       headers: { "Content-Type": "application/json", Authorization: `Bearer ${token}`, Connection: "close" },
@@ -97,6 +108,25 @@ export class Server {
     const sent = await this.ask<{ devCode: string }>("", `mutation { sendLoginCode(phone: "${phone}") { devCode } }`);
     const login = `mutation { login(phone: "${phone}", code: "${sent.devCode}") { token } }`;
     return (await this.ask<{ token: string }>("", login)).token;
+  }
+
+  /** Returns the ID of the first shop that a query finds. */
+  async shop(query = "Bridge Noodles"): Promise<string> {
+    return (await this.ask("", `{ shops(filter: {query: "${query}"}) { edges { node { id } } } }`)).edges[0].node.id;
+  }
+
+  /** Buys the first shop's ordinary voucher, and has the admin confirm its payment. */
+  async paidOrder(token: string): Promise<{ id: string; number: string; redeemCode: string }> {
+    const { vouchers } = await this.ask("", `{ shop(id: "${await this.shop()}") { vouchers { edges { node { id } } } } }`);
+    const { order } = await this.ask(token, `mutation { buyVoucher(id: "${vouchers.edges.at(-1).node.id}") { order { id } } }`);
+    const confirm = `mutation { confirmOrderPayment(id: "${order.id}", reference: "${randomUUID()}") { order { id } } }`;
+    await this.ask(await this.signIn(phones.admin), confirm);
+    return this.ask(token, `{ order(id: "${order.id}") { id number redeemCode } }`);
+  }
+
+  /** Runs another command of the binary on the server's stores. */
+  command(...args: string[]): string {
+    return execFileSync(binary, args, { cwd: this.folder, env: this.env, encoding: "utf8", stdio: "pipe" });
   }
 
   async publish(token: string, title: string, content = "Worth the queue."): Promise<string> {

@@ -18,7 +18,7 @@ type Settings struct {
 	RedisURL    string `env:"REDIS_URL" help:"Redis, as redis://, rediss://, redis+cluster:// or redis+sentinel://." placeholder:"URL"`
 
 	DatabaseConnections int `help:"Most connections that this instance opens to the database. 16 unless given." placeholder:"N"`
-	SearchConnections   int `help:"How many of those connections searches may hold. One in 16 unless given." placeholder:"N"`
+	SearchConnections   int `help:"How many of those connections searches may hold. An eighth unless given." placeholder:"N"`
 
 	AdminPhones []string      `help:"Phones of the admins, comma-separated." placeholder:"PHONE"`
 	SessionTTL  time.Duration `default:"168h" help:"Idle time after which a session ends."`

@@ -36,7 +36,7 @@ func (s *Service) Trending(ctx context.Context, by actor.Actor, near *geo.Locati
 	next := s.trending.next
 	if near != nil {
 		next = func(ctx context.Context, after *page.Place, limit int) ([]page.Place, error) {
-			return s.trendingNear(store.Searching(ctx), *near, radius, after, limit)
+			return s.trendingNear(store.Unprepared(ctx), *near, radius, after, limit)
 		}
 	}
 	return s.list(trendingCursors, page.Whole(next)).Page(ctx, by, 0, request)
@@ -66,7 +66,7 @@ func (s *Service) trendingNear(ctx context.Context, near geo.Location, radius fl
 		return places, err
 	}
 	box := near.BoxAround(radius)
-	return s.selectTrending(store.Unprepared(ctx), fromTheShops, after, limit,
+	return s.selectTrending(store.Searching(ctx), fromTheShops, after, limit,
 		near.Latitude, near.Longitude, radius, box.SouthStrip, box.NorthStrip, box.West, box.East)
 }
 

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"slices"
 	"time"
 
 	"github.com/samber/lo"
@@ -124,26 +123,37 @@ func (s *Service) ledgerOf(ctx context.Context, by actor.Actor, period Period) (
 			start = *after
 		}
 		if period.ShopID != nil {
-			places, err = s.shopLedger(ctx, period.ShopID, start, limit)
+			places, err = s.shopLedger(ctx, period, start, limit)
 		} else {
 			places, err = store.Select[page.Place](ctx, s.db, `SELECT booked_at AS key, id FROM order_steps
-				WHERE booked_at <> 0 AND (booked_at, id) > ($1, $2) ORDER BY booked_at, id LIMIT $3`, start.Key, start.ID, limit)
+				WHERE booked_at <> 0 AND (booked_at, id) > ($1, $2) AND booked_at < $3 ORDER BY booked_at, id LIMIT $4`,
+				start.Key, start.ID, period.To.UnixMicro(), limit)
 		}
 		if err != nil {
 			return nil, fmt.Errorf("listing the ledger: %w", err)
 		}
-		return slices.DeleteFunc(places, func(place page.Place) bool { return place.Key >= period.To.UnixMicro() }), nil
+		return places, nil
 	}, nil
 }
 
+// ent cannot say these, since they need a limit for each voucher.
+const (
+	nextOfVoucher = `FROM order_steps WHERE booked_at <> 0 AND voucher_id = offer AND (booked_at, id) > ($2, $3) AND booked_at < $4
+		ORDER BY booked_at, id LIMIT $5`
+	postgresEntries = `SELECT s.booked_at AS key, s.id FROM unnest($1::bigint[]) AS offers(offer),
+		LATERAL (SELECT booked_at, id ` + nextOfVoucher + `) s ORDER BY 1, 2 LIMIT $5`
+	sqliteEntries = `SELECT s.booked_at AS key, s.id FROM unnest($1::bigint[]) AS offers(offer)
+		CROSS JOIN order_steps s ON s.id IN (SELECT id ` + nextOfVoucher + `) ORDER BY 1, 2 LIMIT $5`
+)
+
 // shopLedger merges the next entries of each of a shop's vouchers.
-func (s *Service) shopLedger(ctx context.Context, shopID *int64, start page.Place, limit int) ([]page.Place, error) {
-	vouchers, err := s.vouchersOf(ctx, Filter{ShopID: shopID})
+func (s *Service) shopLedger(ctx context.Context, period Period, start page.Place, limit int) ([]page.Place, error) {
+	vouchers, err := s.vouchersOf(ctx, Filter{ShopID: period.ShopID})
 	if err != nil {
 		return nil, err
 	}
-	runs, err := s.ledgerByVoucher.Select(ctx, slice.Map(vouchers, func(id int64) page.Start { return page.Start{Owner: id, After: &start} }), limit)
-	return lo.Slice(slices.SortedFunc(slices.Values(slices.Concat(runs...)), page.Compare), 0, limit), err
+	return store.Select[page.Place](store.Unprepared(ctx), s.db, lo.Ternary(s.db.IsPostgres(), postgresEntries, sqliteEntries),
+		vouchers, start.Key, start.ID, period.To.UnixMicro(), limit)
 }
 
 // readEntries is for a list that selects only what its viewer may see.

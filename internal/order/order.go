@@ -14,7 +14,6 @@ import (
 	"github.com/tandian/tandian/internal/platform/job"
 	"github.com/tandian/tandian/internal/platform/live"
 	"github.com/tandian/tandian/internal/platform/outbox"
-	"github.com/tandian/tandian/internal/platform/page"
 	"github.com/tandian/tandian/internal/platform/ratelimit"
 	"github.com/tandian/tandian/internal/platform/site"
 	"github.com/tandian/tandian/internal/platform/store"
@@ -49,10 +48,9 @@ type Service struct {
 	zone     *time.Location
 	site     site.Site
 
-	orders          *batch.Loader[int64, *ent.Order]
-	steps           *batch.Loader[int64, []*ent.OrderStep]
-	ledgerByVoucher *page.Table
-	updates         *live.Topic[*watcher, []*ent.Order]
+	orders  *batch.Loader[int64, *ent.Order]
+	steps   *batch.Loader[int64, []*ent.OrderStep]
+	updates *live.Topic[*watcher, []*ent.Order]
 	// voucherLocks lets one transaction at a time wait for each voucher's row. Otherwise the payments for one large
 	// sale, or for a voucher that someone has left locked, would take every connection in the pool.
 	voucherLocks *fair.Semaphore
@@ -79,9 +77,6 @@ func New(on feature.Platform, features Features, ttl time.Duration) *Service {
 	}
 	s.orders = batch.NewLoader(func(ctx context.Context, ids []int64) (map[int64]*ent.Order, error) { return Find(ctx, on.DB, ids) })
 	s.steps = batch.NewLoader(s.loadSteps)
-	s.ledgerByVoucher = page.NewTable(on.DB, page.Spec{
-		Table: "order_steps", Owner: "voucher_id", Key: "booked_at", ID: "id", Where: "booked_at <> 0", OldestFirst: true,
-	})
 	s.updates = live.NewTopic(on.Hub, "orders", s.changedOrders)
 	s.followClosings()
 	features.Vouchers.Moved.Inline(s.moveTotals)

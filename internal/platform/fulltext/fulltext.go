@@ -86,7 +86,7 @@ func (x *Index) Find(ctx context.Context, query Query, below int64, limit int) (
 		return nil, nil
 	}
 	if x.db.IsPostgres() {
-		keys, err = x.findInPostgres(store.Searching(ctx), query.text(`'`, " & ", " & !"), below, limit)
+		keys, err = x.findInPostgres(ctx, query.text(`'`, " & ", " & !"), below, limit)
 	} else {
 		keys, err = store.Select[int64](store.Searching(ctx), x.db,
 			x.sql(`SELECT rowid FROM {table} WHERE {table} MATCH $1 AND rowid < $2 ORDER BY rowid DESC LIMIT $3`),
@@ -111,13 +111,13 @@ func (q Query) text(quote, and, not string) string {
 // that choice, since it takes two common words to be common together.
 func (x *Index) findInPostgres(ctx context.Context, query string, below int64, limit int) ([]int64, error) {
 	const rowsForEachMatch, mostRows = 200, 20_000
-	keys, err := store.Select[int64](ctx, x.db, x.sql(`
+	keys, err := store.Select[int64](store.Unprepared(ctx), x.db, x.sql(`
 		SELECT rowid FROM (SELECT rowid, terms FROM {table} WHERE rowid < $2 ORDER BY rowid DESC LIMIT $4) next
 		WHERE terms @@ (SELECT $1::text::tsquery) ORDER BY rowid DESC LIMIT $3`), query, below, limit, min(limit*rowsForEachMatch, mostRows))
 	if err != nil || len(keys) == limit {
 		return keys, err
 	}
-	return store.Select[int64](ctx, x.db, x.sql(`
+	return store.Select[int64](store.Searching(ctx), x.db, x.sql(`
 		SELECT rowid FROM (SELECT rowid FROM {table} WHERE terms @@ (SELECT $1::text::tsquery) OFFSET 0) matches
 		WHERE rowid < $2 ORDER BY rowid DESC LIMIT $3`), query, below, limit)
 }

@@ -27,7 +27,7 @@ type shares struct{ requests, searches *fair.Semaphore }
 
 func newShares(pool, searches int) *shares {
 	quarter := max(1, pool/4)
-	searches = min(pool-1, cmp.Or(searches, max(1, pool/defaultConnections)))
+	searches = min(pool-1, cmp.Or(searches, max(1, pool/8)))
 	return &shares{requests: fair.New(pool-quarter, max(2, quarter)), searches: fair.New(searches, searches)}
 }
 

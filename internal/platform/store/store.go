@@ -32,7 +32,7 @@ const (
 type Options struct {
 	// Connections is the size of the pool.
 	Connections int
-	// SearchConnections is how many of them searches may hold: one in sixteen, and at least one, unless given.
+	// SearchConnections is how many of them searches may hold: an eighth, and at least one, unless given.
 	SearchConnections int
 	// AsItIs opens the database without migrating it. See DB.CheckVersion.
 	AsItIs  bool

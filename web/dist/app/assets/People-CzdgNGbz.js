@@ -1,0 +1,10 @@
+import{$ as e,H as g,Mn as _,S,Y as i,a,c,gn as f,hn as d,kn as l,m,o,s,tt as p,un as u,z as h}from"./Switches-BT9BFXAH.js";import{t}from"./TextInput-37d3VpWt.js";import{n,t as v}from"./bits-B-_Uck56.js";import{t as y}from"./Dialog-47XAb8VK.js";import{n as b}from"./Lookup-DFH8bGHY.js";import{t as x}from"./OrderCard-CMpwEb9f.js";var r=_(l(),1),C=u(),w=g(`
+  query PersonByPhone($phone: String!, $after: String) {
+    userByPhone(phone: $phone) { ...Person createdAt }
+    orders(filter: { buyerPhone: $phone }, first: 20, after: $after) { edges { cursor node { ...DeskOrder } } pageInfo { ...More } }
+  }
+`),T=g(`
+  mutation MoveAccount($id: ID!, $phone: String!, $reason: String!) {
+    result: setUserPhone(id: $id, phone: $phone, reason: $reason) { userErrors { ...Refusal } }
+  }
+`);function E({phone:g,onMoved:_}){let l=m(w,{phone:g});async function o(e,g,S){await h(T,{id:e,phone:g,reason:S}),d(f(`The account has its new phone.`)),_(g)}return C.jsx(c,{screen:l,children:({userByPhone:_,orders:c})=>_?C.jsxs(C.Fragment,{children:[C.jsxs(p,{className:`card`,gap:`sm`,children:[C.jsx(n,{person:_,size:44}),C.jsxs(`div`,{style:{flex:`1 1 12rem`,minWidth:0},children:[C.jsx(e,{fw:600,children:_.nickname}),C.jsx(v,{parts:[g,f(`Joined {{time}}`,{time:S(_.createdAt)})]})]}),C.jsxs(y,{label:f(`Move to a new phone`),isDangerous:!0,warning:f(`Whoever has the new phone gets this account and its orders, and every device is signed out.`),onSubmit:({text:e})=>o(_.id,e(`phone`),e(`reason`)),children:[C.jsx(t,{name:`phone`,type:`tel`,label:f(`New phone`),required:!0,"data-autofocus":!0}),C.jsx(t,{name:`reason`,label:f(`How do you know that it is them?`),required:!0})]})]}),C.jsx(i,{order:2,children:f(`Orders`)}),C.jsx(s,{screen:l,of:c,empty:f(`No orders`),children:({node:e})=>C.jsx(x,{order:e},e.id)})]}):C.jsx(a,{text:f(`Nobody was found.`)})})}function D(){let[e,g]=r.useState(``);return C.jsxs(C.Fragment,{children:[C.jsx(o,{children:f(`People`)}),C.jsx(b,{label:f(`Phone`),initial:e,onFind:g},e),e?C.jsx(E,{phone:e,onMoved:g}):C.jsx(a,{text:f(`Each look-up of a phone goes on the record.`)})]})}export{D as default};

@@ -1,0 +1,17 @@
+import{c as e,d,f,i,l,s,t}from"./bits-B-_Uck56.js";import{$ as a,H as p,I as r,T as u,X as g,bn as S,c,gn as h,m,o,s as _,tt as v,un as y}from"./Switches-BT9BFXAH.js";import{t as b}from"./TextInput-37d3VpWt.js";import{t as x}from"./Dialog-47XAb8VK.js";import{n}from"./names-Elfxak7e.js";import{t as C}from"./Photos-CFRZNqgb.js";import{n as w}from"./Sheet-BP1yUiDg.js";var T=y();p(`
+  fragment RequestCard on ShopRequest {
+    id kind status note reason createdAt
+    author { id nickname }
+    shop { id name address phone }
+    changes { field from to }
+  }
+`);var E=p(`
+  query Requests($status: ShopRequestStatus, $after: String) {
+    shopRequests(status: $status, first: 20, after: $after) { edges { cursor node { ...RequestCard } } pageInfo { ...More } }
+  }
+`),D=p(`
+  mutation ResolveRequest($id: ID!, $approve: Boolean!, $reason: String) {
+    result: resolveShopRequest(id: $id, approve: $approve, reason: $reason) { userErrors { ...Refusal } }
+  }
+`),O={name:`Name`,type:`Type`,location:`Location`,images:`Photos`,area:`Area`,address:`Address`,averagePrice:`Price`,openHours:`Opening hours`,phone:`Phone`,website:`Website`,tags:`Tags`,closed:`Closed for good`},k={NEW_SHOP:`The shop appears in the app at once.`,EDIT:`The shop gets exactly these values.`,CLAIM:`Its author becomes the shop's manager, and can then change its page and sell deals.`};function A({field:e,text:d}){return d===null?`–`:e===`images`?T.jsx(C,{photos:d.split(`
+`).map(e=>({url:e}))}):e===`closed`?h(d===`true`?`Yes`:`No`):T.jsx(`span`,{className:`prose`,children:e===`averagePrice`?u(Number(d)):d})}function j({request:d}){let{id:l,kind:s,shop:p,changes:u,note:c,reason:m}=d,o=p?.name??u.find(({field:e})=>e===`name`)?.to??``,_=u.some(({field:e,to:d})=>e===`closed`&&d===`true`)?`It leaves search, its deals end, and every unused order is refunded. Reopening does not bring those orders back.`:k[s],y=(e,d)=>r(D,{id:l,approve:e,reason:d});return T.jsxs(g,{component:`article`,className:`card`,gap:`xs`,children:[T.jsxs(i,{children:[T.jsxs(v,{gap:`xs`,children:[T.jsx(f,{children:h(n[s])}),T.jsx(a,{fw:600,children:p?T.jsx(S,{to:`/shops/${p.id}/page`,children:o}):o})]}),T.jsx(e,{at:d.createdAt})]}),T.jsx(t,{parts:[h(`by {{name}}`,{name:d.author.nickname}),p?.address,p?.phone]}),u.length>0&&T.jsx(w,{name:`${o} ${l.slice(-4)}`,rows:u,keyOf:({field:e})=>e,columns:[{title:h(`Field`),kind:`line`,cell:({field:e})=>h(O[e]??`Field`)},{title:h(`Before`),cell:({field:e,from:d})=>T.jsx(A,{field:e,text:d})},{title:h(`After`),cell:({field:e,to:d})=>T.jsx(`b`,{children:T.jsx(A,{field:e,text:d})})}]}),c&&T.jsxs(a,{size:`sm`,className:`prose`,children:[T.jsx(`b`,{children:h(`Note`)}),` `,c]}),m&&T.jsx(a,{size:`sm`,children:h(`Reason: {{reason}}`,{reason:m})}),d.status===`OPEN`&&T.jsxs(v,{gap:`xs`,children:[T.jsx(x,{label:h(`Approve`),button:{size:`xs`,variant:`filled`},warning:h(_),onSubmit:()=>y(!0,null)}),T.jsx(x,{label:h(`Reject`),button:{size:`xs`},onSubmit:({text:e})=>y(!1,e(`reason`)),children:T.jsx(b,{name:`reason`,label:h(`Reason, which its author is told`),required:!0,"data-autofocus":!0})})]})]})}function M(){let[e,f]=d(),i={OPEN:h(`Waiting`),APPROVED:h(`Approved`),REJECTED:h(`Rejected`)},t=l(i,e.get(`status`)),a=m(E,{status:t});return T.jsxs(T.Fragment,{children:[T.jsx(o,{children:h(`Requests`)}),T.jsx(s,{options:i,value:t,onChange:e=>f({status:e})}),T.jsx(c,{screen:a,children:({shopRequests:e})=>T.jsx(_,{screen:a,of:e,empty:h(`No requests`),children:({node:e})=>T.jsx(j,{request:e},e.id)})})]})}export{M as default};

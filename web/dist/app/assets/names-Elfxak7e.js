@@ -1,0 +1,1 @@
+var e={SPAM:`Spam`,ABUSE:`Abuse`,ILLEGAL:`Illegal`,WRONG_INFORMATION:`Wrong information`,OTHER:`Something else`},t={NEW_SHOP:`New shop`,EDIT:`Correction`,CLAIM:`Claim`};export{t as n,e as t};
