@@ -45,20 +45,20 @@ require (
 require (
 	github.com/RoaringBitmap/roaring/v2 v2.30.0
 	github.com/elnormous/contenttype v1.0.4
+	github.com/kljensen/snowball v0.10.0
 	github.com/kovidgoyal/imaging v1.9.0
 	github.com/mozillazg/go-pinyin v0.20.0
+	github.com/stripe/stripe-go/v85 v85.2.0
 	golang.org/x/time v0.15.0
 )
 
 require (
 	github.com/bits-and-blooms/bitset v1.24.4 // indirect
-	github.com/kljensen/snowball v0.10.0 // indirect
 	github.com/kovidgoyal/go-parallel v1.1.1 // indirect
 	github.com/kylelemons/godebug v1.1.0 // indirect
 	github.com/mschoch/smat v0.2.0 // indirect
 	github.com/richardlehane/mscfb v1.0.9 // indirect
 	github.com/richardlehane/msoleps v1.0.6 // indirect
-	github.com/stripe/stripe-go/v85 v85.2.0 // indirect
 	github.com/tiendc/go-deepcopy v1.7.2 // indirect
 	github.com/xuri/efp v0.0.3-0.20260924042702-217b81952dec // indirect
 	github.com/xuri/nfp v0.0.2-0.20250530014748-2ddeb826f9a9 // indirect

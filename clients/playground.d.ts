@@ -3,9 +3,10 @@
 import type { ComponentProps, ComponentType, PropsWithChildren } from "react";
 
 interface EditorContext {
-  tabs: { title: string; headers: string | null }[];
+  tabs: { id: string; title: string; headers: string | null }[];
   activeTabIndex: number;
   queryEditor: { setOption(name: string, value: boolean): void } | null;
+  responseEditor: { getValue(): string; setValue(text: string): void } | null;
 }
 
 interface ExecutionContext {

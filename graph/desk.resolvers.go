@@ -10,7 +10,6 @@ import (
 	"time"
 
 	"github.com/samber/lo"
-
 	"github.com/tandian/tandian/graph/model"
 	"github.com/tandian/tandian/internal/order"
 	"github.com/tandian/tandian/internal/platform/actor"

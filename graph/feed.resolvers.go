@@ -9,7 +9,6 @@ import (
 	"context"
 
 	"github.com/samber/lo"
-
 	"github.com/tandian/tandian/graph/model"
 	"github.com/tandian/tandian/internal/feed"
 	"github.com/tandian/tandian/internal/platform/actor"

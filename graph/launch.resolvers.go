@@ -9,7 +9,6 @@ import (
 	"context"
 
 	"github.com/samber/lo"
-
 	"github.com/tandian/tandian/graph/model"
 	"github.com/tandian/tandian/internal/geo"
 	"github.com/tandian/tandian/internal/launch"

@@ -9,7 +9,6 @@ import (
 	"context"
 
 	"github.com/samber/lo"
-
 	"github.com/tandian/tandian/ent"
 	"github.com/tandian/tandian/graph/generated"
 	"github.com/tandian/tandian/graph/model"

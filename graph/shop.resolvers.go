@@ -10,7 +10,6 @@ import (
 	"time"
 
 	"github.com/samber/lo"
-
 	"github.com/tandian/tandian/ent"
 	"github.com/tandian/tandian/graph/generated"
 	"github.com/tandian/tandian/graph/model"

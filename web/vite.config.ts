@@ -1,3 +1,5 @@
+import { babelOptimizerPlugin } from "@graphql-codegen/client-preset";
+import babel from "@rolldown/plugin-babel";
 import react from "@vitejs/plugin-react";
 import { defineConfig, type Plugin } from "vite";
 
@@ -13,13 +15,19 @@ const everyScreen: Plugin = {
   },
 };
 
+/** Replaces each operation's text by its parsed document, so that the text is not shipped as well. */
+const parsedOperations = babel({
+  plugins: [[babelOptimizerPlugin, { artifactDirectory: "shared/generated", gqlTagName: "graphql" }]],
+});
+
 export default defineConfig({
-  plugins: [react(), everyScreen],
+  plugins: [react(), parsedOperations, everyScreen],
   resolve: { tsconfigPaths: true },
   define: { "globalThis.__DEV__": false },
   build: {
     assetsDir: "app/assets",
     assetsInlineLimit: 0,
+    chunkSizeWarningLimit: 1000, // A test holds the first screen to its compressed size.
     license: { fileName: "licences.md" },
     rolldownOptions: { input: ["app/index.html", "console/index.html"] },
   },

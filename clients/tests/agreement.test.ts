@@ -54,7 +54,11 @@ test("the server agrees with graphql-js on random requests", async (t) => {
     query: `{hotBlogs {edges {node {...N author {...N} comments {edges {node {...N}}} shop {...N vouchers {edges {node {...N}}}}}}}}
       fragment N on Node {__typename id}`,
   });
-  JSON.stringify(things, (_, value) => (value?.id && (ids[value.__typename.toLowerCase()] ??= []).push(value.id), value));
+  JSON.stringify(things, (_, value) => {
+    const kind = value?.id && value.__typename.toLowerCase();
+    if (kind) ids[kind] = [...(ids[kind] ?? []), value.id];
+    return value;
+  });
 
   const counts = { refused: 0, clean: 0, withErrors: 0 };
   for (let seed = firstSeed; seed < firstSeed + seeds; seed++) {

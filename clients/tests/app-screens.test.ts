@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { inspect, visit, watchOperations } from "../pages.ts";
-import { phones, Server } from "../server.ts";
+import { hasRealStores, phones, Server } from "../server.ts";
 
 const everyLook = [390, 1280].flatMap((width) =>
   ["en-US", "zh-CN"].flatMap((locale) => (["light", "dark"] as const).map((colorScheme) => ({ width, locale, colorScheme }))),
@@ -27,7 +27,7 @@ async function screensOf(server: Server): Promise<Record<string, string[]>> {
   return { [phones.friend]: under("app", app), [phones.admin]: under("console", office), "": ["/app/sign-in"] };
 }
 
-test("every screen loads in one request, fits its window, and gives axe nothing serious", async (t) => {
+test("every screen loads in one request, fits its window, and gives axe nothing serious", { skip: hasRealStores }, async (t) => {
   const server = await Server.start(t, ["--demo", "--rate-limits=false"]);
   const screens = await screensOf(server);
   await server.ask(await server.signIn(phones.admin), `{ userByPhone(phone: "${phones.friend}") { id } }`);

@@ -5,7 +5,8 @@ import OpeningHours from "opening_hours";
 import { Server } from "../server.ts";
 
 // The library reads hours by the clocks of this process.
-const zone = (process.env.TZ = "America/New_York");
+const zone = "America/New_York";
+process.env.TZ = zone;
 const shared = process.env.TANDIAN_TEST_SHARED;
 const adminPhone = "13800000099";
 

@@ -16,7 +16,7 @@ test("one folder with no flags, then --dev, then --demo: the page says what each
     await bar.getByRole("button", { name: "Reload" }).click();
   };
   assert.match(server.output, /Nobody can sign in/);
-  await playground.barSays(/Nobody can sign in.*tandian --sms-webhook-url/);
+  await playground.barSays(/Nobody can sign in.*tandian --sms-url/);
   await playground.barSays(/sample town.*tandian --demo/);
   assert.match(await playground.run(), /not set up to send login codes/);
   await screenshot(page, "playground-no-flags");

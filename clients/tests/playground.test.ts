@@ -20,17 +20,67 @@ test("every tab of the tour succeeds in order, from the very first press", async
     if (name !== names[0]) await playground.openTab(name);
     const { x, width } = (await page.getByRole("tab", { name }).first().boundingBox())!;
     assert.ok(x + width < 1024, `${name} is out of sight`);
-    const become = helper.getByRole("button", { name: "Become" });
-    if (await become.isVisible()) {
-      await become.click();
-      await become.waitFor({ state: "detached" });
-    }
     const isSubscription = await page.locator(".cm-keyword", { hasText: "subscription" }).isVisible();
     await playground.pressPinkButton();
     if (isSubscription) await helper.getByRole("button").click();
     assertSucceeded(await playground.answer());
     await screenshot(page, `playground-1024-${name}`);
   }
+
+  // A second tour, and one after a reload, come to the same order.
+  const { number } = JSON.parse(await playground.answer()).data.startPayment.order;
+  await page.reload();
+  await playground.runAll("FindSale");
+  assert.match(await playground.run("WinSale"), /ALREADY_ORDERED/);
+  assert.equal(JSON.parse(await playground.run("Pay")).data.startPayment.order.number, number);
+
+  for (const name of ["App", "Console"]) {
+    assert.ok(server.output.includes(`${server.root}/${name.toLowerCase()}/`));
+    await page.goto(server.root);
+    await playground.bar.getByRole("link", { name }).click();
+    await page.getByRole("button", { name: "中文" }).waitFor();
+  }
+});
+
+test("a tab keeps what is its own: its subscription, its answer and its query", async (t) => {
+  const server = await Server.start(t);
+  const admin = await server.signIn(phones.admin);
+  await server.ask(admin, `mutation { updateShop(id: "${await server.shop()}", input: {name: "Renamed"}) { shop { id } } }`);
+  await server.stop();
+  await server.run();
+  const playground = await Playground.open(t, server.root);
+  const { page, bar } = playground;
+  const tour = await playground.tabNames();
+
+  await playground.become("just_arrived, a newcomer");
+  await playground.runAll("Feed");
+  await bar.getByRole("button", { name: "Sign out" }).click();
+  await page.locator(".result-window", { hasText: "headCursor" }).waitFor({ state: "detached" });
+  await bar.getByLabel("Any phone").fill("12");
+  await page.keyboard.press("Enter");
+  await playground.barSays("Could not sign in");
+  await playground.become("just_arrived, a newcomer");
+  assert.equal(await bar.getByRole("alert").count(), 0);
+
+  await playground.openTab("Inbox");
+  const [socket] = await Promise.all([page.waitForEvent("websocket"), playground.pressPinkButton()]);
+  await playground.helper.waitFor();
+  await Promise.all([socket.waitForEvent("close"), page.getByRole("button", { name: "New tab" }).click()]);
+
+  await playground.type("Query Editor", "query Mine { site { currency } }");
+  await page.waitForFunction(() => localStorage["graphiql:tabState"].includes("query Mine"));
+  const other = await page.context().newPage();
+  await other.goto(server.root);
+  await other.locator(".graphiql-tab-active .graphiql-tab-close").click();
+  await other.waitForFunction(() => !localStorage["graphiql:tabState"].includes("query Mine"));
+  await page.reload();
+  await page.getByText("currency").first().waitFor();
+
+  await playground.openTab("Like");
+  await page.locator(".graphiql-tab-active .graphiql-tab-close").click();
+  await bar.getByRole("button", { name: "Restore the tour" }).click();
+  await page.getByText("Welcome to Tandian").waitFor();
+  assert.deepEqual(await playground.tabNames(), [...tour, "Mine"]);
 });
 
 test("Ctrl-Enter runs on load; a reload keeps the tabs; a phone needs no sideways scroll", async (t) => {
@@ -106,12 +156,12 @@ test("WatchFeed reports a lost connection, and resumes with no repeat", async (t
   await playground.answer("Connection lost");
 });
 
-test("WinSale does not fall back on an earlier shop's sale", async (t) => {
+test("WinSale does not fall back on an earlier answer's sale", async (t) => {
   const playground = await Playground.open(t, (await Server.start(t)).root);
   await playground.become("just_arrived, a newcomer");
   assert.match(await playground.run("WinSale"), /Run the FindSale tab first/);
   await playground.runAll("FindSale");
-  await playground.type("Query Editor", "query FindSale { shops(first: 1) { edges { node { name } } } }");
+  await playground.type("Query Editor", "query FindSale { vouchers(first: 1) { edges { node { title } } } }");
   assertSucceeded(await playground.run());
   assert.match(await playground.run("WinSale"), /FindSale found no sale/);
 });

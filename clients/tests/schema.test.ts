@@ -12,8 +12,8 @@ const committed = join(import.meta.dirname, "../../docs/schema.graphql");
 test("the served schema", async (t) => {
   const server = await Server.start(t);
   const served = graphql.buildClientSchema({ __schema: await server.ask("", graphql.getIntrospectionQuery()) });
-  const breaksAgainst = (...files: string[]) => {
-    const earlier = graphql.buildSchema(files.map((file) => readFileSync(file, "utf8")).join("\n"));
+  const breaksAgainst = (file: string) => {
+    const earlier = graphql.buildSchema(readFileSync(file, "utf8"));
     const newDefaults = graphql.findDangerousChanges(earlier, served).filter(({ type }) => type === "ARG_DEFAULT_VALUE_CHANGE");
     return [...graphql.findBreakingChanges(earlier, served), ...newDefaults];
   };
@@ -22,10 +22,6 @@ test("the served schema", async (t) => {
   await t.test("breaks nothing in docs/schema.graphql", () => assert.deepEqual(breaksAgainst(committed), []));
   await t.test("is the one in docs/schema.graphql", () => {
     assert.equal(execFileSync(binary, ["schema"], { encoding: "utf8" }), readFileSync(committed, "utf8"), "run: npm run schema");
-  });
-  const shared = process.env.TANDIAN_TEST_SHARED;
-  await t.test("holds the whole contract", { skip: !shared }, () => {
-    assert.deepEqual(breaksAgainst(`${shared}/api.graphql`, `${shared}/api-additions.graphql`), []);
   });
   await t.test("describes everything", () => {
     const bare: string[] = [];

@@ -32,7 +32,7 @@ for (const [name, connect] of Object.entries(clients)) {
     const variables = { since: (await server.ask<any>(reader, "{ feed { headCursor } }")).headCursor };
     const arrivals = new EventEmitter();
     const titles = on(arrivals, "title");
-    const nextTitle = async () => (await titles.next()).value[0];
+    const nextTitle = async () => (await titles.next()).value![0];
     const stop = client.subscribe<any>(
       { query: "subscription ($since: String) { feedUpdated(since: $since) { cursor blog { title } } }", variables },
       {
@@ -73,7 +73,7 @@ test("subscriptions-transport-ws subscribes, replaces a subscription and stops i
   const messages = on(client.client, "message");
   const next = async (type: string) => {
     for (;;) {
-      const message = JSON.parse((await messages.next()).value[0]);
+      const message = JSON.parse((await messages.next()).value![0]);
       if (message.type === type) return message;
     }
   };

@@ -40,9 +40,9 @@ for (const [name, cache] of Object.entries(caches)) {
 
     await t.test("pages", async () => {
       const seen = new Set<string>();
-      let feed;
+      let feed: any;
       do {
-        feed = (await client.query(FEED, { after: feed?.pageInfo.endCursor })).data.feed as any;
+        feed = (await client.query(FEED, { after: feed?.pageInfo.endCursor })).data.feed;
         for (const id of ids(feed)) seen.add(id);
       } while (feed.pageInfo.hasNextPage);
       const all = ids(await server.ask(reader, "{ feed(first: 100) { edges { node { id } } } }"));

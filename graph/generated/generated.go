@@ -1263,7 +1263,7 @@ type DailySales {
     "The cursor of the last item seen."
     after: String
   ): HotBlogConnection!
-  "The blogs that have every word in their title or text, newest first."
+  "The blogs that have every word, or its plural or singular, in their title or text, newest first."
   searchBlogs(
     "Up to 100 characters. Case, accents and the like are ignored as in shop search, and Chinese is found inside a sentence."
     query: String!

@@ -1,6 +1,7 @@
 package discover
 
 import (
+	"github.com/tandian/tandian/internal/search/lexicon"
 	"context"
 	"fmt"
 	"math"
@@ -42,7 +43,7 @@ func (s *Service) Blogs(ctx context.Context, by actor.Actor, typed string, shopI
 		return blog.Page{}, err
 	}
 	wanted := newSearch(typed)
-	query := fulltext.Query{All: wanted.terms}
+	query := fulltext.Query{All: wanted.terms, Others: lexicon.OtherNumber}
 	if shopID != nil && len(query.All) > 0 {
 		query.All = append(query.All, shopTerm(*shopID))
 	}

@@ -28,7 +28,7 @@ func TestBlogsAreFoundByEveryWord(t *testing.T) {
 	hotpot := write(author, "周末", "这家的麻辣火鍋很好吃，KFC就算了")
 	scattered := write(author, "麻辣烫", "辣火气大，火锅也行 white らーめん")
 	for query, want := range map[string][]string{
-		"cafe": {cafe}, "noras": {cafe}, "nora": {cafe}, "white FLAT": {cafe}, "white": {scattered, cafe}, "2 or": {cafe},
+		"cafe": {cafe}, "noras": {cafe}, "nora": {cafe}, "white FLAT": {cafe}, "white": {scattered, cafe}, "2 or": {cafe}, "flats cafes": {cafe},
 		"火锅": {scattered, hotpot}, "麻辣火锅": {hotpot}, "吃": {hotpot}, "kfc 周末": {hotpot}, "ラーメン": {scattered},
 		"whit": nil, "white tea": nil, "锅火": nil, "": nil, `" ' & ! \ * NOT (`: nil, "#1": nil, strings.Repeat("㍿", 100): nil,
 	} {

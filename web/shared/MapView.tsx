@@ -15,6 +15,7 @@ export interface Marker extends Point {
   name: string;
   /** It is written on the marker. One with a count zooms in when pressed. */
   count?: number;
+  /** The name is a letter, which is written on the marker. */
   isLabelled?: boolean;
   onPress?: () => void;
 }
@@ -48,9 +49,10 @@ const maxZoom = 19;
 
 function draw(marker: Marker, map: leaflet.Map): leaflet.Marker {
   const { latitude, longitude, name, count, onPress } = marker;
-  const size = count ? 28 + 4 * String(count).length : 24;
+  const label = marker.isLabelled ? name : String(count ?? "");
+  const size = label ? 28 + 4 * label.length : 24;
   const icon = leaflet.divIcon({
-    html: element(String(count ?? ""), count ? "cluster" : "pin"),
+    html: element(label, label ? "cluster" : "pin"),
     className: "",
     iconSize: [size, size],
   });
@@ -62,7 +64,6 @@ function draw(marker: Marker, map: leaflet.Map): leaflet.Marker {
     interactive: Boolean(press),
   });
   if (press) drawn.on("click", press).on("keypress", ({ originalEvent }) => originalEvent.key === "Enter" && press());
-  if (marker.isLabelled) drawn.bindTooltip(element(name), { permanent: true, direction: "top", offset: [0, -10] });
   return drawn;
 }
 

@@ -50,9 +50,9 @@ export function When({ at }: { at: string }) {
 }
 
 /** Small grey text, with dots between the parts that there are. */
-export function Details({ parts }: { parts: (string | null | undefined | false)[] }) {
+export function Details({ parts, wraps }: { parts: (string | null | undefined | false)[]; wraps?: boolean }) {
   return (
-    <Text size="sm" c="dimmed" truncate>
+    <Text size="sm" c="dimmed" truncate={!wraps}>
       {parts.filter(Boolean).join(" · ")}
     </Text>
   );

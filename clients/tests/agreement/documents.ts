@@ -70,6 +70,7 @@ export class Author {
 
   private field(parent: graphql.GraphQLCompositeType, depth: number): string {
     const fields = Object.values(graphql.isUnionType(parent) ? {} : parent.getFields())
+      .filter(({ name }) => name !== "now") // The time differs between two answers.
       .filter((field) => field.args.every((argument) => isKnown(argument.type)))
       .filter((field) => depth < maxDepth || graphql.isLeafType(graphql.getNamedType(field.type)));
     if (fields.length === 0 || this.random.oneIn(15)) return "__typename";

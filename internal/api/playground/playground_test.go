@@ -54,7 +54,7 @@ func TestLibrariesAreGzippedOnlyForClientsThatAsk(t *testing.T) {
 
 func TestOtherPathsAreNotFound(t *testing.T) {
 	t.Parallel()
-	for _, target := range []string{"/nothing", "/playground/", "/playground/nothing.js", "/playground/thirdparty/nothing.js"} {
+	for _, target := range []string{"/nothing", "/playground/nothing.js", "/playground/thirdparty/nothing.js"} {
 		assert.Equal(t, http.StatusNotFound, get(target, "gzip").Code, target)
 	}
 }

@@ -78,6 +78,8 @@ func (x *Index) Add(ctx context.Context, tx *outbox.Tx, ids []int64) error {
 type Query struct {
 	All     []string
 	Without string
+	// Others may be nil. It returns the terms that will do in place of one.
+	Others func(term string) []string
 }
 
 // Find returns the highest keys below one, falling.
@@ -86,11 +88,11 @@ func (x *Index) Find(ctx context.Context, query Query, below int64, limit int) (
 		return nil, nil
 	}
 	if x.db.IsPostgres() {
-		keys, err = x.findInPostgres(ctx, query.text(`'`, " & ", " & !"), below, limit)
+		keys, err = x.findInPostgres(ctx, query.text(`'`, " | ", " & ", " & !"), below, limit)
 	} else {
 		keys, err = store.Select[int64](store.Searching(ctx), x.db,
 			x.sql(`SELECT rowid FROM {table} WHERE {table} MATCH $1 AND rowid < $2 ORDER BY rowid DESC LIMIT $3`),
-			query.text(`"`, " ", " NOT "), below, limit)
+			query.text(`"`, " OR ", " AND ", " NOT "), below, limit)
 	}
 	if err != nil {
 		return nil, fmt.Errorf("searching %s: %w", x.Table, err)
@@ -98,8 +100,15 @@ func (x *Index) Find(ctx context.Context, query Query, below int64, limit int) (
 	return keys, nil
 }
 
-func (q Query) text(quote, and, not string) string {
-	text := quote + strings.Join(q.All, quote+and+quote) + quote
+func (q Query) text(quote, or, and, not string) string {
+	choices := slice.Map(q.All, func(term string) string {
+		terms := []string{term}
+		if q.Others != nil {
+			terms = append(terms, q.Others(term)...)
+		}
+		return "(" + quote + strings.Join(terms, quote+or+quote) + quote + ")"
+	})
+	text := strings.Join(choices, and)
 	if q.Without != "" {
 		text += not + quote + q.Without + quote
 	}

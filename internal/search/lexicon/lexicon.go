@@ -111,7 +111,7 @@ func (l *Lexicon) Variants(words []string) (variants []Variant) {
 		for i, r := range fold.Kana(word) {
 			characters, isEdge = append(characters, r), append(isEdge, i == 0 || fold.IsUnspaced(r))
 		}
-		for _, form := range otherNumber(word) {
+		for _, form := range OtherNumber(word) {
 			for _, text := range append([]string{form}, l.synonymsOf(form)...) {
 				variants = append(variants, Variant{from, len(characters), text})
 			}
@@ -139,8 +139,8 @@ func (l *Lexicon) synonymsOf(word string) []string {
 	return l.others[word]
 }
 
-// otherNumber returns the plurals of an English word, or its singulars: those of the likely spellings that have its stem.
-func otherNumber(word string) []string {
+// OtherNumber returns the plurals of an English word, or its singulars: those of the likely spellings that have its stem.
+func OtherNumber(word string) []string {
 	const shortest = 3
 	if len(word) < shortest || strings.ContainsFunc(word, func(r rune) bool { return r < 'a' || r > 'z' }) {
 		return nil

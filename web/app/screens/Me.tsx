@@ -1,6 +1,6 @@
 import { Button, Stack } from "@mantine/core";
 import { run } from "@shared/api";
-import { Details, Face } from "@shared/bits";
+import { Details, Face, Spread } from "@shared/bits";
 import { Action } from "@shared/form";
 import { graphql } from "@shared/generated";
 import { t } from "@shared/i18n";
@@ -71,13 +71,23 @@ export default function Me() {
                 <Face person={viewer.user} size={56} />
                 <div className="text">
                   <Heading>{viewer.user.nickname}</Heading>
-                  <Details
-                    parts={[viewer.checkInStreak > 0 && t("{{count}} days in a row", { count: viewer.checkInStreak })]}
-                  />
+                  <Spread>
+                    <Details
+                      parts={[
+                        viewer.checkInStreak > 0 && t("{{count}} days in a row", { count: viewer.checkInStreak }),
+                      ]}
+                    />
+                    <Action
+                      size="xs"
+                      radius="xl"
+                      flex="none"
+                      disabled={viewer.checkedInToday}
+                      onPress={() => run(CHECK_IN, {})}
+                    >
+                      {t(viewer.checkedInToday ? "Checked in" : "Check in")}
+                    </Action>
+                  </Spread>
                 </div>
-                <Action size="xs" radius="xl" disabled={viewer.checkedInToday} onPress={() => run(CHECK_IN, {})}>
-                  {t(viewer.checkedInToday ? "Checked in" : "Check in")}
-                </Action>
               </div>
               <Menu userId={viewer.user.id} />
             </>

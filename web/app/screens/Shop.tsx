@@ -1,4 +1,4 @@
-import { Anchor, Button, Group, Progress, Stack, Text, Textarea, Title } from "@mantine/core";
+import { Anchor, Button, Group, Progress, Stack, Text, Textarea, Title, VisuallyHidden } from "@mantine/core";
 import { run, tap } from "@shared/api";
 import { Details, Spread, useFilters } from "@shared/bits";
 import { Dialog, quiet } from "@shared/Dialog";
@@ -188,10 +188,10 @@ function Histogram({ shop }: { shop: Shop }) {
               type="button"
               className="bar"
               aria-pressed={isOn}
-              aria-label={`${t("{{count}} stars", { count: stars })}: ${votes}`}
               onClick={() => setFilters({ stars: isOn ? null : String(stars) })}
             >
-              <span>{stars}</span>
+              <span aria-hidden>{stars}</span>
+              <VisuallyHidden>{t("{{count}} stars", { count: stars })}:</VisuallyHidden>
               <Progress value={(100 * votes) / most} flex={1} aria-hidden aria-label={String(votes)} />
               <span>{votes}</span>
             </button>

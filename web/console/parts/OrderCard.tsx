@@ -80,12 +80,12 @@ export function OrderCard({ order }: { order: DeskOrderFragment }) {
   return (
     <Stack component="article" className="card" gap={4}>
       <Spread>
-        <Text fw={600} truncate>
+        <Text fw={600}>
           {price(order.price)} · {voucher.title}
         </Text>
         <StatusBadge status={order.status} />
       </Spread>
-      <Details parts={[buyer.nickname, dateTime(order.createdAt), voucher.shop.name]} />
+      <Details wraps parts={[buyer.nickname, dateTime(order.createdAt), voucher.shop.name]} />
       <Group justify="space-between" align="start" gap="xs">
         <details>
           <Text component="summary" size="sm" py={4} style={{ cursor: "pointer" }}>

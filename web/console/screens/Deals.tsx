@@ -116,7 +116,7 @@ function Deal({ deal }: { deal: OwnDealFragment }) {
           seckill && t("{{stock}} left", { stock: seckill.stock }),
         ]}
       />
-      {seckill && <Details parts={[`${dateTime(seckill.beginsAt)} – ${dateTime(seckill.endsAt)}`]} />}
+      {seckill && <Details wraps parts={[`${dateTime(seckill.beginsAt)} – ${dateTime(seckill.endsAt)}`]} />}
       {state !== "Over" && (
         <Group gap="xs" mt={4}>
           {seckill && (

@@ -64,8 +64,8 @@ export default function Ledger() {
             empty={t("No money moved on these days.")}
             columns={[
               { title: t("Time"), kind: "line", cell: ({ at }) => dateTime(at) },
-              { title: t("Movement"), kind: "line", cell: ({ kind }) => t(kindNames[kind]) },
               { title: t("Amount"), kind: "figure", cell: ({ amount }) => money(amount) },
+              { title: t("Movement"), kind: "line", cell: ({ kind }) => t(kindNames[kind]) },
               { title: t("Shop"), kind: "line", cell: ({ order }) => order.voucher.shop.name },
               {
                 title: t("Order number"),

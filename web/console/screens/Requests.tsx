@@ -76,7 +76,7 @@ function Request({ request }: { request: RequestCardFragment }) {
         </Group>
         <When at={request.createdAt} />
       </Spread>
-      <Details parts={[t("by {{name}}", { name: request.author.nickname }), shop?.address, shop?.phone]} />
+      <Details wraps parts={[t("by {{name}}", { name: request.author.nickname }), shop?.address, shop?.phone]} />
       {changes.length > 0 && (
         <Sheet
           name={`${name} ${id.slice(-4)}`}

@@ -103,7 +103,7 @@ function Counter({ id }: { id: string }) {
         <TextInput
           name="code"
           size="xl"
-          ff="monospace"
+          styles={{ input: { fontFamily: "var(--mantine-font-family-monospace)" } }}
           label={t("The buyer's code")}
           autoCapitalize="characters"
           autoComplete="off"

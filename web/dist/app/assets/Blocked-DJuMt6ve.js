@@ -1,5 +1,0 @@
-import{$ as e,H as d,I as u,X as r,c,gn as a,m,o,s,un as l}from"./Switches-BT9BFXAH.js";import{n}from"./bits-B-_Uck56.js";import{t}from"./form-D7pSAQ8I.js";import{t as f}from"./blocks-BfOaUCkt.js";var p=l(),i=d(`
-  query Blocked($after: String) {
-    viewer { id blockedUsers(first: 30, after: $after) { edges { cursor node { ...Person } } pageInfo { ...More } } }
-  }
-`);function h(){let d=m(i,{});return p.jsxs(r,{className:`narrow`,gap:`sm`,children:[p.jsx(o,{children:a(`Blocked people`)}),p.jsx(c,{screen:d,children:({viewer:r})=>p.jsx(s,{screen:d,of:r?.blockedUsers,empty:a(`You have blocked nobody.`),children:({node:d})=>p.jsxs(`article`,{className:`card item`,children:[p.jsx(n,{person:d}),p.jsx(e,{className:`text`,fw:600,truncate:!0,children:d.nickname}),p.jsx(t,{variant:`default`,size:`xs`,radius:`xl`,onPress:()=>u(f,{id:d.id}),children:a(`Unblock`)})]},d.id)})})]})}export{h as default};

@@ -1,5 +1,0 @@
-import{t}from"./Checkbox-Cg2YKLlv.js";import{A as e,Dn as g,H as _,On as i,X as a,c,d,gn as s,hn as l,m,o,p,un as f,z as u}from"./Switches-BT9BFXAH.js";import{t as h}from"./Textarea-D1C88wq5.js";import{n,r}from"./ShopForm-B7KPY0kU.js";var v=f(),y=_(`
-  mutation SuggestShopEdit($id: ID!, $input: UpdateShopInput!, $note: String) {
-    result: suggestShopEdit(id: $id, input: $input, note: $note) { userErrors { ...Refusal } }
-  }
-`);function b(){let[_,{id:a=``}]=[g(),i()],o=m(n,{id:a,datum:e().mapTiles?.datum});return v.jsx(c,{screen:o,children:({shopTypes:e,shop:g})=>g?v.jsxs(r,{types:e,shop:g,submit:s(`Send`),onSubmit:async(t,e,g)=>{let i={...e,closed:g.text(`closed`)!==``};await u(y,{id:a,input:i,note:g.optional(`note`)}),l(s(`Thank you. You will get a message when the team has looked at it.`)),await _(`/me/requests`,{replace:!0})},children:[v.jsx(t,{name:`closed`,label:s(`Closed for good`),defaultChecked:g.closed}),v.jsx(h,{name:`note`,label:s(`Note`)})]}):v.jsx(d,{})})}function x(){return v.jsxs(a,{className:`narrow`,children:[v.jsx(o,{children:s(`Correct this`)}),v.jsx(p,{children:v.jsx(b,{})})]})}export{x as default};

@@ -1,3 +1,0 @@
-import{Dn as e,H as s,I as c,X as r,gn as i,o,un as a}from"./Switches-BT9BFXAH.js";import{t}from"./TextInput-37d3VpWt.js";import{n}from"./form-D7pSAQ8I.js";var l=a(),u=s(`
-  mutation Join($code: String!) { result: joinShop(code: $code) { staffMember { shop { id } } userErrors { ...Refusal } } }
-`);function d(){let s=e();async function a(e){let{staffMember:r}=await c(u,{code:e});await s(`/shops/${r?.shop.id}/till`)}return l.jsxs(r,{className:`narrow`,children:[l.jsx(o,{children:i(`Join a shop`)}),l.jsx(n,{submit:i(`Join`),onSubmit:({text:e})=>a(e(`code`)),children:l.jsx(t,{name:`code`,label:i(`Invitation code`),description:i(`Once you work at a shop, your stars no longer count there.`),autoComplete:`off`,required:!0})})]})}export{d as default};

@@ -1,6 +1,0 @@
-import{H as e,On as l,c,gn as r,m,o,s,tt as a,un as n}from"./Switches-BT9BFXAH.js";import{t}from"./NativeSelect-2u-Orwgm.js";import{d,u}from"./bits-B-_Uck56.js";import{t as f}from"./Lookup-DFH8bGHY.js";import{t as p}from"./OrderCard-CMpwEb9f.js";var i=n(),h=e(`
-  query Desk($filter: OrderFilter, $shopId: ID!, $after: String) {
-    shop(id: $shopId) { id name }
-    orders(filter: $filter, first: 20, after: $after) { edges { cursor node { ...DeskOrder } } pageInfo { ...More } }
-  }
-`),g=[`UNPAID`,`PAID`,`REDEEMED`,`CANCELLED`,`EXPIRED`,`REFUND_DUE`,`REFUNDED`];function _(){let{id:e}=l(),[n,_]=d(),v=g.filter(e=>e===n.get(`status`)),y=m(h,{shopId:e??``,filter:{shopId:e,number:n.get(`q`),statuses:v}});return i.jsxs(i.Fragment,{children:[i.jsx(o,{children:r(`Orders`)}),i.jsxs(a,{align:`end`,children:[i.jsx(f,{label:r(`Order number`)}),i.jsx(t,{size:`sm`,label:r(`Status`),value:v[0]??``,data:[{value:``,label:r(`All`)},...g.map(e=>({value:e,label:r(u[e])}))],onChange:e=>_({status:e.target.value})})]}),i.jsx(c,{screen:y,children:({orders:e})=>i.jsx(s,{screen:y,of:e,empty:r(`No orders`),children:({node:e})=>i.jsx(p,{order:e},e.id)})})]})}export{_ as default};

@@ -1,7 +1,0 @@
-import{$ as e,C as f,H as n,Mn as d,T as i,bn as u,gn as o,kn as s,tt as c,un as l}from"./Switches-BT9BFXAH.js";import{a,r,t}from"./bits-B-_Uck56.js";var p=d(s(),1),m=l();n(`
-  fragment ShopCard on Shop {
-    id name area address tags averageRating ratingCount averagePrice isOpen closed
-    type { id name }
-    coverImage { ...Photo }
-  }
-`);function h({shop:f}){return m.jsxs(c,{gap:6,wrap:`nowrap`,children:[f.averageRating&&m.jsxs(m.Fragment,{children:[m.jsx(a,{value:f.averageRating}),m.jsx(e,{size:`sm`,fw:600,c:`var(--accent)`,flex:`none`,children:f.averageRating.toFixed(1)})]}),m.jsx(t,{parts:[f.ratingCount?o(`{{count}} reviews`,{count:f.ratingCount}):o(`No reviews yet`),f.averagePrice!=null&&o(`{{price}} each`,{price:i(f.averagePrice)})]})]})}function g({shop:f}){return f.isOpen==null&&!f.closed?null:m.jsx(e,{size:`sm`,c:f.isOpen?`var(--good)`:`dimmed`,fw:500,flex:`none`,children:o(f.closed?`Closed for good`:f.isOpen?`Open now`:`Closed now`)})}var _=p.memo(function({shop:n,meters:d}){return m.jsxs(`article`,{className:`card item`,children:[m.jsx(r,{src:n.coverImage?.small}),m.jsxs(`div`,{className:`text`,children:[m.jsx(e,{component:`h3`,fw:600,truncate:!0,children:m.jsx(u,{to:`/shops/${n.id}`,className:`whole`,children:n.name})}),m.jsx(h,{shop:n}),m.jsx(t,{parts:[n.type.name,...n.tags]}),m.jsxs(c,{gap:`xs`,wrap:`nowrap`,children:[m.jsx(g,{shop:n}),m.jsx(t,{parts:[d!=null&&f(d),n.area??n.address]})]})]})]})});export{h as n,_ as r,g as t};

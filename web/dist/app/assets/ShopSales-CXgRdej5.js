@@ -1,3 +1,0 @@
-import{H as e,On as l,c,gn as r,m as i,o,un as a}from"./Switches-BT9BFXAH.js";import{n}from"./Chart-V2FuR3J4.js";import{n as s,t}from"./Days-Ba44vRm4.js";var u=a(),d=e(`
-  query ShopSales($id: ID!, $from: Date!, $to: Date!) { shop(id: $id) { id name sales(from: $from, to: $to) { ...Day } } }
-`);function f(){let e=i(d,{id:l().id??``,...s()});return u.jsxs(u.Fragment,{children:[u.jsx(o,{children:r(`Sales`)}),u.jsx(t,{}),u.jsx(c,{screen:e,children:({shop:e})=>u.jsx(n,{days:e?.sales??[]})})]})}export{f as default};

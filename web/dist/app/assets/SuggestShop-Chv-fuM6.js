@@ -1,5 +1,0 @@
-import{A as e,Dn as u,H as n,X as i,a,c,gn as l,hn as s,m,o,p,un as d,z as f}from"./Switches-BT9BFXAH.js";import{t}from"./Textarea-D1C88wq5.js";import{r,t as h}from"./ShopForm-B7KPY0kU.js";var g=d(),_=n(`
-  mutation SuggestShop($input: CreateShopInput!, $note: String) {
-    result: suggestShop(input: $input, note: $note) { userErrors { ...Refusal } }
-  }
-`);function v(){let n=u(),i=m(h,{datum:e().mapTiles?.datum});return g.jsx(c,{screen:i,children:({shopTypes:e,site:u})=>e.length===0?g.jsx(a,{text:l(`This site has no types of shop yet, so none can be added.`)}):g.jsx(r,{types:e,center:u.center,submit:l(`Send`),onSubmit:async(e,u,i)=>{await f(_,{input:e,note:i.optional(`note`)}),s(l(`Thank you. You will get a message when the team has looked at it.`)),await n(`/me/requests`,{replace:!0})},children:g.jsx(t,{name:`note`,label:l(`Note`)})})})}function y(){return g.jsxs(i,{className:`narrow`,children:[g.jsx(o,{children:l(`Add a missing shop`)}),g.jsx(p,{children:g.jsx(v,{})})]})}export{y as default};

@@ -1,5 +1,0 @@
-import{$ as e,H as p,S as f,c,gn as u,m,o,s,tt as r,un as l}from"./Switches-BT9BFXAH.js";import{d,i,n,t}from"./bits-B-_Uck56.js";import{t as a}from"./Lookup-DFH8bGHY.js";import{t as h}from"./Suspend-DxVVy0Yh.js";var g=l(),_=p(`
-  query FindAuthors($query: String!, $after: String) {
-    searchUsers(query: $query, first: 20, after: $after) { edges { cursor node { ...Author } } pageInfo { ...More } }
-  }
-`);function v(){let p=d()[0].get(`q`)??``,l=m(_,{query:p});return g.jsxs(g.Fragment,{children:[g.jsx(o,{children:u(`Suspensions`)}),g.jsx(a,{label:u(`Nickname`)}),g.jsx(c,{screen:l,children:({searchUsers:c})=>g.jsx(s,{screen:l,of:c,empty:u(p?`Nobody was found.`:`Find a person to suspend them, or to lift their suspension.`),children:({node:p})=>g.jsx(`article`,{className:`card`,children:g.jsxs(i,{children:[g.jsxs(r,{gap:`sm`,wrap:`nowrap`,miw:0,children:[g.jsx(n,{person:p}),g.jsxs(`div`,{style:{minWidth:0},children:[g.jsx(e,{fw:600,children:p.nickname}),g.jsx(t,{parts:[p.suspendedUntil&&u(`Suspended until {{time}}`,{time:f(p.suspendedUntil)})]})]})]}),g.jsx(h,{person:p})]})},p.id)})})]})}export{v as default};

@@ -1,1 +1,0 @@
-import{lt as e,pt as r,un as n}from"./Switches-BT9BFXAH.js";import{t}from"./InputBase-CvYtoX5A.js";var i=n(),a=e(e=>{let n=r([`Input`,`InputWrapper`,`TextInput`],null,e);return i.jsx(t,{component:`input`,...n,__staticSelector:`TextInput`})});a.classes=t.classes,a.displayName=`@mantine/core/TextInput`;export{a as t};

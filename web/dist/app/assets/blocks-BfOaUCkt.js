@@ -1,1 +1,0 @@
-import{H as e}from"./Switches-BT9BFXAH.js";var t=e(`mutation Unblock($id: ID!) { result: unblockUser(id: $id) { userErrors { ...Refusal } } }`);export{t};

@@ -1,0 +1,1 @@
+import{Qr as e}from"./Switches-C-TpVfTW.js";var t=e;export{t};

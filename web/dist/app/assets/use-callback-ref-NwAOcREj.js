@@ -1,1 +1,0 @@
-import{Mn as e,kn as t}from"./Switches-BT9BFXAH.js";var n=e(t(),1);function r(e){let t=n.useRef(e);return n.useEffect(()=>{t.current=e}),n.useMemo(()=>((...e)=>t.current?.(...e)),[])}export{r as t};
