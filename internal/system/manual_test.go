@@ -99,31 +99,42 @@ func (term *terminal) runLine(line string, visit func(*testkit.Client)) {
 func TestTheReadmeRunsAsWritten(t *testing.T) {
 	t.Parallel()
 	testkit.NeedTime(t)
-	redis, _ := testkit.OwnRedis(t)
-	postgres, _ := testkit.OwnPostgres(t)
-	execSQL(t, postgres.URL, "CREATE ROLE tandian LOGIN")
-	execSQL(t, postgres.URL, "CREATE DATABASE tandian OWNER tandian")
-	blocks, bin := shellBlocks(t, "README.md", ""), t.TempDir()
-	require.Len(t, blocks, 2, "a new block needs its steps here")
+	blocks := shellBlocks(t, "README.md", "")
+	require.Len(t, blocks, 1, "a new block needs its steps here")
 
-	trying := newTerminal(t, projectRoot, "GOBIN="+bin, "TANDIAN_DATA_DIR="+t.TempDir())
+	trying := newTerminal(t, projectRoot, "TANDIAN_DATA_DIR="+t.TempDir())
 	// This test is among the tests, so they are listed rather than run.
 	trying.earlier = `go() { if [ "$1" = test ]; then command go list "${@:2}"; else command go "$@"; fi; }` + "\n"
 	trying.run(blocks[0], func(guest *testkit.Client) {
-		assert.Equal(t, http.StatusOK, guest.Fetch("/").Status)
+		for _, path := range []string{"/", "/app/", "/console/"} {
+			assert.Equal(t, http.StatusOK, guest.Fetch(path).Status, path)
+		}
 		assert.NotEmpty(t, guest.Get("hotBlogs{edges{node{id}}}").Get("edges").Array())
 	})
 	assert.Equal(t, 1, trying.visits)
+}
 
-	// The reader's stores are on localhost's usual ports, and the test's are not.
-	onOurStores := strings.NewReplacer("@localhost/", "@"+postgres.Addr+"/", "redis://localhost", redis.URL).Replace(blocks[1])
-	require.Contains(t, onOurStores, postgres.Addr)
-	require.Contains(t, onOurStores, redis.Addr+"\n")
-	production := newTerminal(t, t.TempDir(), "PATH="+bin+":"+os.Getenv("PATH"))
-	shops := "name,type,latitude,longitude\nNoodle House,Food,30.25,120.16\n"
-	require.NoError(t, os.WriteFile(filepath.Join(production.dir, "shops.csv"), []byte(shops), 0o600))
-	production.run(onOurStores, func(guest *testkit.Client) {
-		assert.Equal(t, `["Noodle House"]`, guest.Get("shops{edges{node{name}}}").Get("edges.#.node.name").Raw)
+// Nothing here sends a text or opens a checkout, so neither provider is called.
+func TestTheLaunchPageSettingsLeaveOnlyBlockedWordsToDo(t *testing.T) {
+	t.Parallel()
+	testkit.NeedTime(t)
+	redis, _ := testkit.OwnRedis(t)
+	page, err := os.ReadFile(filepath.Join(projectRoot, "docs/launch.md"))
+	require.NoError(t, err)
+	settings := regexp.MustCompile("(?s)```ini\n(.*?)```").FindStringSubmatch(string(page))[1]
+	binary, err := daemon.Binary()
+	require.NoError(t, err)
+
+	server := newTerminal(t, t.TempDir())
+	server.earlier = "set -a\n" + settings + "DATABASE_URL='" + testkit.NewDatabase(t) + "' REDIS_URL=" + redis.URL + "\n"
+	shops := "name,type,latitude,longitude\nNoodle House,Food,40.72,-73.99\n"
+	require.NoError(t, os.WriteFile(filepath.Join(server.dir, "shops.csv"), []byte(shops), 0o600))
+	commands := binary + " import shops shops.csv\n" + binary + " token +12015550123 >token\n" + binary + "\n"
+	server.run(commands, func(admin *testkit.Client) {
+		token, err := os.ReadFile(filepath.Join(server.dir, "token"))
+		require.NoError(t, err)
+		admin.Token = strings.TrimSpace(string(token))
+		assert.JSONEq(t, `["BLOCKED_WORDS"]`, admin.Get("launchGaps").Raw)
 	})
-	assert.Equal(t, 1, production.visits)
+	assert.Equal(t, 1, server.visits)
 }

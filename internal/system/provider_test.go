@@ -74,7 +74,7 @@ func (p *provider) refund(reference string) error {
 	return nil
 }
 
-// paymentService is the operator's service, exactly as "Wiring in a payment provider" in docs/orders.md describes it.
+// paymentService is the operator's service, exactly as "Your own service" in docs/payments.md describes it.
 type paymentService struct {
 	t        *testing.T
 	provider *provider

@@ -60,6 +60,7 @@ function draw(marker: Marker, map: leaflet.Map): leaflet.Marker {
   const drawn = leaflet.marker([latitude, longitude], {
     icon,
     title: name,
+    zIndexOffset: count ? 1000 : 0,
     keyboard: Boolean(press),
     interactive: Boolean(press),
   });

@@ -2,6 +2,7 @@ import { Anchor, Avatar, Title, VisuallyHidden } from "@mantine/core";
 import { Spread } from "@shared/bits";
 import { site } from "@shared/format";
 import { graphql } from "@shared/generated";
+import type { HomeQuery } from "@shared/generated/graphql";
 import { t } from "@shared/i18n";
 import { Empty, Heading, List, Loaded, useScreen } from "@shared/screen";
 import { Map as MapIcon } from "lucide-react";
@@ -13,14 +14,24 @@ import { NearMe, useNear } from "../parts/Toggle";
 
 const HOME = graphql(`
   query Home($near: LocationInput, $after: String) {
-    shopFacets { totalCount types { type { id name iconUrl } } }
+    shopFacets { totalCount types { type { id name iconUrl } } tags { value } }
     vouchers(first: 2, filter: { flashOnly: true }) { edges { cursor node { ...Deal } } }
     trendingBlogs(near: $near, first: 20, after: $after) { edges { cursor node { ...BlogCard } } pageInfo { ...More } }
   }
 `);
 
 const tints = ["chilli", "teal", "indigo", "grape", "cyan", "pink"];
-const shownTypes = 11;
+const [fewestKinds, mostKinds] = [9, 14];
+
+/** A site with few types, as an import often has, fills the row with its most used tags. */
+function kindsOf({
+  types,
+  tags,
+}: HomeQuery["shopFacets"]): { name: string; filter: string; iconUrl?: string | null }[] {
+  const ofTypes = types.slice(0, mostKinds).map(({ type }) => ({ ...type, filter: `type=${type.id}` }));
+  const ofTags = tags.map(({ value }) => ({ name: value, filter: `tag=${encodeURIComponent(value)}` }));
+  return [...ofTypes, ...ofTags.slice(0, Math.max(0, fewestKinds - ofTypes.length))];
+}
 
 export default function Home() {
   const navigate = useNavigate();
@@ -47,12 +58,12 @@ export default function Home() {
               </Empty>
             ) : (
               <nav className="card types" aria-label={t("Types")}>
-                {shopFacets.types.slice(0, shownTypes).map(({ type }, i) => (
-                  <Link key={type.id} to={`/search?type=${type.id}${nearby}`}>
-                    <Avatar src={type.iconUrl} alt="" size={46} radius="lg" color={tints[i % tints.length]} aria-hidden>
-                      {[...type.name][0]?.toUpperCase()}
+                {kindsOf(shopFacets).map(({ name, filter, iconUrl }, i) => (
+                  <Link key={filter} to={`/search?${filter}${nearby}`}>
+                    <Avatar src={iconUrl} alt="" size={46} radius="lg" color={tints[i % tints.length]} aria-hidden>
+                      {[...name][0]?.toUpperCase()}
                     </Avatar>
-                    {type.name}
+                    {name}
                   </Link>
                 ))}
                 <Link to={`/search?view=map${nearby}`}>

@@ -82,8 +82,7 @@ export function Bar({ caller }) {
       canBeAnyone && !caller.isOutdated && h(PersonChooser, { caller, onChoose }),
       currentAuthorization() && h(Button, { onClick: signOut }, "Sign out"),
       h(Button, { onClick: restoreTour }, "Restore the tour"),
-      h("a", { href: "app/" }, "App"),
-      h("a", { href: "console/" }, "Console"),
+      h("nav", null, h("a", { href: "app/" }, "App"), "\u00a0·\u00a0", h("a", { href: "console/" }, "Console")),
     ),
     problem && h("p", { role: "alert" }, problem),
     caller.isOutdated

@@ -290,9 +290,9 @@ mutation WinSale($id: ID!) {
   {
     name: "Pay",
     query: `
-# Send the buyer to the url. With --demo it is
-# a page that takes no money. The console has
-# the rest: the till, refunds and the books.
+# Send the buyer to the url. With --demo it
+# is a page that takes no money. The till,
+# refunds and the books are in the console.
 #
 # The book at the top left opens the manual
 # of every field.
