@@ -23,5 +23,6 @@ func Tables() (names []string) {
 			names = append(names, match[1])
 		}
 	}
-	return names
+	// A migration in Go makes these, since each database has its own kind of text index.
+	return append(names, "blog_terms", "user_terms")
 }

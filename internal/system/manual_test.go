@@ -115,7 +115,7 @@ func TestTheReadmeRunsAsWritten(t *testing.T) {
 }
 
 // Nothing here sends a text or opens a checkout, so neither provider is called.
-func TestTheLaunchPageSettingsLeaveOnlyBlockedWordsToDo(t *testing.T) {
+func TestTheLaunchPageSettingsStartASite(t *testing.T) {
 	t.Parallel()
 	testkit.NeedTime(t)
 	redis, _ := testkit.OwnRedis(t)
@@ -134,7 +134,7 @@ func TestTheLaunchPageSettingsLeaveOnlyBlockedWordsToDo(t *testing.T) {
 		token, err := os.ReadFile(filepath.Join(server.dir, "token"))
 		require.NoError(t, err)
 		admin.Token = strings.TrimSpace(string(token))
-		assert.JSONEq(t, `["BLOCKED_WORDS"]`, admin.Get("launchGaps").Raw)
+		assert.JSONEq(t, `["PAYMENTS", "BLOCKED_WORDS"]`, admin.Get("launchGaps").Raw, "a test key takes no real money")
 	})
 	assert.Equal(t, 1, server.visits)
 }
