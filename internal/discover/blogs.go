@@ -1,7 +1,6 @@
 package discover
 
 import (
-	"github.com/tandian/tandian/internal/search/lexicon"
 	"context"
 	"fmt"
 	"math"
@@ -17,6 +16,7 @@ import (
 	"github.com/tandian/tandian/internal/platform/outbox"
 	"github.com/tandian/tandian/internal/platform/page"
 	"github.com/tandian/tandian/internal/platform/store"
+	"github.com/tandian/tandian/internal/search/lexicon"
 )
 
 var blogCursors = page.NewKind(50)
