@@ -140,7 +140,7 @@ test("the NYC import, whose shops mostly have no photo, rating or hours", { skip
   await server.run();
 
   const page = await visit(t, server, "/app/", { geolocation: { latitude: 40.73, longitude: -73.99 }, permissions: ["geolocation"] });
-  await link(page, "italian").waitFor();
+  await link(page, "Italian").waitFor();
   await inspect(page, "nyc-home");
   await field(page, "Search").first().fill("best pizza near me");
   await page.keyboard.press("Enter");
