@@ -2,7 +2,7 @@ package export
 
 import (
 	"archive/zip"
-	"bufio"
+	"bytes"
 	"cmp"
 	"context"
 	"encoding/json"
@@ -66,8 +66,7 @@ func (a archive) writeRows(ctx context.Context, column feature.PersonColumn) err
 	key, tie, _ := strings.Cut(cmp.Or(column.Export.Order, "id, id"), ", ")
 	query := fmt.Sprintf(`SELECT %[1]s AS _key, %[2]s AS _tie, %[3]s FROM %[4]s WHERE %[5]s = $1 AND (%[1]s, %[2]s) > ($2, $3)
 		ORDER BY %[4]s.%[1]s, %[4]s.%[2]s LIMIT $4`, key, tie, column.Export.Fields, table, owner)
-	out, separator := bufio.NewWriter(file), ""
-	out.WriteString("[")
+	out, separator := bytes.NewBufferString("["), ""
 	for afterKey, afterTie := any(math.MinInt64), any(math.MinInt64); ; {
 		rows, err := store.SelectMaps(ctx, a.db, query, a.userID, afterKey, afterTie, rowsAtOnce)
 		if err != nil {
@@ -84,7 +83,9 @@ func (a archive) writeRows(ctx context.Context, column feature.PersonColumn) err
 		}
 		if len(rows) < rowsAtOnce {
 			out.WriteString("\n]\n")
-			return out.Flush()
+		}
+		if _, err := out.WriteTo(file); err != nil || len(rows) < rowsAtOnce {
+			return err
 		}
 	}
 }
@@ -92,8 +93,8 @@ func (a archive) writeRows(ctx context.Context, column feature.PersonColumn) err
 // objectOf follows the rules of feature.Export, and names the fields as the API would.
 func (a archive) objectOf(row map[string]any) map[string]any {
 	return lo.MapEntries(row, func(name string, value any) (string, any) {
-		if bytes, ok := value.([]byte); ok {
-			value = string(bytes)
+		if raw, ok := value.([]byte); ok {
+			value = string(raw)
 		}
 		number, isNumber := value.(int64)
 		text, isText := value.(string)

@@ -70,8 +70,11 @@ const (
 	tagEntry      = 12
 )
 
+// A profile pads the name of its colour space to four bytes.
+const rgbSpace, greySpace = "RGB ", "GRAY"
+
 // curveTags are the tags that describe each colour space without look-up tables.
-var curveTags = map[string][]string{"RGB ": {"rXYZ", "gXYZ", "bXYZ", "rTRC", "gTRC", "bTRC"}, "GRAY": {"kTRC"}}
+var curveTags = map[string][]string{rgbSpace: {"rXYZ", "gXYZ", "bXYZ", "rTRC", "gTRC", "bTRC"}, greySpace: {"kTRC"}}
 
 // readProfile returns a profile's colour space and its tags. A tag that lies outside the profile is left out.
 func readProfile(profile []byte) (space string, tags map[string][]byte) {
