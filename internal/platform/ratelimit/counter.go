@@ -42,6 +42,8 @@ type balance struct {
 	// unsentSince is when unsent began to grow.
 	unsentSince time.Time
 	reporting   bool
+	// answers counts those that Redis has given.
+	answers int
 }
 
 func newCounter(rule Rule, shared *sharedDebts) *counter {
@@ -127,7 +129,7 @@ func (c *counter) report(subject string, b *balance) {
 // fails, this instance's own count decides.
 func (c *counter) exchange(ctx context.Context, subject string, b *balance, cost time.Duration) (wait time.Duration) {
 	c.mu.Lock()
-	spent := b.unsent
+	spent, answers := b.unsent, b.answers
 	b.unsent, b.sending = 0, b.sending+spent
 	c.mu.Unlock()
 
@@ -138,7 +140,11 @@ func (c *counter) exchange(ctx context.Context, subject string, b *balance, cost
 	defer c.mu.Unlock()
 	b.sending -= spent
 	if ok {
-		b.wholeAt = now.Add(debt + b.unsent + b.sending)
+		// Answers can overtake each other, and an older one must not hand back what has been spent since.
+		if wholeAt := now.Add(debt + b.unsent + b.sending); b.answers == answers || wholeAt.After(b.wholeAt) {
+			b.wholeAt = wholeAt
+		}
+		b.answers++
 		return wait
 	}
 	if wait = b.debt(now) + cost - c.rule.Per; wait <= 0 {
