@@ -46,7 +46,8 @@ func (Blog) Indexes() []ent.Index {
 		index.Fields("author_id", "published_at", "id"),
 		index.Fields("shop_id", "published_at", "id"),
 		index.Fields("like_count", "id"),
-		index.Fields("shop_id", "like_count", "id"),
+		// The last lets the trending blogs of some shops be ranked from the index alone.
+		index.Fields("shop_id", "like_count", "id", "published_at"),
 		index.Fields("shop_id", "published_at", "id").StorageKey("blog_newest_photos").Annotations(entsql.IndexWhere("has_images")),
 		index.Fields("shop_id", "like_count", "id").StorageKey("blog_most_liked_photos").Annotations(entsql.IndexWhere("has_images")),
 		index.Fields("shop_id", "author_id", "published_at").Annotations(entsql.IndexWhere("rating IS NOT NULL")),

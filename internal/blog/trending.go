@@ -53,17 +53,23 @@ var (
 		WHERE (SELECT ` + inCircle + ` FROM shops s WHERE s.id = b.shop_id) ORDER BY trend DESC, id DESC LIMIT $7`
 	fromTheShops = `WITH around AS MATERIALIZED (
 			SELECT id AS shop FROM shops s WHERE strip BETWEEN $7 AND $8 AND longitude BETWEEN $9 AND $10 AND ` + inCircle + `),
-		theirs AS MATERIALIZED (SELECT id, author_id, score, like_count FROM around CROSS JOIN blogs WHERE shop_id = shop)
-		SELECT ` + trend + ` AS trend, id, author_id FROM theirs b WHERE ` + pastCursor + ` ORDER BY trend DESC, id DESC LIMIT $3`
+		theirs AS MATERIALIZED (SELECT id, score, like_count FROM around CROSS JOIN blogs WHERE shop_id = shop),
+		best AS (SELECT ` + trend + ` AS trend, id FROM theirs b WHERE ` + pastCursor + ` ORDER BY trend DESC, id DESC LIMIT $3)
+		SELECT trend, id, (SELECT author_id FROM blogs WHERE id = best.id) AS author_id FROM best ORDER BY trend DESC, id DESC`
 )
 
-// trendingNear first goes down the ranking, which soon fills a page in a busy part of town. If it does not, the circle
-// has few blogs, and they are all sorted.
+// trendingNear first goes down the ranking, which soon fills a page in a busy part of town. If a glance finds nothing,
+// or a longer look too little, the circle has few blogs, and they are all sorted.
 func (s *Service) trendingNear(ctx context.Context, near geo.Location, radius float64, after *page.Place, limit int) ([]page.Place, error) {
-	const blogsForEachMatch, mostBlogs = 150, 15_000
-	places, err := s.selectTrending(ctx, fromTheTop, after, min(limit*blogsForEachMatch, mostBlogs), near.Latitude, near.Longitude, radius, limit)
-	if err != nil || len(places) == limit {
-		return places, err
+	const mostBlogs = 15_000
+	for _, blogsForEachMatch := range []int{15, 150} {
+		places, err := s.selectTrending(ctx, fromTheTop, after, min(limit*blogsForEachMatch, mostBlogs), near.Latitude, near.Longitude, radius, limit)
+		if err != nil || len(places) == limit {
+			return places, err
+		}
+		if len(places) < 2 {
+			break
+		}
 	}
 	box := near.BoxAround(radius)
 	return s.selectTrending(store.Searching(ctx), fromTheShops, after, limit,

@@ -119,12 +119,17 @@ func (q Query) text(quote, or, and, not string) string {
 // so it must fetch and sort every match, and is asked only once the word has proved rare. The planner is kept out of
 // that choice, since it takes two common words to be common together.
 func (x *Index) findInPostgres(ctx context.Context, query string, below int64, limit int) ([]int64, error) {
-	const rowsForEachMatch, mostRows = 200, 20_000
-	keys, err := store.Select[int64](store.Unprepared(ctx), x.db, x.sql(`
-		SELECT rowid FROM (SELECT rowid, terms FROM {table} WHERE rowid < $2 ORDER BY rowid DESC LIMIT $4) next
-		WHERE terms @@ (SELECT $1::text::tsquery) ORDER BY rowid DESC LIMIT $3`), query, below, limit, min(limit*rowsForEachMatch, mostRows))
-	if err != nil || len(keys) == limit {
-		return keys, err
+	const mostRows = 30_000
+	for _, rowsForEachMatch := range []int{100, 1000} {
+		keys, err := store.Select[int64](store.Unprepared(ctx), x.db, x.sql(`
+			SELECT rowid FROM (SELECT rowid, terms FROM {table} WHERE rowid < $2 ORDER BY rowid DESC LIMIT $4) next
+			WHERE terms @@ (SELECT $1::text::tsquery) ORDER BY rowid DESC LIMIT $3`), query, below, limit, min(limit*rowsForEachMatch, mostRows))
+		if err != nil || len(keys) == limit {
+			return keys, err
+		}
+		if len(keys) == 0 {
+			break // A longer look is not likely to fill the page.
+		}
 	}
 	return store.Select[int64](store.Searching(ctx), x.db, x.sql(`
 		SELECT rowid FROM (SELECT rowid FROM {table} WHERE terms @@ (SELECT $1::text::tsquery) OFFSET 0) matches
