@@ -19,7 +19,11 @@ type FormerPhone struct {
 	// A keyed hash of the phone.
 	Digest string `json:"-"`
 	// UserID holds the value of the "user_id" field.
-	UserID       int64 `json:"user_id,omitempty"`
+	UserID int64 `json:"user_id,omitempty"`
+	// LeftAt holds the value of the "left_at" field.
+	LeftAt int64 `json:"left_at,omitempty"`
+	// The newest account on the phone since then, or 0.
+	HeirID       int64 `json:"heir_id,omitempty"`
 	selectValues sql.SelectValues
 }
 
@@ -28,7 +32,7 @@ func (*FormerPhone) scanValues(columns []string) ([]any, error) {
 	values := make([]any, len(columns))
 	for i := range columns {
 		switch columns[i] {
-		case formerphone.FieldID, formerphone.FieldUserID:
+		case formerphone.FieldID, formerphone.FieldUserID, formerphone.FieldLeftAt, formerphone.FieldHeirID:
 			values[i] = new(sql.NullInt64)
 		case formerphone.FieldDigest:
 			values[i] = new(sql.NullString)
@@ -64,6 +68,18 @@ func (_m *FormerPhone) assignValues(columns []string, values []any) error {
 				return fmt.Errorf("unexpected type %T for field user_id", values[i])
 			} else if value.Valid {
 				_m.UserID = value.Int64
+			}
+		case formerphone.FieldLeftAt:
+			if value, ok := values[i].(*sql.NullInt64); !ok {
+				return fmt.Errorf("unexpected type %T for field left_at", values[i])
+			} else if value.Valid {
+				_m.LeftAt = value.Int64
+			}
+		case formerphone.FieldHeirID:
+			if value, ok := values[i].(*sql.NullInt64); !ok {
+				return fmt.Errorf("unexpected type %T for field heir_id", values[i])
+			} else if value.Valid {
+				_m.HeirID = value.Int64
 			}
 		default:
 			_m.selectValues.Set(columns[i], values[i])
@@ -105,6 +121,12 @@ func (_m *FormerPhone) String() string {
 	builder.WriteString(", ")
 	builder.WriteString("user_id=")
 	builder.WriteString(fmt.Sprintf("%v", _m.UserID))
+	builder.WriteString(", ")
+	builder.WriteString("left_at=")
+	builder.WriteString(fmt.Sprintf("%v", _m.LeftAt))
+	builder.WriteString(", ")
+	builder.WriteString("heir_id=")
+	builder.WriteString(fmt.Sprintf("%v", _m.HeirID))
 	builder.WriteByte(')')
 	return builder.String()
 }

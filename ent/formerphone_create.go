@@ -33,6 +33,26 @@ func (_c *FormerPhoneCreate) SetUserID(v int64) *FormerPhoneCreate {
 	return _c
 }
 
+// SetLeftAt sets the "left_at" field.
+func (_c *FormerPhoneCreate) SetLeftAt(v int64) *FormerPhoneCreate {
+	_c.mutation.SetLeftAt(v)
+	return _c
+}
+
+// SetHeirID sets the "heir_id" field.
+func (_c *FormerPhoneCreate) SetHeirID(v int64) *FormerPhoneCreate {
+	_c.mutation.SetHeirID(v)
+	return _c
+}
+
+// SetNillableHeirID sets the "heir_id" field if the given value is not nil.
+func (_c *FormerPhoneCreate) SetNillableHeirID(v *int64) *FormerPhoneCreate {
+	if v != nil {
+		_c.SetHeirID(*v)
+	}
+	return _c
+}
+
 // Mutation returns the FormerPhoneMutation object of the builder.
 func (_c *FormerPhoneCreate) Mutation() *FormerPhoneMutation {
 	return _c.mutation
@@ -40,6 +60,7 @@ func (_c *FormerPhoneCreate) Mutation() *FormerPhoneMutation {
 
 // Save creates the FormerPhone in the database.
 func (_c *FormerPhoneCreate) Save(ctx context.Context) (*FormerPhone, error) {
+	_c.defaults()
 	return withHooks(ctx, _c.sqlSave, _c.mutation, _c.hooks)
 }
 
@@ -65,6 +86,14 @@ func (_c *FormerPhoneCreate) ExecX(ctx context.Context) {
 	}
 }
 
+// defaults sets the default values of the builder before save.
+func (_c *FormerPhoneCreate) defaults() {
+	if _, ok := _c.mutation.HeirID(); !ok {
+		v := formerphone.DefaultHeirID
+		_c.mutation.SetHeirID(v)
+	}
+}
+
 // check runs all checks and user-defined validators on the builder.
 func (_c *FormerPhoneCreate) check() error {
 	if _, ok := _c.mutation.Digest(); !ok {
@@ -72,6 +101,12 @@ func (_c *FormerPhoneCreate) check() error {
 	}
 	if _, ok := _c.mutation.UserID(); !ok {
 		return &ValidationError{Name: "user_id", err: errors.New(`ent: missing required field "FormerPhone.user_id"`)}
+	}
+	if _, ok := _c.mutation.LeftAt(); !ok {
+		return &ValidationError{Name: "left_at", err: errors.New(`ent: missing required field "FormerPhone.left_at"`)}
+	}
+	if _, ok := _c.mutation.HeirID(); !ok {
+		return &ValidationError{Name: "heir_id", err: errors.New(`ent: missing required field "FormerPhone.heir_id"`)}
 	}
 	return nil
 }
@@ -107,6 +142,14 @@ func (_c *FormerPhoneCreate) createSpec() (*FormerPhone, *sqlgraph.CreateSpec) {
 	if value, ok := _c.mutation.UserID(); ok {
 		_spec.SetField(formerphone.FieldUserID, field.TypeInt64, value)
 		_node.UserID = value
+	}
+	if value, ok := _c.mutation.LeftAt(); ok {
+		_spec.SetField(formerphone.FieldLeftAt, field.TypeInt64, value)
+		_node.LeftAt = value
+	}
+	if value, ok := _c.mutation.HeirID(); ok {
+		_spec.SetField(formerphone.FieldHeirID, field.TypeInt64, value)
+		_node.HeirID = value
 	}
 	return _node, _spec
 }
@@ -190,6 +233,42 @@ func (u *FormerPhoneUpsert) AddUserID(v int64) *FormerPhoneUpsert {
 	return u
 }
 
+// SetLeftAt sets the "left_at" field.
+func (u *FormerPhoneUpsert) SetLeftAt(v int64) *FormerPhoneUpsert {
+	u.Set(formerphone.FieldLeftAt, v)
+	return u
+}
+
+// UpdateLeftAt sets the "left_at" field to the value that was provided on create.
+func (u *FormerPhoneUpsert) UpdateLeftAt() *FormerPhoneUpsert {
+	u.SetExcluded(formerphone.FieldLeftAt)
+	return u
+}
+
+// AddLeftAt adds v to the "left_at" field.
+func (u *FormerPhoneUpsert) AddLeftAt(v int64) *FormerPhoneUpsert {
+	u.Add(formerphone.FieldLeftAt, v)
+	return u
+}
+
+// SetHeirID sets the "heir_id" field.
+func (u *FormerPhoneUpsert) SetHeirID(v int64) *FormerPhoneUpsert {
+	u.Set(formerphone.FieldHeirID, v)
+	return u
+}
+
+// UpdateHeirID sets the "heir_id" field to the value that was provided on create.
+func (u *FormerPhoneUpsert) UpdateHeirID() *FormerPhoneUpsert {
+	u.SetExcluded(formerphone.FieldHeirID)
+	return u
+}
+
+// AddHeirID adds v to the "heir_id" field.
+func (u *FormerPhoneUpsert) AddHeirID(v int64) *FormerPhoneUpsert {
+	u.Add(formerphone.FieldHeirID, v)
+	return u
+}
+
 // UpdateNewValues updates the mutable fields using the new values that were set on create.
 // Using this option is equivalent to using:
 //
@@ -265,6 +344,48 @@ func (u *FormerPhoneUpsertOne) UpdateUserID() *FormerPhoneUpsertOne {
 	})
 }
 
+// SetLeftAt sets the "left_at" field.
+func (u *FormerPhoneUpsertOne) SetLeftAt(v int64) *FormerPhoneUpsertOne {
+	return u.Update(func(s *FormerPhoneUpsert) {
+		s.SetLeftAt(v)
+	})
+}
+
+// AddLeftAt adds v to the "left_at" field.
+func (u *FormerPhoneUpsertOne) AddLeftAt(v int64) *FormerPhoneUpsertOne {
+	return u.Update(func(s *FormerPhoneUpsert) {
+		s.AddLeftAt(v)
+	})
+}
+
+// UpdateLeftAt sets the "left_at" field to the value that was provided on create.
+func (u *FormerPhoneUpsertOne) UpdateLeftAt() *FormerPhoneUpsertOne {
+	return u.Update(func(s *FormerPhoneUpsert) {
+		s.UpdateLeftAt()
+	})
+}
+
+// SetHeirID sets the "heir_id" field.
+func (u *FormerPhoneUpsertOne) SetHeirID(v int64) *FormerPhoneUpsertOne {
+	return u.Update(func(s *FormerPhoneUpsert) {
+		s.SetHeirID(v)
+	})
+}
+
+// AddHeirID adds v to the "heir_id" field.
+func (u *FormerPhoneUpsertOne) AddHeirID(v int64) *FormerPhoneUpsertOne {
+	return u.Update(func(s *FormerPhoneUpsert) {
+		s.AddHeirID(v)
+	})
+}
+
+// UpdateHeirID sets the "heir_id" field to the value that was provided on create.
+func (u *FormerPhoneUpsertOne) UpdateHeirID() *FormerPhoneUpsertOne {
+	return u.Update(func(s *FormerPhoneUpsert) {
+		s.UpdateHeirID()
+	})
+}
+
 // Exec executes the query.
 func (u *FormerPhoneUpsertOne) Exec(ctx context.Context) error {
 	if len(u.create.conflict) == 0 {
@@ -317,6 +438,7 @@ func (_c *FormerPhoneCreateBulk) Save(ctx context.Context) ([]*FormerPhone, erro
 	for i := range _c.builders {
 		func(i int, root context.Context) {
 			builder := _c.builders[i]
+			builder.defaults()
 			var mut Mutator = MutateFunc(func(ctx context.Context, m Mutation) (Value, error) {
 				mutation, ok := m.(*FormerPhoneMutation)
 				if !ok {
@@ -500,6 +622,48 @@ func (u *FormerPhoneUpsertBulk) AddUserID(v int64) *FormerPhoneUpsertBulk {
 func (u *FormerPhoneUpsertBulk) UpdateUserID() *FormerPhoneUpsertBulk {
 	return u.Update(func(s *FormerPhoneUpsert) {
 		s.UpdateUserID()
+	})
+}
+
+// SetLeftAt sets the "left_at" field.
+func (u *FormerPhoneUpsertBulk) SetLeftAt(v int64) *FormerPhoneUpsertBulk {
+	return u.Update(func(s *FormerPhoneUpsert) {
+		s.SetLeftAt(v)
+	})
+}
+
+// AddLeftAt adds v to the "left_at" field.
+func (u *FormerPhoneUpsertBulk) AddLeftAt(v int64) *FormerPhoneUpsertBulk {
+	return u.Update(func(s *FormerPhoneUpsert) {
+		s.AddLeftAt(v)
+	})
+}
+
+// UpdateLeftAt sets the "left_at" field to the value that was provided on create.
+func (u *FormerPhoneUpsertBulk) UpdateLeftAt() *FormerPhoneUpsertBulk {
+	return u.Update(func(s *FormerPhoneUpsert) {
+		s.UpdateLeftAt()
+	})
+}
+
+// SetHeirID sets the "heir_id" field.
+func (u *FormerPhoneUpsertBulk) SetHeirID(v int64) *FormerPhoneUpsertBulk {
+	return u.Update(func(s *FormerPhoneUpsert) {
+		s.SetHeirID(v)
+	})
+}
+
+// AddHeirID adds v to the "heir_id" field.
+func (u *FormerPhoneUpsertBulk) AddHeirID(v int64) *FormerPhoneUpsertBulk {
+	return u.Update(func(s *FormerPhoneUpsert) {
+		s.AddHeirID(v)
+	})
+}
+
+// UpdateHeirID sets the "heir_id" field to the value that was provided on create.
+func (u *FormerPhoneUpsertBulk) UpdateHeirID() *FormerPhoneUpsertBulk {
+	return u.Update(func(s *FormerPhoneUpsert) {
+		s.UpdateHeirID()
 	})
 }
 

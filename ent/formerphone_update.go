@@ -62,6 +62,48 @@ func (_u *FormerPhoneUpdate) AddUserID(v int64) *FormerPhoneUpdate {
 	return _u
 }
 
+// SetLeftAt sets the "left_at" field.
+func (_u *FormerPhoneUpdate) SetLeftAt(v int64) *FormerPhoneUpdate {
+	_u.mutation.ResetLeftAt()
+	_u.mutation.SetLeftAt(v)
+	return _u
+}
+
+// SetNillableLeftAt sets the "left_at" field if the given value is not nil.
+func (_u *FormerPhoneUpdate) SetNillableLeftAt(v *int64) *FormerPhoneUpdate {
+	if v != nil {
+		_u.SetLeftAt(*v)
+	}
+	return _u
+}
+
+// AddLeftAt adds value to the "left_at" field.
+func (_u *FormerPhoneUpdate) AddLeftAt(v int64) *FormerPhoneUpdate {
+	_u.mutation.AddLeftAt(v)
+	return _u
+}
+
+// SetHeirID sets the "heir_id" field.
+func (_u *FormerPhoneUpdate) SetHeirID(v int64) *FormerPhoneUpdate {
+	_u.mutation.ResetHeirID()
+	_u.mutation.SetHeirID(v)
+	return _u
+}
+
+// SetNillableHeirID sets the "heir_id" field if the given value is not nil.
+func (_u *FormerPhoneUpdate) SetNillableHeirID(v *int64) *FormerPhoneUpdate {
+	if v != nil {
+		_u.SetHeirID(*v)
+	}
+	return _u
+}
+
+// AddHeirID adds value to the "heir_id" field.
+func (_u *FormerPhoneUpdate) AddHeirID(v int64) *FormerPhoneUpdate {
+	_u.mutation.AddHeirID(v)
+	return _u
+}
+
 // Mutation returns the FormerPhoneMutation object of the builder.
 func (_u *FormerPhoneUpdate) Mutation() *FormerPhoneMutation {
 	return _u.mutation
@@ -111,6 +153,18 @@ func (_u *FormerPhoneUpdate) sqlSave(ctx context.Context) (_node int, err error)
 	}
 	if value, ok := _u.mutation.AddedUserID(); ok {
 		_spec.AddField(formerphone.FieldUserID, field.TypeInt64, value)
+	}
+	if value, ok := _u.mutation.LeftAt(); ok {
+		_spec.SetField(formerphone.FieldLeftAt, field.TypeInt64, value)
+	}
+	if value, ok := _u.mutation.AddedLeftAt(); ok {
+		_spec.AddField(formerphone.FieldLeftAt, field.TypeInt64, value)
+	}
+	if value, ok := _u.mutation.HeirID(); ok {
+		_spec.SetField(formerphone.FieldHeirID, field.TypeInt64, value)
+	}
+	if value, ok := _u.mutation.AddedHeirID(); ok {
+		_spec.AddField(formerphone.FieldHeirID, field.TypeInt64, value)
 	}
 	if _node, err = sqlgraph.UpdateNodes(ctx, _u.driver, _spec); err != nil {
 		if _, ok := err.(*sqlgraph.NotFoundError); ok {
@@ -164,6 +218,48 @@ func (_u *FormerPhoneUpdateOne) SetNillableUserID(v *int64) *FormerPhoneUpdateOn
 // AddUserID adds value to the "user_id" field.
 func (_u *FormerPhoneUpdateOne) AddUserID(v int64) *FormerPhoneUpdateOne {
 	_u.mutation.AddUserID(v)
+	return _u
+}
+
+// SetLeftAt sets the "left_at" field.
+func (_u *FormerPhoneUpdateOne) SetLeftAt(v int64) *FormerPhoneUpdateOne {
+	_u.mutation.ResetLeftAt()
+	_u.mutation.SetLeftAt(v)
+	return _u
+}
+
+// SetNillableLeftAt sets the "left_at" field if the given value is not nil.
+func (_u *FormerPhoneUpdateOne) SetNillableLeftAt(v *int64) *FormerPhoneUpdateOne {
+	if v != nil {
+		_u.SetLeftAt(*v)
+	}
+	return _u
+}
+
+// AddLeftAt adds value to the "left_at" field.
+func (_u *FormerPhoneUpdateOne) AddLeftAt(v int64) *FormerPhoneUpdateOne {
+	_u.mutation.AddLeftAt(v)
+	return _u
+}
+
+// SetHeirID sets the "heir_id" field.
+func (_u *FormerPhoneUpdateOne) SetHeirID(v int64) *FormerPhoneUpdateOne {
+	_u.mutation.ResetHeirID()
+	_u.mutation.SetHeirID(v)
+	return _u
+}
+
+// SetNillableHeirID sets the "heir_id" field if the given value is not nil.
+func (_u *FormerPhoneUpdateOne) SetNillableHeirID(v *int64) *FormerPhoneUpdateOne {
+	if v != nil {
+		_u.SetHeirID(*v)
+	}
+	return _u
+}
+
+// AddHeirID adds value to the "heir_id" field.
+func (_u *FormerPhoneUpdateOne) AddHeirID(v int64) *FormerPhoneUpdateOne {
+	_u.mutation.AddHeirID(v)
 	return _u
 }
 
@@ -246,6 +342,18 @@ func (_u *FormerPhoneUpdateOne) sqlSave(ctx context.Context) (_node *FormerPhone
 	}
 	if value, ok := _u.mutation.AddedUserID(); ok {
 		_spec.AddField(formerphone.FieldUserID, field.TypeInt64, value)
+	}
+	if value, ok := _u.mutation.LeftAt(); ok {
+		_spec.SetField(formerphone.FieldLeftAt, field.TypeInt64, value)
+	}
+	if value, ok := _u.mutation.AddedLeftAt(); ok {
+		_spec.AddField(formerphone.FieldLeftAt, field.TypeInt64, value)
+	}
+	if value, ok := _u.mutation.HeirID(); ok {
+		_spec.SetField(formerphone.FieldHeirID, field.TypeInt64, value)
+	}
+	if value, ok := _u.mutation.AddedHeirID(); ok {
+		_spec.AddField(formerphone.FieldHeirID, field.TypeInt64, value)
 	}
 	_node = &FormerPhone{config: _u.config}
 	_spec.Assign = _node.assignValues

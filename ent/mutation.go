@@ -8586,6 +8586,10 @@ type FormerPhoneMutation struct {
 	digest        *string
 	user_id       *int64
 	adduser_id    *int64
+	left_at       *int64
+	addleft_at    *int64
+	heir_id       *int64
+	addheir_id    *int64
 	clearedFields map[string]struct{}
 	done          bool
 	oldValue      func(context.Context) (*FormerPhone, error)
@@ -8782,6 +8786,118 @@ func (m *FormerPhoneMutation) ResetUserID() {
 	m.adduser_id = nil
 }
 
+// SetLeftAt sets the "left_at" field.
+func (m *FormerPhoneMutation) SetLeftAt(i int64) {
+	m.left_at = &i
+	m.addleft_at = nil
+}
+
+// LeftAt returns the value of the "left_at" field in the mutation.
+func (m *FormerPhoneMutation) LeftAt() (r int64, exists bool) {
+	v := m.left_at
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldLeftAt returns the old "left_at" field's value of the FormerPhone entity.
+// If the FormerPhone object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *FormerPhoneMutation) OldLeftAt(ctx context.Context) (v int64, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldLeftAt is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldLeftAt requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldLeftAt: %w", err)
+	}
+	return oldValue.LeftAt, nil
+}
+
+// AddLeftAt adds i to the "left_at" field.
+func (m *FormerPhoneMutation) AddLeftAt(i int64) {
+	if m.addleft_at != nil {
+		*m.addleft_at += i
+	} else {
+		m.addleft_at = &i
+	}
+}
+
+// AddedLeftAt returns the value that was added to the "left_at" field in this mutation.
+func (m *FormerPhoneMutation) AddedLeftAt() (r int64, exists bool) {
+	v := m.addleft_at
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// ResetLeftAt resets all changes to the "left_at" field.
+func (m *FormerPhoneMutation) ResetLeftAt() {
+	m.left_at = nil
+	m.addleft_at = nil
+}
+
+// SetHeirID sets the "heir_id" field.
+func (m *FormerPhoneMutation) SetHeirID(i int64) {
+	m.heir_id = &i
+	m.addheir_id = nil
+}
+
+// HeirID returns the value of the "heir_id" field in the mutation.
+func (m *FormerPhoneMutation) HeirID() (r int64, exists bool) {
+	v := m.heir_id
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldHeirID returns the old "heir_id" field's value of the FormerPhone entity.
+// If the FormerPhone object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *FormerPhoneMutation) OldHeirID(ctx context.Context) (v int64, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldHeirID is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldHeirID requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldHeirID: %w", err)
+	}
+	return oldValue.HeirID, nil
+}
+
+// AddHeirID adds i to the "heir_id" field.
+func (m *FormerPhoneMutation) AddHeirID(i int64) {
+	if m.addheir_id != nil {
+		*m.addheir_id += i
+	} else {
+		m.addheir_id = &i
+	}
+}
+
+// AddedHeirID returns the value that was added to the "heir_id" field in this mutation.
+func (m *FormerPhoneMutation) AddedHeirID() (r int64, exists bool) {
+	v := m.addheir_id
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// ResetHeirID resets all changes to the "heir_id" field.
+func (m *FormerPhoneMutation) ResetHeirID() {
+	m.heir_id = nil
+	m.addheir_id = nil
+}
+
 // Where appends a list predicates to the FormerPhoneMutation builder.
 func (m *FormerPhoneMutation) Where(ps ...predicate.FormerPhone) {
 	m.predicates = append(m.predicates, ps...)
@@ -8816,12 +8932,18 @@ func (m *FormerPhoneMutation) Type() string {
 // order to get all numeric fields that were incremented/decremented, call
 // AddedFields().
 func (m *FormerPhoneMutation) Fields() []string {
-	fields := make([]string, 0, 2)
+	fields := make([]string, 0, 4)
 	if m.digest != nil {
 		fields = append(fields, formerphone.FieldDigest)
 	}
 	if m.user_id != nil {
 		fields = append(fields, formerphone.FieldUserID)
+	}
+	if m.left_at != nil {
+		fields = append(fields, formerphone.FieldLeftAt)
+	}
+	if m.heir_id != nil {
+		fields = append(fields, formerphone.FieldHeirID)
 	}
 	return fields
 }
@@ -8835,6 +8957,10 @@ func (m *FormerPhoneMutation) Field(name string) (ent.Value, bool) {
 		return m.Digest()
 	case formerphone.FieldUserID:
 		return m.UserID()
+	case formerphone.FieldLeftAt:
+		return m.LeftAt()
+	case formerphone.FieldHeirID:
+		return m.HeirID()
 	}
 	return nil, false
 }
@@ -8848,6 +8974,10 @@ func (m *FormerPhoneMutation) OldField(ctx context.Context, name string) (ent.Va
 		return m.OldDigest(ctx)
 	case formerphone.FieldUserID:
 		return m.OldUserID(ctx)
+	case formerphone.FieldLeftAt:
+		return m.OldLeftAt(ctx)
+	case formerphone.FieldHeirID:
+		return m.OldHeirID(ctx)
 	}
 	return nil, fmt.Errorf("unknown FormerPhone field %s", name)
 }
@@ -8871,6 +9001,20 @@ func (m *FormerPhoneMutation) SetField(name string, value ent.Value) error {
 		}
 		m.SetUserID(v)
 		return nil
+	case formerphone.FieldLeftAt:
+		v, ok := value.(int64)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetLeftAt(v)
+		return nil
+	case formerphone.FieldHeirID:
+		v, ok := value.(int64)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetHeirID(v)
+		return nil
 	}
 	return fmt.Errorf("unknown FormerPhone field %s", name)
 }
@@ -8882,6 +9026,12 @@ func (m *FormerPhoneMutation) AddedFields() []string {
 	if m.adduser_id != nil {
 		fields = append(fields, formerphone.FieldUserID)
 	}
+	if m.addleft_at != nil {
+		fields = append(fields, formerphone.FieldLeftAt)
+	}
+	if m.addheir_id != nil {
+		fields = append(fields, formerphone.FieldHeirID)
+	}
 	return fields
 }
 
@@ -8892,6 +9042,10 @@ func (m *FormerPhoneMutation) AddedField(name string) (ent.Value, bool) {
 	switch name {
 	case formerphone.FieldUserID:
 		return m.AddedUserID()
+	case formerphone.FieldLeftAt:
+		return m.AddedLeftAt()
+	case formerphone.FieldHeirID:
+		return m.AddedHeirID()
 	}
 	return nil, false
 }
@@ -8907,6 +9061,20 @@ func (m *FormerPhoneMutation) AddField(name string, value ent.Value) error {
 			return fmt.Errorf("unexpected type %T for field %s", value, name)
 		}
 		m.AddUserID(v)
+		return nil
+	case formerphone.FieldLeftAt:
+		v, ok := value.(int64)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.AddLeftAt(v)
+		return nil
+	case formerphone.FieldHeirID:
+		v, ok := value.(int64)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.AddHeirID(v)
 		return nil
 	}
 	return fmt.Errorf("unknown FormerPhone numeric field %s", name)
@@ -8940,6 +9108,12 @@ func (m *FormerPhoneMutation) ResetField(name string) error {
 		return nil
 	case formerphone.FieldUserID:
 		m.ResetUserID()
+		return nil
+	case formerphone.FieldLeftAt:
+		m.ResetLeftAt()
+		return nil
+	case formerphone.FieldHeirID:
+		m.ResetHeirID()
 		return nil
 	}
 	return fmt.Errorf("unknown FormerPhone field %s", name)
@@ -25237,6 +25411,8 @@ type ShopReplyMutation struct {
 	op            Op
 	typ           string
 	id            *int64
+	shop_id       *int64
+	addshop_id    *int64
 	author_id     *int64
 	addauthor_id  *int64
 	content       *string
@@ -25382,6 +25558,62 @@ func (m *ShopReplyMutation) OldBlogID(ctx context.Context) (v int64, err error) 
 // ResetBlogID resets all changes to the "blog_id" field.
 func (m *ShopReplyMutation) ResetBlogID() {
 	m.blog = nil
+}
+
+// SetShopID sets the "shop_id" field.
+func (m *ShopReplyMutation) SetShopID(i int64) {
+	m.shop_id = &i
+	m.addshop_id = nil
+}
+
+// ShopID returns the value of the "shop_id" field in the mutation.
+func (m *ShopReplyMutation) ShopID() (r int64, exists bool) {
+	v := m.shop_id
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldShopID returns the old "shop_id" field's value of the ShopReply entity.
+// If the ShopReply object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *ShopReplyMutation) OldShopID(ctx context.Context) (v int64, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldShopID is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldShopID requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldShopID: %w", err)
+	}
+	return oldValue.ShopID, nil
+}
+
+// AddShopID adds i to the "shop_id" field.
+func (m *ShopReplyMutation) AddShopID(i int64) {
+	if m.addshop_id != nil {
+		*m.addshop_id += i
+	} else {
+		m.addshop_id = &i
+	}
+}
+
+// AddedShopID returns the value that was added to the "shop_id" field in this mutation.
+func (m *ShopReplyMutation) AddedShopID() (r int64, exists bool) {
+	v := m.addshop_id
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// ResetShopID resets all changes to the "shop_id" field.
+func (m *ShopReplyMutation) ResetShopID() {
+	m.shop_id = nil
+	m.addshop_id = nil
 }
 
 // SetAuthorID sets the "author_id" field.
@@ -25622,9 +25854,12 @@ func (m *ShopReplyMutation) Type() string {
 // order to get all numeric fields that were incremented/decremented, call
 // AddedFields().
 func (m *ShopReplyMutation) Fields() []string {
-	fields := make([]string, 0, 5)
+	fields := make([]string, 0, 6)
 	if m.blog != nil {
 		fields = append(fields, shopreply.FieldBlogID)
+	}
+	if m.shop_id != nil {
+		fields = append(fields, shopreply.FieldShopID)
 	}
 	if m.author_id != nil {
 		fields = append(fields, shopreply.FieldAuthorID)
@@ -25648,6 +25883,8 @@ func (m *ShopReplyMutation) Field(name string) (ent.Value, bool) {
 	switch name {
 	case shopreply.FieldBlogID:
 		return m.BlogID()
+	case shopreply.FieldShopID:
+		return m.ShopID()
 	case shopreply.FieldAuthorID:
 		return m.AuthorID()
 	case shopreply.FieldContent:
@@ -25667,6 +25904,8 @@ func (m *ShopReplyMutation) OldField(ctx context.Context, name string) (ent.Valu
 	switch name {
 	case shopreply.FieldBlogID:
 		return m.OldBlogID(ctx)
+	case shopreply.FieldShopID:
+		return m.OldShopID(ctx)
 	case shopreply.FieldAuthorID:
 		return m.OldAuthorID(ctx)
 	case shopreply.FieldContent:
@@ -25690,6 +25929,13 @@ func (m *ShopReplyMutation) SetField(name string, value ent.Value) error {
 			return fmt.Errorf("unexpected type %T for field %s", value, name)
 		}
 		m.SetBlogID(v)
+		return nil
+	case shopreply.FieldShopID:
+		v, ok := value.(int64)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetShopID(v)
 		return nil
 	case shopreply.FieldAuthorID:
 		v, ok := value.(int64)
@@ -25727,6 +25973,9 @@ func (m *ShopReplyMutation) SetField(name string, value ent.Value) error {
 // this mutation.
 func (m *ShopReplyMutation) AddedFields() []string {
 	var fields []string
+	if m.addshop_id != nil {
+		fields = append(fields, shopreply.FieldShopID)
+	}
 	if m.addauthor_id != nil {
 		fields = append(fields, shopreply.FieldAuthorID)
 	}
@@ -25738,6 +25987,8 @@ func (m *ShopReplyMutation) AddedFields() []string {
 // was not set, or was not defined in the schema.
 func (m *ShopReplyMutation) AddedField(name string) (ent.Value, bool) {
 	switch name {
+	case shopreply.FieldShopID:
+		return m.AddedShopID()
 	case shopreply.FieldAuthorID:
 		return m.AddedAuthorID()
 	}
@@ -25749,6 +26000,13 @@ func (m *ShopReplyMutation) AddedField(name string) (ent.Value, bool) {
 // type.
 func (m *ShopReplyMutation) AddField(name string, value ent.Value) error {
 	switch name {
+	case shopreply.FieldShopID:
+		v, ok := value.(int64)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.AddShopID(v)
+		return nil
 	case shopreply.FieldAuthorID:
 		v, ok := value.(int64)
 		if !ok {
@@ -25794,6 +26052,9 @@ func (m *ShopReplyMutation) ResetField(name string) error {
 	switch name {
 	case shopreply.FieldBlogID:
 		m.ResetBlogID()
+		return nil
+	case shopreply.FieldShopID:
+		m.ResetShopID()
 		return nil
 	case shopreply.FieldAuthorID:
 		m.ResetAuthorID()

@@ -7,6 +7,7 @@ import (
 	"github.com/tandian/tandian/ent/awaitedsale"
 	"github.com/tandian/tandian/ent/blog"
 	"github.com/tandian/tandian/ent/event"
+	"github.com/tandian/tandian/ent/formerphone"
 	"github.com/tandian/tandian/ent/imagehold"
 	"github.com/tandian/tandian/ent/notification"
 	"github.com/tandian/tandian/ent/orderstep"
@@ -71,6 +72,12 @@ func init() {
 	eventDescAttempts := eventFields[4].Descriptor()
 	// event.DefaultAttempts holds the default value on creation for the attempts field.
 	event.DefaultAttempts = eventDescAttempts.Default.(int)
+	formerphoneFields := schema.FormerPhone{}.Fields()
+	_ = formerphoneFields
+	// formerphoneDescHeirID is the schema descriptor for heir_id field.
+	formerphoneDescHeirID := formerphoneFields[3].Descriptor()
+	// formerphone.DefaultHeirID holds the default value on creation for the heir_id field.
+	formerphone.DefaultHeirID = formerphoneDescHeirID.Default.(int64)
 	imageholdFields := schema.ImageHold{}.Fields()
 	_ = imageholdFields
 	// imageholdDescPending is the schema descriptor for pending field.

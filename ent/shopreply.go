@@ -20,6 +20,8 @@ type ShopReply struct {
 	ID int64 `json:"id,omitempty"`
 	// BlogID holds the value of the "blog_id" field.
 	BlogID int64 `json:"blog_id,omitempty"`
+	// It is shown only while the blog is about this shop.
+	ShopID int64 `json:"shop_id,omitempty"`
 	// Who last wrote it. Only moderators are told.
 	AuthorID int64 `json:"author_id,omitempty"`
 	// Content holds the value of the "content" field.
@@ -59,7 +61,7 @@ func (*ShopReply) scanValues(columns []string) ([]any, error) {
 	values := make([]any, len(columns))
 	for i := range columns {
 		switch columns[i] {
-		case shopreply.FieldID, shopreply.FieldBlogID, shopreply.FieldAuthorID:
+		case shopreply.FieldID, shopreply.FieldBlogID, shopreply.FieldShopID, shopreply.FieldAuthorID:
 			values[i] = new(sql.NullInt64)
 		case shopreply.FieldContent:
 			values[i] = new(sql.NullString)
@@ -91,6 +93,12 @@ func (_m *ShopReply) assignValues(columns []string, values []any) error {
 				return fmt.Errorf("unexpected type %T for field blog_id", values[i])
 			} else if value.Valid {
 				_m.BlogID = value.Int64
+			}
+		case shopreply.FieldShopID:
+			if value, ok := values[i].(*sql.NullInt64); !ok {
+				return fmt.Errorf("unexpected type %T for field shop_id", values[i])
+			} else if value.Valid {
+				_m.ShopID = value.Int64
 			}
 		case shopreply.FieldAuthorID:
 			if value, ok := values[i].(*sql.NullInt64); !ok {
@@ -160,6 +168,9 @@ func (_m *ShopReply) String() string {
 	builder.WriteString(fmt.Sprintf("id=%v, ", _m.ID))
 	builder.WriteString("blog_id=")
 	builder.WriteString(fmt.Sprintf("%v", _m.BlogID))
+	builder.WriteString(", ")
+	builder.WriteString("shop_id=")
+	builder.WriteString(fmt.Sprintf("%v", _m.ShopID))
 	builder.WriteString(", ")
 	builder.WriteString("author_id=")
 	builder.WriteString(fmt.Sprintf("%v", _m.AuthorID))

@@ -29,6 +29,12 @@ func (_c *ShopReplyCreate) SetBlogID(v int64) *ShopReplyCreate {
 	return _c
 }
 
+// SetShopID sets the "shop_id" field.
+func (_c *ShopReplyCreate) SetShopID(v int64) *ShopReplyCreate {
+	_c.mutation.SetShopID(v)
+	return _c
+}
+
 // SetAuthorID sets the "author_id" field.
 func (_c *ShopReplyCreate) SetAuthorID(v int64) *ShopReplyCreate {
 	_c.mutation.SetAuthorID(v)
@@ -103,6 +109,9 @@ func (_c *ShopReplyCreate) check() error {
 	if _, ok := _c.mutation.BlogID(); !ok {
 		return &ValidationError{Name: "blog_id", err: errors.New(`ent: missing required field "ShopReply.blog_id"`)}
 	}
+	if _, ok := _c.mutation.ShopID(); !ok {
+		return &ValidationError{Name: "shop_id", err: errors.New(`ent: missing required field "ShopReply.shop_id"`)}
+	}
 	if _, ok := _c.mutation.AuthorID(); !ok {
 		return &ValidationError{Name: "author_id", err: errors.New(`ent: missing required field "ShopReply.author_id"`)}
 	}
@@ -142,6 +151,10 @@ func (_c *ShopReplyCreate) createSpec() (*ShopReply, *sqlgraph.CreateSpec) {
 		_spec = sqlgraph.NewCreateSpec(shopreply.Table, sqlgraph.NewFieldSpec(shopreply.FieldID, field.TypeInt64))
 	)
 	_spec.OnConflict = _c.conflict
+	if value, ok := _c.mutation.ShopID(); ok {
+		_spec.SetField(shopreply.FieldShopID, field.TypeInt64, value)
+		_node.ShopID = value
+	}
 	if value, ok := _c.mutation.AuthorID(); ok {
 		_spec.SetField(shopreply.FieldAuthorID, field.TypeInt64, value)
 		_node.AuthorID = value
@@ -236,6 +249,24 @@ func (u *ShopReplyUpsert) SetBlogID(v int64) *ShopReplyUpsert {
 // UpdateBlogID sets the "blog_id" field to the value that was provided on create.
 func (u *ShopReplyUpsert) UpdateBlogID() *ShopReplyUpsert {
 	u.SetExcluded(shopreply.FieldBlogID)
+	return u
+}
+
+// SetShopID sets the "shop_id" field.
+func (u *ShopReplyUpsert) SetShopID(v int64) *ShopReplyUpsert {
+	u.Set(shopreply.FieldShopID, v)
+	return u
+}
+
+// UpdateShopID sets the "shop_id" field to the value that was provided on create.
+func (u *ShopReplyUpsert) UpdateShopID() *ShopReplyUpsert {
+	u.SetExcluded(shopreply.FieldShopID)
+	return u
+}
+
+// AddShopID adds v to the "shop_id" field.
+func (u *ShopReplyUpsert) AddShopID(v int64) *ShopReplyUpsert {
+	u.Add(shopreply.FieldShopID, v)
 	return u
 }
 
@@ -350,6 +381,27 @@ func (u *ShopReplyUpsertOne) SetBlogID(v int64) *ShopReplyUpsertOne {
 func (u *ShopReplyUpsertOne) UpdateBlogID() *ShopReplyUpsertOne {
 	return u.Update(func(s *ShopReplyUpsert) {
 		s.UpdateBlogID()
+	})
+}
+
+// SetShopID sets the "shop_id" field.
+func (u *ShopReplyUpsertOne) SetShopID(v int64) *ShopReplyUpsertOne {
+	return u.Update(func(s *ShopReplyUpsert) {
+		s.SetShopID(v)
+	})
+}
+
+// AddShopID adds v to the "shop_id" field.
+func (u *ShopReplyUpsertOne) AddShopID(v int64) *ShopReplyUpsertOne {
+	return u.Update(func(s *ShopReplyUpsert) {
+		s.AddShopID(v)
+	})
+}
+
+// UpdateShopID sets the "shop_id" field to the value that was provided on create.
+func (u *ShopReplyUpsertOne) UpdateShopID() *ShopReplyUpsertOne {
+	return u.Update(func(s *ShopReplyUpsert) {
+		s.UpdateShopID()
 	})
 }
 
@@ -637,6 +689,27 @@ func (u *ShopReplyUpsertBulk) SetBlogID(v int64) *ShopReplyUpsertBulk {
 func (u *ShopReplyUpsertBulk) UpdateBlogID() *ShopReplyUpsertBulk {
 	return u.Update(func(s *ShopReplyUpsert) {
 		s.UpdateBlogID()
+	})
+}
+
+// SetShopID sets the "shop_id" field.
+func (u *ShopReplyUpsertBulk) SetShopID(v int64) *ShopReplyUpsertBulk {
+	return u.Update(func(s *ShopReplyUpsert) {
+		s.SetShopID(v)
+	})
+}
+
+// AddShopID adds v to the "shop_id" field.
+func (u *ShopReplyUpsertBulk) AddShopID(v int64) *ShopReplyUpsertBulk {
+	return u.Update(func(s *ShopReplyUpsert) {
+		s.AddShopID(v)
+	})
+}
+
+// UpdateShopID sets the "shop_id" field to the value that was provided on create.
+func (u *ShopReplyUpsertBulk) UpdateShopID() *ShopReplyUpsertBulk {
+	return u.Update(func(s *ShopReplyUpsert) {
+		s.UpdateShopID()
 	})
 }
 

@@ -43,6 +43,27 @@ func (_u *ShopReplyUpdate) SetNillableBlogID(v *int64) *ShopReplyUpdate {
 	return _u
 }
 
+// SetShopID sets the "shop_id" field.
+func (_u *ShopReplyUpdate) SetShopID(v int64) *ShopReplyUpdate {
+	_u.mutation.ResetShopID()
+	_u.mutation.SetShopID(v)
+	return _u
+}
+
+// SetNillableShopID sets the "shop_id" field if the given value is not nil.
+func (_u *ShopReplyUpdate) SetNillableShopID(v *int64) *ShopReplyUpdate {
+	if v != nil {
+		_u.SetShopID(*v)
+	}
+	return _u
+}
+
+// AddShopID adds value to the "shop_id" field.
+func (_u *ShopReplyUpdate) AddShopID(v int64) *ShopReplyUpdate {
+	_u.mutation.AddShopID(v)
+	return _u
+}
+
 // SetAuthorID sets the "author_id" field.
 func (_u *ShopReplyUpdate) SetAuthorID(v int64) *ShopReplyUpdate {
 	_u.mutation.ResetAuthorID()
@@ -175,6 +196,12 @@ func (_u *ShopReplyUpdate) sqlSave(ctx context.Context) (_node int, err error) {
 			}
 		}
 	}
+	if value, ok := _u.mutation.ShopID(); ok {
+		_spec.SetField(shopreply.FieldShopID, field.TypeInt64, value)
+	}
+	if value, ok := _u.mutation.AddedShopID(); ok {
+		_spec.AddField(shopreply.FieldShopID, field.TypeInt64, value)
+	}
 	if value, ok := _u.mutation.AuthorID(); ok {
 		_spec.SetField(shopreply.FieldAuthorID, field.TypeInt64, value)
 	}
@@ -253,6 +280,27 @@ func (_u *ShopReplyUpdateOne) SetNillableBlogID(v *int64) *ShopReplyUpdateOne {
 	if v != nil {
 		_u.SetBlogID(*v)
 	}
+	return _u
+}
+
+// SetShopID sets the "shop_id" field.
+func (_u *ShopReplyUpdateOne) SetShopID(v int64) *ShopReplyUpdateOne {
+	_u.mutation.ResetShopID()
+	_u.mutation.SetShopID(v)
+	return _u
+}
+
+// SetNillableShopID sets the "shop_id" field if the given value is not nil.
+func (_u *ShopReplyUpdateOne) SetNillableShopID(v *int64) *ShopReplyUpdateOne {
+	if v != nil {
+		_u.SetShopID(*v)
+	}
+	return _u
+}
+
+// AddShopID adds value to the "shop_id" field.
+func (_u *ShopReplyUpdateOne) AddShopID(v int64) *ShopReplyUpdateOne {
+	_u.mutation.AddShopID(v)
 	return _u
 }
 
@@ -417,6 +465,12 @@ func (_u *ShopReplyUpdateOne) sqlSave(ctx context.Context) (_node *ShopReply, er
 				ps[i](selector)
 			}
 		}
+	}
+	if value, ok := _u.mutation.ShopID(); ok {
+		_spec.SetField(shopreply.FieldShopID, field.TypeInt64, value)
+	}
+	if value, ok := _u.mutation.AddedShopID(); ok {
+		_spec.AddField(shopreply.FieldShopID, field.TypeInt64, value)
 	}
 	if value, ok := _u.mutation.AuthorID(); ok {
 		_spec.SetField(shopreply.FieldAuthorID, field.TypeInt64, value)

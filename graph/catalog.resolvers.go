@@ -63,6 +63,11 @@ func (r *queryResolver) DuplicateShops(ctx context.Context, first *int, after *s
 	return &model.DuplicateShopsConnection{Edges: edges, PageInfo: pageInfo(found)}, nil
 }
 
+func (r *queryResolver) ClosedShops(ctx context.Context, first *int, after *string) (*model.ShopConnection, error) {
+	found, err := r.app.Shops.ListClosed(ctx, actor.From(ctx), page.Request{First: first, After: after})
+	return shopConnection(found, nil), err
+}
+
 func (r *shopResolver) IsClaimed(ctx context.Context, obj *model.Shop) (bool, error) {
 	return model.Together(ctx, obj, func(shops []*model.Shop) ([]bool, error) {
 		managers, err := r.app.Staff.Managers(ctx, slice.Map(shops, shopID))

@@ -37,6 +37,11 @@ func (r *mutationResolver) UndoRedemption(ctx context.Context, id string, reason
 	return &model.UndoRedemptionPayload{Order: result, UserErrors: refusals}, err
 }
 
+func (r *mutationResolver) TakeOverRefund(ctx context.Context, reference string) (*model.TakeOverRefundPayload, error) {
+	result, refusals, err := ordered(r.app.Payments.TakeOver(ctx, actor.From(ctx), reference))
+	return &model.TakeOverRefundPayload{Order: result, UserErrors: refusals}, err
+}
+
 func (r *queryResolver) Ledger(ctx context.Context, from time.Time, to time.Time, shopID *string, first *int, after *string) (*model.LedgerConnection, error) {
 	period := order.Period{From: from, To: to, ShopID: r.optionalID(ident.Shop, shopID)}
 	found, err := r.app.Orders.Ledger(ctx, actor.From(ctx), period, page.Request{First: first, After: after})

@@ -15,6 +15,10 @@ const (
 	FieldDigest = "digest"
 	// FieldUserID holds the string denoting the user_id field in the database.
 	FieldUserID = "user_id"
+	// FieldLeftAt holds the string denoting the left_at field in the database.
+	FieldLeftAt = "left_at"
+	// FieldHeirID holds the string denoting the heir_id field in the database.
+	FieldHeirID = "heir_id"
 	// Table holds the table name of the formerphone in the database.
 	Table = "former_phones"
 )
@@ -24,6 +28,8 @@ var Columns = []string{
 	FieldID,
 	FieldDigest,
 	FieldUserID,
+	FieldLeftAt,
+	FieldHeirID,
 }
 
 // ValidColumn reports if the column name is valid (part of the table columns).
@@ -35,6 +41,11 @@ func ValidColumn(column string) bool {
 	}
 	return false
 }
+
+var (
+	// DefaultHeirID holds the default value on creation for the "heir_id" field.
+	DefaultHeirID int64
+)
 
 // OrderOption defines the ordering options for the FormerPhone queries.
 type OrderOption func(*sql.Selector)
@@ -52,4 +63,14 @@ func ByDigest(opts ...sql.OrderTermOption) OrderOption {
 // ByUserID orders the results by the user_id field.
 func ByUserID(opts ...sql.OrderTermOption) OrderOption {
 	return sql.OrderByField(FieldUserID, opts...).ToFunc()
+}
+
+// ByLeftAt orders the results by the left_at field.
+func ByLeftAt(opts ...sql.OrderTermOption) OrderOption {
+	return sql.OrderByField(FieldLeftAt, opts...).ToFunc()
+}
+
+// ByHeirID orders the results by the heir_id field.
+func ByHeirID(opts ...sql.OrderTermOption) OrderOption {
+	return sql.OrderByField(FieldHeirID, opts...).ToFunc()
 }

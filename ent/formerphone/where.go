@@ -62,6 +62,16 @@ func UserID(v int64) predicate.FormerPhone {
 	return predicate.FormerPhone(sql.FieldEQ(FieldUserID, v))
 }
 
+// LeftAt applies equality check predicate on the "left_at" field. It's identical to LeftAtEQ.
+func LeftAt(v int64) predicate.FormerPhone {
+	return predicate.FormerPhone(sql.FieldEQ(FieldLeftAt, v))
+}
+
+// HeirID applies equality check predicate on the "heir_id" field. It's identical to HeirIDEQ.
+func HeirID(v int64) predicate.FormerPhone {
+	return predicate.FormerPhone(sql.FieldEQ(FieldHeirID, v))
+}
+
 // DigestEQ applies the EQ predicate on the "digest" field.
 func DigestEQ(v string) predicate.FormerPhone {
 	return predicate.FormerPhone(sql.FieldEQ(FieldDigest, v))
@@ -165,6 +175,86 @@ func UserIDLT(v int64) predicate.FormerPhone {
 // UserIDLTE applies the LTE predicate on the "user_id" field.
 func UserIDLTE(v int64) predicate.FormerPhone {
 	return predicate.FormerPhone(sql.FieldLTE(FieldUserID, v))
+}
+
+// LeftAtEQ applies the EQ predicate on the "left_at" field.
+func LeftAtEQ(v int64) predicate.FormerPhone {
+	return predicate.FormerPhone(sql.FieldEQ(FieldLeftAt, v))
+}
+
+// LeftAtNEQ applies the NEQ predicate on the "left_at" field.
+func LeftAtNEQ(v int64) predicate.FormerPhone {
+	return predicate.FormerPhone(sql.FieldNEQ(FieldLeftAt, v))
+}
+
+// LeftAtIn applies the In predicate on the "left_at" field.
+func LeftAtIn(vs ...int64) predicate.FormerPhone {
+	return predicate.FormerPhone(sql.FieldIn(FieldLeftAt, vs...))
+}
+
+// LeftAtNotIn applies the NotIn predicate on the "left_at" field.
+func LeftAtNotIn(vs ...int64) predicate.FormerPhone {
+	return predicate.FormerPhone(sql.FieldNotIn(FieldLeftAt, vs...))
+}
+
+// LeftAtGT applies the GT predicate on the "left_at" field.
+func LeftAtGT(v int64) predicate.FormerPhone {
+	return predicate.FormerPhone(sql.FieldGT(FieldLeftAt, v))
+}
+
+// LeftAtGTE applies the GTE predicate on the "left_at" field.
+func LeftAtGTE(v int64) predicate.FormerPhone {
+	return predicate.FormerPhone(sql.FieldGTE(FieldLeftAt, v))
+}
+
+// LeftAtLT applies the LT predicate on the "left_at" field.
+func LeftAtLT(v int64) predicate.FormerPhone {
+	return predicate.FormerPhone(sql.FieldLT(FieldLeftAt, v))
+}
+
+// LeftAtLTE applies the LTE predicate on the "left_at" field.
+func LeftAtLTE(v int64) predicate.FormerPhone {
+	return predicate.FormerPhone(sql.FieldLTE(FieldLeftAt, v))
+}
+
+// HeirIDEQ applies the EQ predicate on the "heir_id" field.
+func HeirIDEQ(v int64) predicate.FormerPhone {
+	return predicate.FormerPhone(sql.FieldEQ(FieldHeirID, v))
+}
+
+// HeirIDNEQ applies the NEQ predicate on the "heir_id" field.
+func HeirIDNEQ(v int64) predicate.FormerPhone {
+	return predicate.FormerPhone(sql.FieldNEQ(FieldHeirID, v))
+}
+
+// HeirIDIn applies the In predicate on the "heir_id" field.
+func HeirIDIn(vs ...int64) predicate.FormerPhone {
+	return predicate.FormerPhone(sql.FieldIn(FieldHeirID, vs...))
+}
+
+// HeirIDNotIn applies the NotIn predicate on the "heir_id" field.
+func HeirIDNotIn(vs ...int64) predicate.FormerPhone {
+	return predicate.FormerPhone(sql.FieldNotIn(FieldHeirID, vs...))
+}
+
+// HeirIDGT applies the GT predicate on the "heir_id" field.
+func HeirIDGT(v int64) predicate.FormerPhone {
+	return predicate.FormerPhone(sql.FieldGT(FieldHeirID, v))
+}
+
+// HeirIDGTE applies the GTE predicate on the "heir_id" field.
+func HeirIDGTE(v int64) predicate.FormerPhone {
+	return predicate.FormerPhone(sql.FieldGTE(FieldHeirID, v))
+}
+
+// HeirIDLT applies the LT predicate on the "heir_id" field.
+func HeirIDLT(v int64) predicate.FormerPhone {
+	return predicate.FormerPhone(sql.FieldLT(FieldHeirID, v))
+}
+
+// HeirIDLTE applies the LTE predicate on the "heir_id" field.
+func HeirIDLTE(v int64) predicate.FormerPhone {
+	return predicate.FormerPhone(sql.FieldLTE(FieldHeirID, v))
 }
 
 // And groups predicates with the AND operator between them.

@@ -56,6 +56,7 @@ func (Shop) Edges() []ent.Edge {
 func (Shop) Indexes() []ent.Index {
 	return []ent.Index{
 		index.Fields("revision", "id"),
+		index.Fields("revision", "id").StorageKey("shop_closed").Annotations(entsql.IndexWhere("closed AND merged_into_id = 0")),
 		index.Fields("rating_count", "id"),
 		index.Fields("type_id"),
 		index.Fields("merged_into_id").Annotations(entsql.IndexWhere("merged_into_id <> 0")),

@@ -14,6 +14,7 @@ type ShopReply struct{ ent.Schema }
 func (ShopReply) Fields() []ent.Field {
 	return []ent.Field{
 		field.Int64("blog_id"),
+		field.Int64("shop_id").Comment("It is shown only while the blog is about this shop."),
 		field.Int64("author_id").Comment("Who last wrote it. Only moderators are told."),
 		field.Text("content"),
 		field.Time("created_at"),
@@ -26,5 +27,5 @@ func (ShopReply) Edges() []ent.Edge {
 }
 
 func (ShopReply) Indexes() []ent.Index {
-	return []ent.Index{index.Fields("blog_id").Unique(), index.Fields("author_id", "id")}
+	return []ent.Index{index.Fields("blog_id").Unique(), index.Fields("author_id", "id"), index.Fields("shop_id")}
 }

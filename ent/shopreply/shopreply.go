@@ -14,6 +14,8 @@ const (
 	FieldID = "id"
 	// FieldBlogID holds the string denoting the blog_id field in the database.
 	FieldBlogID = "blog_id"
+	// FieldShopID holds the string denoting the shop_id field in the database.
+	FieldShopID = "shop_id"
 	// FieldAuthorID holds the string denoting the author_id field in the database.
 	FieldAuthorID = "author_id"
 	// FieldContent holds the string denoting the content field in the database.
@@ -39,6 +41,7 @@ const (
 var Columns = []string{
 	FieldID,
 	FieldBlogID,
+	FieldShopID,
 	FieldAuthorID,
 	FieldContent,
 	FieldCreatedAt,
@@ -66,6 +69,11 @@ func ByID(opts ...sql.OrderTermOption) OrderOption {
 // ByBlogID orders the results by the blog_id field.
 func ByBlogID(opts ...sql.OrderTermOption) OrderOption {
 	return sql.OrderByField(FieldBlogID, opts...).ToFunc()
+}
+
+// ByShopID orders the results by the shop_id field.
+func ByShopID(opts ...sql.OrderTermOption) OrderOption {
+	return sql.OrderByField(FieldShopID, opts...).ToFunc()
 }
 
 // ByAuthorID orders the results by the author_id field.

@@ -60,6 +60,11 @@ func BlogID(v int64) predicate.ShopReply {
 	return predicate.ShopReply(sql.FieldEQ(FieldBlogID, v))
 }
 
+// ShopID applies equality check predicate on the "shop_id" field. It's identical to ShopIDEQ.
+func ShopID(v int64) predicate.ShopReply {
+	return predicate.ShopReply(sql.FieldEQ(FieldShopID, v))
+}
+
 // AuthorID applies equality check predicate on the "author_id" field. It's identical to AuthorIDEQ.
 func AuthorID(v int64) predicate.ShopReply {
 	return predicate.ShopReply(sql.FieldEQ(FieldAuthorID, v))
@@ -98,6 +103,46 @@ func BlogIDIn(vs ...int64) predicate.ShopReply {
 // BlogIDNotIn applies the NotIn predicate on the "blog_id" field.
 func BlogIDNotIn(vs ...int64) predicate.ShopReply {
 	return predicate.ShopReply(sql.FieldNotIn(FieldBlogID, vs...))
+}
+
+// ShopIDEQ applies the EQ predicate on the "shop_id" field.
+func ShopIDEQ(v int64) predicate.ShopReply {
+	return predicate.ShopReply(sql.FieldEQ(FieldShopID, v))
+}
+
+// ShopIDNEQ applies the NEQ predicate on the "shop_id" field.
+func ShopIDNEQ(v int64) predicate.ShopReply {
+	return predicate.ShopReply(sql.FieldNEQ(FieldShopID, v))
+}
+
+// ShopIDIn applies the In predicate on the "shop_id" field.
+func ShopIDIn(vs ...int64) predicate.ShopReply {
+	return predicate.ShopReply(sql.FieldIn(FieldShopID, vs...))
+}
+
+// ShopIDNotIn applies the NotIn predicate on the "shop_id" field.
+func ShopIDNotIn(vs ...int64) predicate.ShopReply {
+	return predicate.ShopReply(sql.FieldNotIn(FieldShopID, vs...))
+}
+
+// ShopIDGT applies the GT predicate on the "shop_id" field.
+func ShopIDGT(v int64) predicate.ShopReply {
+	return predicate.ShopReply(sql.FieldGT(FieldShopID, v))
+}
+
+// ShopIDGTE applies the GTE predicate on the "shop_id" field.
+func ShopIDGTE(v int64) predicate.ShopReply {
+	return predicate.ShopReply(sql.FieldGTE(FieldShopID, v))
+}
+
+// ShopIDLT applies the LT predicate on the "shop_id" field.
+func ShopIDLT(v int64) predicate.ShopReply {
+	return predicate.ShopReply(sql.FieldLT(FieldShopID, v))
+}
+
+// ShopIDLTE applies the LTE predicate on the "shop_id" field.
+func ShopIDLTE(v int64) predicate.ShopReply {
+	return predicate.ShopReply(sql.FieldLTE(FieldShopID, v))
 }
 
 // AuthorIDEQ applies the EQ predicate on the "author_id" field.

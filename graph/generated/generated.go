@@ -152,6 +152,7 @@ type MutationResolver interface {
 	DeleteAccount(ctx context.Context, code string) (*model.DeleteAccountPayload, error)
 	StartPayment(ctx context.Context, orderID string) (*model.StartPaymentPayload, error)
 	UndoRedemption(ctx context.Context, id string, reason string) (*model.UndoRedemptionPayload, error)
+	TakeOverRefund(ctx context.Context, reference string) (*model.TakeOverRefundPayload, error)
 	MarkNotificationsRead(ctx context.Context, through *string) (*model.MarkNotificationsReadPayload, error)
 	WatchSale(ctx context.Context, id string) (*model.WatchSalePayload, error)
 	UnwatchSale(ctx context.Context, id string) (*model.UnwatchSalePayload, error)
@@ -220,6 +221,7 @@ type QueryResolver interface {
 	HotBlogs(ctx context.Context, first *int, after *string) (*model.HotBlogConnection, error)
 	ShopRequests(ctx context.Context, status *model.ShopRequestStatus, first *int, after *string) (*model.ShopRequestConnection, error)
 	DuplicateShops(ctx context.Context, first *int, after *string) (*model.DuplicateShopsConnection, error)
+	ClosedShops(ctx context.Context, first *int, after *string) (*model.ShopConnection, error)
 	Redemptions(ctx context.Context, shopID string, since time.Time, first *int, after *string) (*model.OrderConnection, error)
 	Orders(ctx context.Context, filter *model.OrderFilter, first *int, after *string) (*model.OrderConnection, error)
 	OrderByCode(ctx context.Context, shopID string, code string) (*model.Order, error)
@@ -895,6 +897,13 @@ type DeleteBlogPayload {
     "The cursor of the last item seen."
     after: String
   ): DuplicateShopsConnection @cost(statement: 2000)
+  "CATALOG. The closed shops that were not merged, last changed first. Search leaves them out."
+  closedShops(
+    "How many items to return, from 0 to 100."
+    first: Int = 10
+    "The cursor of the last item seen."
+    after: String
+  ): ShopConnection
 }
 
 extend type Mutation {
@@ -1852,6 +1861,14 @@ extend type Mutation {
     "Why, in up to 500 characters. It stays with the order's step."
     reason: String!
   ): UndoRedemptionPayload
+  """
+  FINANCE. Stops the server's attempts at one of failedRefunds, and books it as returned. Once that is accepted, return
+  the money yourself. It is WRONG_STATUS while an attempt may still succeed.
+  """
+  takeOverRefund(
+    "The provider's ID of the payment."
+    reference: String!
+  ): TakeOverRefundPayload
 }
 
 extend type Voucher {
@@ -1903,7 +1920,7 @@ type ShopSales {
 
 "A payment that the provider has failed to return."
 type FailedRefund {
-  "Its order. Once the money has gone back some other way, say so with refundOrder."
+  "Its order, which may have been paid by another payment, or by none."
   order: Order!
   "In the minor unit."
   amount: Int!
@@ -1976,6 +1993,14 @@ type StartPaymentPayload {
 "The answer to undoRedemption."
 type UndoRedemptionPayload {
   "The order as it is now, also with WRONG_STATUS."
+  order: Order
+  "Why it was refused; empty on success."
+  userErrors: [UserError!]!
+}
+
+"The answer to takeOverRefund."
+type TakeOverRefundPayload {
+  "The payment's order as it is now."
   order: Order
   "Why it was refused; empty on success."
   userErrors: [UserError!]!
@@ -3397,7 +3422,10 @@ type Voucher implements Node {
   sale has 1, and its own answer, ALREADY_ORDERED.
   """
   limitPerUser: Int
-  "False if it is taken off sale, has ended or run out, or its shop has closed. Buying is then SALE_ENDED."
+  """
+  False if it is taken off sale, has ended or is past validUntil, or its shop has closed. Buying is then SALE_ENDED. A
+  sale that is sold out is still on.
+  """
   onSale: Boolean!
   "After this it is not sold or redeemed, and its PAID orders become REFUND_DUE. Null if it never runs out."
   validUntil: Time
@@ -4885,6 +4913,16 @@ func (ec *executionContext) childFields_SuspendUserPayload(ctx context.Context, 
 	return nil, fmt.Errorf("no field named %q was found under type SuspendUserPayload", field.Name)
 }
 
+func (ec *executionContext) childFields_TakeOverRefundPayload(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "order":
+		return ec.fieldContext_TakeOverRefundPayload_order(ctx, field)
+	case "userErrors":
+		return ec.fieldContext_TakeOverRefundPayload_userErrors(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type TakeOverRefundPayload", field.Name)
+}
+
 func (ec *executionContext) childFields_TeamMember(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 	switch field.Name {
 	case "user":
@@ -6297,6 +6335,20 @@ func (ec *executionContext) field_Mutation_suspendUser_args(ctx context.Context,
 	return args, nil
 }
 
+func (ec *executionContext) field_Mutation_takeOverRefund_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "reference",
+		func(ctx context.Context, v any) (string, error) {
+			return ec.unmarshalNString2string(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["reference"] = arg0
+	return args, nil
+}
+
 func (ec *executionContext) field_Mutation_toggleBlogLike_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
 	var err error
 	args := map[string]any{}
@@ -6580,6 +6632,28 @@ func (ec *executionContext) field_Query_blog_args(ctx context.Context, rawArgs m
 		return nil, err
 	}
 	args["id"] = arg0
+	return args, nil
+}
+
+func (ec *executionContext) field_Query_closedShops_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "first",
+		func(ctx context.Context, v any) (*int, error) {
+			return ec.unmarshalOInt2ᚖint(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["first"] = arg0
+	arg1, err := graphql.ProcessArgField(ctx, rawArgs, "after",
+		func(ctx context.Context, v any) (*string, error) {
+			return ec.unmarshalOString2ᚖstring(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["after"] = arg1
 	return args, nil
 }
 
@@ -13660,6 +13734,50 @@ func (ec *executionContext) fieldContext_Mutation_undoRedemption(ctx context.Con
 	return fc, nil
 }
 
+func (ec *executionContext) _Mutation_takeOverRefund(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Mutation_takeOverRefund(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.Mutation().TakeOverRefund(ctx, fc.Args["reference"].(string))
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *model.TakeOverRefundPayload) graphql.Marshaler {
+			return ec.marshalOTakeOverRefundPayload2ᚖgithubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐTakeOverRefundPayload(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_Mutation_takeOverRefund(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Mutation",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_TakeOverRefundPayload(ctx, field)
+		},
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			err = ec.Recover(ctx, r)
+			ec.Error(ctx, err)
+		}
+	}()
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_Mutation_takeOverRefund_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
+
 func (ec *executionContext) _Mutation_markNotificationsRead(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
@@ -16654,6 +16772,50 @@ func (ec *executionContext) fieldContext_Query_duplicateShops(ctx context.Contex
 	}()
 	ctx = graphql.WithFieldContext(ctx, fc)
 	if fc.Args, err = ec.field_Query_duplicateShops_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Query_closedShops(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Query_closedShops(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.Query().ClosedShops(ctx, fc.Args["first"].(*int), fc.Args["after"].(*string))
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *model.ShopConnection) graphql.Marshaler {
+			return ec.marshalOShopConnection2ᚖgithubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐShopConnection(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_Query_closedShops(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Query",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_ShopConnection(ctx, field)
+		},
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			err = ec.Recover(ctx, r)
+			ec.Error(ctx, err)
+		}
+	}()
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_Query_closedShops_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
 		ec.Error(ctx, err)
 		return fc, err
 	}
@@ -22268,6 +22430,70 @@ func (ec *executionContext) _SuspendUserPayload_userErrors(ctx context.Context, 
 func (ec *executionContext) fieldContext_SuspendUserPayload_userErrors(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
 	fc = &graphql.FieldContext{
 		Object:     "SuspendUserPayload",
+		Field:      field,
+		IsMethod:   false,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_UserError(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _TakeOverRefundPayload_order(ctx context.Context, field graphql.CollectedField, obj *model.TakeOverRefundPayload) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_TakeOverRefundPayload_order(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Order, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *model.Order) graphql.Marshaler {
+			return ec.marshalOOrder2ᚖgithubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐOrder(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_TakeOverRefundPayload_order(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "TakeOverRefundPayload",
+		Field:      field,
+		IsMethod:   false,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_Order(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _TakeOverRefundPayload_userErrors(ctx context.Context, field graphql.CollectedField, obj *model.TakeOverRefundPayload) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_TakeOverRefundPayload_userErrors(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.UserErrors, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v []*fault.Refusal) graphql.Marshaler {
+			return ec.marshalNUserError2ᚕᚖgithubᚗcomᚋtandianᚋtandianᚋinternalᚋplatformᚋfaultᚐRefusalᚄ(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_TakeOverRefundPayload_userErrors(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "TakeOverRefundPayload",
 		Field:      field,
 		IsMethod:   false,
 		IsResolver: false,
@@ -30091,6 +30317,13 @@ func (ec *executionContext) _Mutation(ctx context.Context, sel ast.SelectionSet)
 			if out.Values[i] == graphql.RequiredNull {
 				out.Invalids++
 			}
+		case "takeOverRefund":
+			out.Values[i] = ec.OperationContext.RootResolverMiddleware(innerCtx, func(ctx context.Context) (res graphql.Marshaler) {
+				return ec._Mutation_takeOverRefund(ctx, field)
+			})
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
 		case "markNotificationsRead":
 			out.Values[i] = ec.OperationContext.RootResolverMiddleware(innerCtx, func(ctx context.Context) (res graphql.Marshaler) {
 				return ec._Mutation_markNotificationsRead(ctx, field)
@@ -30981,6 +31214,13 @@ func (ec *executionContext) _Query(ctx context.Context, sel ast.SelectionSet) gr
 		case "duplicateShops":
 			out.Values[i] = ec.OperationContext.RootResolverMiddleware(innerCtx, func(ctx context.Context) (res graphql.Marshaler) {
 				return ec._Query_duplicateShops(ctx, field)
+			})
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		case "closedShops":
+			out.Values[i] = ec.OperationContext.RootResolverMiddleware(innerCtx, func(ctx context.Context) (res graphql.Marshaler) {
+				return ec._Query_closedShops(ctx, field)
 			})
 			if out.Values[i] == graphql.RequiredNull {
 				out.Invalids++
@@ -33074,6 +33314,44 @@ func (ec *executionContext) _SuspendUserPayload(ctx context.Context, sel ast.Sel
 			}
 		case "userErrors":
 			out.Values[i] = ec._SuspendUserPayload_userErrors(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		default:
+			panic("unknown field " + strconv.Quote(field.Name))
+		}
+	}
+	out.Dispatch(ctx)
+	if out.Invalids > 0 {
+		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
+	}
+
+	return out
+}
+
+var takeOverRefundPayloadImplementors = []string{"TakeOverRefundPayload"}
+
+func (ec *executionContext) _TakeOverRefundPayload(ctx context.Context, sel ast.SelectionSet, obj *model.TakeOverRefundPayload) graphql.Marshaler {
+	fields := graphql.CollectFields(ec.OperationContext, sel, takeOverRefundPayloadImplementors)
+
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
+	for i, field := range fields {
+		switch field.Name {
+		case "__typename":
+			out.Values[i] = graphql.MarshalString("TakeOverRefundPayload")
+		case "order":
+			out.Values[i] = ec._TakeOverRefundPayload_order(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		case "userErrors":
+			out.Values[i] = ec._TakeOverRefundPayload_userErrors(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
 				out.Invalids++
 			}
@@ -36934,6 +37212,13 @@ func (ec *executionContext) marshalOShop2ᚖgithubᚗcomᚋtandianᚋtan
 	return ec._Shop(ctx, sel, v)
 }
 
+func (ec *executionContext) marshalOShopConnection2ᚖgithubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐShopConnection(ctx context.Context, sel ast.SelectionSet, v *model.ShopConnection) graphql.Marshaler {
+	if v == nil {
+		return graphql.Null
+	}
+	return ec._ShopConnection(ctx, sel, v)
+}
+
 func (ec *executionContext) unmarshalOShopFilter2ᚖgithubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐShopFilter(ctx context.Context, v any) (*model.ShopFilter, error) {
 	if v == nil {
 		return nil, nil
@@ -37123,6 +37408,13 @@ func (ec *executionContext) marshalOSuspendUserPayload2ᚖgithubᚗcomᚋseedᚑ
 		return graphql.Null
 	}
 	return ec._SuspendUserPayload(ctx, sel, v)
+}
+
+func (ec *executionContext) marshalOTakeOverRefundPayload2ᚖgithubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐTakeOverRefundPayload(ctx context.Context, sel ast.SelectionSet, v *model.TakeOverRefundPayload) graphql.Marshaler {
+	if v == nil {
+		return graphql.Null
+	}
+	return ec._TakeOverRefundPayload(ctx, sel, v)
 }
 
 func (ec *executionContext) marshalOTeamMember2ᚕᚖgithubᚗcomᚋtandianᚋtandianᚋgraphᚋmodelᚐTeamMemberᚄ(ctx context.Context, sel ast.SelectionSet, v []*model.TeamMember) graphql.Marshaler {

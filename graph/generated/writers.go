@@ -64,6 +64,7 @@ var ArgumentDecoders = map[string]func(context.Context, map[string]any) (map[str
 	"Mutation.deleteAccount":            stock.field_Mutation_deleteAccount_args,
 	"Mutation.startPayment":             stock.field_Mutation_startPayment_args,
 	"Mutation.undoRedemption":           stock.field_Mutation_undoRedemption_args,
+	"Mutation.takeOverRefund":           stock.field_Mutation_takeOverRefund_args,
 	"Mutation.markNotificationsRead":    stock.field_Mutation_markNotificationsRead_args,
 	"Mutation.watchSale":                stock.field_Mutation_watchSale_args,
 	"Mutation.unwatchSale":              stock.field_Mutation_unwatchSale_args,
@@ -98,6 +99,7 @@ var ArgumentDecoders = map[string]func(context.Context, map[string]any) (map[str
 	"Query.hotBlogs":                    stock.field_Query_hotBlogs_args,
 	"Query.shopRequests":                stock.field_Query_shopRequests_args,
 	"Query.duplicateShops":              stock.field_Query_duplicateShops_args,
+	"Query.closedShops":                 stock.field_Query_closedShops_args,
 	"Query.redemptions":                 stock.field_Query_redemptions_args,
 	"Query.orders":                      stock.field_Query_orders_args,
 	"Query.orderByCode":                 stock.field_Query_orderByCode_args,
@@ -203,6 +205,7 @@ var ResolvedFields = []string{
 	"Mutation.deleteAccount",
 	"Mutation.startPayment",
 	"Mutation.undoRedemption",
+	"Mutation.takeOverRefund",
 	"Mutation.markNotificationsRead",
 	"Mutation.watchSale",
 	"Mutation.unwatchSale",
@@ -257,6 +260,7 @@ var ResolvedFields = []string{
 	"Query.hotBlogs",
 	"Query.shopRequests",
 	"Query.duplicateShops",
+	"Query.closedShops",
 	"Query.redemptions",
 	"Query.orders",
 	"Query.orderByCode",
@@ -1742,6 +1746,12 @@ func (r *writers) Mutation(ctx context.Context, w *execute.Writer, fc *graphql.F
 			return w.Fail(err)
 		}
 		return w.Payload(func() execute.Result { return r.writeUndoRedemptionPayload(w, v) })
+	case "takeOverRefund":
+		v, err := r.resolveMutation.TakeOverRefund(ctx, fc.Args["reference"].(string))
+		if err != nil {
+			return w.Fail(err)
+		}
+		return w.Payload(func() execute.Result { return r.writeTakeOverRefundPayload(w, v) })
 	case "markNotificationsRead":
 		v, err := r.resolveMutation.MarkNotificationsRead(ctx, fc.Args["through"].(*string))
 		if err != nil {
@@ -2312,6 +2322,12 @@ func (r *writers) Query(ctx context.Context, w *execute.Writer, fc *graphql.Fiel
 			return w.Fail(err)
 		}
 		return r.writeDuplicateShopsConnection(w, v)
+	case "closedShops":
+		v, err := r.resolveQuery.ClosedShops(ctx, fc.Args["first"].(*int), fc.Args["after"].(*string))
+		if err != nil {
+			return w.Fail(err)
+		}
+		return r.writeShopConnection(w, v)
 	case "redemptions":
 		v, err := r.resolveQuery.Redemptions(ctx, fc.Args["shopId"].(string), fc.Args["since"].(time.Time), fc.Args["first"].(*int), fc.Args["after"].(*string))
 		if err != nil {
@@ -3470,6 +3486,23 @@ func (r *writers) writeSuspendUserPayload(w *execute.Writer, obj *model.SuspendU
 		case "user":
 			v := obj.User
 			return r.writeUser(w, v)
+		case "userErrors":
+			v := obj.UserErrors
+			return execute.List(w, v, func(v *fault.Refusal) execute.Result { return r.writeUserError(w, v) })
+		}
+		panic("unknown field")
+	})
+}
+
+func (r *writers) writeTakeOverRefundPayload(w *execute.Writer, obj *model.TakeOverRefundPayload) execute.Result {
+	if obj == nil {
+		return execute.Null
+	}
+	return w.Object("TakeOverRefundPayload", func(ctx context.Context, fc *graphql.FieldContext) execute.Result {
+		switch fc.Field.Name {
+		case "order":
+			v := obj.Order
+			return r.writeOrder(w, v)
 		case "userErrors":
 			v := obj.UserErrors
 			return execute.List(w, v, func(v *fault.Refusal) execute.Result { return r.writeUserError(w, v) })

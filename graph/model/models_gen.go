@@ -841,6 +841,14 @@ type SuspendUserPayload struct {
 	UserErrors []*fault.Refusal `json:"userErrors"`
 }
 
+// The answer to takeOverRefund.
+type TakeOverRefundPayload struct {
+	// The payment's order as it is now.
+	Order *Order `json:"order,omitempty"`
+	// Why it was refused; empty on success.
+	UserErrors []*fault.Refusal `json:"userErrors"`
+}
+
 // The answer to toggleBlogLike.
 type ToggleBlogLikePayload struct {
 	// The blog as it is now; null if refused.

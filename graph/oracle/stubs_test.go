@@ -90,6 +90,7 @@ type Stubs struct {
 		DeleteAccount         func(ctx context.Context, code string) (*model.DeleteAccountPayload, error)
 		StartPayment          func(ctx context.Context, orderID string) (*model.StartPaymentPayload, error)
 		UndoRedemption        func(ctx context.Context, id string, reason string) (*model.UndoRedemptionPayload, error)
+		TakeOverRefund        func(ctx context.Context, reference string) (*model.TakeOverRefundPayload, error)
 		MarkNotificationsRead func(ctx context.Context, through *string) (*model.MarkNotificationsReadPayload, error)
 		WatchSale             func(ctx context.Context, id string) (*model.WatchSalePayload, error)
 		UnwatchSale           func(ctx context.Context, id string) (*model.UnwatchSalePayload, error)
@@ -152,6 +153,7 @@ type Stubs struct {
 		HotBlogs       func(ctx context.Context, first *int, after *string) (*model.HotBlogConnection, error)
 		ShopRequests   func(ctx context.Context, status *model.ShopRequestStatus, first *int, after *string) (*model.ShopRequestConnection, error)
 		DuplicateShops func(ctx context.Context, first *int, after *string) (*model.DuplicateShopsConnection, error)
+		ClosedShops    func(ctx context.Context, first *int, after *string) (*model.ShopConnection, error)
 		Redemptions    func(ctx context.Context, shopID string, since time.Time, first *int, after *string) (*model.OrderConnection, error)
 		Orders         func(ctx context.Context, filter *model.OrderFilter, first *int, after *string) (*model.OrderConnection, error)
 		OrderByCode    func(ctx context.Context, shopID string, code string) (*model.Order, error)
@@ -533,6 +535,9 @@ func (r *stubsMutation) StartPayment(ctx context.Context, orderID string) (*mode
 func (r *stubsMutation) UndoRedemption(ctx context.Context, id string, reason string) (*model.UndoRedemptionPayload, error) {
 	return r.MutationResolver.UndoRedemption(ctx, id, reason)
 }
+func (r *stubsMutation) TakeOverRefund(ctx context.Context, reference string) (*model.TakeOverRefundPayload, error) {
+	return r.MutationResolver.TakeOverRefund(ctx, reference)
+}
 func (r *stubsMutation) MarkNotificationsRead(ctx context.Context, through *string) (*model.MarkNotificationsReadPayload, error) {
 	return r.MutationResolver.MarkNotificationsRead(ctx, through)
 }
@@ -706,6 +711,9 @@ func (r *stubsQuery) ShopRequests(ctx context.Context, status *model.ShopRequest
 }
 func (r *stubsQuery) DuplicateShops(ctx context.Context, first *int, after *string) (*model.DuplicateShopsConnection, error) {
 	return r.QueryResolver.DuplicateShops(ctx, first, after)
+}
+func (r *stubsQuery) ClosedShops(ctx context.Context, first *int, after *string) (*model.ShopConnection, error) {
+	return r.QueryResolver.ClosedShops(ctx, first, after)
 }
 func (r *stubsQuery) Redemptions(ctx context.Context, shopID string, since time.Time, first *int, after *string) (*model.OrderConnection, error) {
 	return r.QueryResolver.Redemptions(ctx, shopID, since, first, after)

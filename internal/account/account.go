@@ -107,6 +107,7 @@ func (s *Service) Hooks() feature.Hooks {
 			{Name: "sessions.user_id", Close: s.endAllSessions, Export: feature.Export{File: "sessions", Fields: "expires_at"}},
 			{Name: "users.successor_id", Kept: linksPhones, Withheld: earlierOwners},
 			{Name: "former_phones.user_id", Kept: linksPhones, Withheld: "It holds only a keyed hash."},
+			{Name: "former_phones.heir_id", Kept: linksPhones, Withheld: earlierOwners},
 			feature.Deleted(s.db, "idempotency_keys.user_id").NotExported("It holds only a client's own random keys."),
 		},
 	}

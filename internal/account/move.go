@@ -28,6 +28,9 @@ func (s *Service) ChangePhone(ctx context.Context, by actor.Actor, typedPhone, c
 	if phone == by.Phone {
 		return moved, input.Refuse("phone", "is your phone already")
 	}
+	if s.isAdmin(by.Phone) {
+		return moved, input.Refuse("phone", "cannot change, since an admin's phone is set by --admin-phones")
+	}
 	checkCodes := func(ifRight string) error {
 		if err := s.checkCode(ctx, by.Phone, "currentCode", currentCode, ifRight); err != nil {
 			return err
@@ -91,8 +94,8 @@ func (s *Service) move(ctx context.Context, tx *outbox.Tx, user *ent.User, phone
 	if err != nil {
 		return fmt.Errorf("changing a phone: %w", err)
 	}
-	if err := tx.Ent().FormerPhone.Create().SetDigest(s.phoneDigest(user.Phone)).SetUserID(user.ID).Exec(ctx); err != nil {
-		return fmt.Errorf("remembering a former phone: %w", err)
+	if err := s.leavePhone(ctx, tx, user); err != nil {
+		return err
 	}
 	user.Phone = phone
 	if err := s.endSessions(ctx, tx, entsession.And(entsession.UserID(user.ID), entsession.IDNEQ(keptSession))); err != nil {

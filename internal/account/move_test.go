@@ -67,6 +67,7 @@ func TestChangingAPhoneEscapesNothingAndGainsNothing(t *testing.T) {
 		admin.Must("suspendUser(id:?, until:?)", "", person.ID, time.Now().Add(time.Hour))
 	}
 	assert.Equal(t, "INVALID", tryToMove(pest, unusedAdmin).Code())
+	assert.Equal(t, "INVALID", tryToMove(admin, "13900000001").Code())
 	assert.Equal(t, "INVALID", admin.Try(`setUserPhone(id:?, phone:?, reason:"Lost")`, "", pest.ID, unusedAdmin).Code())
 	assert.Equal(t, "INVALID", admin.Try(`setUserPhone(id:?, phone:"13900000001", reason:"Lost")`, "", admin.ID).Code())
 
@@ -89,6 +90,50 @@ func TestChangingAPhoneEscapesNothingAndGainsNothing(t *testing.T) {
 	assert.Zero(t, victim.Get("viewer{user{followerCount}}").Get("user.followerCount").Int())
 	site.AwaitEvents()
 	assert.Empty(t, site.Differences(false))
+}
+
+func TestALimitStaysWithThePhoneOnWhichItWasUsed(t *testing.T) {
+	t.Parallel()
+	site := testkit.Start(t)
+	shop, admin, first := site.Shop(), site.Admin(), site.User(1)
+	sale, gift, later := admin.NewSale(shop, 5, -time.Minute, time.Hour), admin.NewVoucher(shop, 0, ""), admin.NewVoucher(shop, 0, "")
+	admin.Must("redeemOrder(id:?)", "", admin.Pay(first.Win(sale)))
+	admin.Must("redeemOrder(id:?)", "", first.Buy(gift))
+
+	// The phone goes from account to account, and each leaves it in another way.
+	holder := first
+	for round := range 4 {
+		if round == 1 {
+			holder.Leave()
+		} else {
+			require.Empty(t, tryToMove(holder, testkit.Phone(10+round)).Code())
+		}
+		holder = site.User(1)
+		assert.Equal(t, "ALREADY_ORDERED", holder.Seckill(sale).Code(), round)
+		assert.Equal(t, "LIMIT_REACHED", holder.Try("buyVoucher(id:?)", "", gift).Code(), round)
+	}
+	assert.Equal(t, 4, site.StockOf(sale))
+
+	// An order that its buyer gives up no longer counts against the phone.
+	flash, mover := admin.NewSale(shop, 1, -time.Minute, time.Hour), site.User(3)
+	won := mover.Win(flash)
+	require.Empty(t, tryToMove(mover, testkit.Phone(21)).Code())
+	heir := site.User(3)
+	site.FlushRedis()
+	assert.Equal(t, "ALREADY_ORDERED", heir.Seckill(flash).Code())
+	mover.Must("cancelOrder(id:?)", "", won)
+	heir.Win(flash)
+	assert.Equal(t, "SOLD_OUT", mover.Seckill(flash).Code())
+
+	first.Buy(later)
+	assert.Empty(t, holder.Try("buyVoucher(id:?)", "", later).Code(), "what its earlier owner does now is their own affair")
+
+	// What a deleted account used stays with the phone when its successor moves away.
+	gone := site.User(2)
+	admin.Must("redeemOrder(id:?)", "", gone.Buy(gift))
+	gone.Leave()
+	require.Empty(t, tryToMove(site.User(2), testkit.Phone(20)).Code())
+	assert.Equal(t, "LIMIT_REACHED", site.User(2).Try("buyVoucher(id:?)", "", gift).Code())
 }
 
 func TestSupportMovesAnAccountWhosePhoneIsLost(t *testing.T) {

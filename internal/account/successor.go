@@ -3,6 +3,7 @@ package account
 import (
 	"context"
 	"fmt"
+	"time"
 
 	"github.com/samber/lo"
 
@@ -29,10 +30,13 @@ func (s *Service) inherit(ctx context.Context, tx *outbox.Tx, user *ent.User) er
 	}
 	// An account that moved away may since have been deleted, and have a successor.
 	moved, err := store.Select[int64](ctx, tx, `
-		DELETE FROM former_phones WHERE digest = $1
-		RETURNING (SELECT COALESCE(successor_id, users.id) FROM users WHERE users.id = user_id)`, digest)
+		SELECT DISTINCT COALESCE(successor_id, u.id) FROM former_phones JOIN users u ON u.id = user_id
+		WHERE digest = $1 AND heir_id = 0`, digest)
 	if err != nil {
 		return fmt.Errorf("finding the accounts that left a phone: %w", err)
+	}
+	if _, err := tx.Exec(ctx, `UPDATE former_phones SET heir_id = $2 WHERE digest = $1`, digest, user.ID); err != nil {
+		return fmt.Errorf("linking a phone's accounts: %w", err)
 	}
 	for _, id := range lo.Without(moved, user.ID) {
 		former, err := tx.Ent().User.Get(ctx, id)
@@ -42,6 +46,18 @@ func (s *Service) inherit(ctx context.Context, tx *outbox.Tx, user *ent.User) er
 		if err := s.takeOver(ctx, tx, user, former, true); err != nil {
 			return err
 		}
+	}
+	return nil
+}
+
+// leavePhone remembers that a locked account, and the deleted ones that it has succeeded, had its phone until now.
+func (s *Service) leavePhone(ctx context.Context, tx *outbox.Tx, user *ent.User) error {
+	_, err := tx.Exec(ctx, `
+		INSERT INTO former_phones (digest, user_id, left_at) SELECT $1, id, $3 FROM users WHERE id = $2 OR successor_id = $2
+		ON CONFLICT (digest, user_id) DO UPDATE SET left_at = excluded.left_at, heir_id = 0`,
+		s.phoneDigest(user.Phone), user.ID, time.Now().UnixMicro())
+	if err != nil {
+		return fmt.Errorf("remembering a former phone: %w", err)
 	}
 	return nil
 }
@@ -69,11 +85,9 @@ func (s *Service) takeOver(ctx context.Context, tx *outbox.Tx, user, former *ent
 	return s.Returned.Record(ctx, tx, Return{UserID: user.ID, FormerID: former.ID, Moved: moved})
 }
 
-// FormerIDs returns the accounts that a user's phone has deleted.
-func FormerIDs(ctx context.Context, tx *outbox.Tx, userID int64) ([]int64, error) {
-	ids, err := tx.Ent().User.Query().Where(entuser.SuccessorID(userID)).IDs(ctx)
-	if err != nil {
-		return nil, fmt.Errorf("finding a user's earlier accounts: %w", err)
-	}
-	return ids, nil
+// Earlier returns a query for the accounts whose deeds count against a user's limits, with the columns earlier_id and
+// until. A deleted account counts whole, and one that moved away up to that microsecond. user is an SQL expression.
+func Earlier(user string) string {
+	return `SELECT id AS earlier_id, 9223372036854775807 AS until FROM users WHERE successor_id = ` + user +
+		` UNION ALL SELECT user_id, left_at FROM former_phones WHERE heir_id = ` + user
 }

@@ -64,6 +64,10 @@ func TestNobodyButAnAdminUsesARoleOnThemselvesOrTheTeam(t *testing.T) {
 	}
 	workplace := admin.NewShop("Their own", admin.Get("shopTypes{id}").Get("0.id").Str, 30, 120)
 	site.Hire(1, "CASHIER", workplace)
+	sold, critic := admin.NewVoucher(workplace, 500, ""), site.User(5)
+	used := admin.Pay(citizen.Buy(sold))
+	admin.Must("redeemOrder(id:?)", "", used)
+	critic.Review(workplace, 1)
 	aboutThem := reportOn(all.Publish("Mine"))
 	assert.Equal(t, "null", all.Get("node(id:?){id}", aboutThem).Raw)
 
@@ -83,6 +87,11 @@ func TestNobodyButAnAdminUsesARoleOnThemselvesOrTheTeam(t *testing.T) {
 		`setShopStaff(shopId:?, phone:"13800000001", role:MANAGER)`: shop,
 		`mergeShops(id:?, into:"` + shop + `")`:                     workplace,
 		`updateShop(id:?, input:{closed:true})`:                     workplace,
+		`updateShop(id:?, input:{name:"Mine"})`:                     workplace,
+		`confirmOrderPayment(reference:"b", id:?)`:                  citizen.Buy(sold),
+		`requestRefund(id:?)`:                                       admin.Pay(citizen.Buy(sold)),
+		`undoRedemption(id:?, reason:"A favour")`:                   used,
+		`suspendUser(until:"2999-01-01T00:00:00Z", id:?)`:           critic.ID,
 		`setSiteRoles(userId:?, roles:[FINANCE])`:                   citizen.ID,
 	} {
 		assert.Equal(t, "FORBIDDEN", all.Try(call, "", value).Code(), call)

@@ -46,6 +46,8 @@ var permissions = map[string]struct{ rest, outcomes string }{
 	"sales":          {`(from:"2026-01-01", to:"2026-01-02"){paid}`, admins},
 	"salesByShop":    {`(from:"2026-01-01", to:"2026-01-02"){edges{cursor}}`, admins},
 	"failedRefunds":  {`{edges{cursor}}`, admins},
+	"takeOverRefund": {`(reference:"none")`, "UNAUTHENTICATED FORBIDDEN FORBIDDEN NOT_FOUND"},
+	"closedShops":    {`{edges{cursor}}`, admins},
 	"startPayment":   {`(orderId:$order)`, "UNAUTHENTICATED NOT_FOUND ok FORBIDDEN"},
 	"undoRedemption": {`(id:$redeemed, reason:"A slip")`, managers},
 	"launchGaps":     {``, admins},
@@ -115,7 +117,7 @@ var permissions = map[string]struct{ rest, outcomes string }{
 
 	"setSiteRoles":       {`(userId:$newcomer, roles:[])`, admins},
 	"setUserPhone":       {`(id:$passerby, phone:$freePhone, reason:"Lost")`, admins},
-	"changePhone":        {`(phone:"13900000001", code:"", currentCode:"")`, "UNAUTHENTICATED WRONG_CODE WRONG_CODE WRONG_CODE"},
+	"changePhone":        {`(phone:"13900000001", code:"", currentCode:"")`, "UNAUTHENTICATED WRONG_CODE WRONG_CODE INVALID"},
 	"requestDataExport":  {``, signedIn},
 	"suggestShop":        {`(input:{name:"E", typeId:$type, location:{latitude:1, longitude:2}})`, signedIn},
 	"suggestShopEdit":    {`(id:$shop, input:{name:"Other"})`, signedIn},
@@ -138,10 +140,10 @@ var permissions = map[string]struct{ rest, outcomes string }{
 var byRole = map[string]string{
 	"MODERATOR": "reports resolveReport suspendUser deleteBlog deleteComment",
 	"CATALOG": `createShopType updateShopType deleteShopType createShop updateShop setShopStaff inviteStaff removeStaff
-		shopRequests resolveShopRequest duplicateShops mergeShops keepShopsApart`,
+		shopRequests resolveShopRequest duplicateShops closedShops mergeShops keepShopsApart`,
 	"SUPPORT": "userByPhone setUserPhone node order orders orderUpdated requestRefund cancelOrder startPayment undoRedemption",
 	"FINANCE": `node order orders orderUpdated requestRefund cancelOrder confirmOrderPayment refundOrder startPayment
-		ledger sales salesByShop failedRefunds`,
+		ledger sales salesByShop failedRefunds takeOverRefund`,
 }
 
 func TestWhoMayDoWhat(t *testing.T) {

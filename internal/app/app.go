@@ -163,7 +163,7 @@ func (a *App) wire(ctx context.Context, settings Settings, serving *ServeSetting
 	a.Vouchers = gather(a, voucher.New(on, a.Shops, a.Staff, words))
 	a.Search = gather(a, search.New(on, a.Shops, a.Vouchers, serving.synonyms))
 	a.Orders = gather(a, order.New(on, order.Features{
-		Accounts: a.Accounts, Shops: a.Shops, Staff: a.Staff, Vouchers: a.Vouchers,
+		Accounts: a.Accounts, Shops: a.Shops, Staff: a.Staff, Vouchers: a.Vouchers, Words: words,
 	}, settings.OrderTTL))
 	a.Sales = gather(a, sale.New(on, a.Vouchers, a.Orders))
 	a.Payments = gather(a, payment.New(on, a.IDs, a.Vouchers, a.Orders, a.paymentSettings(serving)))

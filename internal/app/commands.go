@@ -69,7 +69,7 @@ func (c *tokenCommand) Run(ctx context.Context, settings *Settings, console Cons
 
 type checkCommand struct {
 	Repair     bool `help:"Set counters and Redis from the rows, and exit 0 if that worked."`
-	EmptyRedis bool `env:"-" help:"First delete this site's keys from Redis, as is needed after restoring a backup."`
+	EmptyRedis bool `env:"-" help:"After restoring a backup: first delete this site's keys from Redis, and have payments looked at again."`
 }
 
 // checkTimeout replaces the deadline of a request, since a check reads whole tables.
@@ -80,7 +80,7 @@ func (c *checkCommand) Run(ctx context.Context, settings *Settings, console Cons
 		ctx, cancel := context.WithTimeout(ctx, checkTimeout)
 		defer cancel()
 		if c.EmptyRedis {
-			if err := errors.Join(a.Redis.DeletePrefixed(ctx, ""), a.Caches.DropAll(ctx)); err != nil {
+			if err := errors.Join(a.Redis.DeletePrefixed(ctx, ""), a.Caches.DropAll(ctx), a.Payments.AskAgain(ctx)); err != nil {
 				return err
 			}
 		}

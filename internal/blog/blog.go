@@ -36,8 +36,6 @@ type Service struct {
 	Commented, CommentDeleted *event.Kind[CommentEvent]
 	// Reviewed is recorded when a blog first rates a shop.
 	Reviewed *event.Kind[Review]
-	// LeftShop is recorded with the ID of a blog whose author has made it about another shop, or none.
-	LeftShop *event.Kind[int64]
 	// Moved is recorded with the IDs of locked blogs that a merge has given to another shop.
 	Moved *event.Kind[int64]
 
@@ -78,7 +76,7 @@ func New(on feature.Platform, accounts *account.Service, shops *shop.Service, ra
 		Published: event.NewKind[Event](on.Events), Edited: event.NewKind[Event](on.Events), Deleted: event.NewKind[Event](on.Events),
 		Deleting:  event.NewKind[Event](on.Events),
 		Commented: event.NewKind[CommentEvent](on.Events), CommentDeleted: event.NewKind[CommentEvent](on.Events),
-		Reviewed: event.NewKind[Review](on.Events), LeftShop: event.NewKind[int64](on.Events), Moved: event.NewKind[int64](on.Events),
+		Reviewed: event.NewKind[Review](on.Events), Moved: event.NewKind[int64](on.Events),
 		db: on.DB, writer: on.Writer, accounts: accounts, shops: shops, ratings: ratings, visibility: visibility, words: words,
 	}
 	s.images = media.Declare(s.imageColumn())

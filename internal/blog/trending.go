@@ -17,8 +17,8 @@ import (
 var trendingCursors = page.NewKind(52)
 
 // trend is a blog's time of publication, put forward by three days for each doubling of its likes. That gives the same
-// order as likes that halve in worth every three days, but only a like changes it, and only upwards. So no job ages
-// the rows, and a blog that a reader has passed never comes again. The index blog_trend has this very expression.
+// order as likes that halve in worth every three days, but only likes change it. So no job ages the rows, and a
+// blog that a reader has passed comes again only if it loses one. The index blog_trend has this very expression.
 const trend = `(score + 1000000 * floor(373946 * ln(like_count + 1)))`
 
 // pastCursor takes a place as $1 and $2.

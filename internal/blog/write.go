@@ -167,11 +167,6 @@ func (s *Service) Update(ctx context.Context, by actor.Actor, id int64, change C
 		if err := s.finishRating(ctx, tx, before, row); err != nil {
 			return err
 		}
-		if row.ShopID != before.ShopID {
-			if err := s.LeftShop.Record(ctx, tx, id); err != nil {
-				return err
-			}
-		}
 		if change.ImageURLs.Set {
 			if err := s.saveImages(ctx, tx, before.ImageUrls, row); err != nil {
 				return err

@@ -146,10 +146,24 @@ func (s *Service) Suspend(ctx context.Context, by actor.Actor, userID int64, unt
 		if err != nil {
 			return nil, err
 		}
+		if err := requireNoSharedShop(ctx, tx, by, user.ID); err != nil {
+			return nil, err
+		}
 		actID, err := acts.RecordForTelling(ctx, tx, by, acts.Act{Action: action, Kind: ident.User, ID: userID, PersonID: user.ID, Reason: reason, Until: until})
 		if err != nil || until == nil {
 			return user, err
 		}
 		return user, s.Suspended.Record(ctx, tx, account.Event{UserID: user.ID, ModeratorID: by.UserID, ActID: actID})
 	})
+}
+
+// requireNoSharedShop keeps a moderator from moving the stars of a shop where they work, as a suspension of its reviewer would.
+func requireNoSharedShop(ctx context.Context, tx *outbox.Tx, by actor.Actor, userID int64) error {
+	shops, err := store.Select[int64](ctx, tx, `
+		SELECT v.shop_id FROM staff_members m JOIN votes v ON v.shop_id = m.shop_id
+		WHERE m.user_id = $1 AND v.user_id = $2 AND v.blog_id <> 0 LIMIT 1`, by.UserID, userID)
+	if err != nil || len(shops) == 0 {
+		return err
+	}
+	return staff.RequireOutsider(ctx, tx, by, shops[0])
 }

@@ -1,12 +1,17 @@
 package order
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 
 	"github.com/tandian/tandian/ent"
 	entorder "github.com/tandian/tandian/ent/order"
+	"github.com/tandian/tandian/internal/acts"
+	"github.com/tandian/tandian/internal/platform/actor"
+	"github.com/tandian/tandian/internal/platform/ident"
 	"github.com/tandian/tandian/internal/platform/outbox"
+	"github.com/tandian/tandian/internal/staff"
 )
 
 // Books is one order, locked, for a transaction that follows what a provider has done with its money.
@@ -50,11 +55,25 @@ func (b Books) RefundFailed() { b.change.take(b.row, owingAgain, byServer) }
 
 // Stray books a payment that the order did not take, or what became of it.
 func (b Books) Stray(kind Kind, reference string, amount int64) {
+	b.stray(kind, reference, amount, byServer)
+}
+
+// StrayReturnedBy books that a person returns such a payment, if they may.
+func (b Books) StrayReturnedBy(ctx context.Context, by actor.Actor, reference string, amount int64) error {
+	if err := cmp.Or(requireBookkeeper(by, TicketOf(b.row)), staff.RequireOutsider(ctx, b.change.tx, by, b.change.voucher.ShopID)); err != nil {
+		return err
+	}
+	b.stray(KindRefunded, reference, amount, by.UserID)
+	return acts.Record(ctx, b.change.tx, by, acts.Act{Action: acts.OrderRefunded, Kind: ident.Order, ID: b.row.ID, PersonID: b.row.BuyerID})
+}
+
+func (b Books) stray(kind Kind, reference string, amount, by int64) {
 	if amount == 0 {
 		return
 	}
 	now := b.change.now.UnixMicro()
 	b.change.steps = append(b.change.steps, &ent.OrderStep{
-		OrderID: b.row.ID, At: now, Kind: string(kind), Amount: amount, BookedAt: now, VoucherID: b.row.VoucherID, StrayReference: &reference,
+		OrderID: b.row.ID, At: now, UserID: by, Kind: string(kind), Amount: amount, BookedAt: now, VoucherID: b.row.VoucherID,
+		StrayReference: &reference,
 	})
 }

@@ -3,10 +3,10 @@ package order
 import (
 	"context"
 	"fmt"
+	"math"
 	"time"
 
 	"github.com/tandian/tandian/ent"
-	entorder "github.com/tandian/tandian/ent/order"
 	"github.com/tandian/tandian/internal/account"
 	"github.com/tandian/tandian/internal/platform/actor"
 	"github.com/tandian/tandian/internal/platform/fair"
@@ -14,6 +14,7 @@ import (
 	"github.com/tandian/tandian/internal/platform/idempotency"
 	"github.com/tandian/tandian/internal/platform/input"
 	"github.com/tandian/tandian/internal/platform/outbox"
+	"github.com/tandian/tandian/internal/platform/store"
 	"github.com/tandian/tandian/internal/voucher"
 )
 
@@ -61,12 +62,10 @@ func checkLimit(ctx context.Context, tx *outbox.Tx, offer *voucher.Locked, buyer
 	if limit == nil {
 		return nil
 	}
-	buyers, err := account.FormerIDs(ctx, tx, buyerID)
-	if err != nil {
-		return err
-	}
-	held, err := tx.Ent().Order.Query().Where(entorder.BuyerIDIn(append(buyers, buyerID)...), entorder.VoucherID(offer.ID),
-		entorder.StatusIn(string(Unpaid), string(Paid), string(Redeemed))).Count(ctx)
+	held, err := store.SelectOne[int](store.Unprepared(ctx), tx, `
+		SELECT count(DISTINCT o.id) FROM (`+account.Earlier("$1")+` UNION ALL SELECT $1, $3) buyers
+		JOIN orders o ON buyer_id = earlier_id AND created_at < until
+		WHERE voucher_id = $2 AND status IN ('UNPAID', 'PAID', 'REDEEMED')`, buyerID, offer.ID, int64(math.MaxInt64))
 	if err != nil {
 		return fmt.Errorf("counting a buyer's orders: %w", err)
 	}

@@ -5,7 +5,9 @@ import (
 	"encoding/csv"
 	"io"
 	"regexp"
+	"strings"
 	"time"
+	"unicode"
 
 	"github.com/samber/lo"
 
@@ -18,11 +20,18 @@ import (
 
 const csvBatch = 1000
 
-// misread matches text that a spreadsheet would run as a formula, or turn into a number or a date.
-var misread = regexp.MustCompile(`^[\s\p{Zs}]*[=+\-@＝＋－＠]|^[\t\r\n']|^[\d\s.,:/%$()-]+([eE][+-]?\d+)?$`)
+const months = `jan(uary)?|feb(ruary)?|mar(ch)?|apr(il)?|may|june?|july?|aug(ust)?|sep(t|tember)?|oct(ober)?|nov(ember)?|dec(ember)?`
+
+// A spreadsheet would run a formula, and read a constant as a truth value or an error. It takes a figure that has a
+// digit for a number, a sum, a date or a time.
+var (
+	formula  = regexp.MustCompile(`^[\s\p{Zs}]*[=+\-@＝＋－＠]|^[\t\r\n']`)
+	constant = regexp.MustCompile(`(?i)^\s*(true|false|#n/a|#[a-z0/]+[!?])\s*$`)
+	figure   = regexp.MustCompile(`(?i)^([\p{Nd}\p{Sc}\s.,:/%()年月日时分秒-]|e[+-]?\d|[ap]m|` + months + `)+$`)
+)
 
 func asText(text string) string {
-	if misread.MatchString(text) {
+	if formula.MatchString(text) || constant.MatchString(text) || figure.MatchString(text) && strings.ContainsFunc(text, unicode.IsDigit) {
 		return "'" + text
 	}
 	return text

@@ -188,5 +188,5 @@ func (c *change) record(ctx context.Context, r request) error {
 	if r.action == acts.RedemptionUndone {
 		return staff.RecordOutsider(ctx, c.tx, r.by, staff.Manager, c.voucher.ShopID, act)
 	}
-	return acts.Record(ctx, c.tx, r.by, act)
+	return cmp.Or(staff.RequireOutsider(ctx, c.tx, r.by, c.voucher.ShopID), acts.Record(ctx, c.tx, r.by, act))
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/tandian/tandian/ent"
 	"github.com/tandian/tandian/internal/account"
+	"github.com/tandian/tandian/internal/blockedwords"
 	"github.com/tandian/tandian/internal/platform/batch"
 	"github.com/tandian/tandian/internal/platform/event"
 	"github.com/tandian/tandian/internal/platform/fair"
@@ -28,6 +29,7 @@ type Features struct {
 	Shops    *shop.Service
 	Staff    *staff.Service
 	Vouchers *voucher.Service
+	Words    *blockedwords.List
 }
 
 // Service is the feature.
@@ -44,6 +46,7 @@ type Service struct {
 	shops    *shop.Service
 	staff    *staff.Service
 	vouchers *voucher.Service
+	words    *blockedwords.List
 	ttl      time.Duration
 	zone     *time.Location
 	site     site.Site
@@ -72,7 +75,7 @@ func New(on feature.Platform, features Features, ttl time.Duration) *Service {
 	s := &Service{
 		Changed: event.NewKind[Event](on.Events), Released: event.NewKind[Ticket](on.Events),
 		db: on.DB, writer: on.Writer, limiter: on.Limiter, ttl: ttl, zone: on.Site.Zone, site: on.Site,
-		accounts: features.Accounts, shops: features.Shops, staff: features.Staff, vouchers: features.Vouchers,
+		accounts: features.Accounts, shops: features.Shops, staff: features.Staff, vouchers: features.Vouchers, words: features.Words,
 		voucherLocks: fair.PerCaller(1),
 	}
 	s.orders = batch.NewLoader(func(ctx context.Context, ids []int64) (map[int64]*ent.Order, error) { return Find(ctx, on.DB, ids) })

@@ -124,7 +124,7 @@ func (s *Service) UndoRedemption(ctx context.Context, by actor.Actor, ticket Tic
 		return nil, err
 	}
 	err = cmp.Or(s.staff.RequireActive(ctx, by, staff.Manager, actor.UndoRedemptions, lo.FromPtr(offer).ShopID),
-		requireAnothers(by, ticket), acts.RequireReason(reason))
+		requireAnothers(by, ticket), acts.RequireReason(reason), s.words.Check("reason", &reason))
 	if err != nil {
 		return nil, err
 	}

@@ -19,7 +19,7 @@ import (
 // hasFailed is the condition of a partial index, and isStillOwed leaves out what FINANCE has returned some other way.
 const (
 	hasFailed   = `(failed_refunds > 0 OR refused_refunds > 0)`
-	isStillOwed = `NOT returned AND (state = 'STRAY' OR (SELECT status FROM orders WHERE orders.id = order_id) = 'REFUND_DUE')`
+	isStillOwed = `NOT returned AND (state = 'STRAY' OR state = 'TAKEN' AND (SELECT status FROM orders WHERE orders.id = order_id) = 'REFUND_DUE')`
 )
 
 // Failures returns how many refunds have ever failed, and how many payments are still owed after one did.
@@ -67,7 +67,7 @@ func (s *Service) audit(ctx context.Context, report *audit.Report) error {
 	references, err := store.Select[string](ctx, s.db, `
 		SELECT p.reference FROM payments p JOIN orders o ON o.id = p.order_id
 		WHERE state = 'TAKEN' AND (COALESCE(o.payment_reference, '') <> p.reference OR returned AND o.status <> 'REFUNDED')
-			OR state = 'STRAY' AND CASE WHEN returned THEN 0 ELSE p.amount END <> (
+			OR state IN ('STRAY', 'BY_HAND') AND CASE WHEN returned OR state = 'BY_HAND' THEN 0 ELSE p.amount END <> (
 				SELECT COALESCE(sum(CASE kind WHEN 'REFUNDED' THEN -s.amount ELSE s.amount END), 0)
 				FROM order_steps s WHERE s.order_id = p.order_id AND s.stray_reference = p.reference)`)
 	if err != nil {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"strings"
 	"time"
 
 	"github.com/samber/lo"
@@ -62,7 +63,11 @@ func (s *Service) followClaimed(ctx context.Context, row *ent.Payment) error {
 	follow := lo.Ternary(row.State == open, s.followCheckout, s.followRefunds)
 	wait, failure := follow(asking, row)
 	if failure != nil {
-		wait, failure = retryAfter, fmt.Errorf("payment %d: %w", row.ID, failure)
+		failure = fmt.Errorf("payment %d: %w", row.ID, failure)
+	}
+	// An outage passes, but a refusal may be for good, as when the key is of another account.
+	if failure != nil && !errors.Is(failure, ErrRefused) {
+		wait = retryAfter
 	}
 	var next *int64
 	if wait > 0 {
@@ -91,12 +96,13 @@ func (s *Service) followCheckout(ctx context.Context, row *ent.Payment) (time.Du
 		return retryAfter, err
 	}
 	isWanted := order.StatusOf(row.Edges.Order) == order.Unpaid
+	// A checkout that cannot be closed is waiting for a bank, which can take days.
+	wait := lo.Ternary(isWanted, askEvery, lessAndLess(row.CreatedAt))
 	outcome, err := lo.Ternary(isWanted, s.Provider.Ask, s.Provider.Close)(ctx, row)
 	if err != nil {
-		return 0, err
+		return wait, err
 	}
-	// A checkout that cannot be closed is waiting for a bank, which can take days.
-	return lo.Ternary(isWanted, askEvery, lessAndLess(row.CreatedAt)), s.settle(ctx, row, outcome)
+	return wait, s.settle(ctx, row, outcome)
 }
 
 // settle records an outcome. It is safe to repeat, and in any order, since money that has come counts whatever was
@@ -128,13 +134,25 @@ func (s *Service) settle(ctx context.Context, row *ent.Payment, outcome Outcome)
 	})
 }
 
-// Hear takes a provider's word on a checkout. One that the site does not know is another program's on the same account.
+// Hear takes a provider's word on a checkout. One that the site does not know is another program's on the same account,
+// unless it leads back here: then it is newer than a backup that was restored.
 func (s *Service) Hear(ctx context.Context, checkout string, outcome Outcome) error {
 	row, err := store.Found(s.db.Ent().Payment.Query().Where(entpayment.Checkout(checkout)).Only(ctx))
-	if row == nil {
-		return err
+	if row != nil {
+		return s.settle(ctx, row, outcome)
 	}
-	return s.settle(ctx, row, outcome)
+	if err == nil && outcome.Reference != "" && strings.HasPrefix(outcome.ReturnTo, s.PublicURL+orderPage) {
+		s.log.Error("a buyer paid at a checkout that the database does not have; return the money", "reference", outcome.Reference)
+	}
+	return err
+}
+
+// AskAgain has the provider asked about every order that can still be redeemed, since a restored backup knows of no later refund.
+func (s *Service) AskAgain(ctx context.Context) error {
+	_, err := s.db.Write(ctx, `
+		UPDATE payments SET check_at = $1 WHERE state = 'TAKEN' AND order_id IN (SELECT id FROM orders WHERE status = 'PAID')`,
+		time.Now().UnixMicro())
+	return err
 }
 
 // HearOfRefund has the provider asked about a payment. Its callbacks come in any order, so they are only a hint.

@@ -9,9 +9,7 @@ import (
 	"time"
 
 	"github.com/tandian/tandian/ent"
-	entpayment "github.com/tandian/tandian/ent/payment"
 	"github.com/tandian/tandian/internal/order"
-	"github.com/tandian/tandian/internal/platform/fault"
 	"github.com/tandian/tandian/internal/platform/feature"
 	"github.com/tandian/tandian/internal/platform/ident"
 	"github.com/tandian/tandian/internal/platform/job"
@@ -23,12 +21,17 @@ import (
 // PathPrefix begins the routes that providers and their pages use.
 const PathPrefix = "/payments/"
 
-// The states of a payment. Money that has come is taken by its order or, if that wants no more, is a stray.
+// orderPage begins the path in the app to which a buyer comes back.
+const orderPage = "/app/orders/"
+
+// The states of a payment. Money that has come is taken by its order or, if that wants no more, is a stray. A stray
+// is byHand once a person has taken over its refund.
 const (
 	open   = "OPEN"
 	closed = "CLOSED"
 	taken  = "TAKEN"
 	stray  = "STRAY"
+	byHand = "BY_HAND"
 )
 
 // Settings say where buyers pay. At most one of Provider and Checkout is set.
@@ -108,20 +111,6 @@ func (s *Service) followOrders(ctx context.Context, tx *outbox.Tx, events []orde
 		tx.AfterCommit(s.due.Raise)
 	}
 	return nil
-}
-
-// checkRefundByHand lets a person say that money has gone back some other way only once the provider has failed to
-// return it. Before that, the buyer would get it twice or not at all.
-func (s *Service) checkRefundByHand(ctx context.Context, tx *outbox.Tx, orderID int64) error {
-	if s.Provider == nil {
-		return nil
-	}
-	row, err := store.Found(tx.Ent().Payment.Query().
-		Where(entpayment.OrderID(orderID), entpayment.State(taken), entpayment.Provider(s.Provider.Name()), store.Locked).First(ctx))
-	if row == nil || failures(row) > 0 && !row.RefundPending && row.ClaimedUntil < time.Now().UnixMicro() {
-		return err
-	}
-	return fault.Refuse(fault.WrongStatus, "id", "the server returns this payment itself once the order is REFUND_DUE; use requestRefund")
 }
 
 func failures(row *ent.Payment) int { return row.FailedRefunds + row.RefusedRefunds }

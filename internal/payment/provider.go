@@ -46,6 +46,8 @@ type Outcome struct {
 	// it is in another currency.
 	Reference       string
 	Charged, Amount int64
+	// ReturnTo is the bill's, if the provider repeats it.
+	ReturnTo string
 }
 
 // Refunds sums up those of one payment.

@@ -113,6 +113,6 @@ func (s *Service) billOf(ctx context.Context, ordered *ent.Order) (Bill, error) 
 	}
 	return Bill{
 		Title: offer.Title, Number: order.Number(ordered), Price: ordered.Price, PayBy: time.UnixMicro(ordered.PayBy),
-		ReturnTo: s.PublicURL + "/app/orders/" + order.TicketOf(ordered).ID(s.ids),
+		ReturnTo: s.PublicURL + orderPage + order.TicketOf(ordered).ID(s.ids),
 	}, nil
 }

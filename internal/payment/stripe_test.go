@@ -184,6 +184,91 @@ func TestARefundThatFailsLaterIsOwedAgain(t *testing.T) {
 	assert.Empty(t, s.Differences(false))
 }
 
+// takeOver waits for a moment at which no attempt is under way.
+func (s till) takeOver(session *standin.Session) {
+	s.t.Helper()
+	testkit.Eventually(s.t, "the refund to be taken over", func() bool {
+		return s.Admin().Try("takeOverRefund(reference:?)", "", session.PaymentIntent).Code() == ""
+	})
+	assert.Equal(s.t, "WRONG_STATUS", s.Admin().Try("takeOverRefund(reference:?)", "", session.PaymentIntent).Code())
+	assert.Zero(s.t, s.Admin().Get("failedRefunds{edges{cursor}}").Get("edges.#").Int())
+	assert.Empty(s.t, s.Differences(false))
+}
+
+func TestTakingOverASecondPaymentLeavesItsOrderPaid(t *testing.T) {
+	t.Parallel()
+	s := startTill(t, "")
+	s.stripe.With(func() { s.stripe.RefundStatus = func() string { return "failed" } })
+	order, page := s.begin()
+	second := s.stripe.Pay(page, standin.ByBank)
+	s.Admin().Must(`confirmOrderPayment(id:?, reference:"cash")`, "", order)
+	s.stripe.Clear(second)
+	s.callBack()
+	s.takeOver(second)
+
+	s.stripe.With(func() { s.stripe.Refund(second, "succeeded") })
+	s.callBack()
+	s.awaitReturn(second)
+	assert.Equal(t, []string{"PAID", "PAID PAID REFUNDED"}, []string{s.buyer.StatusOf(order), s.kinds()})
+	assert.Contains(t, s.Log.String(), "that a person had taken over")
+}
+
+func TestARefundWhoseAnswerWasLostCannotBeTakenOver(t *testing.T) {
+	t.Parallel()
+	s := startTill(t, "")
+	order, page := s.begin()
+	paid := s.stripe.Pay(page, nil)
+	s.callBack()
+	s.stripe.With(func() { s.stripe.Trouble = func() (bool, bool) { return true, false } })
+	s.buyer.Must("requestRefund(id:?)", "", order)
+	testkit.Eventually(t, "a failure", func() bool { return s.Admin().Get("failedRefunds{edges{cursor}}").Get("edges.#").Int() == 1 })
+
+	s.stripe.With(func() { s.stripe.IsUnreachable = func() bool { return len(paid.Refunds) > 0 } })
+	s.stripe.With(func() { s.stripe.Trouble = func() (bool, bool) { return false, true } })
+	s.await("a lost answer", func() bool { return strings.Contains(s.Log.String(), "asking for a refund at Stripe: Post") })
+	assert.Equal(t, "WRONG_STATUS", s.Admin().Try("takeOverRefund(reference:?)", "", paid.PaymentIntent).Code())
+	s.stripe.With(func() { s.stripe.IsUnreachable = func() bool { return false } })
+	s.awaitStatus(order, "REFUNDED")
+	assert.Equal(t, "PAID REFUNDED", s.kinds())
+}
+
+func TestAPaymentOfAnotherKeyShowsAsFailing(t *testing.T) {
+	t.Parallel()
+	s := startTill(t, "")
+	order, page := s.begin()
+	paid := s.stripe.Pay(page, nil)
+	s.callBack()
+	s.Settings.StripeKey = "sk_live_ofAnotherAccount"
+	s.Restart()
+	s.buyer.Must("requestRefund(id:?)", "", order)
+	s.takeOver(paid)
+	assert.Equal(t, "REFUNDED", s.buyer.StatusOf(order))
+}
+
+func TestARestoredBackupLearnsOfLaterPaymentsAndRefunds(t *testing.T) {
+	t.Parallel()
+	s := startTill(t, "")
+	order, page := s.begin()
+	paid := s.stripe.Pay(page, nil)
+	s.callBack()
+	testkit.Eventually(t, "the last look", func() bool { return s.Number(`SELECT count(check_at) FROM payments`) == 0 })
+
+	// The backup is from here: it has neither the refund nor the second checkout.
+	s.stripe.With(func() { s.stripe.Refund(paid, "succeeded") })
+	s.stripe.TakeCallbacks()
+	_, page = s.begin()
+	s.Exec(`DELETE FROM payments WHERE state = 'OPEN'`)
+	s.Stop()
+	status, _, complaints := s.Command("check", "--empty-redis")
+	require.Zero(t, status, complaints)
+	s.Restart()
+
+	testkit.Eventually(t, "the refund", func() bool { return s.buyer.StatusOf(order) == "REFUNDED" })
+	unknown := s.stripe.Pay(page, nil)
+	s.callBack()
+	assert.Contains(t, s.Log.String(), unknown.PaymentIntent)
+}
+
 func TestARefundFromStripesDashboardReachesTheBooks(t *testing.T) {
 	t.Parallel()
 	s := startTill(t, "")

@@ -81,7 +81,7 @@ func (s *Service) Hooks() feature.Hooks {
 			File:   "shop-requests",
 			Fields: "kind, status, shop_id AS shop, wanted AS wanted_json, image_urls AS photos, note, reason, created_at",
 		}}},
-		Shops: []feature.ShopColumn{feature.Moved("shop_requests.shop_id")},
+		Shops: []feature.ShopColumn{{Name: shopColumn, Move: s.move}},
 	}
 }
 

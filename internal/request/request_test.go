@@ -115,6 +115,9 @@ func TestRequestsAndStaffKeepToTheLimitsAndTheBlockedWords(t *testing.T) {
 	assert.Equal(t, "INVALID", manager.Try(`updateShop(id:?, input:{address:"Scam Street"})`, "", shop).Code())
 	assert.Equal(t, "INVALID", manager.Try(`createVoucher(input:{shopId:?, title:"Scam", price:1, faceValue:2})`, "", shop).Code())
 	assert.Equal(t, "INVALID", manager.Try(`updateVoucher(id:?, input:{rules:"No scam"})`, "", voucher).Code())
+	used := site.Admin().Pay(diner.Buy(voucher))
+	site.Admin().Must("redeemOrder(id:?)", "", used)
+	assert.Equal(t, "INVALID", manager.Try(`undoRedemption(id:?, reason:"A scam")`, "", used).Code())
 
 	for price := range 20 {
 		diner.Must("suggestShopEdit(id:?, input:{averagePrice:?})", "", shop, price+1)

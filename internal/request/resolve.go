@@ -42,18 +42,31 @@ func (s *Service) Resolve(ctx context.Context, by actor.Actor, id int64, approve
 				return nil, err
 			}
 		}
-		if err := s.images.Save(ctx, tx, media.Change{RowID: id, Before: row.ImageUrls}); err != nil {
-			return nil, err
-		}
 		actID, err := acts.RecordForTelling(ctx, tx, by, acts.Act{Action: action, Kind: ident.ShopRequest, ID: id, PersonID: row.AuthorID, Reason: reason})
 		if err != nil {
 			return nil, err
 		}
-		if err := s.Resolved.Record(ctx, tx, Event{RequestID: id, AuthorID: row.AuthorID, ActID: actID}); err != nil {
-			return nil, err
-		}
-		return row.Update().SetStatus(string(status)).SetShopID(row.ShopID).SetNillableReason(reason).SetJudged(judged).ClearImageUrls().Save(ctx)
+		return s.end(ctx, tx, row, verdict{status: status, reason: reason, judged: judged, actID: actID})
 	})
+}
+
+// verdict is how a request ends. judged is the JSON of its changes, and actID is 0 if no person decided.
+type verdict struct {
+	status Status
+	reason *string
+	judged string
+	actID  int64
+}
+
+// end stores the verdict on a locked request, lets go of its images and tells its author.
+func (s *Service) end(ctx context.Context, tx *outbox.Tx, row *ent.ShopRequest, v verdict) (*ent.ShopRequest, error) {
+	if err := s.images.Save(ctx, tx, media.Change{RowID: row.ID, Before: row.ImageUrls}); err != nil {
+		return nil, err
+	}
+	if err := s.Resolved.Record(ctx, tx, Event{RequestID: row.ID, AuthorID: row.AuthorID, ActID: v.actID}); err != nil {
+		return nil, err
+	}
+	return row.Update().SetStatus(string(v.status)).SetShopID(row.ShopID).SetNillableReason(v.reason).SetJudged(v.judged).ClearImageUrls().Save(ctx)
 }
 
 // changesOf returns a request's changes as JSON.

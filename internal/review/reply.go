@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"time"
 
+	entsql "entgo.io/ent/dialect/sql"
 	"github.com/samber/lo"
 
 	"github.com/tandian/tandian/ent"
@@ -67,27 +68,34 @@ func (s *Service) Reply(ctx context.Context, by actor.Actor, blogID int64, conte
 }
 
 func (s *Service) saveReply(ctx context.Context, tx *outbox.Tx, authorID int64, answered *ent.Blog, content *string) error {
-	if content == nil {
-		return deleteReplies(ctx, tx, []int64{answered.ID})
+	ofBlog, ofShop := entshopreply.BlogID(answered.ID), entshopreply.ShopID(answered.ShopID)
+	// A new reply takes the place of one from a shop that the blog has left.
+	_, err := tx.Ent().ShopReply.Delete().Where(ofBlog, lo.Ternary(content == nil, ofShop, entshopreply.Not(ofShop))).Exec(ctx)
+	if err != nil || content == nil {
+		return err
 	}
 	now := time.Now().Truncate(time.Microsecond)
-	earlier, err := store.Found(tx.Ent().ShopReply.Query().Where(entshopreply.BlogID(answered.ID)).Only(ctx))
+	earlier, err := store.Found(tx.Ent().ShopReply.Query().Where(ofBlog).Only(ctx))
 	switch {
 	case err != nil, earlier != nil && earlier.Content == *content:
 		return err
 	case earlier != nil:
 		return earlier.Update().SetAuthorID(authorID).SetContent(*content).SetEditedAt(now).Exec(ctx)
 	}
-	row, err := tx.Ent().ShopReply.Create().SetBlogID(answered.ID).SetAuthorID(authorID).SetContent(*content).SetCreatedAt(now).Save(ctx)
+	row, err := tx.Ent().ShopReply.Create().SetBlogID(answered.ID).SetShopID(answered.ShopID).
+		SetAuthorID(authorID).SetContent(*content).SetCreatedAt(now).Save(ctx)
 	if err != nil {
 		return fmt.Errorf("storing a shop's reply: %w", err)
 	}
 	return s.Replied.Record(ctx, tx, ReplyEvent{ReplyID: row.ID, BlogID: answered.ID, UserID: answered.AuthorID})
 }
 
-func deleteReplies(ctx context.Context, tx *outbox.Tx, blogIDs []int64) error {
-	_, err := tx.Ent().ShopReply.Delete().Where(entshopreply.BlogIDIn(blogIDs...)).Exec(ctx)
-	return err
+// shownReplies leaves out those whose blogs have moved to another shop. They are kept, since the author could
+// otherwise be rid of one by moving the blog away and back.
+func (s *Service) shownReplies() *ent.ShopReplyQuery {
+	return s.db.Ent().ShopReply.Query().Where(func(q *entsql.Selector) {
+		q.Where(entsql.ExprP(`shop_id = (SELECT b.shop_id FROM blogs b WHERE b.id = blog_id)`))
+	})
 }
 
 // RemoveReply is a moderator's way to delete a reply.
@@ -107,13 +115,13 @@ func (s *Service) RemoveReply(ctx context.Context, tx *outbox.Tx, by actor.Actor
 
 // RepliesTo returns the reply, or nil, to each of some blogs that the viewer may see.
 func (s *Service) RepliesTo(ctx context.Context, blogIDs []int64) ([]*ent.ShopReply, error) {
-	rows, err := s.db.Ent().ShopReply.Query().Where(store.In(entshopreply.FieldBlogID, blogIDs)).All(ctx)
+	rows, err := s.shownReplies().Where(store.In(entshopreply.FieldBlogID, blogIDs)).All(ctx)
 	return slice.InOrder(blogIDs, rows, func(row *ent.ShopReply) int64 { return row.BlogID }), err
 }
 
 // ReadReplies returns a reply for each ID, or nil if it is gone or its blog is hidden from the viewer.
 func (s *Service) ReadReplies(ctx context.Context, by actor.Actor, ids []int64) ([]*ent.ShopReply, error) {
-	rows, err := s.db.Ent().ShopReply.Query().Where(store.In(entshopreply.FieldID, ids)).All(ctx)
+	rows, err := s.shownReplies().Where(store.In(entshopreply.FieldID, ids)).All(ctx)
 	if err != nil {
 		return nil, fmt.Errorf("loading shops' replies: %w", err)
 	}

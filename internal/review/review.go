@@ -72,16 +72,18 @@ func New(on feature.Platform, blogs *blog.Service, ratings *rating.Service, staf
 	s.newestPhotos = page.NewTable(on.DB, photos)
 	photos.Key = "like_count"
 	s.mostLikedPhotos = page.NewTable(on.DB, photos)
-	blogs.LeftShop.Inline(deleteReplies)
 	return s
 }
 
-// Hooks export the replies that a person wrote for a shop.
+// Hooks export the replies that a person wrote for a shop, and move a merged shop's.
 func (s *Service) Hooks() feature.Hooks {
-	return feature.Hooks{People: []feature.PersonColumn{{
-		Name: "shop_replies.author_id", Kept: "A reply is the shop's.",
-		Export: feature.Export{File: "shop-replies", Fields: "blog_id AS blog, content, created_at, edited_at"},
-	}}}
+	return feature.Hooks{
+		People: []feature.PersonColumn{{
+			Name: "shop_replies.author_id", Kept: "A reply is the shop's.",
+			Export: feature.Export{File: "shop-replies", Fields: "blog_id AS blog, content, created_at, edited_at"},
+		}},
+		Shops: []feature.ShopColumn{feature.Moved("shop_replies.shop_id")},
+	}
 }
 
 func (s *Service) list(table *page.Table) page.List[ent.Blog] {

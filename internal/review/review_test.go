@@ -113,6 +113,12 @@ func TestABlogMovesToAnotherShopWithItsRating(t *testing.T) {
 	assert.Equal(t, []string{earlier}, reviewsOf(diner, wrong, ""))
 	diner.Must("updateBlog(id:?, input:{shopId:null, rating:null})", "", blog)
 	assert.Equal(t, "null", rating(right))
+
+	back := diner.Must("updateBlog(id:?, input:{shopId:?, rating:1})", "blog{shopReply{content}}", blog, wrong)
+	assert.Equal(t, "Not us", back.Get("blog.shopReply.content").Str, "its author cannot be rid of a reply")
+	diner.Must("updateBlog(id:?, input:{shopId:?})", "", blog, right)
+	answered := admin.Must(`replyAsShop(blogId:?, content:"Sorry")`, "blog{shopReply{content editedAt}}", blog)
+	assert.JSONEq(t, `{"content":"Sorry","editedAt":null}`, answered.Get("blog.shopReply").Raw)
 	assert.Empty(t, site.Differences(false))
 }
 

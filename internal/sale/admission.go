@@ -92,12 +92,15 @@ func (s *Service) answerHolder(ctx context.Context, held order.Ticket, price int
 	if row == nil {
 		row = s.awaitSettling(ctx, queued{Ticket: held}, price)
 	}
-	if liveOrNil(row) == nil {
+	isLive, isEarlierAccounts := liveOrNil(row) != nil, row != nil && row.BuyerID != held.Buyer
+	switch {
+	case isEarlierAccounts && isLive:
+		return nil, errAlreadyOrdered // The order is not this account's to see.
+	case isEarlierAccounts:
+		return nil, s.redis.Delete(ctx, s.saleKey(held.Voucher)) // A release might return its stock a second time.
+	case !isLive:
 		s.release(ctx, held)
 		return nil, nil
-	}
-	if row.BuyerID != held.Buyer {
-		return nil, errAlreadyOrdered // The order is an earlier account's, and not this one's to see.
 	}
 	return row, errAlreadyOrdered
 }

@@ -114,16 +114,20 @@ func lastAdmission(sale *voucher.Locked) int64 {
 	return lo.Earliest(*sale.EndsAt, lo.FromPtrOr(sale.ValidUntil, *sale.EndsAt)).UnixMilli()
 }
 
-// snapshot reads a sale's stock and its live orders at one instant. The order of a deleted account is listed under
-// its phone's new one.
+// snapshot reads a sale's stock and its live orders at one instant. An order is also listed under the later accounts
+// that it counts against, as account.Earlier has them. Those come first, so that a person's own order replaces them.
 func (s *Service) snapshot(ctx context.Context, id int64) (sale *voucher.Locked, holders []order.Ticket, err error) {
 	err = s.writer.Tx(ctx, func(ctx context.Context, tx *outbox.Tx) error {
 		if sale, err = voucher.LockOne(ctx, tx, id); err != nil {
 			return err
 		}
 		holders, err = store.Select[order.Ticket](ctx, tx, `
-			SELECT o.id AS key, COALESCE(successor_id, buyer_id) AS buyer, o.created_at AS at
-			FROM orders o JOIN users u ON u.id = buyer_id WHERE voucher_id = $1 AND `+order.HoldsStock+` ORDER BY o.created_at`, id)
+			WITH live AS (SELECT id AS key, buyer_id, created_at AS at FROM orders WHERE voucher_id = $1 AND `+order.HoldsStock+`)
+			SELECT key, buyer, at FROM (
+				SELECT key, COALESCE(successor_id, buyer_id) AS buyer, at, buyer_id FROM live JOIN users u ON u.id = buyer_id
+				UNION ALL
+				SELECT key, heir_id, at, buyer_id FROM live JOIN former_phones ON user_id = buyer_id WHERE heir_id <> 0 AND at < left_at
+			) held ORDER BY buyer = buyer_id, at`, id)
 		return err
 	})
 	return sale, holders, err

@@ -9,6 +9,7 @@ import (
 	"github.com/samber/lo"
 
 	"github.com/tandian/tandian/ent"
+	"github.com/tandian/tandian/internal/account"
 	"github.com/tandian/tandian/internal/order"
 	"github.com/tandian/tandian/internal/platform/batch"
 	"github.com/tandian/tandian/internal/platform/kv"
@@ -83,7 +84,8 @@ func standing(ctx context.Context, tx *outbox.Tx, tickets []queued) (stored []in
 		FROM unnest($1::bigint[], $2::bigint[], $3::bigint[]) AS asked(k, voucher, buyer)
 		WHERE (SELECT count(*) FROM orders WHERE id = k) + (`+live+` AND buyer_id = buyer)
 			+ (SELECT count(*) FROM users WHERE id = buyer AND deleted_at IS NOT NULL)
-			+ (SELECT count(*) FROM users WHERE successor_id = buyer AND (`+live+` AND buyer_id = users.id) > 0) > 0`,
+			+ (SELECT count(*) FROM (`+account.Earlier("buyer")+`) earlier
+				WHERE (`+live+` AND buyer_id = earlier_id AND created_at < until) > 0) > 0`,
 		slice.Map(tickets, func(t queued) int64 { return t.Key }),
 		slice.Map(tickets, func(t queued) int64 { return t.Voucher }),
 		slice.Map(tickets, func(t queued) int64 { return t.Buyer }))

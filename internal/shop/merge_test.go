@@ -80,10 +80,28 @@ func TestMergingAClosedShopPutsNothingBackOnSale(t *testing.T) {
 	admin := site.Admin()
 	voucher := admin.NewVoucher(old, 500, "")
 	site.User(1).Review(old, 3)
-	admin.Must("updateShop(id:?, input:{closed:true})", "", old)
+	buyer := site.User(2)
+	paid := admin.Pay(buyer.Buy(voucher))
+	site.Exec(`UPDATE shops SET closed = true WHERE id IN (SELECT shop_id FROM vouchers)`) // Its refunds have not begun.
+	assert.Equal(t, []string{old}, admin.IDs("closedShops(PAGE) EDGES", "", 1))
 	assert.Equal(t, "INVALID", admin.Try(merge, "", heir, old).Code())
 	assert.EqualValues(t, 3, admin.Must(merge, "shop{averageRating}", old, heir).Get("shop.averageRating").Int())
 	assert.Equal(t, "SALE_ENDED", site.User(1).Try("buyVoucher(id:?)", "", voucher).Code())
+	testkit.Eventually(t, "the refund", func() bool { return buyer.StatusOf(paid) == "REFUND_DUE" })
+	assert.Empty(t, admin.IDs("closedShops(PAGE) EDGES", "", 1))
+}
+
+func TestARequestToCloseADuplicateDoesNotCloseItsHeir(t *testing.T) {
+	t.Parallel()
+	site := testkit.Start(t)
+	old, heir := twoShops(site)
+	admin, diner := site.Admin(), site.User(1)
+	request := diner.Must("suggestShopEdit(id:?, input:{closed:true})", "shopRequest{id}", old).Get("shopRequest.id").Str
+	admin.Must(merge, "", old, heir)
+	assert.Equal(t, "WRONG_STATUS", admin.Try("resolveShopRequest(id:?, approve:true)", "", request).Code())
+	told := site.Notifications(diner, "kind shopRequest{status reason shop{closed}}")
+	assert.JSONEq(t, `[{"kind":"REQUEST_RESOLVED",
+		"shopRequest":{"status":"REJECTED","reason":"The shop was merged into another.","shop":{"closed":false}}}]`, told.Raw)
 }
 
 func TestOfTwoMergesInOppositeDirectionsOneWinsAndASaleGoesOn(t *testing.T) {

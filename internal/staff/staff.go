@@ -3,6 +3,7 @@
 package staff
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -134,7 +135,8 @@ func RoleAt(ctx context.Context, from store.Querier, shopID, userID int64) (Role
 	return Role(lo.FromPtr(held).Role), err
 }
 
-// RecordOutsider puts an act on the record, unless the actor's own role at the shop allowed it.
+// RecordOutsider puts an act on the record, unless the actor's own role at the shop allowed it. A role on the site
+// does not make up for a lower one at the shop.
 func RecordOutsider(ctx context.Context, tx *outbox.Tx, by actor.Actor, role Role, shopID int64, act acts.Act) error {
 	if by.Permissions == 0 {
 		return nil
@@ -143,7 +145,7 @@ func RecordOutsider(ctx context.Context, tx *outbox.Tx, by actor.Actor, role Rol
 	if err != nil || held.covers(role) {
 		return err
 	}
-	return acts.Record(ctx, tx, by, act)
+	return cmp.Or(RequireOutsider(ctx, tx, by, shopID), acts.Record(ctx, tx, by, act))
 }
 
 // RequireOutsider keeps all but admins from using a role of the site on a shop where they work.

@@ -132,9 +132,7 @@ CREATE UNIQUE INDEX `data_exports_file_key` ON `data_exports` (`file`);
 -- create index "dataexport_user_id_id" to table: "data_exports"
 CREATE INDEX `dataexport_user_id_id` ON `data_exports` (`user_id`, `id`);
 -- create "former_phones" table
-CREATE TABLE `former_phones` (`id` integer NOT NULL PRIMARY KEY AUTOINCREMENT, `digest` text NOT NULL, `user_id` integer NOT NULL);
--- create index "formerphone_digest" to table: "former_phones"
-CREATE INDEX `formerphone_digest` ON `former_phones` (`digest`);
+CREATE TABLE `former_phones` (`id` integer NOT NULL PRIMARY KEY AUTOINCREMENT, `digest` text NOT NULL, `user_id` integer NOT NULL, `left_at` integer NOT NULL, `heir_id` integer NOT NULL DEFAULT (0));
 -- create "pair_scans" table
 CREATE TABLE `pair_scans` (`id` integer NOT NULL PRIMARY KEY AUTOINCREMENT, `revision` integer NOT NULL, `row_id` integer NOT NULL);
 -- create "shop_pairs" table
@@ -144,7 +142,7 @@ CREATE UNIQUE INDEX `shoppair_shop_id_other_id` ON `shop_pairs` (`shop_id`, `oth
 -- create index "shoppair_other_id" to table: "shop_pairs"
 CREATE INDEX `shoppair_other_id` ON `shop_pairs` (`other_id`);
 -- create "shop_replies" table
-CREATE TABLE `shop_replies` (`id` integer NOT NULL PRIMARY KEY AUTOINCREMENT, `author_id` integer NOT NULL, `content` text NOT NULL, `created_at` datetime NOT NULL, `edited_at` datetime NULL, `blog_id` integer NOT NULL, CONSTRAINT `shop_replies_blogs_blog` FOREIGN KEY (`blog_id`) REFERENCES `blogs` (`id`) ON DELETE CASCADE);
+CREATE TABLE `shop_replies` (`id` integer NOT NULL PRIMARY KEY AUTOINCREMENT, `shop_id` integer NOT NULL, `author_id` integer NOT NULL, `content` text NOT NULL, `created_at` datetime NOT NULL, `edited_at` datetime NULL, `blog_id` integer NOT NULL, CONSTRAINT `shop_replies_blogs_blog` FOREIGN KEY (`blog_id`) REFERENCES `blogs` (`id`) ON DELETE CASCADE);
 -- create index "shopreply_blog_id" to table: "shop_replies"
 CREATE UNIQUE INDEX `shopreply_blog_id` ON `shop_replies` (`blog_id`);
 -- create index "shopreply_author_id_id" to table: "shop_replies"

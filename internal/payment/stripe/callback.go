@@ -31,6 +31,7 @@ type event struct {
 			PaymentIntent *api.PaymentIntent               `json:"payment_intent"`
 			AmountTotal   int64                            `json:"amount_total"`
 			Currency      api.Currency
+			SuccessURL    string `json:"success_url"`
 		}
 	}
 }
@@ -71,6 +72,7 @@ func (p *Provider) hear(ctx context.Context, to *payment.Service, body []byte) e
 			AmountTotal: object.AmountTotal, Currency: object.Currency,
 		})
 		outcome.Closed = outcome.Closed || e.Type == api.EventTypeCheckoutSessionAsyncPaymentFailed
+		outcome.ReturnTo = object.SuccessURL
 		return to.Hear(ctx, object.ID, outcome)
 	case strings.Contains(kind, "refund") && object.PaymentIntent != nil:
 		return to.HearOfRefund(ctx, object.PaymentIntent.ID)

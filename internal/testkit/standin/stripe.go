@@ -33,6 +33,7 @@ type Session struct {
 	ID            string `json:"id"`
 	URL           string `json:"url,omitempty"`
 	Number        string `json:"client_reference_id"`
+	SuccessURL    string `json:"success_url"`
 	Status        string `json:"status"`
 	PaymentStatus string `json:"payment_status"`
 	PaymentIntent string `json:"payment_intent,omitempty"`
@@ -70,6 +71,8 @@ type Stripe struct {
 	RefundStatus func() string
 	// Trouble may turn a write into a 500, which its key then replays, or lose its answer after it has been done.
 	Trouble func() (fails, isLost bool)
+	// IsUnreachable may drop a request before anything is done.
+	IsUnreachable func() bool
 
 	t         testing.TB
 	mock      string
@@ -83,6 +86,7 @@ func NewStripe(t testing.TB, mock string) *Stripe {
 	s := &Stripe{
 		t: t, mock: mock, answers: map[string]answer{},
 		RefundStatus: func() string { return "succeeded" }, Trouble: func() (bool, bool) { return false, false },
+		IsUnreachable: func() bool { return false },
 	}
 	server := httptest.NewServer(s)
 	t.Cleanup(server.Close)
@@ -136,6 +140,9 @@ func success(object any) answer {
 }
 
 func (s *Stripe) answer(r *http.Request, form url.Values) (given answer, isLost bool) {
+	if s.IsUnreachable() {
+		return given, true
+	}
 	if key := strings.TrimPrefix(r.Header.Get("Authorization"), "Bearer "); key != StripeKey {
 		return refusal(http.StatusUnauthorized, "", "Invalid API Key provided: "+key), false
 	}
@@ -202,7 +209,7 @@ func (s *Stripe) open(form url.Values) answer {
 	id := fmt.Sprintf("cs_test_%d", rand.Int64())
 	session := &Session{
 		ID: id, URL: s.URL + "/pay/" + id, Number: form.Get("client_reference_id"), Status: "open", PaymentStatus: "unpaid",
-		Amount: amount, Currency: form.Get("line_items[0][price_data][currency]"),
+		Amount: amount, Currency: form.Get("line_items[0][price_data][currency]"), SuccessURL: form.Get("success_url"),
 	}
 	s.Sessions = append(s.Sessions, session)
 	return success(session)
