@@ -46,6 +46,9 @@ test("a person in the app", async (t) => {
     assert.equal((await server.ask("", `{ searchBlogs(query: "eel for breakfast") { edges { cursor } } }`)).edges.length, 1);
 
     await follow(page, "Edit");
+    await fill(page, { Title: "Eel for nobody" });
+    await confirm(page, "Discard draft");
+    assert.equal(await page.getByLabel("Title").inputValue(), "Eel for breakfast");
     await fill(page, { Title: "Eel for lunch" });
     await press(page, "Save");
     await titled(page, "Eel for lunch").waitFor();

@@ -87,7 +87,12 @@ test("a shop's staff in the console", async (t) => {
     await press(page, "Put on sale");
     await see(page, "“19.999” is not an amount such as 19.99.");
     await inspect(page, "console-new-deal");
-    await fill(page, { "Price (CNY)": "19,9" });
+    for (const ambiguous of ["19元9", "19 90"]) {
+      await fill(page, { "Price (CNY)": ambiguous });
+      await press(page, "Put on sale");
+      await see(page, `“${ambiguous}” is not an amount`);
+    }
+    await fill(page, { "Price (CNY)": "19,9 元" });
     await press(page, "Put on sale");
     const deal = card(page, "Lunch rush");
     await see(deal, "¥19.90 · worth ¥1,000 · 2 left");

@@ -115,6 +115,10 @@ test("the site's team in the console", async (t) => {
     await confirm(page, "Close the shop for good");
     await follow(page, "See it in the app");
     await see(page, "Closed for good");
+    await page.goto("/console/shops");
+    await press(page, "Closed for good");
+    await follow(page, "桥洞馄饨 Archway Wontons");
+    await button(page, "Reopen the shop").waitFor();
   });
 
   await t.test("support refunds an order and moves its buyer, and finance books it", async (t) => {
@@ -169,7 +173,15 @@ test("the site's team in the console", async (t) => {
     await hired.goto("/console/");
     await titled(hired, "By shop").waitFor();
 
+    await press(page, "Add a person");
+    await fill(page, { Phone: "13900000004" });
+    await page.getByLabel("Moderator").check();
+    await press(page, "Save");
+    await see(card(page, "user_"), "Moderator");
+    await see(card(page, "user_"), "Finance");
+
     await press(card(page, "user_"), "Change roles");
+    await page.getByLabel("Moderator").uncheck();
     await page.getByLabel("Finance").uncheck();
     await press(page, "Save");
     await gone(card(page, "user_"));

@@ -26,10 +26,12 @@ export function LocationPicker({ start, value, onChange }: PickerProps) {
     located.current = await locate();
     onChange({ ...located.current, datum: "WGS84" });
   }
+  // On tiles of another datum, the browser's position would be drawn some streets away.
+  const isOffTheMap = value?.datum === "WGS84" && site().mapTiles?.datum === "GCJ02";
   return (
     <Input.Wrapper
       label={t("Location")}
-      description={t("Press the map where the shop is.")}
+      description={t(isOffTheMap ? "The shop is put where you are now." : "Press the map where the shop is.")}
       labelElement="div"
       required
     >
@@ -38,7 +40,7 @@ export function LocationPicker({ start, value, onChange }: PickerProps) {
           key={located.current?.latitude}
           height={240}
           start={opensAt ? { ...opensAt, zoom: 16 } : { latitude: 20, longitude: 0, zoom: 2 }}
-          markers={value ? [{ ...value, key: JSON.stringify(value), name: t("Location") }] : []}
+          markers={value && !isOffTheMap ? [{ ...value, key: JSON.stringify(value), name: t("Location") }] : []}
           onMove={(view) => {
             centre.current = view;
           }}

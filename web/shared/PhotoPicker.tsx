@@ -1,9 +1,11 @@
+import { CombinedGraphQLErrors } from "@apollo/client";
 import { CloseButton, FileButton, Input, Progress, UnstyledButton } from "@mantine/core";
+import type { GraphQLFormattedError } from "graphql";
 import { ImagePlus } from "lucide-react";
 import { type Dispatch, type SetStateAction, useState } from "react";
 import { accepted, newKey } from "./api";
 import { Picture } from "./bits";
-import { connection } from "./client";
+import { type Connection, connection } from "./client";
 import { Complaint, Unreachable, type UserError } from "./errors";
 import { t } from "./i18n";
 import { Problem } from "./screen";
@@ -14,10 +16,11 @@ const maxBytes = 10 << 20;
 
 interface Answer {
   data?: { uploadImage?: { image: { url: string }; userErrors: UserError[] } };
+  errors?: GraphQLFormattedError[];
 }
 
 /** Returns a picture's URL. It uses XMLHttpRequest, since fetch does not report how much has been sent. */
-async function upload(file: File, onProgress: (percent: number) => void): Promise<string> {
+async function upload(file: File, by: Connection, onProgress: (percent: number) => void): Promise<string> {
   if (file.size > maxBytes) throw new Complaint(t("Choose a JPEG, PNG or WebP picture of at most 10 MB."));
   const body = new FormData();
   body.set("operations", JSON.stringify({ query: UPLOAD, variables: { file: null } }));
@@ -25,13 +28,14 @@ async function upload(file: File, onProgress: (percent: number) => void): Promis
   body.set("0", file);
   const request = Object.assign(new XMLHttpRequest(), { responseType: "json", timeout: 90_000 });
   request.open("POST", "/graphql");
-  for (const header of Object.entries(connection().headers)) request.setRequestHeader(...header);
+  for (const header of Object.entries(by.headers)) request.setRequestHeader(...header);
   request.upload.onprogress = ({ loaded, total }) => onProgress((100 * loaded) / total);
   const answer = await new Promise<Answer | null>((resolve, reject) => {
     request.onload = () => resolve(request.response);
     request.onerror = request.ontimeout = () => reject(new Unreachable());
     request.send(body);
   });
+  if (answer?.errors) throw new CombinedGraphQLErrors({ errors: answer.errors });
   return accepted(answer?.data?.uploadImage).image.url;
 }
 
@@ -49,10 +53,11 @@ export function useUploads(setUrls: Dispatch<SetStateAction<string[]>>): Uploads
   const [error, setError] = useState<unknown>();
   async function add(files: File[]): Promise<void> {
     setError(undefined);
+    const by = connection();
     const waiting = files.map((file) => ({ file, key: newKey() }));
     setProgress((all) => ({ ...all, ...Object.fromEntries(waiting.map(({ key }) => [key, 0])) }));
     for (const { file, key } of waiting) {
-      await upload(file, (percent) => setProgress((all) => ({ ...all, [key]: percent }))).then(
+      await upload(file, by, (percent) => setProgress((all) => ({ ...all, [key]: percent }))).then(
         (url) => setUrls((urls) => [...new Set([...urls, url])]),
         setError,
       );

@@ -66,11 +66,13 @@ export function tap<P extends Payload, V extends Variables>(
   mutation: Mutation<P, V>,
   variables: NoInfer<V>,
 ): void {
-  const { cache } = connection().client;
+  const tappedOn = connection();
+  const { cache } = tappedOn.client;
   const layer = `tap ${taps++}`;
   const fields = Object.fromEntries(Object.entries(expected).map(([name, value]) => [name, () => value]));
   cache.batch({ optimistic: layer, update: () => cache.modify({ id: cache.identify(object), fields }) });
   lastTap = lastTap.then(async () => {
+    if (connection() !== tappedOn) return; // Someone else has signed in while it waited.
     await run(mutation, variables).catch((error: unknown) => notify(messageOf(error), true));
     cache.batch({ removeOptimistic: layer, update: () => {} });
   });

@@ -52,7 +52,7 @@ function createCache(): InMemoryCache {
   return new InMemoryCache({
     typePolicies: {
       Query: paged(`feed trendingBlogs latestBlogs searchBlogs searchUsers shops vouchers orders redemptions ledger
-        salesByShop failedRefunds reports shopRequests duplicateShops adminActs`),
+        salesByShop failedRefunds reports shopRequests duplicateShops closedShops adminActs`),
       Viewer: paged("orders notifications savedShops shopRequests blockedUsers"),
       User: paged("blogs likedBlogs followers following commonFollows"),
       Shop: paged("reviews photos allVouchers"),

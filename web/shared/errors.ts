@@ -50,6 +50,7 @@ const byCause: [RegExp, Text][] = [
   [/valid number|country code|mobile number|codes are sent only|cannot receive texts/, "Check the phone number."],
   [/has an account already|your phone already/, "That phone has an account already."],
   [/JPEG|megapixels|is damaged|is larger than/, "Choose a JPEG, PNG or WebP picture of at most 10 MB."],
+  [/upload it again/, "A photo has expired. Remove it, and add it again."],
   [/must be a full http/, "{{field}} must begin with http:// or https://."],
   [/must be in the future|must be later/, "{{field}} must be later."],
   [/changes nothing/, "You have changed nothing."],
@@ -61,6 +62,7 @@ const byCause: [RegExp, Text][] = [
   [/not set up to send login codes/, "This site cannot send codes yet."],
   [/not set up to take payments/, "This site does not take payments yet."],
   [/your own order/, "This is your own order, so it is left to someone else."],
+  [/you work at this shop/, "This concerns a shop where you work, so it is left to someone else."],
 ];
 
 const fieldNames: Record<string, Text> = {
@@ -92,6 +94,8 @@ function detailsOf(error: unknown): { code: string; message: string; field?: str
   return { code: String(first?.extensions?.code), message: first?.message ?? "" };
 }
 
+export const messageOfCode = (code: string): string => t(byCode[code] ?? "Something went wrong. Try again.");
+
 /** Says what went wrong in the person's language. A library's own words never reach the screen. */
 export function messageOf(error: unknown): string {
   if (error instanceof Complaint) return error.message;
@@ -102,7 +106,7 @@ export function messageOf(error: unknown): string {
     const found = cause.exec(message);
     if (found) return t(text, { field: label, limit: found[1] ?? "" });
   }
-  if (code !== "INVALID" && code !== "BAD_USER_INPUT") return t(byCode[code] ?? "Something went wrong. Try again.");
+  if (code !== "INVALID" && code !== "BAD_USER_INPUT") return messageOfCode(code);
   return language.get() === "en"
     ? `${label} ${message.replace(/^\S+ /, "")}.`
     : t("{{field}} is not accepted.", { field: label });

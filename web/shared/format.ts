@@ -48,8 +48,9 @@ export function parseMoney(typed: string): number {
   let text = typed
     .normalize("NFKC")
     .replaceAll("。", ".")
-    .replace(/[\s\p{Sc}元]/gu, "");
-  if (digits < 3 && /^\d{1,3}(,\d{3})+(\.\d*)?$/.test(text)) text = text.replaceAll(",", "");
+    .replace(/^[\s\p{Sc}]+|[\s\p{Sc}元]+$/gu, ""); // One in the middle, as in 9元9, is refused.
+  if (/^[1-9]\d{0,2}( \d{3})+([.,]\d*)?$/.test(text)) text = text.replaceAll(" ", "");
+  if (digits < 3 && /^[1-9]\d{0,2}(,\d{3})+(\.\d*)?$/.test(text)) text = text.replaceAll(",", "");
   const [, whole, fraction = ""] = /^(\d+)(?:[.,](\d*?)0*)?$/.exec(text) ?? [];
   const isTooFine = fraction.length > digits || (digits < 3 && /^\d{1,3}\.\d{3}$/.test(text));
   const minor = Number(`${whole}${fraction.padEnd(digits, "0")}`);

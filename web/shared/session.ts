@@ -9,10 +9,13 @@ export const draftPrefix = "tandian:draft:";
 /** The bearer token. The app and the console share it, in all of a browser's tabs. */
 export const token = new Store(localStorage.getItem(tokenKey));
 
-addEventListener("storage", () => {
+function readToken(): void {
   const stored = localStorage.getItem(tokenKey);
   if (stored !== token.get()) token.set(stored);
-});
+}
+
+addEventListener("storage", readToken);
+addEventListener("pageshow", readToken); // A page that Back wakes up may have slept through a change.
 
 export function signIn(given: string): void {
   localStorage.setItem(tokenKey, given);

@@ -1,6 +1,6 @@
 import { Button, Center, NativeSelect, Text } from "@mantine/core";
 import { Spread, useFilters } from "@shared/bits";
-import { count, now } from "@shared/format";
+import { count, now, site } from "@shared/format";
 import { graphql } from "@shared/generated";
 import type { ShopFilter, ShopOrder, ShopResultsQuery } from "@shared/generated/graphql";
 import { t, type Text as Words } from "@shared/i18n";
@@ -18,7 +18,7 @@ const RESULTS = graphql(`
   query ShopResults($filter: ShopFilter, $orderBy: ShopOrder, $after: String) {
     shops(filter: $filter, orderBy: $orderBy, first: 20, after: $after) {
       ignoredWords
-      edges { cursor distanceMeters node { ...ShopCard location { latitude longitude } } }
+      edges { cursor distanceMeters node { ...ShopCard location { latitude longitude } gcj02: location(datum: GCJ02) { latitude longitude } } }
       pageInfo { ...More }
     }
     shopFacets(filter: $filter) { totalCount types { count type { id name } } tags { value count } areas { value count } }
@@ -151,7 +151,12 @@ export function ShopResults({ query }: { query: string }) {
             </Spread>
             {isMap && shops.edges.length > 0 ? (
               <Suspense fallback={<Loading />}>
-                <ShopMap filter={filter} around={shops.edges.map(({ node }) => node.location)} />
+                <ShopMap
+                  filter={filter}
+                  around={shops.edges.map(({ node }) =>
+                    site().mapTiles?.datum === "GCJ02" ? node.gcj02 : node.location,
+                  )}
+                />
               </Suspense>
             ) : (
               <List screen={screen} of={shops} layout="cards" empty={t("No shop was found.")}>

@@ -1,6 +1,7 @@
-import { Button, CloseButton, Group, Input, Rating, Stack, Text, Textarea, TextInput } from "@mantine/core";
+import { CloseButton, Group, Input, Rating, Stack, Text, Textarea, TextInput } from "@mantine/core";
 import { newKey, run, unchangedPlaces } from "@shared/api";
 import { Spread } from "@shared/bits";
+import { Dialog } from "@shared/Dialog";
 import { Complaint } from "@shared/errors";
 import { Form } from "@shared/form";
 import { graphql } from "@shared/generated";
@@ -89,9 +90,12 @@ function Editor({ data }: { data: WriteQuery }) {
   }
 
   const discarding = kept && (
-    <Button variant="default" onClick={discard}>
-      {t("Discard draft")}
-    </Button>
+    <Dialog
+      label={t("Discard draft")}
+      isDangerous
+      warning={t("This cannot be undone.")}
+      onSubmit={async () => discard()}
+    />
   );
   return (
     <Form submit={t(data.blog ? "Save" : "Publish")} onSubmit={send} isDisabled={uploads.isBusy} aside={discarding}>

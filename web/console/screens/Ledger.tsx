@@ -1,6 +1,6 @@
 import { Group } from "@mantine/core";
 import { connection } from "@shared/client";
-import { Unreachable } from "@shared/errors";
+import { Complaint, messageOfCode, Unreachable } from "@shared/errors";
 import { Action } from "@shared/form";
 import { addDays, dateTime, fromSiteTime, money } from "@shared/format";
 import { graphql } from "@shared/generated";
@@ -29,12 +29,19 @@ const kindNames: Record<LedgerKind, Text> = {
   REDEMPTION_UNDONE: "Redemption undone",
 };
 
+const codeOfStatus: Record<number, string> = {
+  400: "BAD_USER_INPUT",
+  401: "UNAUTHENTICATED",
+  403: "FORBIDDEN",
+  429: "RATE_LIMITED",
+};
+
 /** A plain link cannot carry the token, so the file is fetched and then saved. */
 async function download(from: string, to: string): Promise<void> {
   const response = await fetch(`/ledger.csv?from=${from}&to=${to}`, { headers: connection().headers }).catch(() => {
     throw new Unreachable();
   });
-  if (!response.ok) throw new Error(await response.text());
+  if (!response.ok) throw new Complaint(messageOfCode(codeOfStatus[response.status] ?? "UNAVAILABLE"));
   const href = URL.createObjectURL(await response.blob());
   Object.assign(document.createElement("a"), { href, download: `ledger-${from}-${to}.csv` }).click();
   setTimeout(() => URL.revokeObjectURL(href), 60_000);

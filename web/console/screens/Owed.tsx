@@ -1,4 +1,6 @@
+import { change } from "@shared/api";
 import { chosen, Tabs, useFilters } from "@shared/bits";
+import { Dialog } from "@shared/Dialog";
 import { dateTime, money } from "@shared/format";
 import { graphql } from "@shared/generated";
 import { t } from "@shared/i18n";
@@ -20,6 +22,24 @@ const FAILED = graphql(`
     }
   }
 `);
+const TAKE_OVER = graphql(`
+  mutation TakeOverRefund($reference: String!) { result: takeOverRefund(reference: $reference) { userErrors { ...Refusal } } }
+`);
+
+function TakeOver({ reference, amount }: { reference: string; amount: number }) {
+  return (
+    <Dialog
+      label={t("Return it by hand")}
+      button={{ size: "xs" }}
+      isDangerous
+      warning={t(
+        "The server stops trying, and books {{amount}} as returned. After that, send the money to the buyer yourself.",
+        { amount: money(amount) },
+      )}
+      onSubmit={() => change(TAKE_OVER, { reference })}
+    />
+  );
+}
 
 function Due() {
   const screen = useScreen(DUE, {});
@@ -57,6 +77,10 @@ function Failed() {
             { title: t("Attempts"), kind: "figure", cell: ({ attempts }) => attempts },
             { title: t("Time"), kind: "line", cell: ({ lastAt }) => dateTime(lastAt) },
             { title: t("Payment"), cell: ({ reference }) => reference },
+            {
+              title: t("Refunds"),
+              cell: ({ reference, amount }) => <TakeOver reference={reference} amount={amount} />,
+            },
           ]}
         />
       )}

@@ -11,7 +11,9 @@ import { t, type Text as Words } from "@shared/i18n";
 import { Heading, Loaded, useScreen } from "@shared/screen";
 
 const TEAM = graphql(`query Team { team { isAdmin roles user { ...Person } } }`);
-const FIND = graphql(`query FindColleague($phone: String!) { userByPhone(phone: $phone) { id } }`);
+const FIND = graphql(
+  `query FindColleague($phone: String!) { userByPhone(phone: $phone) { id } team { roles user { id } } }`,
+);
 const SET_ROLES = graphql(`
   mutation SetRoles($id: ID!, $roles: [SiteRole!]!) { result: setSiteRoles(userId: $id, roles: $roles) { userErrors { ...Refusal } } }
 `);
@@ -24,8 +26,11 @@ const roleTexts: Record<SiteRole, [Words, Words]> = {
 };
 const allRoles = Object.keys(roleTexts) as SiteRole[];
 
-const setRoles = (id: string, values: Values) =>
-  change(SET_ROLES, { id, roles: allRoles.filter((role) => values.all("roles").includes(role)) });
+const setRoles = (id: string, values: Values, kept: SiteRole[] = []) =>
+  change(SET_ROLES, {
+    id,
+    roles: allRoles.filter((role) => values.all("roles").includes(role) || kept.includes(role)),
+  });
 
 async function add(values: Values): Promise<void> {
   const { data } = await connection().client.query({
@@ -34,7 +39,8 @@ async function add(values: Values): Promise<void> {
     fetchPolicy: "no-cache",
   });
   if (!data?.userByPhone) throw new Complaint(t("That phone has no account. Its owner must sign in once first."));
-  await setRoles(data.userByPhone.id, values);
+  const { id } = data.userByPhone;
+  await setRoles(id, values, data.team?.find(({ user }) => user.id === id)?.roles);
 }
 
 function Roles({ held }: { held: SiteRole[] }) {

@@ -1,1 +1,0 @@
-import{et as e,hi as t,xi as n}from"./Switches-C1uZSEC_.js";import{r}from"./bits-DncfiyCL.js";var i=t();function a({photos:t}){return t.length===0?null:i.jsx(e,{gap:6,children:t.map(({url:e,small:t=e},a)=>i.jsx(`a`,{href:e,target:`_blank`,rel:`noreferrer`,"aria-label":n(`Photo {{n}}`,{n:a+1}),children:i.jsx(r,{src:t})},e))})}export{a as t};

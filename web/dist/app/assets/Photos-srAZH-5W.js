@@ -1,0 +1,1 @@
+import{Ti as e,tt as t,yi as n}from"./Switches-DVQSCucV.js";import{r}from"./bits-B6OTHNwr.js";var i=n();function a({photos:n}){return n.length===0?null:i.jsx(t,{gap:6,children:n.map(({url:t,small:n=t},a)=>i.jsx(`a`,{href:t,target:`_blank`,rel:`noreferrer`,"aria-label":e(`Photo {{n}}`,{n:a+1}),children:i.jsx(r,{src:n})},t))})}export{a as t};

@@ -1,0 +1,1 @@
+import{lt as e,pt as r,yi as n}from"./Switches-DVQSCucV.js";import{t}from"./InputBase-CeGfIu22.js";var i=n(),a=e(e=>{let n=r([`Input`,`InputWrapper`,`TextInput`],null,e);return i.jsx(t,{component:`input`,...n,__staticSelector:`TextInput`})});a.classes=t.classes,a.displayName=`@mantine/core/TextInput`;export{a as t};

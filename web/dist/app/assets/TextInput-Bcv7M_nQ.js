@@ -1,1 +1,0 @@
-import{ct as e,ft as r,hi as n}from"./Switches-C1uZSEC_.js";import{t}from"./InputBase-2mEv84f0.js";var i=n(),a=e(e=>{let n=r([`Input`,`InputWrapper`,`TextInput`],null,e);return i.jsx(t,{component:`input`,...n,__staticSelector:`TextInput`})});a.classes=t.classes,a.displayName=`@mantine/core/TextInput`;export{a as t};

@@ -1,1 +1,0 @@
-import{Qr as e}from"./Switches-C1uZSEC_.js";var t=e;export{t};

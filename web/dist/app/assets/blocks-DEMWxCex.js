@@ -1,0 +1,1 @@
+import{ni as e}from"./Switches-DVQSCucV.js";var t=e;export{t};

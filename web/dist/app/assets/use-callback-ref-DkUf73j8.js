@@ -1,1 +1,0 @@
-import{Li as e,Pi as t}from"./Switches-C1uZSEC_.js";var n=e(t(),1);function r(e){let t=n.useRef(e);return n.useEffect(()=>{t.current=e}),n.useMemo(()=>((...e)=>t.current?.(...e)),[])}export{r as t};
