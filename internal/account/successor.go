@@ -25,6 +25,12 @@ type Return struct {
 // changing its phone escapes a suspension, a block or a limit.
 func (s *Service) inherit(ctx context.Context, tx *outbox.Tx, user *ent.User) error {
 	digest := s.phoneDigest(user.Phone)
+	// Few phones have a past, and every sign-in comes here.
+	hasPast, err := store.SelectOne[bool](ctx, tx, `
+		SELECT EXISTS (SELECT 1 FROM users WHERE former_phone = $1) OR EXISTS (SELECT 1 FROM former_phones WHERE digest = $1)`, digest)
+	if err != nil || !hasPast {
+		return err
+	}
 	if err := s.succeed(ctx, tx, user, digest); err != nil {
 		return err
 	}

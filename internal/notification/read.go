@@ -21,6 +21,8 @@ const (
 	shownActors = 3
 	// maxUnread is where the count stops, so that its cost does not grow with someone's history.
 	maxUnread = 1000
+	// fewUnread is how many anyone may count at any time. Counting more waits for a turn among the searches.
+	fewUnread = 100
 )
 
 var cursors = page.NewKind(40)
@@ -54,10 +56,18 @@ func (s *Service) List(ctx context.Context, by actor.Actor, request page.Request
 // UnreadCount is how many of the notifications in the actor's List are unread. It is counted each time, since a
 // block, or a suspension that runs out, changes it with no write to the notifications.
 func (s *Service) UnreadCount(ctx context.Context, by actor.Actor) (int, error) {
+	count, err := s.countUnread(ctx, by, fewUnread)
+	if err != nil || count < fewUnread {
+		return count, err
+	}
+	return s.countUnread(store.Searching(ctx), by, maxUnread)
+}
+
+func (s *Service) countUnread(ctx context.Context, by actor.Actor, most int) (int, error) {
 	return store.SelectOne[int](ctx, s.db, `
 		SELECT count(*) FROM (SELECT 1 FROM notifications n
 			WHERE user_id = $1 AND happened_at > (SELECT read_through FROM notification_clocks WHERE id = $1) AND `+isVisible(by)+`
-			ORDER BY happened_at DESC LIMIT $2) unread`, by.UserID, maxUnread)
+			ORDER BY happened_at DESC LIMIT $2) unread`, by.UserID, most)
 }
 
 // MarkRead marks the actor's notifications up to a cursor, or all of them. A suspended user may do it.
