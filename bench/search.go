@@ -90,8 +90,9 @@ var searchKinds = []searchKind{
 		return `"query":"` + dish(shop) + `",` + nearShop(shop), allContain(dish(shop))
 	}},
 	{"Typos", func(shop int) (string, func([]string) bool) {
+		// Swapping later letters could make a near miss of a brand, such as Golden.
 		word := proprietor(shop)
-		swapped := word[:3] + word[4:5] + word[3:4] + word[5:]
+		swapped := word[:1] + word[2:3] + word[1:2] + word[3:]
 		return `"query":"` + swapped + " " + dish(shop) + `",` + nearShop(shop), includes(shop)
 	}},
 	{"One letter", func(shop int) (string, func([]string) bool) {
