@@ -10,6 +10,8 @@ import (
 
 	"github.com/vektah/gqlparser/v2/formatter"
 
+	"github.com/samber/lo"
+
 	"github.com/tandian/tandian/internal/account"
 	"github.com/tandian/tandian/internal/api"
 	"github.com/tandian/tandian/internal/platform/audit"
@@ -26,18 +28,19 @@ func With(ctx context.Context, settings Settings, console Console, command func(
 	return errors.Join(err, a.Close())
 }
 
-// gcPercent is twice Go's default, since a server's heap is small and its garbage is plentiful.
-const gcPercent = 200
+// gcPercent is twice Go's default for a usual heap, which is small beside its garbage. It is half for a heap that is
+// mostly a large search index, which makes no garbage.
+func gcPercent(shops int) int { return lo.Ternary(shops > 100_000, 50, 200) }
 
 type serveCommand struct{ ServeSettings }
 
 func (c *serveCommand) Run(ctx context.Context, settings *Settings, console Console) error {
-	if os.Getenv("GOGC") == "" {
-		debug.SetGCPercent(gcPercent)
-	}
 	server, err := Start(ctx, *settings, c.ServeSettings, console.Observers())
 	if err != nil {
 		return err
+	}
+	if os.Getenv("GOGC") == "" {
+		debug.SetGCPercent(gcPercent(server.Search.Size()))
 	}
 	_, _ = fmt.Fprint(console.Out, server.greeting()) // The server can run with nobody reading this.
 	select {

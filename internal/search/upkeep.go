@@ -61,6 +61,9 @@ func (s *Service) Hooks() feature.Hooks {
 	}}
 }
 
+// Size is how many shops can be found.
+func (s *Service) Size() int { return s.index.Size() }
+
 // catchUp indexes all that was committed before it was called. If nothing has changed, it reads one row.
 func (s *Service) catchUp(ctx context.Context) error {
 	latest, err := s.shops.Revision(ctx)

@@ -46,6 +46,14 @@ func New(shops *Builder) *Index {
 	return x
 }
 
+// Size is how many shops the index holds.
+func (x *Index) Size() (shops int) {
+	for _, p := range x.current.Load().parts {
+		shops += p.size()
+	}
+	return shops
+}
+
 // change replaces the snapshot with an edited copy.
 func (x *Index) change(edit func(next *snapshot)) {
 	x.writing.Lock()
