@@ -8,9 +8,8 @@ import (
 	"runtime/debug"
 	"time"
 
-	"github.com/vektah/gqlparser/v2/formatter"
-
 	"github.com/samber/lo"
+	"github.com/vektah/gqlparser/v2/formatter"
 
 	"github.com/tandian/tandian/internal/account"
 	"github.com/tandian/tandian/internal/api"
