@@ -3,7 +3,6 @@
 package staff
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -145,8 +144,13 @@ func RecordOutsider(ctx context.Context, tx *outbox.Tx, by actor.Actor, role Rol
 	if err != nil || held.covers(role) {
 		return err
 	}
-	return cmp.Or(RequireOutsider(ctx, tx, by, shopID), acts.Record(ctx, tx, by, act))
+	if held != "" && !by.Can(actor.LeadTeam) {
+		return errInsider
+	}
+	return acts.Record(ctx, tx, by, act)
 }
+
+var errInsider = fault.New(fault.Forbidden, "you work at this shop, so this is left to someone else")
 
 // RequireOutsider keeps all but admins from using a role of the site on a shop where they work.
 func RequireOutsider(ctx context.Context, from store.Querier, by actor.Actor, shopID int64) error {
@@ -155,7 +159,7 @@ func RequireOutsider(ctx context.Context, from store.Querier, by actor.Actor, sh
 	}
 	held, err := RoleAt(ctx, from, shopID, by.UserID)
 	if held != "" {
-		return fault.New(fault.Forbidden, "you work at this shop, so this is left to someone else")
+		return errInsider
 	}
 	return err
 }
