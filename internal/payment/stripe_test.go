@@ -37,6 +37,14 @@ func (s till) begin() (order, page string) {
 	return order, s.buyer.Must("startPayment(orderId:?)", "url", order).Get("url").Str
 }
 
+// purchase returns an order that Stripe has said is paid.
+func (s till) purchase() (order string, paid *standin.Session) {
+	order, page := s.begin()
+	paid = s.stripe.Pay(page, nil)
+	s.callBack()
+	return order, paid
+}
+
 func (s till) callBack() {
 	for _, body := range s.stripe.TakeCallbacks() {
 		require.Equal(s.t, http.StatusOK, standin.CallBack(s.t.Context(), s.URL, body, standin.StripeSecret, time.Now()))
@@ -160,9 +168,7 @@ func TestMoneyThatNoOrderWantsGoesBack(t *testing.T) {
 func TestARefundThatFailsLaterIsOwedAgain(t *testing.T) {
 	t.Parallel()
 	s := startTill(t, "", func(s *testkit.Settings) { s.MetricsListen = "127.0.0.1:0" })
-	order, page := s.begin()
-	paid := s.stripe.Pay(page, nil)
-	s.callBack()
+	order, paid := s.purchase()
 	s.buyer.Must("requestRefund(id:?)", "", order)
 	s.awaitStatus(order, "REFUNDED")
 
@@ -216,9 +222,7 @@ func TestTakingOverASecondPaymentLeavesItsOrderPaid(t *testing.T) {
 func TestARefundWhoseAnswerWasLostCannotBeTakenOver(t *testing.T) {
 	t.Parallel()
 	s := startTill(t, "")
-	order, page := s.begin()
-	paid := s.stripe.Pay(page, nil)
-	s.callBack()
+	order, paid := s.purchase()
 	s.stripe.With(func() { s.stripe.Trouble = func() (bool, bool) { return true, false } })
 	s.buyer.Must("requestRefund(id:?)", "", order)
 	testkit.Eventually(t, "a failure", func() bool { return s.Admin().Get("failedRefunds{edges{cursor}}").Get("edges.#").Int() == 1 })
@@ -235,9 +239,7 @@ func TestARefundWhoseAnswerWasLostCannotBeTakenOver(t *testing.T) {
 func TestAPaymentOfAnotherKeyShowsAsFailing(t *testing.T) {
 	t.Parallel()
 	s := startTill(t, "")
-	order, page := s.begin()
-	paid := s.stripe.Pay(page, nil)
-	s.callBack()
+	order, paid := s.purchase()
 	s.Settings.StripeKey = "sk_live_ofAnotherAccount"
 	s.Restart()
 	s.buyer.Must("requestRefund(id:?)", "", order)
@@ -248,15 +250,13 @@ func TestAPaymentOfAnotherKeyShowsAsFailing(t *testing.T) {
 func TestARestoredBackupLearnsOfLaterPaymentsAndRefunds(t *testing.T) {
 	t.Parallel()
 	s := startTill(t, "")
-	order, page := s.begin()
-	paid := s.stripe.Pay(page, nil)
-	s.callBack()
+	order, paid := s.purchase()
 	testkit.Eventually(t, "the last look", func() bool { return s.Number(`SELECT count(check_at) FROM payments`) == 0 })
 
 	// The backup is from here: it has neither the refund nor the second checkout.
 	s.stripe.With(func() { s.stripe.Refund(paid, "succeeded") })
 	s.stripe.TakeCallbacks()
-	_, page = s.begin()
+	_, page := s.begin()
 	s.Exec(`DELETE FROM payments WHERE state = 'OPEN'`)
 	s.Stop()
 	status, _, complaints := s.Command("check", "--empty-redis")
@@ -272,9 +272,7 @@ func TestARestoredBackupLearnsOfLaterPaymentsAndRefunds(t *testing.T) {
 func TestARefundFromStripesDashboardReachesTheBooks(t *testing.T) {
 	t.Parallel()
 	s := startTill(t, "")
-	order, page := s.begin()
-	paid := s.stripe.Pay(page, nil)
-	s.callBack()
+	order, paid := s.purchase()
 	s.Admin().Must("redeemOrder(id:?)", "", order)
 	s.stripe.With(func() { s.stripe.Refund(paid, "succeeded") })
 	s.callBack()
